@@ -1,0 +1,41 @@
+"""Find the intents in a query log, name them, and leave with a classifier."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from intentory.classifier.model import Model as Model
+    from intentory.classifier.model import Prediction as Prediction
+    from intentory.classifier.model import load as load
+    from intentory.discovery.click_model import ClickIntentModel as ClickIntentModel
+    from intentory.errors import IntentoryError as IntentoryError
+    from intentory.formats.options import ReadOptions as ReadOptions
+    from intentory.workspace.discover import discover as discover
+    from intentory.workspace.exports import export as export
+    from intentory.workspace.train import train as train
+    from intentory.workspace.workspace import Workspace as Workspace
+
+# Each name is imported on first use, so that the command starts at once.
+_HOMES = {
+    "ClickIntentModel": "discovery.click_model",
+    "IntentClassifier": "classifier.estimator",
+    "IntentoryError": "errors",
+    "Model": "classifier.model",
+    "Prediction": "classifier.model",
+    "ReadOptions": "formats.options",
+    "Workspace": "workspace.workspace",
+    "bootstrap": "knowledge.bootstrap",
+    "build_tags": "knowledge.tags",
+    "discover": "workspace.discover",
+    "evaluate": "workspace.evaluate",
+    "export": "workspace.exports",
+    "load": "classifier.model",
+    "train": "workspace.train",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'intentory' has no attribute {name!r}")
+    return getattr(import_module(f"intentory.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from intentory.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Features, learners, the decision rule, metrics and the saved model."""

@@ -1,0 +1,23 @@
+"""Learners turn arrays into scores. They know nothing of texts, names or thresholds."""
+
+from dataclasses import dataclass
+from typing import Protocol, Self
+
+from intentory.arrays import Bools, Floats, Sparse
+
+
+@dataclass(frozen=True)
+class Inputs:
+    terms: Sparse  # (texts, terms)
+    vectors: Floats | None = None  # (texts, dimensions)
+
+
+class Learner(Protocol):
+    """A dataclass whose fields are arrays or JSON values, which is how it is saved."""
+
+    @classmethod
+    def fit(cls, inputs: Inputs, targets: Bools) -> Self:
+        """`targets` is (texts, intents); a `none` example has no True."""
+
+    def scores(self, inputs: Inputs) -> Floats:
+        """(texts, intents), about 1 for an intent that applies and 0 for one that does not."""

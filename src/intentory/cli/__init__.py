@@ -1,0 +1,44 @@
+"""The `intentory` command: one module for each verb. Heavy imports wait until a verb runs."""
+
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import typer
+
+from intentory.errors import IntentoryError
+
+_VERBS = (
+    "discover",
+    "review",
+    "export",
+    "bootstrap",
+    "tags",
+    "train",
+    "predict",
+    "evaluate",
+    "serve",
+)
+
+app = typer.Typer(
+    help="Find the intents in a query log, name them, and leave with a classifier.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for _verb in _VERBS:
+    if find_spec(f"intentory.cli.{_verb}"):
+        _command = getattr(import_module(f"intentory.cli.{_verb}"), _verb)
+        if isinstance(_command, typer.Typer):
+            app.add_typer(_command, name=_verb)
+        else:
+            app.command()(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="intentory")
+    except (IntentoryError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

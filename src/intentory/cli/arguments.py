@@ -1,0 +1,19 @@
+"""Arguments that several verbs share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Work = Annotated[Path, typer.Argument(metavar="WORK", help="A workspace made by `discover`.")]
+ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model made by `train`.")]
+EncoderName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="small, best, multilingual, a Hugging Face name or a folder."
+    ),
+]
+EntitiesFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A graph, a table of name and type, or a list.")
+]
+TagsFile = Annotated[Path | None, typer.Option("--tags", metavar="TAGS", help="From `tags build`.")]

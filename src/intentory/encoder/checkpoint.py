@@ -1,0 +1,93 @@
+"""Reading a publisher's checkpoint: weights, tokenizer and pooling."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from safetensors.numpy import load_file
+
+from intentory.arrays import Floats
+from intentory.errors import IntentoryError
+
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
+_POOLINGS = {"mean_tokens": "mean", "cls_token": "cls", "max_tokens": "max"}
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    config: dict[str, Any]
+    weights: dict[str, Floats]
+    tokenizer: Path
+    pooling: str  # mean, cls or max
+    max_tokens: int
+    first_position: int
+
+
+def check_supported(folder: Path, name: str) -> None:
+    """Refuse what cannot be converted. Needs only the JSON files."""
+    config = _json(folder / "config.json")
+    if not config:
+        raise IntentoryError(f"The encoder {name} has no config.json, so it is not a checkpoint.")
+    unsupported = [
+        f"the {what} `{value}`"
+        for what, value, allowed in [
+            ("architecture", config.get("model_type"), ARCHITECTURES),
+            ("activation", config.get("hidden_act", "gelu"), ["gelu"]),
+            ("positions", config.get("position_embedding_type", "absolute"), ["absolute"]),
+            ("pooling", _pooling(folder), _POOLINGS.values()),
+            *(
+                (
+                    "module",
+                    module["type"].rpartition(".")[2],
+                    ["Transformer", "Pooling", "Normalize"],
+                )
+                for module in _json(folder / "modules.json")
+            ),
+        ]
+        if value not in allowed
+    ]
+    if unsupported:
+        raise IntentoryError(
+            f"The encoder {name} has {unsupported[0]}, which is not supported. Supported are "
+            f"{', '.join(ARCHITECTURES)} with mean, cls or max pooling. In Python, pass any object "
+            "with an `encode` method instead."
+        )
+
+
+def read_checkpoint(folder: Path, name: str) -> Checkpoint:
+    check_supported(folder, name)
+    for needed in ("model.safetensors", "tokenizer.json"):
+        if not (folder / needed).is_file():
+            raise IntentoryError(f"The encoder {name} has no {needed}, which is needed.")
+    config = _json(folder / "config.json")
+    try:
+        stored = load_file(folder / "model.safetensors")
+    except Exception as error:  # the library's own error type is not exported for every case
+        raise IntentoryError(f"The weights of the encoder {name} do not load: {error}.") from None
+    weights = {
+        _plain_name(key): value.astype("float32", copy=False) for key, value in stored.items()
+    }
+    first = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
+    longest = config["max_position_embeddings"] - first
+    stated = _json(folder / "sentence_bert_config.json").get("max_seq_length") or longest
+    tokenizer = folder / "tokenizer.json"
+    return Checkpoint(config, weights, tokenizer, _pooling(folder), min(stated, longest), first)
+
+
+def _plain_name(key: str) -> str:
+    """Checkpoints saved with a task head prefix their names; old ones say gamma and beta."""
+    for prefix in ("bert.", "roberta.", "mpnet."):
+        key = key.removeprefix(prefix)
+    return key.replace("LayerNorm.gamma", "LayerNorm.weight").replace("Norm.beta", "Norm.bias")
+
+
+def _pooling(folder: Path) -> str:
+    config = _json(folder / "1_Pooling" / "config.json")
+    flags = [key.removeprefix("pooling_mode_") for key, on in config.items() if on is True]
+    modes = [_POOLINGS.get(flag, flag) for flag in flags if flag != "include_prompt"]
+    return str(config.get("pooling_mode") or "+".join(modes) or "mean")
+
+
+def _json(path: Path) -> Any:
+    return json.loads(path.read_bytes()) if path.is_file() else {}

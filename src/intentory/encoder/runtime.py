@@ -1,0 +1,105 @@
+"""Running a converted encoder: a folder with an ONNX graph and a tokenizer."""
+
+import json
+import shutil
+from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from intentory.arrays import Floats
+from intentory.machine import cpu_count
+
+GRAPH, TOKENIZER, ABOUT = "model.onnx", "tokenizer.json", "encoder.json"
+_BATCH_TOKENS = 256  # enough to reuse the weights, few enough to stay in the processor's cache
+_POOL: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda hidden: hidden.mean(axis=1),
+    "max": lambda hidden: hidden.max(axis=1),
+    "cls": lambda hidden: hidden[:, 0],
+}
+
+
+class OnnxEncoder:
+    """Batches hold no padding and share no scale, so no vector depends on its neighbours."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        about = json.loads((folder / ABOUT).read_bytes())
+        self.name: str = about["name"]
+        self.identity: str = about["identity"]  # equal identities give equal vectors
+        self.dimensions: int = about["dimensions"]
+        self._pooling: str = about["pooling"]
+        self._max_tokens: int = about["max_tokens"]
+        self._unknown: int | None = about["unknown_token"]
+
+    def encode(self, texts: list[str]) -> Floats:
+        """Shape (len(texts), dimensions)."""
+        session, tokens = self._session, self._tokenize(texts)
+        vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
+
+        def work(rows: list[int]) -> None:
+            hidden = session.run(None, {"ids": np.array([tokens[row] for row in rows])})[0]
+            vectors[rows] = _POOL[self._pooling](hidden)
+
+        batches = _batches([len(ids) for ids in tokens])
+        if len(batches) == 1:
+            work(batches[0])
+        else:
+            with ThreadPoolExecutor(cpu_count()) as pool:
+                list(pool.map(work, batches))
+        return vectors
+
+    def unknown_shares(self, texts: list[str]) -> Floats:
+        """For each text, the share of its tokens that the vocabulary lacks."""
+        inner = [ids[1:-1] for ids in self._tokenize(texts)]
+        return np.array([ids.count(self._unknown) / max(len(ids), 1) for ids in inner])
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir()
+        for name in (GRAPH, TOKENIZER, ABOUT):
+            shutil.copyfile(self.folder / name, folder / name)
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """Copies (scikit-learn's clone, Dask's workers) open the folder anew."""
+        return OnnxEncoder, (self.folder,)
+
+    def _tokenize(self, texts: list[str]) -> list[list[Any]]:
+        return [self._tokenizer.encode(text).ids for text in texts]
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(self._max_tokens)
+        return tokenizer
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # lengths vary from text to text
+        return onnxruntime.InferenceSession(
+            str(self.folder / GRAPH), options, providers=["CPUExecutionProvider"]
+        )
+
+
+def _batches(lengths: list[int]) -> list[list[int]]:
+    """Groups of rows that have the same length, longest first so that threads end together."""
+    rows_of = defaultdict(list)
+    for row, length in enumerate(lengths):
+        rows_of[length].append(row)
+    return [
+        rows[start : start + size]
+        for length, rows in sorted(rows_of.items(), reverse=True)
+        for size in [max(1, _BATCH_TOKENS // length)]
+        for start in range(0, len(rows), size)
+    ]

@@ -1,0 +1,1 @@
+"""Files to three table shapes (log, examples, triples) and back."""

@@ -1,0 +1,22 @@
+"""What labels and their origins look like, in files and in memory."""
+
+from enum import StrEnum
+
+NONE = "none"  # no intent applies
+SEPARATOR = "|"  # joins several labels
+
+
+class Origin(StrEnum):
+    GIVEN = "given"  # in a file
+    CONFIRMED = "confirmed"  # by a person, for that query
+    INFERRED = "inferred"  # from an accepted cluster
+
+
+def split_labels(label: str) -> tuple[str, ...]:
+    """The intents in a label cell, in order and without repeats; empty for `none`."""
+    names = (name.strip() for name in label.split(SEPARATOR))
+    return tuple(dict.fromkeys(name for name in names if name and name.lower() != NONE))
+
+
+def join_labels(intents: tuple[str, ...]) -> str:
+    return SEPARATOR.join(intents) or NONE

@@ -1,0 +1,1 @@
+"""Strings to keys, tokens, entities and tags."""

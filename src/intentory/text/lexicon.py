@@ -1,0 +1,36 @@
+"""What a user has told us about words, and the text that algorithms see as a result."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from intentory.text.gazetteer import Gazetteer
+from intentory.text.normalize import normalize
+from intentory.text.tags import Tags
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    entities: Gazetteer | None = None
+    tags: Tags | None = None
+
+    def prepare(self, texts: Iterable[str]) -> list[str]:
+        """Normalised texts, with entities replaced by their type."""
+        if self.entities is not None:
+            texts = map(self.entities.replace, texts)
+        return [normalize(text) for text in texts]
+
+    def save(self, folder: Path) -> None:
+        if self.entities is not None:
+            self.entities.save(folder / "entities")
+        if self.tags is not None:
+            self.tags.save(folder / "tags")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        entities, tags = folder / "entities", folder / "tags"
+        return cls(
+            Gazetteer.load(entities) if entities.exists() else None,
+            Tags.load(tags) if tags.exists() else None,
+        )

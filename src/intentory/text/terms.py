@@ -1,0 +1,39 @@
+"""Lists of terms to sparse counts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from intentory.arrays import Sparse
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    terms: list[str]
+
+    @classmethod
+    def of(cls, documents: Iterable[Iterable[str]]) -> Self:
+        return cls(sorted({term for document in documents for term in document}))
+
+    def counts(self, documents: Sequence[Iterable[str]]) -> Sparse:
+        """Shape (documents, terms). Terms outside the vocabulary are left out."""
+        column = self._columns
+        rows = [[column[term] for term in document if term in column] for document in documents]
+        columns = np.array([index for row in rows for index in row], dtype=np.int32)
+        starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        shape = len(rows), len(self.terms)
+        matrix = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=shape)
+        matrix.sum_duplicates()
+        return matrix
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {term: index for index, term in enumerate(self.terms)}
+
+
+def ngrams(tokens: Sequence[str], sizes: Iterable[int], joiner: str = " ") -> list[str]:
+    return [joiner.join(tokens[i : i + n]) for n in sizes for i in range(len(tokens) - n + 1)]

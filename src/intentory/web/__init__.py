@@ -1,0 +1,1 @@
+"""The review page and the prediction server: HTTP, and no logic of their own."""

@@ -1,0 +1,1 @@
+"""What a user keeps between runs (queries, clusters, decisions), and the verbs of the loop."""

@@ -1,0 +1,83 @@
+"""The immutable files of one run of `discover`."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from intentory.text.lexicon import Lexicon
+
+QUERIES = pl.Schema(
+    {
+        "key": pl.String(),
+        "text": pl.String(),  # as first spelled
+        "count": pl.Int64(),
+        "added": pl.Int64(),  # the part of `count` that the latest logs brought
+        "cluster": pl.Int64(),
+        "score": pl.Float32(),
+        "previous": pl.Int64(),  # the cluster that this run took the query out of, if any
+    }
+)
+KNOWN = pl.Schema({"source": pl.String(), "text": pl.String(), "label": pl.String()})
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a workspace keeps until it is told otherwise."""
+
+    method: str = "joint"
+    encoder: str | None = None  # a name or a folder, or OWN_ENCODER
+    where: dict[str, str] = field(default_factory=dict)
+    seed: int = 0
+    grain: int = 0  # steps finer (+) or coarser (-) than the data suggests
+
+
+OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
+
+
+class Snapshot:
+    """Reads a run's folder. Given None, it is the empty workspace before the first run."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+
+    @cached_property
+    def settings(self) -> Settings:
+        if self.folder is None:
+            return Settings()
+        return Settings(**json.loads((self.folder / "settings.json").read_bytes()))
+
+    @cached_property
+    def queries(self) -> pl.DataFrame:
+        """QUERIES, in order of first appearance."""
+        return self._table("queries", QUERIES)
+
+    @cached_property
+    def clusters(self) -> pl.DataFrame:
+        """cluster, covered_by, and the columns of `discovery.describe.DESCRIPTION`."""
+        columns = {"cluster": pl.Int64(), "covered_by": pl.String(), "suggested_name": pl.String()}
+        return self._table("clusters", pl.Schema(columns))
+
+    @cached_property
+    def known(self) -> pl.DataFrame:
+        return self._table("known", KNOWN)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon() if self.folder is None else Lexicon.load(self.folder)
+
+    def _table(self, name: str, empty: pl.Schema) -> pl.DataFrame:
+        if self.folder is None:
+            return pl.DataFrame(schema=empty)
+        return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+
+
+def write_snapshot(
+    folder: Path, settings: Settings, lexicon: Lexicon, **tables: pl.DataFrame
+) -> None:
+    (folder / "settings.json").write_text(json.dumps(asdict(settings)), encoding="utf-8")
+    lexicon.save(folder)
+    for name, table in tables.items():
+        table.write_parquet(folder / f"{name}.parquet")

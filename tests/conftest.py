@@ -1,0 +1,45 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from fakes import FakeEncoder, write_checkpoint
+
+
+@pytest.fixture
+def encoder():
+    return FakeEncoder()
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """A checkpoint folder with random weights, for tests that need `--encoder FOLDER`."""
+    return write_checkpoint(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Converted encoders go to a scratch folder, not to the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("INTENTORY_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Run the real command in the test's folder, and check its exit status."""
+
+    def run(*arguments, status=0, stdin=None, env=None):
+        done = subprocess.run(
+            [sys.executable, "-m", "intentory", *map(str, arguments)],
+            cwd=tmp_path,
+            input=stdin,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
