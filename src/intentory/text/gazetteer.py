@@ -6,10 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from ahocorasick_rs import AhoCorasick
-
-from intentory.text.key import query_key
-from intentory.text.normalize import HAN
+from intentory.text.names import NameFinder, has_words, longest, name_key
 
 
 @dataclass(frozen=True)
@@ -23,36 +20,51 @@ class Entity:
 
 
 class Gazetteer:
-    """Entity names and their types. The longest match on word boundaries wins."""
+    """Entity names and their types. The longest match on word boundaries wins.
 
-    def __init__(self, types: Mapping[str, str]) -> None:
-        self.types = {key: kind for name, kind in types.items() if (key := query_key(name))}
-        self._matcher = AhoCorasick(list(self.types))
+    `classes` has the IRI of each type that came from an RDF graph.
+    """
+
+    def __init__(self, types: Mapping[str, str], classes: Mapping[str, str] | None = None) -> None:
+        self.types = {key: kind for name, kind in types.items() if (key := name_key(name))}
+        self.classes = dict(classes or {})
+        self._finder = NameFinder(self.types)
+
+    def __len__(self) -> int:
+        return len(self.types)
 
     def find(self, text: str) -> list[Entity]:
-        folded = "".join(c.lower() if len(c.lower()) == 1 else c for c in text)
-        matches = self._matcher.find_matches_as_indexes(folded, overlapping=True)
-        found: list[Entity] = []
-        for _, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
-            free = not found or found[-1].end <= start
-            if free and _is_boundary(folded, start) and _is_boundary(folded, end):
-                found.append(Entity(start, end, text[start:end], self.types[folded[start:end]]))
-        return found
+        found = longest(self._finder.find(text))
+        return [Entity(start, end, text[start:end], self.types[key]) for start, end, key in found]
 
     def replace(self, text: str) -> str:
         """The text with each entity replaced by its type: the paper's -N."""
-        for entity in reversed(self.find(text)):
-            text = text[: entity.start] + entity.type + text[entity.end :]
-        return text
+        replaced, at = "", 0
+        for start, end, key in longest(self._finder.find(text)):
+            replaced = _join(_join(replaced, text[at:start]), self.types[key])
+            at = end
+        return _join(replaced, text[at:])
+
+    def is_only_entity(self, text: str) -> bool:
+        """Whether the text names one or more entities and says nothing else."""
+        at = 0
+        for start, end, _ in longest(self._finder.find(text)):
+            if has_words(text[at:start]):
+                return False
+            at = end
+        return at > 0 and not has_words(text[at:])
 
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps(self.types, ensure_ascii=False), encoding="utf-8")
+        stored = {"types": self.types, "classes": self.classes}
+        path.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls(json.loads(path.read_bytes()))
+        return cls(**json.loads(path.read_bytes()))
 
 
-def _is_boundary(text: str, at: int) -> bool:
-    pair = text[max(at - 1, 0) : at + 1]
-    return len(pair) < 2 or not pair.isalnum() or bool(HAN.search(pair))
+def _join(left: str, right: str) -> str:
+    """Chinese has no spaces, so a type in Latin letters could fuse with its neighbour."""
+    edge = left[-1:] + right[:1]
+    fuses = len(edge) == 2 and edge.isascii() and edge.isalnum()
+    return f"{left} {right}" if fuses else left + right
