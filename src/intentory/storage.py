@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,6 +33,23 @@ def atomic_file(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
+    """Refuse an output that is an input, or lies inside one. Inputs that are not paths pass."""
+    if output == "-":
+        return
+    target = Path(os.path.realpath(output))
+    for given in inputs:
+        if not isinstance(given, str | os.PathLike) or given == "-":
+            continue
+        for place in (target, *target.parents):
+            if _same(place, given):
+                relation = "is" if place == target else "lies inside"
+                raise IntentoryError(
+                    f"The output {output} {relation} the input {given}, which writing could "
+                    "destroy. Choose another place for -o."
+                )
 
 
 def kind_of(path: Path) -> str | None:
@@ -152,3 +169,11 @@ def _read_pointer(folder: Path) -> dict[str, Any]:
 def _flush(file: Path) -> None:
     with file.open("rb+") as handle:
         os.fsync(handle.fileno())
+
+
+def _same(path: Path, other: str | os.PathLike[str]) -> bool:
+    """Also through links, and in another letter case where the file system ignores it."""
+    try:
+        return path.samefile(other)
+    except (OSError, ValueError):  # one of the two does not exist
+        return False

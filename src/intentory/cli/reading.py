@@ -8,36 +8,66 @@ from typing import Annotated, Any
 import typer
 
 from intentory.errors import IntentoryError
-from intentory.formats.options import ReadOptions
+from intentory.formats.options import LAYOUTS, ReadOptions
 
 
-def _read_options(
-    where: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keep only these rows.")
-    ] = None,
-    text_column: Annotated[str | None, typer.Option(help="The column of queries.")] = None,
-    label_column: Annotated[str | None, typer.Option(help="The column of labels.")] = None,
-    url_column: Annotated[str | None, typer.Option(help="The column of clicked URLs.")] = None,
-    count_column: Annotated[str | None, typer.Option(help="The column of counts.")] = None,
-    date_column: Annotated[str | None, typer.Option(help="The column of dates.")] = None,
-) -> ReadOptions:
-    if bad := [condition for condition in where or [] if "=" not in condition]:
-        raise IntentoryError(f"--where takes COLUMN=VALUE, not `{bad[0]}`.")
-    filters = dict(condition.split("=", 1) for condition in where or [])
-    return ReadOptions(text_column, label_column, url_column, count_column, date_column, filters)
+def _parameter(
+    name: str, metavar: str | None, help: str, kind: Any = str | None, default: str | None = None
+) -> inspect.Parameter:
+    flags = [f"--{name}/--no-{name}"] if kind == bool | None else []
+    option = typer.Option(*flags, metavar=metavar, help=help, show_default=False)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
+    )
+
+
+_SHARED = (
+    _parameter(
+        "where",
+        "COLUMN=VALUE",
+        "Keep only these rows; COLUMN!=VALUE leaves them out. May be repeated.",
+        list[str] | None,
+    ),
+    _parameter("text_column", "NAME", "The column of queries."),
+    _parameter("label_column", "NAME", "The column of labels."),
+    _parameter("url_column", "NAME", "The column of clicked URLs, or none."),
+    _parameter("count_column", "NAME", "The column of counts, or none."),
+    _parameter("date_column", "NAME", "The column of dates, or none."),
+    _parameter("encoding", "NAME", "Of text files, if not UTF-8: gb18030, cp1252...", str, "utf-8"),
+    _parameter("layout", "NAME", f"In place of the extension: {', '.join(LAYOUTS)}."),
+    _parameter("sheet", "NAME", "The sheet of a workbook, or the file in a zip."),
+    _parameter("header_line", "N", "The line or row that names the columns.", int | None),
+    _parameter("delimiter", "CHARACTER", "What separates cells: a character, or tab."),
+    _parameter("quotes", None, 'Whether a " at the start of a cell quotes it.', bool | None),
+    _parameter("date_order", "dmy|mdy", "How to read a date such as 01/02/2024."),
+    _parameter("decimal", "point|comma", "The decimal mark, for a count such as 1.200."),
+)
 
 
 def reads_files(verb: Callable[..., None]) -> Callable[..., None]:
     """Replace a verb's `options` parameter by the command-line options that make one."""
-    shared = inspect.signature(_read_options).parameters
     own = [p for p in inspect.signature(verb).parameters.values() if p.name != "options"]
 
     @wraps(verb)
     def command(**given: Any) -> None:
-        options = _read_options(**{name: given.pop(name) for name in shared})
-        verb(**given, options=options)
+        shared = {p.name: given.pop(p.name) for p in _SHARED}
+        shared["where"] = _filters(shared["where"] or [])
+        if shared["delimiter"] in ("tab", "\\t"):
+            shared["delimiter"] = "\t"
+        verb(**given, options=ReadOptions(**shared))
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *_SHARED)]
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {p.name: p.annotation for p in parameters}
     return command
+
+
+def _filters(conditions: list[str]) -> dict[str, str]:
+    """A column given twice may have either value."""
+    filters: dict[str, str] = {}
+    for condition in conditions:
+        column, equals, value = condition.partition("=")
+        if not (column and equals):
+            raise IntentoryError(f"--where takes COLUMN=VALUE, not `{condition}`.")
+        filters[column] = f"{filters[column]}|{value}" if column in filters else value
+    return filters

@@ -1,7 +1,12 @@
 """What a user can say about how to read their files."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from intentory.errors import IntentoryError
+
+LAYOUTS = ("csv", "tsv", "lines", "jsonl", "json", "parquet", "xlsx", "orcas", "sogouq")
+_CHOICES = {"layout": LAYOUTS, "date_order": ("dmy", "mdy"), "decimal": ("point", "comma")}
 
 
 @dataclass(frozen=True)
@@ -10,7 +15,43 @@ class ReadOptions:
 
     text_column: str | None = None
     label_column: str | None = None
-    url_column: str | None = None
+    url_column: str | None = None  # for these three, "none" says that there is no such column
     count_column: str | None = None
     date_column: str | None = None
-    where: Mapping[str, str] = field(default_factory=dict)  # keep rows with these values
+    # Keep rows with these values: "a|b" is either, "*" is any, and a name ending in "!" negates.
+    where: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = "utf-8"
+    layout: str | None = None  # one of LAYOUTS, in place of what the extension says
+    sheet: str | None = None  # of a workbook, or a file in a zip
+    header_line: int | None = None
+    delimiter: str | None = None
+    quotes: bool | None = None  # whether a " at the start of a cell opens a quoted cell
+    date_order: str | None = None  # "dmy" or "mdy"
+    decimal: str | None = None  # "point" or "comma"
+    secondary: bool = False  # the options were meant for another file: see `beside_log`
+
+    def __post_init__(self) -> None:
+        for name, choices in _CHOICES.items():
+            if (value := getattr(self, name)) not in (None, *choices):
+                raise IntentoryError(
+                    f"--{name.replace('_', '-')} takes one of {', '.join(choices)}, not `{value}`."
+                )
+        if (mark := self.delimiter) is not None and (
+            len(mark) != 1 or not mark.isascii() or mark in '"\r\n'
+        ):
+            raise IntentoryError(f"--delimiter takes one ASCII character or `tab`, not `{mark}`.")
+        try:
+            "".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise IntentoryError(
+                f"--encoding takes a name such as gb18030, cp1252 or utf-16, not `{self.encoding}`."
+            ) from None
+
+    def beside_log(self) -> "ReadOptions":
+        """For a file that comes along with a log, such as known examples or entities.
+
+        The log's filters and layout do not apply, and its query column need not be there.
+        """
+        return replace(
+            self, where={}, layout=None, header_line=None, delimiter=None, secondary=True
+        )

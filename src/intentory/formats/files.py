@@ -1,0 +1,210 @@
+"""A user's file as bytes or text, whether it is plain, compressed, in a zip or piped in."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path, PurePath
+from typing import IO, Any
+
+from intentory import limits
+from intentory.errors import IntentoryError
+from intentory.formats.options import ReadOptions
+
+BLOCK = 8_000_000  # bytes read at a time
+_UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+# What the standard library raises for damaged, encrypted or exotic archives.
+_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+@dataclass(frozen=True)
+class File:
+    path: str  # "-" is standard input
+    member: str | None = None  # of a zip
+
+    def __str__(self) -> str:
+        name = "standard input" if self.path == "-" else self.path
+        return f"{self.member} in {name}" if self.member else name
+
+    @property
+    def suffix(self) -> str:
+        return suffix_of(self.member or self.path)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a library can be given the path."""
+        path = Path(self.path)
+        packed = self.member or path.suffix.lower() in _UNPACKERS
+        return self.path != "-" and not packed and path.is_file()
+
+    def chunks(self, size: int | None = None) -> Iterator[bytes]:
+        """The bytes, unpacked."""
+        unpack = _UNPACKERS.get(PurePath(self.member or self.path).suffix.lower())
+        with ExitStack() as stack:
+            stream = raw = stack.enter_context(_open(self.path))
+            if self.member:
+                archive = stack.enter_context(open_archive(self.path))
+            try:
+                if self.member:
+                    stream = stack.enter_context(archive.open(self.member))
+                if unpack:
+                    stream = stack.enter_context(unpack(stream))
+                expanded = 0
+                while chunk := stream.read(size or BLOCK):
+                    expanded += len(chunk)
+                    if unpack:
+                        _check_expansion(self, expanded, raw.tell())
+                    yield chunk
+            except _DAMAGE as error:
+                raise _damaged(self, error) from None
+
+    def text(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, str]]:
+        """Decoded pieces with "\\n" for every line end, each with the line that it starts on."""
+        decoder = io.IncrementalNewlineDecoder(
+            codecs.getincrementaldecoder(options.encoding)(), translate=True
+        )
+        line, first = 1, True
+        try:
+            for chunk in self.chunks(size):
+                piece = decoder.decode(chunk)
+                yield line, piece.removeprefix("\ufeff") if first else piece
+                line, first = line + piece.count("\n"), first and not piece
+            yield line, decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeDecodeError):
+                line += error.object.count(b"\n", 0, error.start)
+            raise IntentoryError(
+                f"{self}, line {line:,}, is not {options.encoding} text. Name the file's encoding "
+                "with --encoding, such as gb18030, cp1252 or utf-16."
+            ) from None
+
+    def blocks(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, str]]:
+        """As `text`, but each block is whole lines and ends in "\\n"."""
+        rest, line = "", 1
+        for line, piece in self.text(options, size):
+            end = piece.rfind("\n") + 1
+            if len(rest) + (piece.find("\n") if end else len(piece)) > limits.LINE_CHARACTERS:
+                raise IntentoryError(
+                    f"{self}, line {line:,}, is longer than the limit of "
+                    f"{limits.LINE_CHARACTERS:,} characters. Is it a table? --layout names others."
+                )
+            if end:
+                yield line, rest + piece[:end]
+                rest = ""
+            rest += piece[end:]
+        if rest:
+            yield line, rest + "\n"
+
+
+def suffix_of(path: str | os.PathLike[str]) -> str:
+    """The extension under any compression, in lower case: ".csv" for "log.CSV.gz"."""
+    name = PurePath(os.fspath(path).lower())
+    return (name.with_suffix("") if name.suffix in _UNPACKERS else name).suffix
+
+
+def read_bytes(path: str | os.PathLike[str], member: str | None = None) -> bytes:
+    return b"".join(File(os.fspath(path), member).chunks())
+
+
+def read_text(path: str | os.PathLike[str], options: ReadOptions, member: str | None = None) -> str:
+    """The whole text, with no byte-order mark and "\\n" for every line end."""
+    return "".join(piece for _, piece in File(os.fspath(path), member).text(options))
+
+
+@contextmanager
+def open_archive(path: str | os.PathLike[str]) -> Iterator[zipfile.ZipFile]:
+    """A zip that is within the limits. Damage found inside the block is an IntentoryError too."""
+    file = File(os.fspath(path))
+    with _open(file.path) if file.is_plain else io.BytesIO(read_bytes(path)) as stream:
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                members = archive.infolist()
+                if len(members) > limits.ARCHIVE_MEMBERS:
+                    raise IntentoryError(
+                        f"{file} holds {len(members):,} files, and the limit is "
+                        f"{limits.ARCHIVE_MEMBERS:,}."
+                    )
+                # zipfile never yields more than the declared size.
+                expanded = sum(member.file_size for member in members)
+                _check_expansion(file, expanded, stream.seek(0, os.SEEK_END))
+                yield archive
+        except IntentoryError:
+            raise
+        except (*_DAMAGE, ValueError) as error:
+            raise _damaged(file, error) from None
+
+
+def _check_expansion(file: File, expanded: int, packed: int) -> None:
+    if expanded > max(limits.EXPANDED_BYTES, limits.EXPANSION * packed):
+        raise IntentoryError(
+            f"{file} expands to over {limits.EXPANDED_BYTES // 10**6} MB and {limits.EXPANSION} "
+            "times its size, which is the limit. If you trust it, unpack it first."
+        )
+
+
+def _damaged(file: File, error: Exception) -> IntentoryError:
+    return IntentoryError(f"{file} is damaged, cut short or not what its name says: {error}.")
+
+
+def _open(path: str) -> IO[bytes]:
+    try:
+        if path == "-":
+            return io.BufferedReader(_Replay(_piped(sys.stdin.buffer)))
+        if Path(path).is_fifo():
+            return io.BufferedReader(_Replay(_piped(path)))
+        return Path(path).open("rb")
+    except FileNotFoundError:
+        raise IntentoryError(f"There is no file {path}.") from None
+    except (OSError, ValueError) as error:
+        raise IntentoryError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
+
+
+@cache
+def _piped(pipe: IO[bytes] | str) -> IO[bytes]:
+    """A pipe can be read only once, so it is kept in a nameless file that no crash leaves."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 (kept until the process ends)
+    if isinstance(pipe, str):
+        with Path(pipe).open("rb") as stream:
+            shutil.copyfileobj(stream, copy)
+    else:
+        shutil.copyfileobj(pipe, copy)
+    return copy
+
+
+class _Replay(io.RawIOBase):
+    """One reader's own place in a shared file."""
+
+    _turn = threading.Lock()
+
+    def __init__(self, shared: IO[bytes]) -> None:
+        self._shared, self._place = shared, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._turn:
+            self._shared.seek(self._place)
+            data = self._shared.read(len(buffer))
+        buffer[: len(data)] = data
+        self._place += len(data)
+        return len(data)
+
+    def tell(self) -> int:
+        return self._place
