@@ -1,12 +1,16 @@
 """The one preprocessing of text for features, in training and prediction alike."""
 
-import re
-
+from intentory.text.characters import HAN as HAN
+from intentory.text.characters import simplify
 from intentory.text.key import query_key
+from intentory.text.numerals import to_arabic
 
 MAX_CHARACTERS = 2_000  # of a text that features look at
-HAN = re.compile("[\u3400-\u9fff]")
 
 
 def normalize(text: str) -> str:
-    return query_key(text[:MAX_CHARACTERS])
+    """The query's key, with Chinese in simplified characters and Arabic numerals. Idempotent."""
+    text = query_key(text[:MAX_CHARACTERS])
+    if not text.isascii() and HAN.search(text):
+        text = to_arabic(simplify(text))
+    return text if len(text) <= MAX_CHARACTERS else normalize(text)

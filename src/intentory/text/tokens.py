@@ -2,7 +2,8 @@
 
 import re
 
-from intentory.text.normalize import HAN
+from intentory.text.characters import HAN
+from intentory.text.stopwords import STOPWORDS
 
 _WORD = re.compile(r"\w+(?:'\w+)?")
 
@@ -15,3 +16,8 @@ def words(text: str) -> list[str]:
     import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
     return [word for run in found for word in (rjieba.cut(run) if HAN.search(run) else [run])]
+
+
+def is_stopword(word: str) -> bool:
+    """Whether a normalised word is a function word or a courtesy, in English or Chinese."""
+    return word in STOPWORDS
