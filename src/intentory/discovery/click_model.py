@@ -67,7 +67,7 @@ class ClickIntentModel(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         self.top_terms_, self.top_sites_ = (
             [
                 [vocabulary.terms[i] for i in np.argsort(-row, kind="stable")[:10] if row[i]]
-                for row in view.counts.T
+                for row in view.counts.T[: self.n_clusters]
             ]
             for vocabulary, view in zip(self.vocabularies_, self.chain_.views, strict=True)
         )

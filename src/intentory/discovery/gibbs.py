@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import gammaln
 
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.sampler import make_view, sweep
 from intentory.progress import track
 
 MAX_CLICKS = 10  # that count for one query, so that a popular query is not worth a million
+_SPLITS, _SETTLE = 10, 10  # tries at a better start, and sweeps for each
+_NO_SUMS = np.zeros((0, 0), np.float32)
 
 
 @dataclass(frozen=True)
@@ -33,18 +36,24 @@ class Chain:
         self.sizes = np.zeros(intents)
         self.intents = np.full(len(clamped), -1)
         self._random = np.random.default_rng(seed)
-        self._sweep(np.full(len(clamped), -1.0))  # places only the clamped, to guide the rest
+        self._place(self.clamped)  # the clamped go first, to guide the rest
 
     def run(self, sweeps: int) -> Floats:
         """Posteriors, shape (queries, intents): the mean conditional over the last tenth."""
         posteriors = np.zeros((len(self.intents), len(self.sizes)), np.float32)
         kept = max(1, sweeps // 10)
+        self._find_start()
         for step in track(range(sweeps), "Sampling"):
-            draws = self._random.random(len(self.intents))
-            self._sweep(draws, posteriors if step >= sweeps - kept else None)
+            self.sweep(posteriors if step >= sweeps - kept else None)
         fixed = np.flatnonzero(self.clamped >= 0)
         posteriors[fixed, self.clamped[fixed]] = kept
         return posteriors / kept
+
+    def sweep(self, posteriors: Floats | None = None) -> None:
+        """Resample each free query once, adding its conditional to `posteriors` if given."""
+        sums = _NO_SUMS if posteriors is None else posteriors
+        draws = self._random.random(len(self.intents))
+        sweep(self.views, self.sizes, self.priors.alpha, self.intents, self.clamped, draws, sums)
 
     def score(self, words: Sparse, clicks: Sparse) -> Floats:
         """Posteriors of other queries under the current counts, which stay as they are."""
@@ -58,9 +67,39 @@ class Chain:
         sweep((terms, sites), self.sizes, alpha, free, free, draws, posteriors)
         return posteriors
 
-    def _sweep(self, draws: Floats, posteriors: Floats | None = None) -> None:
-        sums = np.zeros((0, 0), np.float32) if posteriors is None else posteriors
-        sweep(self.views, self.sizes, self.priors.alpha, self.intents, self.clamped, draws, sums)
+    def _find_start(self) -> None:
+        """Moving one query at a time, a chain rarely parts two intents that share a cluster. So
+        try giving half of each large cluster to the smallest, and keep the likelier state."""
+        for _ in range(2 * _SETTLE):
+            self.sweep()
+        unknown = np.setdiff1d(np.arange(len(self.sizes)), self.clamped)
+        for large in np.argsort(-self.sizes, kind="stable")[: _SPLITS * bool(len(unknown))]:
+            before, likelihood = self.intents.copy(), self._log_joint()
+            small = unknown[self.sizes[unknown].argmin()]
+            half = (before == large) & (self.clamped < 0) & (self._random.random(len(before)) < 0.5)
+            self._place(np.where(half, small, np.where(before == small, -1, before)))
+            for _ in range(_SETTLE):
+                self.sweep()
+            if self._log_joint() < likelihood:
+                self._place(before)
+
+    def _log_joint(self) -> float:
+        """Up to a constant."""
+        total = gammaln(self.sizes + self.priors.alpha).sum()
+        for view in self.views:
+            total += (
+                gammaln(view.counts[view.counts > 0] + np.float64(view.beta)) - gammaln(view.beta)
+            ).sum()
+            total -= gammaln(view.totals + np.float64(len(view.counts) * view.beta)).sum()
+        return float(total)
+
+    def _place(self, intents: Ints) -> None:
+        """Start again from these intents; -1 leaves a query for the next sweep to place."""
+        for counts in (self.sizes, *(a for view in self.views for a in (view.counts, view.totals))):
+            counts.fill(0)
+        self.intents.fill(-1)
+        never = np.full(len(intents), -1.0)
+        sweep(self.views, self.sizes, self.priors.alpha, self.intents, intents, never, _NO_SUMS)
 
 
 def capped(clicks: Sparse) -> Sparse:

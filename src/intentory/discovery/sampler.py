@@ -16,14 +16,16 @@ from numba import njit
 
 from intentory.arrays import Floats, Ints, Sparse
 
-_RESCALE_EVERY = 16  # factors; each is above 1e-15, so this many cannot underflow float64
+_LANES = 16  # intents are padded to a multiple of this, so that their loop is all vector code
+_RESCALE_EVERY = 12  # factors of a view; each is above 1e-12, so float64 cannot underflow
 
 
 class View(NamedTuple):
     starts: Ints  # (queries + 1,) into tokens
-    tokens: Ints  # equal tokens of a query are adjacent
-    counts: Floats  # (tokens, intents): token-major, so the loop over intents is contiguous
-    totals: Floats  # (intents,)
+    tokens: Ints
+    above: Floats  # beta + j for each of `tokens`
+    counts: Floats  # (tokens, padded intents): so the loop over intents is contiguous
+    totals: Floats  # (padded intents,)
     beta: float
 
 
@@ -31,9 +33,13 @@ def make_view(matrix: Sparse, intents: int, beta: float) -> View:
     """A view with empty counts, from whole-number counts of shape (queries, tokens)."""
     repeats = matrix.data.astype(np.int64)
     starts = np.concatenate([[0], np.cumsum(repeats)])[matrix.indptr]
-    tokens = np.repeat(matrix.indices, repeats).astype(np.int32)
-    counts = np.zeros((max(matrix.shape[1], 1), intents), np.float32)
-    return View(starts, tokens, counts, np.zeros(intents), float(beta))
+    tokens = np.repeat(matrix.indices, repeats).astype(np.uint32)
+    above = beta + np.arange(len(tokens)) - np.repeat(np.cumsum(repeats) - repeats, repeats)
+    width = -(-intents // _LANES) * _LANES
+    counts = np.zeros((max(matrix.shape[1], 1), width), np.float32)
+    return View(
+        starts, tokens, above.astype(np.float32), counts, np.zeros(width, np.float32), float(beta)
+    )
 
 
 @njit(cache=True, inline="always")
@@ -44,20 +50,23 @@ def _tally(view: View, query: int, intent: int, change: float) -> None:
 
 
 @njit(cache=True, inline="always")
-def _weigh(view: View, query: int, weights: Floats, totals: Floats) -> None:
-    """Multiply `weights` by the view's factors, keeping their sum near 1."""
-    first, repeat = view.starts[query], 0
-    for k in range(len(weights)):
-        totals[k] = view.totals[k] + len(view.counts) * view.beta
-    for at in range(first, view.starts[query + 1]):
-        token = view.tokens[at]
-        repeat = repeat + 1 if at > first and token == view.tokens[at - 1] else 0
-        above, below = np.float32(view.beta + repeat), np.float32(at - first)
-        for k in range(len(weights)):
-            weights[k] *= (view.counts[token, k] + above) / (totals[k] + below)
-        if (at - first) % _RESCALE_EVERY == _RESCALE_EVERY - 1:
+def _weigh(view: View, query: int, weights: Floats) -> None:
+    """Multiply `weights` by the view's factors, two tokens to a division."""
+    tokens, counts, totals = view.tokens, view.counts, view.totals
+    first, end = view.starts[query], view.starts[query + 1]
+    for at in range(first, end, 2):
+        one, above = tokens[at], view.above[at]
+        below = np.float32(len(counts) * view.beta + at - first)
+        if at + 1 < end:
+            two, over, under = tokens[at + 1], view.above[at + 1], below + np.float32(1)
+            for k in range(len(weights)):
+                top = (counts[one, k] + above) * (counts[two, k] + over)
+                weights[k] *= top / ((totals[k] + below) * (totals[k] + under))
+        else:
+            for k in range(len(weights)):
+                weights[k] *= (counts[one, k] + above) / (totals[k] + below)
+        if (at - first) % _RESCALE_EVERY == _RESCALE_EVERY - 2:
             _rescale(weights)
-    _rescale(weights)
 
 
 @njit(cache=True, inline="always")
@@ -85,22 +94,23 @@ def sweep(
     `draws` are uniform numbers, one for each query. Each conditional is added to `posteriors`,
     unless that has no rows. A negative draw leaves the query out of the counts: it is only scored.
     """
-    weights = np.empty(len(sizes), np.float64)
-    totals = np.empty(len(sizes), np.float32)
+    words, clicks = views
+    weights = np.zeros(len(words.totals))
     for query in range(len(intents)):
         intent = intents[query]
         if intent >= 0:
             if clamped[query] >= 0:
                 continue
             sizes[intent] -= 1
-            _tally(views[0], query, intent, -1.0)
-            _tally(views[1], query, intent, -1.0)
+            _tally(words, query, intent, -1.0)
+            _tally(clicks, query, intent, -1.0)
         intent = clamped[query]
         if intent < 0:
             for k in range(len(sizes)):
                 weights[k] = sizes[k] + alpha
-            _weigh(views[0], query, weights, totals)
-            _weigh(views[1], query, weights, totals)
+            _weigh(words, query, weights)
+            _weigh(clicks, query, weights)
+            _rescale(weights)
             if len(posteriors):
                 for k in range(len(sizes)):
                     posteriors[query, k] += weights[k]
@@ -112,5 +122,5 @@ def sweep(
                 left -= weights[intent]
         intents[query] = intent
         sizes[intent] += 1
-        _tally(views[0], query, intent, 1.0)
-        _tally(views[1], query, intent, 1.0)
+        _tally(words, query, intent, 1.0)
+        _tally(clicks, query, intent, 1.0)
