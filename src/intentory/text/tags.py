@@ -19,6 +19,7 @@ from intentory.text.normalize import normalize
 
 _HEADER, _FORMAT = "intentory tags ", 1
 _HOW_TO_BUILD = "`intentory tags build -o TAGS` makes one."
+_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
 _UNSPACED = "\u2e80"  # scripts from here on, Chinese among them, put no spaces between words
 
 _Branch = dict[str, tuple[str, ...]]  # every prefix of some words; one that is no word has no tags
@@ -37,6 +38,11 @@ class Tags:
 
     def __len__(self) -> int:
         return len(self._lines)
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Every word with each of its tags."""
+        rows = (line.split("\t") for line in self._lines)
+        return [(word, tag) for word, cell in rows for tag in cell.split("|")]
 
     def of(self, word: str) -> tuple[str, ...]:
         """The tags of a normalised word."""
@@ -70,7 +76,7 @@ class Tags:
         try:
             header, *lines = gzip.decompress(Path(path).read_bytes()).decode().split("\n")
             version = int(header.split(_HEADER)[1])
-        except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, IndexError):
+        except (*_DAMAGE, ValueError, IndexError):
             raise IntentoryError(
                 f"{path} is not a tag repository, or is damaged. If it is a source of tags, "
                 f"run `intentory tags build {path} -o TAGS` first."
@@ -95,6 +101,17 @@ class Tags:
                     branch[word] = ()
             self._branches[first] = branch
         return self._branches[first]
+
+
+def is_repository(path: Path) -> bool:
+    """Whether this is a file that `Tags.save` wrote."""
+    if not path.is_file():
+        return False
+    try:
+        with gzip.open(path) as file:
+            return file.read(len(_HEADER)) == _HEADER.encode()
+    except _DAMAGE:
+        return False
 
 
 def _join(tags: Iterable[str]) -> str:

@@ -1,0 +1,64 @@
+"""intentory tags build, intentory tags show"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from intentory.cli.reading import reads_files
+from intentory.cli.terminal import narrated, plain
+from intentory.formats.options import ReadOptions
+
+tags = typer.Typer(
+    help="Build a repository of semantic tags, or look a word up in one.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@tags.command()
+@reads_files
+def build(
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[SOURCE...]",
+            help="Word lists, HowNet files, tables of word and tags, graphs, or folders of them.",
+        ),
+    ] = None,
+    *,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="TAGS", help="The file to write.")
+    ],
+    mirror: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Download from this folder, in place of GitHub."),
+    ] = None,
+    options: ReadOptions,
+) -> None:
+    """Merge tag sources into one file. With no source, download THUOCL and HowNet's sememes."""
+    from intentory.knowledge.tags import build_tags
+
+    with narrated():
+        built = build_tags(sources or None, output, mirror=mirror, options=options)
+    print(f"Saved the tags of {len(built):,} words in {output}.")
+
+
+@tags.command()
+def show(
+    repository: Annotated[Path, typer.Argument(metavar="TAGS", help="From `tags build`.")],
+    word: Annotated[str, typer.Argument(metavar="WORD", help="A word, or a whole query.")],
+) -> None:
+    """Show a word's tags. For a text that is not a word, show the words inside it."""
+    from intentory.text.normalize import normalize
+    from intentory.text.tags import Tags
+
+    loaded, text = Tags.load(repository), normalize(word)
+    found = {text: loaded.of(text)}
+    if not found[text]:
+        print(plain(f"{word} is not in the repository."))
+        found = {
+            text[start:end]: its for start, end, its in loaded.matches(text) if end > start + 1
+        }
+    for each, its in found.items():
+        print(f"{plain(each)}\t{plain('|'.join(its))}")

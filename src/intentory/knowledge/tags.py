@@ -1,0 +1,70 @@
+"""Building the semantic tag repository from its sources."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from intentory.errors import IntentoryError
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables import Source, Sources, each_source, source_name
+from intentory.formats.tags import read_tags
+from intentory.knowledge.tag_downloads import download_sources
+from intentory.progress import log, track
+from intentory.storage import refuse_overwrite
+from intentory.text.tags import Tags, is_repository
+
+_NOT_SOURCES = (".", "readme", "license", "licence", "sources.tsv")  # how their names start
+
+
+def build_tags(
+    sources: "Sources | None" = None,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    mirror: str | None = None,
+    options: ReadOptions | None = None,
+) -> Tags:
+    """Merge files, folders and data frames into one repository, and save it if there is an output.
+
+    With no source, the open ones are downloaded, from `mirror` if one is named.
+    """
+    given = download_sources(mirror) if sources is None else each_source(_as_paths(sources))
+    found = [each for source in given for each in _inside(source, output)]
+    if output is not None:
+        refuse_overwrite(output, found)
+    merged: defaultdict[str, list[str]] = defaultdict(list)
+    for source in track(found, "Reading tag sources"):
+        if isinstance(source, str | os.PathLike) and is_repository(Path(source)):
+            kind, pairs = "a tag repository", Tags.load(source).pairs()
+        else:
+            kind, pairs = read_tags(source, options or ReadOptions())
+        if not pairs:
+            raise IntentoryError(f"{source_name(source)}, read as {kind}, has no word with a tag.")
+        words = len({word for word, _ in pairs})
+        log.info(f"Read {Path(source_name(source)).name} as {kind}: {words:,} words.")
+        for word, tag in pairs:
+            merged[word].append(tag)
+    tags = Tags(merged)
+    if not len(tags):
+        raise IntentoryError("The sources have no word with a tag.")
+    if output is not None:
+        tags.save(output)
+    return tags
+
+
+def _as_paths(sources: Sources) -> Sources:
+    """Here a string is always a path, never a query."""
+    if isinstance(sources, list | tuple):
+        return [Path(each) if isinstance(each, str) else each for each in sources]
+    return sources
+
+
+def _inside(source: Source, output: str | os.PathLike[str] | None) -> Iterator[Source]:
+    """A folder's files, but for its notes and an earlier build; anything else as it is."""
+    if not (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
+        yield source
+        return
+    for path in sorted(Path(source).iterdir()):
+        is_built = output and path.resolve() == Path(output).resolve() and is_repository(path)
+        if not (is_built or path.name.lower().startswith(_NOT_SOURCES)):
+            yield from _inside(path, output)
