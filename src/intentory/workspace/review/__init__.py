@@ -1,0 +1,1 @@
+"""What a person does with clusters: the operations, and the state that they lead to."""
