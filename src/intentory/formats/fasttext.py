@@ -1,0 +1,48 @@
+"""fastText's training file, read and written: `__label__a __label__b the text`, one a line."""
+
+import os
+import re
+from collections.abc import Iterable
+
+import polars as pl
+
+from intentory.formats.files import File, read_text
+from intentory.formats.options import ReadOptions
+from intentory.labels import NONE, SEPARATOR, split_labels
+
+_PREFIX = "__label__"
+_LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S*)\s*")  # fastText takes labels anywhere in a line
+
+
+def is_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> bool:
+    """Whether the first line of a text file has a label."""
+    start = next((piece for _, piece in File(os.fspath(path)).text(options, 65_536)), "")
+    return bool(_LABEL.search(start.lstrip().partition("\n")[0]))
+
+
+def read_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> pl.DataFrame:
+    """`text` and `label`, which is blank where a line has none."""
+    rows = [
+        (_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line)))
+        for line in read_text(path, options).split("\n")
+        if line.strip()
+    ]
+    return pl.DataFrame(rows, {"text": pl.String, "label": pl.String}, orient="row")
+
+
+def why_not_fasttext(text: str, label: str) -> str | None:
+    """Why the format cannot hold this example, if it cannot."""
+    if any(re.search(r"[\s\0]", intent) for intent in split_labels(label)):
+        return "a fastText label holds no spaces"
+    if re.search(rf"\0|(?<!\S)(?:{_PREFIX}|</s>(?!\S))", text):
+        return f"`{_PREFIX}`, `</s>` and NUL mean something to fastText"
+    return None
+
+
+def dump_fasttext(examples: Iterable[tuple[str, str]]) -> bytes:
+    """A file of (text, label) pairs. A line break becomes a space: it is the same query."""
+    return "".join(
+        " ".join([*(_PREFIX + name for name in split_labels(label) or [NONE]), *text.splitlines()])
+        + "\n"
+        for text, label in examples
+    ).encode()
