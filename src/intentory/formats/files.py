@@ -12,7 +12,7 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -23,14 +23,28 @@ from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 BLOCK = 8_000_000  # bytes read at a time
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
+    ".zst": zstd.open,
 }
 # What the standard library raises for damaged, encrypted or exotic archives.
-_DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+)
 
 
 @dataclass(frozen=True)
@@ -94,7 +108,9 @@ class File:
                 "with --encoding, such as gb18030, cp1252 or utf-16."
             ) from None
 
-    def blocks(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, str]]:
+    def blocks(
+        self, options: ReadOptions, size: int | None = None
+    ) -> Generator[tuple[int, str], None, None]:
         """As `text`, but each block is whole lines and ends in "\\n"."""
         rest, line = "", 1
         for line, piece in self.text(options, size):
@@ -128,10 +144,12 @@ def read_text(path: str | os.PathLike[str], options: ReadOptions, member: str | 
 
 
 @contextmanager
-def open_archive(path: str | os.PathLike[str]) -> Iterator[zipfile.ZipFile]:
+def open_archive(
+    path: str | os.PathLike[str], member: str | None = None
+) -> Iterator[zipfile.ZipFile]:
     """A zip that is within the limits. Damage found inside the block is an IntentoryError too."""
-    file = File(os.fspath(path))
-    with _open(file.path) if file.is_plain else io.BytesIO(read_bytes(path)) as stream:
+    file = File(os.fspath(path), member)
+    with _open(file.path) if file.is_plain else io.BytesIO(read_bytes(path, member)) as stream:
         try:
             with zipfile.ZipFile(stream) as archive:
                 members = archive.infolist()
@@ -141,7 +159,7 @@ def open_archive(path: str | os.PathLike[str]) -> Iterator[zipfile.ZipFile]:
                         f"{limits.ARCHIVE_MEMBERS:,}."
                     )
                 # zipfile never yields more than the declared size.
-                expanded = sum(member.file_size for member in members)
+                expanded = sum(each.file_size for each in members)
                 _check_expansion(file, expanded, stream.seek(0, os.SEEK_END))
                 yield archive
         except IntentoryError:

@@ -1,63 +1,167 @@
 """Query logs in one shape."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import polars as pl
 
+from intentory import limits
 from intentory.errors import IntentoryError
+from intentory.formats import columns as usual
+from intentory.formats.columns import matching
+from intentory.formats.counts import read_counts
+from intentory.formats.dates import Days
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, read_table, source_name
+from intentory.formats.table import Table, lazily
+from intentory.formats.tables import Source, find_column, missing_column, open_table, source_name
 
-TEXT_COLUMNS = ("query", "text", "message", "utterance")
+TEXT_COLUMNS = usual.TEXT
+ROWS = pl.Schema(
+    {
+        "text": pl.String(),
+        "url": pl.String(),
+        "count": pl.Int64(),  # the traffic
+        "clicks": pl.Int64(),  # real ones only
+        "day": pl.Date(),
+        "skipped": pl.String(),  # null for a row to keep, else why it is left out
+    }
+)
+TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
+_PAYLOAD = r"(?s)^/[A-Za-z_][\w.+\-]*(\{.*\})?$"
+_TOTALS = ("total", "totals", "grand total", "sum", "总计", "合计")
+_USERS = (
+    "user",
+    "customer",
+    "visitor",
+    "human",
+    "inbound",
+    "incoming",
+    "in",
+    "false",
+    "用户",
+    "客户",
+)
 
 
 @dataclass(frozen=True)
 class Log:
-    """`rows` has text, url, count (the traffic), clicks (real ones only), day and skipped.
-
-    `skipped` is null for a row to keep, and otherwise says why it is left out.
-    """
-
     name: str
-    rows: pl.LazyFrame
-    columns: str  # the columns used, in words
+    _table: Table
+    _used: Mapping[str, str]  # the column in each role
+    _options: ReadOptions
+
+    @property
+    def columns(self) -> str:
+        """The columns used, in words."""
+        return ", ".join(f"`{column}` as {role}" for role, column in self._used.items())
+
+    @property
+    def rows(self) -> pl.LazyFrame:
+        return lazily(self.batches, ROWS)
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        """ROWS, in order and in bounded memory."""
+        table, used, traffic = self._table, self._used, 0
+        days = Days(table, used["date"], self._options) if "date" in used else None
+        for batch in table.numbered(list(used.values())):
+            rows = self._texts(batch)
+            if rows["skipped"].count():  # what a skipped row holds is no cause to stop
+                keep = rows["skipped"].is_null()
+                batch = batch.with_columns(pl.when(keep).then(pl.col(set(used.values()))))
+            counts = {
+                role: read_counts(table, batch, used[role], self._options)
+                for role in ("count", "impressions", "clicks")
+                if role in used
+            }
+            rows = rows.with_columns(**counts, day=days.read(batch) if days else None)
+            rows = _with_traffic(rows, counts)
+            traffic += int(rows["count"].sum())
+            last = rows.row(-1, named=True)
+            if counts and str(last["text"]).lower() in _TOTALS and 2 * last["count"] == traffic:
+                rows[-1, "skipped"] = "total row"
+            yield rows.select(ROWS.names()).cast(ROWS)
+
+    def _texts(self, batch: pl.DataFrame) -> pl.DataFrame:
+        table, used, text = self._table, self._used, pl.col("text")
+        header = [pl.col(c) == c for c in used.values() if table.schema[c] == pl.String]
+        reasons = {
+            "not matching --where": ~pl.col("wanted"),
+            "no query": text.is_null(),
+            TOO_LONG: text.str.len_chars() > limits.TEXT_CHARACTERS,
+            "button payload": text.str.starts_with("/") & text.str.contains(_PAYLOAD),
+            "repeated header": pl.col("header"),
+        }
+        rows = batch.select(
+            text=table.text(used["query"]),
+            url=table.text(used["url"]) if "url" in used else pl.lit(None, pl.String),
+            wanted=table.where,
+            header=pl.all_horizontal(header) if len(header) > 1 else False,
+        )
+        skipped = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in reasons.items())
+        return rows.select("text", "url", skipped=skipped)
 
 
-def text_column(frame: pl.LazyFrame, options: ReadOptions, source: Source) -> str:
-    if column := find_column(frame, TEXT_COLUMNS, options.text_column, source):
-        return column
-    raise IntentoryError(
-        f"{source_name(source)} has no query column among {', '.join(frame.collect_schema())}. "
-        "Name it with --text-column."
+def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.DataFrame:
+    traffic = pl.coalesce(*counts, pl.lit(1, pl.Int64))
+    if "clicks" in counts:
+        clicks = pl.col("clicks").fill_null(0)
+    else:  # a URL beside impressions was shown, not clicked
+        clicks = pl.lit(0) if set(counts) == {"impressions"} else traffic
+    negative = pl.any_horizontal(False, *(pl.col(role) < 0 for role in counts))
+    return rows.with_columns(
+        count=traffic,
+        clicks=pl.when(pl.col("url").is_not_null()).then(clicks).otherwise(0),
+        skipped=pl.when(negative).then(pl.lit("negative count")).otherwise("skipped"),
     )
+
+
+def text_column(frame: pl.LazyFrame | Table, options: ReadOptions, source: Source) -> str:
+    named = options.text_column
+    if named and options.secondary and not matching(frame.collect_schema(), [named]):
+        named = None
+    if column := find_column(frame, usual.TEXT, named, source):
+        return column
+    remedy = (
+        "Name it with --text-column. If these are not its columns, see --header-line, "
+        "--delimiter, --encoding, and --layout (lines, orcas or sogouq) for a file with no header."
+    )
+    raise missing_column(frame, source, "query column", remedy)
 
 
 def read_log(source: Source, options: ReadOptions) -> Log:
-    frame = read_table(source, options)
-    found = {
-        "query": text_column(frame, options, source),
-        "url": find_column(frame, ["url", "page"], options.url_column, source),
-        "count": find_column(frame, ["count"], options.count_column, source),
-        "impressions": find_column(frame, ["impressions"], None, source),
-        "clicks": find_column(frame, ["clicks"], None, source),
-        "date": find_column(frame, ["date", "timestamp"], options.date_column, source),
-    }
-    used = {role: column for role, column in found.items() if column}
+    table = open_table(source, options)
+    used = {"query": text_column(table, options, source)}
+    for role, names, named in (
+        ("url", usual.URL, options.url_column),
+        ("impressions", usual.IMPRESSIONS, None),
+        ("clicks", usual.CLICKS, None),
+        ("count", usual.COUNT, options.count_column),
+        ("date", usual.DATE, options.date_column),
+    ):
+        unwanted = options.count_column if role in ("impressions", "clicks") else named
+        column = None if unwanted == "none" else find_column(table, names, named, source)
+        if column and (named or column not in used.values()):
+            used[role] = column
+    if used.get("count") == used.get("impressions"):
+        used.pop("count", None)
+    _refuse_mixed_speakers(table, options)
+    return Log(source_name(source), table, used, options)
 
-    def cell(role: str) -> pl.Expr:
-        return (pl.col(used[role]) if role in used else pl.lit(None)).cast(pl.String)
 
-    def number(*roles: str) -> pl.Expr:
-        values = (cell(role).cast(pl.Float64, strict=False) for role in roles)
-        return pl.coalesce(*values, 1).cast(pl.Int64)
-
-    text = cell("query").str.strip_chars()
-    rows = frame.select(
-        text=text,
-        url=cell("url"),
-        count=number("count", "impressions", "clicks"),
-        clicks=pl.when(cell("url").is_not_null()).then(number("clicks", "count")).otherwise(0),
-        day=cell("date").str.head(10).str.to_date("%Y-%m-%d", strict=False),
-        skipped=pl.when(text.fill_null("") == "").then(pl.lit("no query")),
-    )
-    return Log(source_name(source), rows, ", ".join(f"`{c}` as {r}" for r, c in used.items()))
+def _refuse_mixed_speakers(table: Table, options: ReadOptions) -> None:
+    speakers = matching(table.schema, usual.SPEAKER)
+    if not speakers or matching(speakers, [name.removesuffix("!") for name in options.where]):
+        return
+    column = speakers[0]
+    for batch in table.numbered([column]):
+        cells = batch.filter(table.where).select(table.text(column).drop_nulls()).to_series()
+        values = cells.unique(maintain_order=True).head(50).to_list()
+        if len(values) > 1 or (values and not options.where):
+            user = next((value for value in values if value.lower() in _USERS), "VALUE")
+            quote = "'" if " " in column + user else ""
+            raise IntentoryError(
+                f"{table.name} says who speaks in its column `{column}` "
+                f"({', '.join(value[:20] for value in values[:6])}), and a bot's own turns would "
+                f"top the ranking. Keep the users' turns with --where {quote}{column}={user}"
+                f"{quote}, or every row with --where '{column}=*'."
+            )

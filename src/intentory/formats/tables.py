@@ -1,83 +1,204 @@
-"""Any table that a user has, as one lazy frame."""
+"""Any table that a user has: the extension picks the reader."""
 
 import os
-import sys
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.options import ReadOptions
-
-# A path ("-" is standard input), a data frame, or a list of queries.
-Source: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Sequence[str]"
-Sources: TypeAlias = "Source | Sequence[Source]"
-
-
-def each_source(sources: "Sources | None") -> list[Source]:
-    """One source or several, as a list. A list of strings is paths only if they all exist."""
-    if sources is None:
-        return []
-    if not isinstance(sources, list | tuple):
-        return [sources]  # type: ignore[list-item]
-    if all(isinstance(item, str) for item in sources) and not all(map(_is_file, sources)):
-        return [sources]
-    return list(sources)
+from intentory.formats import columns as usual_names
+from intentory.formats.columns import matching
+from intentory.formats.delimited import Dialect, find_dialect, head_of, open_delimited, open_lines
+from intentory.formats.files import File, open_archive
+from intentory.formats.options import LAYOUTS, ReadOptions
+from intentory.formats.records import open_json, open_json_lines
+from intentory.formats.search_logs import open_search_log
+from intentory.formats.sources import LAYOUT_OF, as_frame, is_data_file
+from intentory.formats.sources import Source as Source
+from intentory.formats.sources import Sources as Sources
+from intentory.formats.sources import each_source as each_source
+from intentory.formats.sources import source_name as source_name
+from intentory.formats.table import LINE, POLARS_ERRORS, Table, blank_to_null, lazily, unreadable
+from intentory.formats.workbooks import open_sheets
 
 
-def source_name(source: Source) -> str:
-    """A file's full path; what has none is called `(data)`."""
-    is_path = isinstance(source, str | os.PathLike) and source != "-"
-    return str(Path(source).resolve()) if is_path else "(data)"  # type: ignore[arg-type]
+def open_table(
+    source: Source,
+    options: ReadOptions,
+    names: Sequence[str] = (),
+    columns: Sequence[str] | None = None,
+) -> Table:
+    """`names` tell the header from a title, and the right sheet from the rest; by default they
+    are those of a query column. `columns` names the columns of a CSV or TSV that has no header.
+    """
+    names = [*filter(None, [options.text_column]), *(names or usual_names.TEXT)]
+    if not isinstance(source, str | os.PathLike):
+        table = Table.of("The data", as_frame(source))
+    elif os.path.isdir(source):  # noqa: PTH112 (never raises, on any text)
+        raise IntentoryError(f"{source} is a folder that holds something other than tables.")
+    else:
+        table = _open(File(os.fspath(source)), options, names, columns)
+    return replace(table, where=_condition(table, options.where))
 
 
-def read_table(source: Source, options: ReadOptions) -> pl.LazyFrame:
-    frame = _open(source)
-    for name, value in options.where.items():
-        column = find_column(frame, [], name, source)
-        frame = frame.filter(pl.col(str(column)).cast(pl.String) == value)
-    return frame
+def read_table(
+    source: Source,
+    options: ReadOptions,
+    names: Sequence[str] = (),
+    columns: Sequence[str] | None = None,
+    line: str | None = None,
+) -> pl.LazyFrame:
+    """As `open_table`, with text trimmed and blank cells null. `line` names a column to add,
+    of each row's line in the file.
+    """
+    table = open_table(source, options, names, columns)
+    kept = [
+        blank_to_null(pl.col(name)) if kind == pl.String else pl.col(name)
+        for name, kind in table.schema.items()
+        if name != line
+    ]
+    kept += [pl.col(LINE).alias(line)] if line else []
+    schema = pl.DataFrame(schema={**table.schema, LINE: pl.Int64}).select(kept).schema
+    everything = table.schema.names()
+    return lazily(
+        lambda: (rows.filter(table.where).select(kept) for rows in table.numbered(everything)),
+        schema,
+    )
 
 
 def find_column(
-    frame: pl.LazyFrame, usual: Sequence[str], named: str | None, source: Source
+    frame: pl.LazyFrame | Table, usual: Sequence[str], named: str | None, source: Source
 ) -> str | None:
     """The column that the user `named`, else the first with a `usual` name, in any case."""
-    columns = {name.strip().lower(): name for name in frame.collect_schema()}
-    if named and named.lower() not in columns:
+    found = matching(frame.collect_schema(), [named] if named else usual)
+    if named and not found:
+        raise missing_column(frame, source, f"column `{named}`", "")
+    return found[0] if found else None
+
+
+def missing_column(
+    frame: pl.LazyFrame | Table, source: Source, what: str, remedy: str
+) -> IntentoryError:
+    name = frame.name if isinstance(frame, Table) else source_name(source)
+    columns = [f"`{column[:40]}`" for column in frame.collect_schema()]
+    listed = ", ".join(columns[:30]) + (", ..." if columns[30:] else "")
+    return IntentoryError(f"{name} has no {what}. Its columns are {listed}. {remedy}".strip())
+
+
+def _open(
+    file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
+) -> Table:
+    if file.suffix == ".zip" and not file.member:
+        return _choose(file, _members(file, options, names, columns), options, names)
+    match layout := options.layout or _layout(file, options, names):
+        case "csv" | "tsv":
+            usual = "," if layout == "csv" else "\t"
+            if columns:
+                quotes = True if options.quotes is None and layout == "csv" else options.quotes
+                dialect = Dialect(options.delimiter or usual, columns, quotes)
+            elif found := find_dialect(head_of(file, options), options, names, usual):
+                dialect = found[1]
+            else:
+                raise _empty(file, options)
+            return open_delimited(file, options, dialect)
+        case "lines":
+            return open_lines(file, options)
+        case "json" | "jsonl":
+            table = (open_json if layout == "json" else open_json_lines)(file, options)
+            if not table.schema:
+                raise _empty(file, options)
+            return table
+        case "xlsx":
+            return _choose(file, open_sheets(file, options, names), options, names)
+        case "parquet":
+            return _open_parquet(file)
+    return open_search_log(file, options, layout)
+
+
+def _layout(file: File, options: ReadOptions, names: Sequence[str]) -> str:
+    if options.delimiter and LAYOUT_OF.get(file.suffix, "lines") == "lines":
+        return "csv"
+    if LAYOUT_OF.get(file.suffix, "lines") != "lines":
+        return LAYOUT_OF[file.suffix]
+    head = head_of(file, options) if file.suffix in ("", ".txt") else None
+    if head is None:
         raise IntentoryError(
-            f"{source_name(source)} has no column `{named}`. It has: {', '.join(columns.values())}."
+            f"{file} does not end in {', '.join(LAYOUT_OF)} or .zip. Save it as one of these, or "
+            f"name its layout with --layout: {', '.join(LAYOUTS)}."
         )
-    return next((columns[n] for n in ([named.lower()] if named else usual) if n in columns), None)
-
-
-def _open(source: Source) -> pl.LazyFrame:
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return source.lazy()
-    if not isinstance(source, str | os.PathLike):
-        return pl.LazyFrame({"text": list(source)}, schema={"text": pl.String})
-    if source == "-":
-        return _open(sys.stdin.read().splitlines())
-    path = Path(source)
-    if not path.is_file():
-        raise IntentoryError(f"There is no file {path}.")
-    match path.suffix.lower():
-        case ".csv":
-            return pl.scan_csv(path, infer_schema=False, glob=False)
-        case ".tsv":
-            return pl.scan_csv(
-                path, separator="\t", quote_char=None, infer_schema=False, glob=False
+    header, dialect = find_dialect(head, options, names, ",") or (None, None)
+    titled = bool(header and header.known and (header.row == 0 or header.width > 1))
+    if file.suffix:
+        if titled and dialect and dialect.delimiter == "\t":
+            raise IntentoryError(
+                f"{file}, line {dialect.first_line - 1}, looks like the header of a table, but a "
+                ".txt file is one query a line. Give --layout tsv or --layout lines."
             )
-        case ".parquet":
-            return pl.scan_parquet(path, glob=False)
-        case ".jsonl":
-            return pl.scan_ndjson(path)
-        case ".txt":
-            return _open(path.read_text(encoding="utf-8-sig").splitlines())
-    raise IntentoryError(f"{path} is not a .csv, .tsv, .parquet, .jsonl or .txt file.")
+        return "lines"
+    # A pipe has no extension, so its start decides.
+    if head.lstrip().startswith('{"'):
+        return "jsonl"
+    return "csv" if titled and head.count("\n") > 1 else "lines"
 
 
-def _is_file(item: Any) -> bool:
-    return bool(item == "-" or os.path.isfile(item))  # noqa: PTH113 (never raises, on any text)
+def _open_parquet(file: File) -> Table:
+    path = Path(file.path).absolute()
+    data = path if file.is_plain else b"".join(file.chunks())
+    try:
+        # In a partitioned set, the folders' names hold columns: date=2024-03-01/part-0.parquet.
+        partitioned = file.is_plain and "=" in path.parent.name
+        return Table.of(str(file), pl.scan_parquet(data, glob=False, hive_partitioning=partitioned))
+    except POLARS_ERRORS as error:
+        raise unreadable(str(file), error) from None
+
+
+def _members(
+    file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
+) -> dict[str, Table]:
+    with open_archive(file.path) as archive:
+        members = [each.filename for each in archive.infolist() if each.file_size]
+    named = [
+        name
+        for name in members
+        if options.sheet in (name, PurePosixPath(name).name, PurePosixPath(name).stem)
+    ]
+    return {
+        name: _open(File(file.path, name), options, names, columns)
+        for name in named or filter(is_data_file, members)
+    }
+
+
+def _choose(
+    file: File, tables: Mapping[str, Table], options: ReadOptions, names: Sequence[str]
+) -> Table:
+    """Among sheets, or the files of a zip: the only one, or the only one with a known column."""
+    if not tables:
+        raise _empty(file, options)
+    known = {name: table for name, table in tables.items() if matching(table.schema, names)}
+    missed = options.sheet and not options.secondary and len(tables) > 1
+    if len(known or tables) == 1 and not missed:
+        return next(iter((known or tables).values()))
+    problem = f"has no `{options.sheet}`" if missed else "holds several tables"
+    listed = ", ".join(f"`{name}`" for name in list(tables if missed else known or tables)[:30])
+    raise IntentoryError(f"{file} {problem}. Name one with --sheet: {listed}.")
+
+
+def _empty(file: File, options: ReadOptions) -> IntentoryError:
+    where = f" on line {options.header_line} (--header-line)" if options.header_line else ""
+    return IntentoryError(f"{file} is empty{where}: it holds no table.")
+
+
+def _condition(table: Table, where: Mapping[str, str]) -> pl.Expr:
+    condition = pl.lit(True)
+    for name, value in where.items():
+        if (value := str(value).strip().lower()) == "*":
+            continue
+        if not (found := matching(table.schema, [name.removesuffix("!")])):
+            what = f"column `{name.removesuffix('!')}` for --where"
+            raise missing_column(table, table.name, what, f"--where '{name}=*' keeps every row.")
+        cell = table.text(found[0]).str.to_lowercase().fill_null("")
+        holds = cell.is_in([value, *map(str.strip, value.split("|"))])
+        condition &= ~holds if name.endswith("!") else holds
+    return condition

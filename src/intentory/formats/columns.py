@@ -1,0 +1,100 @@
+"""The usual names of columns, and finding the row that holds them."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+# In order of preference. Letter case, spaces, "_", "-" and "." do not matter.
+TEXT = (
+    *("query", "text", "utterance", "message", "top queries", "queries", "search query"),
+    *("search term", "search terms", "search keyword", "query text", "user query", "message text"),
+    *("user message", "user input", "question", "sentence", "keyword", "keywords", "term"),
+    *("phrase", "example", "content", "body"),
+    *("查询", "查询词", "热门查询", "搜索词", "搜索查询", "文本", "消息", "消息内容", "用户输入"),
+    *("用户问题", "问题", "问句", "句子", "语句", "关键词", "关键字", "内容", "查詢", "熱門查詢"),
+)
+LABEL = (
+    *("label", "labels", "intent", "intents", "intent name", "category", "class"),
+    *("标签", "意图", "意图名称", "类别", "分类", "標籤", "意圖"),
+)
+URL = (
+    *("url", "clicked url", "click url", "page", "page url", "landing page", "link"),
+    *("网址", "链接", "点击链接", "网页", "页面", "網址"),
+)
+COUNT = (
+    *("count", "frequency", "freq", "searches", "search count", "query count", "total searches"),
+    *("total unique searches", "search volume", "volume", "traffic"),
+    *("次数", "数量", "频次", "频率", "计数", "搜索次数", "查询次数", "搜索量", "次數"),
+)
+IMPRESSIONS = ("impressions", "impr", "展示", "展示次数", "展现量", "曝光", "曝光量", "曝光次數")
+CLICKS = ("clicks", "url clicks", "click count", "点击次数", "点击量", "点击数", "点击", "點擊")
+DATE = (
+    *("date", "data date", "event date", "day", "timestamp", "datetime", "created at", "sent at"),
+    *("query time", "time", "日期", "时间", "时间戳", "创建时间", "发送时间", "時間"),
+)
+SPEAKER = (
+    *("role", "sender", "direction", "speaker", "sender type", "author type", "is bot"),
+    *("角色", "发送者", "发送方", "发送人", "说话人", "发言人", "方向"),
+)
+_USUAL = (*TEXT, *LABEL, *URL, *COUNT, *IMPRESSIONS, *CLICKS, *DATE, *SPEAKER)
+HEADER_ROWS = 50  # the header is looked for in this many
+
+
+class Header(NamedTuple):
+    """Of two readings of a file, the one with the greater header is the better."""
+
+    known: bool  # whether it has one of the names looked for
+    width: int
+    row: int
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\s_.\-\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def matching(columns: Iterable[str], names: Iterable[str]) -> list[str]:
+    """The columns that have one of these names, in the names' order; an exact spelling first."""
+    alike = defaultdict(list)
+    for column in columns:
+        alike[plain(column)].append(column)
+    return [column for name in names for column in sorted(alike[plain(name)], key=name.__ne__)]
+
+
+def find_header(rows: Sequence[Sequence[str | None]], names: Collection[str]) -> Header | None:
+    """The first full row, or a row with one of `names` that has only titles above it.
+
+    A title is a single cell, is narrower than the header, or has an empty row somewhere below.
+    """
+    wanted = set(map(plain, names))
+    filled = [[cell for cell in row if cell and cell.strip()] for row in rows]
+    if not (widths := Counter(len(row) for row in reversed(filled) if row)):
+        return None
+    full = min(widths.most_common(1)[0][0], 2)
+    found: list[Header] = []
+    widest_above = 0
+    for index, row in enumerate(filled):
+        if row and (widest_above < max(len(row), 2) or not found):
+            known = any(len(cell) < 200 and plain(cell) in wanted for cell in row)
+            found.append(Header(known, len(row), index))
+        widest_above = max(widest_above, len(row)) if row else 0
+
+    def merit(header: Header) -> tuple[bool, bool, int]:
+        usual = matching(filled[header.row], _USUAL) if header.known and found[1:] else []
+        return header.known, header.width >= full, len(usual)
+
+    return max(found, key=merit)
+
+
+def column_names(cells: Iterable[str | None]) -> list[str]:
+    """A header's cells as names: trimmed, none blank and no two the same."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(cells, 1):
+        name = (cell or "").strip() or f"column_{number}"
+        if name == "*" or (name.startswith("^") and name.endswith("$")):
+            name = f"column_{name}"  # Polars would take it for a pattern
+        while name in names:
+            name = f"{name}_{number}"
+        names[name] = None
+    return list(names)

@@ -1,0 +1,55 @@
+"""Counts as people write them."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+import polars as pl
+
+from intentory.formats.options import ReadOptions
+from intentory.formats.table import LINE, Table
+
+_BLANK = {"-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+_LARGEST = 10**12  # far from overflowing when summed; beyond it the column holds something else
+
+
+def read_counts(table: Table, rows: pl.DataFrame, column: str, options: ReadOptions) -> pl.Series:
+    """Whole numbers; null where the cell is blank."""
+    if rows[column].dtype.is_integer() or rows[column].dtype == pl.String:
+        counts = rows[column].cast(pl.Int64, strict=False)
+        plain = counts.null_count() == rows[column].null_count()
+        if plain and counts.is_between(-_LARGEST, _LARGEST).all():
+            return counts
+    if rows[column].dtype.is_numeric():  # no thousands here: 1.234 is a fraction
+        options = ReadOptions(decimal="point")
+    cells = rows.select(table.text(column)).to_series()
+    known = {}
+    for cell in cells.drop_nulls().unique(maintain_order=True):
+        try:
+            known[cell] = _count(cell, options.decimal)
+        except ValueError as error:
+            line = rows[LINE].filter(cells == cell)[0]
+            raise table.error(line, f"has `{cell[:40]}` under `{column}`, {error}") from None
+    return cells.replace_strict(known, default=None, return_dtype=pl.Int64)
+
+
+def _count(cell: str, decimal: str | None) -> int | None:
+    text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell)).lower().replace("−", "-")
+    if text in _BLANK:
+        return None
+    if decimal is None and re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
+        raise ValueError(
+            "where the point may mark thousands or decimals. Give --decimal comma for thousands, "
+            "or --decimal point."
+        )
+    if decimal is None and re.fullmatch(r"[+-]?(\d{1,3}(\.\d{3})+(,\d+)?|\d+,\d\d?)", text):
+        decimal = "comma" if "," in text or text.count(".") > 1 else "point"
+    if decimal == "comma":
+        text = text.translate(str.maketrans(".,", ",."))
+    with suppress(ValueError):
+        if abs(number := float(re.sub(r"(?<=\d),(?=(\d\d,)*\d{3}(?!\d))", "", text))) <= _LARGEST:
+            return round(number)
+    raise ValueError(
+        "which is not a count. Correct it, name another column with --count-column, or give "
+        "--count-column none."
+    )

@@ -1,0 +1,98 @@
+"""The day of a date or a timestamp, as people and programs write them."""
+
+import re
+import unicodedata
+from datetime import date, timedelta
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.options import ReadOptions
+from intentory.formats.table import LINE, Table
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_TIME = (
+    r"(?i)(^|[\sT,]+|(?<day>日))(上午|下午)?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?"
+    r"(\s*[ap]m)?(\s*[a-z]{1,4})?(\s*[+\-][\d:]+)?"
+)
+_YEAR_LAST = r"^(\d{1,2})([/.\-]) ?(\d{1,2})[/.\-] ?(\d{4}|\d\d)$"
+
+
+class Days:
+    """Reads one column, and remembers whether it puts the day or the month first."""
+
+    def __init__(self, table: Table, column: str, options: ReadOptions) -> None:
+        self._table, self._column, self._order = table, column, options.date_order
+
+    def read(self, rows: pl.DataFrame) -> pl.Series:
+        """The day as written, whatever the time zone; null for a blank or a time alone."""
+        cells = rows[self._column]
+        if cells.dtype in (pl.Date, pl.Datetime):
+            return cells.dt.date()
+        if cells.dtype == pl.String:
+            days = cells.str.head(10).str.to_date("%Y-%m-%d", strict=False)
+            if days.null_count() == cells.null_count() and (days.dt.year() > 999).all():
+                return days
+        cells, known = self._without_times(rows), {}
+        for cell in cells.drop_nulls().unique(maintain_order=True):
+            try:
+                known[cell] = self._day(unicodedata.normalize("NFKC", cell).lower())
+            except IntentoryError:  # met further down, while looking for the order
+                raise
+            except (ValueError, OverflowError) as error:
+                complaint = (
+                    "where the day or the month may come first. Give --date-order dmy or mdy."
+                    if isinstance(error, _AmbiguousError)
+                    else "which is not a date. Correct it, or see --date-order and --date-column "
+                    "(none reads no dates)."
+                )
+                line, written = rows.filter(cells == cell).select(LINE, self._column).row(0)
+                raise self._table.error(
+                    line, f"has `{str(written)[:40]}` under `{self._column}`, {complaint}"
+                ) from None
+        return cells.replace_strict(known, default=None, return_dtype=pl.Date)
+
+    def _without_times(self, rows: pl.DataFrame) -> pl.Series:
+        """A log has few distinct days, so what is left can be read one value at a time."""
+        cell = pl.first()
+        # Seconds since 1970, with or without thousandths, millionths or billionths.
+        seconds = cell.str.extract(r"^([0-9]{10})(\d{3}|\d{6}|\d{9})?(\.\d+)?$").cast(pl.Int64)
+        day = pl.coalesce(
+            pl.from_epoch(seconds).dt.date().cast(pl.String),
+            cell.str.extract(r"^(\d{8})(T?\d{6}Z?)?$"),
+            cell.str.extract(r"^(\d{5})(\.\d+)?$"),
+            cell.str.replace(_TIME, "$day").str.strip_chars(),
+        )
+        return rows.select(self._table.text(self._column)).select(day.replace("", None)).to_series()
+
+    def _day(self, text: str) -> date | None:
+        if text in ("-", "na", "n/a", "nat", "null", "none"):
+            return None
+        if re.fullmatch(r"\d{5}", text):  # a spreadsheet's serial number
+            return date(1899, 12, 30) + timedelta(int(text))
+        if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text) or re.fullmatch(
+            r"(\d{4})[/.\-年] ?(\d{1,2})(?:[/.\-月] ?(\d{1,2}))?[日月]?", text
+        ):
+            return date(int(found[1]), int(found[2]), int(found[3] or 1))
+        if found := re.fullmatch(_YEAR_LAST, text):
+            day, month, year = int(found[1]), int(found[3]), int(found[4])
+            self._order = self._order or ("dmy" if found[2] == "." else self._find_order())
+            if self._order == "mdy":
+                day, month = month, day
+        else:
+            months = [word[:3] for word in re.findall("[a-z]+", text) if word[:3] in _MONTHS]
+            (name,), (day, year) = months, map(int, re.findall(r"\d+", text))
+            month = _MONTHS.index(name) + 1
+        return date(year + 2000 if year < 100 else year, month, day)
+
+    def _find_order(self) -> str:
+        """Any date in the column with a number over 12 settles it."""
+        for rows in self._table.numbered([self._column]):
+            for cell in self._without_times(rows).drop_nulls().unique(maintain_order=True):
+                if (found := re.match(_YEAR_LAST, cell)) and max(int(found[1]), int(found[3])) > 12:
+                    return "dmy" if int(found[1]) > 12 else "mdy"
+        raise _AmbiguousError
+
+
+class _AmbiguousError(ValueError):
+    pass

@@ -1,0 +1,184 @@
+"""CSV and TSV, a block at a time. Polars parses a regular block; ours is for the rest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+import polars as pl
+
+from intentory import limits
+from intentory.errors import IntentoryError
+from intentory.formats.columns import HEADER_ROWS, Header, column_names, find_header
+from intentory.formats.files import File
+from intentory.formats.formulas import restored
+from intentory.formats.options import ReadOptions
+from intentory.formats.table import LINE, Table, without_empty_rows
+
+# Noncharacters stand in for a quoted cell's delimiters and line breaks while a block is split.
+_DELIMITER, _BREAK, _QUOTED = "\ufdd1", "\ufdd2", "\ufdd3"
+_INSIDE = '(?:[^"]++|"")*+'
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    columns: Sequence[str]
+    quotes: bool | None  # None: a quote counts only where the cell needed it
+    first_line: int = 1  # of the rows
+
+
+def head_of(file: File, options: ReadOptions) -> str:
+    with closing(file.blocks(options, 256_000)) as blocks:
+        return next(blocks, (1, ""))[1]
+
+
+def find_dialect(
+    head: str, options: ReadOptions, names: Sequence[str], usual: str
+) -> tuple[Header, Dialect] | None:
+    """The delimiter is the one that gives the best header, `usual` if they tie."""
+    skipped = (options.header_line or 1) - 1
+    head = "".join(head.split("\n", skipped)[skipped:])
+    readings = []
+    for delimiter in options.delimiter or dict.fromkeys(usual + ",\t;|"):
+        masked = _mask(head, Dialect(delimiter, (), options.quotes is not False))
+        lines = masked.split("\n", HEADER_ROWS)[: 1 if options.header_line else HEADER_ROWS]
+        rows = [[_unmask(cell, delimiter) for cell in line.split(delimiter)] for line in lines]
+        if header := find_header(rows, names):
+            above = "\n".join(lines[: header.row + 1])
+            first_line = skipped + above.count("\n") + above.count(_BREAK) + 2
+            cells = pl.select(restored(pl.lit(pl.Series(rows[header.row])))).to_series()
+            quotes = options.quotes
+            if quotes is None and (delimiter != "\t" or lines[header.row].startswith(_QUOTED)):
+                quotes = True
+            readings.append((header, Dialect(delimiter, column_names(cells), quotes, first_line)))
+    return max(readings, key=lambda reading: reading[0][:2], default=None)
+
+
+def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
+    def read(_: list[str]) -> Iterator[pl.DataFrame]:
+        for line, block in _whole_rows(file, options, dialect):
+            rows = _regular(block, dialect)
+            if rows is None:
+                rows = _irregular(block, dialect, file, line)
+            rows = _numbered(rows, line, block)
+            # In a single column, a quoted empty cell is a row.
+            rows = without_empty_rows(rows) if len(dialect.columns) > 1 else rows.drop_nulls()
+            armed = rows.select(pl.col(pl.String).str.starts_with("'").any())
+            yield rows.with_columns(restored(pl.col(each.name)) for each in armed if each.item())
+
+    return Table(str(file), pl.Schema(dict.fromkeys(dialect.columns, pl.String)), read)
+
+
+def _whole_rows(file: File, options: ReadOptions, dialect: Dialect) -> Iterator[tuple[int, str]]:
+    """The blocks below the header, joined where one may end inside a quoted cell."""
+    left_open = re.compile(rf'"(?<![^{re.escape(dialect.delimiter)}\n ]"){_INSIDE}\Z')
+    start, held = 0, ""
+    for line, block in file.blocks(options):
+        if (above := dialect.first_line - line) > 0:
+            line, block = dialect.first_line, "".join(block.split("\n", above)[above:])
+        start, held = start if held else line, held + block
+        tail = max(len(held) - limits.QUOTED_CHARACTERS, 0)
+        if held and (dialect.quotes is False or not left_open.search(held, tail)):
+            yield start, held
+            held = ""
+    if held:
+        yield start, held
+
+
+def _regular(block: str, dialect: Dialect) -> pl.DataFrame | None:
+    """None unless the block is standard CSV, or has no quote to interpret."""
+    delimiter, width = dialect.delimiter, len(dialect.columns)
+    quoted = dialect.quotes is not False and '"' in block
+    if quoted and dialect.quotes is None:
+        if block[0] == '"' or '\n"' in block or f'{delimiter}"' in block:
+            return None
+        quoted = False
+    if quoted and (block[0] == " " or f'{delimiter} "' in block or '  "' in block):
+        return None
+    with suppress(pl.exceptions.PolarsError):
+        rows = pl.read_csv(
+            (delimiter.join(f"_{n}" for n in range(width)) + "\n" + block).encode(),
+            separator=delimiter,
+            quote_char='"' if quoted else None,
+            infer_schema=False,
+        )
+        if rows.width == width:
+            rows.columns = list(dialect.columns)
+            return rows
+    return None
+
+
+def _irregular(block: str, dialect: Dialect, file: File, line: int) -> pl.DataFrame:
+    """Stray quotes are text, and so are the commas of a table with one column."""
+    delimiter, width = dialect.delimiter, len(dialect.columns)
+    lines = lines_of(_mask(block, dialect))
+    if width == 1:
+        rows = lines.str.strip_chars_end(delimiter).alias(dialect.columns[0]).to_frame()
+    else:
+        rows = lines.str.splitn(delimiter, width + 1).struct.unnest()
+        beyond = rows.drop_in_place(rows.columns[-1]).str.strip_chars(f"{delimiter} {_QUOTED}")
+        if len(ragged := (beyond != "").arg_true()):
+            line += ragged[0] + int(lines.head(ragged[0]).str.count_matches(_BREAK).sum())
+            raise IntentoryError(
+                f"{file}, line {line:,}, has more cells than the {width} of the header. Put "
+                f"quotes around a cell that holds `{delimiter.replace(chr(9), 'tab')}`, or see "
+                "--delimiter, --header-line and --quotes."
+            )
+        rows.columns = list(dialect.columns)
+    marks = {_DELIMITER: delimiter, _BREAK: "\n", _QUOTED: ""}
+    return rows.select(pl.all().replace("", None).str.replace_many(marks))
+
+
+def _mask(block: str, dialect: Dialect) -> str:
+    """Take the quotes off every quoted cell, and hide what would split it."""
+    if dialect.quotes is False:
+        return block
+    delimiter, width = dialect.delimiter, len(dialect.columns)
+
+    def needed_quotes(start: int, end: int, inside: str) -> bool:
+        if delimiter not in inside and "\n" not in inside:
+            return not inside or '"' in inside or "," in inside  # Excel quotes commas anyway
+        # Two stray quotes must not swallow the rows between them.
+        first = block[block.rfind("\n", 0, start) + 1 : block.find("\n", start)]
+        last = block[block.rfind("\n", 0, end) + 1 : block.find("\n", end)]
+        return not first.count(delimiter) == last.count(delimiter) == width - 1
+
+    def mask(cell: re.Match[str]) -> str:
+        inside = cell[1]
+        if not (dialect.quotes or needed_quotes(cell.start(1), cell.end(1), inside)):
+            return cell[0]
+        inside = inside.replace('""', '"').replace(delimiter, _DELIMITER).replace("\n", _BREAK)
+        return _QUOTED + inside
+
+    edge = re.escape(delimiter) + r"\n"
+    if dialect.quotes and delimiter != " ":
+        return re.sub(rf'(?<![^{edge}]) *+"({_INSIDE})" *+(?=[{edge}])', mask, block)
+    return re.sub(rf'"(?<![^{edge}]")({_INSIDE})"(?=[{edge}])', mask, block)  # far quicker
+
+
+def _unmask(cell: str, delimiter: str) -> str:
+    return cell.replace(_DELIMITER, delimiter).replace(_BREAK, "\n").replace(_QUOTED, "")
+
+
+def _numbered(rows: pl.DataFrame, line: int, block: str) -> pl.DataFrame:
+    number = pl.int_range(line, line + len(rows))
+    if '"' in block and len(rows) != block.count("\n"):
+        breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
+        number = number + breaks.cum_sum() - breaks
+    return rows.with_columns(number.alias(LINE))
+
+
+def open_lines(file: File, options: ReadOptions) -> Table:
+    """One text a line, commas and all."""
+
+    def read(_: list[str]) -> Iterator[pl.DataFrame]:
+        for line, block in file.blocks(options):
+            yield lines_of(block).alias("text").to_frame().with_row_index(LINE, line)
+
+    return Table(str(file), pl.Schema({"text": pl.String}), read)
+
+
+def lines_of(block: str) -> pl.Series:
+    lines: pl.Series = pl.Series([block[:-1]]).str.split("\n")[0]
+    return lines

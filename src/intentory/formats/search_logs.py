@@ -1,0 +1,49 @@
+"""The two public search logs, which have no header."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from intentory.formats.delimited import lines_of
+from intentory.formats.files import File
+from intentory.formats.options import ReadOptions
+from intentory.formats.table import LINE, Table, without_empty_rows
+
+_CELLS = pl.col("line").str.split("\t")
+_FIRST, _SECOND, _THIRD = (_CELLS.list.get(n, null_on_oob=True) for n in range(3))
+# For each layout: how many cells a line may have, and the columns. User ids are never read.
+_LAYOUTS = {
+    "orcas": ((4,), {"query": _SECOND, "url": _CELLS.list.last()}),
+    "sogouq": (
+        (5, 6),
+        {
+            # 2008 has [the+query] and a time of day; 2011 has the query and a full timestamp.
+            "query": pl.when(_FIRST.str.contains(":", literal=True))
+            .then(_THIRD.str.strip_prefix("[").str.strip_suffix("]"))
+            .otherwise(_THIRD)
+            .str.replace_all(r"([^+\s])\+([^+\s])", "$1 $2")
+            .str.replace_all(r"([^+\s])\+([^+\s])", "$1 $2"),
+            "url": _CELLS.list.last(),
+            "date": _FIRST,
+        },
+    ),
+}
+
+
+def open_search_log(file: File, options: ReadOptions, layout: str) -> Table:
+    widths, columns = _LAYOUTS[layout]
+
+    def read(_: list[str]) -> Iterator[pl.DataFrame]:
+        for line, block in file.blocks(options):
+            lines = lines_of(block).alias("line").to_frame().with_row_index(LINE, line)
+            lines = without_empty_rows(lines.select("line", LINE))
+            rows = lines.lazy().select(LINE, width=_CELLS.list.len(), **columns).collect()
+            for number, width in rows.filter(~pl.col("width").is_in(widths))[LINE, "width"].rows():
+                raise table.error(
+                    number,
+                    f"has {width} tab-separated cells, which does not fit --layout {layout}.",
+                )
+            yield rows
+
+    table = Table(str(file), pl.Schema(dict.fromkeys(columns, pl.String)), read)
+    return table

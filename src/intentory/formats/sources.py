@@ -1,0 +1,142 @@
+"""What a user may hand over, and the single sources that it amounts to."""
+
+import glob
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.files import read_bytes, suffix_of
+from intentory.storage import POINTER
+
+# A path ("-" is standard input), a Polars or pandas frame, or a list of queries.
+Source: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Sequence[str]"
+Sources: TypeAlias = "Source | Sequence[Source]"
+
+LAYOUT_OF = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".txt": "lines",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".parquet": "parquet",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+}
+YAML = (".yml", ".yaml")
+_FILES = (*LAYOUT_OF, *YAML, ".zip", ".log")
+
+
+def each_source(sources: "Sources | None") -> list[Source]:
+    """One source or several, as a list. Folders and patterns become their files.
+
+    A list of strings is queries, unless at least half of them are paths or named like files.
+    """
+    if sources is None:
+        return []
+    given: list[Any] = list(sources) if isinstance(sources, list | tuple) else [sources]
+    rows = all(isinstance(item, str | float | dict | None) for item in given)
+    if rows and isinstance(sources, list | tuple) and not _are_paths(given):
+        return [given]
+    return [each for item in given for each in _files(item)]
+
+
+def source_name(source: Source) -> str:
+    """A file's full path; what has none is called `(data)`."""
+    if isinstance(source, str | os.PathLike) and os.fspath(source) != "-":
+        return os.path.realpath(source)
+    return "(data)"
+
+
+def is_data_file(name: str) -> bool:
+    """Of a path inside a folder or a zip. Not hidden files, job markers, lock files or notes."""
+    parts = name.lower().split("/")
+    hidden = any(part.startswith((".", "_", "~$", "readme", "license")) for part in parts)
+    return not hidden and suffix_of(name) in (*LAYOUT_OF, ".zip", ".log")
+
+
+def rasa_files(folder: Path) -> list[Path]:
+    """The files of a Rasa project that hold examples. Its tests are not for training on."""
+    found = sorted(file for suffix in YAML for file in folder.rglob(f"*{suffix}") if file.is_file())
+    return [
+        file
+        for file in found
+        if not re.search(r"(^|/)(\.|tests/|train_test_split/)", file.relative_to(folder).as_posix())
+        and re.search(rb"(?m)^(\xef\xbb\xbf)?nlu\s*:", read_bytes(file))
+    ]
+
+
+def as_frame(source: Any) -> pl.DataFrame | pl.LazyFrame:
+    """What is in memory, as a Polars frame. pandas needs no pyarrow for this."""
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return source
+    if hasattr(source, "columns") and hasattr(source, "items"):
+        names = map(str, source.columns)
+        columns = (_series(values) for _, values in source.items())
+        return pl.DataFrame(dict(zip(names, columns, strict=True)))
+    try:
+        if isinstance(source, dict) or isinstance(next(iter(source := list(source)), ""), dict):
+            return pl.DataFrame(source, infer_schema_length=None, strict=False)
+        return _series(source).alias("text").to_frame()
+    except (TypeError, ValueError, pl.exceptions.PolarsError):
+        raise IntentoryError(
+            f"Give a path, a data frame or a list of strings, not this {type(source).__name__}."
+        ) from None
+
+
+def _series(values: Any) -> pl.Series:
+    if hasattr(values, "notna"):
+        values = values.astype(object).where(values.notna(), None)
+    cells = [None if isinstance(cell, float) and cell != cell else cell for cell in values]
+    series = pl.Series(cells, strict=False)
+    return series.cast(pl.String) if series.dtype == pl.Null else series
+
+
+def _are_paths(items: list[Any]) -> bool:
+    return 2 * sum(map(_names_a_file, items[:100])) >= len(items[:100])
+
+
+def _names_a_file(item: Any) -> bool:
+    if not isinstance(item, str):
+        return False
+    spaced = " " in item and not re.search(r"[/\\]", item)  # "open report.csv" is a query
+    return item == "-" or os.path.exists(item) or (suffix_of(item) in _FILES and not spaced)  # noqa: PTH110
+
+
+def _files(source: Any) -> list[Source]:
+    if not isinstance(source, str | os.PathLike):
+        return [source]
+    if (name := os.fspath(source)) == "-":
+        return ["-"]
+    if not os.path.exists(name):  # noqa: PTH110 (never raises, on any text)
+        if matches := sorted(glob.glob(name, recursive=True)):  # noqa: PTH207
+            return list(dict.fromkeys(each for match in matches for each in _files(Path(match))))
+        raise IntentoryError(f"There is no file {name}.")
+    folder = Path(name)
+    if not folder.is_dir() or _is_one_thing(folder):
+        return [source]
+    for queries, pages in (("Queries.csv", "Pages.csv"), ("查询数.csv", "网页.csv")):
+        if (folder / queries).is_file() and (folder / pages).is_file():  # Search Console's zip
+            return [folder / queries]
+    files: list[Source] = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file()
+        and is_data_file(file.relative_to(folder).as_posix())
+        and not any((parent / POINTER).exists() for parent in file.parents)
+    ]
+    if not files:
+        raise IntentoryError(f"The folder {folder} has no file ending in {', '.join(LAYOUT_OF)}.")
+    return files
+
+
+def _is_one_thing(folder: Path) -> bool:
+    """A workspace, a model, a Dialogflow agent or a Rasa project."""
+    marked = any((folder / name).is_file() for name in (POINTER, "agent.json"))
+    return marked or bool(rasa_files(folder))

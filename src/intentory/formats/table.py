@@ -1,0 +1,108 @@
+"""What every reader gives: rows in batches, each row knowing where it came from."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+from intentory.errors import IntentoryError
+from intentory.formats.columns import column_names
+
+LINE = "\ufdd0line"  # a noncharacter, which no user's column has
+PADDING = " \t\n\r\x0b\x0c\x00\xa0\u3000\ufeff\u200b"
+BATCH = 250_000  # rows, where the reader does not go by bytes
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # for messages
+    schema: pl.Schema
+    read: Callable[[list[str]], Iterator[pl.DataFrame]]  # gives at least these columns, and LINE
+    unit: str = "line"  # what LINE counts
+    where: pl.Expr = field(default_factory=lambda: pl.lit(True))
+
+    @classmethod
+    def of(cls, name: str, frame: pl.DataFrame | pl.LazyFrame) -> "Table":
+        """A data frame, or a scan of Polars' own."""
+
+        def read(columns: list[str]) -> Iterator[pl.DataFrame]:
+            if isinstance(frame, pl.DataFrame):
+                yield from rows.select(*columns, LINE).collect().iter_slices(BATCH)
+            else:
+                yield from rows.select(*columns, LINE).collect_batches(chunk_size=BATCH)
+
+        given = frame.collect_schema().names()
+        named = frame.lazy().rename(dict(zip(given, column_names(given), strict=True)))
+        rows = named.with_row_index(LINE, 1)
+        return cls(name, named.collect_schema(), read, "row")
+
+    def collect_schema(self) -> pl.Schema:
+        return self.schema
+
+    def numbered(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+        """Every row, with these columns, those that `where` needs, and LINE."""
+        needed = list(dict.fromkeys([*columns, *self.where.meta.root_names()]))
+        try:
+            for batch in self.read(needed):
+                if len(batch):
+                    yield batch.select(*needed, pl.col(LINE).cast(pl.Int64))
+        except POLARS_ERRORS as error:
+            raise unreadable(self.name, error) from None
+
+    def batches(self) -> Iterator[pl.DataFrame]:
+        """The rows that `where` keeps, in order, their cells as they are."""
+        for batch in self.numbered(self.schema.names()):
+            yield batch.filter(self.where).drop(LINE)
+
+    def error(self, line: int, complaint: str) -> IntentoryError:
+        return IntentoryError(f"{self.name}, {self.unit} {line:,}, {complaint}")
+
+    def text(self, column: str) -> pl.Expr:
+        """A column of any type as trimmed text; null where it is blank."""
+        kind, cell = self.schema[column], pl.col(column)
+        if isinstance(kind, pl.List) and not kind.inner.is_nested():  # several labels
+            cell = cell.cast(pl.List(pl.String)).list.join("|")
+        elif kind.is_nested() or kind in (pl.Object, pl.Duration, pl.Binary):
+            raise IntentoryError(f"The column `{column}` of {self.name} holds {kind}, not text.")
+        elif kind.is_float():  # as pandas makes of whole numbers with gaps
+            cell = cell.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return blank_to_null(cell.cast(pl.String))
+
+
+POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
+
+
+def unreadable(name: str, error: BaseException) -> IntentoryError:
+    cause = str(error).strip().partition("\n")[0][:200]
+    return IntentoryError(f"{name} is damaged, cut short or not what its name says: {cause}")
+
+
+def blank_to_null(cell: pl.Expr) -> pl.Expr:
+    return cell.str.strip_chars(PADDING).replace("", None)
+
+
+def without_empty_rows(rows: pl.DataFrame) -> pl.DataFrame:
+    """`rows` holds text, and LINE last."""
+    blank = [blank_to_null(pl.col(name)).is_null() for name in rows.columns[:-1]]
+    if not rows.select(blank[0].any()).item():  # the usual case, at the price of one column
+        return rows
+    return rows.filter(~pl.all_horizontal(blank))
+
+
+def lazily(batches: Callable[[], Iterator[pl.DataFrame]], schema: pl.Schema) -> pl.LazyFrame:
+    """A lazy frame over batches. Their IntentoryError reaches whoever collects it."""
+
+    def source(
+        columns: list[str] | None, keep: pl.Expr | None, most: int | None, _: int | None
+    ) -> Iterator[pl.DataFrame]:
+        for batch in batches():
+            if most is not None:
+                batch = batch.head(most)
+                most -= len(batch)
+            batch = batch if keep is None else batch.filter(keep)
+            yield batch if columns is None else batch.select(columns)
+            if most == 0:
+                return
+
+    return register_io_source(source, schema=schema)
