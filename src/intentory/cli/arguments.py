@@ -17,3 +17,6 @@ EntitiesFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A graph, a table of name and type, or a list.")
 ]
 TagsFile = Annotated[Path | None, typer.Option("--tags", metavar="TAGS", help="From `tags build`.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]

@@ -1,35 +1,57 @@
 """intentory discover"""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import EncoderName, EntitiesFile, TagsFile
+from intentory.cli.arguments import EncoderName, EntitiesFile, Scheduler, TagsFile
 from intentory.cli.reading import reads_files
-from intentory.cli.terminal import narrated, print_table
+from intentory.cli.terminal import narrated, print_table, quoted
 from intentory.formats.options import ReadOptions
+
+if TYPE_CHECKING:
+    from intentory import Workspace
+
+_LOGS = "Files, folders or -. Leave out to regroup a workspace."
+_SOURCE = "Where the logs come from. Days that a source has given before are replaced."
 
 
 @reads_files
 def discover(
-    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...")] = None,
+    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help=_LOGS)] = None,
     *,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="WORK")],
-    known: Annotated[list[Path] | None, typer.Option(metavar="EXAMPLES")] = None,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="WORK", help="The workspace, new or old.")
+    ],
+    known: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="EXAMPLES", help="Examples of the intents that you handle."),
+    ] = None,
     entities: EntitiesFile = None,
     tags: TagsFile = None,
-    clusters: Annotated[int | None, typer.Option(min=1)] = None,
-    finer: Annotated[bool, typer.Option("--finer")] = False,
-    coarser: Annotated[bool, typer.Option("--coarser")] = False,
-    method: Annotated[str | None, typer.Option(metavar="joint|cim")] = None,
+    clusters: Annotated[
+        int | None, typer.Option(metavar="N", help="The total, known intents included.")
+    ] = None,
+    finer: Annotated[
+        bool, typer.Option("--finer", help="Regroup the undecided clusters into more.")
+    ] = False,
+    coarser: Annotated[bool, typer.Option("--coarser", help="Regroup them into fewer.")] = False,
+    method: Annotated[
+        str | None, typer.Option(metavar="joint|cim", help="joint at first; cim needs no download.")
+    ] = None,
     encoder: EncoderName = None,
-    source: Annotated[str | None, typer.Option(metavar="NAME")] = None,
-    seed: Annotated[int | None, typer.Option(min=0)] = None,
+    source: Annotated[str | None, typer.Option(metavar="NAME", help=_SOURCE)] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="For the random choices.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", help="Fit on at most N distinct queries (40,000).")
+    ] = None,
+    scheduler: Scheduler = None,
     options: ReadOptions,
 ) -> None:
-    """Find the intents in query logs."""
+    """Find the intents in query logs, or add logs to a workspace."""
     import intentory
 
     with narrated():
@@ -43,25 +65,46 @@ def discover(
             finer=finer - coarser,
             method=method,
             encoder=encoder,
-            where=options.where or None,
             source=source,
             seed=seed,
-            options=replace(options, where={}),
+            sample=sample,
+            scheduler=scheduler,
+            options=options,
         )
-    found = work.clusters
-    total = max(found["traffic"].sum(), 1)
+    _show(work)
+    print(f"\nReport: {output / 'report.html'}\nNext:   intentory review {quoted(output)}")
+
+
+def _show(work: "Workspace") -> None:
+    from intentory.workspace.review.coverage import summary
+
+    everything = work.clusters.to_dicts()
+    total = max(sum(cluster["traffic"] for cluster in everything), 1)
+    undecided = [cluster for cluster in everything if cluster["status"] == "open"]
+    print(f"\nThe largest {'new ' * bool(undecided and work.intents)}clusters:\n")
     print_table(
-        ["Cluster", "Suggested name", "Covered by", "Traffic", "Examples"],
+        ["Cluster", "Suggested name", "Traffic", "Examples"],
         [
-            (
-                c["cluster"],
-                c["suggested_name"],
-                c["covered_by"],
-                f"{c['traffic'] / total:.1%}",
-                "\n".join(c["examples"][:2]),
-            )
-            for c in found.head(12).to_dicts()
+            (c["cluster"], _name(c), f"{c['traffic'] / total:.1%}", _examples(c["examples"]))
+            for c in (undecided or everything)[:10]
         ],
     )
-    print(f"\n{len(found)} clusters. Report: {output / 'report.html'}")
-    print(f"Next: intentory review {output}")
+    if 0 < sum(cluster["added"] for cluster in everything) < total:
+        print("\nWhat grew most:\n")
+        rows = []
+        for c in sorted(everything, key=lambda cluster: -cluster["added"])[:5]:
+            earlier = c["traffic"] - c["added"]
+            rows.append(
+                (c["cluster"], _name(c), f"{earlier:,}" if earlier else "new", f"{c['added']:+,}")
+            )
+        print_table(["Cluster", "Name", "Traffic before", "Added"], rows)
+    print(f"\n{summary(work.coverage)}")
+
+
+def _name(cluster: dict[str, str]) -> str:
+    return cluster["intent"] or cluster["covered_by"] or cluster["suggested_name"]
+
+
+def _examples(texts: list[str]) -> str:
+    short = (" ".join(text.split()) for text in texts[:2])
+    return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in short)

@@ -1,9 +1,13 @@
 """What a person at a terminal sees: notes and progress on standard error, tables on output."""
 
 import logging
+import os
+import shlex
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from intentory.progress import log, watching
 
@@ -48,6 +52,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text(plain("" if cell is None else str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 120).print(table)
+
+
+def quoted(path: Path) -> str:
+    """A path as it can be typed in this system's shell."""
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
 
 
 def plain(text: str) -> str:

@@ -7,27 +7,31 @@ from pathlib import Path
 
 import polars as pl
 
-from intentory.discovery.sites import sites_of
+from intentory import limits
 from intentory.encoder import OnnxEncoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
-from intentory.formats.examples import read_examples
-from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, Sources, each_source, source_name
+from intentory.formats.tables import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.progress import log
-from intentory.storage import Store
+from intentory.storage import Store, refuse_overwrite
 from intentory.text.lexicon import Lexicon
+from intentory.text.normalize import normalize
 from intentory.text.tags import Tags
+from intentory.workers import Workers, workers_at
 from intentory.workspace.clustering import METHODS, Job, cluster_queries
 from intentory.workspace.decisions import Decisions
+from intentory.workspace.intake import add_known, add_logs, clicks_of, read_logs
 from intentory.workspace.report import write_report
-from intentory.workspace.snapshot import OWN_ENCODER, QUERIES, Snapshot, write_snapshot
-from intentory.workspace.tally import tally
+from intentory.workspace.sampling import SAMPLE, choose_sample
+from intentory.workspace.snapshot import OWN_ENCODER, QUERIES, Settings, Snapshot, write_snapshot
+from intentory.workspace.spread import spread
 from intentory.workspace.traffic import Traffic
 from intentory.workspace.vectors import VectorCache
 from intentory.workspace.workspace import Workspace
+
+_CARRIED = ("key", "text", "count", "added", "cluster", "score", "fitted")
 
 
 def discover(
@@ -44,74 +48,79 @@ def discover(
     where: Mapping[str, str] | None = None,
     source: str | None = None,
     seed: int | None = None,
+    sample: int | None = None,
+    scheduler: str | None = None,
     options: ReadOptions | None = None,
 ) -> Workspace:
     """Find the intents in logs, or add logs to a workspace. What is left out stays as it was.
 
-    `finer` regroups the undecided clusters: 1 is a step finer and -1 a step coarser.
+    `finer` regroups the undecided clusters: 1 is a step finer and -1 a step coarser. Of more than
+    `sample` distinct queries (40,000), that many are fitted and the rest follow them.
     """
     store, options = Store(Path(workspace), "workspace"), options or ReadOptions()
-    if method not in (None, *METHODS):
-        raise IntentoryError(f"There is no method `{method}`. Choose from {', '.join(METHODS)}.")
-    with store.new_version() as run:
-        before = Snapshot(store.current() if store.version() else None)
-        settings = replace(
-            before.settings,
-            method=method or before.settings.method,
-            where=before.settings.where if where is None else dict(where),
-            seed=before.settings.seed if seed is None else seed,
-            grain=before.settings.grain + finer,
+    log_sources, known_sources = each_source(logs), each_source(known)
+    _check(method, clusters, sample)
+    refuse_overwrite(store.path, [*log_sources, *known_sources])
+    with workers_at(scheduler) as workers, store.new_version() as run:
+        state = Workspace(workspace).state if store.version() else None
+        before = state.snapshot if state else Snapshot(None)
+        settings = Settings(
+            method or before.settings.method,
+            before.settings.encoder,
+            dict((options.where or before.settings.where) if where is None else where),
+            before.settings.seed if seed is None else seed,
+            before.settings.grain + finer,
         )
+        reading, beside = replace(options, where=settings.where), options.beside_log()
+        examples = add_known(known_sources, beside, before.known)
         traffic = Traffic.carried_over(before.folder, run)
-        queries = _take_in(logs, replace(options, where=settings.where), source, traffic, before)
-        examples = _known(known, options, before)
-        texts = queries["text"].to_list()
-        lexicon = Lexicon(
-            before.lexicon.entities
-            if entities is None
-            else build_gazetteer(entities, texts, options),
-            before.lexicon.tags if tags is None else Tags.load(Path(tags)),
+        tallies = read_logs(log_sources, reading, traffic, workers)
+        earlier = (state or before).queries.select(_CARRIED)
+        queries = add_logs(tallies, source, reading, traffic, earlier)
+
+        lexicon = before.lexicon
+        if entities is not None:
+            gazetteer = build_gazetteer(entities, queries["text"].to_list(), beside)
+            lexicon = replace(lexicon, entities=gazetteer)
+        if tags is not None:
+            lexicon = replace(lexicon, tags=Tags.load(Path(tags)))
+        queries = queries.with_columns(
+            chosen=choose_sample(queries, sample or SAMPLE, settings.seed)
         )
         vectors = None
         if settings.method == "joint":
-            if encoder is None and settings.encoder == OWN_ENCODER:
-                raise IntentoryError(
-                    "This workspace was made with an encoder object. Pass it again."
-                )
-            chosen = choose_encoder(
-                encoder or settings.encoder, [*queries["key"], *examples["text"]]
-            )
-            name = chosen.name if isinstance(chosen, OnnxEncoder) else OWN_ENCODER
-            settings, vectors = replace(settings, encoder=name), VectorCache(chosen, before.folder)
+            texts = [*queries.filter("chosen")["key"], *examples["text"]]
+            settings, vectors = _vectors(encoder, texts, settings, before, workers)
 
-        decisions = Decisions(store.path)
-        regroup = (
-            replace(settings, where=before.settings.where) != before.settings
-            or clusters not in (None, len(before.clusters))
-            or entities is not None
-        )
-        earlier = before.clusters
-        if regroup:
-            earlier = earlier.filter(pl.col("cluster").is_in(list(decisions.settled())))
-        stays = pl.col("cluster").is_in(earlier["cluster"].implode())
+        staying = before.clusters
+        if state:
+            staying = state.clusters.select(staying.columns)
+            grew = queries["cluster"].has_nulls()
+            if clusters not in (None, len(staying)) or _sees_anew(before, settings, lexicon, grew):
+                log.info("Regrouping the clusters that nobody has decided on.")
+                staying = staying.filter(pl.col("cluster").is_in(list(state.settled)))
+        stays = pl.col("cluster").is_in(staying["cluster"].implode())
         queries = queries.with_columns(
             pl.when(stays).then(pl.col("cluster", "score")),
             previous=pl.when(~stays).then("cluster"),
         )
+        new_ids = Decisions(store.path).new_cluster_ids
         job = Job(
-            queries.sort("key").select("key", "text", "count", "cluster", "score"),
-            _clicks(traffic),
+            queries,
+            clicks_of(traffic),
             examples,
-            earlier,
+            staying,
             lexicon,
             vectors,
             settings,
             clusters,
-            decisions.new_cluster_ids,
+            new_ids,
         )
-        placed, described = cluster_queries(job)
-        queries = queries.update(placed, on="key").select(QUERIES.names()).cast(QUERIES)
-        write_snapshot(run, settings, lexicon, queries=queries, clusters=described, known=examples)
+        queries, described = _place(job, workers)
+        decided = state.position if state else 0
+        write_snapshot(
+            run, settings, decided, lexicon, queries=queries, clusters=described, known=examples
+        )
         if vectors:
             vectors.save(run)
     work = Workspace(workspace)
@@ -119,54 +128,54 @@ def discover(
     return work
 
 
-def _take_in(
-    logs: "Sources | None",
-    options: ReadOptions,
-    source: str | None,
-    traffic: Traffic,
-    before: Snapshot,
-) -> pl.DataFrame:
-    """Every query so far, with its count, and its cluster if it has one."""
-    spellings = [before.queries.select("key", "text")]
-    for each in each_source(logs):
-        counted = tally(read_log(each, options), {entry.rows for entry in traffic.entries})
-        skipped = "".join(f", {rows:,} skipped ({why})" for why, rows in counted.skipped.items())
+def _check(method: str | None, clusters: int | None, sample: int | None) -> None:
+    if method not in (None, *METHODS):
+        raise IntentoryError(f"There is no method `{method}`. Choose from {', '.join(METHODS)}.")
+    if clusters is not None and not 0 < clusters <= limits.CLUSTERS:
+        raise IntentoryError(f"--clusters goes from 1 to {limits.CLUSTERS:,}, not {clusters:,}.")
+    if sample is not None and sample < 100:
+        raise IntentoryError(f"--sample must be at least 100, not {sample}.")
+
+
+def _vectors(
+    choice: EncoderChoice, texts: list[str], settings: Settings, before: Snapshot, workers: Workers
+) -> tuple[Settings, VectorCache]:
+    if choice is None and settings.encoder == OWN_ENCODER:
+        raise IntentoryError("This workspace was made with an encoder object. Pass it again.")
+    encoder = choose_encoder(choice or settings.encoder, [normalize(text) for text in texts])
+    name = encoder.name if isinstance(encoder, OnnxEncoder) else OWN_ENCODER
+    return replace(settings, encoder=name), VectorCache(encoder, before.folder, workers)
+
+
+def _sees_anew(before: Snapshot, settings: Settings, lexicon: Lexicon, grew: bool) -> bool:
+    """Whether the user has changed how queries are compared. A product list that comes along with
+    each week's log, a little longer every time, is no such change."""
+    if replace(settings, where=before.settings.where) != before.settings:
+        return True
+    old, new = before.lexicon, lexicon
+    if new.entities is not old.entities and new.entities is not None:
+        return old.entities is None or (not grew and old.entities.types != new.entities.types)
+    return old.tags is None and new.tags is not None
+
+
+def _place(job: Job, workers: Workers) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Fit the chosen queries, and let the others follow. Gives QUERIES and the clusters."""
+    queries = job.queries
+    chosen = queries.filter("chosen").select("key", "text", "count", "cluster", "score").sort("key")
+    rest = queries.filter(~pl.col("chosen"), pl.col("cluster").is_null()).select("key", "text")
+    if len(rest):
         log.info(
-            f"Read {Path(counted.name).name} ({counted.columns}): {counted.rows:,} rows{skipped}."
+            f"The log has {len(queries):,} distinct queries. Fitting a sample of {len(chosen):,}, "
+            "from the heaviest and the tail; the rest follow by their words and clicks."
         )
-        if not counted.rows:
-            raise IntentoryError(f"{counted.name} has no queries{skipped}.")
-        traffic.add(counted, source)
-        spellings.append(counted.spellings)
-    if not traffic.entries:
-        raise IntentoryError("A new workspace needs a log to start from.")
-    counts = traffic.scan().group_by("key").agg(pl.col("count").sum()).collect()
-    earlier = before.queries.select("key", "cluster", "score", before="count")
-    return (
-        pl.concat(spellings)
-        .unique("key", keep="first", maintain_order=True)
-        .join(counts, on="key", how="left", maintain_order="left")
-        .join(earlier, on="key", how="left", maintain_order="left")
-        .with_columns(pl.col("count", "before").fill_null(0))
-        .with_columns(added=pl.col("count") - pl.col("before"))
-    )
-
-
-def _known(sources: "Sources | None", options: ReadOptions, before: Snapshot) -> pl.DataFrame:
-    """The known examples. A source given again replaces its earlier copy."""
-    given = [
-        read_examples(each, options).select(
-            pl.lit(source_name(each)).alias("source"), "text", "label"
-        )
-        for each in each_source(sources)
-    ]
-    names = [source_name(each) for each in each_source(sources)]
-    return pl.concat([before.known.filter(~pl.col("source").is_in(names)), *given])
-
-
-def _clicks(traffic: Traffic) -> pl.DataFrame:
-    clicks = traffic.scan().filter(pl.col("clicks") > 0).drop_nulls("url")
-    urls = clicks.group_by("url").agg(pl.col("clicks").sum()).sort("url").collect()
-    sites = urls.select("url", site=sites_of(urls["url"], urls["clicks"])).drop_nulls()
-    by_site = clicks.join(sites.lazy(), on="url").group_by("key", "site")
-    return by_site.agg(pl.col("clicks").sum()).sort("key", "site").collect()
+    clicks = job.clicks.join(chosen, on="key", how="semi").sort("key", "site")
+    placed, described = cluster_queries(replace(job, queries=chosen, clicks=clicks))
+    queries = queries.update(placed.select("key", "cluster", "score"), on="key")
+    if len(rest):
+        queries = queries.update(spread(placed, rest, job.clicks, job.lexicon, workers), on="key")
+    rows = job.vectors.rows if job.vectors else {}
+    used = [rows.get(text) for text in job.lexicon.prepare(chosen["text"])] if rows else None
+    vector = chosen.select("key", vector=pl.Series(used) if used else None)
+    queries = queries.join(vector, on="key", how="left", maintain_order="left")
+    queries = queries.with_columns(fitted=pl.col("chosen") | pl.col("fitted").fill_null(False))
+    return queries.select(QUERIES.names()).cast(QUERIES), described

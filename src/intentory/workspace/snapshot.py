@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -18,6 +19,8 @@ QUERIES = pl.Schema(
         "cluster": pl.Int64(),
         "score": pl.Float32(),
         "previous": pl.Int64(),  # the cluster that this run took the query out of, if any
+        "fitted": pl.Boolean(),  # by some run, rather than assigned by the cheap route
+        "vector": pl.Int32(),  # its row in vectors.npy, if this run used one
     }
 )
 KNOWN = pl.Schema({"source": pl.String(), "text": pl.String(), "label": pl.String()})
@@ -47,7 +50,12 @@ class Snapshot:
     def settings(self) -> Settings:
         if self.folder is None:
             return Settings()
-        return Settings(**json.loads((self.folder / "settings.json").read_bytes()))
+        return Settings(**self._about["settings"])
+
+    @property
+    def decided(self) -> int:
+        """The latest action of the decisions that this run started from."""
+        return int(self._about["decided"]) if self.folder else 0
 
     @cached_property
     def queries(self) -> pl.DataFrame:
@@ -68,6 +76,10 @@ class Snapshot:
     def lexicon(self) -> Lexicon:
         return Lexicon() if self.folder is None else Lexicon.load(self.folder)
 
+    @cached_property
+    def _about(self) -> Any:
+        return self.folder and json.loads((self.folder / "run.json").read_bytes())
+
     def _table(self, name: str, empty: pl.Schema) -> pl.DataFrame:
         if self.folder is None:
             return pl.DataFrame(schema=empty)
@@ -75,9 +87,10 @@ class Snapshot:
 
 
 def write_snapshot(
-    folder: Path, settings: Settings, lexicon: Lexicon, **tables: pl.DataFrame
+    folder: Path, settings: Settings, decided: int, lexicon: Lexicon, **tables: pl.DataFrame
 ) -> None:
-    (folder / "settings.json").write_text(json.dumps(asdict(settings)), encoding="utf-8")
+    about = {"settings": asdict(settings), "decided": decided}
+    (folder / "run.json").write_text(json.dumps(about), encoding="utf-8")
     lexicon.save(folder)
     for name, table in tables.items():
         table.write_parquet(folder / f"{name}.parquet")

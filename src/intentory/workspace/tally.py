@@ -1,17 +1,18 @@
 """One pass over a log: its rows added up, and checksums that recognise it again."""
 
+import io
 import zlib
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
-from intentory.formats.logs import Log
+from intentory.formats.logs import read_log
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables import Source
 from intentory.text.key import query_key
-
-_BATCH = 500_000
 
 
 @dataclass(frozen=True)
@@ -21,39 +22,75 @@ class Tally:
     rows: int  # kept
     skipped: dict[str, int]  # by reason
     checksum: int  # a sum over rows, so their order does not matter
+    days: dict[str, int]  # the checksum of each day
     edges: set[tuple[int, int]]  # (n, checksum of the first or of the last n rows)
     spellings: pl.DataFrame  # key, text
-    traffic: pl.DataFrame  # key, day, url, count, clicks
+    parts: list[bytes]  # Parquet, which is small in memory and on the wire
+
+    @property
+    def traffic(self) -> pl.LazyFrame:
+        """key, day, url, count, clicks. The same three may come again in a later part."""
+        return pl.scan_parquet([io.BytesIO(part) for part in self.parts])
 
 
-def tally(log: Log, lengths: Collection[int]) -> Tally:
-    """`lengths` are the row counts of earlier logs, which this one may have grown from."""
-    skipped = Counter[str]()
-    sums, parts = [np.zeros(1, np.uint32)], [_add_up(log.rows.head(0).collect(), "text")]
-    for batch in log.rows.collect_batches(chunk_size=_BATCH):
-        skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
-        batch = batch.filter(pl.col("skipped").is_null())
-        lines = batch.select(pl.concat_str(pl.all(), separator="\t", ignore_nulls=True))
-        sums.append(np.fromiter(map(zlib.crc32, lines.to_series().cast(pl.Binary)), np.uint32))
-        # What follows ? or # is mostly tracking and session details, and is never needed.
-        parts.append(_add_up(batch.with_columns(pl.col("url").str.replace(r"[?#].*", "")), "text"))
-    table = pl.concat(parts)
-    texts = table["text"].unique(maintain_order=True)
-    keys = pl.DataFrame([pl.Series("key", [query_key(text) for text in texts], pl.String), texts])
-    running = np.cumsum(np.concatenate(sums), dtype=np.int64)
-    rows, checksum = len(running) - 1, int(running[-1])
+def tally(reading: tuple[ReadOptions, Collection[int]], source: Source) -> Tally:
+    """`reading` has the row counts of earlier logs, which this one may have grown from."""
+    options, lengths = reading
+    log = read_log(source, options)
+    skipped, days = Counter[str](), Counter[str]()
+    checksums, parts = [np.zeros(0, np.uint32)], []
+
+    def spellings() -> Iterable[pl.DataFrame]:
+        for batch in log.batches():
+            skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
+            batch = batch.filter(pl.col("skipped").is_null())
+            checksums.append(_checksums(batch))
+            dated = batch.select("day", sums=pl.Series(checksums[-1], dtype=pl.Int64)).drop_nulls()
+            days.update({str(day): n for day, n in dated.group_by("day").sum().iter_rows()})
+            texts = batch["text"].unique(maintain_order=True)
+            keys = pl.Series("key", list(map(query_key, texts.to_list())), pl.String)
+            parts.append(_added_up(batch.join(pl.DataFrame([keys, texts]), on="text")))
+            yield pl.DataFrame([keys, texts])
+
+    first = first_spellings(spellings())
+    sums = np.concatenate(checksums)
     edges = {
-        (n, int(edge))
+        (n, int(edge.sum(dtype=np.int64)))
         for n in lengths
-        if n < rows
-        for edge in (running[n], checksum - running[rows - n])
+        if n < len(sums)
+        for edge in (sums[:n], sums[-n:])
     }
-    spellings = keys.unique("key", keep="first", maintain_order=True)
-    traffic = _add_up(table.join(keys, on="text"), "key")
-    return Tally(log.name, log.columns, rows, dict(skipped), checksum, edges, spellings, traffic)
-
-
-def _add_up(rows: pl.DataFrame, query: str) -> pl.DataFrame:
-    return rows.group_by(query, "day", "url", maintain_order=True).agg(
-        pl.col("count", "clicks").sum()
+    whole = int(sums.sum(dtype=np.int64))
+    return Tally(
+        log.name, log.columns, len(sums), dict(skipped), whole, dict(days), edges, first, parts
     )
+
+
+def first_spellings(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """The first row for each key, in time and memory that follow the number of keys."""
+    held = [pl.DataFrame(schema={"key": pl.String, "text": pl.String})]
+
+    def merged() -> pl.DataFrame:
+        first = pl.concat(held).unique("key", keep="first", maintain_order=True)
+        return first.select(pl.all() + "")  # a copy, or each text would keep its batch in memory
+
+    for table in tables:
+        held.append(table)
+        if sum(map(len, held[1:])) > len(held[0]):
+            held = [merged()]
+    return merged()
+
+
+def _checksums(rows: pl.DataFrame) -> np.ndarray[tuple[int], np.dtype[np.uint32]]:
+    """Stored in workspaces, so this may never change."""
+    cells = "text", "url", "count", "clicks", pl.col("day").cast(pl.Int32)
+    lines = rows.select(pl.concat_str(cells, separator="\t", ignore_nulls=True).cast(pl.Binary))
+    return np.fromiter(map(zlib.crc32, lines.to_series().to_list()), np.uint32, len(rows))
+
+
+def _added_up(rows: pl.DataFrame) -> bytes:
+    # What follows ? or # is mostly tracking and session details, and is never needed.
+    url = pl.col("url").str.replace(r"[?#].*", "")
+    part = io.BytesIO()
+    rows.group_by("key", "day", url).agg(pl.col("count", "clicks").sum()).write_parquet(part)
+    return part.getvalue()

@@ -1,44 +1,82 @@
 """The sentence vectors that a workspace has computed, so that nothing is encoded twice."""
 
 import hashlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from intentory.arrays import Floats, unit_rows
-from intentory.encoder import Encoder, OnnxEncoder, encode
+from intentory.arrays import Floats, Ints, unit_rows
+from intentory.encoder import Encoder, OnnxEncoder, encode, open_encoder
+from intentory.errors import IntentoryError
+from intentory.progress import track
+from intentory.workers import Workers
+from intentory.workspace.snapshot import Snapshot
+
+_STEP = 1024  # texts in one piece of work for a cluster
 
 
 class VectorCache:
     """An encoder that remembers. It starts from what `earlier` holds for the same encoder."""
 
-    def __init__(self, encoder: Encoder, earlier: Path | None) -> None:
-        self.encoder, self._stem = encoder, f"vectors-{_identity(encoder)}"
-        self._rows: dict[str, int] = {}
+    def __init__(
+        self, encoder: Encoder, earlier: Path | None, workers: Workers | None = None
+    ) -> None:
+        self.encoder, self._workers = encoder, workers or Workers()
+        self._index = f"encoded-by-{_identity(encoder)}.parquet"
+        self.rows: dict[str, int] = {}  # of each text, in the saved matrix
         self._vectors: Floats | None = None
-        if earlier and (earlier / f"{self._stem}.npy").is_file():
-            texts = pl.read_parquet(earlier / f"{self._stem}.parquet", glob=False)["text"]
-            self._rows = {text: row for row, text in enumerate(texts)}
-            self._vectors = np.load(earlier / f"{self._stem}.npy")
-
-    def __contains__(self, text: str) -> bool:
-        return text in self._rows
+        if earlier and (earlier / self._index).is_file():
+            texts = pl.read_parquet(earlier / self._index, glob=False)["text"]
+            self.rows = {text: row for row, text in enumerate(texts)}
+            self._vectors = np.load(earlier / "vectors.npy")
 
     def encode(self, texts: list[str]) -> Floats:
         """Unit vectors of prepared texts, shape (len(texts), dimensions)."""
-        if missing := [text for text in dict.fromkeys(texts) if text not in self._rows]:
-            fresh = encode(self.encoder, missing).astype(np.float16)
-            self._rows |= {text: row for row, text in enumerate(missing, len(self._rows))}
+        if missing := [text for text in dict.fromkeys(texts) if text not in self.rows]:
+            fresh = self._compute(missing).astype(np.float16)
+            self.rows |= {text: row for row, text in enumerate(missing, len(self.rows))}
             self._vectors = fresh if self._vectors is None else np.vstack([self._vectors, fresh])
         if self._vectors is None:
             return np.zeros((0, 0), np.float32)
-        return unit_rows(self._vectors[[self._rows[text] for text in texts]].astype(np.float32))
+        return unit_rows(self._vectors[[self.rows[text] for text in texts]].astype(np.float32))
 
     def save(self, folder: Path) -> None:
         if self._vectors is not None:
-            pl.DataFrame({"text": list(self._rows)}).write_parquet(folder / f"{self._stem}.parquet")
-            np.save(folder / f"{self._stem}.npy", self._vectors)
+            pl.DataFrame({"text": list(self.rows)}).write_parquet(folder / self._index)
+            np.save(folder / "vectors.npy", self._vectors)
+
+    def _compute(self, texts: list[str]) -> Floats:
+        if not self._workers.remote or not isinstance(self.encoder, OnnxEncoder):
+            return encode(self.encoder, texts)
+        pieces = (texts[at : at + _STEP] for at in track(range(0, len(texts), _STEP), "Encoding"))
+        wanted = self.encoder.name, self.encoder.identity
+        return np.vstack(list(self._workers.map(_encode_on_worker, wanted, pieces)))
+
+
+def stored_vectors(snapshot: Snapshot) -> tuple[Ints, Floats] | None:
+    """The rows of `snapshot.queries` that have a vector, and those vectors. None if none has."""
+    rows = snapshot.queries["vector"]
+    if snapshot.folder is None or not rows.count():
+        return None
+    vectors = np.load(snapshot.folder / "vectors.npy")[rows.drop_nulls().to_numpy()]
+    return rows.is_not_null().arg_true().to_numpy().astype(np.int64), vectors.astype(np.float32)
+
+
+def _encode_on_worker(wanted: tuple[str, str], texts: list[str]) -> Floats:
+    return encode(_opened(*wanted), texts)
+
+
+@cache
+def _opened(name: str, identity: str) -> Encoder:
+    """A worker converts the encoder for itself, once."""
+    encoder = open_encoder(name)
+    if encoder.identity != identity:
+        raise IntentoryError(
+            f"A worker has another version of the encoder {name}, or of intentory."
+        )
+    return encoder
 
 
 def _identity(encoder: Encoder) -> str:

@@ -1,0 +1,88 @@
+"""Bringing logs and known examples into a run, on top of what the workspace holds."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from intentory.discovery.sites import sites_of
+from intentory.errors import IntentoryError
+from intentory.formats.examples import read_examples
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables import Source, source_name
+from intentory.progress import log, track
+from intentory.workers import Workers, shared_path
+from intentory.workspace.tally import Tally, first_spellings, tally
+from intentory.workspace.traffic import Traffic
+
+
+def read_logs(
+    logs: Sequence[Source], options: ReadOptions, traffic: Traffic, workers: Workers
+) -> Iterator[Tally]:
+    """Each log's tally, in order."""
+    if workers.remote:
+        logs = [shared_path(each) for each in logs]
+        yield from workers.map(tally, (options, _lengths(traffic)), track(logs, "Reading"))
+    else:  # one by one, so that a log can also be seen to continue one given with it
+        yield from (tally((options, _lengths(traffic)), each) for each in track(logs, "Reading"))
+
+
+def add_logs(
+    tallies: Iterator[Tally],
+    source: str | None,
+    options: ReadOptions,
+    traffic: Traffic,
+    earlier: pl.DataFrame,
+) -> pl.DataFrame:
+    """The `earlier` queries and the new ones, with fresh counts. New ones have null elsewhere."""
+    news = []
+
+    def spellings() -> Iterator[pl.DataFrame]:
+        yield earlier.select("key", "text")
+        for counted in tallies:
+            skipped = "".join(f", {n:,} skipped ({why})" for why, n in counted.skipped.items())
+            name = Path(counted.name).name
+            log.info(f"Read {name} ({counted.columns}): {counted.rows:,} rows kept{skipped}.")
+            if counted.rows:
+                news.append(traffic.add(counted, source, options.where))
+                yield counted.spellings
+            else:
+                empty.append(f"{name} has no queries{skipped}.")
+
+    empty: list[str] = []
+    queries = first_spellings(spellings())
+    if not news and (empty or not traffic.entries):
+        raise IntentoryError(empty[0] if empty else "A new workspace needs a log to start from.")
+    counts = traffic.scan().group_by("key").agg(total=pl.col("count").sum()).collect()
+    growth = pl.col("total") - pl.col("count").fill_null(0)
+    return (
+        queries.join(counts, on="key", maintain_order="left")
+        .join(earlier.drop("text"), on="key", how="left", maintain_order="left")
+        .with_columns(added=growth if any(news) else "added", count="total")
+        .drop("total")
+    )
+
+
+def add_known(
+    sources: Sequence[Source], options: ReadOptions, earlier: pl.DataFrame
+) -> pl.DataFrame:
+    """The known examples. A source given again replaces its earlier copy."""
+    names = [source_name(each) for each in sources]
+    given = [
+        read_examples(each, options).select(pl.lit(name).alias("source"), "text", "label")
+        for name, each in zip(names, sources, strict=True)
+    ]
+    return pl.concat([earlier.filter(~pl.col("source").is_in(names)), *given])
+
+
+def clicks_of(traffic: Traffic) -> pl.DataFrame:
+    """key, site and clicks."""
+    clicks = traffic.scan().filter(pl.col("clicks") > 0).drop_nulls("url")
+    urls = clicks.group_by("url").agg(pl.col("clicks").sum()).sort("url").collect()
+    sites = urls.select("url", site=sites_of(urls["url"], urls["clicks"])).drop_nulls()
+    by_site = clicks.join(sites.lazy(), on="url").group_by("key", "site")
+    return by_site.agg(pl.col("clicks").sum()).collect()
+
+
+def _lengths(traffic: Traffic) -> set[int]:
+    return {entry.rows for entry in traffic.entries if entry.rows}
