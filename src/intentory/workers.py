@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 
 from intentory.errors import IntentoryError
 
-S, T, R = TypeVar("S"), TypeVar("T"), TypeVar("R")
+S = TypeVar("S")
+T = TypeVar("T")
+R = TypeVar("R")
 _AHEAD = 3  # pieces in flight for each worker thread
 
 

@@ -172,7 +172,7 @@ def _place(job: Job, workers: Workers) -> tuple[pl.DataFrame, pl.DataFrame]:
     placed, described = cluster_queries(replace(job, queries=chosen, clicks=clicks))
     queries = queries.update(placed.select("key", "cluster", "score"), on="key")
     if len(rest):
-        queries = queries.update(spread(placed, rest, job.clicks, job.lexicon, workers), on="key")
+        queries = queries.update(spread(job, placed, rest, workers), on="key")
     rows = job.vectors.rows if job.vectors else {}
     used = [rows.get(text) for text in job.lexicon.prepare(chosen["text"])] if rows else None
     vector = chosen.select("key", vector=pl.Series(used) if used else None)

@@ -1,4 +1,7 @@
-"""The cheap route: queries outside the sample follow the words and clicks that it teaches."""
+"""The cheap route: queries outside the sample follow the words and clicks that it teaches.
+
+Those that words leave most in doubt are encoded after all, as many as the sample holds.
+"""
 
 from dataclasses import dataclass
 
@@ -6,59 +9,84 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from intentory.arrays import Floats, Sparse
+from intentory.arrays import Floats, Ints, Sparse, softmax
 from intentory.classifier.model import Model
 from intentory.classifier.training import Recipe, fit_model
 from intentory.progress import track
-from intentory.text.lexicon import Lexicon
 from intentory.workers import Workers
+from intentory.workspace.clustering import Job
 
 _STEP = 20_000  # queries in one piece of work
 _SMOOTHING = 50.0  # clicks' worth of the overall distribution of sites, added to each cluster's
+_DOUBT = 0.9  # the probability below which a vector is worth its cost
+_VECTOR_WEIGHT = 0.5  # a vector's dimensions are not independent evidence
+
+Piece = tuple[list[str], Sparse]  # prepared texts, and their clicks
 
 
 @dataclass(frozen=True)
 class _Lesson:
-    words: Model  # its intents are cluster ids
+    words: Model  # its intents are the clusters
     sites: Floats  # (sites, clusters): the log-likelihood of a click
 
+    def evidence(self, piece: Piece) -> Floats:
+        """Log-weights, shape (queries, clusters)."""
+        texts, clicked = piece
+        return np.asarray(np.log(self.words.probabilities(texts) + 1e-5) + clicked @ self.sites)
 
-def spread(
-    sample: pl.DataFrame,
-    rest: pl.DataFrame,
-    clicks: pl.DataFrame,
-    lexicon: Lexicon,
-    workers: Workers,
-) -> pl.DataFrame:
+    def assign(self, piece: Piece) -> tuple[Ints, Floats]:
+        return _best(self.evidence(piece))
+
+
+def spread(job: Job, sample: pl.DataFrame, rest: pl.DataFrame, workers: Workers) -> pl.DataFrame:
     """key, cluster and score for the `rest` (key, text), from the `sample` (those four)."""
-    labels = sample["cluster"].cast(pl.String).to_list()
-    words = fit_model(lexicon.prepare(sample["text"]), labels, Recipe("fast"))
+    rest, taught = rest.sort("key"), job.lexicon.prepare(sample["text"])
+    words = fit_model(taught, sample["cluster"].cast(pl.String).to_list(), Recipe("fast"))
     ids = np.array(words.intents, dtype=np.int64)
-    members = sample["cluster"].to_numpy()[:, None] == ids
-    sites = clicks.join(sample, on="key", how="semi").select(pl.col("site").unique().sort())
-    clicks = clicks.join(sites.with_row_index("column"), on="site")
-    counts = (_clicked(sample, clicks, len(sites)).T @ csr_array(members)).toarray()
+    members = csr_array(sample["cluster"].to_numpy()[:, None] == ids).astype(np.float32)
+    sites = job.clicks.join(sample, on="key", how="semi").select(pl.col("site").unique().sort())
+    clicks = job.clicks.join(sites.with_row_index("column"), on="site")
+    counts = (_clicked(sample, clicks, len(sites)).T @ members).toarray()
     counts += _SMOOTHING * counts.sum(axis=1, keepdims=True) / max(counts.sum(), 1)
-    lesson = _Lesson(words, np.log(counts / counts.sum(axis=0)).astype(np.float32))
-
+    lesson = _Lesson(words, np.log(counts / counts.sum(axis=0)))
     clicked = _clicked(rest, clicks, len(sites))
-    pieces = (
-        (lexicon.prepare(rest["text"][start : start + _STEP]), clicked[start : start + _STEP])
-        for start in track(range(0, len(rest), _STEP), "Assigning")
-    )
-    best, sureness = map(np.concatenate, zip(*workers.map(_assign, lesson, pieces), strict=True))
-    # A query that was never encoded is at most as sure as its cluster's typical member.
+
+    def piece(rows: Ints) -> Piece:
+        return job.lexicon.prepare(rest["text"][rows].to_list()), clicked[rows]
+
+    pieces = map(piece, track(_steps(np.arange(len(rest))), "Assigning"))
+    answers = workers.map(_Lesson.assign, lesson, pieces)
+    best, sureness = map(np.concatenate, zip(*answers, strict=True))
+    if job.vectors:
+        weights, offsets = _discriminant(job.vectors.encode(taught), members)
+        doubtful = np.argsort(sureness, kind="stable")[
+            : min(len(sample), (sureness < _DOUBT).sum())
+        ]
+        for rows in _steps(doubtful):
+            by_vector = job.vectors.encode((hard := piece(rows))[0]) @ weights + offsets
+            best[rows], sureness[rows] = _best(lesson.evidence(hard) + _VECTOR_WEIGHT * by_vector)
+    # A query that was not fitted is at most as sure as its cluster's typical member.
     typical = sample["score"].to_numpy() @ members / members.sum(axis=0)
-    return rest.select(
-        "key", cluster=ids[best], score=pl.Series(sureness * typical[best], dtype=pl.Float32)
-    )
+    lettered = rest["text"].str.contains(r"\p{L}").to_numpy()
+    score = pl.Series(sureness * typical[best] * lettered, dtype=pl.Float32)
+    return rest.select("key", cluster=ids[best], score=score)
 
 
-def _assign(lesson: _Lesson, piece: tuple[list[str], Sparse]) -> tuple[Floats, Floats]:
-    texts, clicked = piece
-    by_words = lesson.words.probabilities(texts)
-    best = (np.log(by_words + 1e-6) + clicked @ lesson.sites).argmax(axis=1)
-    return best, by_words[np.arange(len(texts)), best]
+def _discriminant(vectors: Floats, members: Sparse) -> tuple[Floats, Floats]:
+    """Linear discriminant analysis: weights (dimensions, clusters) and offsets (clusters,)."""
+    means = (members.T @ vectors) / members.sum(axis=0)[:, None]
+    within = np.cov(vectors - members @ means, rowvar=False)
+    within += np.eye(len(within)) * (np.trace(within) / len(within) + 1e-6)
+    weights = np.linalg.solve(within, means.T)
+    return weights, -0.5 * (means * weights.T).sum(axis=1)
+
+
+def _best(evidence: Floats) -> tuple[Ints, Floats]:
+    return evidence.argmax(axis=1), softmax(evidence).max(axis=1)
+
+
+def _steps(rows: Ints) -> list[Ints]:
+    return [rows[start : start + _STEP] for start in range(0, len(rows), _STEP)]
 
 
 def _clicked(queries: pl.DataFrame, clicks: pl.DataFrame, sites: int) -> Sparse:

@@ -112,7 +112,7 @@ class Traffic:
             .to_series()
             for rows in (pl.scan_parquet(self._file(entry), glob=False), new.traffic)
         )
-        return old.is_in(fresh.implode()).sum() / len(old)
+        return int(old.is_in(fresh.implode()).sum()) / len(old)
 
     def _drop_days(self, source: str, new: Tally) -> None:
         replaced: set[str] = set()

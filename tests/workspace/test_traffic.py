@@ -1,0 +1,113 @@
+"""Nothing is counted twice, and the run says how it counted."""
+
+import logging
+
+import polars as pl
+import pytest
+
+import intentory
+from intentory.workspace.trends import trends
+
+
+@pytest.fixture
+def add(tmp_path, caplog):
+    """Write a log, discover it, and give each query's count and what the run said."""
+    caplog.set_level(logging.INFO, "intentory")
+
+    def add(name, *lines, header="query", **options):
+        (tmp_path / name).write_text("\n".join([header, *lines]))
+        caplog.clear()
+        work = intentory.discover(tmp_path / name, tmp_path / "work", method="cim", **options)
+        return dict(work.queries.select("text", "count").iter_rows()), caplog.text
+
+    return add
+
+
+def days(first, last, count=1):
+    return [f"2026-03-{day:02},{query},{count}" for day in range(first, last + 1) for query in "ab"]
+
+
+DATED = "date,query,count"
+
+
+def test_spellings_of_one_query_add_up_under_the_first(add):
+    counts, _ = add("log.csv", "Track  Order", "ｔｒａｃｋ order", "refund", "TRACK ORDER")
+    assert counts == {"Track  Order": 3, "refund": 1}
+
+
+def test_the_same_rows_add_nothing_in_any_order_under_any_name(add):
+    add("log.csv", "a", "b", "a")
+    counts, said = add("copy.csv", "a", "a", "b")
+    assert counts == {"a": 2, "b": 1}
+    assert "adds nothing" in said
+
+
+@pytest.mark.parametrize("grown", [("a", "b", "a", "c"), ("c", "a", "a", "b")])
+def test_a_file_that_has_grown_at_either_end_adds_only_its_new_rows(add, grown):
+    add("log.csv", "a", "b")
+    counts, said = add("log.csv", *grown)
+    assert counts == {"a": 2, "b": 1, "c": 1}
+    assert "2 new rows" in said
+    assert add("log.csv", "a", "b")[0] == counts
+
+
+def test_a_file_overwritten_with_the_next_week_adds_up(add):
+    add("log.csv", "a", "b")
+    assert add("log.csv", "b", "c", "d")[0] == {"a": 1, "b": 2, "c": 1, "d": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "count", "expected"),
+    [
+        ("week1.csv", 2, 4 + 2 * 6),  # the same path
+        ("other.csv", 1, 10),  # the same rows on the shared days
+        ("week2.csv", 2, 4 + 2 * 6),  # the next export, with revised counts
+    ],
+)
+def test_overlapping_days_of_one_source_are_replaced(add, name, count, expected):
+    add("week1.csv", *days(1, 7), header=DATED)
+    counts, said = add(name, *days(5, 10, count), header=DATED)
+    assert counts == {"a": expected, "b": expected}
+    assert "3 of its days replace" in said
+
+
+def test_two_sources_on_the_same_days_both_count(add):
+    add("web.csv", *days(1, 7), header=DATED)
+    counts, said = add("app.csv", *days(1, 7, 2), header=DATED)
+    assert counts["a"] == 21
+    assert "both count" in said
+
+
+def test_a_named_source_settles_it_either_way(add):
+    add("a.csv", *days(1, 7), header=DATED, source="web")
+    assert add("b.csv", *days(1, 7), header=DATED, source="app")[0]["a"] == 14
+    assert add("c.csv", *days(7, 7, 5), header=DATED, source="app")[0]["a"] == 18
+
+
+def test_parts_given_together_all_count(tmp_path):
+    parts = [pl.DataFrame({"date": ["2026-03-01"], "query": ["a"], "count": [n]}) for n in (1, 2)]
+    work = intentory.discover(parts, tmp_path / "work", method="cim")
+    assert work.queries["count"].to_list() == [3]
+
+
+def test_a_filter_is_kept_and_a_new_one_replaces_the_rows(add):
+    rows = "a,en", "b,de", "c,en", "d,fr"
+    add("log.csv", *rows, header="query,lang", where={"lang": "en"})
+    assert set(add("more.csv", "e,en", "f,de", header="query,lang")[0]) == {"a", "c", "e"}
+    assert set(add("log.csv", *rows, header="query,lang", where={"lang": "de"})[0]) == {"b", "e"}
+
+
+def test_unused_columns_and_url_parameters_are_never_stored(add, tmp_path):
+    add("log.csv", "a,https://x.example/p?session=secret,secret", header="query,url,user")
+    stored = [pl.read_parquet(file) for file in (tmp_path / "work").rglob("*.parquet")]
+    assert "x.example/p" in str([table.rows() for table in stored])
+    assert "secret" not in str([table.rows() for table in stored])
+
+
+def test_trends_sum_by_week_and_mark_partial_periods(add, tmp_path):
+    add("log.csv", *days(2, 10), header=DATED)  # a Monday to the next week's Tuesday
+    work = intentory.Workspace(tmp_path / "work")
+    work.decide(dict.fromkeys(work.clusters["cluster"], "letters"))
+    weeks = trends(work).filter(level="intent").select("partial", "traffic", "share")
+    assert weeks.rows() == [(False, 14, 1.0), (True, 4, 1.0)]
+    assert trends(work, "month").filter(level="cluster")["traffic"].sum() == 18
