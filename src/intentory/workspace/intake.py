@@ -35,7 +35,8 @@ def add_logs(
     earlier: pl.DataFrame,
 ) -> pl.DataFrame:
     """The `earlier` queries and the new ones, with fresh counts. New ones have null elsewhere."""
-    news = []
+    news: list[bool] = []
+    empty: list[str] = []
 
     def spellings() -> Iterator[pl.DataFrame]:
         yield earlier.select("key", "text")
@@ -49,7 +50,6 @@ def add_logs(
             else:
                 empty.append(f"{name} has no queries{skipped}.")
 
-    empty: list[str] = []
     queries = first_spellings(spellings())
     if not news and (empty or not traffic.entries):
         raise IntentoryError(empty[0] if empty else "A new workspace needs a log to start from.")
