@@ -202,7 +202,7 @@ def test_limit_on_expansion(file, tmp_path, monkeypatch):
 
 def test_limit_on_a_line(file):
     with pytest.raises(IntentoryError, match="line 2, is longer than the limit"):
-        rows(file("t.txt", "a\n" + "b" * (limits.LINE_CHARACTERS + 1)))
+        rows(file("t.txt", "a\n" + "b" * (limits.LINE_BYTES + 1)))
 
 
 @pytest.mark.parametrize("name", ["t.json", "t.jsonl"])

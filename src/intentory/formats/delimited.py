@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.columns import HEADER_ROWS, Header, column_names, find_header
-from intentory.formats.files import File
+from intentory.formats.files import File, count_lines
 from intentory.formats.formulas import restored
 from intentory.formats.options import ReadOptions
 from intentory.formats.table import LINE, Table, without_empty_rows
@@ -29,8 +30,7 @@ class Dialect:
 
 
 def head_of(file: File, options: ReadOptions) -> str:
-    with closing(file.blocks(options, 256_000)) as blocks:
-        return next(blocks, (1, ""))[1]
+    return file.decode(*next(file.blocks(options, 256_000), (1, b"")))
 
 
 def find_dialect(
@@ -60,7 +60,7 @@ def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
         for line, block in _whole_rows(file, options, dialect):
             rows = _regular(block, dialect)
             if rows is None:
-                rows = _irregular(block, dialect, file, line)
+                rows = _irregular(file.decode(line, block), dialect, file, line)
             rows = _numbered(rows, line, block)
             # In a single column, a quoted empty cell is a row.
             rows = without_empty_rows(rows) if len(dialect.columns) > 1 else rows.drop_nulls()
@@ -70,42 +70,45 @@ def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
     return Table(str(file), pl.Schema(dict.fromkeys(dialect.columns, pl.String)), read)
 
 
-def _whole_rows(file: File, options: ReadOptions, dialect: Dialect) -> Iterator[tuple[int, str]]:
+def _whole_rows(file: File, options: ReadOptions, dialect: Dialect) -> Iterator[tuple[int, bytes]]:
     """The blocks below the header, joined where one may end inside a quoted cell."""
-    left_open = re.compile(rf'"(?<![^{re.escape(dialect.delimiter)}\n ]"){_INSIDE}\Z')
-    start, held = 0, ""
+    left_open = re.compile(rf'"(?<![^{re.escape(dialect.delimiter)}\n ]"){_INSIDE}\Z'.encode())
+    start, held = 0, b""
     for line, block in file.blocks(options):
         if (above := dialect.first_line - line) > 0:
-            line, block = dialect.first_line, "".join(block.split("\n", above)[above:])
+            line, block = dialect.first_line, b"".join(block.split(b"\n", above)[above:])
         start, held = start if held else line, held + block
-        tail = max(len(held) - limits.QUOTED_CHARACTERS, 0)
+        tail = max(len(held) - limits.QUOTED_BYTES, 0)
         if held and (dialect.quotes is False or not left_open.search(held, tail)):
             yield start, held
-            held = ""
+            held = b""
     if held:
         yield start, held
 
 
-def _regular(block: str, dialect: Dialect) -> pl.DataFrame | None:
+def _regular(block: bytes, dialect: Dialect) -> pl.DataFrame | None:
     """None unless the block is standard CSV, or has no quote to interpret."""
     delimiter, width = dialect.delimiter, len(dialect.columns)
-    quoted = dialect.quotes is not False and '"' in block
-    if quoted and dialect.quotes is None:
-        if block[0] == '"' or '\n"' in block or f'{delimiter}"' in block:
+    quoted = dialect.quotes is not False and b'"' in block
+    if quoted:
+        codes = np.frombuffer(block, np.uint8)
+        quotes = np.flatnonzero(codes == ord('"'))
+        if not dialect.quotes:
+            if np.isin(codes[quotes - 1], [ord(delimiter), ord("\n")]).any():
+                return None
+            quoted = False
+        elif (codes[quotes[::2] - 1] == ord(" ")).any():  # padding before an opening quote
             return None
-        quoted = False
-    if quoted and (block[0] == " " or f'{delimiter} "' in block or '  "' in block):
-        return None
     with suppress(pl.exceptions.PolarsError):
         rows = pl.read_csv(
-            (delimiter.join(f"_{n}" for n in range(width)) + "\n" + block).encode(),
+            (delimiter.join(f"_{n}" for n in range(width)) + "\n").encode() + block,
             separator=delimiter,
             quote_char='"' if quoted else None,
             infer_schema=False,
         )
         if rows.width == width:
             rows.columns = list(dialect.columns)
-            return rows
+            return rows.rechunk()
     return None
 
 
@@ -161,9 +164,9 @@ def _unmask(cell: str, delimiter: str) -> str:
     return cell.replace(_DELIMITER, delimiter).replace(_BREAK, "\n").replace(_QUOTED, "")
 
 
-def _numbered(rows: pl.DataFrame, line: int, block: str) -> pl.DataFrame:
+def _numbered(rows: pl.DataFrame, line: int, block: bytes) -> pl.DataFrame:
     number = pl.int_range(line, line + len(rows))
-    if '"' in block and len(rows) != block.count("\n"):
+    if b'"' in block and len(rows) != count_lines(block):
         breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
         number = number + breaks.cum_sum() - breaks
     return rows.with_columns(number.alias(LINE))
@@ -174,7 +177,7 @@ def open_lines(file: File, options: ReadOptions) -> Table:
 
     def read(_: list[str]) -> Iterator[pl.DataFrame]:
         for line, block in file.blocks(options):
-            yield lines_of(block).alias("text").to_frame().with_row_index(LINE, line)
+            yield lines_of(file.decode(line, block)).to_frame("text").with_row_index(LINE, line)
 
     return Table(str(file), pl.Schema({"text": pl.String}), read)
 

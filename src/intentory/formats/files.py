@@ -12,12 +12,14 @@ import tempfile
 import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path, PurePath
 from typing import IO, Any
+
+import numpy as np
 
 from intentory import limits
 from intentory.errors import IntentoryError
@@ -101,31 +103,55 @@ class File:
                 line, first = line + piece.count("\n"), first and not piece
             yield line, decoder.decode(b"", final=True)
         except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object.count(b"\n", 0, error.start)
-            raise IntentoryError(
-                f"{self}, line {line:,}, is not {options.encoding} text. Name the file's encoding "
-                "with --encoding, such as gb18030, cp1252 or utf-16."
-            ) from None
+            raise self._undecodable(error, line, options.encoding) from None
 
-    def blocks(
-        self, options: ReadOptions, size: int | None = None
-    ) -> Generator[tuple[int, str], None, None]:
-        """As `text`, but each block is whole lines and ends in "\\n"."""
-        rest, line = "", 1
-        for line, piece in self.text(options, size):
-            end = piece.rfind("\n") + 1
-            if len(rest) + (piece.find("\n") if end else len(piece)) > limits.LINE_CHARACTERS:
+    def blocks(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, bytes]]:
+        """Whole lines in UTF-8, each ending in "\\n", with the number of the first.
+
+        A UTF-8 file is passed on unchecked: Polars checks what it parses, and `decode` the rest.
+        """
+        chunks = self.chunks(size)
+        if codecs.lookup(options.encoding).name != "utf-8":
+            chunks = (text.encode(errors="replace") for _, text in self.text(options, size))
+        line, rest = 1, b""
+        for chunk in chunks:
+            end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+            if len(rest) + max(chunk.find(b"\n"), 0 if end else len(chunk)) > limits.LINE_BYTES:
                 raise IntentoryError(
                     f"{self}, line {line:,}, is longer than the limit of "
-                    f"{limits.LINE_CHARACTERS:,} characters. Is it a table? --layout names others."
+                    f"{limits.LINE_BYTES // 10**6} MB. If the file is JSON, give --layout json."
                 )
             if end:
-                yield line, rest + piece[:end]
-                rest = ""
-            rest += piece[end:]
-        if rest:
-            yield line, rest + "\n"
+                block, rest = _plain_lines(rest + memoryview(chunk)[:end], line), b""
+                yield line, block
+                line += count_lines(block)
+            rest += chunk[end:]
+        if rest.removeprefix(codecs.BOM_UTF8):
+            yield line, _plain_lines(rest + b"\n", line)
+
+    def decode(self, line: int, block: bytes) -> str:
+        try:
+            return block.decode()
+        except UnicodeError as error:
+            raise self._undecodable(error, line, "utf-8") from None
+
+    def _undecodable(self, error: UnicodeError, line: int, encoding: str) -> IntentoryError:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
+        return IntentoryError(
+            f"{self}, line {line:,}, is not {encoding} text. Name the file's encoding with "
+            "--encoding, such as gb18030, cp1252 or utf-16."
+        )
+
+
+def count_lines(block: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # 10x bytes.count
+
+
+def _plain_lines(block: bytes, line: int) -> bytes:
+    if line == 1:
+        block = block.removeprefix(codecs.BOM_UTF8)
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
 def suffix_of(path: str | os.PathLike[str]) -> str:

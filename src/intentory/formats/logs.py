@@ -84,19 +84,22 @@ class Log:
     def _texts(self, batch: pl.DataFrame) -> pl.DataFrame:
         table, used, text = self._table, self._used, pl.col("text")
         header = [pl.col(c) == c for c in used.values() if table.schema[c] == pl.String]
-        reasons = {
-            "not matching --where": ~pl.col("wanted"),
-            "no query": text.is_null(),
-            TOO_LONG: text.str.len_chars() > limits.TEXT_CHARACTERS,
-            "button payload": text.str.starts_with("/") & text.str.contains(_PAYLOAD),
-            "repeated header": pl.col("header"),
-        }
         rows = batch.select(
             text=table.text(used["query"]),
             url=table.text(used["url"]) if "url" in used else pl.lit(None, pl.String),
             wanted=table.where,
             header=pl.all_horizontal(header) if len(header) > 1 else False,
         )
+        reasons = {
+            "not matching --where": ~pl.col("wanted"),
+            "no query": text.is_null(),
+            "repeated header": pl.col("header"),
+        }
+        # These two are dear and seldom apply, so a cheap look comes first.
+        if rows.select((text.str.len_bytes() > limits.TEXT_CHARACTERS).any()).item():
+            reasons[TOO_LONG] = text.str.len_chars() > limits.TEXT_CHARACTERS
+        if rows["text"].is_between(pl.lit("/"), pl.lit("0")).any():
+            reasons["button payload"] = text.str.contains(_PAYLOAD)
         skipped = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in reasons.items())
         return rows.select("text", "url", skipped=skipped)
 

@@ -25,7 +25,10 @@ _KEYS = {
 
 
 def open_json_lines(file: File, options: ReadOptions) -> Table:
-    return _open(str(file), lambda: file.blocks(options), "line")
+    def blocks() -> Iterator[tuple[int, str]]:
+        return ((line, file.decode(line, block)) for line, block in file.blocks(options))
+
+    return _open(str(file), blocks, "line")
 
 
 def open_json(file: File, options: ReadOptions) -> Table:

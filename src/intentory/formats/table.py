@@ -85,7 +85,10 @@ def blank_to_null(cell: pl.Expr) -> pl.Expr:
 def without_empty_rows(rows: pl.DataFrame) -> pl.DataFrame:
     """`rows` holds text, and LINE last."""
     blank = [blank_to_null(pl.col(name)).is_null() for name in rows.columns[:-1]]
-    if not rows.select(blank[0].any()).item():  # the usual case, at the price of one column
+    # Blank cells sort first or are not ASCII, which rules most batches out at little cost.
+    first = pl.first()
+    suspects = rows.filter(first.is_null() | (first < "!") | (first > "~"))
+    if not suspects.select(blank[0].any()).item():
         return rows
     return rows.filter(~pl.all_horizontal(blank))
 
