@@ -13,23 +13,53 @@ from intentory.formats.options import ReadOptions
 
 @reads_files
 def train(
-    sources: Annotated[list[str], typer.Argument(metavar="SOURCE...")],
+    sources: Annotated[
+        list[str],
+        typer.Argument(metavar="SOURCE...", help="Workspaces and example files, in any mix."),
+    ],
     *,
-    output: Annotated[Path, typer.Option("-o", "--output", metavar="MODEL")],
-    method: Annotated[str, typer.Option(metavar="hybrid|fast|stuic|boost")] = "hybrid",
+    output: Annotated[
+        Path,
+        typer.Option("-o", "--output", metavar="MODEL", help="The folder to save the model in."),
+    ],
+    method: Annotated[
+        str,
+        typer.Option(
+            metavar="hybrid|fast|stuic|boost",
+            help="hybrid uses words and a sentence encoder, fast words alone; "
+            "stuic and boost are the papers' classifiers.",
+        ),
+    ] = "hybrid",
     encoder: EncoderName = None,
     tags: TagsFile = None,
     entities: EntitiesFile = None,
+    per_intent: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=0,
+            help="The most queries that accepted clusters add to one intent. Default: 300.",
+        ),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Fixes the random choices.")] = 0,
     options: ReadOptions,
 ) -> None:
     """Train a classifier on workspaces and example files."""
     import intentory
-    from intentory.storage import Store
+    from intentory.storage import Store, refuse_overwrite
 
+    refuse_overwrite(output, [*sources, entities, tags, encoder])
     Store(output, "model").check_writable()
     with narrated():
         model = intentory.train(
-            sources, method=method, encoder=encoder, tags=tags, entities=entities, options=options
+            [name if name == "-" else Path(name) for name in sources],
+            method=method,
+            encoder=encoder,
+            tags=tags,
+            entities=entities,
+            per_intent=per_intent,
+            seed=seed,
+            options=options,
         )
         model.save(output)
     print(f"Saved a model of {len(model.intents)} intents in {output}.")

@@ -1,14 +1,77 @@
 """Entity lists in one shape."""
 
+import os
+from pathlib import Path
+
 import polars as pl
 
+from intentory.errors import IntentoryError
+from intentory.formats.dialogflow import is_dialogflow, read_dialogflow_entities
+from intentory.formats.files import suffix_of
+from intentory.formats.graphs import Graph, graph_of, is_rdf, read_graph, triples_in
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, read_table
+from intentory.formats.rasa import read_rasa_lookups
+from intentory.formats.roles import UNNAMED, object_word, roles_in, words_of
+from intentory.formats.tables import Source, find_column, read_table, source_name
+
+_NAME = ("name", "entity", "product", "product_name", "title", "item", "value", "text", "名称")
+_TYPE = ("type", "entity_type", "kind", "class", "类型")
 
 
 def read_entities(source: Source, options: ReadOptions) -> pl.DataFrame:
-    """`name` and `type`, from a table or a plain list."""
+    """name, type, weight (how well a graph attests it) and iri (of the type, if it has one).
+
+    A name has a row for each type that it may have.
+    """
+    if is_rdf(source):
+        return entities_of(read_graph(source, options))
+    if isinstance(source, str | os.PathLike):
+        if suffix_of(source) in (".yml", ".yaml"):
+            return _listed(read_rasa_lookups(Path(source), options).lazy(), source)
+        if is_dialogflow(Path(source)):
+            return _listed(read_dialogflow_entities(Path(source)).lazy(), source)
     frame = read_table(source, options)
-    name = find_column(frame, ["name", "entity", "text"], None, source) or pl.first()
-    kind = find_column(frame, ["type"], None, source) or pl.lit("item")
-    return frame.select(name=name, type=kind).drop_nulls().collect()
+    if (triples := triples_in(frame, source)) is not None:
+        return entities_of(graph_of(triples, source))
+    return _listed(frame, source)
+
+
+def entities_of(graph: Graph) -> pl.DataFrame:
+    """Types come from `rdf:type`, or else from the relations that a node takes part in."""
+    roles = roles_in(graph)
+    by_role = {role: object_word(role) for role in roles["role"].unique()}
+    by_class = {name: " ".join(words_of(name)) for name in graph.classes["class"].unique()}
+    return (
+        graph.names.join(roles, on="node", how="left")
+        .join(graph.classes, on="node", how="left")
+        .with_columns(
+            type=pl.coalesce(
+                pl.col("class").replace(by_class), pl.col("role").replace(by_role), pl.lit(UNNAMED)
+            )
+        )
+        .group_by("name", "type")
+        .agg(pl.col("weight").fill_null(1).sum(), pl.col("iri").min())
+        .sort("name", "type")
+    )
+
+
+def _listed(frame: pl.LazyFrame, source: Source) -> pl.DataFrame:
+    columns = frame.collect_schema().names()
+    name = find_column(frame, _NAME, None, source) or (columns[0] if len(columns) == 1 else None)
+    if name is None:
+        raise IntentoryError(
+            f"{source_name(source)} has the columns {', '.join(columns)}. Entities need `name` "
+            "(and may have `type`); a graph needs subject, relation and object."
+        )
+    kind = find_column(frame, _TYPE, None, source)
+    entities = (
+        frame.select(name=pl.col(name), type=pl.col(kind) if kind else pl.lit(""))
+        .cast(pl.String)
+        .select(pl.all().str.strip_chars().fill_null(""))
+        .filter(pl.col("name") != "")
+        .with_columns(pl.col("type").replace("", UNNAMED), weight=1, iri=pl.lit(None, pl.String))
+        .collect()
+    )
+    if entities.is_empty():
+        raise IntentoryError(f"{source_name(source)} lists no entities.")
+    return entities

@@ -39,10 +39,12 @@ class Gazetteer:
 
     def replace(self, text: str) -> str:
         """The text with each entity replaced by its type: the paper's -N."""
-        replaced, at = "", 0
+        replaced, at, last = "", 0, None
         for start, end, key in longest(self._finder.find(text)):
-            replaced = _join(_join(replaced, text[at:start]), self.types[key])
-            at = end
+            kind, between = self.types[key], text[at:start]
+            if kind != last or between.strip():  # a brand and its product are one item
+                replaced = _join(_join(replaced, between), kind)
+            at, last = end, kind
         return _join(replaced, text[at:])
 
     def is_only_entity(self, text: str) -> bool:

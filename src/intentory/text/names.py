@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from ahocorasick_rs import AhoCorasick
 
-from intentory.text.normalize import HAN
+from intentory.text.characters import HAN, fold
 
 Match: TypeAlias = tuple[int, int, str]  # start, end and the name's key
 
@@ -28,7 +28,12 @@ def name_key(text: str) -> str:
     return " ".join(map(_fold, _TOKEN.findall(text)))
 
 
-def token_spans(text: str) -> list[tuple[int, int]]:
+def written(key: str) -> str:
+    """A key as people would write it: no spaces between Chinese characters."""
+    return re.sub(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])", "", key)
+
+
+def _token_spans(text: str) -> list[tuple[int, int]]:
     return [token.span() for token in _TOKEN.finditer(text)]
 
 
@@ -52,7 +57,7 @@ class NameFinder:
             return []
         # Where each token starts in `folded`, and where it is in `text`.
         starts = accumulate((len(token) + 1 for token in folded.split(" ")), initial=0)
-        index, spans = {at: i for i, at in enumerate(starts)}, token_spans(text)
+        index, spans = {at: i for i, at in enumerate(starts)}, _token_spans(text)
         found = [
             (spans[index[start]][0], spans[index[end - 1] - 1][1], self._keys[i])
             for i, start, end in hits
@@ -78,7 +83,7 @@ def longest(matches: list[Match]) -> list[Match]:
 @lru_cache(maxsize=1 << 16)
 def _fold(token: str) -> str:
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", token)).casefold()
-    return unicodedata.normalize("NFKC", plain).replace(" ", "") or token
+    return unicodedata.normalize("NFKC", fold(plain)).replace(" ", "") or token
 
 
 def _on_chinese_words(matches: list[Match], text: str) -> list[Match]:
@@ -88,7 +93,7 @@ def _on_chinese_words(matches: list[Match], text: str) -> list[Match]:
     import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
     # A lone surrogate cannot be passed to Rust.
-    words = rjieba.cut(text.encode(errors="replace").decode(), False)
+    words = rjieba.cut(fold(text).encode(errors="replace").decode(), False)
     edges = set(accumulate(map(len, words), initial=0))
     return [
         (start, end, key)

@@ -3,54 +3,125 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import polars as pl
 
+from intentory.classifier.methods import method_named
 from intentory.classifier.model import Model
 from intentory.classifier.training import Recipe, fit_model
 from intentory.encoder.choice import EncoderChoice
+from intentory.errors import IntentoryError
 from intentory.formats.examples import read_examples
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, each_source
+from intentory.formats.tables import Source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.labels import Origin
+from intentory.progress import log
 from intentory.storage import kind_of
+from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
 from intentory.text.tags import Tags
-from intentory.workspace.examples import PER_INTENT, examples_of
+from intentory.workspace.examples import examples_of
 from intentory.workspace.snapshot import OWN_ENCODER
 from intentory.workspace.workspace import Workspace
 
+TrainingSources: TypeAlias = "Source | Workspace | Sequence[Source | Workspace]"
+
 
 def train(
-    sources: "Source | Workspace | Sequence[Source | Workspace]",
+    sources: TrainingSources,
     *,
     method: str = "hybrid",
     encoder: EncoderChoice = None,
     tags: str | os.PathLike[str] | None = None,
     entities: "Source | None" = None,
-    per_intent: int = PER_INTENT,
+    per_intent: int | None = None,
     seed: int = 0,
     options: ReadOptions | None = None,
 ) -> Model:
-    """A workspace brings its known examples, entities, tags and encoder along."""
-    options, lexicon, tables = options or ReadOptions(), Lexicon(), []
-    several: Sequence[Any] = sources if isinstance(sources, list | tuple) else [sources]
-    for source in several:
-        if isinstance(source, str | os.PathLike) and kind_of(Path(source)):
-            source = Workspace(source)
-        if isinstance(source, Workspace):
-            tables.append(examples_of(source, per_intent))
-            lexicon = source.snapshot.lexicon
-            if source.snapshot.settings.encoder != OWN_ENCODER:
-                encoder = encoder or source.snapshot.settings.encoder
-        else:
-            given = (read_examples(each, options) for each in each_source(source))
-            tables += [table.with_columns(origin=pl.lit(Origin.GIVEN.value)) for table in given]
-    texts, labels, origins = (column.to_list() for column in pl.concat(tables))
-    lexicon = Lexicon(
-        lexicon.entities if entities is None else build_gazetteer(entities, texts, options),
-        lexicon.tags if tags is None else Tags.load(Path(tags)),
+    """Train on workspaces, example files and data frames, in any mix.
+
+    A workspace brings its known examples, entities, tags and encoder along. `per_intent` is the
+    most queries that its accepted clusters add to one intent.
+    """
+    examples, recipe = training_set(
+        sources,
+        method=method,
+        encoder=encoder,
+        tags=tags,
+        entities=entities,
+        per_intent=per_intent,
+        seed=seed,
+        options=options,
     )
-    return fit_model(texts, labels, Recipe(method, encoder, lexicon, seed), origins)
+    counts = examples["origin"].value_counts(sort=True).iter_rows()
+    log.info(f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples.")
+    texts, labels, origins = (column.to_list() for column in examples)
+    return fit_model(texts, labels, recipe, [Origin(origin) for origin in origins])
+
+
+def training_set(
+    sources: TrainingSources,
+    *,
+    method: str = "hybrid",
+    encoder: EncoderChoice = None,
+    tags: str | os.PathLike[str] | None = None,
+    entities: "Source | None" = None,
+    per_intent: int | None = None,
+    seed: int = 0,
+    options: ReadOptions | None = None,
+) -> tuple[pl.DataFrame, Recipe]:
+    """What `train` fits: text, label and origin, and everything else about the model."""
+    options, uses_vectors = options or ReadOptions(), method_named(method).uses_vectors
+    opened = [_opened(s) for s in (sources if isinstance(sources, list | tuple) else [sources])]
+    works = [source for source in opened if isinstance(source, Workspace)]
+    tables = [
+        examples_of(source, per_intent)
+        if isinstance(source, Workspace)
+        else read_examples(source, options).select("text", "label", origin=pl.lit("given"))
+        for source in opened
+    ]
+    if not any(map(len, tables)):
+        raise IntentoryError(
+            "There are no examples to train on. Give labelled examples, or name some clusters "
+            "with `intentory review`."
+        )
+    examples = pl.concat(tables)
+    gazetteer = _joined([work.snapshot.lexicon.entities for work in works])
+    if entities is not None:
+        texts = pl.concat([examples["text"], *(work.snapshot.queries["text"] for work in works)])
+        gazetteer = build_gazetteer(entities, texts.to_list(), options.beside_log())
+    brought = (work.snapshot.lexicon.tags for work in works)
+    repository = Tags.load(Path(tags)) if tags else next(filter(None, brought), None)
+    if uses_vectors and encoder is None:
+        encoder = _encoder_of(works)
+    return examples, Recipe(method, encoder, Lexicon(gazetteer, repository), seed)
+
+
+def _opened(source: Any) -> Any:
+    is_ours = isinstance(source, str | os.PathLike) and kind_of(Path(source))
+    return Workspace(source) if is_ours else source
+
+
+def _joined(gazetteers: Sequence[Gazetteer | None]) -> Gazetteer | None:
+    each = [gazetteer for gazetteer in gazetteers if gazetteer is not None]
+    if len(each) < 2:
+        return each[0] if each else None
+    return Gazetteer(
+        {name: kind for one in each for name, kind in one.types.items()},
+        {kind: iri for one in each for kind, iri in one.classes.items()},
+    )
+
+
+def _encoder_of(works: Sequence[Workspace]) -> str | None:
+    """The workspaces' own encoder, unless it is the default, which the examples may overrule."""
+    names = {work.snapshot.settings.encoder for work in works} - {None, "small"}
+    if OWN_ENCODER in names:
+        log.info("The workspace's encoder object was not passed again, so the default is used.")
+    if len(names := names - {OWN_ENCODER}) > 1:
+        raise IntentoryError(
+            f"The workspaces use different encoders: {', '.join(sorted(map(str, names)))}. "
+            "Choose one with --encoder."
+        )
+    return names.pop() if names else None

@@ -1,0 +1,170 @@
+"""Knowledge graphs in one shape, from tables of triples and from RDF."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.files import read_bytes, suffix_of
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables import Source, find_column, read_table, source_name
+
+_RDF = {".ttl": "ttl", ".nt": "nt", ".rdf": "rdf", ".owl": "rdf", ".xml": "rdf", ".nq": "nq"}
+_COLUMNS = {
+    "subject": ("subject", "head", "s", "entity1", "source", "主体", "头实体", "实体"),
+    "relation": ("relation", "predicate", "property", "p", "rel", "关系", "属性"),
+    "object": ("object", "tail", "o", "entity2", "target", "value", "客体", "尾实体", "值"),
+}
+# Relations that describe a node and link nothing, whatever vocabulary they come from.
+_LABEL = r"(?i)(^|[#/:]|object\.)(label|prefLabel|name|名称)$|(/dc/.*|^dc(terms)?:)title$"
+_ALIAS = r"(?i)(^|[#/:.])(alt_?Label|hiddenLabel|alternate_?Name|alias(es)?|nick|synonym|别名)$"
+_TYPE = r"(?i)(^|-ns#|^rdf:|/object\.)(type|a|is_?a|instance_?of)$|/direct/P31$"
+_SCHEMA = r"^http://www\.w3\.org/(1999/02/22-rdf-syntax-ns|2000/01/rdf-schema|2002/07/owl)#"
+_IRI = r"^(https?://|urn:)\S+$"
+_LONGEST_NAME = 120  # characters; longer values are descriptions
+
+
+@dataclass(frozen=True)
+class Graph:
+    triples: pl.DataFrame  # subject, relation, object; nodes are ids and relations are names
+    names: pl.DataFrame  # node, name: labels, then aliases
+    classes: pl.DataFrame  # node, class (its name), iri: what `rdf:type` says, the narrowest
+
+
+def read_graph(source: Source, options: ReadOptions) -> Graph:
+    if is_rdf(source):
+        return graph_of(_read_rdf(Path(str(source))), source)
+    frame = read_table(source, options)
+    if (triples := triples_in(frame, source)) is None:
+        raise IntentoryError(
+            f"{source_name(source)} is not a graph: its columns are "
+            f"{', '.join(frame.collect_schema())}. Give a table with the header subject, relation, "
+            "object, or RDF in a .ttl, .nt or .rdf file."
+        )
+    return graph_of(triples, source)
+
+
+def is_rdf(source: Source) -> bool:
+    return isinstance(source, str | os.PathLike) and suffix_of(source) in _RDF
+
+
+def triples_in(frame: pl.LazyFrame, source: Source) -> pl.DataFrame | None:
+    """A table's subject, relation and object, or None if it is no table of triples."""
+    found = {role: find_column(frame, usual, None, source) for role, usual in _COLUMNS.items()}
+    if None in found.values():
+        return None
+    cells = {role: pl.col(str(column)).cast(pl.String) for role, column in found.items()}
+    stripped = frame.select(**cells).select(pl.all().str.strip_chars())
+    return stripped.filter(pl.all_horizontal(pl.all() != "")).collect()
+
+
+def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
+    """Sort statements into links, names and classes."""
+    relation = pl.col("relation")
+    triples = triples.unique(maintain_order=True)
+    typed = triples.filter(relation.str.contains(_TYPE))
+    names = _names(triples)
+    first = names.unique("node", keep="first")
+    # Classes and properties are the graph's vocabulary, not its entities.
+    declared = typed.filter(pl.col("object").str.contains(_SCHEMA + r"\w*(Class|Property|ology)$"))
+    vocabulary = pl.concat([declared["subject"], _relation_iris(triples)]).implode()
+    links = triples.filter(
+        ~relation.str.contains("|".join(f"(?:{p})" for p in (_LABEL, _ALIAS, _TYPE, _SCHEMA))),
+        ~pl.col("subject").is_in(vocabulary),
+    )
+    classes = (
+        typed.filter(~pl.col("object").str.contains(_SCHEMA))
+        .sort(pl.len().over("object"), "object")
+        .unique("subject", keep="first", maintain_order=True)
+        .select(node="subject", **{"class": _called("object", first)}, iri=_if_iri("object"))
+    )
+    nodes = pl.concat([links["subject"], links["object"], classes["node"]]).implode()
+    labelled = triples.filter(relation.str.contains(_LABEL))["subject"].implode()
+    is_class = pl.col("node").is_in(typed["object"].implode()) | pl.col("node").is_in(vocabulary)
+    names = names.filter(pl.col("node").is_in(nodes) | (pl.col("node").is_in(labelled) & ~is_class))
+    if names.is_empty():
+        raise IntentoryError(f"{source_name(source)} has no entity with a name or a label.")
+    called = _called("relation", first).str.replace_all(r"[\s|]+", "_")
+    return Graph(links.with_columns(relation=called), names, classes)
+
+
+def _relation_iris(triples: pl.DataFrame) -> pl.Series:
+    relations = triples["relation"].unique()
+    return relations.filter(relations.str.contains(_IRI))
+
+
+def _names(triples: pl.DataFrame) -> pl.DataFrame:
+    """A node without a label is its own name, or the end of its IRI unless that is an id."""
+    labels, aliases = (
+        triples.filter(pl.col("relation").str.contains(kind)).select(node="subject", name="object")
+        for kind in (_LABEL, _ALIAS)
+    )
+    node, name = pl.col("node"), pl.col("name")
+    bare = (
+        pl.concat([triples["subject"], triples["object"]])
+        .unique(maintain_order=True)
+        .to_frame("node")
+        .join(labels, on="node", how="anti", maintain_order="left")
+        .filter(~node.str.starts_with("_:"))
+        .filter(~node.str.contains(_IRI) | ~_is_id(_ending(node)))
+        .with_columns(name=pl.when(node.str.contains(_IRI)).then(_spelt(node)).otherwise(node))
+    )
+    names = pl.concat([labels, bare, aliases])
+    # People say "Dune" for "Dune (1984 film)", and 1984 for 1984-12-14.
+    short = name.str.replace(r"^(.+?)\s*[(（][^()]*[)）]$|^(\d{4})-\d\d-\d\d.*", "$1$2")
+    names = pl.concat([names.with_columns(short), names])
+    return names.filter(name.str.len_chars().is_between(1, _LONGEST_NAME)).unique(
+        maintain_order=True
+    )
+
+
+def _ending(iri: pl.Expr) -> pl.Expr:
+    return iri.str.extract(r"([^/#:]*)/?$")
+
+
+def _is_id(ending: pl.Expr) -> pl.Expr:
+    return ending.str.contains(r"^([A-Za-z]{0,2}[\d-]*|m\.\w+|[\da-f-]{16,})$")
+
+
+def _spelt(iri: pl.Expr) -> pl.Expr:
+    words = _ending(iri).map_elements(unquote, pl.String).str.replace_all("_", " ")
+    return words.str.replace_all(r"(\p{Ll}{2})(\p{Lu})", "$1 $2")
+
+
+def _called(column: str, labels: pl.DataFrame) -> pl.Expr:
+    """The name of a class or a relation: the end of its IRI, or its label if that is an id."""
+    term = pl.col(column)
+    label = term.replace_strict(labels["node"], labels["name"], default=None)
+    ending = pl.when(term.str.contains(_IRI)).then(_ending(term)).otherwise(term)
+    return pl.coalesce(pl.when(_is_id(ending)).then(label), ending)
+
+
+def _if_iri(column: str) -> pl.Expr:
+    return pl.when(pl.col(column).str.contains(_IRI)).then(column)
+
+
+def _read_rdf(path: Path) -> pl.DataFrame:
+    from pyoxigraph import BlankNode, RdfFormat, Triple, parse
+
+    syntax = RdfFormat.from_extension(_RDF[suffix_of(path)])
+    statements = parse(read_bytes(path), syntax, base_iri="http://example.org/")
+    blanks: dict[str, str] = {}  # the parser's ids are random, and would make runs differ
+
+    def node(term: Any) -> str:
+        if isinstance(term, BlankNode):
+            return blanks.setdefault(term.value, f"_:{len(blanks)}")
+        return str(term.value).strip()
+
+    try:
+        rows = [
+            (node(each.subject), each.predicate.value, node(each.object))
+            for each in statements
+            if not isinstance(each.object, Triple)
+        ]
+    except SyntaxError as error:
+        raise IntentoryError(f"{path} is not valid {syntax}: {error.msg}") from None
+    return pl.DataFrame(rows, dict.fromkeys(_COLUMNS, pl.String), orient="row")

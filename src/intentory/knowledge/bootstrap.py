@@ -1,0 +1,148 @@
+"""The verb `bootstrap`: examples for a graph's relations, with nothing labelled by a person."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from intentory.classifier.learners.boost import Boost
+from intentory.errors import IntentoryError
+from intentory.formats.graphs import Graph, read_graph
+from intentory.formats.logs import read_log
+from intentory.formats.options import ReadOptions
+from intentory.formats.passages import read_passages
+from intentory.formats.roles import roles_in
+from intentory.formats.tables import Source, Sources, each_source, source_name
+from intentory.knowledge.patterns import Evidence, mine_passages
+from intentory.knowledge.queries import QueryLabeller
+from intentory.knowledge.weighing import SAMPLE, weigh
+from intentory.labels import join_labels
+from intentory.progress import log as notes
+from intentory.text.gazetteer import Gazetteer
+from intentory.text.names import name_key
+from intentory.text.privacy import mask
+from intentory.text.terms import Vocabulary, ngrams
+
+# The most examples of each kind for one relation: few enough for a person to read.
+_PATTERNS, _SENTENCES, _QUERIES = 40, 20, 1000
+_ROUNDS, _SURE = 100, 2.0  # of the model that refines the labels, and the sum that adds one
+
+Example = tuple[str, tuple[str, ...]]  # text and relations
+
+
+@dataclass(frozen=True)
+class Bootstrapped:
+    examples: pl.DataFrame  # text, label, and found_in: `passages` or `log`
+    evidence: pl.DataFrame  # relation, triples, mentions, patterns, queries
+
+    @property
+    def unsupported(self) -> list[str]:
+        """The relations that got no example."""
+        return self.evidence.filter(patterns=0, queries=0)["relation"].to_list()
+
+
+def bootstrap(
+    graph: Source,
+    passages: Source,
+    *,
+    log: "Sources | None" = None,
+    options: ReadOptions | None = None,
+) -> Bootstrapped:
+    """Mine examples of each relation from passages that mention related entities, and a log."""
+    options = options or ReadOptions()
+    beside = options.beside_log()
+    facts, queries = read_graph(graph, beside), _queries(log, options)
+    evidence = mine_passages(facts, read_passages(passages, beside))
+    names = facts.names.join(roles_in(facts), on="node").rename({"role": "type"})
+    roles = Gazetteer(weigh(names, queries)[0])
+
+    ranked = sorted(evidence.patterns, key=lambda pattern: -pattern.holds.total())
+    patterns = _capped(((p.example, p.labels) for p in ranked), _PATTERNS, roles)
+    sentences = _refined(_capped(_sentences(evidence), _SENTENCES, roles), patterns, roles)
+    labeller = QueryLabeller(facts, roles, evidence.patterns)
+    mined = _capped(((mask(text), labeller.labels(text)) for text in queries), _QUERIES, roles)
+    rows = [
+        (text, join_labels(labels), found_in)
+        for found_in, part in (("passages", patterns + sentences), ("log", mined))
+        for text, labels in part
+    ]
+    if not rows:
+        raise IntentoryError(
+            f"No passage in {source_name(passages)} mentions two entities that "
+            f"{source_name(graph)} relates, so there are no examples. The graph's names or labels "
+            "must be spelt as in the passages."
+        )
+    examples = pl.DataFrame(rows, ["text", "label", "found_in"], orient="row")
+    result = Bootstrapped(examples, _tally(facts, evidence, patterns, mined))
+    if result.unsupported:
+        notes.info(f"No evidence was found for: {', '.join(result.unsupported)}.")
+    return result
+
+
+def _queries(logs: "Sources | None", options: ReadOptions) -> list[str]:
+    """The distinct queries with the most traffic."""
+    kept = [
+        read_log(each, options).rows.filter(pl.col("skipped").is_null()).select("text", "count")
+        for each in each_source(logs)
+    ]
+    if not kept:
+        return []
+    counts = pl.concat(kept).group_by("text").agg(pl.sum("count"))
+    top = counts.sort("count", "text", descending=[True, False]).head(SAMPLE)
+    return top.collect(engine="streaming")["text"].to_list()
+
+
+def _sentences(evidence: Evidence) -> Iterable[Example]:
+    """Whole sentences with the labels of all their patterns, the shortest first."""
+    for text, patterns in sorted(evidence.sentences, key=lambda sentence: len(sentence[0])):
+        yield text, tuple(sorted({label for pattern in patterns for label in pattern.labels}))
+
+
+def _capped(examples: Iterable[Example], most: int, roles: Gazetteer) -> list[Example]:
+    """The first examples of each relation that differ in more than their entities."""
+    counts: Counter[str] = Counter()
+    kept: dict[str, Example] = {}
+    for text, labels in examples:
+        if any(counts[label] < most for label in labels):
+            shape = name_key(roles.replace(text))
+            if shape not in kept:
+                kept[shape] = text, labels
+                counts.update(labels)
+    return list(kept.values())
+
+
+def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer) -> list[Example]:
+    """The one iteration: a model of the patterns adds the relations that the graph left out."""
+    if not sentences:
+        return []
+    relations = sorted({label for _, labels in patterns for label in labels})
+    terms = [
+        ngrams(name_key(roles.replace(text)).split(), (1, 2, 3)) for text, _ in patterns + sentences
+    ]
+    counts = Vocabulary.of(terms[: len(patterns)]).counts(terms)
+    targets = np.array([[relation in labels for relation in relations] for _, labels in patterns])
+    sums = Boost.of(counts[: len(patterns)], targets, _ROUNDS).sums(counts[len(patterns) :])
+    return [
+        (text, tuple(sorted({*labels, *(relations[i] for i in np.flatnonzero(row > _SURE))})))
+        for (text, labels), row in zip(sentences, sums, strict=True)
+    ]
+
+
+def _tally(
+    graph: Graph, evidence: Evidence, patterns: list[Example], queries: list[Example]
+) -> pl.DataFrame:
+    mentions: Counter[str] = Counter()
+    for pattern in evidence.patterns:
+        mentions.update(pattern.holds)
+    found = [
+        Counter(label for _, labels in part for label in labels) for part in (patterns, queries)
+    ]
+    rows = [
+        (relation, triples, mentions[relation], *(counts[relation] for counts in found))
+        for relation, triples in graph.triples.group_by("relation").len().sort("relation").rows()
+    ]
+    return pl.DataFrame(
+        rows, ["relation", "triples", "mentions", "patterns", "queries"], orient="row"
+    )

@@ -1,0 +1,106 @@
+"""The queries of a log that invoke a graph's relations, by their entities or by their words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+import polars as pl
+
+from intentory.formats.graphs import Graph
+from intentory.formats.roles import UNNAMED, object_word, words_of
+from intentory.knowledge.common_words import is_common
+from intentory.knowledge.patterns import Pattern
+from intentory.text.gazetteer import Gazetteer
+from intentory.text.names import written
+from intentory.text.normalize import normalize
+from intentory.text.tokens import words
+
+_CUE_SHARE = 0.03  # of a role's mentions in passages, that a cue must stand beside
+_CUE_PURITY = 0.8  # of a cue's patterns, that must agree
+_DOUBT_SHARE = 0.01
+_SHARED = 0.05  # of a relation's links whose objects another has too, for the two to be rivals
+_SUFFIX = re.compile(r"(?<=\w{3})(?:(?<=([bgmnprt]))\1)?(?:ing|ed|ors?|ers?|es|e|s)$")
+
+
+class QueryLabeller:
+    """`roles` is a gazetteer whose types are roles: a director's name has `directed_by`."""
+
+    def __init__(self, graph: Graph, roles: Gazetteer, patterns: Sequence[Pattern]) -> None:
+        self._roles, self._rivals = roles, _rivals(graph)
+        self._cues = _cues(patterns)
+        named = defaultdict(set)
+        for relation in self._rivals:
+            for stem in _stems(" ".join([*words_of(relation), object_word(relation)])):
+                named[stem].add(relation)
+        self._cues |= {stem: min(each) for stem, each in named.items() if len(each) == 1}
+        self._doubts = _doubts([p for p in patterns if self._rivals.get(p.role)], self._cues)
+
+    def labels(self, text: str) -> tuple[str, ...]:
+        """Empty where the query invokes no relation, or where that is in doubt."""
+        entities, rest = self._roles.find(text), text
+        for entity in reversed(entities):
+            rest = f"{rest[: entity.start]} {rest[entity.end :]}"
+        if not (stems := _stems(rest, common=True)):
+            return ()  # only an entity
+        asked = {self._cues[stem] for stem in stems if stem in self._cues}
+        named = {entity.type for entity in entities if not entity.type.startswith(UNNAMED)}
+        # In "films directed by Mel Gibson" an actor's name stands for a director.
+        named = {role for role in named if not self._rivals[role] & (asked - named)}
+        if stems & self._doubts and any(self._rivals[role] for role in named - asked):
+            return ()  # "films produced by Mel Gibson"
+        return tuple(sorted(asked | named))
+
+
+def _stems(text: str, *, common: bool = False) -> set[str]:
+    """Crude, but enough for "stars" to meet "starring" and "director" to meet "directed"."""
+    found = words(normalize(text))
+    return {_SUFFIX.sub("", word) for word in found if common or not is_common(word)}
+
+
+def _cues(patterns: Sequence[Pattern]) -> dict[str, str]:
+    """The stems that announce one relation, such as "star"."""
+    beside: dict[str, Counter[str]] = defaultdict(Counter)
+    for pattern in patterns:
+        for stem in ("", *_stems_of(pattern)):
+            beside[stem].update(dict.fromkeys(("", *pattern.labels), pattern.seen))
+    overall = beside.pop("", Counter())
+    return {
+        stem: relation
+        for stem, uses in beside.items()
+        for relation, seen in reversed(uses.most_common())
+        if relation and seen >= max(_CUE_PURITY * uses[""], _CUE_SHARE * overall[relation], 2)
+    }
+
+
+def _doubts(patterns: Sequence[Pattern], cues: Collection[str]) -> set[str]:
+    """The stems that announce something which the graph lacks, such as "produc"."""
+    seen: Counter[str] = Counter()
+    idle: Counter[str] = Counter()
+    for pattern in patterns:
+        if (stems := _stems_of(pattern)).isdisjoint(cues):
+            seen.update(dict.fromkeys(stems, pattern.seen))
+            idle.update(dict.fromkeys(stems, 0 if pattern.labels else pattern.seen))
+    least = max(_DOUBT_SHARE * sum(pattern.seen for pattern in patterns), 2)
+    return {stem for stem in seen if idle[stem] >= max(_CUE_PURITY * seen[stem], least)}
+
+
+def _stems_of(pattern: Pattern) -> set[str]:
+    return _stems(written(pattern.words).replace("_", " "))
+
+
+def _rivals(graph: Graph) -> dict[str, set[str]]:
+    """For each relation, those whose objects are the same kind of thing, such as people."""
+    uses = graph.triples.group_by("object", "relation").len()
+    shared = (
+        uses.join(uses.select("object", rival="relation"), on="object")
+        .group_by("relation", "rival")
+        .len()
+        .filter(pl.col("len") >= _SHARED * pl.col("len").max().over("relation"))
+    )
+    pairs = set(shared.select("relation", "rival").iter_rows())
+    rivals: dict[str, set[str]] = {relation: set() for relation, _ in pairs}
+    for relation, rival in pairs:
+        if relation != rival:
+            rivals[relation].add(rival)
+            rivals[rival].add(relation)
+    return rivals

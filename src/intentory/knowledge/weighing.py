@@ -1,0 +1,152 @@
+"""Weighing names by a log: is each an entity there, and of which type, or just ordinary words?
+
+Entities of one type keep the same company: "who directed _", "starring _". A name is kept when
+the words beside it are likelier beside the other names of its type than anywhere in the log.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from intentory.knowledge.common_words import is_common, substance
+from intentory.text.names import NameFinder, longest, name_key
+
+SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many queries
+_PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words
+_TRUSTED = 3  # mentions: more of one name are hardly more evidence, since they repeat each other
+_UNSEEN = 0.1  # the share of an entity's neighbours that may be any word at all
+_FEW = 10  # names, below which little is known of a type's neighbours
+_ROUNDS = 4
+
+
+def sample_of(texts: Sequence[str], size: int = SAMPLE) -> list[str]:
+    """Evenly spaced, since logs are often sorted."""
+    return [texts[i] for i in range(0, len(texts), max(1, -(-len(texts) // size)))]
+
+
+def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str], pl.DataFrame]:
+    """From name, type and weight: the type of each key kept, and the keys' mentions.
+
+    Mentions have key, left and right, and include those of the keys that were dropped.
+    """
+    sample = sample_of(texts)
+    names = _candidates(entities, sample)
+    first = mentions = _mentions(names, sample)
+    anywhere = _ordinary_neighbours(sample, set(mentions["key"]))
+    # An ordinary phrase hides the names inside it, so those are weighed once it is gone.
+    names = names.join(_verdicts(names, mentions, anywhere), on="key", how="semi")
+    mentions = _mentions(names, sample)
+    kept = _verdicts(names, mentions, anywhere)
+    dropped = first.join(names, on="key", how="anti")
+    return dict(kept.iter_rows()), pl.concat([mentions, dropped])
+
+
+def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
+    """key, type, weight and prior, with the plurals and run-together spellings that are in use."""
+    keys = pl.col("name").map_elements(name_key, pl.String)
+    names = entities.select("type", "weight", key=keys).filter(pl.col("key") != "")
+    key = pl.col("key")
+    plural = (key + "s").str.replace(r"([^aeiou ])ys$", "${1}ies")
+    plural = plural.str.replace(r"(ss|ch|sh|x)s$", "${1}es")
+    variants = pl.concat(
+        names.filter(key != spelling).with_columns(key=spelling)
+        for spelling in (plural, key.str.replace_all(r" (s|t)\b", "$1"))
+    )
+    finder = NameFinder(variants["key"].unique())
+    used = {found for text in sample for _, _, found in finder.find(text)}
+    return (
+        pl.concat([names, variants.filter(key.is_in(list(used)))])
+        .group_by("key", "type")
+        .agg(pl.col("weight").sum().cast(pl.Float64))
+        .with_columns(prior=key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64))
+        .sort("key", "type")
+    )
+
+
+def _mentions(names: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
+    finder, rows = NameFinder(names["key"].unique()), []
+    for text in sample:
+        for start, end, key in longest(finder.find(text)):
+            before, after = name_key(text[max(start - 40, 0) : start]), name_key(text[end:][:40])
+            rows.append((key, before.rpartition(" ")[2], after.partition(" ")[0]))
+    return pl.DataFrame(rows, dict.fromkeys(("key", "left", "right"), pl.String), orient="row")
+
+
+def _ordinary_neighbours(sample: list[str], names: set[str]) -> pl.DataFrame:
+    """How likely each word is on each side of an ordinary word: any at all, or an uncommon one."""
+    word = pl.col("own")
+    tokens = (
+        pl.DataFrame({"own": [["", *name_key(text).split(), ""] for text in sample] or [[""]]})
+        .explode("own")
+        .with_columns(left=word.shift(1), right=word.shift(-1))
+        .filter(word != "")
+    )
+    named = {token for key in names for token in key.split()}
+    plain = [own for own in tokens["own"].unique() if own not in named and not is_common(own)]
+    vote = word.is_in(plain) / pl.len().over("own", "side").sqrt()
+    return (
+        tokens.unpivot(index="own", variable_name="side", value_name="word")
+        .with_columns(vote=vote)
+        .group_by("side", "word")
+        .agg(pl.len(), pl.col("vote").sum())
+        .select(
+            "side",
+            "word",
+            anywhere=pl.max_horizontal(
+                pl.col("len") / pl.col("len").sum().over("side"),
+                pl.col("vote") / (pl.col("vote").sum().over("side") + _FEW),
+            ),
+        )
+    )
+
+
+def _verdicts(names: pl.DataFrame, mentions: pl.DataFrame, anywhere: pl.DataFrame) -> pl.DataFrame:
+    """key and type of the entities, by expectation-maximisation."""
+    neighbours = (
+        mentions.unpivot(index="key", variable_name="side", value_name="word")
+        .group_by("key", "side", "word")
+        .len()
+        .with_columns(times=pl.col("len").sum().over("key", "side"))
+        .with_columns(share=pl.col("len") / pl.col("times"))
+        .join(anywhere, on=["side", "word"])
+    )
+    names = names.with_columns(
+        seen=pl.col("key").is_in(mentions["key"].implode()), evidence=0.0, asked=1.0
+    )
+    for _ in range(_ROUNDS):
+        names = _believe(names)
+        # Types that the log asks about win ambiguous names: a writer-director is a director.
+        asked = ((pl.col("belief") * pl.col("seen")).sum() + 1) / (pl.col("weight").sum() + 1)
+        names = names.with_columns(asked=asked.over("type")).update(
+            _evidence(names, neighbours), on=["key", "type"]
+        )
+    return (
+        _believe(names)
+        .filter(pl.col("belief").sum().over("key") > 0.5)
+        .sort("key", pl.col("belief").round(9), "type", descending=[False, True, False])
+        .unique("key", keep="first", maintain_order=True)
+        .select("key", "type")
+    )
+
+
+def _believe(names: pl.DataFrame) -> pl.DataFrame:
+    """`belief` is the probability of each type; what is left of 1 is "ordinary words"."""
+    expected = pl.col("weight") * pl.col("asked")
+    odds = expected / expected.sum().over("key") * (pl.col("prior") + pl.col("evidence")).exp()
+    return names.with_columns(belief=odds / (1 + odds.sum().over("key")))
+
+
+def _evidence(names: pl.DataFrame, neighbours: pl.DataFrame) -> pl.DataFrame:
+    """The log likelihood ratio of each name's neighbours. Every other name has one vote."""
+    belief, share = pl.col("belief"), pl.col("share")
+    others = (belief * share).sum().over("type", "side") - belief
+    alike = (belief * share).sum().over("type", "side", "word") - belief * share
+    known = (1 - _UNSEEN) * others / (others + _FEW)
+    ratio = 1 - known + known * alike / (others + np.finfo(float).eps) / pl.col("anywhere")
+    return (
+        neighbours.join(names.select("key", "type", "belief"), on="key")
+        .with_columns(evidence=share * ratio.log() * pl.col("times").clip(0, _TRUSTED))
+        .group_by("key", "type")
+        .agg(pl.col("evidence").sum())
+    )
