@@ -36,10 +36,11 @@ def bootstrap(
 ) -> None:
     """Mine examples of a knowledge graph's relations from text and a log."""
     import intentory
-    from intentory.formats.writing import write_table
+    from intentory.formats.writing import check_table_name, write_table
     from intentory.storage import refuse_overwrite
 
     refuse_overwrite(output, [graph, passages, *(log or [])])
+    check_table_name(output)
     with narrated():
         logs = [name if name == "-" else Path(name) for name in log or []]
         found = intentory.bootstrap(graph, passages, log=logs or None, options=options)

@@ -8,11 +8,12 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.dialogflow import is_dialogflow, read_dialogflow_entities
 from intentory.formats.files import suffix_of
-from intentory.formats.graphs import Graph, graph_of, is_rdf, read_graph, triples_in
+from intentory.formats.graphs import SUBJECT, Graph, graph_of, is_rdf, read_graph, triples_in
 from intentory.formats.options import ReadOptions
 from intentory.formats.rasa import read_rasa_lookups
 from intentory.formats.roles import UNNAMED, object_word, roles_in, words_of
-from intentory.formats.tables import Source, find_column, read_table, source_name
+from intentory.formats.sources import YAML
+from intentory.formats.tables import Source, find_column, missing_column, read_table, source_name
 
 _NAME = ("name", "entity", "product", "product_name", "title", "item", "value", "text", "名称")
 _TYPE = ("type", "entity_type", "kind", "class", "类型")
@@ -26,12 +27,12 @@ def read_entities(source: Source, options: ReadOptions) -> pl.DataFrame:
     if is_rdf(source):
         return entities_of(read_graph(source, options))
     if isinstance(source, str | os.PathLike):
-        if suffix_of(source) in (".yml", ".yaml"):
+        if suffix_of(source) in YAML:
             return _listed(read_rasa_lookups(Path(source), options).lazy(), source)
         if is_dialogflow(Path(source)):
             return _listed(read_dialogflow_entities(Path(source)).lazy(), source)
-    frame = read_table(source, options)
-    if (triples := triples_in(frame, source)) is not None:
+    frame = read_table(source, options, (*_NAME, *SUBJECT))
+    if (triples := triples_in(frame, source, options)) is not None:
         return entities_of(graph_of(triples, source))
     return _listed(frame, source)
 
@@ -59,15 +60,15 @@ def _listed(frame: pl.LazyFrame, source: Source) -> pl.DataFrame:
     columns = frame.collect_schema().names()
     name = find_column(frame, _NAME, None, source) or (columns[0] if len(columns) == 1 else None)
     if name is None:
-        raise IntentoryError(
-            f"{source_name(source)} has the columns {', '.join(columns)}. Entities need `name` "
-            "(and may have `type`); a graph needs subject, relation and object."
+        remedy = (
+            "Entities need `name` and may have `type`; a graph needs subject, relation, object."
         )
+        raise missing_column(frame, source, "column of names", remedy)
     kind = find_column(frame, _TYPE, None, source)
     entities = (
         frame.select(name=pl.col(name), type=pl.col(kind) if kind else pl.lit(""))
         .cast(pl.String)
-        .select(pl.all().str.strip_chars().fill_null(""))
+        .fill_null("")
         .filter(pl.col("name") != "")
         .with_columns(pl.col("type").replace("", UNNAMED), weight=1, iri=pl.lit(None, pl.String))
         .collect()

@@ -11,11 +11,12 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.files import read_bytes, suffix_of
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, read_table, source_name
+from intentory.formats.tables import Source, find_column, missing_column, read_table, source_name
 
 _RDF = {".ttl": "ttl", ".nt": "nt", ".rdf": "rdf", ".owl": "rdf", ".xml": "rdf", ".nq": "nq"}
+SUBJECT = ("subject", "head", "s", "entity1", "source", "主体", "头实体", "实体")
 _COLUMNS = {
-    "subject": ("subject", "head", "s", "entity1", "source", "主体", "头实体", "实体"),
+    "subject": SUBJECT,
     "relation": ("relation", "predicate", "property", "p", "rel", "关系", "属性"),
     "object": ("object", "tail", "o", "entity2", "target", "value", "客体", "尾实体", "值"),
 }
@@ -38,13 +39,10 @@ class Graph:
 def read_graph(source: Source, options: ReadOptions) -> Graph:
     if is_rdf(source):
         return graph_of(_read_rdf(Path(str(source))), source)
-    frame = read_table(source, options)
-    if (triples := triples_in(frame, source)) is None:
-        raise IntentoryError(
-            f"{source_name(source)} is not a graph: its columns are "
-            f"{', '.join(frame.collect_schema())}. Give a table with the header subject, relation, "
-            "object, or RDF in a .ttl, .nt or .rdf file."
-        )
+    frame = read_table(source, options, SUBJECT)
+    if (triples := triples_in(frame, source, options)) is None:
+        remedy = "A graph is a table of triples, or RDF in a .ttl, .nt or .rdf file."
+        raise missing_column(frame, source, "columns subject, relation and object", remedy)
     return graph_of(triples, source)
 
 
@@ -52,14 +50,25 @@ def is_rdf(source: Source) -> bool:
     return isinstance(source, str | os.PathLike) and suffix_of(source) in _RDF
 
 
-def triples_in(frame: pl.LazyFrame, source: Source) -> pl.DataFrame | None:
+def triples_in(frame: pl.LazyFrame, source: Source, options: ReadOptions) -> pl.DataFrame | None:
     """A table's subject, relation and object, or None if it is no table of triples."""
-    found = {role: find_column(frame, usual, None, source) for role, usual in _COLUMNS.items()}
-    if None in found.values():
+    found = [find_column(frame, usual, None, source) for usual in _COLUMNS.values()]
+    if None not in found:
+        frame = frame.select(found)
+    elif _starts_with_a_triple(frame):
+        frame = read_table(source, options, columns=list(_COLUMNS))
+    else:
         return None
-    cells = {role: pl.col(str(column)).cast(pl.String) for role, column in found.items()}
-    stripped = frame.select(**cells).select(pl.all().str.strip_chars())
-    return stripped.filter(pl.all_horizontal(pl.all() != "")).collect()
+    triples = frame.cast(pl.String).drop_nulls().collect()
+    return triples.rename(dict(zip(triples.columns, _COLUMNS, strict=True)))
+
+
+def _starts_with_a_triple(frame: pl.LazyFrame) -> bool:
+    """Dumps often have no header: then the second column's "name" is among its values."""
+    columns = frame.collect_schema().names()
+    if len(columns) != 3:
+        return False
+    return bool(frame.select((pl.nth(1).cast(pl.String) == columns[1]).any()).collect().item())
 
 
 def graph_of(triples: pl.DataFrame, source: Source) -> Graph:

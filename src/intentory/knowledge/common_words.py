@@ -28,7 +28,11 @@ def is_common(token: str) -> bool:
     """Whether a word, or one Chinese character, says nothing of what a query is about."""
     if HAN.match(token):
         return token in _PARTICLES if len(token) == 1 else name_key(token) in COMMON
-    return name_key(token) in COMMON or len(token) < 2 or (token.isdigit() and not _YEAR.fullmatch(token))
+    return (
+        name_key(token) in COMMON
+        or len(token) < 2
+        or (token.isdigit() and not _YEAR.fullmatch(token))
+    )
 
 
 def substance(key: str) -> int:

@@ -14,6 +14,7 @@ from intentory.text.names import name_key
 
 _AS_TRUE = 0.75  # of how often a relation's patterns are right as a rule, which one must reach
 _ALSO = 0.65  # how often a relation must hold that is not the entity's usual one
+_TYPICAL = 0.001  # of a relation's mentions, below which a pattern may be chance
 _CLAUSE = re.compile(r"[,;:()\n，、；：（）。！？!?]|(?<!\b[A-Z])\.(?:\s|$)")
 _SENTENCE = re.compile(r"[\n。！？]|(?<!\b[A-Z])[.!?](?:\s|$)")
 _WORD = r"(?:[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+)"
@@ -82,6 +83,7 @@ def _label(patterns: list[Pattern]) -> None:
             relation
             for relation, share in sorted(shares.items())
             if share >= _AS_TRUE * rates[relation] / hits[relation]
+            and pattern.holds[relation] >= _TYPICAL * hits[relation]
             and (relation == pattern.role or share >= _ALSO)
         )
 

@@ -14,7 +14,7 @@ from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.formats.examples import read_examples
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source
+from intentory.formats.tables import Source, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.labels import Origin
 from intentory.progress import log
@@ -74,7 +74,8 @@ def training_set(
 ) -> tuple[pl.DataFrame, Recipe]:
     """What `train` fits: text, label and origin, and everything else about the model."""
     options, uses_vectors = options or ReadOptions(), method_named(method).uses_vectors
-    opened = [_opened(s) for s in (sources if isinstance(sources, list | tuple) else [sources])]
+    given = sources if isinstance(sources, list | tuple) else [sources]
+    opened = [each for source in given for each in _opened(source)]
     works = [source for source in opened if isinstance(source, Workspace)]
     tables = [
         examples_of(source, per_intent)
@@ -99,9 +100,10 @@ def training_set(
     return examples, Recipe(method, encoder, Lexicon(gazetteer, repository), seed)
 
 
-def _opened(source: Any) -> Any:
-    is_ours = isinstance(source, str | os.PathLike) and kind_of(Path(source))
-    return Workspace(source) if is_ours else source
+def _opened(source: Any) -> "list[Source | Workspace]":
+    if isinstance(source, str | os.PathLike) and kind_of(Path(source)):
+        return [Workspace(source)]
+    return [source] if isinstance(source, Workspace) else [*each_source(source)]
 
 
 def _joined(gazetteers: Sequence[Gazetteer | None]) -> Gazetteer | None:
