@@ -1,6 +1,7 @@
 """Words that queries are made of in any domain. A name made of nothing else is suspect."""
 
 import re
+from functools import lru_cache
 
 from intentory.text.characters import HAN
 from intentory.text.names import name_key
@@ -24,6 +25,7 @@ _FIRST_NAMES = ("will ", "may ", "don ")
 _YEAR = re.compile(r"(1[89]|20)\d\ds?")
 
 
+@lru_cache(maxsize=1 << 16)
 def is_common(token: str) -> bool:
     """Whether a word, or one Chinese character, says nothing of what a query is about."""
     if HAN.match(token):

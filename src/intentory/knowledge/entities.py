@@ -42,6 +42,8 @@ def type_words(
     """A word for each type that has none: what the log itself says, as in "the movie _"."""
     sample = " ".join(sample_of(texts)).lower().split()
     nouns = Counter(word for before, word in pairwise(sample) if before in ("the", "a"))
+    # A noun, unlike "damaged" in "a damaged _", also stands with no entity after it.
+    nouns &= Counter(sample) - Counter(mentions["left"]) - Counter(mentions["left"])
     before: dict[str, Counter[str]] = {k: Counter() for k in {*types.values()} if k[0] == UNNAMED}
     for key, word in mentions.select("key", "left").unique().sort("left").iter_rows():
         if types.get(key) in before and nouns[word] >= _CALLED_SO and not is_common(word):

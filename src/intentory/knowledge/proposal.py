@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 import polars as pl
 
-from intentory.knowledge.common_words import is_common
+from intentory.knowledge.common_words import COMMON, is_common
 from intentory.progress import log
 from intentory.text.characters import fold
 from intentory.text.names import name_key, written
@@ -24,7 +24,8 @@ Frame: TypeAlias = tuple[Words, Words]  # before and after the slot
 
 _LONGEST_QUERY, _LONGEST_NAME = 20, 6  # words
 _VARIED = 5  # different names that make a frame; a name that is a URL's slug counts double
-_MOSTLY = 0.7  # of a word's uses that must be in a slot
+_MOSTLY = 0.7  # of a word's uses in frames that must be in the slot
+_OFTEN = 0.2  # the same, counting also the queries that fit no frame
 _SAMPLE, _GLANCE = 50_000, 3_000  # queries for the list, and for the note
 _WIDESPREAD = 0.3  # of the queries that must hold an entity for the note
 
@@ -108,26 +109,39 @@ def _entity_words(queries: Mapping[str, Words], slugs: Mapping[str, list[str]]) 
         frame: sum(weight for name, weight in names.items() if frames[name] > 1)
         for frame, names in fillers.items()
     }
-    inside: Counter[str] = Counter()
-    uses: Counter[str] = Counter()
-    for each in queries.values():
-        # Entities outnumber frames, which tells "_ size guide" from "trail jacket _".
-        splits = [
-            (variety[frame] ** 1.5 * frames[name], name)
+    # Entities outnumber frames, which tells "_ size guide" from "trail jacket _".
+    options = [
+        [
+            (variety[frame] ** 1.5 * frames[name], name, {*frame[0], *frame[1]})
             for frame, name in _splits(each)
             if variety[frame] >= _VARIED
         ]
-        if splits:
-            inside.update(set(max(splits)[1]))
-            uses.update(set(each))
-    return {word for word, count in inside.items() if count >= _MOSTLY * uses[word]}
+        for each in queries.values()
+    ]
+    everywhere = Counter(word for each in queries.values() for word in set(each))
+    found: set[str] = set()
+    for _ in range(2):  # the second time, what holds an entity word is no frame
+        inside: Counter[str] = Counter()
+        outside: Counter[str] = Counter()
+        for splits in options:
+            if valid := [split for split in splits if split[2].isdisjoint(found)]:
+                _, name, around = max(valid, key=lambda split: split[:2])
+                inside.update(set(name))
+                outside.update(around)
+        found = {
+            word
+            for word, count in inside.items()
+            if count >= max(_MOSTLY * (count + outside[word]), _OFTEN * everywhere[word])
+            and word not in COMMON
+        }
+    return found
 
 
 def _splits(query: Words) -> Iterator[tuple[Frame, Words]]:
-    """Every way to cut a name out of a query and leave a frame."""
-    for start in range(len(query)):
-        if not is_common(query[start]):
-            for end in range(start + 1, min(start + _LONGEST_NAME, len(query)) + 1):
-                last = query[end - 1]
-                if end - start < len(query) and (last.isdigit() or not is_common(last)):
-                    yield (query[:start], query[end:]), query[start:end]
+    """Every way to cut a name out of a query and leave a frame that says something."""
+    telling = [at for at, word in enumerate(query) if not is_common(word)]
+    for start in telling:
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(query)) + 1):
+            whole = end - 1 in telling or query[end - 1].isdigit()
+            if whole and (telling[0] < start or telling[-1] >= end):
+                yield (query[:start], query[end:]), query[start:end]

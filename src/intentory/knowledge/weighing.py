@@ -14,6 +14,9 @@ from intentory.text.names import NameFinder, longest, name_key
 
 SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many queries
 _PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words
+_PART = -0.5  # the same for a part of a name, which has to prove itself
+_CATEGORY = 0.01  # of a type's names
+_LONG = 12  # tokens of the longest name whose parts are tried
 _TRUSTED = 3  # mentions: more of one name are hardly more evidence, since they repeat each other
 _UNSEEN = 0.1  # the share of an entity's neighbours that may be any word at all
 _FEW = 10  # names, below which little is known of a type's neighbours
@@ -32,7 +35,8 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
     """
     sample = sample_of(texts)
     names = _candidates(entities, sample)
-    first = mentions = _mentions(names, sample)
+    mentions = _mentions(names, sample)
+    first = mentions.join(names.filter(pl.col("prior") != _PART), on="key", how="semi")
     anywhere = _ordinary_neighbours(sample, set(mentions["key"]))
     # An ordinary phrase hides the names inside it, so those are weighed once it is gone.
     names = names.join(_verdicts(names, mentions, anywhere), on="key", how="semi")
@@ -43,25 +47,43 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
 
 
 def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
-    """key, type, weight and prior, with the plurals and run-together spellings that are in use."""
-    keys = pl.col("name").map_elements(name_key, pl.String)
-    names = entities.select("type", "weight", key=keys).filter(pl.col("key") != "")
-    key = pl.col("key")
+    """key, type, weight and prior, with the other forms of names that the texts use."""
+    key, weight = pl.col("key"), pl.col("weight")
+    names = entities.select(
+        "type", weight.cast(pl.Float64), key=pl.col("name").map_elements(name_key, pl.String)
+    ).filter(key != "")
     plural = (key + "s").str.replace(r"([^aeiou ])ys$", "${1}ies")
     plural = plural.str.replace(r"(ss|ch|sh|x)s$", "${1}es")
-    variants = pl.concat(
+    spellings = pl.concat(
         names.filter(key != spelling).with_columns(key=spelling)
         for spelling in (plural, key.str.replace_all(r" (s|t)\b", "$1"))
     )
-    finder = NameFinder(variants["key"].unique())
-    used = {found for text in sample for _, _, found in finder.find(text)}
+    shortened = names.with_columns(key.map_elements(_shortened, pl.List(pl.String)), weight / 10)
+    # One word alone must end many names, as "tent" does in a catalogue.
+    ends_many = pl.len().over("key", "type") >= (_CATEGORY * pl.col("names")).clip(3)
+    shortened = shortened.with_columns(names=pl.len().over("type")).explode("key").drop_nulls()
+    shortened = shortened.filter(key.str.contains(" ") | ends_many).drop("names")
+    finder = NameFinder({*spellings["key"], *shortened["key"]})
+    used = key.is_in(list({found for text in sample for _, _, found in finder.find(text)}))
+    whole = pl.concat([names, spellings.filter(used)])
+    prior = key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64)
+    shortened = shortened.filter(used).filter(prior > 0).join(whole, on="key", how="anti")
     return (
-        pl.concat([names, variants.filter(key.is_in(list(used)))])
-        .group_by("key", "type")
-        .agg(pl.col("weight").sum().cast(pl.Float64))
-        .with_columns(prior=key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64))
+        pl.concat([whole.with_columns(prior=prior), shortened.with_columns(prior=pl.lit(_PART))])
+        .group_by("key", "type", "prior")
+        .agg(weight.sum())
         .sort("key", "type")
     )
+
+
+def _shortened(key: str) -> list[str]:
+    """People leave out a brand or a subtitle."""
+    tokens = key.split()
+    if not 1 < len(tokens) <= _LONG:
+        return []
+    parts = [tokens[at:] for at in range(1, len(tokens))]
+    parts += [tokens[:at] for at in range(2, len(tokens))]
+    return [" ".join(part) for part in parts if not (is_common(part[0]) or is_common(part[-1]))]
 
 
 def _mentions(names: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
