@@ -1,18 +1,52 @@
 """intentory export"""
 
+import sys
 from typing import Annotated
 
 import typer
 
 from intentory.cli.arguments import Work
+from intentory.cli.terminal import narrated
+
+_FORMATS = (
+    "A table (queries, clusters, trends, entities, examples), written as FILE's extension says; "
+    "a bot's training data (rasa, dialogflow, fasttext); or rdf."
+)
 
 
 def export(
     work: Work,
-    format: Annotated[str, typer.Option(help="queries, clusters or examples.")],
-    output: Annotated[str, typer.Option("-o", "--output", metavar="FILE")],
+    *,
+    format: Annotated[str, typer.Option("--format", metavar="FORMAT", help=_FORMATS)],
+    output: Annotated[
+        str, typer.Option("-o", "--output", metavar="FILE", help="`-` is standard output.")
+    ],
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help="For a bot: the known examples too, not only additions.")
+    ] = False,
+    skip_unfit: Annotated[
+        bool, typer.Option("--skip-unfit", help="For a bot: leave out rows that it cannot hold.")
+    ] = False,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="Of a Dialogflow agent. Left out: en or zh-cn."),
+    ] = None,
+    period: Annotated[str, typer.Option(metavar="week|month", help="The step of trends.")] = "week",
 ) -> None:
-    """Write a workspace's queries, clusters or examples to a file."""
+    """Write a workspace as a table, or as training data for a bot."""
     import intentory
 
-    intentory.export(intentory.Workspace(work), format, output)
+    with narrated():
+        domain = intentory.export(
+            work,
+            format,
+            output,
+            force=force,
+            everything=everything,
+            skip_unfit=skip_unfit,
+            language=language,
+            period=period,
+        )
+    if domain:
+        print(f"# Add to domain.yml:\n{domain}", file=sys.stderr if output == "-" else sys.stdout)

@@ -13,9 +13,9 @@ from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.files import read_text
 from intentory.formats.options import ReadOptions
-from intentory.labels import SEPARATOR, join_labels, split_labels
+from intentory.formats.rasa_names import FALLBACK, label_of, rasa_name
+from intentory.labels import SEPARATOR, split_labels
 
-FALLBACK = "nlu_fallback"  # Rasa's word for `none`
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # [text](type), [text]{...} and [text][{...}]. The bounds keep a line of brackets quick.
 _MARKUP = re.compile(r"\[([^\[\]]+)\](?:\([^)]{1,999}\)|\{[^}]{1,999}\}|\[\s*\{[^\]]{1,999}\])")
@@ -30,7 +30,7 @@ def read_rasa(path: str | os.PathLike[str], options: ReadOptions) -> pl.DataFram
             raise IntentoryError(
                 f"{path} has the intent `{name}`, but `{SEPARATOR}` joins labels. Rename it."
             )
-        label = _label(name)
+        label = label_of(name)
         rows += [(_MARKUP.sub(r"\1", line), label) for line in lines]
     return pl.DataFrame(rows, {"text": pl.String, "label": pl.String}, orient="row")
 
@@ -41,16 +41,12 @@ def read_rasa_lookups(path: str | os.PathLike[str], options: ReadOptions) -> pl.
     return pl.DataFrame(rows, {"name": pl.String, "type": pl.String}, orient="row")
 
 
-def rasa_name(intents: Iterable[str]) -> str:
-    return "+".join(intents) or FALLBACK
-
-
 def why_not_rasa(text: str, label: str) -> str | None:
     """Why the format cannot hold this example, if it cannot."""
     intents = split_labels(label)
     if _LIKE_MARKUP.search(text):
         return "Rasa would take its brackets for entity markup"
-    if split_labels(_label(rasa_name(intents))) != intents:
+    if split_labels(label_of(rasa_name(intents))) != intents:
         return f"in Rasa, `+` joins intents and `{FALLBACK}` means none"
     if rasa_name(intents).count("/") > 1:
         return "Rasa allows one `/` in an intent's name"
@@ -81,13 +77,6 @@ def domain_lines(labels: Iterable[str], known: Iterable[str]) -> str:
 
     names = sorted(declared(labels) - declared(known) - {FALLBACK})
     return "\n".join(["intents:", *(f"  - {_scalar(name)}" for name in names)]) if names else ""
-
-
-def _label(name: str) -> str:
-    if name == FALLBACK:
-        return join_labels(())
-    parts = name.split("+")
-    return SEPARATOR.join(parts) if all(parts) else name  # `c++` is one intent
 
 
 def _scalar(text: str) -> str:

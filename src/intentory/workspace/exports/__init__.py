@@ -1,36 +1,75 @@
 """The verb `export`: a workspace to the tables and files that other tools read."""
 
 import os
+from fnmatch import fnmatch
+from pathlib import Path
 
 import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.writing import write_table
-from intentory.text.privacy import mask
-from intentory.workspace.examples import examples_of
+from intentory.storage import POINTER
+from intentory.workspace.exports.entities import entities_table
+from intentory.workspace.exports.rdf import write_rdf
+from intentory.workspace.exports.tables import clusters_table, queries_table, trends_table
+from intentory.workspace.exports.training import BOTS, examples_table, write_for_bot
 from intentory.workspace.workspace import Workspace
 
-
-def export(work: Workspace, format: str, target: str | os.PathLike[str]) -> None:
-    if format not in _TABLES:
-        raise IntentoryError(f"There is no format `{format}`. Choose from {', '.join(_TABLES)}.")
-    write_table(_TABLES[format](work), target)
+FORMATS = ("queries", "clusters", "trends", "entities", "examples", *BOTS, "rdf")
+_OWN_FILES = (POINTER, "decisions.sqlite*", "report.html", "version-*", ".*")
 
 
-def _queries(work: Workspace) -> pl.DataFrame:
-    return work.queries.select("text", "count", "cluster", "covered_by", "intent", "score")
+def export(
+    work: Workspace | str | os.PathLike[str],
+    format: str,
+    target: str | os.PathLike[str],
+    *,
+    force: bool = False,
+    everything: bool = False,
+    skip_unfit: bool = False,
+    language: str | None = None,
+    period: str = "week",
+) -> str:
+    """Write `work` to `target`, or to standard output for "-". Only `force` replaces a file.
+
+    `rasa`, `dialogflow` and `fasttext` hold what the review added, or with `everything` the known
+    examples too. They refuse rows that they cannot hold, unless `skip_unfit` leaves those out.
+    `language` is the Dialogflow agent's, and `period` (week or month) the step of `trends`.
+
+    Returns the lines to add to Rasa's domain.yml; for other formats, an empty string.
+    """
+    if format not in FORMATS:
+        raise IntentoryError(f"There is no format `{format}`. Choose from {', '.join(FORMATS)}.")
+    work = work if isinstance(work, Workspace) else Workspace(work)
+    if target != "-":
+        _check_target(work, Path(target), force)
+    if format in BOTS:
+        return write_for_bot(work, format, target, everything, skip_unfit, language)
+    if format == "rdf":
+        write_rdf(work, target)
+    else:
+        write_table(_table(work, format, period), target)
+    return ""
 
 
-def _clusters(work: Workspace) -> pl.DataFrame:
-    return work.clusters.select(
-        *("cluster", "intent", "covered_by", "suggested_name", "queries", "traffic"),
-        pl.col("top_terms", "top_sites").list.join(", "),
-        pl.col("examples").list.join(" | "),
-    )
+def _table(work: Workspace, format: str, period: str) -> pl.DataFrame:
+    if format == "trends":
+        return trends_table(work, period)
+    return {
+        "queries": queries_table,
+        "clusters": clusters_table,
+        "entities": entities_table,
+        "examples": examples_table,
+    }[format](work)
 
 
-def _examples(work: Workspace) -> pl.DataFrame:
-    return examples_of(work).with_columns(pl.col("text").map_elements(mask, pl.String))
-
-
-_TABLES = {"queries": _queries, "clusters": _clusters, "examples": _examples}
+def _check_target(work: Workspace, target: Path, force: bool) -> None:
+    place = target.resolve()
+    for entry in (place, *place.parents):
+        own = any(fnmatch(entry.name.lower(), pattern) for pattern in _OWN_FILES)
+        if own and entry.parent.is_dir() and entry.parent.samefile(work.path):
+            raise IntentoryError(
+                f"{target} is among the workspace's own files. Choose another place for -o."
+            )
+    if place.is_file() and not force:
+        raise IntentoryError(f"{target} exists. Choose another name, or replace it with --force.")

@@ -1,0 +1,100 @@
+"""A workspace's examples, masked, for training somewhere else."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.dialogflow import dump_dialogflow, why_not_dialogflow
+from intentory.formats.fasttext import dump_fasttext, why_not_fasttext
+from intentory.formats.rasa import domain_lines, dump_rasa, why_not_rasa
+from intentory.labels import NONE, Origin
+from intentory.progress import log
+from intentory.storage import atomic_file
+from intentory.text.characters import HAN
+from intentory.workspace.examples import examples_of
+from intentory.workspace.exports.tables import masked
+from intentory.workspace.workspace import Workspace
+
+BOTS = {"rasa": why_not_rasa, "dialogflow": why_not_dialogflow, "fasttext": why_not_fasttext}
+_NAMED = 10  # rows in a message
+Rows = list[tuple[str, str]]
+
+
+def examples_table(work: Workspace) -> pl.DataFrame:
+    """text, label and origin. Masking can make two rows one."""
+    examples = examples_of(work).select(masked(pl.col("text")), "label", "origin")
+    return examples.unique(["text", "label"], keep="first", maintain_order=True)
+
+
+def write_for_bot(
+    work: Workspace,
+    format: str,
+    target: str | os.PathLike[str],
+    everything: bool,
+    skip_unfit: bool,
+    language: str | None,
+) -> str:
+    """Returns the lines that a Rasa domain needs."""
+    examples, known = examples_table(work), set(work.snapshot.known["label"])
+    if not everything:
+        examples = examples.filter(pl.col("origin") != Origin.GIVEN)
+    rows = _fitting(examples.select("text", "label").rows(), format, skip_unfit)
+    if not rows:
+        hint = "" if everything or not known else ", or export the known examples with --all"
+        raise IntentoryError(
+            f"{work.path} has no new examples. Name clusters with `intentory review`{hint}."
+        )
+    labels = {label for _, label in rows}
+    if format == "dialogflow":
+        _write(dump_dialogflow(rows, _language(rows, language)), target)
+    else:
+        _write(dump_rasa(rows) if format == "rasa" else dump_fasttext(rows), target)
+    left_out = " The known examples are left out; --all adds them." * bool(known and not everything)
+    log.info(f"Wrote {len(rows):,} examples with {len(labels):,} labels.{left_out}")
+    if format == "dialogflow" and (extended := sorted(labels & known - {NONE})):
+        log.warning(
+            f"Your agent already has {', '.join(extended)}. Dialogflow's import replaces an intent "
+            "of the same name, so copy the new phrases into those intents instead."
+        )
+    return domain_lines(labels, known) if format == "rasa" else ""
+
+
+def _fitting(rows: Rows, format: str, skip_unfit: bool) -> Rows:
+    unfit = {row: reason for row in rows if (reason := BOTS[format](*row))}
+    if not unfit:
+        return rows
+    named = "; ".join(
+        f"{text[:80]!r} as {label!r} ({reason})"
+        for (text, label), reason in list(unfit.items())[:_NAMED]
+    )
+    more = f"; and {len(unfit) - _NAMED:,} more" if len(unfit) > _NAMED else ""
+    problem = f"`{format}` cannot hold {len(unfit):,} of {len(rows):,} examples: {named}{more}."
+    if not skip_unfit or len(unfit) == len(rows):
+        raise IntentoryError(
+            f"{problem} Nothing was written. Change them in `intentory review`, export "
+            "`examples`, or leave them out with --skip-unfit."
+        )
+    log.warning(f"{problem} They are left out.")
+    return [row for row in rows if row not in unfit]
+
+
+def _language(rows: Rows, asked: str | None) -> str:
+    if asked is None:
+        chinese = 2 * sum(bool(HAN.search(text)) for text, _ in rows) > len(rows)
+        asked = "zh-cn" if chinese else "en"
+        log.info(f"The agent's language is `{asked}`; --language names another.")
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,4})?", asked.lower()):
+        raise IntentoryError(f"--language takes a code such as en, es or zh-cn, not `{asked}`.")
+    return asked.lower()
+
+
+def _write(content: bytes, target: str | os.PathLike[str]) -> None:
+    if target == "-":
+        sys.stdout.buffer.write(content)
+        return
+    with atomic_file(Path(target)) as scratch:
+        scratch.write_bytes(content)

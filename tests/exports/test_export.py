@@ -1,0 +1,117 @@
+import shutil
+import zipfile
+
+import polars as pl
+import pytest
+import yaml
+from fakes import FakeEncoder, labelled
+
+import intentory
+from intentory import IntentoryError, ReadOptions
+from intentory.formats.examples import read_examples
+from intentory.workspace.exports import FORMATS
+
+PRIVATE = "refund money back jo@example.com 4111 1111 1111 1111"
+BOTS = {"rasa": "new.yml", "dialogflow": "new.zip", "fasttext": "new.txt"}
+
+
+@pytest.fixture(scope="module")
+def discovered(tmp_path_factory):
+    texts = [*labelled()["text"], PRIVATE]
+    days = [f"2026-03-{1 + number % 21:02}" for number in range(len(texts))]
+    return intentory.discover(
+        pl.DataFrame({"query": texts, "date": days}),
+        tmp_path_factory.mktemp("exports") / "work",
+        known=labelled("password")[::3],
+        entities=pl.DataFrame({"name": ["sunday"], "type": ["day"]}),
+        clusters=4,
+        encoder=FakeEncoder(),
+    )
+
+
+@pytest.fixture
+def work(discovered, tmp_path):
+    return intentory.Workspace(shutil.copytree(discovered.path, tmp_path / "work"))
+
+
+def name(work, query, intent):
+    work.name(work.queries.filter(text=query)["cluster"][0], intent)
+
+
+@pytest.mark.parametrize("format", BOTS)
+def test_a_bot_gets_the_additions_masked(work, tmp_path, format):
+    name(work, PRIVATE, "yes")
+    name(work, "store hours sunday", "none")
+    intentory.export(work, "examples", tmp_path / "all.parquet")
+    examples = pl.read_parquet(tmp_path / "all.parquet")
+    assert "refund money back <email> <number>" in examples["text"]
+    additions = examples.filter(pl.col("origin") != "given")
+    assert set(additions["label"]) == {"yes", "none"} < set(examples["label"])
+    for everything, expected in [(False, additions), (True, examples)]:
+        intentory.export(work, format, tmp_path / BOTS[format], everything=everything, force=True)
+        back = read_examples(tmp_path / BOTS[format], ReadOptions())
+        assert sorted(back.rows()) == sorted(expected.select("text", "label").rows())
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_only_force_replaces_a_file(work, tmp_path, format):
+    name(work, PRIVATE, "refund")
+    target = tmp_path / {**BOTS, "rdf": "out.ttl"}.get(format, "out.csv")
+    target.write_text("mine")
+    with pytest.raises(IntentoryError, match="--force"):
+        intentory.export(work, format, target)
+    assert target.read_text() == "mine"
+    intentory.export(work.path, format, target, force=True)
+    assert target.read_bytes() != b"mine"
+    assert (b"jo@example.com" in target.read_bytes()) == (format == "queries")
+
+
+def test_an_export_never_lands_on_the_workspaces_own_files(work, tmp_path):
+    name(work, PRIVATE, "refund")
+    (tmp_path / "link.yml").symlink_to(work.path / "decisions.sqlite")
+    own = [file for file in work.path.rglob("*") if file.is_file()]
+    for target in [*own, tmp_path / "link.yml", work.snapshot.folder / "new.yml"]:
+        with pytest.raises(IntentoryError, match="own files"):
+            intentory.export(work, "rasa", target, force=True)
+    intentory.export(work, "clusters", work.path / "clusters.csv")
+    assert len(pl.read_csv(work.path / "clusters.csv")) == len(work.clusters)
+
+
+def test_unfit_rows_are_named_and_skipped_only_when_asked(work, tmp_path):
+    name(work, PRIVATE, "c+d")
+    name(work, "store hours sunday", "hours")
+    with pytest.raises(IntentoryError, match=r"refund.* as 'c\+d'.*--skip-unfit"):
+        intentory.export(work, "rasa", tmp_path / "new.yml")
+    assert not (tmp_path / "new.yml").exists()
+    intentory.export(work, "rasa", tmp_path / "new.yml", skip_unfit=True)
+    assert set(read_examples(tmp_path / "new.yml", ReadOptions())["label"]) == {"hours"}
+
+
+def test_nothing_to_export_is_an_error(work, tmp_path, encoder):
+    with pytest.raises(IntentoryError, match=r"no new examples.*--all"):
+        intentory.export(work, "rasa", tmp_path / "new.yml")
+    undated = intentory.discover(list(labelled()["text"]), tmp_path / "undated", encoder=encoder)
+    with pytest.raises(IntentoryError, match="--date-column"):
+        intentory.export(undated, "trends", tmp_path / "trends.csv")
+
+
+def test_dialogflow_takes_a_language_and_warns_of_intents_that_it_would_replace(
+    work, tmp_path, caplog
+):
+    name(work, PRIVATE, "password")
+    intentory.export(work, "dialogflow", tmp_path / "a.zip", language="pt-BR")
+    assert "intents/password_usersays_pt-br.json" in zipfile.ZipFile(tmp_path / "a.zip").namelist()
+    assert "already has password" in caplog.text
+    with pytest.raises(IntentoryError, match="--language"):
+        intentory.export(work, "dialogflow", tmp_path / "b.zip", language="../x")
+
+
+def test_the_command(run, work):
+    name(work, PRIVATE, "yes")
+    name(work, "store hours sunday", "password")
+    printed = run("export", "work", "--format", "rasa", "-o", "new.yml").stdout
+    assert yaml.safe_load(printed) == {"intents": ["yes"]}
+    piped = run("export", "work", "--format", "rasa", "-o", "-").stdout
+    assert list(yaml.safe_load(piped)) == ["version", "nlu"]
+    months = run("export", "work", "--format", "trends", "--period", "month", "-o", "-").stdout
+    assert {line.split("\t")[0] for line in months.splitlines()} == {"period", "2026-03-01"}
