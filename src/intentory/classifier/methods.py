@@ -2,22 +2,29 @@
 
 from dataclasses import dataclass
 
-from intentory.classifier.features import Analyzer, lexical_terms
+from intentory.classifier.features import Analyzed, Features, word_ngrams
+from intentory.classifier.grams import Grams
 from intentory.classifier.learners import Learner
-from intentory.classifier.learners.kernel_ridge import KernelRidge
+from intentory.classifier.learners.blend import Blend
+from intentory.classifier.learners.boost import Boost
+from intentory.classifier.learners.svm import LinearSvm
 from intentory.errors import IntentoryError
 
 
 @dataclass(frozen=True)
 class Method:
-    analyzer: Analyzer
+    features: type[Features]
     learner: type[Learner]
     uses_vectors: bool = False
+    # A paper's method learns from the examples alone, and its scores are probabilities: in a
+    # multi-label model those above one half apply.
+    as_published: bool = False
 
 
 METHODS = {
-    "hybrid": Method(lexical_terms, KernelRidge, uses_vectors=True),
-    "fast": Method(lexical_terms, KernelRidge),
+    "hybrid": Method(Grams, Blend, uses_vectors=True),
+    "fast": Method(Grams, LinearSvm),
+    "boost": Method(Analyzed.by(word_ngrams), Boost, as_published=True),
 }
 
 

@@ -1,85 +1,133 @@
-"""A trained classifier: it predicts, saves and loads."""
+"""A trained classifier: it predicts, explains, saves and loads."""
 
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
 from intentory.arrays import Floats
-from intentory.classifier.features import weigh
-from intentory.classifier.learners import Inputs, Learner
+from intentory.classifier.decision import Decision
+from intentory.classifier.examples import Examples, match_keys
+from intentory.classifier.explain import Explanation, explain
 from intentory.classifier.methods import method_named
 from intentory.classifier.parts import load_part, save_part
-from intentory.encoder import Encoder, OnnxEncoder, encode
+from intentory.classifier.prediction import Answers
+from intentory.classifier.prediction import Prediction as Prediction
+from intentory.classifier.scorer import Recipe, Scorer, listed_texts, prepare
+from intentory.encoder import Encoder, OnnxEncoder
 from intentory.errors import IntentoryError
-from intentory.labels import join_labels
 from intentory.storage import Store
-from intentory.text.gazetteer import Entity
 from intentory.text.lexicon import Lexicon
-from intentory.text.terms import Vocabulary
 
-
-@dataclass(frozen=True)
-class Prediction:
-    text: str
-    intents: tuple[str, ...]  # empty when no intent applies
-    confidence: float
-    best_guess: str  # the top intent, rejected or not
-    ranking: tuple[tuple[str, float], ...] = ()  # the likeliest intents, best first
-    entities: tuple[Entity, ...] = ()
-
-    @property
-    def intent(self) -> str:
-        """The intents joined by `|`, or `none`."""
-        return join_labels(self.intents)
+_STEP = 1_024  # texts at a time, whose arrays stay in the processor's cache
+_CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 
 @dataclass(frozen=True)
 class About:
     method: str
+    seed: int
     intents: list[str]
-    threshold: float
-    term_weights: Floats
+    decision: Decision
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    """Safe to call from several threads at once."""
+
     about: About
-    lexicon: Lexicon
-    vocabulary: Vocabulary
-    encoder: Encoder | None
-    learner: Learner
+    scorer: Scorer
+    examples: Examples
+
+    def __repr__(self) -> str:
+        return f"<{self.method} model: {len(self.intents)} intents, {len(self.examples)} examples>"
+
+    @property
+    def method(self) -> str:
+        return self.about.method
 
     @property
     def intents(self) -> list[str]:
         return self.about.intents
 
-    def probabilities(self, texts: Sequence[str]) -> Floats:
-        """Shape (texts, intents): how likely each intent is to apply."""
-        prepared = self.lexicon.prepare(texts)
-        terms = method_named(self.about.method).analyzer(prepared, self.lexicon)
-        weighted = weigh(self.vocabulary.counts(terms), self.about.term_weights)
-        vectors = encode(self.encoder, prepared) if self.encoder else None
-        return np.clip(self.learner.scores(Inputs(weighted, vectors)), 0, 1)
+    @property
+    def multi_label(self) -> bool:
+        return self.about.decision.multi_label
 
-    def predict(self, texts: Sequence[str], *, threshold: float | None = None) -> list[Prediction]:
-        threshold = self.about.threshold if threshold is None else threshold
-        gazetteer, results = self.lexicon.entities, []
-        for text, row in zip(texts, self.probabilities(texts) if texts else [], strict=True):
-            ranking = tuple((self.intents[i], float(row[i])) for i in np.argsort(-row)[:10])
-            best, confidence = ranking[0]
-            intents = (best,) if confidence >= threshold else ()
-            entities = tuple(gazetteer.find(text)) if gazetteer else ()
-            results.append(Prediction(text, intents, confidence, best, ranking, entities))
-        return results
+    @property
+    def threshold(self) -> float:
+        """The confidence below which the answer is `none`, unless a call gives another."""
+        return self.about.decision.threshold
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.scorer.lexicon
+
+    @property
+    def encoder(self) -> Encoder | None:
+        return self.scorer.encoder
+
+    @property
+    def recipe(self) -> Recipe:
+        """What trains another model like this one."""
+        return Recipe(self.method, self.encoder, self.lexicon, self.about.seed)
+
+    def predict(
+        self, texts: Iterable[str] | str, *, threshold: float | None = None
+    ) -> list[Prediction]:
+        """A result for each text."""
+        texts, gazetteer = listed_texts(texts), self.lexicon.entities
+        answers = self.answers(texts, threshold=threshold)
+        entities = repeat(()) if gazetteer is None else map(tuple, map(gazetteer.find, texts))
+        return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
+
+    def probabilities(self, texts: Iterable[str] | str) -> Floats:
+        """Shape (texts, intents): how likely each intent is to apply."""
+        return self.answers(texts).probabilities
+
+    def answers(self, texts: Iterable[str] | str, *, threshold: float | None = None) -> Answers:
+        """What `predict` says, in columns and without entities."""
+        threshold = self.threshold if threshold is None else threshold
+        if not 0 <= threshold <= 1:
+            raise IntentoryError(f"The threshold must be between 0 and 1, not {threshold}.")
+        texts, names, decision = listed_texts(texts), self.intents, self.about.decision
+        keys = match_keys(texts)
+        prepared = keys if self.lexicon.entities is None else prepare(texts, self.lexicon)
+        chances = np.empty((len(texts), len(names)), np.float32)
+        best = np.empty(len(texts), np.intp)
+        for start in range(0, len(texts), _STEP):
+            step = slice(start, start + _STEP)
+            scores = self.scorer.scores(prepared[step])
+            best[step], chances[step] = scores.argmax(axis=1), decision.probabilities(scores)
+
+        chances[[row for row, key in enumerate(keys) if not _CONTENT.search(key)]] = 0
+        for row, intents in self.examples.matches(texts, keys).items():
+            columns = sorted(map(names.index, intents))
+            chances[row] = 0
+            if columns:
+                chances[row, columns], best[row] = 1, columns[0]
+        return Answers(
+            decision.choose(chances, names, best, threshold),
+            chances[np.arange(len(texts)), best].tolist(),
+            list(map(names.__getitem__, best.tolist())),
+            chances,
+            names,
+        )
+
+    def explain(self, texts: Iterable[str] | str) -> list[Explanation]:
+        """Why each text gets its `best_guess`."""
+        return explain(listed_texts(texts), self.scorer, self.examples)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with Store(Path(path), "model").new_version() as folder:
             save_part(self.about, folder / "about")
-            save_part(self.vocabulary, folder / "vocabulary")
-            save_part(self.learner, folder / "learner")
+            save_part(self.examples, folder / "examples")
+            save_part(self.scorer.features, folder / "features")
+            save_part(self.scorer.learner, folder / "learner")
             self.lexicon.save(folder)
             if isinstance(self.encoder, OnnxEncoder):
                 self.encoder.save(folder / "encoder")
@@ -92,11 +140,14 @@ def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Mod
     method = method_named(about.method)
     if (folder / "encoder").is_dir():
         encoder = OnnxEncoder(folder / "encoder")
-    elif method.uses_vectors and encoder is None:
+    elif not method.uses_vectors:
+        encoder = None
+    elif encoder is None:
         raise IntentoryError(
             f"The model at {path} was trained with an encoder object, which cannot be saved. "
             "Pass it again: intentory.load(path, encoder=...)."
         )
-    vocabulary = load_part(Vocabulary, folder / "vocabulary")
+    features = load_part(method.features, folder / "features")
     learner = load_part(method.learner, folder / "learner")
-    return Model(about, Lexicon.load(folder), vocabulary, encoder, learner)
+    scorer = Scorer(Lexicon.load(folder), features, encoder, learner)
+    return Model(about, scorer, load_part(Examples, folder / "examples"))

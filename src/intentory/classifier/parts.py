@@ -1,7 +1,8 @@
 """Saving a dataclass as plain data: arrays in safetensors, the rest in JSON."""
 
 import json
-from dataclasses import fields
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,13 +13,36 @@ T = TypeVar("T")
 
 
 def save_part(part: Any, stem: Path) -> None:
-    values = {field.name: getattr(part, field.name) for field in fields(part)}
+    values = dict(_flatten(part))
     arrays = {k: np.ascontiguousarray(v) for k, v in values.items() if isinstance(v, np.ndarray)}
     rest = {name: value for name, value in values.items() if name not in arrays}
-    stem.with_suffix(".safetensors").write_bytes(save(arrays))
-    stem.with_suffix(".json").write_text(json.dumps(rest, ensure_ascii=False), encoding="utf-8")
+    stem.with_suffix(".json").write_text(json.dumps(rest), encoding="utf-8")
+    if arrays:
+        stem.with_suffix(".safetensors").write_bytes(save(arrays))
 
 
 def load_part(kind: type[T], stem: Path) -> T:
-    rest = json.loads(stem.with_suffix(".json").read_bytes())
-    return kind(**load_file(stem.with_suffix(".safetensors")), **rest)
+    values = json.loads(stem.with_suffix(".json").read_bytes())
+    if (arrays := stem.with_suffix(".safetensors")).exists():
+        values |= load_file(arrays)
+    part: T = _assemble(kind, values)
+    return part
+
+
+def _flatten(part: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for field in fields(part):
+        if is_dataclass(value := getattr(part, field.name)):
+            yield from _flatten(value, f"{prefix}{field.name}.")
+        else:
+            yield prefix + field.name, value
+
+
+def _assemble(kind: Any, values: dict[str, Any], prefix: str = "") -> Any:
+    return kind(
+        **{
+            field.name: _assemble(field.type, values, f"{prefix}{field.name}.")
+            if is_dataclass(field.type)
+            else values[prefix + field.name]
+            for field in fields(kind)
+        }
+    )

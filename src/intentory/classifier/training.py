@@ -1,53 +1,108 @@
 """Examples to a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from intentory.classifier.features import rarity, weigh
-from intentory.classifier.learners import Inputs
+from intentory import limits
+from intentory.arrays import Bools
+from intentory.classifier.calibration import calibrate_multi, calibrate_single
+from intentory.classifier.checks import check
+from intentory.classifier.decision import Decision
+from intentory.classifier.examples import Examples
+from intentory.classifier.extras import extra_examples
+from intentory.classifier.holdout import hold_out
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
+from intentory.classifier.scorer import Recipe as Recipe
+from intentory.classifier.scorer import Scorer, listed_texts, prepare
 from intentory.encoder import choose_encoder, encode
-from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.labels import Origin, split_labels
-from intentory.text.lexicon import Lexicon
-from intentory.text.privacy import mask
-from intentory.text.terms import Vocabulary
+from intentory.progress import log
 
-
-@dataclass(frozen=True)
-class Recipe:
-    """Everything about a model that is not its examples."""
-
-    method: str = "hybrid"
-    encoder: EncoderChoice = None
-    lexicon: Lexicon = field(default_factory=Lexicon)
-    seed: int = 0
+_BY_SIGN = Decision(multi_label=True, sharpness=None, none_score=0.5, threshold=0.5 + 1e-6)
 
 
 def fit_model(
     texts: Sequence[str],
     labels: Sequence[str],
     recipe: Recipe,
-    origins: Sequence[Origin] | None = None,
+    origins: Sequence[Origin | str] | None = None,
+    *,
+    quiet: bool = False,
 ) -> Model:
-    """`labels` are cells as in a file: `a`, `a|b` or `none`. Origins default to given."""
-    method = method_named(recipe.method)
-    sets = [split_labels(label) for label in labels]
-    intents = sorted({intent for row in sets for intent in row})
+    """`labels` are cells as in a file: `a`, `a|b` or `none`. Origins default to given.
+
+    `quiet` leaves out the notes on the data.
+    """
+    method, lexicon = method_named(recipe.method), recipe.lexicon
+    texts, examples = _gather(listed_texts(texts), labels, origins)
+    intents = _intents(examples.labels)
+    for note in () if quiet else check(examples):
+        log.warning(note)
+
+    prepared, labels = prepare(texts, lexicon), examples.labels
+    encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
+    if not method.as_published:
+        extra_texts, extra_labels = extra_examples(intents, recipe.seed)
+        prepared, labels = prepared + prepare(extra_texts, lexicon), labels + extra_labels
+    targets = _targets(labels, intents)
+    features, inputs = method.features.fit(prepared, lexicon, len(intents))
+    distinct = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
+    groups = np.array([distinct[text] for text in prepared])
+    if encoder is not None:
+        inputs = replace(inputs, vectors=encode(encoder, list(distinct))[groups])
+
+    multi_label = targets.sum(axis=1).max() > 1
+    if multi_label and method.as_published:
+        decision = _BY_SIGN
+    else:
+        # Inferred rows are a cluster's surest members: as evidence they would flatter the model.
+        truth = np.zeros(len(targets), bool)
+        truth[: len(examples)] = [origin != Origin.INFERRED for origin in examples.origins]
+        held = hold_out(method.learner, inputs, targets, groups, truth, recipe.seed)
+        size = float(np.median(targets[: len(examples)].sum(axis=0)))
+        decision = calibrate_multi(held) if multi_label else calibrate_single(held, size)
+    scorer = Scorer(lexicon, features, encoder, method.learner.fit(inputs, targets))
+    return Model(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
+
+
+def _gather(
+    texts: list[str], labels: Sequence[str], origins: Sequence[Origin | str] | None
+) -> tuple[list[str], Examples]:
+    """The rows to learn from: those with a label, unless it is inferred and overruled."""
+    origins = [Origin.GIVEN] * len(texts) if origins is None else origins
+    if not len(texts) == len(labels) == len(origins):
+        raise IntentoryError(f"There are {len(texts):,} texts but {len(labels):,} labels.")
+    examples = Examples.of(texts, labels, origins)
+    wanted = [
+        bool(label.strip()) and not overruled
+        for label, overruled in zip(labels, examples.overruled(), strict=True)
+    ]
+    if all(wanted):
+        return texts, examples
+    return _gather(*(list(compress(column, wanted)) for column in (texts, labels, origins)))
+
+
+def _intents(labels: list[str]) -> list[str]:
+    intents = sorted({intent for label in set(labels) for intent in split_labels(label)})
     if not intents:
         raise IntentoryError("No example has an intent. Label some, or name some clusters.")
-    targets = np.array([[intent in row for intent in intents] for row in sets])
-    prepared = recipe.lexicon.prepare(map(mask, texts))
-    terms = method.analyzer(prepared, recipe.lexicon)
-    vocabulary = Vocabulary.of(terms)
-    counts = vocabulary.counts(terms)
-    about = About(recipe.method, intents, 0.25, rarity(counts))
-    encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
-    inputs = Inputs(
-        weigh(counts, about.term_weights), encode(encoder, prepared) if encoder else None
-    )
-    return Model(about, recipe.lexicon, vocabulary, encoder, method.learner.fit(inputs, targets))
+    if len(intents) > limits.INTENTS:
+        raise IntentoryError(
+            f"The examples have {len(intents):,} intents, and the limit is {limits.INTENTS:,}. "
+            "Check that the label column is the right one."
+        )
+    return intents
+
+
+def _targets(labels: list[str], intents: list[str]) -> Bools:
+    column = {intent: number for number, intent in enumerate(intents)}
+    columns = {label: [column[intent] for intent in split_labels(label)] for label in set(labels)}
+    targets = np.zeros((len(labels), len(intents)), bool)
+    for row, label in enumerate(labels):
+        targets[row, columns[label]] = True
+    return targets

@@ -1,24 +1,45 @@
 """intentory predict"""
 
-from typing import Annotated
+import json
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from intentory.cli.arguments import ModelFolder
 from intentory.cli.reading import reads_files
-from intentory.cli.terminal import narrated
+from intentory.cli.terminal import narrated, plain
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
+
+if TYPE_CHECKING:
+    from intentory.classifier.model import Model
 
 
 @reads_files
 def predict(
     model: ModelFolder,
-    files: Annotated[list[str] | None, typer.Argument(metavar="FILE...")] = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="FILE...", help="Tables or lists of texts; - is standard input."),
+    ] = None,
     *,
-    output: Annotated[str, typer.Option("-o", "--output", metavar="OUT")] = "-",
-    text: Annotated[list[str] | None, typer.Option(help="A text to classify.")] = None,
-    threshold: Annotated[float | None, typer.Option(min=0, max=1)] = None,
+    output: Annotated[
+        str,
+        typer.Option("-o", "--output", metavar="OUT", help="A table; - is standard output."),
+    ] = "-",
+    text: Annotated[
+        list[str] | None, typer.Option(help="A text to classify, in place of files. May repeat.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Answer `none` below this confidence, not the model's."),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Add the nearest examples, or the words that counted.")
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each --text as a line of JSON, with its ranking.")
+    ] = False,
     options: ReadOptions,
 ) -> None:
     """Classify texts or files."""
@@ -26,11 +47,42 @@ def predict(
 
     if bool(files) == bool(text):
         raise IntentoryError('Give either files or --text "...".')
-    if text:
-        for found in load(model).predict(text, threshold=threshold):
-            print(f"{found.text}\t{found.intent}\t{found.confidence:.3f}\t{found.best_guess}")
+    if text and output == "-":
+        (_print_json if as_json else _print_table)(load(model), text, threshold, explain)
         return
+    if as_json:
+        raise IntentoryError("--json prints the answers to --text. For a file, use -o OUT.jsonl.")
+
+    import polars as pl
+
     from intentory.workspace.predict import predict_files
 
     with narrated():
-        predict_files(load(model), files or [], output, options, threshold)
+        predict_files(load(model), files or [pl.DataFrame({"text": text})], output, options, threshold)
+
+
+def _print_table(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:
+    """The columns that a file gets, separated by tabs."""
+    found = model.predict(texts, threshold=threshold)
+    columns = {
+        "text": texts,
+        "intent": [each.intent for each in found],
+        "confidence": [f"{each.confidence:.4f}" for each in found],
+        "best_guess": [each.best_guess for each in found],
+    }
+    if model.lexicon.entities is not None:
+        columns["entities"] = ["|".join(f"{e.type}:{e.value}" for e in p.entities) for p in found]
+    if explain:
+        columns["why"] = list(map(str, model.explain(texts)))
+    for row in [list(columns), *zip(*columns.values(), strict=True)]:
+        print("\t".join(plain(cell).replace("\n", " ") for cell in row))
+
+
+def _print_json(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:
+    from dataclasses import asdict
+
+    for found in model.predict(texts, threshold=threshold):
+        line = asdict(found) | {"intent": found.intent, "ranking": dict(found.ranking)}
+        if explain:
+            line["why"] = asdict(model.explain([found.text])[0])
+        print(json.dumps(line))

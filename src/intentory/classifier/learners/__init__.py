@@ -3,17 +3,22 @@
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from intentory.arrays import Bools, Floats, Sparse
+from intentory.arrays import Bools, Floats, Ints, Sparse
 
 
 @dataclass(frozen=True)
 class Inputs:
     terms: Sparse  # (texts, terms)
     vectors: Floats | None = None  # (texts, dimensions)
+    parts: Sparse | None = None  # (terms, terms): in training, what each term stands for
+
+    def take(self, rows: Ints) -> "Inputs":
+        vectors = None if self.vectors is None else self.vectors[rows]
+        return Inputs(self.terms[rows], vectors, self.parts)
 
 
 class Learner(Protocol):
-    """A dataclass whose fields are arrays or JSON values, which is how it is saved."""
+    """A dataclass of arrays, JSON values and other such dataclasses, which is how it is saved."""
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:

@@ -1,44 +1,72 @@
-"""Kernel ridge regression: an exponential kernel on vectors plus a linear one on terms."""
+"""Kernel ridge regression on sentence vectors."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats
-from intentory.classifier.learners import Inputs
+from intentory.arrays import Bools, Floats, Ints
 
-_SHARPNESS, _TERM_WEIGHT, _RIDGE = 2.0, 0.3, 0.05
+_SHARPNESS, _RIDGE = 3.0, 0.05
+_MOST_EXACT = 16_384  # examples; their kernel takes 1 GB
+_LANDMARKS = 4_096
+_STEP = 2_048
 
 
 @dataclass(frozen=True)
 class KernelRidge:
-    vectors: Floats  # (examples, dimensions)
-    vector_weights: Floats  # (examples, intents)
-    term_weights: Floats  # (terms, intents)
+    """A score is a weighted sum of exp(sharpness * (cosine - 1)) to the landmarks.
+
+    Every example is a landmark, up to a limit. Past it a sample is, while all examples still
+    shape the weights (Nystrom's method), so time grows linearly and memory stays bounded.
+    """
+
+    rows: Ints  # (landmarks,): which examples they are
+    landmarks: Floats  # (landmarks, dimensions)
+    weights: Floats  # (landmarks, intents)
+    sharpness: float = _SHARPNESS
 
     @classmethod
-    def fit(cls, inputs: Inputs, targets: Bools) -> Self:
-        from scipy.linalg import solve
+    def fit(cls, vectors: Floats, targets: Bools) -> Self:
+        if len(vectors) <= _MOST_EXACT:
+            weights = _solve(_kernel(vectors, vectors), _RIDGE, targets.astype(np.float32))
+            return cls(np.arange(len(vectors)), vectors, weights)
+        rows = _landmarks(vectors, targets)
+        landmarks = vectors[rows]
+        # Normal equations square the condition number, hence double precision.
+        normal = _RIDGE * _kernel(landmarks, landmarks).astype(np.float64)
+        moments = np.zeros((len(rows), targets.shape[1]))
+        for start in range(0, len(vectors), _STEP):
+            near = _kernel(vectors[start : start + _STEP], landmarks).astype(np.float64)
+            normal += near.T @ near
+            moments += near.T @ targets[start : start + _STEP]
+        return cls(rows, landmarks, _solve(normal, 1e-3, moments).astype(np.float32))
 
-        vectors = _vectors(inputs)
-        kernel = _kernel(vectors, vectors)
-        for start in range(0, len(kernel), 1024):
-            rows = slice(start, start + 1024)
-            kernel[rows] += _TERM_WEIGHT * (inputs.terms[rows] @ inputs.terms.T).toarray()
-        kernel[np.diag_indices_from(kernel)] += _RIDGE
-        dual = solve(kernel, targets.astype(np.float32), assume_a="pos", overwrite_a=True)
-        return cls(vectors, dual, _TERM_WEIGHT * (inputs.terms.T @ dual))
-
-    def scores(self, inputs: Inputs) -> Floats:
-        near = _kernel(_vectors(inputs), self.vectors) @ self.vector_weights
-        return np.asarray(near + inputs.terms @ self.term_weights)
-
-
-def _kernel(first: Floats, second: Floats) -> Floats:
-    return np.asarray(np.exp(_SHARPNESS * (first @ second.T - 1)))
+    def scores(self, vectors: Floats) -> Floats:
+        return np.asarray(_kernel(vectors, self.landmarks, self.sharpness) @ self.weights)
 
 
-def _vectors(inputs: Inputs) -> Floats:
-    empty = np.zeros((inputs.terms.shape[0], 0), np.float32)
-    return empty if inputs.vectors is None else inputs.vectors
+def _kernel(first: Floats, second: Floats, sharpness: float = _SHARPNESS) -> Floats:
+    kernel = (sharpness * first) @ second.T
+    kernel -= sharpness
+    return np.asarray(np.exp(kernel, out=kernel))
+
+
+def _solve(matrix: Floats, ridge: float, right: Floats) -> Floats:
+    """Overwrites `matrix`, which is symmetric: its transpose is the layout that LAPACK wants."""
+    from scipy.linalg import cho_factor, cho_solve
+
+    matrix[np.diag_indices_from(matrix)] += ridge
+    factor = cho_factor(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+    return np.ascontiguousarray(cho_solve(factor, right, check_finite=False))
+
+
+def _landmarks(vectors: Floats, targets: Bools) -> Ints:
+    """Examples with distinct vectors, from each intent in turn, so that small ones have some."""
+    random = np.random.default_rng(0)
+    fingerprints = vectors @ random.standard_normal((vectors.shape[1],), dtype=np.float32)
+    rows = random.permutation(np.unique(fingerprints, return_index=True)[1])
+    groups = np.where(targets.any(axis=1), targets.argmax(axis=1), -1)[rows]
+    order = np.argsort(groups, kind="stable")
+    turns = np.arange(len(rows)) - np.searchsorted(groups[order], groups[order])
+    return np.sort(rows[order[np.argsort(turns, kind="stable")[:_LANDMARKS]]])

@@ -1,0 +1,75 @@
+"""From held-out scores to a decision rule.
+
+Every estimate leans on a default, which it keeps when there is little or no evidence.
+"""
+
+import numpy as np
+from scipy.special import log_expit, log_softmax
+
+from intentory.arrays import Bools, Floats
+from intentory.classifier.decision import Decision
+from intentory.classifier.holdout import HeldOut
+
+_THRESHOLD = 0.45
+_SHARPNESSES = np.geomspace(2, 60, 40)
+_USUAL_SHARPNESS, _LEAN = 16.0, 4.0
+_FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
+
+_LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.28
+_BOUNDARIES = np.linspace(0.05, 0.8, 76)
+_OUT_OF_SCOPE = 0.1  # the share of traffic assumed, unless `none` examples show more
+_MARGIN = 0.04  # a text that scores just the boundary must still beat `none` and the other intents
+
+_MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
+_MOST_CELLS = 20_000
+
+
+def calibrate_single(held: HeldOut, examples_per_intent: float) -> Decision:
+    known = held.targets.any(axis=1) & ~held.hidden
+    scores, targets = held.scores[known], held.targets[known]
+    losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _SHARPNESSES]
+    sharpness = _SHARPNESSES[np.argmin(losses + _sharpness_penalty())] * _FULL_DATA_GAIN
+    boundary = _boundary(held, known, examples_per_intent)
+    return Decision(False, float(sharpness), boundary - _MARGIN, _THRESHOLD)
+
+
+def calibrate_multi(held: HeldOut) -> Decision:
+    """Platt scaling of all intents together, on the cells that are in any doubt."""
+    scores, targets = held.scores.ravel(), held.targets.ravel()
+    doubtful = np.argsort(-np.where(targets, np.inf, scores))[:_MOST_CELLS]
+    scores, signs = scores[doubtful], np.where(targets[doubtful], 1, -1)
+    losses = [
+        -log_expit(np.outer(_SHARPNESSES, signs * (scores - middle))).sum(axis=1)
+        + _sharpness_penalty()
+        + 100 * _LEAN * (middle - _USUAL_MIDDLE) ** 2
+        for middle in _MIDDLES
+    ]
+    middle, sharpness = divmod(int(np.argmin(losses)), len(_SHARPNESSES))
+    return Decision(True, float(_SHARPNESSES[sharpness]), float(_MIDDLES[middle]), _THRESHOLD)
+
+
+def _sharpness_penalty() -> Floats:
+    return np.asarray(_LEAN * np.log(_SHARPNESSES / _USUAL_SHARPNESS) ** 2)
+
+
+def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:
+    """The top score below which a text is better answered with `none`."""
+    top = held.scores.max(axis=1)
+    # Scores grow with the examples, from about 0.35 for one of each intent.
+    typical = np.median(top[known]) if known.any() else 0.35 + 0.1 * np.log(examples_per_intent)
+    default = float(np.clip(0.4 * typical, _LOWEST_BOUNDARY, _USUAL_BOUNDARY))
+    if not known.any() or known.all():
+        return default
+
+    right = held.targets[np.arange(len(top)), held.scores.argmax(axis=1)]
+    none = ~held.targets.any(axis=1)
+    trust = none.sum() / (none.sum() + 20)  # in real `none` examples over hidden intents
+    share = np.clip(none.sum() / (none | known).sum(), _OUT_OF_SCOPE, 0.5)
+    accepted = top > _BOUNDARIES[:, None]
+    accuracy = (1 - share) * (accepted & right)[:, known].mean(axis=1)
+    for rows, weight in [(none, trust), (held.hidden, 1 - trust)]:
+        accuracy += share * weight * (~accepted)[:, rows].sum(axis=1) / max(rows.sum(), 1)
+    best = np.median(_BOUNDARIES[accuracy >= accuracy.max() - 1e-9])
+    # A hidden intent is closer to the others than most unknown requests are, so it counts half.
+    evidence = (1 + trust) / 2 * known.sum() / (known.sum() + 20)
+    return float(default + evidence * (best - default))

@@ -1,0 +1,98 @@
+"""The training examples that a model keeps, masked, and matching texts against them."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from intentory.labels import Origin, split_labels
+from intentory.text.key import query_key
+from intentory.text.normalize import normalize
+from intentory.text.privacy import mask
+
+Intents = tuple[str, ...]
+
+
+def match_keys(texts: Iterable[str]) -> list[str]:
+    """Texts with the same key are the same example."""
+    return list(map(mask, map(normalize, texts)))
+
+
+@dataclass(frozen=True)
+class Examples:
+    texts: list[str]
+    labels: list[str]
+    origins: list[str]
+    # Where masking makes examples with different labels alike, 16 bits of a checksum tell them
+    # apart: too few to recover what was masked. Elsewhere None.
+    marks: list[int | None]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], labels: Sequence[str], origins: Sequence[str]) -> Self:
+        keys, masked = match_keys(texts), list(map(mask, texts))
+        # Some private details show only once normalised: full-width or Chinese digits.
+        shown = [t if k == normalize(t) else k for t, k in zip(masked, keys, strict=True)]
+        plain = cls(shown, list(labels), list(map(str, origins)), [None] * len(keys))
+        marks = [
+            _mark(text) if len(plain._labels_at(key)) > 1 else None
+            for text, key in zip(texts, keys, strict=True)
+        ]
+        return cls(plain.texts, plain.labels, plain.origins, marks)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def contains(self, texts: Iterable[str]) -> list[bool]:
+        """Whether each text was trained on, whatever its origin."""
+        known = set(self.keys)
+        return [key in known for key in match_keys(texts)]
+
+    def matches(self, texts: Sequence[str], keys: list[str]) -> dict[int, Intents]:
+        """By position, the labels of texts that equal undisputed given or confirmed examples."""
+        found, trusted = {}, self._trusted
+        for position in [i for i, key in enumerate(keys) if key in trusted]:
+            labels = self._labels_at(keys[position])
+            if len(labels) > 1:
+                mark = _mark(texts[position])
+                labels = [label for label in labels if mark in trusted[keys[position]][label]]
+            if len(labels) == 1:
+                found[position] = labels[0]
+        return found
+
+    def conflicts(self) -> list[tuple[str, list[Intents]]]:
+        """Texts that given or confirmed examples label in more than one way."""
+        found = []
+        for key, marks_of in self._trusted.items():
+            marks = [mark for each in marks_of.values() for mark in each]
+            if len(marks) > len(set(marks)):
+                found.append((key, list(marks_of)))
+        return found
+
+    def overruled(self) -> list[bool]:
+        """Whether each example is an inferred one whose text a person or a file has labelled."""
+        rows = zip(self.keys, self.origins, strict=True)
+        return [origin == Origin.INFERRED and key in self._trusted for key, origin in rows]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return list(map(normalize, self.texts))
+
+    def _labels_at(self, key: str) -> list[Intents]:
+        return list(self._trusted.get(key, ()))
+
+    @cached_property
+    def _trusted(self) -> dict[str, dict[Intents, set[int | None]]]:
+        """For the key of each given or confirmed example: its labels, and their marks."""
+        intents = {label: tuple(sorted(split_labels(label))) for label in set(self.labels)}
+        found: dict[str, dict[Intents, set[int | None]]] = defaultdict(dict)
+        rows = zip(self.keys, self.labels, self.origins, self.marks, strict=True)
+        for key, label, origin, mark in rows:
+            if origin != Origin.INFERRED:
+                found[key].setdefault(intents[label], set()).add(mark)
+        return dict(found)
+
+
+def _mark(text: str) -> int:
+    return zlib.crc32(query_key(text).encode(errors="surrogatepass")) & 0xFFFF

@@ -1,0 +1,31 @@
+"""The learner of `hybrid`: meaning from the sentence vector, wording from the terms."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats
+from intentory.classifier.learners import Inputs
+from intentory.classifier.learners.kernel_ridge import KernelRidge
+from intentory.classifier.learners.svm import LinearSvm
+
+# One vector blurs several requests, while their words stay apart.
+_WORDING_SHARE, _WORDING_SHARE_MULTI_LABEL = 0.3, 0.5
+
+
+@dataclass(frozen=True)
+class Blend:
+    meaning: KernelRidge
+    wording: LinearSvm
+    wording_share: float
+
+    @classmethod
+    def fit(cls, inputs: Inputs, targets: Bools) -> Self:
+        share = _WORDING_SHARE_MULTI_LABEL if targets.sum(axis=1).max() > 1 else _WORDING_SHARE
+        meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets)
+        return cls(meaning, LinearSvm.fit(inputs, targets), share)
+
+    def scores(self, inputs: Inputs) -> Floats:
+        meaning = self.meaning.scores(np.asarray(inputs.vectors))
+        return meaning + self.wording_share * (self.wording.scores(inputs) - meaning)

@@ -1,0 +1,53 @@
+"""Texts to scores: the steps that training and prediction must take alike."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from intentory.arrays import Floats
+from intentory.classifier.features import Features
+from intentory.classifier.learners import Inputs, Learner
+from intentory.encoder import Encoder, encode
+from intentory.encoder.choice import EncoderChoice
+from intentory.errors import IntentoryError
+from intentory.text.lexicon import Lexicon
+from intentory.text.privacy import mask
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything about a model that is not its examples."""
+
+    method: str = "hybrid"
+    encoder: EncoderChoice = None
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    seed: int = 0
+
+
+def listed_texts(texts: Iterable[str] | str) -> list[str]:
+    listed = [texts] if isinstance(texts, str) else list(texts)
+    for kind in set(map(type, listed)):
+        if not issubclass(kind, str):
+            at = next(i for i, text in enumerate(listed) if type(text) is kind)
+            raise IntentoryError(f"Texts must be strings, but item {at} is {listed[at]!r:.60}.")
+    return listed
+
+
+def prepare(texts: Iterable[str], lexicon: Lexicon) -> list[str]:
+    """Texts as features see them. They are masked, so no vocabulary holds a private detail."""
+    return list(map(mask, lexicon.prepare(texts)))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    lexicon: Lexicon
+    features: Features
+    encoder: Encoder | None
+    learner: Learner
+
+    def inputs(self, prepared: list[str]) -> Inputs:
+        vectors = None if self.encoder is None else encode(self.encoder, prepared)
+        return Inputs(self.features.terms(prepared, self.lexicon), vectors)
+
+    def scores(self, prepared: list[str]) -> Floats:
+        """Shape (texts, intents), for one or more prepared texts."""
+        return self.learner.scores(self.inputs(prepared))
