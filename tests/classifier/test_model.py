@@ -160,12 +160,15 @@ def test_entities_are_replaced_and_listed(fit):
     assert [(e.start, e.end, e.value, e.type) for e in film.entities] == [(6, 10, "HEAT", "film")]
 
 
-def test_tags_carry_over_to_unseen_chinese_words(fit, tmp_path):
-    kinds = {"health": ["糖尿病", "感冒", "哮喘", "痛风"], "cook": ["红烧肉", "饺子", "豆腐", "烤鸭"]}
+def test_tags_carry_over_to_unseen_chinese_words(tmp_path):
+    kinds = {
+        "health": ["糖尿病", "感冒", "哮喘", "痛风"],
+        "cook": ["红烧肉", "饺子", "豆腐", "烤鸭"],
+    }
     tags = Tags({word: [kind] for kind, words in kinds.items() for word in words})
     rows = [(f"{word}怎么弄", kind) for kind, words in kinds.items() for word in words[:3]]
-    fit(rows, tags=tags).save(tmp_path / "model")
-    found = load(tmp_path / "model", encoder=FakeEncoder()).predict(["痛风怎么弄", "烤鸭怎么弄"])
+    fit_model(*zip(*rows, strict=True), Recipe('fast', lexicon=Lexicon(tags=tags))).save(tmp_path / "model")
+    found = load(tmp_path / "model").predict(["痛风怎么弄", "烤鸭怎么弄"])
     assert [each.best_guess for each in found] == ["health", "cook"]
 
 

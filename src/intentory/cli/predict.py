@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import ModelFolder
+from intentory.cli.arguments import ModelFolder, Scheduler
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, plain
 from intentory.errors import IntentoryError
@@ -40,6 +40,7 @@ def predict(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each --text as a line of JSON, with its ranking.")
     ] = False,
+    scheduler: Scheduler = None,
     options: ReadOptions,
 ) -> None:
     """Classify texts or files."""
@@ -58,7 +59,7 @@ def predict(
     from intentory.workspace.predict import predict_files
 
     with narrated():
-        predict_files(load(model), files or [pl.DataFrame({"text": text})], output, options, threshold)
+        predict_files(model, files or [pl.DataFrame({"text": text})], output, threshold=threshold, explain=explain, scheduler=scheduler, options=options)
 
 
 def _print_table(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:

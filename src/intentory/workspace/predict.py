@@ -1,33 +1,121 @@
 """The verb `predict`, for files: every row, in order, with the model's answer beside it."""
 
+import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
 import polars as pl
 
-from intentory.classifier.model import Model
+from intentory.classifier.model import Model, load
 from intentory.formats.logs import text_column
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, read_table
-from intentory.formats.writing import write_table
+from intentory.formats.tables import Source, Sources, each_source, open_table
+from intentory.formats.writing import write_batches
+from intentory.progress import track
+from intentory.storage import Store, refuse_overwrite
+from intentory.workers import shared_path, workers_at
 
-_ANSWER = {"intent": pl.String(), "confidence": pl.Float64(), "best_guess": pl.String()}
+_STEP = 10_000  # rows answered at a time
+
+
+@dataclass(frozen=True)
+class _Task:
+    model: Path
+    version: str | None
+    options: ReadOptions
+    threshold: float | None
+    explain: bool
 
 
 def predict_files(
-    model: Model,
-    sources: Sequence[Source],
+    model: str | os.PathLike[str],
+    sources: Sources,
     target: str | os.PathLike[str],
-    options: ReadOptions,
+    *,
     threshold: float | None = None,
+    explain: bool = False,
+    scheduler: str | None = None,
+    options: ReadOptions | None = None,
 ) -> None:
-    tables = []
-    for source in sources:
-        frame = read_table(source, options)
-        rows = frame.collect()
-        texts = rows[text_column(frame, options, source)].cast(pl.String).fill_null("").to_list()
-        found = model.predict(texts, threshold=threshold)
-        answers = [(each.intent, each.confidence, each.best_guess) for each in found]
-        rows = rows.rename({name: f"{name}_input" for name in _ANSWER}, strict=False)
-        tables.append(rows.hstack(pl.DataFrame(answers, _ANSWER, orient="row")))
-    write_table(pl.concat(tables, how="diagonal_relaxed"), target)
+    """Answer the rows of tables with the saved `model`, in constant memory."""
+    files, folder = each_source(sources), Path(model)
+    refuse_overwrite(target, [folder, *files])
+    task = _Task(
+        folder.resolve(),
+        Store(folder, "model").version(),
+        options or ReadOptions(),
+        threshold,
+        explain,
+    )
+    answers = _answer_columns(task)
+    tables = [open_table(file, task.options) for file in files]
+    columns = [text_column(t, task.options, file) for t, file in zip(tables, files, strict=True)]
+    shapes = [_renamed(pl.DataFrame(schema=table.schema), answers) for table in tables]
+    schema = {**pl.concat(shapes, how="diagonal_relaxed").schema, **answers}
+    with workers_at(scheduler) as workers:
+        if workers.remote:
+            done = workers.map(
+                _answer_file, task, track(list(map(shared_path, files)), "Predicting")
+            )
+            batches = (pl.read_parquet(part) for parts in done for part in parts)
+        else:
+            pairs = zip(track(tables, "Predicting"), columns, strict=True)
+            batches = (
+                batch
+                for table, column in pairs
+                for batch in _answered(task, table.batches(), column)
+            )
+        write_batches(batches, target, schema)
+
+
+def _answered(task: _Task, batches: Iterator[pl.DataFrame], column: str) -> Iterator[pl.DataFrame]:
+    model, schema = _model(task.model, task.version), _answer_columns(task)
+    for rows in (rows for batch in batches for rows in batch.iter_slices(_STEP)):
+        texts = rows[column].cast(pl.String).fill_null("").to_list()
+        found = model.answers(texts, threshold=task.threshold)
+        answers = [found.intent, found.confidence, found.best_guess]
+        if (gazetteer := model.lexicon.entities) is not None:
+            answers.append(
+                ["|".join(f"{e.type}:{e.value}" for e in gazetteer.find(t)) for t in texts]
+            )
+        if task.explain:
+            answers.append([str(reason) for reason in model.explain(texts)])
+        yield _renamed(rows, schema).hstack(pl.DataFrame(answers, schema, orient="col"))
+
+
+def _answer_file(task: _Task, file: Source) -> list[bytes]:
+    """On a worker: the answered rows of one file, as Parquet."""
+    table, parts = open_table(file, task.options), []
+    for rows in _answered(task, table.batches(), text_column(table, task.options, file)):
+        rows.write_parquet(part := io.BytesIO())
+        parts.append(part.getvalue())
+    return parts
+
+
+def _answer_columns(task: _Task) -> pl.Schema:
+    columns = pl.Schema({"intent": pl.String, "confidence": pl.Float64, "best_guess": pl.String})
+    if _model(task.model, task.version).lexicon.entities is not None:
+        columns["entities"] = pl.String()
+    if task.explain:
+        columns["why"] = pl.String()
+    return columns
+
+
+def _renamed(rows: pl.DataFrame, answers: pl.Schema) -> pl.DataFrame:
+    """Input columns step aside for the answer's, also those of an earlier answer."""
+    names = list(rows.columns)
+    for at, name in enumerate(names):
+        if name.lower() in answers:
+            while name in names:
+                name += "_input"
+            names[at] = name
+    return rows.rename(dict(zip(rows.columns, names, strict=True)))
+
+
+@lru_cache(maxsize=1)
+def _model(folder: Path, version: str | None) -> Model:
+    """Loaded once in each process, and again when it has been retrained."""
+    return load(folder)
