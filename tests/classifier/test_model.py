@@ -167,7 +167,9 @@ def test_tags_carry_over_to_unseen_chinese_words(tmp_path):
     }
     tags = Tags({word: [kind] for kind, words in kinds.items() for word in words})
     rows = [(f"{word}怎么弄", kind) for kind, words in kinds.items() for word in words[:3]]
-    fit_model(*zip(*rows, strict=True), Recipe('fast', lexicon=Lexicon(tags=tags))).save(tmp_path / "model")
+    fit_model(*zip(*rows, strict=True), Recipe("fast", lexicon=Lexicon(tags=tags))).save(
+        tmp_path / "model"
+    )
     found = load(tmp_path / "model").predict(["痛风怎么弄", "烤鸭怎么弄"])
     assert [each.best_guess for each in found] == ["health", "cook"]
 

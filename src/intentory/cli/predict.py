@@ -59,7 +59,15 @@ def predict(
     from intentory.workspace.predict import predict_files
 
     with narrated():
-        predict_files(model, files or [pl.DataFrame({"text": text})], output, threshold=threshold, explain=explain, scheduler=scheduler, options=options)
+        predict_files(
+            model,
+            files or [pl.DataFrame({"text": text})],
+            output,
+            threshold=threshold,
+            explain=explain,
+            scheduler=scheduler,
+            options=options,
+        )
 
 
 def _print_table(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:
