@@ -1,5 +1,6 @@
 """What a user has told us about words, and the text that algorithms see as a result."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from intentory.text.tags import Tags
 class Lexicon:
     entities: Gazetteer | None = None
     tags: Tags | None = None
+    parser: str | os.PathLike[str] | None = None  # for stuic, whose model keeps its own copy
 
     def prepare(self, texts: Iterable[str]) -> list[str]:
         """Normalised texts, with entities replaced by their type."""

@@ -30,7 +30,7 @@ class Tally:
     @property
     def traffic(self) -> pl.LazyFrame:
         """key, day, url, count, clicks. The same three may come again in a later part."""
-        return pl.scan_parquet([io.BytesIO(part) for part in self.parts])
+        return pl.scan_parquet(self.parts)
 
 
 def tally(reading: tuple[ReadOptions, Collection[int]], source: Source) -> Tally:
