@@ -1,18 +1,108 @@
-"""`report.html`: one self-contained page about a workspace."""
+"""`report.html`: one self-contained page about a workspace, with private details masked."""
 
-from jinja2 import Environment, PackageLoader
+from datetime import date
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import polars as pl
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from intentory.storage import atomic_file
 from intentory.text.privacy import mask
+from intentory.workspace.review import charts
+from intentory.workspace.review.coverage import STATUSES, counted, coverage
+from intentory.workspace.review.placement import Placement
+from intentory.workspace.review.state import State
+from intentory.workspace.trends import trends
 from intentory.workspace.workspace import Workspace
+
+_CHARTED, _FOLLOWED, _ILLUSTRATED = 12, 8, 30  # new intents in the chart, trends and examples
+_MOST_WEEKS = 30  # beyond which trends go by month
+
+# Trends read all the traffic, and naming a cluster does not change them.
+_trends: WeakKeyDictionary[Placement, tuple[str, pl.DataFrame]] = WeakKeyDictionary()
 
 
 def write_report(work: Workspace) -> None:
-    templates = Environment(loader=PackageLoader("intentory.workspace"), autoescape=True)
-    templates.filters["mask"] = mask
-    clusters = work.clusters
-    page = templates.get_template("report.html").render(
-        clusters=clusters.to_dicts(), traffic=max(clusters["traffic"].sum(), 1)
-    )
+    page = render_report(work)
     with atomic_file(work.path / "report.html") as scratch:
         scratch.write_text(page, encoding="utf-8")
+
+
+def render_report(work: Workspace) -> str:
+    state = work.state
+    shares = {row["status"]: row for row in coverage(state.clusters).to_dicts()}
+    topics = _topics(state)
+    new = [t for t in topics if t["status"] in ("open", "named") and not t["left_out"]]
+    period, series = _traffic_over_time(work, state)
+    return _template().render(
+        name=mask(work.path.resolve().name),
+        today=date.today(),
+        statuses=STATUSES,
+        coverage=shares,
+        traffic=state.clusters["traffic"].sum(),
+        queries=state.clusters["queries"].sum(),
+        new=new,
+        charted=new[:_CHARTED],
+        illustrated=new[:_ILLUSTRATED],
+        known=[t for t in topics if t["status"] == "known" and not t["left_out"]],
+        left_out=[t for t in topics if t["left_out"]],
+        map=charts.cluster_map(_named(state).filter(~pl.col("left_out"))),
+        period=period,
+        trends=charts.trend_lines(series, new[:_FOLLOWED]),
+    )
+
+
+def _named(state: State) -> pl.DataFrame:
+    """The clusters with the name to show. What was discarded is not for other eyes."""
+    has_intent = pl.col("status").is_in(["known", "named"])
+    name = pl.when(has_intent).then(pl.coalesce("intent", "covered_by")).otherwise("suggested_name")
+    kept = state.clusters.filter(pl.col("status") != "discarded")
+    return kept.with_columns(name=name.map_batches(_masked, pl.String))
+
+
+def _masked(texts: pl.Series) -> pl.Series:
+    return pl.Series([mask(text) for text in texts], dtype=pl.String)
+
+
+def _topics(state: State) -> list[dict[str, Any]]:
+    """By traffic: each intent with its clusters together, and each other cluster."""
+    total = state.clusters.filter(~pl.col("left_out"))["traffic"].sum() or 1
+    together = pl.when(~pl.col("status").is_in(["known", "named"])).then("cluster").alias("apart")
+    topics = (
+        _named(state)
+        .group_by("name", "status", "left_out", together)
+        .agg(pl.col("traffic", "queries").sum(), pl.col("top_terms").first(), "cluster", "examples")
+    )
+    rows = topics.sort("traffic", "name", descending=[True, False]).to_dicts()
+    for row in rows:
+        turns = (each[turn] for turn in range(4) for each in row["examples"] if turn < len(each))
+        row.update(share=row["traffic"] / total, examples=list(turns)[:4])
+    return rows
+
+
+def _traffic_over_time(work: Workspace, state: State) -> tuple[str, pl.DataFrame]:
+    if state.placement not in _trends:
+        period, series = "week", trends(work, "week")
+        if series["period"].n_unique() > _MOST_WEEKS:
+            period, series = "month", trends(work, "month")
+        _trends[state.placement] = period, series.filter(level="cluster")
+    return _trends[state.placement]
+
+
+def _percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+@cache
+def _template() -> Template:
+    templates = Environment(
+        loader=PackageLoader("intentory.workspace"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(mask=mask, percent=_percent, counted=counted, number="{:,}".format)
+    return templates.get_template("report.html")

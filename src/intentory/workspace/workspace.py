@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -15,6 +16,9 @@ from intentory.workspace.review import operations, table
 from intentory.workspace.review.coverage import coverage
 from intentory.workspace.review.state import State
 from intentory.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from intentory.encoder import Encoder
 
 
 class Workspace:
@@ -57,7 +61,7 @@ class Workspace:
 
     @property
     def queries(self) -> pl.DataFrame:
-        """key, text, count, added, cluster, score, covered_by, intent and origin for each query."""
+        """key, text, count, added, cluster, score, fitted, covered_by, intent and origin."""
         return self.state.queries
 
     @property
@@ -82,6 +86,15 @@ class Workspace:
         rows = [(action.at, action.kind, action.summary) for action in standing(self.state.actions)]
         return pl.DataFrame(rows, dict.fromkeys(["at", "kind", "summary"], pl.String), orient="row")
 
+    def search(
+        self, text: str, by: str = "words", limit: int = 50, encoder: "Encoder | None" = None
+    ) -> pl.DataFrame:
+        """Rows of `queries` that have the words, by traffic; or `by="meaning"`, the closest ones.
+        A workspace made with an encoder object needs that `encoder` to search by meaning."""
+        from intentory.workspace.review.search import search
+
+        return search(self.state, text, by, limit, encoder)[0]
+
     def name(self, cluster: int, intent: str | None) -> None:
         """Accept a cluster as an intent. `none` makes it out of scope, `-` discards it, and None
         takes the decision back. Clusters with the same name are one intent."""
@@ -104,6 +117,14 @@ class Workspace:
     def merge(self, *clusters: int, into: int) -> None:
         """Make clusters part of `into`, which keeps its intent or else takes theirs."""
         self.do(lambda state: operations.merge(state, clusters, into))
+
+    def split(self, cluster: int, parts: int = 2) -> list[int]:
+        """Divide a cluster, and return the ids. The first part keeps its id and its decision."""
+        from intentory.workspace.review.split import split
+
+        action = self.do(lambda state: split(state, cluster, parts, self.decisions.new_cluster_ids))
+        assert action is not None
+        return [cluster, *(move.target for move in action.moves)]
 
     def move(self, queries: str | Sequence[str], to: int | str) -> None:
         """Put queries into a cluster or an intent, as confirmed examples of it."""

@@ -23,16 +23,16 @@ class Placement:
         """The `kept` clusters were decided while the run was regrouping them, so they stay."""
         stays = pl.col("previous").is_in(list(kept))
         cluster = snapshot.queries.select(pl.when(stays).then("previous").otherwise("cluster"))
-        placed = cls(snapshot, cluster.to_series().to_numpy(writable=True)).after(actions)
+        later = [action for action in actions if action.id > snapshot.decided]
+        placed = cls(snapshot, cluster.to_series().to_numpy(writable=True)).after(later)
         # Queries that a run sent to a cluster while it was being merged follow the others.
-        for merge in (action for action in standing(actions) if action.kind == "merge"):
+        for merge in (action for action in standing(later) if action.kind == "merge"):
             for move in merge.moves:
                 placed.cluster[placed.cluster == move.source] = move.target
         return placed
 
     def after(self, actions: Sequence[Action]) -> Self:
-        """A move takes only queries that are in its source. So replaying moves that a run has
-        already built on changes nothing, and neither does one whose clusters were regrouped."""
+        """A move takes only those of its queries that are in its source."""
         moves = [move for action in actions for move in action.moves]
         if not moves:
             return self

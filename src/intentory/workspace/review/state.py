@@ -48,6 +48,11 @@ class State:
         """The id of the latest action."""
         return self.actions[-1].id if self.actions else 0
 
+    @property
+    def version(self) -> str:
+        """Differs between any two states of a workspace."""
+        return f"{self.run}.{self.position}"
+
     @cached_property
     def settled(self) -> set[int]:
         return settled(self.actions)
@@ -133,7 +138,7 @@ class State:
         confirmed = pl.col("key").is_in(pl.Series(self.confirmed, dtype=pl.String).implode())
         decisions = self.clusters.select("cluster", "covered_by", "intent")
         return (
-            queries.drop("previous")
+            queries.drop("previous", "vector")
             .with_columns(cluster=pl.Series(cluster, dtype=pl.Int64))
             .join(decisions, on="cluster", how="left", maintain_order="left")
             .with_columns(

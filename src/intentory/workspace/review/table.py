@@ -17,7 +17,7 @@ _SHOWN = 5  # bad rows in a message
 
 def read_rows(source: Source, options: ReadOptions) -> list[Row]:
     """The rows that have an intent."""
-    table = read_table(source, options).with_row_index("line", 2)
+    table = read_table(source, options, names=["cluster", "intent"], line="line")
     if all(find_column(table, [name], None, source) for name in ("text", "score", "covered_by")):
         raise IntentoryError(
             f"{source_name(source)} has a row for each query, and a decisions table has one for "

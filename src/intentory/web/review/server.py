@@ -1,0 +1,77 @@
+"""Running the review page: on loopback only, with `report.html` kept current behind it."""
+
+import os
+import signal
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import uvicorn
+
+from intentory.errors import IntentoryError
+from intentory.progress import log
+from intentory.web.review.app import create_app
+from intentory.workspace.report import write_report
+from intentory.workspace.review import search
+from intentory.workspace.workspace import Workspace
+
+_USUAL_PORT = 8765
+_PAUSE = 1.5  # seconds without a decision before the report is rewritten
+
+
+def run(path: Path, port: int | None, model: Path, announce: Callable[[str], None]) -> None:
+    """Serve until Ctrl-C or SIGTERM. With no port given it takes the usual one, or any free one."""
+    work = Workspace(path, report=False)
+    app = create_app(work, model)
+    config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
+    # Uvicorn raises the signal again once it has stopped; this lets the last report be written.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with _listen(port) as listener, suppress(KeyboardInterrupt), _report_kept_current(work):
+        announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", _USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return _listen(0)
+        reason = os.strerror(error.errno or 0)
+        raise IntentoryError(f"Cannot use port {port}: {reason}. Choose another.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else answers wait 40 ms
+    return listener
+
+
+@contextmanager
+def _report_kept_current(work: Workspace) -> Iterator[None]:
+    """A report of a large log takes a second, which no decision should wait for."""
+    stop, seen = threading.Event(), work.state
+
+    def follow() -> None:
+        nonlocal seen
+        written = None  # a killed server may have left the report behind
+        with suppress(IntentoryError):  # a search will say what is wrong
+            search.prepare(seen.snapshot)
+        while True:
+            last = stop.wait(_PAUSE)
+            try:
+                earlier, seen = seen, work.state
+                if seen.version != written and (last or seen is earlier):
+                    written = seen.version
+                    write_report(work)
+            except (IntentoryError, OSError) as error:
+                log.warning(f"The report could not be rewritten: {error}")
+                stop.wait(20 * _PAUSE)
+            if last:
+                return
+
+    thread = threading.Thread(target=follow)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

@@ -1,0 +1,44 @@
+// Finding queries in every cluster, by word or by meaning.
+import { get, latestOnly } from "./api.js";
+import { $, composing, counted, h, number } from "./dom.js";
+import { QueryTable } from "./query-table.js";
+import { on, store } from "./store.js";
+
+export const searchQueries = new QueryTable($("#search-queries"), { withClusters: true });
+const form = $("#search-form");
+const ask = latestOnly();
+let pause;
+
+function search() {
+  clearTimeout(pause);
+  const text = $("#search").value.trim();
+  const by = form.elements.by.value;
+  const draw = (found) => {
+    const note = {
+      words: `${counted(found.total, "query has", "queries have")} these words` +
+        (found.total > found.queries.length ? `. Here are the ${number(found.queries.length)} with the most traffic.` : "."),
+      meaning: `The closest of the ${number(found.total)} queries that have a sentence vector.`,
+    };
+    $("#search-note").textContent = text ? note[by] : "Enter goes to the results. Shift+Enter switches between word and meaning.";
+    const nothing = text ? "No query has these words." : "Find queries in every cluster, then move them where they belong.";
+    searchQueries.show([["Query", found.queries]], nothing);
+  };
+  const fail = (error) => {
+    $("#search-note").replaceChildren(h("span.error", {}, error.message));
+    searchQueries.show([]);
+  };
+  return ask(text ? get("search", { text, by }) : Promise.resolve({ queries: [], total: 0 }), draw, fail);
+}
+
+form.oninput = () => {
+  clearTimeout(pause);
+  pause = setTimeout(search, 120);
+};
+$("#search").onkeydown = async (event) => {
+  if (composing(event) || !["Enter", "ArrowDown"].includes(event.key)) return;
+  event.preventDefault();
+  if (event.shiftKey) form.elements.by.value = form.elements.by.value === "words" ? "meaning" : "words";
+  await search();
+  if (!event.shiftKey) searchQueries.focus();
+};
+for (const event of ["view", "overview"]) on(event, () => store.view === "search" && search());
