@@ -90,6 +90,12 @@ def test_examples_say_what_was_read(file, caplog):
     ]
 
 
+def test_exported_examples_keep_their_origin(file):
+    path = file("e.csv", "text,label,origin\na,x,inferred\nb,x,Paris\nc,x,\n")
+    origins = read_examples(path, PLAIN, origins=True)["origin"]
+    assert origins.to_list() == ["inferred", "given", "given"]
+
+
 NLU = "nlu:\n- intent: yes\n  examples: |\n    - sure\n"
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from intentory import limits
 from intentory.formats import columns as usual
+from intentory.formats.columns import matching
 from intentory.formats.dialogflow import is_dialogflow, read_dialogflow
 from intentory.formats.fasttext import is_fasttext, read_fasttext
 from intentory.formats.files import suffix_of
@@ -15,13 +16,17 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import LAYOUT_OF, YAML, Source, rasa_files, source_name
 from intentory.formats.table import Table
 from intentory.formats.tables import find_column, missing_column, open_table
+from intentory.labels import Origin
 from intentory.progress import log
 
-_SCHEMA = {"text": pl.String(), "label": pl.String(), "skipped": pl.String()}
+_SCHEMA = dict.fromkeys(("text", "label", "origin", "skipped"), pl.String)
 
 
-def read_examples(source: Source, options: ReadOptions) -> pl.DataFrame:
-    """`text` and `label`. Rows that are not yet labelled are counted and left out."""
+def read_examples(source: Source, options: ReadOptions, origins: bool = False) -> pl.DataFrame:
+    """`text` and `label`. Rows that are not yet labelled are counted and left out.
+
+    `origins` adds `origin`: what an exported file says, and otherwise "given".
+    """
     if found := _other_tools(source, options):
         how, table, text, label = found[0], Table.of(str(source), found[1]), "text", "label"
     else:
@@ -36,16 +41,19 @@ def read_examples(source: Source, options: ReadOptions) -> pl.DataFrame:
         "repeated header": (table.text(text) == text) & (table.text(label) == label),
     }
     why = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in reasons.items())
+    stated = matching(table.schema, ["origin"])[:1] if origins else []
+    origin = table.text(stated[0]).str.to_lowercase() if stated else pl.lit("")
+    origin = pl.when(origin.is_in([*map(str, Origin)])).then(origin).otherwise(pl.lit("given"))
     batches = (
-        batch.select(text=table.text(text), label=table.text(label), skipped=why)
-        for batch in table.numbered([text, label])
+        batch.select(text=table.text(text), label=table.text(label), origin=origin, skipped=why)
+        for batch in table.numbered([text, label, *stated])
     )
     rows = pl.concat([pl.DataFrame(schema=_SCHEMA), *batches], rechunk=True)
     kept = rows.filter(pl.col("skipped").is_null()).drop("skipped")
     skipped = rows["skipped"].drop_nulls().value_counts().sort("skipped").iter_rows()
     notes = "".join(f", {count:,} skipped ({reason})" for reason, count in skipped)
     log.info(f"Read {Path(source_name(source)).name} ({how}): {len(kept):,} examples{notes}.")
-    return kept
+    return kept if origins else kept.drop("origin")
 
 
 def _label_column(table: Table, options: ReadOptions, source: Source) -> str:

@@ -1,55 +1,24 @@
-"""Writing that survives a crash: a file or a folder is either its old self or its new self."""
+"""A workspace or a model: many files, replaced in one step."""
 
 import json
-import os
+import re
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from intentory.errors import IntentoryError
+from intentory.storage.files import atomic_file, flush, needing_room
 
 FORMAT = 1
 POINTER = "intentory.json"
 Kind = Literal["workspace", "model"]
 
-
-@contextmanager
-def atomic_file(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the place of `path` when the block succeeds."""
-    if path.is_dir():
-        raise IntentoryError(f"{path} is a folder. Give the name of a file to write.")
-    path = path.resolve()  # write through a link, not over it
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.stem}.{uuid.uuid4().hex[:8]}.partial{path.suffix}")
-    try:
-        yield scratch
-        _flush(scratch)
-        if path.exists():
-            shutil.copymode(path, scratch)
-        scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
-    """Refuse an output that is an input, or lies inside one. Inputs that are not paths pass."""
-    if output == "-":
-        return
-    target = Path(os.path.realpath(output))
-    for given in inputs:
-        if not isinstance(given, str | os.PathLike) or given == "-":
-            continue
-        for place in (target, *target.parents):
-            if _same(place, given):
-                relation = "is" if place == target else "lies inside"
-                raise IntentoryError(
-                    f"The output {output} {relation} the input {given}, which writing could "
-                    "destroy. Choose another place for -o."
-                )
+_LOCK = ".intentory.lock"
+_VERSION = re.compile("version-[0-9a-f]{12}")
 
 
 def kind_of(path: Path) -> str | None:
@@ -111,34 +80,48 @@ class Store:
         from filelock import FileLock, Timeout
 
         self.check_writable()
+        is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            lock = FileLock(self.path / ".intentory.lock").acquire(blocking=False)
+            with needing_room(self.path), FileLock(self.path / _LOCK, blocking=False):
+                yield from self._write_version()
         except Timeout:
+            is_new = False  # the other run's
             raise IntentoryError(
                 f"Another run is writing the {self.kind} at {self.path}. Try again when it ends."
             ) from None
-        with lock:
-            previous = self.version()
-            if previous is None:
-                self._point_to(None)  # marks the folder as ours, should this run be killed
-            folder = self.path / f"version-{uuid.uuid4().hex[:12]}"
+        finally:
+            if is_new and self._holds_only(_LOCK):
+                shutil.rmtree(self.path, ignore_errors=True)
+
+    def _write_version(self) -> Iterator[Path]:
+        previous = self.version()
+        if previous is None:
+            self._point_to(None)  # marks the folder as ours, should this run be killed
+        folder = self.path / f"version-{uuid.uuid4().hex[:12]}"
+        try:
             folder.mkdir()
-            try:
-                yield folder
-                self._point_to(folder)
-            finally:
-                # The version before stays, since a reader may be half way through it.
-                for old in self.path.glob("version-" + "[0-9a-f]" * 12):
-                    if old.name not in (previous, self.version()):
-                        shutil.rmtree(old, ignore_errors=True)
+            yield folder
+            self._point_to(folder)
+        finally:
+            # The version before stays, since a reader may be half way through it.
+            kept = (previous, self.version())
+            for old in self.path.iterdir():
+                if _VERSION.fullmatch(old.name) and old.name not in kept:
+                    shutil.rmtree(old, ignore_errors=True)
+            if not self.version() and self._holds_only(_LOCK, POINTER):
+                (self.path / POINTER).unlink()
+
+    def _holds_only(self, *names: str) -> bool:
+        return all(file.name in names for file in self.path.iterdir())
 
     def _point_to(self, folder: Path | None) -> None:
         sizes = {}
         for file in sorted(folder.rglob("*")) if folder else []:
+            flush(file)
             if folder and file.is_file():
-                _flush(file)
                 sizes[file.relative_to(folder).as_posix()] = file.stat().st_size
+        flush(folder or self.path)
         current = folder.name if folder else None
         pointer = {"kind": self.kind, "format": FORMAT, "current": current, "files": sizes}
         with atomic_file(self.path / POINTER) as scratch:
@@ -153,6 +136,10 @@ class Store:
                 f"The {self.kind} at {self.path} has format version {pointer['format']}, and this "
                 f"release reads up to {FORMAT}. Upgrade intentory."
             )
+        current, files = pointer.get("current", ""), pointer.get("files")
+        named = current is None or _VERSION.fullmatch(str(current))
+        if not (named and isinstance(files, dict) and {*map(type, files.values())} <= {int}):
+            raise _damaged(self.path)
         return pointer
 
 
@@ -161,19 +148,10 @@ def _read_pointer(folder: Path) -> dict[str, Any]:
         pointer = json.loads((folder / POINTER).read_bytes())
         return {**pointer, "kind": pointer["kind"], "format": int(pointer["format"])}
     except (ValueError, KeyError, TypeError):
-        raise IntentoryError(
-            f"{folder / POINTER} is damaged, as after an unfinished copy. Copy the folder again."
-        ) from None
+        raise _damaged(folder) from None
 
 
-def _flush(file: Path) -> None:
-    with file.open("rb+") as handle:
-        os.fsync(handle.fileno())
-
-
-def _same(path: Path, other: str | os.PathLike[str]) -> bool:
-    """Also through links, and in another letter case where the file system ignores it."""
-    try:
-        return path.samefile(other)
-    except (OSError, ValueError):  # one of the two does not exist
-        return False
+def _damaged(folder: Path) -> IntentoryError:
+    return IntentoryError(
+        f"{folder / POINTER} is damaged, as after an unfinished copy. Copy the folder again."
+    )

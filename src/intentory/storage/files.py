@@ -1,0 +1,118 @@
+"""One file, replaced in one step."""
+
+import errno
+import glob
+import os
+import sys
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from intentory.errors import IntentoryError
+
+_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """Yield an empty scratch file that takes the place of `path` when the block succeeds."""
+    if path.exists() and not path.is_file():
+        what = "a folder" if path.is_dir() else "a device or a pipe"
+        raise IntentoryError(f"{path} is {what}. Give the name of a file to write.")
+    path = path.resolve()  # write through a link, not over it
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _sweep(path)
+    scratch = path.with_name(f".{path.stem[:50]}.{uuid.uuid4().hex[:8]}.partial{path.suffix}")
+    try:
+        with needing_room(path):
+            with scratch.open("xb") as handle:
+                _claim(handle)
+                if path.exists():  # a private file is private from its first byte
+                    scratch.chmod(path.stat().st_mode | 0o200)
+                yield scratch
+                flush(scratch)
+                if sys.platform == "win32":  # where an open file cannot be renamed
+                    handle.close()
+                scratch.replace(path)
+            flush(path.parent)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
+    """Refuse an output that is an input, or lies inside one. Inputs that are not paths pass."""
+    if output == "-":
+        return
+    target = Path(os.path.realpath(output))
+    for given in inputs:
+        if not isinstance(given, str | os.PathLike) or given == "-":
+            continue
+        for place in (target, *target.parents):
+            if _same(place, given):
+                relation = "is" if place == target else "lies inside"
+                raise IntentoryError(
+                    f"The output {output} {relation} the input {given}, which writing could "
+                    "destroy. Choose another place for -o."
+                )
+
+
+@contextmanager
+def needing_room(path: Path) -> Iterator[None]:
+    """Each library reports a full disk in its own way, but quotes the system or SQLite."""
+    try:
+        yield
+    except Exception as error:
+        signs = [*map(os.strerror, _NO_ROOM), "disk is full", "disk I/O error"]
+        cause = next((sign for sign in signs if sign in str(error)), None)
+        if isinstance(error, IntentoryError) or not cause:
+            raise
+        raise IntentoryError(
+            f"Could not write {path}: {cause}. What was there before is unchanged. Free some "
+            "space, or write to another disk."
+        ) from None
+
+
+def _sweep(path: Path) -> None:
+    """Remove the scratch files that killed runs left for this path."""
+    stem, suffix = glob.escape(path.stem[:50]), glob.escape(path.suffix)
+    for stale in path.parent.glob(f".{stem}.{'[0-9a-f]' * 8}.partial{suffix}"):
+        with suppress(OSError):
+            with stale.open("rb") as handle:
+                abandoned = _claim(handle)
+            if abandoned:
+                stale.unlink()
+
+
+def _claim(handle: IO[bytes]) -> bool:
+    """Lock a file until it is closed. Windows needs no lock, as it never deletes an open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True
+
+
+def flush(path: Path) -> None:
+    if path.is_file():
+        with path.open("rb+") as handle:
+            os.fsync(handle.fileno())
+        return
+    with suppress(OSError):  # not every system can flush a folder
+        folder = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _same(path: Path, other: str | os.PathLike[str]) -> bool:
+    """Also through links, and in another letter case where the file system ignores it."""
+    try:
+        return path.samefile(other)
+    except (OSError, ValueError):  # one of the two does not exist
+        return False
