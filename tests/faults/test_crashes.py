@@ -12,15 +12,15 @@ from fakes import labelled
 import intentory
 
 pytest.importorskip("resource")
-from faults import victim  # noqa: E402
+from faults import victim
 
 COMMANDS = {
     "discover": "discover week2.csv -o work --known known.csv",
     "train": "train all.csv -o model --method fast",
     "review": "review work --apply decisions.csv",
-    "export": "export work --format queries -o queries.csv",
-    "export xlsx": "export work --format queries -o queries.xlsx",
-    "export parquet": "export work --format queries -o queries.parquet",
+    "export": "export work --force --format queries -o queries.csv",
+    "export xlsx": "export work --force --format queries -o queries.xlsx",
+    "export parquet": "export work --force --format queries -o queries.parquet",
 }
 VERBS = list(COMMANDS)[:4]
 # Every moment takes minutes, so by default the long commands are hit at a spread of them.
