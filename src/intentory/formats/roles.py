@@ -39,6 +39,7 @@ def roles_in(graph: Graph) -> pl.DataFrame:
 
 def words_of(name: str) -> list[str]:
     """The words of a relation's or a class's name that mean something."""
+    name = re.split(r"[./:](?=\w)", name)[-1]  # film.film.directed_by
     parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
     return [word for word in parts if word not in _FILLER | _PLACING | {"by"}] or parts
 

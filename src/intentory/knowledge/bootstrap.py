@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
 import polars as pl
@@ -27,6 +28,7 @@ from intentory.text.terms import Vocabulary, ngrams
 
 # The most examples of each kind for one relation: few enough for a person to read.
 _PATTERNS, _SENTENCES, _QUERIES = 40, 20, 1000
+_ALIKE = 5  # queries that differ only in their entities
 _ROUNDS, _SURE = 100, 2.0  # of the model that refines the labels, and the sum that adds one
 
 Example = tuple[str, tuple[str, ...]]  # text and relations
@@ -61,8 +63,9 @@ def bootstrap(
     ranked = sorted(evidence.patterns, key=lambda pattern: -pattern.holds.total())
     patterns = _capped(((p.example, p.labels) for p in ranked), _PATTERNS, roles)
     sentences = _refined(_capped(_sentences(evidence), _SENTENCES, roles), patterns, roles)
-    labeller = QueryLabeller(facts, roles, evidence.patterns)
-    mined = _capped(((mask(text), labeller.labels(text)) for text in queries), _QUERIES, roles)
+    labeller = QueryLabeller(facts, roles, evidence.patterns, queries)
+    labelled = {mask(text): labeller.labels(text) for text in queries}
+    mined = _capped(labelled.items(), _QUERIES, roles, _ALIKE)
     rows = [
         (text, join_labels(labels), found_in)
         for found_in, part in (("passages", patterns + sentences), ("log", mined))
@@ -100,17 +103,27 @@ def _sentences(evidence: Evidence) -> Iterable[Example]:
         yield text, tuple(sorted({label for pattern in patterns for label in pattern.labels}))
 
 
-def _capped(examples: Iterable[Example], most: int, roles: Gazetteer) -> list[Example]:
-    """The first examples of each relation that differ in more than their entities."""
+def _capped(
+    examples: Iterable[Example], most: int, roles: Gazetteer, alike: int = 1
+) -> list[Example]:
+    """The first examples of each relation. Up to `alike` may differ only in their entities."""
     counts: Counter[str] = Counter()
-    kept: dict[str, Example] = {}
+    shapes: Counter[str] = Counter()
+    kept = []
     for text, labels in examples:
         if any(counts[label] < most for label in labels):
-            shape = name_key(roles.replace(text))
-            if shape not in kept:
-                kept[shape] = text, labels
+            shapes[shape := _shape(text, roles)] += 1
+            if shapes[shape] <= alike:
+                kept.append((text, labels))
                 counts.update(labels)
-    return list(kept.values())
+    return kept
+
+
+def _shape(text: str, roles: Gazetteer) -> str:
+    """The text's words, with a token for each entity's role."""
+    for entity in reversed(roles.find(text)):
+        text = f"{text[: entity.start]} #{crc32(entity.type.encode())} {text[entity.end :]}"
+    return name_key(text)
 
 
 def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer) -> list[Example]:
@@ -118,9 +131,7 @@ def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer
     if not sentences:
         return []
     relations = sorted({label for _, labels in patterns for label in labels})
-    terms = [
-        ngrams(name_key(roles.replace(text)).split(), (1, 2, 3)) for text, _ in patterns + sentences
-    ]
+    terms = [ngrams(_shape(text, roles).split(), (1, 2, 3)) for text, _ in patterns + sentences]
     counts = Vocabulary.of(terms[: len(patterns)]).counts(terms)
     targets = np.array([[relation in labels for relation in relations] for _, labels in patterns])
     sums = Boost.of(counts[: len(patterns)], targets, _ROUNDS).sums(counts[len(patterns) :])

@@ -17,7 +17,8 @@ from intentory.text.tokens import words
 
 _CUE_SHARE = 0.03  # of a role's mentions in passages, that a cue must stand beside
 _CUE_PURITY = 0.8  # of a cue's patterns, that must agree
-_DOUBT_SHARE = 0.01
+_DOUBT_SHARE = 0.01  # of the mentions of people and the like
+_ALL_OVER = 0.05  # of all mentions
 _SHARED = 0.05  # of a relation's links whose objects another has too, for the two to be rivals
 _SUFFIX = re.compile(r"(?<=\w{3})(?:(?<=([bgmnprt]))\1)?(?:ing|ed|ors?|ers?|es|e|s)$")
 
@@ -25,30 +26,41 @@ _SUFFIX = re.compile(r"(?<=\w{3})(?:(?<=([bgmnprt]))\1)?(?:ing|ed|ors?|ers?|es|e
 class QueryLabeller:
     """`roles` is a gazetteer whose types are roles: a director's name has `directed_by`."""
 
-    def __init__(self, graph: Graph, roles: Gazetteer, patterns: Sequence[Pattern]) -> None:
+    def __init__(
+        self, graph: Graph, roles: Gazetteer, patterns: Sequence[Pattern], queries: Sequence[str]
+    ) -> None:
         self._roles, self._rivals = roles, _rivals(graph)
-        self._cues = _cues(patterns)
-        named = defaultdict(set)
-        for relation in self._rivals:
-            for stem in _stems(" ".join([*words_of(relation), object_word(relation)])):
-                named[stem].add(relation)
-        self._cues |= {stem: min(each) for stem, each in named.items() if len(each) == 1}
+        self._cues = self._borne_out(_cues(patterns), queries)
+        self._cues |= _name_cues(self._rivals, patterns)
         self._doubts = _doubts([p for p in patterns if self._rivals.get(p.role)], self._cues)
 
     def labels(self, text: str) -> tuple[str, ...]:
         """Empty where the query invokes no relation, or where that is in doubt."""
-        entities, rest = self._roles.find(text), text
-        for entity in reversed(entities):
-            rest = f"{rest[: entity.start]} {rest[entity.end :]}"
-        if not (stems := _stems(rest, common=True)):
+        named, stems = self._read(text)
+        if not stems:
             return ()  # only an entity
         asked = {self._cues[stem] for stem in stems if stem in self._cues}
-        named = {entity.type for entity in entities if not entity.type.startswith(UNNAMED)}
         # In "films directed by Mel Gibson" an actor's name stands for a director.
         named = {role for role in named if not self._rivals[role] & (asked - named)}
         if stems & self._doubts and any(self._rivals[role] for role in named - asked):
             return ()  # "films produced by Mel Gibson"
         return tuple(sorted(asked | named))
+
+    def _read(self, text: str) -> tuple[set[str], set[str]]:
+        """The relations whose objects a query names, and the stems of its other words."""
+        entities = self._roles.find(text)
+        for entity in reversed(entities):
+            text = f"{text[: entity.start]} {text[entity.end :]}"
+        named = {entity.type for entity in entities if not entity.type.startswith(UNNAMED)}
+        return named, _stems(text, common=True)
+
+    def _borne_out(self, cues: dict[str, str], queries: Sequence[str]) -> dict[str, str]:
+        """Without the cues that queries use beside other things, as "dish" for a cuisine."""
+        margin: Counter[str] = Counter()
+        for named, stems in map(self._read, queries):
+            for stem in stems & cues.keys() if named else ():
+                margin[stem] += 1 if named & {cues[stem], *self._rivals[cues[stem]]} else -2
+        return {stem: relation for stem, relation in cues.items() if margin[stem] >= 0}
 
 
 def _stems(text: str, *, common: bool = False) -> set[str]:
@@ -70,6 +82,20 @@ def _cues(patterns: Sequence[Pattern]) -> dict[str, str]:
         for relation, seen in reversed(uses.most_common())
         if relation and seen >= max(_CUE_PURITY * uses[""], _CUE_SHARE * overall[relation], 2)
     }
+
+
+def _name_cues(relations: Collection[str], patterns: Sequence[Pattern]) -> dict[str, str]:
+    """The stems of each relation's own name, unless they are all over, as in `filmed_at`."""
+    named = defaultdict(set)
+    for relation in relations:
+        for stem in _stems(" ".join([*words_of(relation), object_word(relation)])):
+            named[stem].add(relation)
+    elsewhere: Counter[str] = Counter()
+    for pattern in patterns:
+        for stem in _stems_of(pattern) & named.keys():
+            elsewhere[stem] += pattern.seen * named[stem].isdisjoint(pattern.labels)
+    most = _ALL_OVER * sum(pattern.seen for pattern in patterns)
+    return {s: min(each) for s, each in named.items() if len(each) == 1 and elsewhere[s] <= most}
 
 
 def _doubts(patterns: Sequence[Pattern], cues: Collection[str]) -> set[str]:

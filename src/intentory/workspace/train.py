@@ -80,13 +80,13 @@ def training_set(
     tables = [
         examples_of(source, per_intent)
         if isinstance(source, Workspace)
-        else read_examples(source, options).select("text", "label", origin=pl.lit("given"))
+        else read_examples(source, options, origins=True)
         for source in opened
     ]
     if not any(map(len, tables)):
         raise IntentoryError(
-            "There are no examples to train on. Give labelled examples, or name some clusters "
-            "with `intentory review`."
+            "There are no labelled examples. Give some, or name some clusters with "
+            "`intentory review`."
         )
     examples = pl.concat(tables)
     gazetteer = _joined([work.snapshot.lexicon.entities for work in works])

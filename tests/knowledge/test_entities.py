@@ -1,0 +1,101 @@
+"""Weighing and proposing entities. The queries are model-written."""
+
+import logging
+from itertools import product
+
+import polars as pl
+import pytest
+
+import intentory
+from intentory import ReadOptions
+from intentory.knowledge.entities import build_gazetteer
+from intentory.knowledge.proposal import note_entities, propose_entities
+
+FILMS = ["Black Swan", "Toy Story", "Blade Runner", "Top Gun", "Fight Club", "Iron Man", "Avatar"]
+FILMS += ["Star Wars", "Mad Max", "Pulp Fiction", "Jurassic Park", "Groundhog Day", "King Kong"]
+FRAMES = ["who directed {}", "show me the cast of {}", "look up the movie {}", "is {} any good"]
+FRAMES += ["which movie is like {}", "find a movie like {} and play it"]
+QUERIES = [frame.format(film.lower()) for frame, film in product(FRAMES, FILMS)]
+GOODS = [" ".join(p) for p in product(["velora", "kestrel", "lumio"], ["tent", "kettle", "helmet"])]
+SHOP = ["{} size guide", "is the {} in stock", "return my {}", "{} reviews"]
+NO_CLICKS = pl.LazyFrame(schema={"key": pl.String, "url": pl.String})
+
+
+def gazetteer(names, texts):
+    return build_gazetteer(names, texts, ReadOptions())
+
+
+def test_ordinary_words_do_not_eat_the_queries():
+    films = gazetteer([*FILMS, "Up", "It", "Show Me", "Cast"], QUERIES)
+    assert films.replace("show me the cast of avatar") == "show me the cast of movie"
+    assert films.replace("look it up") == "look it up"
+
+
+def test_without_a_log_only_common_words_are_dropped():
+    assert set(gazetteer(["Up", "Show Me", "Avatar", "我们", "阿凡达"], []).types) == {
+        "avatar",
+        "阿 凡 达",
+    }
+
+
+def test_the_log_chooses_between_a_names_types():
+    cities = ["Cape Town", "New Delhi", "San Diego", "Hong Kong", "Buenos Aires"]
+    names = [*FILMS, *cities, "Casablanca", "Casablanca", "Chicago", "Chicago"]
+    types = ["film"] * len(FILMS) + ["city"] * len(cities) + ["film", "city"] * 2
+    texts = [
+        *QUERIES,
+        "who directed casablanca",
+        *(f"weather in {c}" for c in [*cities, "chicago"]),
+    ]
+    found = gazetteer(pl.DataFrame({"name": names, "type": types}), texts).types
+    assert (found["casablanca"], found["chicago"]) == ("film", "city")
+
+
+def test_plurals_and_shortened_names_in_use_are_added():
+    texts = [frame.format(good) for frame, good in product(SHOP, [*GOODS, "tent", "lumio kettles"])]
+    shop = gazetteer(GOODS, texts)
+    assert shop.replace("tent or lumio kettles") == "item or item"
+
+
+def test_a_plain_list_has_a_chinese_type_in_a_chinese_log():
+    assert gazetteer(["电饭煲"], ["电饭煲怎么退货"]).replace("電飯煲多少钱") == "物品多少钱"
+
+
+def shop_queries(frames=SHOP, goods=GOODS):
+    rows = [(frame.format(good), frame, good) for frame, good in product(frames, goods)]
+    return pl.DataFrame(rows, ["key", "frame", "good"], orient="row")
+
+
+def test_what_varies_inside_frames_is_proposed():
+    assert set(propose_entities(shop_queries(), NO_CLICKS)["name"]) == set(GOODS)
+    goods = ["冰箱", "电视", "空调", "耳机", "键盘", "帐篷", "头盔"]
+    queries = shop_queries(["{}怎么退货", "{}的尺寸", "请问{}保修多久"], goods)
+    assert set(propose_entities(queries, NO_CLICKS)["name"]) == set(goods)
+
+
+def test_slugs_reveal_entities_that_are_too_few_for_frames_alone():
+    queries = shop_queries(goods=["rain jacket", "yoga mat", "desk lamp"])
+    pages = "https://shop.example/p/" + pl.col("good").str.replace(" ", "-") + ".html?ref=1"
+    assert propose_entities(queries, NO_CLICKS).is_empty()
+    proposed = propose_entities(queries, queries.with_columns(url=pages).lazy())
+    assert set(proposed["name"]) == set(queries["good"])
+
+
+@pytest.mark.parametrize(("following", "noted"), [("good", True), ("frame", False)])
+def test_a_note_says_when_clusters_follow_entities(caplog, following, noted):
+    with caplog.at_level(logging.INFO, "intentory"):
+        note_entities(shop_queries().with_columns(cluster=following), NO_CLICKS)
+    assert ("--format entities" in caplog.text) == noted
+
+
+def test_the_exported_list_can_be_passed_back_and_holds_nothing_private(tmp_path, encoder):
+    private = [f"user{i}@mail.example" for i in range(9)]
+    log = shop_queries(goods=GOODS + private)["key"].to_list()
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder)
+    intentory.export(work, "entities", tmp_path / "proposed.csv")
+    assert set(pl.read_csv(tmp_path / "proposed.csv")["name"]) == set(GOODS)
+    work = intentory.discover(None, work.path, entities=tmp_path / "proposed.csv", encoder=encoder)
+    intentory.export(work, "entities", tmp_path / "used.csv")
+    assert dict(pl.read_csv(tmp_path / "used.csv")["name", "queries"].rows()) == dict.fromkeys(
+        GOODS, len(SHOP)
+    )
