@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from scipy.optimize import linear_sum_assignment
+from sklearn.metrics.cluster import contingency_matrix
 
 from intentory.encoder import open_encoder
 from intentory.machine import cache_folder
@@ -60,6 +62,12 @@ class Remembered:
                 database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", fresh.items())
                 found |= fresh
         return np.array([np.frombuffer(found[text], np.float32) for text in texts])
+
+
+def matched_accuracy(labels, clusters):
+    """Accuracy under the best one-to-one matching of clusters to labels."""
+    table = contingency_matrix(list(labels), list(clusters))
+    return table[linear_sum_assignment(table, maximize=True)].sum() / table.sum()
 
 
 def peer(python, script, **job):

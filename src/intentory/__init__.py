@@ -4,14 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from intentory.classifier.estimator import IntentClassifier as IntentClassifier
     from intentory.classifier.model import Model as Model
     from intentory.classifier.model import Prediction as Prediction
     from intentory.classifier.model import load as load
     from intentory.discovery.click_model import ClickIntentModel as ClickIntentModel
     from intentory.errors import IntentoryError as IntentoryError
     from intentory.formats.options import ReadOptions as ReadOptions
+    from intentory.knowledge.bootstrap import bootstrap as bootstrap
+    from intentory.knowledge.tags import build_tags as build_tags
     from intentory.workspace.discover import discover as discover
     from intentory.workspace.exports import export as export
+    from intentory.workspace.predict import predict_files as predict_files
     from intentory.workspace.train import train as train
     from intentory.workspace.workspace import Workspace as Workspace
 
@@ -30,6 +34,7 @@ _HOMES = {
     "evaluate": "workspace.evaluate",
     "export": "workspace.exports",
     "load": "classifier.model",
+    "predict_files": "workspace.predict",
     "train": "workspace.train",
 }
 __all__ = list(_HOMES)

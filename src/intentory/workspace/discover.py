@@ -14,6 +14,7 @@ from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
+from intentory.knowledge.proposal import note_entities
 from intentory.progress import log
 from intentory.storage import Store, refuse_overwrite
 from intentory.text.lexicon import Lexicon
@@ -76,7 +77,7 @@ def discover(
         traffic = Traffic.carried_over(before.folder, run)
         tallies = read_logs(log_sources, reading, traffic, workers)
         earlier = (state or before).queries.select(_CARRIED)
-        queries = add_logs(tallies, source, reading, traffic, earlier)
+        queries = add_logs(tallies, source, reading, traffic, earlier).with_row_index("row")
 
         lexicon = before.lexicon
         if entities is not None:
@@ -104,23 +105,17 @@ def discover(
             pl.when(stays).then(pl.col("cluster", "score")),
             previous=pl.when(~stays).then("cluster"),
         )
+        chosen = queries.filter("chosen").sort("key")
+        all_clicks = clicks_of(traffic, queries)
+        clicks = all_clicks.join(chosen, on="row").select("key", "site", "clicks").sort(pl.all())
+        chosen = chosen.select("key", "text", "count", "cluster", "score")
         new_ids = Decisions(store.path).new_cluster_ids
-        job = Job(
-            queries,
-            clicks_of(traffic),
-            examples,
-            staying,
-            lexicon,
-            vectors,
-            settings,
-            clusters,
-            new_ids,
-        )
-        queries, described = _place(job, workers)
-        decided = state.position if state else 0
-        write_snapshot(
-            run, settings, decided, lexicon, queries=queries, clusters=described, known=examples
-        )
+        job = Job(chosen, clicks, examples, staying, lexicon, vectors, settings, clusters, new_ids)
+        queries, described = _place(job, queries, all_clicks, workers)
+        if lexicon.entities is None:
+            note_entities(queries, traffic.scan())
+        tables = {"queries": queries, "clusters": described, "known": examples, "clicks": clicks}
+        write_snapshot(run, settings, state.position if state else 0, lexicon, **tables)
         if vectors:
             vectors.save(run)
     work = Workspace(workspace)
@@ -158,21 +153,21 @@ def _sees_anew(before: Snapshot, settings: Settings, lexicon: Lexicon, grew: boo
     return old.tags is None and new.tags is not None
 
 
-def _place(job: Job, workers: Workers) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Fit the chosen queries, and let the others follow. Gives QUERIES and the clusters."""
-    queries = job.queries
-    chosen = queries.filter("chosen").select("key", "text", "count", "cluster", "score").sort("key")
-    rest = queries.filter(~pl.col("chosen"), pl.col("cluster").is_null()).select("key", "text")
+def _place(
+    job: Job, queries: pl.DataFrame, clicks: pl.DataFrame, workers: Workers
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Fit the job's queries, and let the others follow. Gives QUERIES and the clusters."""
+    chosen, rest = job.queries, queries.filter(~pl.col("chosen"), pl.col("cluster").is_null())
     if len(rest):
         log.info(
             f"The log has {len(queries):,} distinct queries. Fitting a sample of {len(chosen):,}, "
             "from the heaviest and the tail; the rest follow by their words and clicks."
         )
-    clicks = job.clicks.join(chosen, on="key", how="semi").sort("key", "site")
-    placed, described = cluster_queries(replace(job, queries=chosen, clicks=clicks))
+    placed, described = cluster_queries(job)
     queries = queries.update(placed.select("key", "cluster", "score"), on="key")
     if len(rest):
-        queries = queries.update(spread(job, placed, rest, workers), on="key")
+        sample = queries.filter("chosen").sort("key")
+        queries = queries.update(spread(job, sample, rest, clicks, workers), on="row")
     rows = job.vectors.rows if job.vectors else {}
     used = [rows.get(text) for text in job.lexicon.prepare(chosen["text"])] if rows else None
     vector = chosen.select("key", vector=pl.Series(used) if used else None)

@@ -75,13 +75,13 @@ def add_known(
     return pl.concat([earlier.filter(~pl.col("source").is_in(names)), *given])
 
 
-def clicks_of(traffic: Traffic) -> pl.DataFrame:
-    """key, site and clicks."""
+def clicks_of(traffic: Traffic, queries: pl.DataFrame) -> pl.DataFrame:
+    """row (as in `queries`), site and clicks."""
     clicks = traffic.scan().filter(pl.col("clicks") > 0).drop_nulls("url")
     urls = clicks.group_by("url").agg(pl.col("clicks").sum()).sort("url").collect()
     sites = urls.select("url", site=sites_of(urls["url"], urls["clicks"])).drop_nulls()
-    by_site = clicks.join(sites.lazy(), on="url").group_by("key", "site")
-    return by_site.agg(pl.col("clicks").sum()).collect()
+    rows = clicks.join(sites.lazy(), on="url").join(queries.lazy().select("key", "row"), on="key")
+    return rows.group_by("row", "site").agg(pl.col("clicks").sum()).collect()
 
 
 def _lengths(traffic: Traffic) -> set[int]:

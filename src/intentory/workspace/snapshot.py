@@ -73,6 +73,12 @@ class Snapshot:
         return self._table("known", KNOWN)
 
     @cached_property
+    def clicks(self) -> pl.DataFrame:
+        """key, site and clicks of the queries that this run fitted."""
+        columns = {"key": pl.String(), "site": pl.String(), "clicks": pl.Int64()}
+        return self._table("clicks", pl.Schema(columns))
+
+    @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon() if self.folder is None else Lexicon.load(self.folder)
 

@@ -30,22 +30,26 @@ class _Lesson:
     sites: Floats  # (sites, clusters): the log-likelihood of a click
 
     def evidence(self, piece: Piece) -> Floats:
-        """Log-weights, shape (queries, clusters)."""
+        """Log-weights, shape (queries, clusters). What words leave open is shared evenly."""
         texts, clicked = piece
-        return np.asarray(np.log(self.words.probabilities(texts) + 1e-5) + clicked @ self.sites)
+        likely = self.words.probabilities(texts)
+        likely += np.maximum(1 - likely.sum(axis=1, keepdims=True), 0.01) / likely.shape[1]
+        return np.asarray(np.log(likely) + clicked @ self.sites)
 
     def assign(self, piece: Piece) -> tuple[Ints, Floats]:
         return _best(self.evidence(piece))
 
 
-def spread(job: Job, sample: pl.DataFrame, rest: pl.DataFrame, workers: Workers) -> pl.DataFrame:
-    """key, cluster and score for the `rest` (key, text), from the `sample` (those four)."""
+def spread(
+    job: Job, sample: pl.DataFrame, rest: pl.DataFrame, clicks: pl.DataFrame, workers: Workers
+) -> pl.DataFrame:
+    """row, cluster and score for the `rest` of the queries, from those of the `sample`."""
     rest, taught = rest.sort("key"), job.lexicon.prepare(sample["text"])
     words = fit_model(taught, sample["cluster"].cast(pl.String).to_list(), Recipe("fast"))
     ids = np.array(words.intents, dtype=np.int64)
     members = csr_array(sample["cluster"].to_numpy()[:, None] == ids).astype(np.float32)
-    sites = job.clicks.join(sample, on="key", how="semi").select(pl.col("site").unique().sort())
-    clicks = job.clicks.join(sites.with_row_index("column"), on="site")
+    sites = clicks.join(sample, on="row", how="semi").select(pl.col("site").unique().sort())
+    clicks = clicks.join(sites.with_row_index("column"), on="site")
     counts = (_clicked(sample, clicks, len(sites)).T @ members).toarray()
     counts += _SMOOTHING * counts.sum(axis=1, keepdims=True) / max(counts.sum(), 1)
     lesson = _Lesson(words, np.log(counts / counts.sum(axis=0)))
@@ -69,7 +73,7 @@ def spread(job: Job, sample: pl.DataFrame, rest: pl.DataFrame, workers: Workers)
     typical = sample["score"].to_numpy() @ members / members.sum(axis=0)
     lettered = rest["text"].str.contains(r"\p{L}").to_numpy()
     score = pl.Series(sureness * typical[best] * lettered, dtype=pl.Float32)
-    return rest.select("key", cluster=ids[best], score=score)
+    return rest.select("row", cluster=ids[best], score=score)
 
 
 def _discriminant(vectors: Floats, members: Sparse) -> tuple[Floats, Floats]:
@@ -91,6 +95,6 @@ def _steps(rows: Ints) -> list[Ints]:
 
 def _clicked(queries: pl.DataFrame, clicks: pl.DataFrame, sites: int) -> Sparse:
     """Shape (queries, sites): 1 where the query led to the site."""
-    pairs = queries.select("key").with_row_index("row").join(clicks, on="key")
-    places = pairs["row"].to_numpy(), pairs["column"].to_numpy()
+    pairs = queries.select("row").with_row_index().join(clicks, on="row")
+    places = pairs["index"].to_numpy(), pairs["column"].to_numpy()
     return csr_array((np.ones(len(pairs), np.float32), places), shape=(len(queries), sites))
