@@ -7,7 +7,9 @@ from intentory.classifier.grams import Grams
 from intentory.classifier.learners import Learner
 from intentory.classifier.learners.blend import Blend
 from intentory.classifier.learners.boost import Boost
+from intentory.classifier.learners.logistic import Logistic
 from intentory.classifier.learners.svm import LinearSvm
+from intentory.classifier.stuic import Ckts
 from intentory.errors import IntentoryError
 
 
@@ -24,6 +26,7 @@ class Method:
 METHODS = {
     "hybrid": Method(Grams, Blend, uses_vectors=True),
     "fast": Method(Grams, LinearSvm),
+    "stuic": Method(Ckts, Logistic, as_published=True),
     "boost": Method(Analyzed.by(word_ngrams), Boost, as_published=True),
 }
 

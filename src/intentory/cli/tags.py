@@ -49,16 +49,14 @@ def show(
     repository: Annotated[Path, typer.Argument(metavar="TAGS", help="From `tags build`.")],
     word: Annotated[str, typer.Argument(metavar="WORD", help="A word, or a whole query.")],
 ) -> None:
-    """Show a word's tags. For a text that is not a word, show the words inside it."""
+    """Show a word's tags. For a text that is not a word, show those of its words."""
     from intentory.text.normalize import normalize
     from intentory.text.tags import Tags
+    from intentory.text.tokens import words
 
     loaded, text = Tags.load(repository), normalize(word)
-    found = {text: loaded.of(text)}
-    if not found[text]:
+    if not loaded.of(text):
         print(plain(f"{word} is not in the repository."))
-        found = {
-            text[start:end]: its for start, end, its in loaded.matches(text) if end > start + 1
-        }
-    for each, its in found.items():
-        print(f"{plain(each)}\t{plain('|'.join(its))}")
+    for each in [text] if loaded.of(text) else dict.fromkeys(words(text)):
+        if found := loaded.of(each):
+            print(f"{plain(each)}\t{plain('|'.join(found))}")

@@ -8,13 +8,14 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.entities import read_entities
 from intentory.formats.files import read_text, suffix_of
+from intentory.formats.graphs import SUBJECT, is_rdf
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, read_table, source_name
+from intentory.formats.roles import UNNAMED
+from intentory.formats.tables import Source, find_column, missing_column, read_table
 
 Pairs = list[tuple[str, str]]
 
 _WORD_COLUMNS, _TAG_COLUMNS = ["word", "词", "词语"], ["tags", "tag", "标签"]
-GRAPH_SUFFIXES = (".nt", ".ttl")
 _LISTS = (".txt", ".dat", "")  # of files whose layout shows only in their lines
 _FREQUENCY = re.compile(r"([^\t]+)\t\s*\d+")
 # 糖尿病 N disease|疾病,... A sememe is `english|中文`, perhaps in braces or behind a relation mark.
@@ -24,27 +25,30 @@ _SEMEME = re.compile(r"\|(\w+)")
 
 def read_tags(source: Source, options: ReadOptions) -> tuple[str, Pairs]:
     """What kind of source it is, and its pairs."""
-    if isinstance(source, str | Path) and suffix_of(source) in _LISTS and not options.layout:
-        return _read_list(Path(source), options)
-    if not isinstance(source, str | Path) or suffix_of(source) not in GRAPH_SUFFIXES:
-        frame = read_table(source, options)
+    if isinstance(source, Path) and suffix_of(source) in _LISTS and not options.layout:
+        return _read_list(source, options)
+    if not is_rdf(source):
+        frame = read_table(source, options, [*_WORD_COLUMNS, *_TAG_COLUMNS, "name", *SUBJECT])
         if tags := find_column(frame, _TAG_COLUMNS, options.label_column, source):
-            word = find_column(frame, _WORD_COLUMNS, options.text_column, source)
+            word = find_column(frame, [*_WORD_COLUMNS, "name"], options.text_column, source)
             if word is None:
-                raise IntentoryError(
-                    f"{source_name(source)} has tags but no column `word`. "
-                    "Name the column of words with --text-column."
-                )
+                raise missing_column(frame, source, "column `word`", "Name it with --text-column.")
             return "a table", _split(frame.select(word, tags).drop_nulls().collect().rows())
-    entities = read_entities(source, options)
-    return "entity types", entities.select("name", "type").cast(pl.String).rows()
+    try:
+        entities = read_entities(source, options).select("name", "type")
+    except IntentoryError as error:
+        hint = "" if is_rdf(source) else " A table of tags needs the columns `word` and `tags`."
+        raise IntentoryError(f"{error}{hint}") from None
+    # A table of triples has no word for its subjects' type, so their main relation stands for it.
+    types = pl.col("type").str.replace(f"^[{UNNAMED}]", "subject of ")
+    return "entity types", entities.filter(pl.col("type") != UNNAMED).with_columns(types).rows()
 
 
 def _split(rows: list[tuple[object, object]]) -> Pairs:
     return [
         (str(word), str(tag))
         for word, cell in rows
-        for tag in (cell if isinstance(cell, list) else str(cell).split("|"))
+        for tag in (cell if isinstance(cell, list) else re.split("[|｜]", str(cell)))
     ]
 
 

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
@@ -28,13 +29,12 @@ def build_tags(
 
     With no source, the open ones are downloaded, from `mirror` if one is named.
     """
-    given = download_sources(mirror) if sources is None else each_source(_as_paths(sources))
-    found = [each for source in given for each in _inside(source, output)]
+    found = list(_files(download_sources(mirror) if sources is None else sources, output))
     if output is not None:
         refuse_overwrite(output, found)
     merged: defaultdict[str, list[str]] = defaultdict(list)
     for source in track(found, "Reading tag sources"):
-        if isinstance(source, str | os.PathLike) and is_repository(Path(source)):
+        if isinstance(source, Path) and is_repository(source):
             kind, pairs = "a tag repository", Tags.load(source).pairs()
         else:
             kind, pairs = read_tags(source, options or ReadOptions())
@@ -52,19 +52,17 @@ def build_tags(
     return tags
 
 
-def _as_paths(sources: Sources) -> Sources:
-    """Here a string is always a path, never a query."""
-    if isinstance(sources, list | tuple):
-        return [Path(each) if isinstance(each, str) else each for each in sources]
-    return sources
-
-
-def _inside(source: Source, output: str | os.PathLike[str] | None) -> Iterator[Source]:
-    """A folder's files, but for its notes and an earlier build; anything else as it is."""
-    if not (isinstance(source, str | os.PathLike) and Path(source).is_dir()):
-        yield source
-        return
-    for path in sorted(Path(source).iterdir()):
-        is_built = output and path.resolve() == Path(output).resolve() and is_repository(path)
-        if not (is_built or path.name.lower().startswith(_NOT_SOURCES)):
-            yield from _inside(path, output)
+def _files(given: Any, output: str | os.PathLike[str] | None) -> Iterator[Source]:
+    """Lists, patterns and folders opened up, but for a folder's notes and an earlier build."""
+    if isinstance(given, list | tuple):
+        for each in given:
+            yield from _files(each, output)
+    elif not isinstance(given, str | os.PathLike):
+        yield given
+    elif not Path(given).is_dir():
+        yield from (Path(str(file)) for file in each_source(given))
+    else:
+        for path in sorted(Path(given).iterdir()):
+            is_built = output and path.resolve() == Path(output).resolve() and is_repository(path)
+            if not (is_built or path.name.lower().startswith(_NOT_SOURCES)):
+                yield from _files(path, output)

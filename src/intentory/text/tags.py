@@ -1,82 +1,107 @@
 """The semantic tag repository: words and the tags that they carry.
 
-Its file is gzipped UTF-8: a header line with the format version, then a sorted line for each word,
-`word<TAB>tag|tag`. Loading only splits the lines; those of one first character are parsed when a
-text first has that character.
+Its file is a NumPy archive (`numpy.load` opens it) of integer arrays: `intentory_tags`, the format
+version; `edges`, the trie of the words; `starts` and `ids`, each node's tags; and `names`, the
+tags in UTF-8, one a line.
 """
 
-import gzip
 import os
+import zipfile
 import zlib
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
+from intentory.arrays import Sparse
 from intentory.errors import IntentoryError
 from intentory.storage import atomic_file
 from intentory.text.normalize import normalize
+from intentory.text.trie import Trie
 
-_HEADER, _FORMAT = "intentory tags ", 1
-_HOW_TO_BUILD = "`intentory tags build -o TAGS` makes one."
-_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error)
-_UNSPACED = "\u2e80"  # scripts from here on, Chinese among them, put no spaces between words
-
-_Branch = dict[str, tuple[str, ...]]  # every prefix of some words; one that is no word has no tags
+_MARK, _FORMAT = "intentory_tags", 1
+_SURE = 4  # characters; a longer match is no less likely to be chance
 
 
 class Tags:
     def __init__(self, tags: Mapping[str, Iterable[str]]) -> None:
         """Words are normalised, and those that become the same word pool their tags."""
-        pooled: dict[str, list[str]] = {}
-        for word, given in tags.items():
-            pooled.setdefault(normalize(word), []).extend(given)
-        self._lines = sorted(
-            f"{word}\t{cell}" for word, found in pooled.items() if word and (cell := _join(found))
-        )
-        self._branches: dict[str, _Branch] = {}
+        ids: dict[str, int] = {}
+        pooled: dict[str, dict[int, None]] = {}
+        for written, given in tags.items():
+            word = normalize(written)
+            for tag in given if word else ():
+                if name := " ".join(tag.split()):
+                    pooled.setdefault(word, {})[ids.setdefault(name, len(ids))] = None
+        self.names = list(ids)
+        self._trie, prefixes = Trie.of(pooled)
+        rows = [pooled.get(prefix, ()) for prefix in prefixes]
+        self._starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+        self._ids = np.array([tag for row in rows for tag in row], np.int32)
 
     def __len__(self) -> int:
-        return len(self._lines)
-
-    def pairs(self) -> list[tuple[str, str]]:
-        """Every word with each of its tags."""
-        rows = (line.split("\t") for line in self._lines)
-        return [(word, tag) for word, cell in rows for tag in cell.split("|")]
+        return int(np.count_nonzero(np.diff(self._starts)))
 
     def of(self, word: str) -> tuple[str, ...]:
         """The tags of a normalised word."""
-        return self._branch(word[0]).get(word, ()) if word else ()
-
-    def matches(self, text: str) -> Iterator[tuple[int, int, tuple[str, ...]]]:
-        """Start, end and tags of every word in a normalised text, overlapping ones too."""
-        branches, size = self._branches, len(text)
-        for start, first in enumerate(text):
-            if first < _UNSPACED and _splits_word(text, start):
-                continue
-            branch, end = branches.get(first) or self._branch(first), start + 1
-            while end <= size and (tags := branch.get(text[start:end])) is not None:
-                if tags and (text[end - 1] >= _UNSPACED or not _splits_word(text, end)):
-                    yield start, end, tags
-                end += 1
+        return self._at(self._trie.node(word))
 
     def within(self, text: str) -> list[str]:
-        """The tags of every word of the repository that occurs in a normalised text."""
-        return [tag for _, _, tags in self.matches(text) for tag in tags]
+        """The tags of every word that occurs in a normalised text. `counts` is for many texts."""
+        return [tag for node in self._trie.find([text])[2] for tag in self._at(node)]
+
+    def counts(self, texts: Sequence[str]) -> Sparse:
+        """Shape (texts, names): the characters of each normalised text that carry each tag."""
+        from scipy.sparse import csr_array
+
+        rows, lengths, nodes = self._trie.find(texts)
+        order = np.argsort(rows, kind="stable")
+        starts = rows[order].searchsorted(np.arange(len(texts) + 1)).astype(np.int32)
+        weights = np.minimum(lengths[order], _SURE).astype(np.float32)
+        shape = len(texts), len(self._trie.edges)
+        return csr_array((weights, nodes[order].astype(np.int32), starts), shape) @ self._by_node
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Every word with each of its tags."""
+        spans = zip(self._trie.prefixes(), pairwise(self._starts.tolist()), strict=True)
+        ids = self._ids.tolist()
+        return [(word, self.names[tag]) for word, (start, end) in spans for tag in ids[start:end]]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        content = "\n".join([f"{_HEADER}{_FORMAT}", *self._lines, ""]).encode()
-        with atomic_file(Path(path)) as scratch:
-            scratch.write_bytes(gzip.compress(content, compresslevel=4, mtime=0))
+        arrays = {
+            _MARK: np.array(_FORMAT),
+            "edges": self._trie.edges,
+            "starts": self._starts,
+            "ids": self._ids,
+            "names": np.frombuffer("\n".join([*self.names, ""]).encode(), np.uint8),
+        }
+        with (
+            atomic_file(Path(path)) as scratch,
+            zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            for name, array in arrays.items():  # `savez_compressed` takes seconds longer
+                with archive.open(f"{name}.npy", "w") as file:
+                    np.save(file, array)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        if not Path(path).is_file():
-            raise IntentoryError(f"There is no tag repository at {path}. {_HOW_TO_BUILD}")
+        if not Path(path).exists():
+            raise IntentoryError(
+                f"There is no tag repository at {path}. `intentory tags build -o {path}` makes one."
+            )
+        tags = cls({})
         try:
-            header, *lines = gzip.decompress(Path(path).read_bytes()).decode().split("\n")
-            version = int(header.split(_HEADER)[1])
-        except (*_DAMAGE, ValueError, IndexError):
+            with zipfile.ZipFile(path) as archive:
+                version = np.load(archive.open(f"{_MARK}.npy"))
+                if version <= _FORMAT:
+                    edges, tags._starts, tags._ids, names = (
+                        np.load(archive.open(f"{name}.npy"))
+                        for name in ("edges", "starts", "ids", "names")
+                    )
+        except (zipfile.BadZipFile, zlib.error, OSError, EOFError, KeyError, ValueError):
             raise IntentoryError(
                 f"{path} is not a tag repository, or is damaged. If it is a source of tags, "
                 f"run `intentory tags build {path} -o TAGS` first."
@@ -86,41 +111,24 @@ class Tags:
                 f"The tag repository {path} has format version {version}, and this release reads "
                 f"up to {_FORMAT}. Upgrade intentory."
             )
-        tags = cls({})
-        tags._lines = lines[:-1]
+        tags._trie, tags.names = Trie(edges), names.tobytes().decode().split("\n")[:-1]
         return tags
 
-    def _branch(self, first: str) -> _Branch:
-        if first not in self._branches:
-            branch: _Branch = {}
-            start = bisect_left(self._lines, first)
-            for line in self._lines[start : bisect_left(self._lines, first + "\U0010ffff", start)]:
-                word, _, cell = line.partition("\t")
-                branch[word] = tuple(cell.split("|"))
-                while (word := word[:-1]) and word not in branch:
-                    branch[word] = ()
-            self._branches[first] = branch
-        return self._branches[first]
+    def _at(self, node: int) -> tuple[str, ...]:
+        start, end = self._starts[node : node + 2]
+        return tuple(self.names[tag] for tag in self._ids[start:end])
+
+    @cached_property
+    def _by_node(self) -> Sparse:
+        from scipy.sparse import csr_array
+
+        ones, shape = np.ones(len(self._ids), np.float32), (len(self._starts) - 1, len(self.names))
+        return csr_array((ones, self._ids, self._starts), shape)
 
 
 def is_repository(path: Path) -> bool:
     """Whether this is a file that `Tags.save` wrote."""
-    if not path.is_file():
+    if not (path.is_file() and zipfile.is_zipfile(path)):
         return False
-    try:
-        with gzip.open(path) as file:
-            return file.read(len(_HEADER)) == _HEADER.encode()
-    except _DAMAGE:
-        return False
-
-
-def _join(tags: Iterable[str]) -> str:
-    """Distinct tags in one cell, free of the file's separators."""
-    tidy = (" ".join(tag.replace("|", " ").split()) for tag in tags)
-    return "|".join(dict.fromkeys(filter(None, tidy)))
-
-
-def _splits_word(text: str, at: int) -> bool:
-    """Whether `at` is inside a word of a spaced script, as `app` is in `happy`."""
-    pair = text[at - 1 : at + 1] if at else ""
-    return len(pair) == 2 and pair.isalnum() and max(pair) < _UNSPACED
+    with zipfile.ZipFile(path) as archive:
+        return f"{_MARK}.npy" in archive.namelist()
