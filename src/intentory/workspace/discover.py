@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-import polars as pl
-
 from intentory import limits
 from intentory.encoder import OnnxEncoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice
@@ -15,19 +13,17 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.tables import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.knowledge.proposal import note_entities
-from intentory.progress import log
 from intentory.storage import Store, refuse_overwrite
-from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
 from intentory.text.tags import Tags
 from intentory.workers import Workers, workers_at
-from intentory.workspace.clustering import METHODS, Job, cluster_queries
+from intentory.workspace.clustering import METHODS, Job
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.intake import add_known, add_logs, clicks_of, read_logs
+from intentory.workspace.placing import place, release, sample_of, staying_clusters
 from intentory.workspace.report import write_report
 from intentory.workspace.sampling import SAMPLE, choose_sample
-from intentory.workspace.snapshot import OWN_ENCODER, QUERIES, Settings, Snapshot, write_snapshot
-from intentory.workspace.spread import spread
+from intentory.workspace.snapshot import OWN_ENCODER, Settings, Snapshot, write_snapshot
 from intentory.workspace.traffic import Traffic
 from intentory.workspace.vectors import VectorCache
 from intentory.workspace.workspace import Workspace
@@ -71,6 +67,7 @@ def discover(
             dict((options.where or before.settings.where) if where is None else where),
             before.settings.seed if seed is None else seed,
             before.settings.grain + finer,
+            clusters,
         )
         reading, beside = replace(options, where=settings.where), options.beside_log()
         examples = add_known(known_sources, beside, before.known)
@@ -93,25 +90,14 @@ def discover(
             texts = [*queries.filter("chosen")["key"], *examples["text"]]
             settings, vectors = _vectors(encoder, texts, settings, before, workers)
 
-        staying = before.clusters
+        grew, staying = queries["cluster"].has_nulls(), before.clusters
         if state:
-            staying = state.clusters.select(staying.columns)
-            grew = queries["cluster"].has_nulls()
-            if clusters not in (None, len(staying)) or _sees_anew(before, settings, lexicon, grew):
-                log.info("Regrouping the clusters that nobody has decided on.")
-                staying = staying.filter(pl.col("cluster").is_in(list(state.settled)))
-        stays = pl.col("cluster").is_in(staying["cluster"].implode())
-        queries = queries.with_columns(
-            pl.when(stays).then(pl.col("cluster", "score")),
-            previous=pl.when(~stays).then("cluster"),
-        )
-        chosen = queries.filter("chosen").sort("key")
-        all_clicks = clicks_of(traffic, queries)
-        clicks = all_clicks.join(chosen, on="row").select("key", "site", "clicks").sort(pl.all())
-        chosen = chosen.select("key", "text", "count", "cluster", "score")
+            staying = staying_clusters(state, settings, lexicon, clusters, grew)
+        queries, all_clicks = release(queries, staying), clicks_of(traffic, queries)
+        chosen, clicks = sample_of(queries, all_clicks)
         new_ids = Decisions(store.path).new_cluster_ids
         job = Job(chosen, clicks, examples, staying, lexicon, vectors, settings, clusters, new_ids)
-        queries, described = _place(job, queries, all_clicks, workers)
+        queries, described = place(job, queries, all_clicks, workers)
         if lexicon.entities is None:
             note_entities(queries, traffic.scan())
         tables = {"queries": queries, "clusters": described, "known": examples, "clicks": clicks}
@@ -140,37 +126,3 @@ def _vectors(
     encoder = choose_encoder(choice or settings.encoder, [normalize(text) for text in texts])
     name = encoder.name if isinstance(encoder, OnnxEncoder) else OWN_ENCODER
     return replace(settings, encoder=name), VectorCache(encoder, before.folder, workers)
-
-
-def _sees_anew(before: Snapshot, settings: Settings, lexicon: Lexicon, grew: bool) -> bool:
-    """Whether the user has changed how queries are compared. A product list that comes along with
-    each week's log, a little longer every time, is no such change."""
-    if replace(settings, where=before.settings.where) != before.settings:
-        return True
-    old, new = before.lexicon, lexicon
-    if new.entities is not old.entities and new.entities is not None:
-        return old.entities is None or (not grew and old.entities.types != new.entities.types)
-    return old.tags is None and new.tags is not None
-
-
-def _place(
-    job: Job, queries: pl.DataFrame, clicks: pl.DataFrame, workers: Workers
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Fit the job's queries, and let the others follow. Gives QUERIES and the clusters."""
-    chosen, rest = job.queries, queries.filter(~pl.col("chosen"), pl.col("cluster").is_null())
-    if len(rest):
-        log.info(
-            f"The log has {len(queries):,} distinct queries. Fitting a sample of {len(chosen):,}, "
-            "from the heaviest and the tail; the rest follow by their words and clicks."
-        )
-    placed, described = cluster_queries(job)
-    queries = queries.update(placed.select("key", "cluster", "score"), on="key")
-    if len(rest):
-        sample = queries.filter("chosen").sort("key")
-        queries = queries.update(spread(job, sample, rest, clicks, workers), on="row")
-    rows = job.vectors.rows if job.vectors else {}
-    used = [rows.get(text) for text in job.lexicon.prepare(chosen["text"])] if rows else None
-    vector = chosen.select("key", vector=pl.Series(used) if used else None)
-    queries = queries.join(vector, on="key", how="left", maintain_order="left")
-    queries = queries.with_columns(fitted=pl.col("chosen") | pl.col("fitted").fill_null(False))
-    return queries.select(QUERIES.names()).cast(QUERIES), described

@@ -35,6 +35,7 @@ class Settings:
     where: dict[str, str] = field(default_factory=dict)
     seed: int = 0
     grain: int = 0  # steps finer (+) or coarser (-) than the data suggests
+    clusters: int | None = None  # the total that this run was asked for; it is not carried over
 
 
 OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
