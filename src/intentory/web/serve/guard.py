@@ -1,0 +1,107 @@
+"""What every request passes first: who may ask, how much they may send, and the counting."""
+
+import hmac
+import ipaddress
+import time
+from http import HTTPStatus
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from intentory.web.serve.messages import BODY_BYTES, Failure
+from intentory.web.serve.metrics import Metrics
+
+TOKEN_VARIABLE = "INTENTORY_TOKEN"
+Body = TypeVar("Body", bound=BaseModel)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def reply(body: BaseModel, status: int = 200) -> Response:
+    return Response(body.model_dump_json(), status, media_type="application/json")
+
+
+def failure(code: int, message: str) -> Response:
+    reason = HTTPStatus(code).phrase.replace(" ", "")
+    response = reply(Failure(reason=reason, message=message, code=code), code)
+    if code == HTTPStatus.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+async def parsed(request: Request, shape: type[Body]) -> Body:
+    """The JSON body, whatever its Content-Type says: Rasa's clients often leave that out."""
+    body, declared = bytearray(), int(request.headers.get("content-length", 0))
+    try:
+        if declared <= BODY_BYTES:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > BODY_BYTES:
+                    break
+        if max(declared, len(body)) > BODY_BYTES:
+            raise HTTPException(413, f"The body is over the limit of {BODY_BYTES:,} bytes.")
+        return shape.model_validate_json(body)
+    except ClientDisconnect:
+        raise HTTPException(400, "The body was cut short.") from None
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        place = ".".join(map(str, first["loc"]))[:80] or "The body"
+        status = 413 if first["type"].endswith("too_long") else 400
+        raise HTTPException(status, f"{place}: {first['msg']}.") from None
+
+
+class Guard:
+    """Plain ASGI, which costs a request far less than FastAPI's own kind of middleware."""
+
+    def __init__(self, app: ASGIApp, token: str | None, metrics: Metrics) -> None:
+        self._app, self._token, self._metrics = app, token, metrics
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        start, status = time.perf_counter(), 500
+
+        async def noting(message: Message) -> None:
+            nonlocal status
+            status = message.get("status", status)
+            await send(message)
+
+        try:
+            await (self._refusal(Request(scope)) or self._app)(scope, receive, noting)
+        finally:
+            route = getattr(scope.get("route"), "path", "other")
+            self._metrics.requests.labels(route, status).inc()
+            self._metrics.seconds.labels(route).observe(time.perf_counter() - start)
+
+    def _refusal(self, request: Request) -> Response | None:
+        if request.scope["path"] == "/health":
+            return None
+        if self._token:
+            scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
+            given = [bearer * (scheme.lower() == "bearer"), request.query_params.get("token", "")]
+            if any(hmac.compare_digest(each.encode(), self._token.encode()) for each in given):
+                return None
+            return failure(401, "Send the token as `Authorization: Bearer ...` or as `?token=...`.")
+        # A page on another site can make a browser call a server on loopback.
+        places = ["//" + request.headers.get("host", "localhost"), request.headers.get("origin")]
+        if all(_is_local(place) for place in places if place is not None):
+            return None
+        return failure(403, f"Only local callers are served until {TOKEN_VARIABLE} is set.")
+
+
+def _is_local(url: str) -> bool:
+    try:
+        return is_loopback(urlsplit(url).hostname or "")
+    except ValueError:
+        return False

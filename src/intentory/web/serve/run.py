@@ -1,0 +1,76 @@
+"""The server's process: its address, threads and signals."""
+
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+
+import uvicorn
+from threadpoolctl import threadpool_limits
+
+from intentory.errors import IntentoryError
+from intentory.storage import refuse_overwrite
+from intentory.web.serve.app import create_app
+from intentory.web.serve.guard import TOKEN_VARIABLE, is_loopback
+from intentory.web.serve.service import Service
+
+_CONNECTIONS = 2_000  # past them, the answer is 503
+_DRAIN_SECONDS = 8  # within the 10 that Docker waits before it kills
+_IDLE_SECONDS = 75  # over a load balancer's usual 60, so that it never reuses a closing connection
+
+
+def token_for(host: str) -> str | None:
+    """The token in the environment, which any host but loopback must have."""
+    token = os.environ.get(TOKEN_VARIABLE, "").strip()
+    if not token and not is_loopback(host):
+        raise IntentoryError(
+            f"--host {host} lets other machines call the server, so it needs a token. Set "
+            f"{TOKEN_VARIABLE} to a long random string, such as `openssl rand -hex 32` prints."
+        )
+    if not (token.isascii() and token.isprintable()):
+        raise IntentoryError(f"{TOKEN_VARIABLE} goes in a header, so it must be printable ASCII.")
+    return token or None
+
+
+def run(model: Path, host: str, port: int, threshold: float | None, rejected: Path | None) -> None:
+    """Serve until SIGTERM or Ctrl-C, then answer the requests in hand and return."""
+    token = token_for(host)
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, lambda *_: sys.exit(0))  # Uvicorn raises it again once it has drained
+    rejected_log = None
+    if rejected:
+        from intentory.web.serve.rejected import RejectedLog  # only it needs Polars's memory
+
+        refuse_overwrite(rejected, [model])
+        rejected_log = RejectedLog(rejected)
+    service = Service(model, threshold, rejected_log)
+    config = uvicorn.Config(
+        create_app(service, token),
+        log_level="warning",
+        access_log=False,  # it would hold `?token=`
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        limit_concurrency=_CONNECTIONS,
+        timeout_keep_alive=_IDLE_SECONDS,
+        timeout_graceful_shutdown=_DRAIN_SECONDS,
+    )
+    # The encoder has a thread for each processor; BLAS's own would only spin against them.
+    with _listen(host, port) as listener, threadpool_limits(1):
+        name = f"[{host}]" if ":" in host else host
+        print(f"Serving {model} at http://{name}:{listener.getsockname()[1]}", flush=True)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise IntentoryError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port."
+        ) from None
+    # Connections inherit this; without it an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
