@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterable
 
 import polars as pl
@@ -41,8 +42,10 @@ def why_not_fasttext(text: str, label: str) -> str | None:
 
 def dump_fasttext(examples: Iterable[tuple[str, str]]) -> bytes:
     """A file of (text, label) pairs. A line break becomes a space: it is the same query."""
+    # fastText learns in file order, and forgets the first intents if each one's rows lie together.
+    shuffled = sorted(examples, key=lambda row: zlib.crc32(row[0].encode()))
     return "".join(
         " ".join([*(_PREFIX + name for name in split_labels(label) or [NONE]), *text.splitlines()])
         + "\n"
-        for text, label in examples
+        for text, label in shuffled
     ).encode()
