@@ -2,34 +2,113 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import ModelFolder
+from intentory.cli.arguments import EncoderName, EntitiesFile, TagsFile
 from intentory.cli.reading import reads_files
-from intentory.cli.terminal import print_table
+from intentory.cli.terminal import narrated, print_table
+from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
+
+if TYPE_CHECKING:
+    from intentory.evaluation.result import Evaluation
+
+_SHOWN = 10  # rows of a list; the files and --json have them all
+_MODEL = "A model. To cross-validate, also a workspace or an examples file."
+_EXAMPLES = "Test examples. Left out, MODEL's own are cross-validated."
+_BASELINE = "An older model, or a table of another system's predictions."
 
 
 @reads_files
 def evaluate(
-    model: ModelFolder,
-    examples: Annotated[Path, typer.Argument(metavar="EXAMPLES")],
+    model: Annotated[str, typer.Argument(metavar="MODEL", help=_MODEL)],
+    examples: Annotated[
+        list[str] | None, typer.Argument(metavar="[EXAMPLES]...", help=_EXAMPLES)
+    ] = None,
     *,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    baseline: Annotated[str | None, typer.Option(metavar="OLD", help=_BASELINE)] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an HTML report.")
+    ] = None,
+    errors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the wrong rows as a table.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Reject below this confidence, not the model's own."),
+    ] = None,
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="For cross-validation.")] = 5,
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="To cross-validate examples with.")
+    ] = None,
+    encoder: EncoderName = None,
+    tags: TagsFile = None,
+    entities: EntitiesFile = None,
     options: ReadOptions,
 ) -> None:
-    """Score a model on labelled examples."""
-    from intentory import load
-    from intentory.classifier.metrics import measure
-    from intentory.formats.examples import read_examples
+    """Score a model on labelled examples, or cross-validate and find likely label errors."""
+    import intentory
+    from intentory.formats.writing import check_table_name
+    from intentory.storage import refuse_overwrite
 
-    texts, labels = (column.to_list() for column in read_examples(examples, options))
-    figures = measure(load(model).predict(texts), labels)
-    if as_json:
-        print(json.dumps(figures))
-    else:
-        print_table(
-            ["Figure", "Value"], [(name, f"{value:.3f}") for name, value in figures.items()]
+    for output in filter(None, (report, errors)):
+        refuse_overwrite(output, [model, *(examples or []), baseline, tags, entities])
+    if errors:
+        check_table_name(errors)
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise IntentoryError(f"The report is a web page, so end {report} in .html.")
+    training = {"method": method, "encoder": encoder, "tags": tags, "entities": entities}
+    with narrated():
+        result = intentory.evaluate(
+            model,
+            examples or None,
+            baseline=baseline,
+            threshold=threshold,
+            folds=folds,
+            options=options,
+            **{name: value for name, value in training.items() if value is not None},
         )
+    if as_json:
+        print(json.dumps(result.to_dict(), indent=2))
+    else:
+        _show(result)
+    if errors:
+        result.write_errors(errors)
+    if report:
+        result.write_report(report)
+
+
+def _show(result: "Evaluation") -> None:
+    """The long table comes first, so that the summary is what stays on the screen."""
+    print_table(
+        ["Intent", "Rows", "Precision", "Recall", "F1"],
+        [
+            (name, s.support, f"{s.precision:.1%}", f"{s.recall:.1%}", f"{s.f1:.1%}")
+            for name, s in sorted(result.intents.items(), key=lambda each: -each[1].f1)
+        ],
+    )
+    if result.confusions:
+        print("\nMost confused pairs")
+        pairs = [(pair.label, pair.intent, pair.count) for pair in result.confusions[:_SHOWN]]
+        print_table(["Label", "Answered as", "Rows"], pairs)
+    if result.folds and len(suspects := result.label_errors):
+        print(f"\nLikely label errors: {len(suspects):,} (--errors FILE writes them all)")
+        print_table(
+            ["Text", "Label", "Answer", "Confidence"],
+            [
+                (row["text"][:200], row["label"], row["intent"], f"{row['confidence']:.2f}")
+                for row in suspects.head(_SHOWN).to_dicts()
+            ],
+        )
+    if result.baseline and result.baseline.intents:
+        print("\nAgainst the baseline, the worst first")
+        changes = result.baseline.intents.items()
+        print_table(["Label", "Fixed", "Broken"], [(n, c.fixed, c.broken) for n, c in changes])
+    how = f", by {result.folds}-fold cross-validation" if result.folds else ""
+    print(f"\n{result.rows:,} rows{how}")
+    print_table(["Figure", "Value", ""], result.headline())
+    if result.baseline:
+        print(f"\n{result.baseline}")

@@ -1,0 +1,87 @@
+"""What `evaluate` returns."""
+
+import os
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from intentory.evaluation.answers import RIGHT
+from intentory.evaluation.baseline import Comparison
+from intentory.evaluation.metrics import Figures
+from intentory.formats.writing import write_table
+from intentory.storage import atomic_file
+from intentory.text.privacy import mask
+
+LIKELY_ERROR = pl.col("doubt") >= 0.5
+
+
+@dataclass(frozen=True)
+class Evaluation(Figures):
+    """The figures, and the rows that they come from."""
+
+    folds: int | None  # None with a test file
+    seen_in_training: int  # test rows that the model was trained on
+    unseen_accuracy: float | None  # on the others
+    baseline: Comparison | None
+    warnings: list[str]
+    answers: pl.DataFrame = field(repr=False, compare=False)
+
+    @property
+    def wrong(self) -> pl.DataFrame:
+        """The rows answered wrongly, the most doubtful labels first."""
+        rows = self.answers.filter(~RIGHT).sort("doubt", descending=True, maintain_order=True)
+        return rows.with_columns(likely_label_error=LIKELY_ERROR)
+
+    @property
+    def label_errors(self) -> pl.DataFrame:
+        """The wrong rows where the model, which never saw them, is sure enough to be heard."""
+        return self.wrong.filter(LIKELY_ERROR)
+
+    def headline(self) -> list[tuple[str, str, str]]:
+        """The main figures in words: name, value, meaning."""
+        scope, (low, high) = self.out_of_scope, self.accuracy_interval
+        averages = {"Macro": self.macro, "Micro": self.micro}
+        lines = [
+            ("Accuracy", self.accuracy, f"95% interval {low:.1%} to {high:.1%}"),
+            ("Best-guess accuracy", self.best_guess_accuracy, "in-scope rows, if none is rejected"),
+            *(
+                (f"{name} F1", s.f1, f"precision {s.precision:.1%}, recall {s.recall:.1%}")
+                for name, s in averages.items()
+            ),
+            ("In-scope rows rejected", scope.in_scope_rejected, "answered with none"),
+            ("Calibration error", self.calibration_error, "gap between confidence and accuracy"),
+        ]
+        if scope.support:
+            detail = f"precision {scope.precision:.1%}, recall {scope.recall:.1%}"
+            lines += [
+                ("Out-of-scope F1", scope.f1, f"{detail}, on {scope.support:,} rows"),
+                ("Out-of-scope AUROC", scope.auroc, "of confidence, at any threshold"),
+            ]
+        return [(name, f"{value:.1%}", note) for name, value, note in lines if value is not None]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it. Texts are masked."""
+        errors = self.label_errors.select("text", "label", "intent", "confidence", "doubt")
+        figures = {each.name: getattr(self, each.name) for each in fields(Figures)}
+        return {
+            **asdict(Figures(**figures)),
+            "folds": self.folds,
+            "seen_in_training": self.seen_in_training,
+            "unseen_accuracy": self.unseen_accuracy,
+            "baseline": self.baseline and asdict(self.baseline),
+            "label_errors": [{**row, "text": mask(row["text"])} for row in errors.to_dicts()],
+            "warnings": self.warnings,
+        }
+
+    def write_errors(self, target: str | os.PathLike[str]) -> None:
+        """The wrong rows as a table. Texts are as given, so that they can be found and mended."""
+        write_table(self.wrong.with_columns(pl.col("confidence", "doubt").round(4)), target)
+
+    def write_report(self, target: str | os.PathLike[str]) -> None:
+        """One HTML file that works offline. Texts are masked."""
+        from intentory.evaluation.page import render
+
+        with atomic_file(Path(target)) as scratch:
+            scratch.write_text(render(self), encoding="utf-8")

@@ -1,0 +1,33 @@
+"""Another system's predictions in one shape."""
+
+import polars as pl
+
+from intentory.formats import columns as usual
+from intentory.formats.logs import text_column
+from intentory.formats.options import ReadOptions
+from intentory.formats.rasa_names import FALLBACK
+from intentory.formats.tables import Source, find_column, missing_column, open_table
+from intentory.labels import NONE
+from intentory.progress import log
+
+# Such a table often has the true label too, so the names that can only mean an answer come first.
+_ANSWER = (
+    *("prediction", "predicted", "predicted intent", "predicted label", "intent prediction"),
+    *("pred", "预测", "预测意图", "intent", *usual.LABEL),
+)
+
+
+def read_predictions(source: Source, options: ReadOptions) -> pl.DataFrame:
+    """`text` and `intent`. A blank answer is `none`."""
+    table = open_table(source, options)
+    text, answer = text_column(table, options, source), find_column(table, _ANSWER, None, source)
+    if answer is None:
+        raise missing_column(table, source, "column of predictions", "Call it `prediction`.")
+    log.info(f"The baseline's answers are the column `{answer}` of {table.name}.")
+    intent = table.text(answer).fill_null(NONE).replace(FALLBACK, NONE)
+    batches = (
+        batch.select(text=table.text(text), intent=intent)
+        for batch in table.numbered([text, answer])
+    )
+    empty = pl.DataFrame(schema={"text": pl.String, "intent": pl.String})
+    return pl.concat([empty, *batches]).drop_nulls()
