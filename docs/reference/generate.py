@@ -1,9 +1,11 @@
 """Write commands.md from the commands themselves: `python docs/reference/generate.py`."""
 
+from dataclasses import fields
 from pathlib import Path
 
 from typer.main import get_command
 
+from intentory import ReadOptions
 from intentory.cli import app
 
 PAGE = Path(__file__).with_name("commands.md")
@@ -39,11 +41,7 @@ def table(parameters):
 
 
 def page():
-    from inspect import signature
-
-    from intentory.cli.reading import _read_options
-
-    shared, reading, parts = signature(_read_options).parameters, [], [INTRODUCTION]
+    shared, reading, parts = {field.name for field in fields(ReadOptions)}, [], [INTRODUCTION]
     for name, command in commands(get_command(app)):
         reading = [p for p in command.params if p.name in shared] or reading
         own = [p for p in command.params if p.name not in shared]

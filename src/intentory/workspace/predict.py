@@ -2,9 +2,10 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
@@ -12,9 +13,10 @@ import polars as pl
 from intentory.classifier.model import Model, load
 from intentory.formats.logs import text_column
 from intentory.formats.options import ReadOptions
+from intentory.formats.table import Table
 from intentory.formats.tables import Source, Sources, each_source, open_table
 from intentory.formats.writing import write_batches
-from intentory.progress import track
+from intentory.progress import log, track
 from intentory.storage import Store, refuse_overwrite
 from intentory.workers import shared_path, workers_at
 
@@ -52,44 +54,39 @@ def predict_files(
     )
     answers = _answer_columns(task)
     tables = [open_table(file, task.options) for file in files]
-    columns = [text_column(t, task.options, file) for t, file in zip(tables, files, strict=True)]
     shapes = [_renamed(pl.DataFrame(schema=table.schema), answers) for table in tables]
     schema = {**pl.concat(shapes, how="diagonal_relaxed").schema, **answers}
     with workers_at(scheduler) as workers:
         if workers.remote:
-            done = workers.map(
-                _answer_file, task, track(list(map(shared_path, files)), "Predicting")
-            )
-            batches = (pl.read_parquet(part) for parts in done for part in parts)
+            paths = track(list(map(shared_path, files)), "Predicting")
+            parts = chain.from_iterable(workers.map(_answer_file, task, paths))
+            write_batches(map(pl.read_parquet, parts), target, schema)
         else:
-            pairs = zip(track(tables, "Predicting"), columns, strict=True)
-            batches = (
-                batch
-                for table, column in pairs
-                for batch in _answered(task, table.batches(), column)
-            )
-        write_batches(batches, target, schema)
+            batches = (_answered(task, table) for table in track(tables, "Predicting"))
+            write_batches(chain.from_iterable(batches), target, schema)
 
 
-def _answered(task: _Task, batches: Iterator[pl.DataFrame], column: str) -> Iterator[pl.DataFrame]:
+def _answered(task: _Task, table: Table) -> Iterator[pl.DataFrame]:
     model, schema = _model(task.model, task.version), _answer_columns(task)
-    for rows in (rows for batch in batches for rows in batch.iter_slices(_STEP)):
-        texts = rows[column].cast(pl.String).fill_null("").to_list()
+    column, count = text_column(table, task.options, table.name), 0
+    for rows in (rows for batch in table.batches() for rows in batch.iter_slices(_STEP)):
+        texts = rows.select(table.text(column).fill_null("")).to_series().to_list()
         found = model.answers(texts, threshold=task.threshold)
-        answers = [found.intent, found.confidence, found.best_guess]
+        answers: list[Sequence[object]] = [found.intent, found.confidence, found.best_guess]
         if (gazetteer := model.lexicon.entities) is not None:
-            answers.append(
-                ["|".join(f"{e.type}:{e.value}" for e in gazetteer.find(t)) for t in texts]
-            )
+            entities = map(gazetteer.find, texts)
+            answers.append(["|".join(f"{e.type}:{e.value}" for e in each) for each in entities])
         if task.explain:
             answers.append([str(reason) for reason in model.explain(texts)])
+        count += len(rows)
         yield _renamed(rows, schema).hstack(pl.DataFrame(answers, schema, orient="col"))
+    log.info(f"Read {Path(table.name).name} (`{column}` as text): {count:,} rows.")
 
 
 def _answer_file(task: _Task, file: Source) -> list[bytes]:
     """On a worker: the answered rows of one file, as Parquet."""
-    table, parts = open_table(file, task.options), []
-    for rows in _answered(task, table.batches(), text_column(table, task.options, file)):
+    parts = []
+    for rows in _answered(task, open_table(file, task.options)):
         rows.write_parquet(part := io.BytesIO())
         parts.append(part.getvalue())
     return parts
