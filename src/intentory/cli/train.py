@@ -33,6 +33,12 @@ def train(
     encoder: EncoderName = None,
     tags: TagsFile = None,
     entities: EntitiesFile = None,
+    parser: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER", help="For stuic: spaCy's zh_core_web_sm, if it is not installed."
+        ),
+    ] = None,
     per_intent: Annotated[
         int | None,
         typer.Option(
@@ -48,7 +54,7 @@ def train(
     import intentory
     from intentory.storage import Store, refuse_overwrite
 
-    refuse_overwrite(output, [*sources, entities, tags, encoder])
+    refuse_overwrite(output, [*sources, entities, tags, encoder, parser])
     Store(output, "model").check_writable()
     with narrated():
         model = intentory.train(
@@ -57,6 +63,7 @@ def train(
             encoder=encoder,
             tags=tags,
             entities=entities,
+            parser=parser,
             per_intent=per_intent,
             seed=seed,
             options=options,

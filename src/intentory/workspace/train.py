@@ -36,6 +36,7 @@ def train(
     encoder: EncoderChoice = None,
     tags: str | os.PathLike[str] | None = None,
     entities: "Source | None" = None,
+    parser: str | os.PathLike[str] | None = None,
     per_intent: int | None = None,
     seed: int = 0,
     options: ReadOptions | None = None,
@@ -51,6 +52,7 @@ def train(
         encoder=encoder,
         tags=tags,
         entities=entities,
+        parser=parser,
         per_intent=per_intent,
         seed=seed,
         options=options,
@@ -68,6 +70,7 @@ def training_set(
     encoder: EncoderChoice = None,
     tags: str | os.PathLike[str] | None = None,
     entities: "Source | None" = None,
+    parser: str | os.PathLike[str] | None = None,
     per_intent: int | None = None,
     seed: int = 0,
     options: ReadOptions | None = None,
@@ -97,7 +100,7 @@ def training_set(
     repository = Tags.load(Path(tags)) if tags else next(filter(None, brought), None)
     if uses_vectors and encoder is None:
         encoder = _encoder_of(works)
-    return examples, Recipe(method, encoder, Lexicon(gazetteer, repository), seed)
+    return examples, Recipe(method, encoder, Lexicon(gazetteer, repository, parser), seed)
 
 
 def _opened(source: Any) -> "list[Source | Workspace]":
