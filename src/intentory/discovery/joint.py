@@ -1,58 +1,95 @@
-"""The method `joint`: the intent generates the query's sentence vector and its clicks."""
+"""The method `joint`: one model of sentence vectors, words and clicks, which sizes itself."""
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array
 
-from intentory.arrays import Floats, Ints, Sparse, softmax, unit_rows
+from intentory.arrays import Floats, Ints, Sparse, unit_rows
+from intentory.discovery.geometry import k_means, means, one_hot, principal, renumbered, whitened
+from intentory.discovery.mixture import Mixture
+from intentory.discovery.neighbours import neighbour_graph, random_walk, smoothed
 from intentory.discovery.problem import Problem, Solution
+from intentory.discovery.renewal import kept_out, newcomers
+from intentory.discovery.split import split_to
+from intentory.discovery.tree import Tree
 
-_NEIGHBOURS, _SHARPNESS, _ROUNDS = 12, 25.0, 20
+_DIMENSIONS = 128
+_KNOWN_DIMENSIONS = 256  # in which the examples show what matters
+_KNOWN_SHRINKAGE = 0.3
+_SMOOTHING = 4  # steps over the graph
+_GROUPS = 600  # small groups that the tree starts from
+_SPARE = 1.7  # times the final number of clusters, in the first fit
+_RAW = 1.0
+_R1, _R2 = 3, 5
+_VOTES = 0
 
 
 def solve_joint(problem: Problem) -> Solution:
-    assert problem.vectors is not None
-    vectors = unit_rows(problem.vectors - problem.vectors.mean(axis=0))
-    graph = _neighbour_graph(vectors)
-    vectors = unit_rows(vectors + graph @ vectors + graph @ (graph @ vectors))
-    free = problem.clamped < 0
-    start = problem.clamped.copy()
-    new = round(np.sqrt(free.sum() / 2)) if problem.new is None else problem.new
-    if new and free.any():
-        start[free] = problem.fixed + _first_clusters(vectors[free], new, problem.seed)
-    posteriors = (start[:, None] == np.arange(problem.fixed + new)).astype(np.float32)
-    clicks = (problem.clicks > 0).astype(np.float32)
-    for _ in range(_ROUNDS):
-        centres = unit_rows(posteriors.T @ vectors)
-        evidence = _SHARPNESS * vectors @ centres.T + _click_evidence(clicks, posteriors)
-        fresh = softmax(evidence)
-        posteriors[free] = ((fresh + graph @ fresh) / 2)[free]
-    return Solution(posteriors.argmax(axis=1), posteriors.max(axis=1))
+    points, queries = _points(problem), problem.queries
+    if problem.idle or len(points) == 1:
+        return Solution(np.maximum(problem.earlier, 0), np.ones(queries), points)
+    graph = neighbour_graph(points, problem.words, problem.seed)
+    mixture = Mixture(points, [problem.words, problem.clicks, problem.tags], random_walk(graph))
+    clusters, posteriors = _afresh(problem, mixture, graph)
+    if problem.kept:
+        clusters, posteriors = _renewed(problem, mixture, clusters)
+    own = points[:queries]
+    clusters = kept_out(problem, renumbered(clusters[:queries]), own)
+    if problem.new is not None:  # a known intent may have drawn no query
+        total = problem.kept + problem.new
+        clusters = split_to(total, clusters, problem.kept, own, problem.words[:queries])
+    # A posterior only says that no other cluster is nearer. Junk is far from all of them.
+    cosine = (own * unit_rows(means(own, clusters))[clusters]).sum(axis=1).clip(0, 1)
+    return Solution(clusters, posteriors[:queries] * cosine * (2 - cosine), points)
 
 
-def _neighbour_graph(vectors: Floats) -> Sparse:
-    count = min(_NEIGHBOURS, len(vectors))
-    blocks = np.array_split(vectors, len(vectors) // 512 + 1)
-    near = np.vstack([np.argpartition(-b @ vectors.T, count - 1)[:, :count].copy() for b in blocks])
-    weights = np.full(near.size, 1 / count, np.float32)
-    starts = np.arange(0, near.size + 1, count)
-    return csr_array((weights, near.ravel(), starts), shape=(len(vectors), len(vectors)))
+def _points(problem: Problem) -> Floats:
+    """The vectors, in a metric that discounts what varies among one known intent's examples."""
+    points = problem.vectors
+    assert points is not None
+    if problem.known:
+        points = whitened(principal(points, _KNOWN_DIMENSIONS), problem.intents, _KNOWN_SHRINKAGE)
+    return principal(points, _DIMENSIONS)
 
 
-def _first_clusters(vectors: Floats, count: int, seed: int) -> Ints:
-    """Over-cluster by k-means, then merge by Ward's rule."""
-    if len(vectors) < 2:
-        return np.zeros(len(vectors), int)
-    centres = np.random.default_rng(seed).permutation(vectors)[: 8 * count]
-    for _ in range(8):
-        nearest = (vectors @ centres.T).argmax(axis=1)
-        centres = np.zeros_like(centres)
-        np.add.at(centres, nearest, vectors)
-        centres = unit_rows(centres)
-    return np.asarray(fcluster(linkage(centres, "ward"), count, "maxclust")[nearest] - 1)
+def _afresh(problem: Problem, mixture: Mixture, graph: Sparse) -> tuple[Ints, Floats]:
+    """Clusters of all rows and their posteriors, as if there had been no earlier run.
+
+    EM cannot move a whole group, so it first fits more clusters than are wanted, and those merge.
+    """
+    points, known = mixture.points, problem.known
+    smooth = smoothed(points, mixture.walk, _SMOOTHING)
+    asked = None if problem.new is None else problem.kept + problem.new
+    small = len(points) <= _GROUPS
+    groups = (
+        np.arange(len(points))
+        if small
+        else k_means(smooth, max(min(_GROUPS, len(points) // 4), 2 * (asked or 0)), problem.seed)
+    )
+    tree = Tree(smooth, _anchored(groups, problem.intents), known)
+    count = asked or max(known, problem.regrained(tree.natural_count(graph)))
+    clusters, _ = mixture.fit(tree.cut(round(_SPARE * count)), problem.intents, _R1)
+    clusters = Tree(np.hstack([smooth, _RAW * points]), clusters, known).cut(count)
+    return mixture.fit(clusters, problem.intents, _R2)
 
 
-def _click_evidence(clicks: Sparse, posteriors: Floats) -> Floats:
-    counts = clicks.T @ posteriors
-    counts += 50 * counts.sum(axis=1, keepdims=True) / max(counts.sum(), 1) + 1e-6
-    return np.asarray(clicks @ np.log(counts / counts.sum(axis=0)))
+def _anchored(groups: Ints, intents: Ints) -> Ints:
+    """The groups after one for each known intent, which takes those that its examples lead."""
+    if (known := int(intents.max()) + 1) == 0:
+        return groups
+    votes = (one_hot(groups).T @ one_hot(intents)).toarray()
+    sure = votes.max(axis=1) > np.maximum(votes.sum(axis=1) / 2, _VOTES)
+    groups = np.where(sure[groups], votes.argmax(axis=1)[groups], known + groups)
+    return renumbered(np.where(intents >= 0, intents, groups))
+
+
+def _renewed(problem: Problem, mixture: Mixture, fresh: Ints) -> tuple[Ints, Floats]:
+    """The earlier clusters, and those of the fresh ones that earlier runs had not seen."""
+    queries, examples = problem.queries, len(fresh) - problem.queries
+    around = np.zeros((len(fresh), 2))
+    around[:queries, 0], around[:queries, 1] = problem.earlier >= 0, 1
+    around = mixture.walk @ (mixture.walk @ around)
+    familiar = around[:queries, 0] / np.maximum(around[:queries, 1], 1e-9)
+    start, clamped = (
+        np.pad(labels, (0, examples), constant_values=-1)
+        for labels in (newcomers(problem, renumbered(fresh[:queries]), familiar), problem.earlier)
+    )
+    return mixture.fit(start, clamped, _R2)

@@ -2,21 +2,52 @@
 
 from dataclasses import dataclass
 
-from intentory.arrays import Floats, Ints, Sparse
+from intentory.arrays import Bools, Floats, Ints, Sparse
 
 
 @dataclass(frozen=True)
 class Problem:
-    words: Sparse  # (queries, terms) counts
-    clicks: Sparse  # (queries, sites) counts
-    vectors: Floats | None  # (queries, dimensions)
-    clamped: Ints  # (queries,) a cluster below `fixed`, or -1 where the query is free
-    fixed: int  # clusters that exist already: known intents, and those of earlier runs
-    new: int | None  # clusters to open; None lets the method choose
-    seed: int
+    """Arrays with one row for each text: the log's queries, then any known examples."""
+
+    words: Sparse  # (rows, terms) counts
+    clicks: Sparse  # (rows, sites) counts
+    tags: Sparse  # (rows, semantic tags) counts
+    vectors: Floats | None  # (rows, dimensions)
+    intents: Ints  # (rows,) the known intent that a row is clamped to, or -1
+    earlier: Ints  # (queries,) the cluster of an earlier run that a query stays in, or -1
+    loose: Bools  # (queries,) taken out of an undecided cluster, so barred from the earlier ones
+    new: int | None = None  # clusters to open beside the earlier ones; None lets the method choose
+    grain: int = 0  # steps finer (+) or coarser (-) than the method's choice
+    seed: int = 0
+
+    @property
+    def queries(self) -> int:
+        return len(self.earlier)
+
+    @property
+    def known(self) -> int:
+        """The number of known intents, which are numbered from 0 without gaps."""
+        return int(self.intents.max(initial=-1)) + 1
+
+    @property
+    def kept(self) -> int:
+        """The number of earlier clusters, which are numbered from 0 without gaps."""
+        return int(self.earlier.max(initial=-1)) + 1
+
+    @property
+    def idle(self) -> bool:
+        """Whether every query has its cluster already."""
+        return bool((self.earlier >= 0).all())
+
+    def regrained(self, clusters: int) -> int:
+        """A number of clusters after the steps of `grain`: a half more, and at least 1, each."""
+        scaled = round(clusters * 1.5 ** max(-50, min(self.grain, 50)))
+        step = max if self.grain > 0 else min
+        return max(1, step(scaled, clusters + self.grain))
 
 
 @dataclass(frozen=True)
 class Solution:
-    clusters: Ints  # (queries,)
+    clusters: Ints  # (queries,) earlier clusters keep their numbers, and new ones follow
     scores: Floats  # (queries,) from 0 to 1: how surely the query belongs
+    points: Floats  # (rows, dimensions) unit vectors in the space that the method compared in

@@ -1,31 +1,39 @@
-"""From a table of queries to clusters: the arrays that a method needs, and what it found."""
+"""From a table of queries to described clusters with lasting ids."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
-from intentory.classifier.training import Recipe, fit_model
-from intentory.discovery.describe import describe
-from intentory.discovery.problem import Problem, Solution
+from intentory.arrays import Bools, Floats, Ints
+from intentory.discovery.covering import cover_by_examples, cover_by_votes
+from intentory.discovery.describe import DESCRIPTION, describe
+from intentory.discovery.geometry import means, renumbered
+from intentory.discovery.joint import solve_joint
+from intentory.discovery.layout import layout
+from intentory.discovery.naming import TERMS, public_words
+from intentory.discovery.problem import Problem
 from intentory.errors import IntentoryError
 from intentory.labels import split_labels
+from intentory.text.junk import is_junk
 from intentory.text.lexicon import Lexicon
-from intentory.text.terms import Vocabulary
-from intentory.text.tokens import words
+from intentory.workspace import problems
 from intentory.workspace.snapshot import Settings
 from intentory.workspace.vectors import VectorCache
 
 METHODS = ("joint", "cim")
-_SURE = 0.6  # the posterior from which a known intent is clamped
+JUNK_SCORE = 0.05
+_JUNK, _ENTITY = "junk", "entity_only"  # the names of the clusters that are formed by rule
 
 
 @dataclass(frozen=True)
 class Job:
     """The queries to fit on: all of a small log, a sample of a large one."""
 
-    queries: pl.DataFrame  # key, text, count, cluster, score; by key; cluster is null where free
+    queries: pl.DataFrame  # key, text, count, cluster, score, previous; by key; see QUERIES
     clicks: pl.DataFrame  # key, site, clicks
     known: pl.DataFrame  # text, label
     earlier: pl.DataFrame  # the clusters that stay, as in Snapshot.clusters
@@ -36,69 +44,204 @@ class Job:
     new_ids: Callable[[int], list[int]]
 
 
+@dataclass(frozen=True)
+class _Fit:
+    """Earlier clusters go by their id, and new ones by a negative number until they get one."""
+
+    clusters: Ints  # (queries,)
+    scores: Floats  # (queries,)
+    covered: dict[int, str]
+    centres: dict[int, Floats]
+
+
 def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The queries with every cluster and score filled in, and the table of all clusters."""
-    intents = sorted({intent for label in job.known["label"] for intent in split_labels(label)})
-    covering = dict(job.earlier.select("covered_by", "cluster").iter_rows())
-    ids: list[int | None] = [*job.earlier["cluster"], *(None for i in intents if i not in covering)]
-    covered = [*job.earlier["covered_by"], *(i for i in intents if i not in covering)]
-    slots = {cluster: slot for slot, cluster in enumerate(ids) if cluster is not None}
-    clamped = np.array([slots.get(cluster, -1) for cluster in job.queries["cluster"]])
-    if intents:
-        method = "hybrid" if job.vectors else "fast"
-        model = fit_model(
-            list(job.known["text"]),
-            list(job.known["label"]),
-            Recipe(method, job.vectors, job.lexicon),
-        )
-        for row, guess in enumerate(model.predict(job.queries["text"].to_list())):
-            if clamped[row] < 0 and guess.confidence >= _SURE:
-                clamped[row] = covered.index(guess.best_guess)
-    if job.total is not None and job.total <= len(intents):
-        raise IntentoryError(
-            f"--clusters {job.total} is the total, so it must exceed the "
-            f"{len(intents)} known intents."
-        )
-    prepared = job.lexicon.prepare(job.queries["text"])
-    terms = [words(text) for text in prepared]
-    clicked = dict(
-        job.clicks.group_by("key")
-        .agg(pl.col("site").repeat_by(pl.col("clicks").clip(0, 10)).explode())
-        .iter_rows()
-    )
-    sites = [clicked.get(key, []) for key in job.queries["key"]]
+    """The queries with every cluster and score filled in, and the table of all clusters.
+
+    A query that has a cluster keeps it, and its score.
+    """
+    intents = {intent for label in job.known["label"].unique() for intent in split_labels(label)}
+    _check_total(job, len(intents))
+    free = job.queries["cluster"].is_null().to_numpy()
+    clusters = job.queries["cluster"].fill_null(0).to_numpy().copy()
+    junk = np.array([is_junk(key) for key in job.queries["key"]], bool)
+    scores, rest = np.ones(len(free)), np.ones(len(free), bool)
+    room = None if job.total is None else job.total - len(job.earlier)
+    names = {}
+    for name, group in _groups_by_rule(job, junk, len(intents)):
+        rest &= ~group
+        if (joining := group & free).any():
+            clusters[joining] = home = _home(job, group) or -len(free) - len(names) - 1
+            if home < 0:
+                names[home] = name
+    covered: dict[int, str] = {}
+    centres: dict[int, Floats] = {}
+    if rest.any():
+        fit = _fit(job, job.queries.filter(rest), None if room is None else room - len(names))
+        clusters[rest & free] = fit.clusters[free[rest]]
+        scores[rest], covered, centres = fit.scores, fit.covered, fit.centres
+    scores[junk] = JUNK_SCORE
+
+    queries = job.queries.with_columns(
+        cluster=clusters, score=pl.col("score").fill_null(pl.Series(scores.round(4)))
+    ).cast({"score": pl.Float32})
+    opened = queries.filter(pl.col("cluster") < 0).group_by("cluster").agg(pl.sum("count"))
+    order = opened.sort("count", "cluster", descending=True)["cluster"]
+    id_of = dict(zip(order, job.new_ids(len(order)), strict=True))
+    queries = queries.with_columns(pl.col("cluster").replace(id_of))
+    covered = {id_of.get(cluster, cluster): intent for cluster, intent in covered.items()}
+    centres = {id_of.get(cluster, cluster): centre for cluster, centre in centres.items()}
+    names = {id_of[cluster]: name for cluster, name in names.items()}
+    described = _described(job, queries, intents, names, centres)
+    covering = pl.col("cluster").replace_strict(covered, default=None, return_dtype=pl.String)
+    return queries, described.with_columns(covered_by=covering)
+
+
+def _check_total(job: Job, known: int) -> None:
+    if job.total is None:
+        return
+    free, kept = job.queries["cluster"].null_count(), len(job.earlier)
+    if job.total <= known:
+        problem = f"is the total, so it must exceed the {known:,} known intents"
+    elif job.total > kept + free:
+        problem = f"is more than the {free:,} distinct queries to group"
+        problem += f" and the {kept:,} decided clusters" if kept else ""
+    elif job.total < kept + _loose(job.queries).any():
+        problem = f"is the total, so it must exceed the {kept:,} decided clusters"
+    else:
+        return
+    raise IntentoryError(f"--clusters {job.total:,} {problem}.")
+
+
+def _loose(queries: pl.DataFrame) -> Bools:
+    if "previous" not in queries.columns:
+        return np.zeros(len(queries), bool)
+    return (queries["previous"].is_not_null() & queries["cluster"].is_null()).to_numpy()
+
+
+def _groups_by_rule(job: Job, junk: Bools, known: int) -> list[tuple[str, Bools]]:
+    """The queries that need no model: bare entities, and junk. When the number of clusters is
+    given, a little junk is not worth one of them."""
+    groups = []
+    if (entities := job.lexicon.entities) is not None:
+        bare = np.array([entities.is_only_entity(text) for text in job.queries["text"]], bool)
+        groups.append((_ENTITY, bare))
+        junk &= ~bare  # a film may be called 1917
+    if job.total is None or junk.mean() * job.total > 0.25:
+        groups.append((_JUNK, junk))
+    groups = [(name, group) for name, group in groups if group.any()]
+    if job.total is not None and groups:
+        others = ~np.any([group for _, group in groups], axis=0)
+        left = (others & job.queries["cluster"].is_null().to_numpy()).sum()
+        if not max(0, known - len(job.earlier)) < job.total - len(job.earlier) - len(groups) <= left:
+            return []
+    return groups
+
+
+def _home(job: Job, group: Bools) -> int | None:
+    """The earlier cluster that is mostly of this group, if there is one."""
+    if _loose(job.queries)[group].any():
+        return None
+    members = job.queries.select("cluster", inside=group).drop_nulls().group_by("cluster")
+    homes = members.agg(pl.sum("inside"), pl.len()).filter(pl.col("inside") > pl.col("len") / 2)
+    return int(homes.sort("inside", "cluster")["cluster"][-1]) if len(homes) else None
+
+
+def _fit(job: Job, queries: pl.DataFrame, new: int | None) -> _Fit:
+    texts = job.lexicon.prepare(queries["text"])
+    kept = queries["cluster"].drop_nulls().unique().sort().to_numpy()
+    earlier = renumbered(queries["cluster"].fill_null(-1).to_numpy())
+    row_of, guesses = np.arange(len(texts)), [None] * len(texts)
+    if job.vectors is None:
+        rows, count = texts, problems.count_words
+        if any(split_labels(label) for label in job.known["label"].unique()):
+            written, seed = queries["text"].to_list(), job.settings.seed
+            guesses = problems.confident_guesses(job.known, job.lexicon, written, seed)
+    else:
+        row_of, count = _shared_rows(texts, earlier, new), problems.count_content
+        rows = [texts[first] for first in np.unique(row_of, return_index=True)[1]]
+        examples, logged = problems.anchors(job.known, job.lexicon, rows), set(rows)
+        rows += [text for text in examples if text not in logged]
+        guesses = [examples.get(text) for text in rows]
+    names = sorted({guess for guess in guesses if guess is not None})
+    number = {name: index for index, name in enumerate(names)}
+    stays = np.full(row_of.max() + 1, -1)
+    np.maximum.at(stays, row_of, earlier)
     problem = Problem(
-        Vocabulary.of(terms).counts(terms),
-        Vocabulary.of(sites).counts(sites),
-        job.vectors.encode(prepared) if job.vectors else None,
-        clamped,
-        len(ids),
-        None if job.total is None else max(0, job.total - len(ids)),
+        count(rows),
+        problems.count_clicks(job.clicks, queries["key"], row_of, len(rows)),
+        problems.count_tags(rows, job.lexicon),
+        None if job.vectors is None else job.vectors.encode(rows),
+        np.array([number.get(guess or "", -1) for guess in guesses]),
+        stays,
+        np.bincount(row_of, _loose(queries)).astype(bool) & (stays < 0),
+        new if new is None else max(new, int(not len(kept))),
+        job.settings.grain,
         job.settings.seed,
     )
-    solution = _solve(job.settings.method, problem)
-    traffic = np.bincount(solution.clusters, job.queries["count"].to_numpy(), len(ids))
-    fresh = [s for s in np.argsort(-traffic) if s in solution.clusters and s >= len(job.earlier)]
-    id_of = dict(enumerate(job.earlier["cluster"]))
-    id_of |= dict(zip(fresh, job.new_ids(len(fresh)), strict=True))
-    queries = job.queries.with_columns(
-        cluster=pl.Series([id_of[slot] for slot in solution.clusters]),
-        score=pl.col("score").fill_null(pl.Series(solution.scores, dtype=pl.Float32)),
+    with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
+        if job.vectors is None:
+            from intentory.discovery.cim import solve_cim  # Numba is slow to import
+
+            solution = solve_cim(problem)
+            covering = cover_by_votes(solution.clusters, problem.intents)
+        else:
+            solution = solve_joint(problem)
+            covering = cover_by_examples(solution.points, solution.clusters, problem.intents)
+    labels = np.concatenate([kept, -1 - np.arange(len(covering) - len(kept))])
+    centres = means(solution.points[: problem.queries], solution.clusters)
+    return _Fit(
+        labels[solution.clusters[row_of]],
+        solution.scores[row_of],
+        {int(label): names[i] for label, i in zip(labels, covering, strict=True) if i >= 0},
+        dict(zip(labels.tolist(), centres, strict=True)),
     )
-    names = {
-        id_of[slot]: name for slot, name in enumerate(covered) if slot in id_of and name in intents
-    }
-    clusters = describe(queries, job.clicks, intents).with_columns(
-        covered_by=pl.col("cluster").replace_strict(names, default=None, return_dtype=pl.String)
+
+
+def _shared_rows(texts: list[str], earlier: Ints, new: int | None) -> Ints:
+    """A row for each query. Those that read the same once entities are replaced share one, as
+    they would be each other's only neighbours, unless more clusters are asked for than that."""
+    home = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
+    marks = [
+        (text, cluster if cluster >= 0 else home.get(text, -1))
+        for text, cluster in zip(texts, earlier, strict=True)
+    ]
+    rows = {mark: row for row, mark in enumerate(dict.fromkeys(marks))}
+    if sum(cluster < 0 for _, cluster in rows) < (new or 0):
+        return np.arange(len(texts))
+    return np.array([rows[mark] for mark in marks])
+
+
+def _described(
+    job: Job,
+    queries: pl.DataFrame,
+    intents: set[str],
+    names: dict[int, str],
+    centres: dict[int, Floats],
+) -> pl.DataFrame:
+    """DESCRIPTION of every cluster. Earlier ones keep their names, and stay even if empty."""
+    earlier = dict(job.earlier.select("cluster", "suggested_name").rows())
+    taken = intents | set(earlier.values())
+    names = {cluster: name for cluster, name in names.items() if name not in taken}
+    table = describe(queries, job.clicks, taken | set(names.values()))
+    if job.vectors is None:
+        table = table.update(_probable_terms(job, queries), on="cluster")
+    if centres:
+        with threadpool_limits(1):
+            ids = sorted(centres)
+            places = layout(np.array(ids), np.array([centres[cluster] for cluster in ids]))
+        table = table.update(places, on="cluster")
+    absent = job.earlier.join(table, on="cluster", how="anti")
+    table = pl.concat([table, absent], how="diagonal_relaxed").select(DESCRIPTION.names())
+    name = pl.col("cluster").replace_strict(
+        earlier | names, default=pl.col("suggested_name"), return_dtype=pl.String
     )
-    return queries, clusters.update(job.earlier.select("cluster", "suggested_name"), on="cluster")
+    return table.with_columns(suggested_name=name).cast(DESCRIPTION).sort("cluster")
 
 
-def _solve(method: str, problem: Problem) -> Solution:
-    if method == "cim":
-        from intentory.discovery.cim import solve_cim
-
-        return solve_cim(problem)
-    from intentory.discovery.joint import solve_joint
-
-    return solve_joint(problem)
+def _probable_terms(job: Job, queries: pl.DataFrame) -> pl.DataFrame:
+    """What the paper shows a reviewer: each cluster's most probable terms."""
+    rows = []
+    for cluster, texts in queries.group_by("cluster").agg("text").rows():
+        counts = Counter(word for text in job.lexicon.prepare(texts) for word in public_words(text))
+        rows.append((cluster, [term for term, _ in counts.most_common(TERMS)]))
+    return pl.DataFrame(rows, {"cluster": pl.Int64, "top_terms": pl.List(pl.String)}, orient="row")

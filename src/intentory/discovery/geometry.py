@@ -1,0 +1,74 @@
+"""Sentence vectors as points: fewer dimensions, a better metric, and k-means."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from intentory.arrays import Floats, Ints, Sparse, unit_rows
+
+
+def one_hot(labels: Ints, count: int | None = None) -> Sparse:
+    """Shape (rows, count). A row labelled -1 is empty."""
+    placed = labels >= 0
+    starts = np.concatenate([[0], np.cumsum(placed)])
+    shape = len(labels), int(labels.max(initial=-1)) + 1 if count is None else count
+    return csr_array((np.ones(starts[-1], np.float32), labels[placed], starts), shape=shape)
+
+
+def renumbered(labels: Ints) -> Ints:
+    """Labels from 0 without gaps, in their old order. -1 stays."""
+    return np.where(labels < 0, -1, np.searchsorted(np.unique(labels[labels >= 0]), labels))
+
+
+def means(points: Floats, labels: Ints, count: int | None = None) -> Floats:
+    members = one_hot(labels, count)
+    return np.asarray(members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None])
+
+
+def principal(points: Floats, dimensions: int) -> Floats:
+    """Centred unit vectors along the directions in which the points differ most."""
+    centred = unit_rows(points - points.mean(axis=0))
+    if centred.shape[1] <= dimensions:
+        return centred
+    sample = centred[:: len(centred) // 5_000 + 1]
+    return unit_rows(centred @ np.linalg.eigh(sample.T @ sample)[1][:, -dimensions:])
+
+
+def whitened(points: Floats, labels: Ints, shrinkage: float) -> Floats:
+    """Unit vectors in which the differences found inside groups, such as phrasing, count less.
+
+    The pooled covariance of the labelled rows is shrunk toward a sphere, more so for few rows.
+    """
+    placed = labels >= 0
+    residuals = points[placed] - means(points, labels)[labels[placed]]
+    freedom = len(residuals) - len(np.unique(labels[placed]))
+    spread, axes = np.linalg.eigh(residuals.T @ residuals)
+    if freedom < 1 or spread.mean() < 1e-6:
+        return points
+    floor = spread.mean() * (shrinkage + points.shape[1] / freedom)
+    return unit_rows(points @ (axes / np.sqrt(spread + floor)))
+
+
+def k_means(points: Floats, count: int, seed: int, rounds: int = 3) -> Ints:
+    """At most `count` groups of unit vectors.
+
+    A fifth of the seeds go to the points that the rest suit worst, so that a small group far
+    from all others gets one.
+    """
+    late = count // 5
+    centres = points[np.random.default_rng(seed).permutation(len(points))[: count - late]]
+    worst = np.argsort(_nearest(points, centres)[1], kind="stable")[: 2 * late : 2]
+    centres = np.vstack([centres, points[worst]])
+    for _ in range(rounds):
+        labels = renumbered(_nearest(points, centres)[0])
+        centres = unit_rows(one_hot(labels).T @ points)
+    return labels
+
+
+def _nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """Each point's nearest centre and its cosine, in blocks that fit the processor's cache."""
+    which, cosine = np.empty(len(points), np.int64), np.empty(len(points), np.float32)
+    for start in range(0, len(points), 512):
+        block = points[start : start + 512] @ centres.T
+        which[start : start + 512] = best = block.argmax(axis=1)
+        cosine[start : start + 512] = block[np.arange(len(block)), best]
+    return which, cosine

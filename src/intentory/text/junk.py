@@ -1,0 +1,13 @@
+"""Telling queries that carry no request from the rest."""
+
+import re
+
+_LETTER = re.compile(r"[^\W\d_]")
+_MASH = re.compile(r"[bcdfghjklmnpqrstvwxz]{7}|asdf|sdfg|qwer|zxcv|hjkl|^(.{1,2})\1{3,}.?$")
+
+
+def is_junk(key: str) -> bool:
+    """Whether a query is only digits, signs or emoji, or one run of mashed keys."""
+    if not _LETTER.search(key):
+        return True
+    return key.isascii() and all(_MASH.search(word) for word in key.split())
