@@ -59,7 +59,8 @@ class TokenView:
         rows, tokens = self._rows[placed], self.tokens.indices[placed]
         others = (counted[tokens, labels[rows]] - 1) / self._shares[tokens]
         totals = counted.sum(axis=0)[labels[rows]] - self._lengths[rows]
-        return np.bincount(rows, np.log((others + strength) / (totals + strength)), len(labels))
+        ratios = (others + strength) / (totals + strength)
+        return np.bincount(rows, np.log(ratios), len(labels)).astype(np.float32)
 
 
 @dataclass(frozen=True)

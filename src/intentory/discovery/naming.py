@@ -41,7 +41,7 @@ def telling_terms(documents: Sequence[Sequence[str]], shares: Counter[str]) -> l
 def term_shares(documents: Sequence[Sequence[str]]) -> Counter[str]:
     """The share of the documents that has each term."""
     counts = Counter(term for document in documents for term in set(document))
-    return Counter({term: times / len(documents) for term, times in counts.items()})  # type: ignore[misc]
+    return Counter({term: times / len(documents) for term, times in counts.items()})
 
 
 def suggest_name(

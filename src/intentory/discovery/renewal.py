@@ -25,7 +25,7 @@ def newcomers(problem: Problem, fresh: Ints, familiar: Floats) -> Ints:
         least = np.where(np.bincount(fresh[problem.loose], minlength=len(sizes)), 1, _LEAST)
         opened = np.flatnonzero(news >= np.maximum(least, _PART * sizes))
         if problem.loose.any() and not len(opened):
-            opened = news.argmax(keepdims=True)
+            opened = news.argmax(axis=0, keepdims=True)
     else:
         opened = np.argsort(-news, kind="stable")[: problem.new]
         novel = novel if novel.sum() >= problem.new else ~old

@@ -38,7 +38,9 @@ def word_vectors(words: Sparse) -> Floats:
 def split_to(count: int, labels: Ints, first: int, points: Floats, words: Sparse) -> Ints:
     """Halve the largest of the clusters from `first` on, until there are `count` clusters."""
     labels = labels.copy()
-    while len(sizes := np.bincount(labels[labels >= 0])) < count and sizes[first:].max(initial=0) > 1:
+    while (
+        len(sizes := np.bincount(labels[labels >= 0])) < count and sizes[first:].max(initial=0) > 1
+    ):
         rows = np.flatnonzero(labels == first + sizes[first:].argmax())
         labels[rows[split(points[rows], words[rows], 2, 0) == 1]] = len(sizes)
     return labels

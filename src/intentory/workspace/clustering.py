@@ -1,57 +1,24 @@
 """From a table of queries to described clusters with lasting ids."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Bools, Floats, Ints
-from intentory.discovery.covering import cover_by_examples, cover_by_votes
+from intentory.arrays import Bools, Floats
 from intentory.discovery.describe import DESCRIPTION, describe
-from intentory.discovery.geometry import means, renumbered
-from intentory.discovery.joint import solve_joint
 from intentory.discovery.layout import layout
 from intentory.discovery.naming import TERMS, public_words
-from intentory.discovery.problem import Problem
 from intentory.errors import IntentoryError
 from intentory.labels import split_labels
 from intentory.text.junk import is_junk
-from intentory.text.lexicon import Lexicon
-from intentory.workspace import problems
-from intentory.workspace.snapshot import Settings
-from intentory.workspace.vectors import VectorCache
+from intentory.workspace.fitting import Job as Job
+from intentory.workspace.fitting import fit_queries, loose
 
 METHODS = ("joint", "cim")
 JUNK_SCORE = 0.05
 _JUNK, _ENTITY = "junk", "entity_only"  # the names of the clusters that are formed by rule
-
-
-@dataclass(frozen=True)
-class Job:
-    """The queries to fit on: all of a small log, a sample of a large one."""
-
-    queries: pl.DataFrame  # key, text, count, cluster, score, previous; by key; see QUERIES
-    clicks: pl.DataFrame  # key, site, clicks
-    known: pl.DataFrame  # text, label
-    earlier: pl.DataFrame  # the clusters that stay, as in Snapshot.clusters
-    lexicon: Lexicon
-    vectors: VectorCache | None  # None for a method that needs none
-    settings: Settings
-    total: int | None  # clusters asked for, known intents and earlier clusters included
-    new_ids: Callable[[int], list[int]]
-
-
-@dataclass(frozen=True)
-class _Fit:
-    """Earlier clusters go by their id, and new ones by a negative number until they get one."""
-
-    clusters: Ints  # (queries,)
-    scores: Floats  # (queries,)
-    covered: dict[int, str]
-    centres: dict[int, Floats]
 
 
 def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -66,7 +33,7 @@ def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
     junk = np.array([is_junk(key) for key in job.queries["key"]], bool)
     scores, rest = np.ones(len(free)), np.ones(len(free), bool)
     room = None if job.total is None else job.total - len(job.earlier)
-    names = {}
+    names: dict[int, str] = {}
     for name, group in _groups_by_rule(job, junk, len(intents)):
         rest &= ~group
         if (joining := group & free).any():
@@ -76,7 +43,9 @@ def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
     covered: dict[int, str] = {}
     centres: dict[int, Floats] = {}
     if rest.any():
-        fit = _fit(job, job.queries.filter(rest), None if room is None else room - len(names))
+        fit = fit_queries(
+            job, job.queries.filter(rest), None if room is None else room - len(names)
+        )
         clusters[rest & free] = fit.clusters[free[rest]]
         scores[rest], covered, centres = fit.scores, fit.covered, fit.centres
     scores[junk] = JUNK_SCORE
@@ -105,17 +74,11 @@ def _check_total(job: Job, known: int) -> None:
     elif job.total > kept + free:
         problem = f"is more than the {free:,} distinct queries to group"
         problem += f" and the {kept:,} decided clusters" if kept else ""
-    elif job.total < kept + _loose(job.queries).any():
+    elif job.total < kept + loose(job.queries).any():
         problem = f"is the total, so it must exceed the {kept:,} decided clusters"
     else:
         return
     raise IntentoryError(f"--clusters {job.total:,} {problem}.")
-
-
-def _loose(queries: pl.DataFrame) -> Bools:
-    if "previous" not in queries.columns:
-        return np.zeros(len(queries), bool)
-    return (queries["previous"].is_not_null() & queries["cluster"].is_null()).to_numpy()
 
 
 def _groups_by_rule(job: Job, junk: Bools, known: int) -> list[tuple[str, Bools]]:
@@ -132,83 +95,22 @@ def _groups_by_rule(job: Job, junk: Bools, known: int) -> list[tuple[str, Bools]
     if job.total is not None and groups:
         others = ~np.any([group for _, group in groups], axis=0)
         left = (others & job.queries["cluster"].is_null().to_numpy()).sum()
-        if not max(0, known - len(job.earlier)) < job.total - len(job.earlier) - len(groups) <= left:
+        if (
+            not max(0, known - len(job.earlier))
+            < job.total - len(job.earlier) - len(groups)
+            <= left
+        ):
             return []
     return groups
 
 
 def _home(job: Job, group: Bools) -> int | None:
     """The earlier cluster that is mostly of this group, if there is one."""
-    if _loose(job.queries)[group].any():
+    if loose(job.queries)[group].any():
         return None
     members = job.queries.select("cluster", inside=group).drop_nulls().group_by("cluster")
     homes = members.agg(pl.sum("inside"), pl.len()).filter(pl.col("inside") > pl.col("len") / 2)
     return int(homes.sort("inside", "cluster")["cluster"][-1]) if len(homes) else None
-
-
-def _fit(job: Job, queries: pl.DataFrame, new: int | None) -> _Fit:
-    texts = job.lexicon.prepare(queries["text"])
-    kept = queries["cluster"].drop_nulls().unique().sort().to_numpy()
-    earlier = renumbered(queries["cluster"].fill_null(-1).to_numpy())
-    row_of, guesses = np.arange(len(texts)), [None] * len(texts)
-    if job.vectors is None:
-        rows, count = texts, problems.count_words
-        if any(split_labels(label) for label in job.known["label"].unique()):
-            written, seed = queries["text"].to_list(), job.settings.seed
-            guesses = problems.confident_guesses(job.known, job.lexicon, written, seed)
-    else:
-        row_of, count = _shared_rows(texts, earlier, new), problems.count_content
-        rows = [texts[first] for first in np.unique(row_of, return_index=True)[1]]
-        examples, logged = problems.anchors(job.known, job.lexicon, rows), set(rows)
-        rows += [text for text in examples if text not in logged]
-        guesses = [examples.get(text) for text in rows]
-    names = sorted({guess for guess in guesses if guess is not None})
-    number = {name: index for index, name in enumerate(names)}
-    stays = np.full(row_of.max() + 1, -1)
-    np.maximum.at(stays, row_of, earlier)
-    problem = Problem(
-        count(rows),
-        problems.count_clicks(job.clicks, queries["key"], row_of, len(rows)),
-        problems.count_tags(rows, job.lexicon),
-        None if job.vectors is None else job.vectors.encode(rows),
-        np.array([number.get(guess or "", -1) for guess in guesses]),
-        stays,
-        np.bincount(row_of, _loose(queries)).astype(bool) & (stays < 0),
-        new if new is None else max(new, int(not len(kept))),
-        job.settings.grain,
-        job.settings.seed,
-    )
-    with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
-        if job.vectors is None:
-            from intentory.discovery.cim import solve_cim  # Numba is slow to import
-
-            solution = solve_cim(problem)
-            covering = cover_by_votes(solution.clusters, problem.intents)
-        else:
-            solution = solve_joint(problem)
-            covering = cover_by_examples(solution.points, solution.clusters, problem.intents)
-    labels = np.concatenate([kept, -1 - np.arange(len(covering) - len(kept))])
-    centres = means(solution.points[: problem.queries], solution.clusters)
-    return _Fit(
-        labels[solution.clusters[row_of]],
-        solution.scores[row_of],
-        {int(label): names[i] for label, i in zip(labels, covering, strict=True) if i >= 0},
-        dict(zip(labels.tolist(), centres, strict=True)),
-    )
-
-
-def _shared_rows(texts: list[str], earlier: Ints, new: int | None) -> Ints:
-    """A row for each query. Those that read the same once entities are replaced share one, as
-    they would be each other's only neighbours, unless more clusters are asked for than that."""
-    home = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
-    marks = [
-        (text, cluster if cluster >= 0 else home.get(text, -1))
-        for text, cluster in zip(texts, earlier, strict=True)
-    ]
-    rows = {mark: row for row, mark in enumerate(dict.fromkeys(marks))}
-    if sum(cluster < 0 for _, cluster in rows) < (new or 0):
-        return np.arange(len(texts))
-    return np.array([rows[mark] for mark in marks])
 
 
 def _described(

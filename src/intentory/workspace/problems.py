@@ -37,7 +37,7 @@ def count_content(texts: Sequence[str]) -> Sparse:
 def count_tags(texts: Sequence[str], lexicon: Lexicon) -> Sparse:
     if lexicon.tags is None:
         return csr_array((len(texts), 0), dtype=np.float32)
-    return _counts([lexicon.tags.within(text) for text in texts])
+    return lexicon.tags.counts(texts)
 
 
 def count_clicks(clicks: pl.DataFrame, keys: pl.Series, row_of: Ints, rows: int) -> Sparse:
