@@ -1,0 +1,67 @@
+"""Each method's macro F1 on smp2017: trained on train + dev, and cross-validated on them."""
+
+import numpy as np
+from sklearn.metrics import accuracy_score, f1_score
+from sklearn.model_selection import StratifiedKFold
+
+from benchmarks.common import Remembered, parser, peer, print_table, read
+from intentory import build_tags
+from intentory.classifier.training import Recipe, fit_model
+from intentory.text.lexicon import Lexicon
+
+TARGETS = {
+    "stuic --tags": 0.93,
+    "fast": None,
+    "fast --tags": 0.945,
+    "hybrid": 0.945,
+    "hybrid --tags": 0.955,
+}
+
+
+def guess(recipe, known, asked):
+    model = fit_model(known["text"].to_list(), known["label"].to_list(), recipe, quiet=True)
+    return [result.best_guess for result in model.predict(asked["text"].to_list())]
+
+
+def cross_validate(recipe, known):
+    labels = known["label"].to_numpy()
+    guesses = np.empty_like(labels)
+    for train, held in StratifiedKFold(10, shuffle=True, random_state=0).split(labels, labels):
+        guesses[held] = guess(recipe, known[train], known[held])
+    return guesses
+
+
+def scores(rows, guesses):
+    truth = rows["label"].to_list()
+    f1 = f1_score(truth, list(guesses), average="macro")
+    return f"{f1:.3f}", f"{accuracy_score(truth, list(guesses)):.3f}"
+
+
+def fasttext(given, log):
+    train, dev, test = (read(given.data, "smp2017", split) for split in ("train", "dev", "test"))
+    job = {"train": train.rows(), "dev": dev.rows(), "test": test["text"].to_list(), "log": log}
+    return peer(given.peers, "fasttext_jieba", **job)
+
+
+def rows(given):
+    known, test = read(given.data, "smp2017", "train", "dev"), read(given.data, "smp2017", "test")
+    tags = build_tags(given.data / "tags")
+    for name in given.only or TARGETS:
+        lexicon = Lexicon(tags=tags if "--tags" in name else None)
+        recipe = Recipe(name.split()[0], Remembered("multilingual"), lexicon)
+        on_test = scores(test, guess(recipe, known, test))
+        crossed = scores(known, cross_validate(recipe, known))
+        yield f"`{name}`", TARGETS[name] or "", *on_test, *crossed
+    if not given.only:
+        yield "fastText with jieba", "", *scores(test, fasttext(given, [])["guesses"]), "", ""
+
+
+def main():
+    arguments = parser(__doc__)
+    arguments.add_argument("--only", action="append", choices=TARGETS, help="just this row")
+    header = ["Method", "Target F1", "F1, test", "Accuracy, test", "F1, CV", "Accuracy, CV"]
+    print_table(header, rows(arguments.parse_args()))
+
+
+if __name__ == "__main__":
+    main()
