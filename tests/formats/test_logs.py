@@ -127,6 +127,11 @@ def test_a_query_named_like_a_column_is_not_a_header(file):
     assert read(path, "text", text_column="SAID") == ["hello", "message"]
 
 
+def test_a_row_that_splits_well_at_another_delimiter_is_not_a_header(file):
+    path = file("log.tsv", "query\tid\n\nmessage,a,b\t1\n")
+    assert read(path, "text") == ["message,a,b"]
+
+
 def test_the_header_line_can_be_named(file):
     path = file("log.csv", "Site,shop.example\nquery,count\nhello,2\n")
     assert read(path, "text", "count", header_line=2) == [("hello", 2)]

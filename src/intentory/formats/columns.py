@@ -43,9 +43,7 @@ HEADER_ROWS = 50  # the header is looked for in this many
 
 
 class Header(NamedTuple):
-    """Of two readings of a file, the one with the greater header is the better."""
-
-    known: bool  # whether it has one of the names looked for
+    known: int  # 0 without any of the names looked for, else how many usual names it has
     width: int
     row: int
 
@@ -77,14 +75,10 @@ def find_header(rows: Sequence[Sequence[str | None]], names: Collection[str]) ->
     for index, row in enumerate(filled):
         if row and (widest_above < max(len(row), 2) or not found):
             known = any(len(cell) < 200 and plain(cell) in wanted for cell in row)
-            found.append(Header(known, len(row), index))
+            usual = max(len(matching(row, _USUAL)), 1) if known else 0
+            found.append(Header(usual, len(row), index))
         widest_above = max(widest_above, len(row)) if row else 0
-
-    def merit(header: Header) -> tuple[bool, bool, int]:
-        usual = matching(filled[header.row], _USUAL) if header.known and found[1:] else []
-        return header.known, header.width >= full, len(usual)
-
-    return max(found, key=merit)
+    return max(found, key=lambda each: (each.known > 0, each.width >= full, each.known))
 
 
 def column_names(cells: Iterable[str | None]) -> list[str]:

@@ -52,7 +52,12 @@ def find_dialect(
             if quotes is None and (delimiter != "\t" or lines[header.row].startswith(_QUOTED)):
                 quotes = True
             readings.append((header, Dialect(delimiter, column_names(cells), quotes, first_line)))
-    return max(readings, key=lambda reading: reading[0][:2], default=None)
+    return max(readings, key=lambda reading: _merit(*reading), default=None)
+
+
+def _merit(header: Header, dialect: Dialect) -> tuple[int, ...]:
+    earliness = -dialect.first_line if header.known else 0
+    return header.known, header.width > 1, earliness, header.width
 
 
 def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
