@@ -44,7 +44,7 @@ def synthetic_queries(random):
     own = [words.gather(10_000 + 20 * cluster + random.integers(20, size=SIZE)) for _ in range(2)]
     text = pl.concat_str(*common, *own, pl.format("q{}", pl.int_range(SIZE)), separator=" ")
     count = np.minimum(random.zipf(2, SIZE), 100_000)
-    fitted = np.arange(SIZE) < SAMPLE
+    fitted = pl.int_range(SIZE) < SAMPLE
     return pl.select(
         key=text,
         text=text,

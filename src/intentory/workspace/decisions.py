@@ -12,6 +12,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from intentory.errors import IntentoryError
 
 DISCARD = "-"
@@ -36,7 +38,7 @@ CREATE TABLE IF NOT EXISTS moves (
     action INTEGER NOT NULL REFERENCES actions,
     source INTEGER NOT NULL,
     target INTEGER NOT NULL,
-    keys TEXT NOT NULL);    -- a JSON list of the queries' keys
+    keys TEXT NOT NULL);    -- the queries' keys, one a line
 CREATE TABLE IF NOT EXISTS cluster_ids (id INTEGER PRIMARY KEY AUTOINCREMENT);
 CREATE INDEX IF NOT EXISTS edits_by_action ON edits (action);
 CREATE INDEX IF NOT EXISTS moves_by_action ON moves (action);
@@ -64,7 +66,7 @@ class Edit:
 class Move:
     source: int
     target: int
-    keys: list[str]
+    keys: pl.Series
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,8 @@ class Decisions:
                 found[action].edits.append(Edit(topic, subject, json.loads(old), json.loads(new)))
             select = f"SELECT action, source, target, keys FROM moves {rest}"
             for action, source, target, keys in database.execute(select, [after]):
-                found[action].moves.append(Move(source, target, json.loads(keys)))
+                lines = pl.Series([keys]).str.split("\n").item()
+                found[action].moves.append(Move(source, target, lines))
         return list(found.values())
 
     def append(self, action: Action, after: int) -> bool:
@@ -142,7 +145,7 @@ class Decisions:
             )
             database.executemany(
                 "INSERT INTO moves VALUES (?, ?, ?, ?)",
-                [(number, m.source, m.target, _json(m.keys)) for m in action.moves],
+                [(number, m.source, m.target, m.keys.str.join("\n").item()) for m in action.moves],
             )
         return True
 

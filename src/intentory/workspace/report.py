@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from intentory.progress import log
 from intentory.storage import atomic_file
 from intentory.text.privacy import mask
 from intentory.workspace.review import charts
@@ -28,6 +29,14 @@ def write_report(work: Workspace) -> None:
     page = render_report(work)
     with atomic_file(work.path / "report.html") as scratch:
         scratch.write_text(page, encoding="utf-8")
+
+
+def refresh_report(work: Workspace) -> None:
+    """After a decision, which is stored whether or not the report can be written."""
+    try:
+        write_report(work)
+    except OSError as error:
+        log.warning(f"The decisions are saved, but the report could not be rewritten: {error}")
 
 
 def render_report(work: Workspace) -> str:

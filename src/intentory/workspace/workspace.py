@@ -152,7 +152,7 @@ class Workspace:
                 if self.decisions.append(operations.stamped(state, action), state.position):
                     break
         if action and self._report:
-            from intentory.workspace.report import write_report  # which imports this module
+            from intentory.workspace.report import refresh_report  # which imports this module
 
-            write_report(self)
+            refresh_report(self)
         return action

@@ -11,9 +11,8 @@ from pathlib import Path
 import uvicorn
 
 from intentory.errors import IntentoryError
-from intentory.progress import log
 from intentory.web.review.app import create_app
-from intentory.workspace.report import write_report
+from intentory.workspace.report import refresh_report
 from intentory.workspace.review import search
 from intentory.workspace.workspace import Workspace
 
@@ -24,6 +23,7 @@ _PAUSE = 1.5  # seconds without a decision before the report is rewritten
 def run(path: Path, port: int | None, model: Path, announce: Callable[[str], None]) -> None:
     """Serve until Ctrl-C or SIGTERM. With no port given it takes the usual one, or any free one."""
     work = Workspace(path, report=False)
+    _ = work.clusters  # read now, so that the first request is quick and damage shows here
     app = create_app(work, model)
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
     # Uvicorn raises the signal again once it has stopped; this lets the last report be written.
@@ -48,23 +48,19 @@ def _listen(port: int | None) -> socket.socket:
 @contextmanager
 def _report_kept_current(work: Workspace) -> Iterator[None]:
     """A report of a large log takes a second, which no decision should wait for."""
-    stop, seen = threading.Event(), work.state
+    stop = threading.Event()
 
     def follow() -> None:
-        nonlocal seen
-        written = None  # a killed server may have left the report behind
+        seen, written = work.state.version, None  # a killed server may have left the report behind
         with suppress(IntentoryError):  # a search will say what is wrong
-            search.prepare(seen.snapshot)
+            search.prepare(work.snapshot)
         while True:
             last = stop.wait(_PAUSE)
-            try:
-                earlier, seen = seen, work.state
-                if seen.version != written and (last or seen is earlier):
-                    written = seen.version
-                    write_report(work)
-            except (IntentoryError, OSError) as error:
-                log.warning(f"The report could not be rewritten: {error}")
-                stop.wait(20 * _PAUSE)
+            with suppress(IntentoryError):  # the page says what is wrong with the workspace
+                earlier, seen = seen, work.state.version
+                if seen != written and (last or seen == earlier):
+                    written = seen
+                    refresh_report(work)
             if last:
                 return
 

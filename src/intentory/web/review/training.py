@@ -15,13 +15,13 @@ from intentory.workspace.workspace import Workspace
 class Trainer:
     def __init__(self, work: Workspace, path: Path) -> None:
         self._work, self._store = work, Store(path, "model")
-        self._store.check_writable()
         self._lock = threading.Lock()
         self._progress: dict[str, Any] = {"running": False, "fraction": None, "notes": []}
         self._loaded: tuple[str, intentory.Model] | None = None
 
     def start(self, method: str) -> None:
         """Begin, unless a training is under way."""
+        self._store.check_writable()
         with self._lock:
             if not self._progress["running"]:
                 self._progress = {"running": True, "fraction": None, "notes": []}

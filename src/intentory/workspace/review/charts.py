@@ -85,16 +85,19 @@ def trend_lines(series: pl.DataFrame, topics: list[Shape]) -> Shape | None:
     days = periods["period"].cast(pl.Int64).to_numpy()
     xs = _LINE_WIDTH * (days - days[0]) / (days[-1] - days[0])
     top = max(float(np.max(shares)), 1e-9)
+    # A few days of a period say little, so a change is stated between whole ones if it can be.
+    whole = np.flatnonzero(~periods["partial"].to_numpy())
+    first, last = map(int, whole[[0, -1]] if len(whole) > 1 else [0, -1])
     lines = []
     for topic, share in zip(topics, shares, strict=True):
         ys = _LINE_HEIGHT * (1 - share / top)
         points = list(zip(xs.round(1), ys.round(1), share, *periods, strict=True))
-        lines.append({"topic": topic, "points": points, "first": share[0], "last": share[-1]})
+        lines.append({"topic": topic, "points": points, "first": share[first], "last": share[last]})
     return {
         "width": _LINE_WIDTH,
         "height": _LINE_HEIGHT,
         "lines": lines,
-        "from": periods["period"][0],
-        "to": periods["period"][-1],
+        "from": periods["period"][first],
+        "to": periods["period"][last],
         "partial": periods["partial"].any(),
     }

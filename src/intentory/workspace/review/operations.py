@@ -92,7 +92,7 @@ def move(state: State, queries: Sequence[str], to: int | str, new_ids: NewIds) -
         target, intent = state.described(to)["cluster"], state.label(to)
     moves, texts = [], set(chosen["text"])
     for source, taken in chosen.group_by("cluster", maintain_order=True).agg("key").iter_rows():
-        moves.append(Move(source, target, taken))
+        moves.append(Move(source, target, pl.Series(taken)))
         examples = state.described(source)["examples"]
         if source != target and texts.intersection(examples):
             staying = [example for example in examples if example not in texts]
@@ -138,10 +138,11 @@ def undo(state: State, expected: int | None = None) -> Action:
     moves = [Move(move.target, move.source, move.keys) for move in last.moves]
     # A cluster that the action made goes away, also with the queries that later runs sent to it.
     made = {edit.subject for edit in last.edits if edit.topic == Topic.SEEN and edit.old is None}
-    returning = {key for move in moves for key in move.keys} if made else set()
-    for back in {move.source: move for move in moves if move.source in made}.values():
-        if later := [key for key in state.placement.keys(back.source) if key not in returning]:
-            moves.append(replace(back, keys=later))
+    if last.run != state.run:
+        for back in {move.source: move for move in moves if move.source in made}.values():
+            keys = state.placement.keys(back.source)
+            later = keys.filter(~keys.is_in(pl.concat([move.keys for move in moves]).implode()))
+            moves += [replace(back, keys=later)] if len(later) else []
     return Action("undo", f"Undone: {last.summary}", edits, moves, undoes=last.id)
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 import polars as pl
 
 from intentory.arrays import Ints
-from intentory.workspace.decisions import Action, standing
+from intentory.workspace.decisions import Action
 from intentory.workspace.snapshot import Snapshot
 
 
@@ -17,6 +16,7 @@ from intentory.workspace.snapshot import Snapshot
 class Placement:
     snapshot: Snapshot
     cluster: Ints  # for each row of `snapshot.queries`
+    sizes: pl.DataFrame  # cluster, queries, traffic and added, for each cluster that has a query
 
     @classmethod
     def of(cls, snapshot: Snapshot, actions: Sequence[Action], kept: Collection[int]) -> Self:
@@ -24,39 +24,38 @@ class Placement:
         stays = pl.col("previous").is_in(list(kept))
         cluster = snapshot.queries.select(pl.when(stays).then("previous").otherwise("cluster"))
         later = [action for action in actions if action.id > snapshot.decided]
-        placed = cls(snapshot, cluster.to_series().to_numpy(writable=True)).after(later)
-        # Queries that a run sent to a cluster while it was being merged follow the others.
-        for merge in (action for action in standing(later) if action.kind == "merge"):
-            for move in merge.moves:
-                placed.cluster[placed.cluster == move.source] = move.target
-        return placed
+        start = cluster.to_series().cast(pl.Int32).to_numpy()
+        return cls(snapshot, start, _sizes(snapshot.queries, start)).after(later)
 
     def after(self, actions: Sequence[Action]) -> Self:
-        """A move takes only those of its queries that are in its source."""
-        moves = [move for action in actions for move in action.moves]
-        if not moves:
+        undone = {action.undoes for action in actions} & {action.id for action in actions}
+        moving = [a for a in actions if a.moves and not undone & {a.id, a.undoes}]
+        if not moving:
             return self
         cluster, keys = self.cluster.copy(), self.snapshot.queries["key"]
-        for move in moves:
-            rows = np.flatnonzero(cluster == move.source)
-            moved = keys.gather(rows).is_in(pl.Series(move.keys, dtype=pl.String).implode())
-            cluster[rows[moved.to_numpy()]] = move.target
-        return type(self)(self.snapshot, cluster)
+        for action in moving:
+            for move in action.moves:
+                rows = np.flatnonzero(cluster == move.source)
+                # A merge also takes the queries that a run was sending to the cluster just then.
+                if action.kind != "merge":
+                    rows = rows[keys.gather(rows).is_in(move.keys.implode()).to_numpy()]
+                cluster[rows] = move.target
+        # Only the queries that moved are counted again.
+        rows = np.flatnonzero(cluster != self.cluster)
+        moved = self.snapshot.queries.select("count", "added")[rows]
+        gone = _sizes(moved, self.cluster[rows]).with_columns(-pl.exclude("cluster"))
+        sizes = pl.concat([self.sizes, gone, _sizes(moved, cluster[rows])]).group_by("cluster").sum()
+        return type(self)(self.snapshot, cluster, sizes.filter(pl.col("queries") > 0))
 
     def rows(self, cluster: int) -> Ints:
         return np.flatnonzero(self.cluster == cluster)
 
-    def keys(self, cluster: int) -> list[str]:
-        return self.snapshot.queries["key"].gather(self.rows(cluster)).to_list()
+    def keys(self, cluster: int) -> pl.Series:
+        return self.snapshot.queries["key"].gather(self.rows(cluster))
 
-    @cached_property
-    def sizes(self) -> pl.DataFrame:
-        """cluster, queries, traffic and added, for each cluster that has a query."""
-        queries = self.snapshot.queries
-        sums = {
-            "queries": np.bincount(self.cluster),
-            "traffic": np.bincount(self.cluster, queries["count"].to_numpy()),
-            "added": np.bincount(self.cluster, queries["added"].to_numpy()),
-        }
-        sizes = pl.DataFrame(sums).with_row_index("cluster").cast(pl.Int64)
-        return sizes.filter(pl.col("queries") > 0)
+
+def _sizes(queries: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
+    sizes = queries.with_columns(cluster=cluster).group_by("cluster").agg(
+        queries=pl.len(), traffic=pl.col("count").sum(), added=pl.col("added").sum()
+    )
+    return sizes.cast(pl.Int64)

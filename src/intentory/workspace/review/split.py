@@ -54,14 +54,14 @@ def split(state: State, cluster: int, parts: int, new_ids: NewIds) -> Action:
     others = state.clusters.filter(pl.col("cluster") != cluster)["suggested_name"]
     described = describe(
         sample.select("key", "text", "count", "cluster", "score").sort("key"),
-        pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64}),
+        state.snapshot.clicks,
         [*state.intents, *others],
     )
     own = described.select("cluster", *_OWN).rows_by_key("cluster", named=True, unique=True)
     nearest = {each: [*(i for i in ids if i != each), *parent["nearest"]][:5] for each in ids}
     edits = [redescribed(state, cluster, **own[cluster], nearest=nearest[cluster])]
     edits += [created(state, each, cluster, **own[each], nearest=nearest[each]) for each in ids[1:]]
-    moves = [Move(cluster, each, queries.filter(cluster=each)["key"].to_list()) for each in ids[1:]]
+    moves = [Move(cluster, each, queries.filter(cluster=each)["key"]) for each in ids[1:]]
     names = ", ".join(f"“{own[each]['suggested_name']}”" for each in ids[1:])
     return Action("split", f"Split {names} off cluster {cluster}, by {by}", edits, moves)
 

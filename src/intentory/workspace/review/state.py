@@ -129,13 +129,13 @@ class State:
         return self._labelled(self.snapshot.queries[rows], self.placement.cluster[rows])
 
     @cached_property
-    def confirmed(self) -> list[str]:
+    def confirmed(self) -> pl.Series:
         """The keys of the queries that a person put somewhere one by one."""
-        moves = (m for a in standing(self.actions) if a.kind == "move" for m in a.moves)
-        return [key for move in moves for key in move.keys]
+        keys = (m.keys for a in standing(self.actions) if a.kind == "move" for m in a.moves)
+        return pl.concat([pl.Series(dtype=pl.String), *keys])
 
     def _labelled(self, queries: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
-        confirmed = pl.col("key").is_in(pl.Series(self.confirmed, dtype=pl.String).implode())
+        confirmed = pl.col("key").is_in(self.confirmed.implode())
         decisions = self.clusters.select("cluster", "covered_by", "intent")
         return (
             queries.drop("previous", "vector")

@@ -22,7 +22,7 @@ const CLUSTER = {
   everything: command(["e"], "List all its queries", toggleListing),
 };
 const QUERIES = {
-  queries: command(["q", "ArrowRight"], "Go to the queries", () => table().focus()),
+  queries: command(["q", "ArrowRight"], "Go to the queries", () => table().across()),
   tick: command(["x"], "Tick, and go on", () => table().tick()),
   tickAll: command(["*"], "Tick all, or none", () => table().tickAll()),
   move: command(["v"], "Move", () => decisions.move(table())),

@@ -55,6 +55,13 @@ export class QueryTable {
     boxes[Math.max(0, Math.min(place, boxes.length - 1))]?.focus();
   }
 
+  /** Enter the queries, or go across to the next column. */
+  across() {
+    const column = document.activeElement.closest(".tables > section")?.nextElementSibling;
+    if (column) column.querySelector("input").focus();
+    else this.focus();
+  }
+
   step(by) {
     this.focus(this.hasFocus ? this.#place() + by : 0);
   }

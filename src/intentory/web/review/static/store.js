@@ -67,6 +67,8 @@ export function decide(path, body) {
   return sent;
 }
 
+export const whenSaved = () => queue;
+
 /** Follow what other tabs, commands and runs do to the workspace. */
 export async function refresh() {
   const known = store.overview;

@@ -1,7 +1,7 @@
 // Training a model, and trying sentences on it.
 import { get, latestOnly, post } from "./api.js";
 import { $, counted, h, meter, percent } from "./dom.js";
-import { on, store } from "./store.js";
+import { on, store, whenSaved } from "./store.js";
 
 const askStatus = latestOnly();
 const askModel = latestOnly();
@@ -54,7 +54,7 @@ function predict() {
 $("#train-form").onsubmit = (event) => {
   event.preventDefault();
   $("#progress").hidden = false;
-  follow(post("training", { method: $("#method").value }));
+  follow(whenSaved().then(() => post("training", { method: $("#method").value })));
 };
 $("#sentence").oninput = predict;
 for (const event of ["view", "overview"]) on(event, () => store.view === "train" && follow(get("training")));
