@@ -137,7 +137,9 @@ def main():
                 open_page(address, times)
             finally:
                 server.terminate()
-    rows = [(name, f"{1000 * median(t):,.0f}", f"{1000 * max(t):,.0f}") for name, t in times.items()]
+    rows = [
+        (name, f"{1000 * median(t):,.0f}", f"{1000 * max(t):,.0f}") for name, t in times.items()
+    ]
     print_table(["Request", "Median ms", "Slowest ms"], rows)
 
 

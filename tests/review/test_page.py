@@ -133,3 +133,16 @@ def test_training_and_trying_a_sentence(page, work):
     page.get_by_label("Try a sentence").fill("where is my parcel delivery")
     expect(page.locator("#prediction strong")).to_have_text("track")
     assert sorted(intentory.load(work.path / "model").intents) == ["refund", "track"]
+
+
+def test_queries_stay_text_in_the_page_and_the_report(served, reviewing, tmp_path, encoder):
+    log = ["<script>alert(1)</script>", '"><img src=x onerror=alert(2)>', "=1+1 {{ 7 * 7 }}"]
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=1)
+    work.move(log, to="</style><b>bold")
+    with reviewing(work.path) as (_, address), served[2].new_context() as context:
+        page = context.new_page()
+        for url in [address, (work.path / "report.html").as_uri()]:
+            page.goto(url, timeout=PATIENCE)
+            for text in [*log, "</style><b>bold"]:
+                expect(page.locator("body")).to_contain_text(text)
+            assert page.locator("img[src=x], body script").count() == 0

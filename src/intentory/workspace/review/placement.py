@@ -44,7 +44,9 @@ class Placement:
         rows = np.flatnonzero(cluster != self.cluster)
         moved = self.snapshot.queries.select("count", "added")[rows]
         gone = _sizes(moved, self.cluster[rows]).with_columns(-pl.exclude("cluster"))
-        sizes = pl.concat([self.sizes, gone, _sizes(moved, cluster[rows])]).group_by("cluster").sum()
+        sizes = (
+            pl.concat([self.sizes, gone, _sizes(moved, cluster[rows])]).group_by("cluster").sum()
+        )
         return type(self)(self.snapshot, cluster, sizes.filter(pl.col("queries") > 0))
 
     def rows(self, cluster: int) -> Ints:
@@ -55,7 +57,9 @@ class Placement:
 
 
 def _sizes(queries: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
-    sizes = queries.with_columns(cluster=cluster).group_by("cluster").agg(
-        queries=pl.len(), traffic=pl.col("count").sum(), added=pl.col("added").sum()
+    sizes = (
+        queries.with_columns(cluster=cluster)
+        .group_by("cluster")
+        .agg(queries=pl.len(), traffic=pl.col("count").sum(), added=pl.col("added").sum())
     )
     return sizes.cast(pl.Int64)
