@@ -29,6 +29,13 @@ def test_text_stays_text_and_private_details_are_masked(tmp_path, encoder):
     assert not re.search("<script|<img|example.com|7946", page)
 
 
+def test_junk_is_not_offered_as_a_new_intent(tmp_path, encoder):
+    log = [*labelled("refund")["text"], *map(str, range(100, 140))]
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder)
+    assert work.clusters["suggested_name"][0] == "junk"
+    assert "junk" not in report(work).partition("<details>")[0]
+
+
 def test_dates_give_trends_with_partial_periods_marked(tmp_path, encoder):
     monday = date(2026, 3, 2)
     days = [(monday, ["refund"]), (monday + timedelta(8), ["refund", "password"])]
@@ -36,3 +43,4 @@ def test_dates_give_trends_with_partial_periods_marked(tmp_path, encoder):
     page = report(intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2))
     assert "0.0% → 50.0%" in page and "100.0% → 50.0%" in page
     assert page.count('class="partial"') == 2
+    assert "Map of the clusters" in page

@@ -82,4 +82,4 @@ def test_a_decision_survives_a_kill_and_the_report_catches_up(work, ids, reviewi
 def test_a_port_in_use_is_an_error(work, run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"Cannot use port {port}" in run("review", "work", "--port", port, status=2).stderr
+        assert f"port {port}" in run("review", "work", "--port", port, status=2).stderr

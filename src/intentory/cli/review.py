@@ -7,7 +7,7 @@ import typer
 
 from intentory.cli.arguments import Work
 from intentory.cli.reading import reads_files
-from intentory.cli.terminal import narrated, plain
+from intentory.cli.terminal import narrated, plain, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
@@ -73,7 +73,7 @@ def review(
         print(f"{plain(workspace.undo())}.")
     print(summary(workspace.coverage))
     if apply:
-        print(f"Next: intentory train {work} -o model")
+        print(f"Next: intentory train {quoted(work)} -o model")
 
 
 def _announce(address: str) -> None:

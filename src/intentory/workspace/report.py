@@ -10,6 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from intentory.progress import log
 from intentory.storage import atomic_file
+from intentory.text.junk import is_junk
+from intentory.text.key import query_key
 from intentory.text.privacy import mask
 from intentory.workspace.review import charts
 from intentory.workspace.review.coverage import STATUSES, counted, coverage
@@ -18,7 +20,7 @@ from intentory.workspace.review.state import State
 from intentory.workspace.trends import trends
 from intentory.workspace.workspace import Workspace
 
-_CHARTED, _FOLLOWED, _ILLUSTRATED = 12, 8, 30  # new intents in the chart, trends and examples
+_CHARTED, _FOLLOWED, _ILLUSTRATED = 12, 8, 24  # new intents in the chart, trends and examples
 _MOST_WEEKS = 30  # beyond which trends go by month
 
 # Trends read all the traffic, and naming a cluster does not change them.
@@ -43,7 +45,8 @@ def render_report(work: Workspace) -> str:
     state = work.state
     shares = {row["status"]: row for row in coverage(state.clusters).to_dicts()}
     topics = _topics(state)
-    new = [t for t in topics if t["status"] in ("open", "named") and not t["left_out"]]
+    inside = [topic for topic in topics if not topic["left_out"]]
+    new = [t for t in inside if t["status"] == "named" or (t["status"] == "open" and not t["junk"])]
     period, series = _traffic_over_time(work, state)
     return _template().render(
         name=mask(work.path.resolve().name),
@@ -55,7 +58,8 @@ def render_report(work: Workspace) -> str:
         new=new,
         charted=new[:_CHARTED],
         illustrated=new[:_ILLUSTRATED],
-        known=[t for t in topics if t["status"] == "known" and not t["left_out"]],
+        known=[topic for topic in inside if topic["status"] == "known"],
+        topics=inside,
         left_out=[t for t in topics if t["left_out"]],
         map=charts.cluster_map(_named(state).filter(~pl.col("left_out"))),
         period=period,
@@ -82,12 +86,17 @@ def _topics(state: State) -> list[dict[str, Any]]:
     topics = (
         _named(state)
         .group_by("name", "status", "left_out", together)
-        .agg(pl.col("traffic", "queries").sum(), pl.col("top_terms").first(), "cluster", "examples")
+        .agg(
+            pl.col("traffic", "queries").sum(),
+            "cluster",
+            "examples",
+        )
     )
     rows = topics.sort("traffic", "name", descending=[True, False]).to_dicts()
     for row in rows:
         turns = (each[turn] for turn in range(4) for each in row["examples"] if turn < len(each))
         row.update(share=row["traffic"] / total, examples=list(turns)[:4])
+        row["junk"] = {is_junk(query_key(text)) for text in row["examples"]} == {True}
     return rows
 
 

@@ -1,6 +1,5 @@
 """Running the review page: on loopback only, with `report.html` kept current behind it."""
 
-import os
 import signal
 import socket
 import threading
@@ -11,12 +10,13 @@ from pathlib import Path
 import uvicorn
 
 from intentory.errors import IntentoryError
+from intentory.web.listening import listen
 from intentory.web.review.app import create_app
 from intentory.workspace.report import refresh_report
 from intentory.workspace.review import search
 from intentory.workspace.workspace import Workspace
 
-_USUAL_PORT = 8765
+_HOST, _USUAL_PORT = "127.0.0.1", 8765
 _PAUSE = 1.5  # seconds without a decision before the report is rewritten
 
 
@@ -29,20 +29,15 @@ def run(path: Path, port: int | None, model: Path, announce: Callable[[str], Non
     # Uvicorn raises the signal again once it has stopped; this lets the last report be written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listen(port) as listener, suppress(KeyboardInterrupt), _report_kept_current(work):
-        announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        announce(f"http://{_HOST}:{listener.getsockname()[1]}/")
         uvicorn.Server(config).run([listener])
 
 
 def _listen(port: int | None) -> socket.socket:
-    try:
-        listener = socket.create_server(("127.0.0.1", _USUAL_PORT if port is None else port))
-    except OSError as error:
-        if port is None:
-            return _listen(0)
-        reason = os.strerror(error.errno or 0)
-        raise IntentoryError(f"Cannot use port {port}: {reason}. Choose another.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else answers wait 40 ms
-    return listener
+    if port is None:
+        with suppress(IntentoryError):
+            return listen(_HOST, _USUAL_PORT)
+    return listen(_HOST, port or 0)
 
 
 @contextmanager

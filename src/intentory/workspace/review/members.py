@@ -26,7 +26,7 @@ def typical_and_borderline(state: State, cluster: int) -> tuple[pl.DataFrame, pl
     borderline = _first(doubtful, min(_SHOWN, len(queries) // 3), -pl.col("score"), pl.col("count"))
     others = queries.filter(~pl.col("key").is_in(borderline["key"].implode()))
     sure = pl.col("score") >= pl.col("score").median()
-    typical = _first(others, _SHOWN, _CONFIRMED | example, sure, pl.col("count"))
+    typical = _first(others, _SHOWN, _CONFIRMED | example, sure, pl.col("count"), pl.col("score"))
     return typical.sort("count", descending=True, maintain_order=True), borderline
 
 

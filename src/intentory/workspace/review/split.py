@@ -6,13 +6,12 @@ from scipy.sparse import csr_array
 
 from intentory.arrays import Ints
 from intentory.discovery.describe import describe
+from intentory.discovery.split import split as divide
 from intentory.errors import IntentoryError
 from intentory.labels import Origin
-from intentory.text.terms import Vocabulary
-from intentory.text.tokens import words
 from intentory.workspace.decisions import Action, Move
+from intentory.workspace.problems import count_content
 from intentory.workspace.review.coverage import counted
-from intentory.workspace.review.divide import divide
 from intentory.workspace.review.members import members
 from intentory.workspace.review.operations import NewIds, created, redescribed
 from intentory.workspace.review.search import vectors_of
@@ -22,7 +21,7 @@ _MOST_PARTS = 20
 _FITTED = 2_000  # of a cluster's queries; the others follow by their words
 _ENOUGH_VECTORS = 20
 _WORD = r"\p{Han}|[\w&&\P{Han}]+"
-_OWN = ["suggested_name", "top_terms", "top_sites", "examples"]
+_OWN = ["suggested_name", "top_terms", "top_sites", "examples", "cohesion"]
 
 
 def split(state: State, cluster: int, parts: int, new_ids: NewIds) -> Action:
@@ -75,8 +74,7 @@ def _parts(state: State, rows: Ints, keys: pl.Series, parts: int) -> tuple[Ints,
     taken = np.sort(np.random.default_rng(seed).permutation(len(places))[:_FITTED])
     fitted = places[taken]
     texts = state.snapshot.queries["text"].gather(rows[fitted])
-    terms = [words(text) for text in state.snapshot.lexicon.prepare(texts)]
-    counts = Vocabulary.of(terms).counts(terms)
+    counts = count_content(state.snapshot.lexicon.prepare(texts))
     part = divide(None if vectors is None else vectors[taken], counts, parts, seed)
     if len(fitted) < len(rows):
         part = _followed(keys, fitted, part)

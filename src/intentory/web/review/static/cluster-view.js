@@ -39,6 +39,7 @@ function hint() {
   let text = "A new intent. Enter accepts it.";
   if (document.activeElement !== $("#name")) {
     text = cluster.status === "open" ? "A suggested name. Press Enter to write your own." : "Press Enter to rename.";
+    if (cluster.status === "open" && existing) text = `Accepting adds these queries to the existing intent “${existing}”.`;
     if (cluster.status === "known" && !cluster.intent) text = "A known intent matches. Accept to train it on these queries too.";
   } else if (typed === cluster.intent) text = "This is its name now.";
   else if (existing) text = `Adds these queries to the existing intent “${existing}”.`;
