@@ -51,3 +51,13 @@ def test_clicks_place_the_queries_that_words_cannot(tmp_path, encoder):
         pl.concat([log, mute]), tmp_path, method="cim", clusters=2, sample=200
     )
     assert purity(work, pl.concat([log, mute])) == 1
+
+
+def test_junk_outside_the_sample_joins_the_junk_with_a_low_score(tmp_path, encoder):
+    numbers = [str(1000 + n) for n in range(300)]
+    work = intentory.discover(
+        [*long_log()["query"], *numbers], tmp_path, encoder=encoder, sample=200
+    )
+    junk = work.queries.filter(pl.col("text").is_in(numbers))
+    assert junk["score"].max() < 0.1
+    assert len(work.queries.filter(cluster=junk["cluster"].unique().item())) == len(numbers)

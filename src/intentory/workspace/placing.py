@@ -42,7 +42,7 @@ def sample_of(queries: pl.DataFrame, clicks: pl.DataFrame) -> tuple[pl.DataFrame
     """The chosen queries and their clicks, as a Job takes them."""
     chosen = queries.filter("chosen").sort("key")
     clicks = clicks.join(chosen, on="row").select("key", "site", "clicks").sort(pl.all())
-    return chosen.select("key", "text", "count", "cluster", "score"), clicks
+    return chosen.select("key", "text", "count", "cluster", "score", "previous"), clicks
 
 
 def place(

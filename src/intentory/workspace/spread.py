@@ -13,8 +13,9 @@ from intentory.arrays import Floats, Ints, Sparse, softmax
 from intentory.classifier.model import Model
 from intentory.classifier.training import Recipe, fit_model
 from intentory.progress import track
+from intentory.text.junk import is_junk
 from intentory.workers import Workers
-from intentory.workspace.clustering import Job
+from intentory.workspace.clustering import JUNK_SCORE, Job
 
 _STEP = 20_000  # queries in one piece of work
 _SMOOTHING = 50.0  # clicks' worth of the overall distribution of sites, added to each cluster's
@@ -44,8 +45,25 @@ def spread(
     job: Job, sample: pl.DataFrame, rest: pl.DataFrame, clicks: pl.DataFrame, workers: Workers
 ) -> pl.DataFrame:
     """row, cluster and score for the `rest` of the queries, from those of the `sample`."""
-    rest, taught = rest.sort("key"), job.lexicon.prepare(sample["text"])
-    words = fit_model(taught, sample["cluster"].cast(pl.String).to_list(), Recipe("fast"))
+    junk, sampled_junk = (pl.Series([is_junk(key) for key in t["key"]]) for t in (rest, sample))
+    junk |= sampled_junk.all()  # then there is nothing to learn from
+    home = (sample.filter(sampled_junk) if sampled_junk.any() else sample)["cluster"].mode().min()
+    placed = [rest.filter(junk).select("row", cluster=pl.lit(home), score=pl.lit(JUNK_SCORE))]
+    if not junk.all():
+        taught, others = sample.filter(~sampled_junk), rest.filter(~junk).sort("key")
+        placed.append(_follow(job, taught, others, clicks, workers))
+    return pl.concat(placed, how="vertical_relaxed")
+
+
+def _follow(
+    job: Job, sample: pl.DataFrame, rest: pl.DataFrame, clicks: pl.DataFrame, workers: Workers
+) -> pl.DataFrame:
+    taught = job.lexicon.prepare(sample["text"])
+    ids = sample["cluster"].unique().to_numpy()
+    if len(ids) == 1:
+        return rest.select("row", cluster=pl.lit(ids[0]), score=pl.lit(sample["score"].mean()))
+    labels = sample["cluster"].cast(pl.String).to_list()
+    words = fit_model(taught, labels, Recipe("fast"), quiet=True)
     ids = np.array(words.intents, dtype=np.int64)
     members = csr_array(sample["cluster"].to_numpy()[:, None] == ids).astype(np.float32)
     sites = clicks.join(sample, on="row", how="semi").select(pl.col("site").unique().sort())
@@ -71,8 +89,7 @@ def spread(
             best[rows], sureness[rows] = _best(lesson.evidence(hard) + _VECTOR_WEIGHT * by_vector)
     # A query that was not fitted is at most as sure as its cluster's typical member.
     typical = sample["score"].to_numpy() @ members / members.sum(axis=0)
-    lettered = rest["text"].str.contains(r"\p{L}").to_numpy()
-    score = pl.Series(sureness * typical[best] * lettered, dtype=pl.Float32)
+    score = pl.Series(sureness * typical[best], dtype=pl.Float32)
     return rest.select("row", cluster=ids[best], score=score)
 
 
