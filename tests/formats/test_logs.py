@@ -301,14 +301,14 @@ def test_bing(file):
 def test_orcas(file):
     path = file("orcas.tsv.gz", gzip.compress(b'1\t"a b\tD1\thttp://a.com\n2\tc"\tD2\tb.com\n'))
     assert read(path, layout="orcas") == [('"a b', "http://a.com", 1, 1), ('c"', "b.com", 1, 1)]
-    with pytest.raises(IntentoryError, match=r"--layout.*orcas"):
+    with pytest.raises(IntentoryError, match=r"--layout orcas"):
         read(path)
     with pytest.raises(IntentoryError, match="line 1, has 4 tab-separated cells"):
         read(path, layout="sogouq")
 
 
 def test_sogouq(file):
-    old = file("2008.log", "00:00:01\t7\t[北京+天气+c++]\t8 3\ta.cn/x\n".encode("gb18030"))
+    old = file("2008.log", "00:00:01\t7\t[北京++天气+c++]\t8 3\ta.cn/x\n".encode("gb18030"))
     found = read(old, "text", "url", "count", "day", layout="sogouq", encoding="gb18030")
     assert found == [("北京 天气 c++", "a.cn/x", 1, None)]
     new = file("2011.log", "20111230000005\t7\t[天气]\t8\t3\thttp://a.cn/\n")

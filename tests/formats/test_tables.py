@@ -55,6 +55,15 @@ def test_a_table_with_no_header(file):
     ]
 
 
+def test_the_user_says_that_there_is_no_header(file, tmp_path):
+    for path in (file("t.csv", 'a\n"b, c"\n'), workbook(tmp_path / "t.xlsx", A=[["a"], ["b, c"]])):
+        found = read_table(path, ReadOptions(header_line=0)).collect()
+        assert found["text"].to_list() == ["a", "b, c"]
+    options = ReadOptions("column_2", "column_1", header_line=0)
+    found = read_examples(file("t.tsv", "my\xa0intent\ta, b\n"), options)
+    assert found.rows() == [("a, b", "my intent")]
+
+
 def test_the_sheet_with_queries_is_found(tmp_path):
     data = [["Report"], [], [None, "text", "n"], [None, "NA", 3.0], [], [None, "007", 1e5]]
     path = workbook(tmp_path / "t.xlsx", Notes=[["About this file"]], Data=data, Empty=[])

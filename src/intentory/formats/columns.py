@@ -81,6 +81,11 @@ def find_header(rows: Sequence[Sequence[str | None]], names: Collection[str]) ->
     return max(found, key=lambda each: (each.known > 0, each.width >= full, each.known))
 
 
+def unnamed(width: int) -> list[str]:
+    """The columns of a table with no header."""
+    return ["text"] if width == 1 else column_names([None] * width)
+
+
 def column_names(cells: Iterable[str | None]) -> list[str]:
     """A header's cells as names: trimmed, none blank and no two the same."""
     names: dict[str, None] = {}

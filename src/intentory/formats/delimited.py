@@ -10,7 +10,7 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.columns import HEADER_ROWS, Header, column_names, find_header
+from intentory.formats.columns import HEADER_ROWS, Header, column_names, find_header, unnamed
 from intentory.formats.files import File, count_lines
 from intentory.formats.formulas import restored
 from intentory.formats.options import ReadOptions
@@ -39,19 +39,23 @@ def find_dialect(
     """The delimiter is the one that gives the best header, `usual` if they tie."""
     skipped = (options.header_line or 1) - 1
     head = "".join(head.split("\n", skipped)[skipped:])
-    readings = []
+    depth, readings = HEADER_ROWS if options.header_line is None else 1, []
     for delimiter in options.delimiter or dict.fromkeys(usual + ",\t;|"):
         masked = _mask(head, Dialect(delimiter, (), options.quotes is not False))
-        lines = masked.split("\n", HEADER_ROWS)[: 1 if options.header_line else HEADER_ROWS]
+        lines = masked.split("\n", depth)[:depth]
         rows = [[_unmask(cell, delimiter) for cell in line.split(delimiter)] for line in lines]
         if header := find_header(rows, names):
             above = "\n".join(lines[: header.row + 1])
             first_line = skipped + above.count("\n") + above.count(_BREAK) + 2
             cells = pl.select(restored(pl.lit(pl.Series(rows[header.row])))).to_series()
             quotes = options.quotes
-            if quotes is None and (delimiter != "\t" or lines[header.row].startswith(_QUOTED)):
+            quoted_header = options.header_line != 0 and lines[header.row].startswith(_QUOTED)
+            if quotes is None and (delimiter != "\t" or quoted_header):
                 quotes = True
-            readings.append((header, Dialect(delimiter, column_names(cells), quotes, first_line)))
+            dialect = Dialect(delimiter, column_names(cells), quotes, first_line)
+            if options.header_line == 0:
+                dialect = Dialect(delimiter, unnamed(len(cells)), quotes)
+            readings.append((header, dialect))
     return max(readings, key=lambda reading: _merit(*reading), default=None)
 
 

@@ -44,8 +44,9 @@ def read_examples(source: Source, options: ReadOptions, origins: bool = False) -
     stated = matching(table.schema, ["origin"])[:1] if origins else []
     origin = table.text(stated[0]).str.to_lowercase() if stated else pl.lit("")
     origin = pl.when(origin.is_in([*map(str, Origin)])).then(origin).otherwise(pl.lit("given"))
+    intents = table.text(label).str.replace_all("\xa0", " ")  # as pasted from a web page
     batches = (
-        batch.select(text=table.text(text), label=table.text(label), origin=origin, skipped=why)
+        batch.select(text=table.text(text), label=intents, origin=origin, skipped=why)
         for batch in table.numbered([text, label, *stated])
     )
     rows = pl.concat([pl.DataFrame(schema=_SCHEMA), *batches], rechunk=True)

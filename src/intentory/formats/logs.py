@@ -125,8 +125,8 @@ def text_column(frame: pl.LazyFrame | Table, options: ReadOptions, source: Sourc
     if column := find_column(frame, usual.TEXT, named, source):
         return column
     remedy = (
-        "Name it with --text-column. If these are not its columns, see --header-line, "
-        "--delimiter, --encoding, and --layout (lines, orcas or sogouq) for a file with no header."
+        "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
+        "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
     )
     raise missing_column(frame, source, "query column", remedy)
 

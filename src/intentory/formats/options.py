@@ -23,7 +23,7 @@ class ReadOptions:
     encoding: str = "utf-8"
     layout: str | None = None  # one of LAYOUTS, in place of what the extension says
     sheet: str | None = None  # of a workbook, or a file in a zip
-    header_line: int | None = None
+    header_line: int | None = None  # 0 says that there is no header
     delimiter: str | None = None
     quotes: bool | None = None  # whether a " at the start of a cell opens a quoted cell
     date_order: str | None = None  # "dmy" or "mdy"
@@ -40,6 +40,10 @@ class ReadOptions:
             len(mark) != 1 or not mark.isascii() or mark in '"\r\n'
         ):
             raise IntentoryError(f"--delimiter takes one ASCII character or `tab`, not `{mark}`.")
+        if (self.header_line or 0) < 0:
+            raise IntentoryError(
+                f"--header-line takes a line's number or 0, not {self.header_line}."
+            )
         try:
             "".encode(self.encoding)
         except (LookupError, ValueError):

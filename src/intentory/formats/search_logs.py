@@ -21,8 +21,7 @@ _LAYOUTS = {
             "query": pl.when(_FIRST.str.contains(":", literal=True))
             .then(_THIRD.str.strip_prefix("[").str.strip_suffix("]"))
             .otherwise(_THIRD)
-            .str.replace_all(r"([^+\s])\+([^+\s])", "$1 $2")
-            .str.replace_all(r"([^+\s])\+([^+\s])", "$1 $2"),
+            .str.replace_all(r"(?i)((?-u:\b)c\+\+)\+*|\++", "$1 "),
             "url": _CELLS.list.last(),
             "date": _FIRST,
         },

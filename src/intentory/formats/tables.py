@@ -82,7 +82,7 @@ def missing_column(
     frame: pl.LazyFrame | Table, source: Source, what: str, remedy: str
 ) -> IntentoryError:
     name = frame.name if isinstance(frame, Table) else source_name(source)
-    columns = [f"`{column[:40]}`" for column in frame.collect_schema()]
+    columns = [f"`{column[:40]}`" for column in frame.collect_schema() if column != LINE]
     listed = ", ".join(columns[:30]) + (", ..." if columns[30:] else "")
     return IntentoryError(f"{name} has no {what}. Its columns are {listed}. {remedy}".strip())
 

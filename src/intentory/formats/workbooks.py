@@ -10,7 +10,7 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.columns import HEADER_ROWS, column_names, find_header
+from intentory.formats.columns import HEADER_ROWS, column_names, find_header, unnamed
 from intentory.formats.files import File, open_archive
 from intentory.formats.options import ReadOptions
 from intentory.formats.table import BATCH, LINE, Table, unreadable, without_empty_rows
@@ -86,23 +86,23 @@ def _table(
     options: ReadOptions,
     names: Sequence[str],
 ) -> Table | None:
-    skipped = (options.header_line or 1) - 1
-    header = find_header(
-        cells.slice(skipped, 1 if options.header_line else HEADER_ROWS).rows(), names
-    )
-    if header is None:
+    above = options.header_line  # how many rows lie above the data
+    if above is None and (header := find_header(cells.head(HEADER_ROWS).rows(), names)):
+        above = header.row + 1
+    if above is None or above > len(cells):
         return None
-    top = skipped + header.row
     for column in {column for column, _, _ in merged if str(column) in cells.columns}:
         origin = list(range(len(cells)))
-        for _, first, last in (each for each in merged if each[0] == column and each[1] > top):
+        for _, first, last in (each for each in merged if each[0] == column and each[1] >= above):
             origin[first : last + 1] = [first] * len(origin[first : last + 1])
         cells = cells.with_columns(pl.col(str(column)).gather(origin))
-    cells = cells.select(each for each in cells.slice(top) if each.count())
-    rows = cells.slice(1)
-    rows.columns = column_names(cells.row(0))
+    cells = cells.select(each for each in cells if each.slice(max(above - 1, 0)).count())
+    if not cells.width:
+        return None
+    rows = cells.slice(above)
+    rows.columns = column_names(cells.row(above - 1)) if above else unnamed(cells.width)
     schema = rows.schema
-    rows = rows.with_columns(pl.int_range(top + 2, top + 2 + len(rows)).alias(LINE))
+    rows = rows.with_row_index(LINE, above + 1).select(*schema, LINE)
 
     def read(_: list[str]) -> Iterator[pl.DataFrame]:
         return without_empty_rows(rows).iter_slices(BATCH)
