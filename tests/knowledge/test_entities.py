@@ -99,3 +99,11 @@ def test_the_exported_list_can_be_passed_back_and_holds_nothing_private(tmp_path
     assert dict(pl.read_csv(tmp_path / "used.csv")["name", "queries"].rows()) == dict.fromkeys(
         GOODS, len(SHOP)
     )
+
+
+def test_a_catch_all_types_plain_words_are_not_replaced():
+    kinds = {"genre": "horror", "language": "danish", "film": "black swan"}
+    rows = [(name, kind) for kind, name in kinds.items()]
+    rows += [(name, "tag") for name in [*kinds.values(), "zombies", "time travel"]]
+    entities = pl.DataFrame(rows, ["name", "type"], orient="row")
+    assert gazetteer(entities, []).replace("zombies or time travel") == "zombies or tag"

@@ -16,6 +16,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.passages import read_passages
 from intentory.formats.roles import roles_in
 from intentory.formats.tables import Source, Sources, each_source, source_name
+from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.patterns import Evidence, mine_passages
 from intentory.knowledge.queries import QueryLabeller
 from intentory.knowledge.weighing import SAMPLE, weigh
@@ -65,7 +66,10 @@ def bootstrap(
     sentences = _refined(_capped(_sentences(evidence), _SENTENCES, roles), patterns, roles)
     labeller = QueryLabeller(facts, roles, evidence.patterns, queries)
     labelled = {mask(text): labeller.labels(text) for text in queries}
-    mined = _capped(labelled.items(), _QUERIES, roles, _ALIKE)
+    # "Films from France" names a tag, but may ask for what the graph lacks: discovery will tell.
+    vague = catch_alls(names)
+    sure = ((text, labels) for text, labels in labelled.items() if not vague.issuperset(labels))
+    mined = _capped(sure, _QUERIES, roles, _ALIKE)
     rows = [
         (text, join_labels(labels), found_in)
         for found_in, part in (("passages", patterns + sentences), ("log", mined))

@@ -10,7 +10,8 @@ from intentory.formats.entities import read_entities
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED
 from intentory.formats.tables import Source
-from intentory.knowledge.common_words import is_common
+from intentory.knowledge.catch_all import catch_alls
+from intentory.knowledge.common_words import is_common, substance
 from intentory.knowledge.weighing import sample_of, weigh
 from intentory.progress import log
 from intentory.text.characters import HAN
@@ -24,7 +25,10 @@ def build_gazetteer(source: Source, texts: Sequence[str], options: ReadOptions) 
     """`texts` are the queries or examples that the entities will be looked for in."""
     entities = read_entities(source, options)
     types, mentions = weigh(entities, texts)
-    called = type_words(types, mentions, texts)
+    # Replacing "France" or "zombies" by "tag" would only hide what the query says.
+    vague = catch_alls(entities)
+    types = {key: kind for key, kind in types.items() if kind not in vague or substance(key) > 1}
+    called = _type_words(types, mentions, texts)
     classes = dict(entities.select("type", "iri").drop_nulls().iter_rows())
     _report(types, mentions)
     return Gazetteer({key: called.get(kind, kind) for key, kind in types.items()}, classes)
@@ -36,7 +40,7 @@ def plain_type(texts: Sequence[str]) -> str:
     return "物品" if 2 * sum(bool(HAN.search(text)) for text in sample) > len(sample) else "item"
 
 
-def type_words(
+def _type_words(
     types: Mapping[str, str], mentions: pl.DataFrame, texts: Sequence[str]
 ) -> dict[str, str]:
     """A word for each type that has none: what the log itself says, as in "the movie _"."""

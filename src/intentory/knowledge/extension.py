@@ -16,7 +16,8 @@ from intentory.text.tokens import is_stopword, words
 Labels = tuple[str, ...]
 
 _KNOWN_PRECISION, _NEW_PRECISION = 0.9, 0.6  # of a cue; clusters are rougher than examples
-_SUPPORT = 0.03  # of an intent's examples, that a cue must be the first to explain
+_AT_HOME = 0.25  # of a cue's uses that must be in those examples, or it may mean something else
+_SUPPORT = 0.05  # of an intent's examples, that a cue must be the first to explain
 _FEWEST = 3
 
 
@@ -37,7 +38,7 @@ def missing_labels(
 
     def spread(intent: str, judged: Bools, precision: float, onto: Bools) -> None:
         has = np.array([intent in labels for _, labels in rows])
-        cues = _cues(present[judged], has[judged], precision)
+        cues = _cues(present, has & judged, judged, precision)
         for row in np.flatnonzero(onto & (present[:, cues].sum(axis=1) > 0)):
             added[row].append(intent)
 
@@ -52,12 +53,13 @@ def missing_labels(
 
 
 def _phrases(text: str) -> list[str]:
-    return [g for g in ngrams(words(text), (1, 2)) if not all(map(is_stopword, g.split()))]
+    return [g for g in ngrams(words(text), (1, 2)) if not any(map(is_stopword, g.split()))]
 
 
-def _cues(present: Sparse, has: Bools, precision: float) -> list[int]:
+def _cues(present: Sparse, has: Bools, judged: Bools, precision: float) -> list[int]:
     """Greedily, the precise terms that explain the most examples which none before explains."""
-    precise = present.T @ has.astype(np.float32) >= precision * (present.sum(axis=0) + 1)
+    hits, among = (present.T @ rows.astype(np.float32) for rows in (has, judged))
+    precise = (hits >= precision * (among + 1)) & (hits >= _AT_HOME * present.sum(axis=0))
     cues, unexplained = [], has.astype(np.float32)
     while precise.any():
         gains = precise * (present.T @ unexplained)

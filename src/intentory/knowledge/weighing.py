@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from intentory.knowledge.catch_all import borrowed
 from intentory.knowledge.common_words import is_common, substance
 from intentory.text.names import NameFinder, longest, name_key
 
@@ -16,7 +17,6 @@ SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many 
 _PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words
 _PART = -0.5  # the same for a part of a name, which has to prove itself
 _CATEGORY = 0.01  # of a type's names
-_TAKES_IN = 0.9  # of a type's weight that is in names which another type has too
 _LONG = 12  # tokens of the longest name whose parts are tried
 _TRUSTED = 3  # mentions: more of one name are hardly more evidence, since they repeat each other
 _UNSEEN = 0.1  # the share of an entity's neighbours that may be any word at all
@@ -66,7 +66,7 @@ def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
     shortened = shortened.filter(key.str.contains(" ") | ends_many).drop("names")
     finder = NameFinder({*spellings["key"], *shortened["key"]})
     used = key.is_in(list({found for text in sample for _, _, found in finder.find(text)}))
-    whole = pl.concat([names, _borrowed(names), spellings.filter(used)])
+    whole = pl.concat([names, borrowed(names), spellings.filter(used)])
     prior = key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64)
     shortened = shortened.filter(used).filter(prior > 0).join(whole, on="key", how="anti")
     return (
@@ -74,26 +74,6 @@ def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
         .group_by("key", "type", "prior")
         .agg(weight.sum())
         .sort("key", "type")
-    )
-
-
-def _borrowed(names: pl.DataFrame) -> pl.DataFrame:
-    """A catch-all type's names may be of the types that it takes in: the tags of films hold most
-    genres, so the tag "romantic comedy" may be one too. Its neighbours will tell."""
-    types = names.select("key", wider="type").unique()
-    within = (
-        names.with_columns(total=pl.sum("weight").over("type"))
-        .join(types, on="key")
-        .filter(pl.col("type") != pl.col("wider"))
-        .group_by("type", "wider")
-        .agg(share=pl.sum("weight") / pl.first("total"))
-        .filter(pl.col("share") >= _TAKES_IN)
-    )
-    return (
-        names.rename({"type": "wider"})
-        .join(within, on="wider")
-        .join(names, on=["key", "type"], how="anti")
-        .select("type", "weight", "key")
     )
 
 
