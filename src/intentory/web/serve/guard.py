@@ -3,6 +3,7 @@
 import hmac
 import ipaddress
 import time
+from functools import lru_cache
 from http import HTTPStatus
 from typing import TypeVar
 from urllib.parse import urlsplit
@@ -100,6 +101,7 @@ class Guard:
         return failure(403, f"Only local callers are served until {TOKEN_VARIABLE} is set.")
 
 
+@lru_cache(64)
 def _is_local(url: str) -> bool:
     try:
         return is_loopback(urlsplit(url).hostname or "")

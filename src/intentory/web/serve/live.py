@@ -1,6 +1,8 @@
 """The model in service, which follows its folder."""
 
+import ctypes
 import math
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,11 +27,14 @@ class LiveModel:
     def __init__(self, path: Path, metrics: Metrics) -> None:
         self._store, self._metrics = Store(path, "model"), metrics
         self._tried = self._stamp()
-        self._complaint = ""
+        self._complaint, self._untidy = "", False
         self.current = self._load(self._tried[0])
 
     def refresh(self) -> None:
         """Take the folder's model if it has changed and works; otherwise keep the one we have."""
+        if self._untidy:  # by now the last batch of the model before has ended
+            self._untidy = False
+            _release_memory()
         try:
             if (stamp := self._stamp()) != self._tried:
                 self._tried = stamp
@@ -62,4 +67,11 @@ class LiveModel:
             raise IntentoryError(
                 f"The model at {self._store.path} does not run: {error}. Copy or train it again."
             ) from error
+        self._untidy = True
         return Loaded(model, version)
+
+
+def _release_memory() -> None:
+    """glibc keeps what an old model freed, so that the process would grow with every swap."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

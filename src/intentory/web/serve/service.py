@@ -45,9 +45,10 @@ class Service:
         """Inside the block, a new model in the folder takes the old one's place."""
 
         async def follow() -> None:
+            loop, thread = asyncio.get_running_loop(), ThreadPoolExecutor(1, "load")
             while True:
                 await asyncio.sleep(POLL_SECONDS)
-                await asyncio.to_thread(self.live.refresh)
+                await loop.run_in_executor(thread, self.live.refresh)
 
         task = asyncio.create_task(follow())
         try:
