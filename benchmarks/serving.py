@@ -23,7 +23,9 @@ SWAPS = 3
 def server(command, stdin=""):
     """Start a server that prints its address. Yields its process and port."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(list(map(str, command)), **pipes) as process:
+    # Each server chooses its own threads, whatever the caller's shell says.
+    env = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    with subprocess.Popen(list(map(str, command)), env=env, **pipes) as process:
         try:
             process.stdin.write(stdin)
             process.stdin.close()

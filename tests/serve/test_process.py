@@ -71,6 +71,14 @@ def test_sigterm_lets_the_request_in_hand_finish(served):
     assert process.wait(60) == 0
 
 
+def test_endless_headers_are_cut_off_and_large_bodies_are_not(served):
+    _, client = served
+    with socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nX: ".ljust(65_537, b"a"))
+        assert b"over the limit" in connection.makefile("rb").read()
+    assert client.post("/predict", content='{"text": "hi"}'.ljust(900_000)).status_code == 200
+
+
 def test_what_stops_it_from_starting_is_named(run, model, tmp_path):
     assert "no model" in run("serve", "model", status=2).stderr
     # With no model there, a missing guard could still open no port.
