@@ -71,6 +71,7 @@ def test_a_source_in_another_encoding_is_refused_until_it_is_named(tmp_path):
     [
         ("empty.txt", "", "no word with a tag"),
         ("hownet.txt", SEMEMES + "上海\n", "cut short"),
+        ("cells.txt", "北京,地方\n上海,地方\n", "--layout csv"),
         ("other.csv", "a,b\nx,y\n", "`word` and `tags`"),
         ("other.csv", "term,tags\nx,y\n", "--text-column"),
     ],

@@ -17,15 +17,17 @@ Pairs = list[tuple[str, str]]
 
 _WORD_COLUMNS, _TAG_COLUMNS = ["word", "词", "词语"], ["tags", "tag", "标签"]
 _LISTS = (".txt", ".dat", "")  # of files whose layout shows only in their lines
+_AS_LINES = (None, "lines")
 _FREQUENCY = re.compile(r"([^\t]+)\t\s*\d+")
 # 糖尿病 N disease|疾病,... A sememe is `english|中文`, perhaps in braces or behind a relation mark.
 _GLOSS = re.compile(r"(.+?)\s+([A-Z]+)\s+(?=[{(#%$*+&~@?!^]|\w[^\s|]*\|)(.*)")
+_CELLS = re.compile(r".+[,;].")
 _SEMEME = re.compile(r"\|(\w+)")
 
 
 def read_tags(source: Source, options: ReadOptions) -> tuple[str, Pairs]:
     """What kind of source it is, and its pairs."""
-    if isinstance(source, Path) and suffix_of(source) in _LISTS and not options.layout:
+    if isinstance(source, Path) and suffix_of(source) in _LISTS and options.layout in _AS_LINES:
         return _read_list(source, options)
     if not is_rdf(source):
         frame = read_table(source, options, [*_WORD_COLUMNS, *_TAG_COLUMNS, "name", *SUBJECT])
@@ -72,6 +74,11 @@ def _read_list(path: Path, options: ReadOptions) -> tuple[str, Pairs]:
         raise IntentoryError(
             f"{path} should have a word on one line and its sememes on the next, "
             "but a line is missing or the file is cut short."
+        )
+    if _most(lines, _CELLS) and not options.layout:
+        raise IntentoryError(
+            f"{path} looks like a table. Give it the header `word,tags` and --layout csv, "
+            "or give --layout lines if each line is one word."
         )
     return f"a list of `{category}`", [(line, category) for line in lines]
 

@@ -43,7 +43,7 @@ def download_sources(mirror: str | None = None) -> list[Path]:
             file = pooch.retrieve(url, SHA256[name], fname=name, path=cache_folder() / "tags")
         except (OSError, ValueError) as error:
             raise IntentoryError(
-                f"Could not download {url}: {error} Name another place that has the file with "
+                f"Could not download {url} ({error}). Name another place that has the file with "
                 "--mirror URL, or give the sources as files: `intentory tags build FOLDER -o TAGS`."
             ) from None
         files.append(Path(file))
