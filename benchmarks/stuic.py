@@ -17,11 +17,10 @@ from benchmarks.common import ROOT, parser, print_table, read
 from intentory import build_tags
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.logistic import Logistic
-from intentory.classifier.stuic import CKTS, presence, terms_of
+from intentory.classifier.stuic import CKTS, Weighting, terms_of
 from intentory.text.normalize import normalize
 from intentory.text.parser import Parser
 from intentory.text.target_words import read_queries
-from intentory.text.terms import Vocabulary
 
 MEASURES = ["Accuracy", "Precision", "Recall", "F1"]
 CLASSIFIERS = {
@@ -47,8 +46,7 @@ class Experiment:
 
     def guess(self, kinds, train, test, classifier=None):
         terms = [[terms_of(self.readings[i], self.tags, kinds) for i in r] for r in (train, test)]
-        vocabulary = Vocabulary.of(terms[0])
-        known, asked = (presence(each, vocabulary) for each in terms)
+        known, asked = map(Weighting.of(terms[0]).rows, terms)
         if classifier is not None:
             return classifier.fit(known.toarray(), self.labels[train]).predict(asked.toarray())
         targets = self.labels[train, None] == np.arange(len(self.names))

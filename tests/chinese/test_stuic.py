@@ -118,7 +118,7 @@ def test_logistic_gives_scikit_learns_probabilities(classes, has_none):
     terms, labels = csr_array(random.random((60, 5))), random.integers(classes, size=60)
     intents = classes - has_none
     learner = Logistic.fit(Inputs(terms), labels[:, None] == np.arange(intents))
-    expected = LogisticRegression(C=100, class_weight="balanced").fit(terms, labels)
+    expected = LogisticRegression(C=15, class_weight="balanced").fit(terms, labels)
     assert learner.scores(Inputs(terms)) == pytest.approx(
         expected.predict_proba(terms)[:, :intents], abs=1e-4
     )

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Sparse
+from intentory.arrays import Floats, Sparse
 from intentory.classifier.learners import Inputs
 from intentory.errors import IntentoryError
 from intentory.text.lexicon import Lexicon
@@ -16,25 +16,46 @@ from intentory.text.target_words import KEY_NOUN_CLASSES, Reading, read_queries
 from intentory.text.terms import Vocabulary
 
 CKTS = ("C", "nK-POS", "TWs", "STs")  # row 11 of the paper's Table 1
+_RARITY_POWER, _BESIDE_CHARACTERS = 0.5, 0.7  # by cross-validation: the paper gives no weights
+
+
+@dataclass(frozen=True)
+class Weighting:
+    vocabulary: Vocabulary
+    weights: Floats  # (terms,)
+
+    @classmethod
+    def of(cls, documents: list[list[str]]) -> Self:
+        vocabulary = Vocabulary.of(documents)
+        rarity = 1 + np.log(len(documents) / np.bincount(vocabulary.counts(documents).indices))
+        kinds = [1 if term.startswith("C ") else _BESIDE_CHARACTERS for term in vocabulary.terms]
+        return cls(vocabulary, (rarity**_RARITY_POWER * kinds).astype(np.float32))
+
+    def rows(self, documents: list[list[str]]) -> Sparse:
+        """Shape (documents, terms): the weights of the terms present, in rows of length 1."""
+        rows = self.vocabulary.counts(documents)
+        rows.data = self.weights[rows.indices]
+        rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
+        return rows
 
 
 @dataclass(frozen=True)
 class Ckts:
     """Characters, non-key-noun parts of speech, target words and semantic tags."""
 
-    vocabulary: Vocabulary
+    weighting: Weighting
     parser: Parser
 
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
         tags, parser = _tags(lexicon), Parser.find(lexicon.parser)
         terms = [terms_of(reading, tags) for reading in read_queries(texts, parser)]
-        vocabulary = Vocabulary.of(terms)
-        return cls(vocabulary, parser), Inputs(presence(terms, vocabulary))
+        weighting = Weighting.of(terms)
+        return cls(weighting, parser), Inputs(weighting.rows(terms))
 
     def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:
         readings = read_queries(texts, self.parser)
-        return presence([terms_of(each, _tags(lexicon)) for each in readings], self.vocabulary)
+        return self.weighting.rows([terms_of(reading, _tags(lexicon)) for reading in readings])
 
 
 def terms_of(reading: Reading, tags: Tags, kinds: Iterable[str] = CKTS) -> list[str]:
@@ -49,14 +70,6 @@ def terms_of(reading: Reading, tags: Tags, kinds: Iterable[str] = CKTS) -> list[
         "STs": [tag for word in expanded for tag in tags.of(word)],
     }
     return [f"{kind} {term}" for kind in kinds for term in terms[kind]]
-
-
-def presence(terms: list[list[str]], vocabulary: Vocabulary) -> Sparse:
-    """Shape (texts, terms): which terms each text has, in rows of length 1."""
-    rows = vocabulary.counts(terms)
-    sizes = np.diff(rows.indptr)
-    rows.data[:] = np.repeat(sizes, sizes) ** -0.5
-    return rows
 
 
 def _tags(lexicon: Lexicon) -> Tags:

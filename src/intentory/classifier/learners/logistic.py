@@ -8,7 +8,7 @@ import numpy as np
 from intentory.arrays import Bools, Floats, Ints, Sparse, softmax
 from intentory.classifier.learners import Inputs
 
-_STRENGTH = 100.0  # scikit-learn's C, for rows of length 1
+_STRENGTH = 15.0  # scikit-learn's C, for rows of length 1
 
 
 @dataclass(frozen=True)
