@@ -59,6 +59,7 @@ def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
         names.filter(key != spelling).with_columns(key=spelling)
         for spelling in (plural, key.str.replace_all(r" (s|t)\b", "$1"))
     )
+    spellings = pl.concat([spellings, borrowed(names)])
     shortened = names.with_columns(key.map_elements(_shortened, pl.List(pl.String)), weight / 10)
     # One word alone must end many names, as "tent" does in a catalogue.
     ends_many = pl.len().over("key", "type") >= (_CATEGORY * pl.col("names")).clip(3)
@@ -66,7 +67,7 @@ def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
     shortened = shortened.filter(key.str.contains(" ") | ends_many).drop("names")
     finder = NameFinder({*spellings["key"], *shortened["key"]})
     used = key.is_in(list({found for text in sample for _, _, found in finder.find(text)}))
-    whole = pl.concat([names, borrowed(names), spellings.filter(used)])
+    whole = pl.concat([names, spellings.filter(used)])
     prior = key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64)
     shortened = shortened.filter(used).filter(prior > 0).join(whole, on="key", how="anti")
     return (
