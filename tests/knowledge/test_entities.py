@@ -104,6 +104,6 @@ def test_the_exported_list_can_be_passed_back_and_holds_nothing_private(tmp_path
 def test_a_catch_all_types_plain_words_are_not_replaced():
     kinds = {"genre": "horror", "language": "danish", "film": "black swan"}
     rows = [(name, kind) for kind, name in kinds.items()]
-    rows += [(name, "tag") for name in [*kinds.values(), "zombies", "time travel"]]
+    rows += [(name, "tag") for name in [*kinds.values(), "zombies", "road trip"]]
     entities = pl.DataFrame(rows, ["name", "type"], orient="row")
-    assert gazetteer(entities, []).replace("zombies or time travel") == "zombies or tag"
+    assert gazetteer(entities, []).replace("zombies or road trip") == "zombies or tag"

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from intentory.knowledge.catch_all import borrowed
-from intentory.knowledge.common_words import is_common, substance
+from intentory.knowledge.common_words import COMMON, is_common, substance
 from intentory.text.names import NameFinder, longest, name_key
 
 SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many queries
@@ -85,7 +85,7 @@ def _shortened(key: str) -> list[str]:
         return []
     parts = [tokens[at:] for at in range(1, len(tokens))]
     parts += [tokens[:at] for at in range(2, len(tokens))]
-    return [" ".join(part) for part in parts if not (is_common(part[0]) or is_common(part[-1]))]
+    return [" ".join(part) for part in parts if COMMON.isdisjoint((part[0], part[-1]))]
 
 
 def _mentions(names: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
