@@ -2,12 +2,17 @@
 
 import re
 import string
+from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import vstack
 
+from intentory.arrays import Bools, unit_rows
+from intentory.classifier.learners import Inputs
 from intentory.labels import NONE
 
 _NOISE = 60
+_FEWEST_PAIRS, _MOST_PAIRS = 200, 3_000
 
 
 def extra_examples(intents: list[str], seed: int) -> tuple[list[str], list[str]]:
@@ -19,6 +24,27 @@ def extra_examples(intents: list[str], seed: int) -> tuple[list[str], list[str]]
     noise = ["".join(random.choice(letters, size)) for size in random.integers(5, 20, _NOISE)]
     named = [intent for intent in intents if any(map(str.isalpha, intent))]
     return [*map(_as_words, named), *noise], [*named, *[NONE] * _NOISE]
+
+
+def with_pairs(inputs: Inputs, targets: Bools, seed: int) -> tuple[Inputs, Bools]:
+    """Add random pairs of examples, as if each pair were one message with the intents of both.
+
+    From them a multi-label model learns combinations that no example has.
+    """
+    rows, count = (
+        np.flatnonzero(targets.any(axis=1)),
+        np.clip(len(targets), _FEWEST_PAIRS, _MOST_PAIRS),
+    )
+    first, second = np.random.default_rng(seed).choice(rows, (2, count))
+    differ = (targets[first] != targets[second]).any(axis=1)
+    first, second = first[differ], second[differ]
+    joined = (inputs.terms[first] + inputs.terms[second]) * 0.5**0.5
+    inputs = replace(inputs, terms=vstack([inputs.terms, joined], format="csr"))
+    if (vectors := inputs.vectors) is not None:
+        inputs = replace(
+            inputs, vectors=np.vstack([vectors, unit_rows(vectors[first] + vectors[second])])
+        )
+    return inputs, np.vstack([targets, targets[first] | targets[second]])
 
 
 def _as_words(intent: str) -> str:

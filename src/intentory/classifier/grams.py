@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,10 +18,12 @@ from intentory.arrays import Floats, Ints, Sparse
 from intentory.classifier.hashing import Hashes, Index, Tokens, follow, stir
 from intentory.classifier.learners import Inputs
 from intentory.text.lexicon import Lexicon
+from intentory.text.tags import Tags
 
-_TOKEN, _PAIR, _TRIPLE, _SPELLING, _TAG = 1.0, 0.8, 0.5, 0.4, 0.5  # how much each kind counts
+_TOKEN, _PAIR, _SPELLING, _TAG, _CONSTANT = 1.0, 0.9, 0.4, 0.3, 1.5  # how much each kind counts
+_LONE_CHARACTER = 0.25  # its tags are mostly wrong, since it is usually part of a longer word
 _SPELLING_SIZES = (2, 3, 4)
-_RARITY_POWER = 0.6
+_RARITY_POWER = 0.6  # in Chinese, rare terms are mostly names, and rarity is given no weight
 _MOST_WEIGHTS = 2**26  # terms times intents; beyond it the rarest terms are left out
 _STEP = 4096
 
@@ -30,6 +32,7 @@ class _Group(NamedTuple):
     rows: Ints
     hashes: Hashes
     weight: float
+    amounts: Floats | float = 1.0
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,14 @@ class Grams:
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
         steps = [texts[start : start + _STEP] for start in range(0, len(texts), _STEP)]
-        groups = [g for step in steps for g in _groups(Tokens.of(step), step, lexicon)]
+        groups: list[_Group] = []
+        ideographs = real = 0
+        for step in steps:
+            tokens = Tokens.of(step)
+            groups += _groups(tokens, step, lexicon)
+            ideographs += int(tokens.is_ideograph.sum())
+            real += int((tokens.is_ideograph | tokens.is_word).sum())
+        chinese = ideographs / max(real, 1)
         keys, counts, weights = _tally([(g.hashes, 1, g.weight) for g in groups])
 
         words = Tokens.of(sorted({piece for text in texts for piece in text.split()}))
@@ -52,16 +62,16 @@ class Grams:
         keys, counts, weights = _tally([(keys, counts, weights), (grams, uses, _SPELLING)])
 
         kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_WEIGHTS // max(intents, 64)])
-        keys, weights = keys[kept], weights[kept] * _rarity(counts[kept], len(texts))
+        keys, weights = keys[kept], weights[kept] * _rarity(counts[kept], len(texts), chinese)
         index = Index(keys)
         pairs = np.array([index.find(owners), index.find(grams)])
         word, gram = pairs[:, (pairs >= 0).all(axis=0)]
         spelled = csr_array((weights[gram], (word, gram)), shape=(len(keys), len(keys)))
         parts = (spelled + diags_array(weights)).tocsr().astype(np.float32)
         masses = (weights**2 + spelled @ weights).astype(np.float32)
-        features = cls(keys, masses, float(_rarity(np.zeros(()), len(texts))))
+        features = cls(keys, masses, float(_rarity(np.zeros(()), len(texts), chinese)))
         terms = vstack([features.terms(step, lexicon) for step in steps], format="csr")
-        return features, Inputs(terms, parts=parts)
+        return features, Inputs(terms, parts=parts, chinese=chinese)
 
     def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:
         """Shape (texts, terms). Unknown terms count in a row's length, so gibberish scores low."""
@@ -75,15 +85,19 @@ class Grams:
             found.append(self._index.find(grams))
 
         rows, columns = np.concatenate([group.rows for group in groups]), np.concatenate(found)
-        unseen = np.repeat([(g.weight * self.unseen) ** 2 for g in groups], list(map(len, found)))
-        known = columns >= 0
-        squares = np.bincount(rows, np.where(known, self.masses.take(columns), unseen), len(texts))
-        rows, columns = rows[known], columns[known]
-        sizes = np.bincount(rows, minlength=len(texts))
-        values = np.repeat((1 / np.sqrt(squares)).astype(np.float32), sizes)
-        starts = np.append(0, np.cumsum(sizes)).astype(np.int32)
-        columns = columns[np.argsort(rows, kind="stable")]
-        return csr_array((values, columns, starts), shape=(len(texts), len(self.keys)))
+        amounts, masses = np.empty((2, len(rows)), np.float32)
+        for group, end in zip(groups, accumulate(map(len, found)), strict=True):
+            span = slice(end - len(group.rows), end)
+            amounts[span], masses[span] = group.amounts, (group.weight * self.unseen) ** 2
+        known = np.flatnonzero(columns >= 0)
+        masses[known] = self.masses.take(columns[known])
+        lengths = np.sqrt(np.bincount(rows, masses * amounts**2), dtype=np.float32)
+
+        known = known[np.argsort(rows[known], kind="stable")]
+        rows = rows[known]
+        starts = np.searchsorted(rows, np.arange(len(texts) + 1)).astype(np.int32)
+        entries = amounts[known] / lengths[rows], columns[known], starts
+        return csr_array(entries, shape=(len(texts), len(self.keys)))
 
     @cached_property
     def _index(self) -> Index:
@@ -94,20 +108,20 @@ def _groups(tokens: Tokens, texts: list[str], lexicon: Lexicon) -> Iterator[_Gro
     """Every term but the spellings. Single tokens come first."""
     rows, hashes, real = tokens.rows, tokens.hashes, ~tokens.is_break
     yield _Group(rows[real], hashes[real], _TOKEN)
-    pairs = follow(hashes[:-1], hashes[1:])  # those with a break mark a text's start and end
-    yield _Group(rows[:-1], pairs, _PAIR)
-    if (han := tokens.is_ideograph).any():
-        at = np.flatnonzero(han[:-2] & han[1:-1] & han[2:])
-        yield _Group(rows[at], follow(pairs[at], hashes[at + 2]), _TRIPLE)
+    # A pair with a break marks a text's start or end.
+    yield _Group(rows[:-1], follow(hashes[:-1], hashes[1:]), _PAIR)
+    # A term that every text has takes the place of an intercept, and helps a catch-all intent.
+    yield _Group(np.arange(len(texts)), hashes[:1].repeat(len(texts)), _CONSTANT)
     if lexicon.tags is not None:
-        tags = [dict.fromkeys(lexicon.tags.within(text)) for text in texts]
-        codes = np.fromiter(map(_tag_code, chain.from_iterable(tags)), np.uint64)
-        yield _Group(np.repeat(np.arange(len(texts)), list(map(len, tags))), stir(codes), _TAG)
+        matched = lexicon.tags.counts(texts)  # characters, so that a long word counts for more
+        tagged = np.repeat(np.arange(len(texts)), np.diff(matched.indptr))
+        codes = _tag_hashes(lexicon.tags)[matched.indices]
+        yield _Group(tagged, codes, _TAG, np.log2(matched.data).clip(min=_LONE_CHARACTER))
 
 
-@lru_cache(maxsize=2**16)
-def _tag_code(tag: str) -> int:
-    return zlib.crc32(tag.encode())
+@lru_cache(maxsize=2)
+def _tag_hashes(tags: Tags) -> Hashes:
+    return stir(np.array([zlib.crc32(name.encode()) for name in tags.names], np.uint64))
 
 
 def _tally(
@@ -122,5 +136,6 @@ def _tally(
     return keys, np.bincount(inverse, counts).astype(float), weights[first]
 
 
-def _rarity(counts: Floats, texts: int) -> Floats:
-    return np.asarray((1 + np.log((1 + texts) / (1 + np.minimum(counts, texts)))) ** _RARITY_POWER)
+def _rarity(counts: Floats, texts: int, chinese: float) -> Floats:
+    rarity = 1 + np.log((1 + texts) / (1 + np.minimum(counts, texts)))
+    return np.asarray(rarity ** (_RARITY_POWER * (1 - chinese)))

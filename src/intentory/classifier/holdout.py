@@ -1,5 +1,6 @@
 """Scores for examples that a learner has not seen: the evidence for confidence and threshold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +23,12 @@ class HeldOut:
 
 
 def hold_out(
-    learner: type[Learner], inputs: Inputs, targets: Bools, groups: Ints, truth: Bools, seed: int
+    fit: Callable[[Inputs, Bools], Learner],
+    inputs: Inputs,
+    targets: Bools,
+    groups: Ints,
+    truth: Bools,
+    seed: int,
 ) -> HeldOut:
     """Fit without some examples and some whole intents, and score them, until there are enough.
 
@@ -46,7 +52,7 @@ def hold_out(
         alone = ~hidden & targets[:, ~targets[kept[truth[kept]]].any(axis=0)].any(axis=1)
         rows = np.union1d(held[~alone[held]], candidates[hidden[candidates]][:_MOST_PER_FOLD])
         if len(rows) and learnt.sum() >= min(intents, 2):
-            fitted = learner.fit(inputs.take(kept), targets[kept][:, learnt])
+            fitted = fit(inputs.take(kept), targets[kept][:, learnt])
             scores = np.zeros((len(rows), intents), np.float32)
             scores[:, learnt] = fitted.scores(inputs.take(rows))
             parts.append((scores, targets[rows], hidden[rows]))

@@ -12,8 +12,9 @@ from intentory.classifier.calibration import calibrate_multi, calibrate_single
 from intentory.classifier.checks import check
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
-from intentory.classifier.extras import extra_examples
+from intentory.classifier.extras import extra_examples, with_pairs
 from intentory.classifier.holdout import hold_out
+from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
 from intentory.classifier.scorer import Recipe as Recipe
@@ -57,16 +58,22 @@ def fit_model(
         inputs = replace(inputs, vectors=encode(encoder, list(distinct))[groups])
 
     multi_label = targets.sum(axis=1).max() > 1
+
+    def fit(inputs: Inputs, targets: Bools) -> Learner:
+        if multi_label and not method.as_published:
+            inputs, targets = with_pairs(inputs, targets, recipe.seed)
+        return method.learner.fit(inputs, targets)
+
     if multi_label and method.as_published:
         decision = _BY_SIGN
     else:
         # Inferred rows are a cluster's surest members: as evidence they would flatter the model.
         truth = np.zeros(len(targets), bool)
         truth[: len(examples)] = [origin != Origin.INFERRED for origin in examples.origins]
-        held = hold_out(method.learner, inputs, targets, groups, truth, recipe.seed)
+        held = hold_out(fit, inputs, targets, groups, truth, recipe.seed)
         size = float(np.median(targets[: len(examples)].sum(axis=0)))
         decision = calibrate_multi(held) if multi_label else calibrate_single(held, size)
-    scorer = Scorer(lexicon, features, encoder, method.learner.fit(inputs, targets))
+    scorer = Scorer(lexicon, features, encoder, fit(inputs, targets))
     return Model(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
 
 

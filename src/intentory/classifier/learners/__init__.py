@@ -11,10 +11,11 @@ class Inputs:
     terms: Sparse  # (texts, terms)
     vectors: Floats | None = None  # (texts, dimensions)
     parts: Sparse | None = None  # (terms, terms): in training, what each term stands for
+    chinese: float = 0.0  # in training, the share of tokens that are Chinese characters
 
     def take(self, rows: Ints) -> "Inputs":
         vectors = None if self.vectors is None else self.vectors[rows]
-        return Inputs(self.terms[rows], vectors, self.parts)
+        return Inputs(self.terms[rows], vectors, self.parts, self.chinese)
 
 
 class Learner(Protocol):

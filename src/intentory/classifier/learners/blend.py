@@ -10,8 +10,10 @@ from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.kernel_ridge import KernelRidge
 from intentory.classifier.learners.svm import LinearSvm
 
-# One vector blurs several requests, while their words stay apart.
-_WORDING_SHARE, _WORDING_SHARE_MULTI_LABEL = 0.3, 0.5
+# The share of the score that comes from wording.
+_USUAL = 0.2
+_MULTI_LABEL = 0.5  # one vector blurs several requests, while their words stay apart
+_CHINESE = 0.65  # a character says more than a letter, and the encoder knows less Chinese
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,8 @@ class Blend:
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:
-        share = _WORDING_SHARE_MULTI_LABEL if targets.sum(axis=1).max() > 1 else _WORDING_SHARE
+        share = _MULTI_LABEL if targets.sum(axis=1).max() > 1 else _USUAL
+        share += inputs.chinese * (_CHINESE - share)
         meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets)
         return cls(meaning, LinearSvm.fit(inputs, targets), share)
 

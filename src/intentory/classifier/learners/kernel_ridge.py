@@ -7,7 +7,7 @@ import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints
 
-_SHARPNESS, _RIDGE = 3.0, 0.05
+_SHARPNESS, _RIDGE = 2.5, 0.15
 _MOST_EXACT = 16_384  # examples; their kernel takes 1 GB
 _LANDMARKS = 4_096
 _STEP = 2_048
