@@ -10,14 +10,15 @@ from intentory.arrays import Bools, Floats
 from intentory.classifier.decision import Decision
 from intentory.classifier.holdout import HeldOut
 
-_THRESHOLD = 0.45
+_THRESHOLD = 0.5  # an answer must be more likely right than not
+_THRESHOLD_MULTI_LABEL = 0.45  # the best for F1 is half of the F1
 _SHARPNESSES = np.geomspace(2, 60, 40)
 _USUAL_SHARPNESS, _LEAN = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
 
-_LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.28
+_LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.3
 _BOUNDARIES = np.linspace(0.05, 0.8, 76)
-_OUT_OF_SCOPE = 0.1  # the share of traffic assumed, unless `none` examples show more
+_OUT_OF_SCOPE = 0.1, 0.25  # the share of traffic assumed, with many intents and with few
 _MARGIN = 0.04  # a text that scores just the boundary must still beat `none` and the other intents
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
@@ -45,7 +46,9 @@ def calibrate_multi(held: HeldOut) -> Decision:
         for middle in _MIDDLES
     ]
     middle, sharpness = divmod(int(np.argmin(losses)), len(_SHARPNESSES))
-    return Decision(True, float(_SHARPNESSES[sharpness]), float(_MIDDLES[middle]), _THRESHOLD)
+    return Decision(
+        True, float(_SHARPNESSES[sharpness]), float(_MIDDLES[middle]), _THRESHOLD_MULTI_LABEL
+    )
 
 
 def _sharpness_penalty() -> Floats:
@@ -57,14 +60,15 @@ def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:
     top = held.scores.max(axis=1)
     # Scores grow with the examples, from about 0.35 for one of each intent.
     typical = np.median(top[known]) if known.any() else 0.35 + 0.1 * np.log(examples_per_intent)
-    default = float(np.clip(0.4 * typical, _LOWEST_BOUNDARY, _USUAL_BOUNDARY))
+    default = float(np.clip(typical / 2, _LOWEST_BOUNDARY, _USUAL_BOUNDARY))
     if not known.any() or known.all():
         return default
 
     right = held.targets[np.arange(len(top)), held.scores.argmax(axis=1)]
     none = ~held.targets.any(axis=1)
     trust = none.sum() / (none.sum() + 20)  # in real `none` examples over hidden intents
-    share = np.clip(none.sum() / (none | known).sum(), _OUT_OF_SCOPE, 0.5)
+    assumed = np.clip(5 / held.targets.shape[1], *_OUT_OF_SCOPE)
+    share = np.clip(none.sum() / (none | known).sum(), assumed, 0.5)
     accepted = top > _BOUNDARIES[:, None]
     accuracy = (1 - share) * (accepted & right)[:, known].mean(axis=1)
     for rows, weight in [(none, trust), (held.hidden, 1 - trust)]:
