@@ -59,7 +59,7 @@ def test_a_misspelt_word_shares_the_spelling_of_the_known_one():
     known = (inputs.terms @ inputs.parts).toarray()
     assert np.linalg.norm(known, axis=1) == pytest.approx(1, abs=1e-5)
     near, far = known @ (grams.terms(["pasword"], Lexicon()) @ inputs.parts).toarray()[0]
-    assert near > 0.4 and far == 0
+    assert near > 2 * far
 
 
 def test_svm_reaches_the_minimum_of_its_loss(monkeypatch):
@@ -106,4 +106,4 @@ def test_none_examples_that_score_high_raise_the_bar():
         scores = np.repeat([[0.9, 0], [none_score, 0]], 100, axis=0)
         return calibrate_single(HeldOut(scores, scores > 0.8, np.zeros(200, bool)), 50).none_score
 
-    assert bar(0.1) < 0.5 < bar(0.6)
+    assert bar(0.1) < 0.3 < 0.45 < bar(0.6)

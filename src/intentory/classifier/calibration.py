@@ -19,6 +19,7 @@ _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones,
 _LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.3
 _BOUNDARIES = np.linspace(0.05, 0.8, 76)
 _OUT_OF_SCOPE = 0.1, 0.25  # the share of traffic assumed, with many intents and with few
+_PULL = 0.1
 _MARGIN = 0.04  # a text that scores just the boundary must still beat `none` and the other intents
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
@@ -73,7 +74,8 @@ def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:
     accuracy = (1 - share) * (accepted & right)[:, known].mean(axis=1)
     for rows, weight in [(none, trust), (held.hidden, 1 - trust)]:
         accuracy += share * weight * (~accepted)[:, rows].sum(axis=1) / max(rows.sum(), 1)
-    best = np.median(_BOUNDARIES[accuracy >= accuracy.max() - 1e-9])
+    # Examples made from templates score far above real texts, so a tie goes to the default.
+    best = _BOUNDARIES[np.argmax(accuracy - _PULL * (_BOUNDARIES - default) ** 2)]
     # A hidden intent is closer to the others than most unknown requests are, so it counts half.
     evidence = (1 + trust) / 2 * known.sum() / (known.sum() + 20)
     return float(default + evidence * (best - default))
