@@ -78,9 +78,11 @@ def test_a_relation_names_its_objects(relation, word):
 def test_tables_lists_and_lookups(tmp_path):
     (tmp_path / "a.csv").write_text("sku,Name,Type\n1,Kettle,product\n2,,product\n")
     (tmp_path / "b.txt").write_text("Kettle\nTent, large\n")
+    (tmp_path / "b.csv").write_text("Kettle\nTent\n")
     (tmp_path / "c.yml").write_text("nlu:\n- lookup: city\n  examples: |\n    - Oslo\n")
     assert types_in(tmp_path / "a.csv") == {"Kettle": "product"}
     assert list(types_in(tmp_path / "b.txt")) == ["Kettle", "Tent, large"]
+    assert list(types_in(tmp_path / "b.csv")) == ["Kettle", "Tent"]
     assert types_in(tmp_path / "c.yml") == {"Oslo": "city"}
 
 

@@ -15,7 +15,18 @@ from intentory.formats.roles import UNNAMED, object_word, roles_in, words_of
 from intentory.formats.sources import YAML
 from intentory.formats.tables import Source, find_column, missing_column, read_table, source_name
 
-_NAME = ("name", "entity", "product", "product_name", "title", "item", "value", "text", "名称")
+_NAME: tuple[str, ...] = (
+    "name",
+    "entity",
+    "product",
+    "product_name",
+    "title",
+    "item",
+    "value",
+    "text",
+    "名称",
+)
+_NAME += ("names", "entities", "products", "items", "product_title", "商品", "商品名称", "产品")
 _TYPE = ("type", "entity_type", "kind", "class", "类型")
 
 
@@ -58,7 +69,12 @@ def entities_of(graph: Graph) -> pl.DataFrame:
 
 def _listed(frame: pl.LazyFrame, source: Source) -> pl.DataFrame:
     columns = frame.collect_schema().names()
-    name = find_column(frame, _NAME, None, source) or (columns[0] if len(columns) == 1 else None)
+    name = find_column(frame, _NAME, None, source)
+    if name is None and len(columns) == 1:
+        name = columns[0]
+        if isinstance(source, str | os.PathLike) and suffix_of(source) in (".csv", ".tsv", ".xlsx"):
+            # A list without a header: its first name was taken for one.
+            frame = pl.concat([pl.LazyFrame({name: [name]}), frame.cast(pl.String)])
     if name is None:
         remedy = (
             "Entities need `name` and may have `type`; a graph needs subject, relation, object."

@@ -104,9 +104,9 @@ def _entity_words(queries: Mapping[str, Words], slugs: Mapping[str, list[str]]) 
             in_url = bool(clicked) and f" {name_key(' '.join(name))} " in clicked
             fillers[frame][name] = 1 + in_url
             frames[name] += 1
-    # A span that is seen in one frame only may have swallowed a part of the frame.
+    # A span that is seen in one frame only, and in no URL, may have swallowed a part of the frame.
     variety = {
-        frame: sum(weight for name, weight in names.items() if frames[name] > 1)
+        frame: sum(weight for name, weight in names.items() if max(frames[name], weight) > 1)
         for frame, names in fillers.items()
     }
     # Entities outnumber frames, which tells "_ size guide" from "trail jacket _".

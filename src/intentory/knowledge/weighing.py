@@ -170,7 +170,7 @@ def _evidence(names: pl.DataFrame, neighbours: pl.DataFrame) -> pl.DataFrame:
     ratio = 1 - known + known * alike / (others + np.finfo(float).eps) / pl.col("anywhere")
     return (
         neighbours.join(names.select("key", "type", "belief"), on="key")
-        .with_columns(evidence=share * ratio.log() * pl.col("times").clip(0, _TRUSTED))
+        .with_columns(evidence=share * ratio.log() * (pl.col("times") - 0.5).clip(0, _TRUSTED))
         .group_by("key", "type")
         .agg(pl.col("evidence").sum())
     )
