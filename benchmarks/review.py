@@ -111,7 +111,8 @@ def open_page(address, times):
         }).observe(document, {childList: true, subtree: true})""")
         for _ in range(ROUNDS):
             page.goto(address)
-            ready = page.wait_for_function("window.ready").json_value()
+            page.wait_for_selector(".query")
+            ready = page.evaluate("() => window.ready")
             times["Load the whole page in Chromium"].append(ready / 1000)
 
 

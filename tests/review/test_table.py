@@ -30,7 +30,7 @@ def test_the_rules_of_a_table(work, ids, tmp_path):
     [
         ("99,late", "Line 4: there is no cluster 99"),
         ("seven,late", "Line 4: 'seven' is not a cluster's number"),
-        (",late", "Line 4: '' is not"),
+        (",late", "Line 4: a blank is not"),
         ("{c},a|b", r"Line 4: 'a\|b' cannot be an intent's name: `\|` joins"),
         ("{c},#NAME?", "Line 4: .*spreadsheet's error"),
         ("{a},other", "Line 4: .* is 'other' here and 'fine' above"),

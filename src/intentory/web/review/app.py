@@ -24,7 +24,7 @@ from intentory.workspace.workspace import Workspace
 QUERIES = 2_000  # that one request lists or moves
 _RESULTS = 100
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_STATIC = {file.name: file for file in (files(__package__) / "static").iterdir()}
+_THEME = files("intentory.workspace") / "templates" / "theme.css"
 
 Id = Annotated[int, Body(embed=True, strict=True)]
 
@@ -44,21 +44,21 @@ def create_app(work: Workspace, model: Path) -> FastAPI:
 
 
 def _add_pages(app: FastAPI, work: Workspace) -> None:
+    assets = [*(files(__package__) / "static").iterdir(), _THEME]
+    content = {file.name: file.read_bytes() for file in assets}
+    # Naming every module at once spares the browser finding them import by import.
+    modules = [f"<static/{name}>; rel=modulepreload" for name in content if name.endswith(".js")]
+
     @app.get("/")
-    def page() -> Response:
-        return HTMLResponse(_STATIC["index.html"].read_bytes())
+    async def page() -> Response:
+        return HTMLResponse(content["index.html"], headers={"Link": ", ".join(modules)})
 
     @app.get("/static/{name}")
-    def static(name: str) -> Response:
-        # Types are not left to the system, since Windows may call JavaScript plain text.
-        if name not in _STATIC:
+    async def static(name: str) -> Response:
+        if name not in content:
             return JSONResponse({"detail": "Not Found"}, 404)
-        return Response(_STATIC[name].read_bytes(), media_type=_TYPES.get(Path(name).suffix))
-
-    @app.get("/theme.css")
-    def theme() -> Response:
-        shared = files("intentory.workspace") / "templates" / "theme.css"
-        return Response(shared.read_bytes(), media_type="text/css")
+        # Types are not left to the system, since Windows may call JavaScript plain text.
+        return Response(content[name], media_type=_TYPES.get(Path(name).suffix))
 
     @app.get("/report.html")
     def report() -> Response:

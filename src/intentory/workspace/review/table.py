@@ -6,6 +6,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
+from intentory.formats.table import LINE
 from intentory.formats.tables import Source, find_column, read_table, source_name
 from intentory.workspace.review.operations import names_beside
 from intentory.workspace.review.state import State
@@ -17,7 +18,7 @@ _SHOWN = 5  # bad rows in a message
 
 def read_rows(source: Source, options: ReadOptions) -> list[Row]:
     """The rows that have an intent."""
-    table = read_table(source, options, names=["cluster", "intent"], line="line")
+    table = read_table(source, options, names=["cluster", "intent"], line=LINE)
     if all(find_column(table, [name], None, source) for name in ("text", "score", "covered_by")):
         raise IntentoryError(
             f"{source_name(source)} has a row for each query, and a decisions table has one for "
@@ -26,7 +27,7 @@ def read_rows(source: Source, options: ReadOptions) -> list[Row]:
     cluster = find_column(table, [], "cluster", source)
     intent = find_column(table, [], options.label_column or "intent", source)
     cells = pl.col(str(cluster), str(intent)).cast(pl.String).str.strip_chars().fill_null("")
-    return [row for row in table.select("line", cells).collect().iter_rows() if row[2]]
+    return [row for row in table.select(LINE, cells).collect().iter_rows() if row[2]]
 
 
 def verdicts_in(rows: list[Row], state: State, source: Source) -> dict[int, str | None]:
@@ -38,7 +39,8 @@ def verdicts_in(rows: list[Row], state: State, source: Source) -> dict[int, str 
     for cluster, (line, cell, intent) in zip(ids, rows, strict=True):
         try:
             if cluster < 0:
-                raise IntentoryError(f"{cell[:40]!r} is not a cluster's number.")
+                shown = repr(cell[:40]) if cell else "a blank"
+                raise IntentoryError(f"{shown} is not a cluster's number.")
             if cluster not in state.descriptions:
                 raise IntentoryError(f"there is no cluster {cluster}.")
             if verdicts.setdefault(cluster, name := names.checked(intent)) != name:

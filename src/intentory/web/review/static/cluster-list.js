@@ -16,7 +16,11 @@ function option(cluster, largest) {
   const attributes = { id: `cluster-${cluster.cluster}`, role: "option", "aria-selected": false };
   return h(
     `div.option.${cluster.status}`,
-    { ...attributes, title: store.overview.statuses[cluster.status], onclick: () => select(cluster.cluster) },
+    {
+      ...attributes,
+      title: store.overview.statuses[cluster.status],
+      onclick: () => select(cluster.cluster),
+    },
     dot(cluster.status),
     h("span.clip", { dir: "auto" }, titleOf(cluster)),
     !cluster.left_out && meter(cluster.share / largest),
@@ -33,7 +37,11 @@ function draw() {
       h("h2", { "aria-hidden": true }, title, h("span", {}, number(clusters.length))),
       clusters.map((cluster) => option(cluster, largest)),
     );
-  list.replaceChildren(...groups().filter(([, clusters]) => clusters.length).map(group));
+  list.replaceChildren(
+    ...groups()
+      .filter(([, clusters]) => clusters.length)
+      .map(group),
+  );
   mark();
 }
 

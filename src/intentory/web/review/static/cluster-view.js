@@ -35,15 +35,23 @@ export function toggleListing() {
 function hint() {
   const cluster = current();
   const typed = $("#name").value.trim();
-  const existing = store.overview.intents.find((name) => name.toLowerCase() === typed.toLowerCase());
+  const existing = store.overview.intents.find(
+    (name) => name.toLowerCase() === typed.toLowerCase(),
+  );
   let text = "A new intent. Enter accepts it.";
   if (document.activeElement !== $("#name")) {
-    text = cluster.status === "open" ? "A suggested name. Press Enter to write your own." : "Press Enter to rename.";
-    if (cluster.status === "open" && existing) text = `Accepting adds these queries to the existing intent “${existing}”.`;
-    if (cluster.status === "known" && !cluster.intent) text = "A known intent matches. Accept to train it on these queries too.";
+    text =
+      cluster.status === "open"
+        ? "A suggested name. Press Enter to write your own."
+        : "Press Enter to rename.";
+    if (cluster.status === "open" && existing)
+      text = `Accepting adds these queries to the existing intent “${existing}”.`;
+    if (cluster.status === "known" && !cluster.intent)
+      text = "A known intent matches. Accept to train it on these queries too.";
   } else if (typed === cluster.intent) text = "This is its name now.";
   else if (existing) text = `Adds these queries to the existing intent “${existing}”.`;
-  else if (typed.toLowerCase() === "none") text = "Makes these queries examples of what is out of scope.";
+  else if (typed.toLowerCase() === "none")
+    text = "Makes these queries examples of what is out of scope.";
   else if (typed === "-") text = "Discards this cluster.";
   $("#name-hint").textContent = text;
 }
@@ -61,9 +69,13 @@ function drawHead() {
     counted(cluster.queries, "distinct query", "distinct queries"),
     cluster.cohesion !== null && `cohesion ${cluster.cohesion.toFixed(2)}`,
     grew && cluster.added > 0 && `+${number(cluster.added)} in the latest log`,
-  ].filter(Boolean).join("  ·  ");
+  ]
+    .filter(Boolean)
+    .join("  ·  ");
   $("[data-command=reopen]").hidden = !cluster.intent;
-  $("[data-command=leaveOut]").firstChild.data = cluster.left_out ? "Count in coverage" : "Leave out of coverage";
+  $("[data-command=leaveOut]").firstChild.data = cluster.left_out
+    ? "Count in coverage"
+    : "Leave out of coverage";
   $("#all-done").hidden = clusters.some((each) => each.status === "open");
   if (drawn !== cluster.cluster) {
     listing = 0;
@@ -81,14 +93,30 @@ function load() {
 }
 
 function drawEvidence(detail) {
-  const columns = [["Typical", detail.typical], ["Borderline", detail.borderline]];
+  const columns = [
+    ["Typical", detail.typical],
+    ["Borderline", detail.borderline],
+  ];
   clusterQueries.show(listing ? [["All queries, by traffic", detail.listed]] : columns);
-  $("[data-command=everything]").firstChild.data = listing ? "Typical and borderline" : "All queries";
+  $("[data-command=everything]").firstChild.data = listing
+    ? "Typical and borderline"
+    : "All queries";
   $("#more").hidden = !listing || listing >= Math.min(current().queries, MOST);
   $("#terms").replaceChildren(...detail.top_terms.map((term) => h("li", { dir: "auto" }, term)));
-  $("#sites").replaceChildren(...detail.top_sites.map((site) => h("li.clip", { title: site }, site)));
+  $("#sites").replaceChildren(
+    ...detail.top_sites.map((site) => h("li.clip", { title: site }, site)),
+  );
   const neighbour = (near) =>
-    h("li", {}, h("button.quiet", { onclick: () => select(near.cluster) }, dot(near.status), h("span.clip", {}, titleOf(near))));
+    h(
+      "li",
+      {},
+      h(
+        "button.quiet",
+        { onclick: () => select(near.cluster) },
+        dot(near.status),
+        h("span.clip", {}, titleOf(near)),
+      ),
+    );
   $("#nearest").replaceChildren(...current().nearest.map((id) => neighbour(store.byId.get(id))));
   $("#evidence").classList.remove("loading");
 }

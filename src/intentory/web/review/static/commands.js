@@ -26,7 +26,11 @@ const QUERIES = {
   tick: command(["x"], "Tick, and go on", () => table().tick()),
   tickAll: command(["*"], "Tick all, or none", () => table().tickAll()),
   move: command(["v"], "Move", () => decisions.move(table())),
-  confirm: command(["c"], "Confirm where they are", () => store.view === "clusters" && decisions.confirm(table())),
+  confirm: command(
+    ["c"],
+    "Confirm where they are",
+    () => store.view === "clusters" && decisions.confirm(table()),
+  ),
   open: command(["g"], "Open a result's cluster", () => decisions.open(table())),
   next: command(["j", "ArrowDown"], "Next cluster or query", () => walk(1)),
   previous: command(["k", "ArrowUp"], "Previous", () => walk(-1)),
@@ -40,8 +44,19 @@ const ANYWHERE = {
   help: command(["?"], "These keys", showKeys),
   theme: command(["i"], "Light or dark", switchTheme),
 };
-const IN_VIEW = { clusters: [CLUSTER, QUERIES, ANYWHERE], search: [QUERIES, ANYWHERE], train: [ANYWHERE] };
-const KEY_NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", Enter: "Enter" };
+const IN_VIEW = {
+  clusters: [CLUSTER, QUERIES, ANYWHERE],
+  search: [QUERIES, ANYWHERE],
+  train: [ANYWHERE],
+};
+const KEY_NAMES = {
+  ArrowDown: "↓",
+  ArrowUp: "↑",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  Escape: "Esc",
+  Enter: "Enter",
+};
 const keycap = (key, attributes) => h("kbd", attributes, KEY_NAMES[key] ?? key.toUpperCase());
 
 function sheet(title, body) {
@@ -51,20 +66,49 @@ function sheet(title, body) {
 }
 
 function showKeys() {
-  const line = ({ keys, help }) => h("li", {}, help, h("span", {}, keys.map((key) => keycap(key))));
-  const column = ([title, commands]) => h("div", {}, h("h3", {}, title), h("ul", {}, Object.values(commands).map(line)));
-  sheet("Keys", h("div.keys", {}, Object.entries({ "A cluster": CLUSTER, Queries: QUERIES, Anywhere: ANYWHERE }).map(column)));
+  const line = ({ keys, help }) =>
+    h(
+      "li",
+      {},
+      help,
+      h(
+        "span",
+        {},
+        keys.map((key) => keycap(key)),
+      ),
+    );
+  const column = ([title, commands]) =>
+    h("div", {}, h("h3", {}, title), h("ul", {}, Object.values(commands).map(line)));
+  sheet(
+    "Keys",
+    h(
+      "div.keys",
+      {},
+      Object.entries({ "A cluster": CLUSTER, Queries: QUERIES, Anywhere: ANYWHERE }).map(column),
+    ),
+  );
 }
 
 function showHistory() {
-  const when = (at) => new Date(`${at.replace(" ", "T")}Z`).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const lines = store.overview.history.map((a) => h("li", {}, a.summary, h("span.soft.small.number", {}, when(a.at))));
-  sheet("Latest decisions", lines.length ? h("ol.history", {}, lines) : h("p.empty", {}, "Nothing is decided yet."));
+  const when = (at) =>
+    new Date(`${at.replace(" ", "T")}Z`).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+  const lines = store.overview.history.map((a) =>
+    h("li", {}, a.summary, h("span.soft.small.number", {}, when(a.at))),
+  );
+  sheet(
+    "Latest decisions",
+    lines.length ? h("ol.history", {}, lines) : h("p.empty", {}, "Nothing is decided yet."),
+  );
 }
 
 function switchTheme() {
   const root = document.documentElement.dataset;
-  const dark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = root.theme
+    ? root.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = localStorage.theme = dark ? "light" : "dark";
 }
 
@@ -87,7 +131,8 @@ export function bindCommands() {
   for (const button of document.querySelectorAll("[data-command]")) {
     const { keys, run } = all[button.dataset.command];
     button.setAttribute("aria-keyshortcuts", keys[0]);
-    if (!button.ariaLabel && keys[0] !== "Escape") button.append(keycap(keys[0], { "aria-hidden": true }));
+    if (!button.ariaLabel && keys[0] !== "Escape")
+      button.append(keycap(keys[0], { "aria-hidden": true }));
     button.onclick = (event) => {
       // After a click, Enter should still mean what it does in the list.
       if (event.detail && document.activeElement === button) focusList();

@@ -20,7 +20,13 @@ on("overview", () => {
     ...rows.map((row) =>
       row.status === "left_out"
         ? h("li", {}, `${counted(row.clusters, "cluster")} left out`)
-        : h("li", {}, dot(row.status), statuses[row.status], h("b.number", {}, percent(row.traffic_share))),
+        : h(
+            "li",
+            {},
+            dot(row.status),
+            statuses[row.status],
+            h("b.number", {}, percent(row.traffic_share)),
+          ),
     ),
   );
 });

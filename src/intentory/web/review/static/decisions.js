@@ -32,11 +32,14 @@ export const accept = () => name($("#name").value, true);
 
 export function merge() {
   const { cluster, nearest } = current();
-  pick({ title: `Merge “${titleOf(current())}” into…`, first: nearest, without: cluster }, (into) => {
-    decide("merge", { cluster, into }).catch(() => select(cluster));
-    if (store.byId.get(into)?.status === "open") select(into);
-    else advance();
-  });
+  pick(
+    { title: `Merge “${titleOf(current())}” into…`, first: nearest, without: cluster },
+    (into) => {
+      decide("merge", { cluster, into }).catch(() => select(cluster));
+      if (store.byId.get(into)?.status === "open") select(into);
+      else advance();
+    },
+  );
 }
 
 export function split() {
@@ -55,14 +58,21 @@ export function leaveOut() {
 }
 
 function place(table, queries, to) {
-  decide("move", { queries: queries.map((query) => query.key), to }).then(() => table.tickAll(false), alreadyShown);
+  decide("move", { queries: queries.map((query) => query.key), to }).then(
+    () => table.tickAll(false),
+    alreadyShown,
+  );
 }
 
 export function move(table) {
   const queries = table.chosen;
   if (!queries.length) return toast("Choose queries first: Q goes to them, and X ticks one.");
-  const what = queries.length === 1 ? `“${queries[0].text.slice(0, 80)}”` : counted(queries.length, "query", "queries");
-  const from = store.view === "clusters" ? { first: current().nearest, without: store.selected } : {};
+  const what =
+    queries.length === 1
+      ? `“${queries[0].text.slice(0, 80)}”`
+      : counted(queries.length, "query", "queries");
+  const from =
+    store.view === "clusters" ? { first: current().nearest, without: store.selected } : {};
   pick({ title: `Move ${what} to…`, names: true, ...from }, (to) => place(table, queries, to));
 }
 

@@ -22,7 +22,8 @@ export const counted = (count, one, several = `${one}s`) =>
 export const percent = (share) =>
   share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
 export const dot = (status) => h(`span.dot.${status}`);
-export const meter = (share) => h("div.meter", {}, h("div", { style: { width: `${100 * share}%` } }));
+export const meter = (share) =>
+  h("div.meter", {}, h("div", { style: { width: `${100 * share}%` } }));
 
 let fading;
 export function toast(message, failed = false) {

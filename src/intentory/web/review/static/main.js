@@ -1,4 +1,5 @@
 // Starts the page, switches its views and keeps it current.
+import "./cluster-view.js"; // first, so that its request is under way while the list is drawn
 import { focusList } from "./cluster-list.js";
 import { bindCommands } from "./commands.js";
 import "./coverage.js";

@@ -22,15 +22,29 @@ function matching(typed) {
   const wanted = typed.toLowerCase();
   const has = (text) => text.toLowerCase().includes(wanted);
   const nearest = asked.first.map((id) => store.byId.get(id));
-  const clusters = [...new Set([...nearest, ...listed()])].filter((c) => c.cluster !== asked.without);
-  const exact = clusters.filter((c) => [titleOf(c).toLowerCase(), String(c.cluster)].includes(wanted));
+  const clusters = [...new Set([...nearest, ...listed()])].filter(
+    (c) => c.cluster !== asked.without,
+  );
+  const exact = clusters.filter((c) =>
+    [titleOf(c).toLowerCase(), String(c.cluster)].includes(wanted),
+  );
   const byName = clusters.filter((c) => has(titleOf(c)));
-  const offer = (c) => ({ to: c.cluster, status: c.status, name: titleOf(c), note: c.example ?? "", share: c.share });
-  const byExample = clusters.filter((c) => !byName.includes(c) && !exact.includes(c) && has(c.example ?? ""));
+  const offer = (c) => ({
+    to: c.cluster,
+    status: c.status,
+    name: titleOf(c),
+    note: c.example ?? "",
+    share: c.share,
+  });
+  const byExample = clusters.filter(
+    (c) => !byName.includes(c) && !exact.includes(c) && has(c.example ?? ""),
+  );
   const found = [...new Set([...exact, ...byName])].slice(0, SHOWN).map(offer);
   const named = [];
   if (asked.names) {
-    const intents = store.overview.intents.filter((name) => !clusters.some((c) => titleOf(c) === name));
+    const intents = store.overview.intents.filter(
+      (name) => !clusters.some((c) => titleOf(c) === name),
+    );
     named.push(
       ...intents.map((name) => ({ to: name, status: "known", name, note: "An existing intent" })),
       { to: "none", status: "out_of_scope", name: "Out of scope", note: "Examples of none" },
@@ -38,7 +52,8 @@ function matching(typed) {
     );
   }
   const fitting = named.filter((option) => has(option.name) || option.to === wanted);
-  const isNew = asked.names && typed && !exact.length && !fitting.some((o) => o.to.toLowerCase() === wanted);
+  const isNew =
+    asked.names && typed && !exact.length && !fitting.some((o) => o.to.toLowerCase() === wanted);
   const fresh = isNew ? [{ to: typed, status: "named", name: typed, note: "A new intent" }] : [];
   return [...found, ...fitting, ...fresh, ...byExample.slice(0, SHOWN).map(offer)];
 }
@@ -54,13 +69,17 @@ function draw() {
       h("span.clip.soft", { dir: "auto" }, option.note),
       option.share ? h("span.end.soft.small.number", {}, percent(option.share)) : null,
     );
-  $("#picker-options").replaceChildren(...(options.length ? options.map(row) : [h("p.empty", {}, "No cluster matches.")]));
+  $("#picker-options").replaceChildren(
+    ...(options.length ? options.map(row) : [h("p.empty", {}, "No cluster matches.")]),
+  );
   mark(0);
 }
 
 function mark(wanted) {
   place = Math.max(0, Math.min(wanted, options.length - 1));
-  options.forEach((_, index) => $(`#choice-${index}`).setAttribute("aria-selected", index === place));
+  options.forEach((_, index) =>
+    $(`#choice-${index}`).setAttribute("aria-selected", index === place),
+  );
   filter.setAttribute("aria-activedescendant", `choice-${place}`);
   $(`#choice-${place}`)?.scrollIntoView({ block: "nearest" });
 }

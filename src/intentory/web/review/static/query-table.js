@@ -9,7 +9,10 @@ export class QueryTable {
   constructor(card, { withClusters = false } = {}) {
     Object.assign(this, { card, withClusters });
     card.addEventListener("focusin", () => this.#count());
-    card.addEventListener("focusout", (event) => card.contains(event.relatedTarget) || this.#count(null));
+    card.addEventListener(
+      "focusout",
+      (event) => card.contains(event.relatedTarget) || this.#count(null),
+    );
     // Pressing a button must not take the focus from the query that it is meant for.
     card.querySelector("footer").onmousedown = (event) => event.preventDefault();
     this.#count();
@@ -22,7 +25,9 @@ export class QueryTable {
     const same = this.#shown[0]?.key === columns[0]?.[1][0]?.key;
     columns = columns.filter(([, queries]) => queries.length);
     this.#shown = columns.flatMap(([, queries]) => queries);
-    this.#ticked = new Map(this.#shown.filter((q) => this.#ticked.has(q.key)).map((q) => [q.key, q]));
+    this.#ticked = new Map(
+      this.#shown.filter((q) => this.#ticked.has(q.key)).map((q) => [q.key, q]),
+    );
     const column = ([title, queries]) =>
       h(
         "section",
@@ -101,7 +106,9 @@ export class QueryTable {
       box,
       h("span.text", { dir: "auto" }, query.text),
       query.origin === "confirmed" && h("span.badge.named", {}, "confirmed"),
-      home ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, titleOf(home))) : null,
+      home
+        ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, titleOf(home)))
+        : null,
       h("span.soft.small.number", {}, number(query.count)),
     );
   }
@@ -109,7 +116,9 @@ export class QueryTable {
   #count(focused = this.focused) {
     const size = this.#ticked.size;
     const hint = focused ? "X ticks several" : this.#shown.length ? "Tick queries, or press Q" : "";
-    this.card.querySelector(".chosen").textContent = size ? `${counted(size, "query", "queries")} chosen` : hint;
+    this.card.querySelector(".chosen").textContent = size
+      ? `${counted(size, "query", "queries")} chosen`
+      : hint;
     for (const button of this.card.querySelectorAll("footer button:not(.quiet)")) {
       button.disabled = !size && !focused;
     }

@@ -15,19 +15,30 @@ function search() {
   const by = form.elements.by.value;
   const draw = (found) => {
     const note = {
-      words: `${counted(found.total, "query has", "queries have")} these words` +
-        (found.total > found.queries.length ? `. Here are the ${number(found.queries.length)} with the most traffic.` : "."),
+      words:
+        `${counted(found.total, "query has", "queries have")} these words` +
+        (found.total > found.queries.length
+          ? `. Here are the ${number(found.queries.length)} with the most traffic.`
+          : "."),
       meaning: `The closest of the ${number(found.total)} queries that have a sentence vector.`,
     };
-    $("#search-note").textContent = text ? note[by] : "Enter goes to the results. Shift+Enter switches between word and meaning.";
-    const nothing = text ? "No query has these words." : "Find queries in every cluster, then move them where they belong.";
+    $("#search-note").textContent = text
+      ? note[by]
+      : "Enter goes to the results. Shift+Enter switches between word and meaning.";
+    const nothing = text
+      ? "No query has these words."
+      : "Find queries in every cluster, then move them where they belong.";
     searchQueries.show([["Query", found.queries]], nothing);
   };
   const fail = (error) => {
     $("#search-note").replaceChildren(h("span.error", {}, error.message));
     searchQueries.show([]);
   };
-  return ask(text ? get("search", { text, by }) : Promise.resolve({ queries: [], total: 0 }), draw, fail);
+  return ask(
+    text ? get("search", { text, by }) : Promise.resolve({ queries: [], total: 0 }),
+    draw,
+    fail,
+  );
 }
 
 form.oninput = () => {
@@ -37,7 +48,8 @@ form.oninput = () => {
 $("#search").onkeydown = async (event) => {
   if (composing(event) || !["Enter", "ArrowDown"].includes(event.key)) return;
   event.preventDefault();
-  if (event.shiftKey) form.elements.by.value = form.elements.by.value === "words" ? "meaning" : "words";
+  if (event.shiftKey)
+    form.elements.by.value = form.elements.by.value === "words" ? "meaning" : "words";
   await search();
   if (!event.shiftKey) searchQueries.focus();
 };

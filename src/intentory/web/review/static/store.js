@@ -11,7 +11,9 @@ const emit = (name) => events.dispatchEvent(new Event(name));
 
 export const current = () => store.byId.get(store.selected);
 export const titleOf = (cluster) =>
-  ["known", "named"].includes(cluster.status) ? cluster.intent ?? cluster.covered_by : cluster.suggested_name;
+  ["known", "named"].includes(cluster.status)
+    ? (cluster.intent ?? cluster.covered_by)
+    : cluster.suggested_name;
 
 /** The clusters as listed: unhandled traffic first, each group by traffic. */
 export function groups() {

@@ -7,7 +7,8 @@ const askStatus = latestOnly();
 const askModel = latestOnly();
 let polling;
 
-const failIn = (selector) => (error) => $(selector).replaceChildren(h("span.error", {}, error.message));
+const failIn = (selector) => (error) =>
+  $(selector).replaceChildren(h("span.error", {}, error.message));
 const follow = (request) => askStatus(request, draw, failIn("#train-state"));
 
 function sentenceFor(status) {
@@ -27,7 +28,9 @@ function draw(status) {
   $("#train").disabled = status.running;
   $("#train-state").replaceChildren(sentenceFor(status));
   $("#train-notes").replaceChildren(...status.notes.map((note) => h("li", {}, note)));
-  $("#model-intents").replaceChildren(...(status.intents ?? []).map((name) => h("li", { dir: "auto" }, name)));
+  $("#model-intents").replaceChildren(
+    ...(status.intents ?? []).map((name) => h("li", { dir: "auto" }, name)),
+  );
   $("#sentence").disabled = !status.intents;
   $("#sentence").placeholder = status.intents ? "Type a sentence" : "Train a model first";
   clearTimeout(polling);
@@ -41,7 +44,13 @@ function draw(status) {
 function predict() {
   const text = $("#sentence").value.trim();
   const row = ([intent, score]) =>
-    h("li", {}, h("span.clip", {}, intent), meter(score), h("span.soft.number", {}, percent(score)));
+    h(
+      "li",
+      {},
+      h("span.clip", {}, intent),
+      meter(score),
+      h("span.soft.number", {}, percent(score)),
+    );
   const show = (answer) => {
     if (!answer) return $("#prediction").replaceChildren();
     const rejected = !answer.intents.length && h("span.soft", {}, " No intent is likely enough.");
@@ -57,4 +66,5 @@ $("#train-form").onsubmit = (event) => {
   follow(whenSaved().then(() => post("training", { method: $("#method").value })));
 };
 $("#sentence").oninput = predict;
-for (const event of ["view", "overview"]) on(event, () => store.view === "train" && follow(get("training")));
+for (const event of ["view", "overview"])
+  on(event, () => store.view === "train" && follow(get("training")));
