@@ -130,6 +130,7 @@ def test_training_and_trying_a_sentence(page, work):
     told(page, "Named")
     press(page, "t", "Enter")
     expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
+    expect(page.locator("#train-notes")).to_contain_text("examples")
     page.get_by_label("Try a sentence").fill("where is my parcel delivery")
     expect(page.locator("#prediction strong")).to_have_text("track")
     assert sorted(intentory.load(work.path / "model").intents) == ["refund", "track"]

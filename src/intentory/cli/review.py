@@ -53,8 +53,7 @@ def review(
     if not changes and not coverage:
         from intentory.web.review.server import run
 
-        with narrated():
-            run(work, port, model or work / "model", _announce)
+        run(work, port, model or work / "model", _announce)
         return
 
     from intentory import Workspace

@@ -1,5 +1,6 @@
 """Running the review page: on loopback only, with `report.html` kept current behind it."""
 
+import logging
 import signal
 import socket
 import threading
@@ -10,6 +11,7 @@ from pathlib import Path
 import uvicorn
 
 from intentory.errors import IntentoryError
+from intentory.progress import log
 from intentory.web.listening import listen
 from intentory.web.review.app import create_app
 from intentory.workspace.report import refresh_report
@@ -24,6 +26,7 @@ def run(path: Path, port: int | None, model: Path, announce: Callable[[str], Non
     """Serve until Ctrl-C or SIGTERM. With no port given it takes the usual one, or any free one."""
     work = Workspace(path, report=False)
     _ = work.clusters  # read now, so that the first request is quick and damage shows here
+    log.setLevel(logging.INFO)  # the page shows the notes of a training
     app = create_app(work, model)
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
     # Uvicorn raises the signal again once it has stopped; this lets the last report be written.

@@ -56,10 +56,8 @@ def _labels(circles: list[Shape]) -> list[Shape]:
         text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
         half = sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
         x = min(max(circle["x"], half + 4), _WIDTH - half - 4)
-        shifts = [circle["r"] + 9, -circle["r"] - 9]
-        for y in (
-            circle["y"] + shift for shift in ([0] if circle["r"] > 0.8 * half else []) + shifts
-        ):
+        inside = [0] if circle["r"] > 0.8 * half else []
+        for y in (circle["y"] + shift for shift in (*inside, circle["r"] + 9, -circle["r"] - 9)):
             box = (x - half - 3, y - 8, x + half + 3, y + 8)
             if 8 < y < _HEIGHT - 8 and not any(_overlap(box, other) for other in taken):
                 taken.append(box)
