@@ -1,6 +1,7 @@
 """The sentence vectors that a workspace has computed, so that nothing is encoded twice."""
 
 import hashlib
+import io
 from functools import cache
 from pathlib import Path
 
@@ -45,7 +46,8 @@ class VectorCache:
     def save(self, folder: Path) -> None:
         if self._vectors is not None:
             pl.DataFrame({"text": list(self.rows)}).write_parquet(folder / self._index)
-            np.save(folder / "vectors.npy", self._vectors)
+            np.save(buffer := io.BytesIO(), self._vectors)  # to a path, it can miss a full disk
+            (folder / "vectors.npy").write_bytes(buffer.getbuffer())
 
     def _compute(self, texts: list[str]) -> Floats:
         if not self._workers.remote or not isinstance(self.encoder, OnnxEncoder):
