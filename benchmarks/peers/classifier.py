@@ -26,7 +26,9 @@ def fasttext(texts, labels, tests, repeats):
     with tempfile.TemporaryDirectory() as folder:
         lines = (f"__label__{b} {a.lower()}\n" for a, b in zip(texts, labels, strict=True))
         (file := Path(folder) / "train.txt").write_text("".join(lines), encoding="utf-8")
-        model = train_supervised(str(file), epoch=25, lr=1, wordNgrams=2, thread=1, verbose=0)
+        model = train_supervised(
+            str(file), epoch=50, lr=0.5, wordNgrams=2, bucket=200_000, thread=1, verbose=0
+        )
     times = []
     for _ in range(5):
         start = time.process_time()

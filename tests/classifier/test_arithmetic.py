@@ -13,9 +13,11 @@ from intentory.classifier.calibration import calibrate_single
 from intentory.classifier.grams import Grams
 from intentory.classifier.hashing import Index, Tokens, follow
 from intentory.classifier.holdout import HeldOut
+from intentory.classifier.keys import match_keys
 from intentory.classifier.learners import Inputs, kernel_ridge, svm
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
+from intentory.text.privacy import mask
 
 
 def pieces(tokens):
@@ -107,3 +109,10 @@ def test_none_examples_that_score_high_raise_the_bar():
         return calibrate_single(HeldOut(scores, scores > 0.8, np.zeros(200, bool)), 50).none_score
 
     assert bar(0.1) < 0.3 < 0.45 < bar(0.6)
+
+
+@settings(deadline=None)
+@given(st.lists(st.text(" aB1.@") | st.text(" a\t\n\0\x1f\x7fＢ三") | st.text(), min_size=1))
+def test_keys_of_many_texts_are_those_of_each(texts):
+    texts = [*texts, "Jo@x.org", "12 34 567", "Ab " * 700 + "c"] * 22
+    assert match_keys(texts) == [mask(normalize(text)) for text in texts]

@@ -7,17 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
+from intentory.classifier.keys import match_keys as match_keys
 from intentory.labels import Origin, split_labels
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
 
 Intents = tuple[str, ...]
-
-
-def match_keys(texts: Iterable[str]) -> list[str]:
-    """Texts with the same key are the same example."""
-    return list(map(mask, map(normalize, texts)))
 
 
 @dataclass(frozen=True)

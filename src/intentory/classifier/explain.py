@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intentory.classifier.examples import Examples, match_keys
+from intentory.classifier.examples import Examples
+from intentory.classifier.keys import match_keys
 from intentory.classifier.learners.blend import Blend
 from intentory.classifier.scorer import Scorer, prepare
 from intentory.labels import join_labels

@@ -8,11 +8,10 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, vstack
+from scipy.sparse import coo_array, csr_array, diags_array, vstack
 
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.classifier.hashing import Hashes, Index, Tokens, follow, stir
@@ -20,7 +19,8 @@ from intentory.classifier.learners import Inputs
 from intentory.text.lexicon import Lexicon
 from intentory.text.tags import Tags
 
-_TOKEN, _PAIR, _SPELLING, _TAG, _CONSTANT = 1.0, 0.9, 0.4, 0.3, 1.5  # how much each kind counts
+_TOKEN, _PAIR, _SPELLING, _CONSTANT, _TAG = range(5)
+_WEIGHTS = np.array([1.0, 0.9, 0.4, 1.5, 0.3])  # how much each of those kinds counts
 _LONE_CHARACTER = 0.25  # its tags are mostly wrong, since it is usually part of a longer word
 _SPELLING_SIZES = (2, 3, 4)
 _RARITY_POWER = 0.6  # in Chinese, rare terms are mostly names, and rarity is given no weight
@@ -31,15 +31,16 @@ _STEP = 4096
 class _Group(NamedTuple):
     rows: Ints
     hashes: Hashes
-    weight: float
-    amounts: Floats | float = 1.0
+    kind: int
+    amounts: Floats | None = None  # 1 for each, if None
 
 
 @dataclass(frozen=True)
 class Grams:
-    keys: Hashes  # (terms,), sorted
-    masses: Floats  # (terms,): what each adds to a text's squared length
-    unseen: float  # the rarity of a term that no example has
+    """The columns are the known terms, then one for the unknown terms of each kind."""
+
+    keys: Hashes  # of the known terms, sorted
+    masses: Floats  # (columns,): what each adds to a text's squared length
 
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
@@ -52,52 +53,48 @@ class Grams:
             ideographs += int(tokens.is_ideograph.sum())
             real += int((tokens.is_ideograph | tokens.is_word).sum())
         chinese = ideographs / max(real, 1)
-        keys, counts, weights = _tally([(g.hashes, 1, g.weight) for g in groups])
+        keys, counts, weights = _tally([(g.hashes, 1, _WEIGHTS[g.kind]) for g in groups])
 
         words = Tokens.of(sorted({piece for text in texts for piece in text.split()}))
         distinct = np.unique(words.hashes, return_index=True)[1]
         owners, grams = words.spellings(distinct[words.is_word[distinct]], _SPELLING_SIZES)
         owners = words.hashes[owners]
         uses = counts[Index(keys).find(owners)]
-        keys, counts, weights = _tally([(keys, counts, weights), (grams, uses, _SPELLING)])
+        keys, counts, weights = _tally(
+            [(keys, counts, weights), (grams, uses, _WEIGHTS[_SPELLING])]
+        )
 
         kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_WEIGHTS // max(intents, 64)])
         keys, weights = keys[kept], weights[kept] * _rarity(counts[kept], len(texts), chinese)
         index = Index(keys)
         pairs = np.array([index.find(owners), index.find(grams)])
         word, gram = pairs[:, (pairs >= 0).all(axis=0)]
-        spelled = csr_array((weights[gram], (word, gram)), shape=(len(keys), len(keys)))
-        parts = (spelled + diags_array(weights)).tocsr().astype(np.float32)
-        masses = (weights**2 + spelled @ weights).astype(np.float32)
-        features = cls(keys, masses, float(_rarity(np.zeros(()), len(texts), chinese)))
-        terms = vstack([features.terms(step, lexicon) for step in steps], format="csr")
-        return features, Inputs(terms, parts=parts, chinese=chinese)
+        size = len(keys) + len(_WEIGHTS)
+        spelled = csr_array((weights[gram], (word, gram)), shape=(size, size))
+        # Unknown terms stand for nothing, but count in a text's length: so gibberish scores low.
+        parts = (spelled + diags_array(np.pad(weights, (0, len(_WEIGHTS))))).tocsr()
+        weights = np.append(weights, _WEIGHTS * _rarity(np.zeros(()), len(texts), chinese))
+        features = cls(keys, (weights**2 + spelled @ weights).astype(np.float32))
+        terms = vstack([features.terms(step, lexicon).tocsr() for step in steps], format="csr")
+        return features, Inputs(terms, parts=parts.astype(np.float32), chinese=chinese)
 
     def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:
-        """Shape (texts, terms). Unknown terms count in a row's length, so gibberish scores low."""
-        tokens = Tokens.of(texts)
+        tokens, known = Tokens.of(texts), len(self.keys)
         groups = list(_groups(tokens, texts, lexicon))
-        found = [self._index.find(group.hashes) for group in groups]
-        unknown = np.flatnonzero(~tokens.is_break)[found[0] < 0]
+        found = [self._index.find(group.hashes, known + group.kind) for group in groups]
+        unknown = np.flatnonzero(~tokens.is_break)[found[0] >= known]
         if len(unknown := unknown[tokens.is_word[unknown]]):
             owners, grams = tokens.spellings(unknown, _SPELLING_SIZES)
             groups.append(_Group(tokens.rows[owners], grams, _SPELLING))
-            found.append(self._index.find(grams))
+            found.append(self._index.find(grams, known + _SPELLING))
 
         rows, columns = np.concatenate([group.rows for group in groups]), np.concatenate(found)
-        amounts, masses = np.empty((2, len(rows)), np.float32)
-        for group, end in zip(groups, accumulate(map(len, found)), strict=True):
-            span = slice(end - len(group.rows), end)
-            amounts[span], masses[span] = group.amounts, (group.weight * self.unseen) ** 2
-        known = np.flatnonzero(columns >= 0)
-        masses[known] = self.masses.take(columns[known])
-        lengths = np.sqrt(np.bincount(rows, masses * amounts**2), dtype=np.float32)
-
-        known = known[np.argsort(rows[known], kind="stable")]
-        rows = rows[known]
-        starts = np.searchsorted(rows, np.arange(len(texts) + 1)).astype(np.int32)
-        entries = amounts[known] / lengths[rows], columns[known], starts
-        return csr_array(entries, shape=(len(texts), len(self.keys)))
+        values = np.concatenate(
+            [np.ones(len(g.rows), np.float32) if g.amounts is None else g.amounts for g in groups]
+        )
+        squares = np.bincount(rows, self.masses.take(columns) * values * values)
+        values *= (squares**-0.5).astype(np.float32).take(rows)
+        return coo_array((values, (rows.astype(np.int32), columns)), (len(texts), len(self.masses)))
 
     @cached_property
     def _index(self) -> Index:

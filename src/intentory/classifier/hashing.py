@@ -18,7 +18,6 @@ Hashes: TypeAlias = NDArray[np.uint64]
 
 # Saved models hold these hashes, so none of the arithmetic here may change.
 _BASE, _STIR = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)
-_POWERS = np.cumprod(np.full(256, _BASE))
 _SPACE, _LETTER, _SIGN, _IDEOGRAPH = range(4)
 _ALPHABETS = range(0x2E80)
 _UNSPACED = slice(0x3040, 0xA000)  # kana and Chinese characters
@@ -48,14 +47,13 @@ class Tokens:
         codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
         kinds = _kinds().take(codes, mode="clip")
         letters = kinds == _LETTER
-        inner = np.append(False, letters[1:] & letters[:-1])
-        pieces = np.flatnonzero(~inner)  # tokens, and the spaces between them
-        sizes = np.diff(pieces, append=len(codes))
-        places = np.arange(len(codes), dtype=np.uint8) - np.repeat(pieces.astype(np.uint8), sizes)
-        sums = np.add.reduceat(_POWERS.take(places) * codes, pieces)
-        tokens = np.flatnonzero(kinds[pieces] != _SPACE)
-        starts, lengths, hashes = pieces[tokens], sizes[tokens], stir(sums[tokens])
-        kinds, is_break = kinds[starts], codes[starts] == ord(_BREAK)
+        inner = letters[1:] & letters[:-1]  # between two letters of one word
+        opens, closes = kinds != _SPACE, kinds != _SPACE
+        opens[1:] &= ~inner
+        closes[:-1] &= ~inner
+        starts, lasts = np.flatnonzero(opens), np.flatnonzero(closes)
+        lengths, hashes = lasts - starts + 1, stir(_polynomials(codes, starts, lasts))
+        kinds, is_break = kinds.take(starts), codes.take(starts) == ord(_BREAK)
         rows = np.cumsum(is_break) - 1
         return cls(
             codes, starts, lengths, hashes, rows, kinds == _LETTER, kinds == _IDEOGRAPH, is_break
@@ -79,6 +77,18 @@ class Tokens:
         return np.concatenate([o for o, _ in found]), np.concatenate([g for _, g in found])
 
 
+def _polynomials(codes: Ints, starts: Ints, lasts: Ints) -> Hashes:
+    """For each span, the sum of its i-th code times base ** i, from one running sum of them all."""
+    powers = np.full(len(codes), _BASE).cumprod()
+    terms = powers * codes
+    totals = terms.cumsum()
+    spans = totals.take(lasts) - totals.take(starts) + terms.take(starts)
+    # Move every span to the end, and from there back to the start. The base is odd, so it has an
+    # inverse.
+    back = np.uint64(pow(int(_BASE), -len(codes), 2**64))
+    return np.asarray(spans * powers.take(len(codes) - 1 - starts) * back)
+
+
 def follow(first: Hashes, second: Hashes | Ints) -> Hashes:
     """The hash of one thing followed by another."""
     return stir(first * _BASE + second)
@@ -99,14 +109,14 @@ class Index:
         sizes = np.bincount((keys >> self._shift).astype(np.intp), minlength=2**bits)
         self._firsts = (np.cumsum(sizes) - sizes).astype(np.int32)
 
-    def find(self, hashes: Hashes) -> Ints:
-        """The position of each hash, or -1."""
+    def find(self, hashes: Hashes, otherwise: int = -1) -> Ints:
+        """The position of each hash."""
         at = self._firsts.take((hashes >> self._shift).view(np.int64))
         behind = np.flatnonzero(self._keys.take(at) < hashes)
         while len(behind):
             at[behind] += 1
             behind = behind[self._keys.take(at[behind]) < hashes[behind]]
-        return np.where(self._keys.take(at) == hashes, at, -1)
+        return np.where(self._keys.take(at) == hashes, at, otherwise)
 
 
 @cache

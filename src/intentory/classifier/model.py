@@ -1,7 +1,6 @@
 """A trained classifier: it predicts, explains, saves and loads."""
 
 import os
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
@@ -11,8 +10,9 @@ import numpy as np
 
 from intentory.arrays import Floats
 from intentory.classifier.decision import Decision
-from intentory.classifier.examples import Examples, match_keys
+from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
+from intentory.classifier.keys import blank_rows, match_keys
 from intentory.classifier.methods import method_named
 from intentory.classifier.parts import load_part, save_part
 from intentory.classifier.prediction import Answers
@@ -23,8 +23,7 @@ from intentory.errors import IntentoryError
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
 
-_STEP = 1_024  # texts at a time, whose arrays stay in the processor's cache
-_CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
+_STEP = 2_048  # texts at a time
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,7 @@ class Model:
             scores = self.scorer.scores(prepared[step])
             best[step], chances[step] = scores.argmax(axis=1), decision.probabilities(scores)
 
-        chances[[row for row, key in enumerate(keys) if not _CONTENT.search(key)]] = 0
+        chances[blank_rows(keys)] = 0
         for row, intents in self.examples.matches(texts, keys).items():
             columns = sorted(map(names.index, intents))
             chances[row] = 0
