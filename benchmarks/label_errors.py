@@ -16,9 +16,11 @@ def row(data, name, method):
     )
     random, labels = np.random.default_rng(0), examples["label"].to_list()
     planted = random.choice(len(labels), round(PLANTED * len(labels)), replace=False)
-    names = sorted(set(labels))
+    names = sorted({name for label in labels for name in label.split("|")} - {"none"})
     for place in planted:
-        labels[place] = str(random.choice([name for name in names if name != labels[place]]))
+        own = labels[place].split("|")
+        own[random.integers(len(own))] = random.choice([name for name in names if name not in own])
+        labels[place] = "|".join(own)
     noisy = examples.with_columns(label=pl.Series(labels))
     encoder = {"encoder": Remembered("small")} if method == "hybrid" else {}
     listed = intentory.evaluate(noisy, method=method, **encoder).label_errors["text"]
@@ -33,7 +35,7 @@ def main():
         ["Data", "Method", "Rows", "Planted", "Listed", "Of planted, listed", "Of listed, planted"],
         (
             row(data, name, method)
-            for name in ("banking77", "clinc150")
+            for name in ("banking77", "clinc150", "nlupp_banking")
             for method in ("hybrid", "fast")
         ),
     )

@@ -67,6 +67,14 @@ def test_cross_validation_finds_a_wrong_label_and_encodes_once(encoder):
     assert len(encoder.seen) == len(set(encoder.seen))
 
 
+def test_with_several_labels_only_an_added_intent_casts_doubt():
+    both = "refund money and reset login"
+    model = intentory.train([TRAIN, rows((both, "refund|password"))], method="fast")
+    test = rows((both, "password|refund"), (both, "refund"), (both, "refund|password|track_order"))
+    result = intentory.evaluate(model, test)
+    assert (len(result.wrong), result.label_errors["label"].to_list()) == (2, ["refund"])
+
+
 def test_folds_keep_copies_together_whatever_the_order():
     copies = TRAIN.with_columns(pl.col("text").str.to_uppercase(), origin=pl.lit("inferred"))
     guessed = TEST.with_columns(origin=pl.lit("inferred"))
@@ -99,7 +107,7 @@ def test_what_cannot_be_evaluated_is_refused(model):
         intentory.evaluate(rows(("a", "one"), ("b", "two")), method="fast")
     with pytest.raises(IntentoryError, match="labelled"):
         intentory.evaluate(model, rows(("a", "")))
-    with pytest.raises(IntentoryError, match="must be a model"):
+    with pytest.raises(IntentoryError, match="is not a model"):
         intentory.evaluate(TRAIN, TEST)
     with pytest.raises(IntentoryError, match="--method"):
         intentory.evaluate(model, method="hybrid")

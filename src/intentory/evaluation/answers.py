@@ -38,9 +38,8 @@ def answers_table(
 def _doubt(found: Prediction, labelled: tuple[str, ...], multi_label: bool) -> float:
     """How much likelier the model finds its own answer than the label."""
     chance = dict(found.ranking)
-    if multi_label:  # each intent is a question of its own
-        disputed = {*labelled} ^ {*found.intents}
-        gap = max(abs(chance.get(name, 0) - (name in labelled)) for name in disputed)
-        return max(0.0, 2 * gap - 1)
+    if multi_label:  # a label that the model misses is mostly the model's fault, so is no evidence
+        added = (chance.get(name, 0) for name in found.intents if name not in labelled)
+        return max(0.0, 2 * max(added, default=0) - 1)
     given = max(chance.get(name, 0) for name in labelled) if labelled else 1 - found.confidence
     return max(0.0, found.confidence - given)

@@ -22,6 +22,12 @@ class Matrix:
     names: list[str]
     cells: list[tuple[int, int, int, float]]  # row, column, count, and shade from 0 to 1
 
+    @property
+    def margin(self) -> int:
+        """Pixels for the longest name, which the page cuts at 28 Latin letters."""
+        letters = max(len(name) * (1 if name.isascii() else 2) for name in self.names)
+        return 19 + 7 * min(max(letters, 9), 28)
+
 
 def render(result: "Evaluation") -> str:
     pages = Environment(

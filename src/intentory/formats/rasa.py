@@ -137,7 +137,7 @@ def _examples(node: yaml.Node | None) -> list[str]:
             _string(_fields(item).get("text", item) if isinstance(item, yaml.MappingNode) else item)
             for item in node.value
         ]
-    # Rasa passes over what does not start with a dash; in a block, that is how people comment.
+    # A block has no comments to YAML, but people write them, and Rasa passes over them.
     lines = [line.strip() for line in _string(node).split("\n")]
     if stray := next((line for line in lines if line and line[0] not in "-#"), None):
         raise _fault(node, f"the example `{stray[:60]}` below it does not start with `- `")

@@ -52,8 +52,9 @@ def evaluate(
     if examples is not None:
         if not isinstance(subject, Model):
             raise IntentoryError(
-                "With test examples, the first argument must be a model that `intentory train` "
-                "made. To cross-validate examples or a workspace, give them alone."
+                f"{model if isinstance(model, str | os.PathLike) else 'The first argument'} is not a "
+                "model that `intentory train` made. To cross-validate examples or a workspace, "
+                "give them alone."
             )
         answers = _test(subject, examples, threshold, options, notes)
     elif isinstance(baseline, Model):

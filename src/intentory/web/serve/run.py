@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import sys
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from intentory.errors import IntentoryError
 from intentory.storage import refuse_overwrite
+from intentory.web.listening import listen
 from intentory.web.serve.app import create_app
 from intentory.web.serve.guard import TOKEN_VARIABLE, is_loopback
 from intentory.web.serve.service import Service
@@ -80,20 +80,7 @@ def run(model: Path, host: str, port: int, threshold: float | None, rejected: Pa
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )
     # The encoder has a thread for each processor; BLAS's own would only spin against them.
-    with _listen(host, port) as listener, threadpool_limits(1):
+    with listen(host, port) as listener, threadpool_limits(1):
         name = f"[{host}]" if ":" in host else host
         print(f"Serving {model} at http://{name}:{listener.getsockname()[1]}", flush=True)
         uvicorn.Server(config).run([listener])
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise IntentoryError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port."
-        ) from None
-    # Connections inherit this; without it an answer's body waits 40 ms behind its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
