@@ -51,10 +51,10 @@ def evaluate(
         )
     if examples is not None:
         if not isinstance(subject, Model):
+            name = model if isinstance(model, str | os.PathLike) else "The first argument"
             raise IntentoryError(
-                f"{model if isinstance(model, str | os.PathLike) else 'The first argument'} is not a "
-                "model that `intentory train` made. To cross-validate examples or a workspace, "
-                "give them alone."
+                f"{name} is not a model that `intentory train` made. To cross-validate examples "
+                "or a workspace, give them alone."
             )
         answers = _test(subject, examples, threshold, options, notes)
     elif isinstance(baseline, Model):
