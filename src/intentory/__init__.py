@@ -10,10 +10,12 @@ if TYPE_CHECKING:
     from intentory.classifier.model import load as load
     from intentory.discovery.click_model import ClickIntentModel as ClickIntentModel
     from intentory.errors import IntentoryError as IntentoryError
+    from intentory.evaluation.result import Evaluation as Evaluation
     from intentory.formats.options import ReadOptions as ReadOptions
     from intentory.knowledge.bootstrap import bootstrap as bootstrap
     from intentory.knowledge.tags import build_tags as build_tags
     from intentory.workspace.discover import discover as discover
+    from intentory.workspace.evaluate import evaluate as evaluate
     from intentory.workspace.exports import export as export
     from intentory.workspace.predict import predict_files as predict_files
     from intentory.workspace.train import train as train
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 # Each name is imported on first use, so that the command starts at once.
 _HOMES = {
     "ClickIntentModel": "discovery.click_model",
+    "Evaluation": "evaluation.result",
     "IntentClassifier": "classifier.estimator",
     "IntentoryError": "errors",
     "Model": "classifier.model",

@@ -28,12 +28,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for _verb in _VERBS:
-    if find_spec(f"intentory.cli.{_verb}"):
-        _command = getattr(import_module(f"intentory.cli.{_verb}"), _verb)
-        if isinstance(_command, typer.Typer):
-            app.add_typer(_command, name=_verb)
-        else:
-            app.command()(_command)
+    _command = getattr(import_module(f"intentory.cli.{_verb}"), _verb)
+    if isinstance(_command, typer.Typer):
+        app.add_typer(_command, name=_verb)
+    else:
+        app.command()(_command)
 
 
 def main() -> None:
