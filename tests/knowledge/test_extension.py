@@ -86,6 +86,15 @@ def test_a_query_keeps_both_labels_only_where_intents_combine(tmp_path, several,
     assert examples_of(work).filter(text=both)["label"].to_list() == [label]
 
 
+def test_a_known_example_in_a_new_cluster_gets_its_name_too(tmp_path):
+    log = labelled("refund")["text"]
+    known = labelled("password").to_dicts() + [{"text": t, "label": "money|shop"} for t in log]
+    work = discover(tmp_path / "work", log.to_list(), known=pl.DataFrame(known))
+    name(work, "refund", "refund")
+    rows = examples_of(work).filter(text="claim refund money")
+    assert rows["label", "origin"].rows() == [("money|shop|refund", "inferred")]
+
+
 def test_workspaces_files_and_frames_mix_and_entities_come_along(tmp_path):
     sources = [labelled("password")]
     for good in PRODUCTS:

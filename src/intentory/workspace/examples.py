@@ -1,5 +1,7 @@
 """The examples that a workspace's decisions amount to."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import polars as pl
 
@@ -35,9 +37,13 @@ def examples_of(work: Workspace, per_intent: int | None = None) -> pl.DataFrame:
     # A person's word on a query outranks a file's, and a file's outranks a cluster's.
     given = given.join(confirmed, on="key", how="anti", maintain_order="left")
     sure = decided.filter(pl.col("origin") == Origin.INFERRED, pl.col("score") >= _SURE)
-    members = sure.join(given, on="key", how="anti")
+    combine = given["label"].str.contains(SEPARATOR, literal=True).any()
+    # Where intents combine, a known example in a new cluster has both labels.
+    known = {intent for label in given["label"].unique() for intent in split_labels(label)}
+    is_new = ~pl.col("label").is_in([*known, NONE]) & combine
+    members = sure.filter(is_new | ~pl.col("key").is_in(given["key"].implode()))
     inferred = _representatives(members, per_intent, lexicon)
-    if given["label"].str.contains(SEPARATOR, literal=True).any() and len(inferred):
+    if combine and len(inferred):
         given, inferred = _completed(given, inferred, queries, lexicon)
     columns = ["text", "label", "origin"]
     return pl.concat([part.select(columns) for part in (given, confirmed, inferred)])
@@ -89,13 +95,20 @@ def _completed(
         labels = map(split_labels, rows["label"])
         return list(zip(lexicon.prepare(rows["text"]), labels, strict=True))
 
-    def extended(rows: pl.DataFrame, added: list[tuple[str, ...]]) -> pl.DataFrame:
-        """An example of `none` stays one."""
-        labels = [
-            join_labels(tuple(dict.fromkeys(own + more)) if (own := split_labels(label)) else ())
-            for label, more in zip(rows["label"], added, strict=False)
+    def extended(rows: pl.DataFrame, added: Iterable[tuple[str, ...]]) -> pl.DataFrame:
+        """A label that grows is then partly inferred. An example of `none` stays one."""
+        grown = [
+            join_labels(tuple(dict.fromkeys(own + more))) if own and {*more} - {*own} else None
+            for own, more in zip(map(split_labels, rows["label"]), added, strict=False)
         ]
-        return rows.with_columns(label=pl.Series(labels, dtype=pl.String))
+        label = pl.Series(grown, dtype=pl.String)
+        origin = pl.when(label.is_null()).then("origin").otherwise(pl.lit(Origin.INFERRED.value))
+        return rows.with_columns(label=pl.coalesce(label, "label"), origin=origin)
 
     to_given, to_clustered = missing_labels(pairs(given), pairs(inferred) + pairs(others))
-    return extended(given, to_given), extended(inferred, to_clustered)
+    named = dict(inferred.select("key", "label").iter_rows())
+    given = extended(given, (split_labels(named.get(key, NONE)) for key in given["key"]))
+    inferred = extended(inferred, to_clustered)
+    return extended(given, to_given), inferred.join(
+        given, on="key", how="anti", maintain_order="left"
+    )
