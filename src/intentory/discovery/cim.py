@@ -17,9 +17,7 @@ def solve_cim(problem: Problem) -> Solution:
     points = unit_rows(word_vectors(problem.words))
     if problem.idle:
         return Solution(problem.earlier, np.zeros(problem.queries), points)
-    total = problem.known + problem.regrained(NEW_CLUSTERS)
-    if problem.new is not None:
-        total = problem.kept + problem.new
+    total = problem.total or problem.known + problem.regrained(NEW_CLUSTERS)
     posteriors = _sample(problem, problem.intents, max(total, problem.known + 1))
     if problem.kept:
         fresh = renumbered(posteriors.argmax(axis=1))

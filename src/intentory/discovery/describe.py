@@ -5,7 +5,13 @@ from collections.abc import Collection, Sequence
 
 import polars as pl
 
-from intentory.discovery.naming import public_words, suggest_name, telling_terms, term_shares
+from intentory.discovery.naming import (
+    public_words,
+    rejoined,
+    suggest_name,
+    telling_terms,
+    term_shares,
+)
 
 DESCRIPTION = pl.Schema(
     {
@@ -43,7 +49,7 @@ def describe(members: pl.DataFrame, clicks: pl.DataFrame, taken: Collection[str]
     )
     clusters = clusters.sort("traffic", "cluster", descending=[True, False])
     read = clusters["texts"].to_list()
-    documents = [[public_words(text) for text in texts] for texts in read]
+    documents = [rejoined([public_words(text) for text in texts]) for texts in read]
     shares = Counter[str]()
     for each in documents:
         shares.update(term_shares(each))
@@ -54,16 +60,16 @@ def describe(members: pl.DataFrame, clicks: pl.DataFrame, taken: Collection[str]
     ):
         terms = telling_terms(each, shares)
         names.add(name := suggest_name(terms, each, names))
-        examples, top_sites = _varied(heaviest, texts, each), sites.get(cluster, [])
+        examples, top_sites = _varied(heaviest, texts), sites.get(cluster, [])
         rows.append((cluster, name, terms, top_sites, examples, cohesion, [], None, None))
     return pl.DataFrame(rows, DESCRIPTION, orient="row").sort("cluster")
 
 
-def _varied(first: str, texts: Sequence[str], documents: Sequence[Sequence[str]]) -> list[str]:
+def _varied(first: str, texts: Sequence[str]) -> list[str]:
     """`first`, then sure members that share few words with those before them."""
     sure = max(_SHOWN * 2, len(texts) * 2 // 3)
     rows = range(0, min(sure, len(texts)), sure // _CANDIDATES + 1)
-    pool = {texts[row]: set(documents[row]) or {texts[row]} for row in rows}
+    pool = {texts[row]: set(public_words(texts[row])) or {texts[row]} for row in rows}
     doubt = {text: 0.3 * place / len(pool) for place, text in enumerate(pool)}
     overlap = dict.fromkeys(pool, 0.0)
     shown, last = [first], set(public_words(first)) or {first}

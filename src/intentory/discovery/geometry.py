@@ -5,6 +5,8 @@ from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
 
+_FEW_USES = 20  # a word with this many pulls half as hard as a common one
+
 
 def one_hot(labels: Ints, count: int | None = None) -> Sparse:
     """Shape (rows, count). A row labelled -1 is empty."""
@@ -46,6 +48,18 @@ def whitened(points: Floats, labels: Ints, shrinkage: float) -> Floats:
         return points
     floor = spread.mean() * (shrinkage + points.shape[1] / freedom)
     return unit_rows(points @ (axes / np.sqrt(spread + floor)))
+
+
+def with_words(points: Floats, words: Sparse, labels: Ints, pull: float) -> Floats:
+    """Unit vectors drawn toward those of the texts that share their words.
+
+    A word pulls in proportion to the chance that two texts with it share a group in `labels`.
+    """
+    present = (words > 0).astype(np.float32)
+    uses, by_group = present.sum(axis=0), present.T @ one_hot(labels)
+    together = ((by_group * by_group).sum(axis=1) - uses) / np.maximum(uses * (uses - 1), 1)
+    centres = (present.T @ points) * (together / (uses + _FEW_USES))[:, None]
+    return unit_rows(points + pull * (present @ centres))
 
 
 def k_means(points: Floats, count: int, seed: int, rounds: int = 3) -> Ints:

@@ -1,84 +1,86 @@
 """The method `joint`: one model of sentence vectors, words and clicks, which sizes itself."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from intentory.arrays import Floats, Ints, Sparse, unit_rows
-from intentory.discovery.geometry import k_means, means, one_hot, principal, renumbered, whitened
-from intentory.discovery.mixture import Mixture
-from intentory.discovery.neighbours import neighbour_graph, random_walk, smoothed
+from intentory.arrays import Floats, Ints, unit_rows
+from intentory.discovery.geometry import means, principal, renumbered, whitened, with_words
+from intentory.discovery.islands import carved, find_islands
+from intentory.discovery.mixture import Mixture, TokenView
+from intentory.discovery.neighbours import random_walk
 from intentory.discovery.problem import Problem, Solution
 from intentory.discovery.renewal import kept_out, newcomers
+from intentory.discovery.sketch import Sketch, sketch
 from intentory.discovery.split import split_to
 from intentory.discovery.tree import Tree
 
 _DIMENSIONS = 128
-_KNOWN_DIMENSIONS = 256  # in which the examples show what matters
-_KNOWN_SHRINKAGE = 0.3
-_SMOOTHING = 4  # steps over the graph
-_GROUPS = 600  # small groups that the tree starts from
+_KNOWN_DIMENSIONS, _KNOWN_SHRINKAGE = 256, 0.1  # of the metric that known examples teach
+_WORD_PULL = 2.0
+# Rows, and the explained variance from which vectors need no help from words. Few rows make a
+# thin graph, so they need more.
+_ROWS, _CLEAR = (2_500, 8_000), (0.7, 0.5)
 _SPARE = 1.7  # times the final number of clusters, in the first fit
-_RAW = 1.0
-_R1, _R2 = 3, 5
-_VOTES = 0
+_CLICK_WEIGHT = 2.5  # of the distance between clusters' sites, when they merge
+_DOUBT, _MOST_EXAMPLES = 0.3, 15  # for each example of a known intent, about growing past them
+_FIRST_ROUNDS, _LAST_ROUNDS = 3, 5
 
 
 def solve_joint(problem: Problem) -> Solution:
-    points, queries = _points(problem), problem.queries
+    assert problem.vectors is not None
+    points, queries = problem.vectors, problem.queries
+    if problem.known:
+        points = whitened(principal(points, _KNOWN_DIMENSIONS), problem.intents, _KNOWN_SHRINKAGE)
+    points = principal(points, _DIMENSIONS)
     if problem.idle or len(points) == 1:
         return Solution(np.maximum(problem.earlier, 0), np.ones(queries), points)
-    graph = neighbour_graph(points, problem.words, problem.seed)
-    mixture = Mixture(points, [problem.words, problem.clicks, problem.tags], random_walk(graph))
-    clusters, posteriors = _afresh(problem, mixture, graph)
+
+    draft = _draft(problem, points)
+    views = [problem.words, problem.clicks, problem.tags]
+    mixture = Mixture(draft.points, views, random_walk(draft.graph))
+    clusters = _merged(problem, draft, mixture)
+    if problem.new is None and problem.grain >= 0:
+        largest = 0.6 * len(points) / draft.count
+        islands = find_islands(problem.vectors, points, largest, problem.seed)
+        clusters = carved(clusters, np.where(problem.intents < 0, islands, -1))
+    clusters, posteriors = mixture.fit(clusters, problem.intents, _LAST_ROUNDS)
     if problem.kept:
         clusters, posteriors = _renewed(problem, mixture, clusters)
-    own = points[:queries]
+
+    own = draft.points[:queries]
     clusters = kept_out(problem, renumbered(clusters[:queries]), own)
-    if problem.new is not None:  # a known intent may have drawn no query
-        total = problem.kept + problem.new
-        clusters = split_to(total, clusters, problem.kept, own, problem.words[:queries])
-    # A posterior only says that no other cluster is nearer. Junk is far from all of them.
-    cosine = (own * unit_rows(means(own, clusters))[clusters]).sum(axis=1).clip(0, 1)
+    if problem.total is not None:  # a known intent may have drawn no query
+        clusters = split_to(problem.total, clusters, problem.kept, own, problem.words[:queries])
+    # A posterior only says that no other cluster is nearer. A stray query is far from them all.
+    cosine = (own * unit_rows(means(own, clusters))[clusters]).sum(axis=1)
+    cosine = np.where(np.bincount(clusters)[clusters] == 1, 1, cosine.clip(0, 1))
     return Solution(clusters, posteriors[:queries] * cosine * (2 - cosine), points)
 
 
-def _points(problem: Problem) -> Floats:
-    """The vectors, in a metric that discounts what varies among one known intent's examples."""
-    points = problem.vectors
-    assert points is not None
-    if problem.known:
-        points = whitened(principal(points, _KNOWN_DIMENSIONS), problem.intents, _KNOWN_SHRINKAGE)
-    return principal(points, _DIMENSIONS)
+def _draft(problem: Problem, points: Floats) -> Sketch:
+    """A sketch from the vectors; where they explain little, a second with the words' help."""
+    draft = sketch(problem, points)
+    fewest = 1 if problem.total else draft.fewest()
+    count = max(draft.count, fewest)
+    lack = np.interp(len(points), _ROWS, _CLEAR) - draft.explained(count)
+    if lack > 0.02:
+        pull = _WORD_PULL * min(1, float(lack) / 0.15)
+        draft = sketch(problem, with_words(points, problem.words, draft.tree.cut(count), pull))
+    count = problem.total or max(problem.known, problem.regrained(max(draft.count, fewest)))
+    return replace(draft, count=count)
 
 
-def _afresh(problem: Problem, mixture: Mixture, graph: Sparse) -> tuple[Ints, Floats]:
-    """Clusters of all rows and their posteriors, as if there had been no earlier run.
-
-    EM cannot move a whole group, so it first fits more clusters than are wanted, and those merge.
-    """
-    points, known = mixture.points, problem.known
-    smooth = smoothed(points, mixture.walk, _SMOOTHING)
-    asked = None if problem.new is None else problem.kept + problem.new
-    small = len(points) <= _GROUPS
-    groups = (
-        np.arange(len(points))
-        if small
-        else k_means(smooth, max(min(_GROUPS, len(points) // 4), 2 * (asked or 0)), problem.seed)
-    )
-    tree = Tree(smooth, _anchored(groups, problem.intents), known)
-    count = asked or max(known, problem.regrained(tree.natural_count(graph)))
-    clusters, _ = mixture.fit(tree.cut(round(_SPARE * count)), problem.intents, _R1)
-    clusters = Tree(np.hstack([smooth, _RAW * points]), clusters, known).cut(count)
-    return mixture.fit(clusters, problem.intents, _R2)
-
-
-def _anchored(groups: Ints, intents: Ints) -> Ints:
-    """The groups after one for each known intent, which takes those that its examples lead."""
-    if (known := int(intents.max()) + 1) == 0:
-        return groups
-    votes = (one_hot(groups).T @ one_hot(intents)).toarray()
-    sure = votes.max(axis=1) > np.maximum(votes.sum(axis=1) / 2, _VOTES)
-    groups = np.where(sure[groups], votes.argmax(axis=1)[groups], known + groups)
-    return renumbered(np.where(intents >= 0, intents, groups))
+def _merged(problem: Problem, draft: Sketch, mixture: Mixture) -> Ints:
+    """EM cannot move a whole group, so it fits more clusters than are wanted, and those merge."""
+    start = draft.tree.cut(round(_SPARE * draft.count))
+    clusters, _ = mixture.fit(start, problem.intents, _FIRST_ROUNDS)
+    centres = [means(draft.smooth, clusters), means(draft.points, clusters)]
+    if problem.clicks.nnz:
+        centres.append(_CLICK_WEIGHT * TokenView(problem.clicks, clusters).profiles(clusters))
+    doubts = _DOUBT * np.bincount(problem.intents + 1)[1:].clip(max=_MOST_EXAMPLES)
+    tree = Tree(np.hstack(centres), clusters, draft.tree.size_power, problem.known, doubts)
+    return tree.cut(draft.count)
 
 
 def _renewed(problem: Problem, mixture: Mixture, fresh: Ints) -> tuple[Ints, Floats]:
@@ -92,4 +94,4 @@ def _renewed(problem: Problem, mixture: Mixture, fresh: Ints) -> tuple[Ints, Flo
         np.pad(labels, (0, examples), constant_values=-1)
         for labels in (newcomers(problem, renumbered(fresh[:queries]), familiar), problem.earlier)
     )
-    return mixture.fit(start, clamped, _R2)
+    return mixture.fit(start, clamped, _LAST_ROUNDS)

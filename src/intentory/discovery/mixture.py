@@ -8,11 +8,11 @@ from intentory.arrays import Floats, Ints, Sparse, softmax, unit_rows
 from intentory.discovery.geometry import one_hot, whitened
 
 _SHARPNESS = 20.0  # the concentration of an intent's vectors about their mean direction
-_SHRINKAGE = 0.5
-_SIZE_PRIOR = 0.5
+_SHRINKAGE = 1.5  # of the clusters' shared covariance toward a sphere
+_SIZE_PRIOR = 0.5  # the power of a cluster's size in its prior
 _STRENGTHS = (10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e6)  # of a view's prior, in tokens
 _WEIGHTS = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
-_BOOST = 1.0
+_NEIGHBOURLY = 0.7  # of a row's posterior that is its neighbours'
 
 
 class TokenView:
@@ -38,7 +38,7 @@ class TokenView:
             posteriors = softmax(weight * evidence + prior)[np.arange(len(rows)), labels[rows]]
             return float(np.log(posteriors + 1e-3).sum())
 
-        self.weight = max(_WEIGHTS, key=fit) * _BOOST
+        self.weight = max(_WEIGHTS, key=fit)
 
     def evidence(self, labels: Ints) -> Floats:
         """log p(row's tokens | cluster) / p(row's tokens), shape (rows, clusters). A row is left
@@ -50,6 +50,11 @@ class TokenView:
         placed = np.flatnonzero(labels >= 0)
         evidence[placed, labels[placed]] = self._own(labels, counted, self.strength)[placed]
         return evidence
+
+    def profiles(self, labels: Ints) -> Floats:
+        """Each cluster's smoothed frequencies, as points whose distances are Hellinger's."""
+        counted = self._count(labels).T + self.strength * self._shares
+        return np.asarray(np.sqrt(counted / np.maximum(counted.sum(axis=1, keepdims=True), 1e-9)))
 
     def _count(self, labels: Ints) -> Floats:
         return np.asarray((self.tokens.T @ one_hot(labels)).toarray(), np.float32)
@@ -72,7 +77,7 @@ class Mixture:
     def fit(self, start: Ints, clamped: Ints, rounds: int) -> tuple[Ints, Floats]:
         """Hard EM from `start`, where -1 is unplaced: each row's cluster and its posterior.
 
-        Half of a row's posterior is its neighbours'. Clamped rows stay, and no cluster empties.
+        Clamped rows stay, and no cluster empties.
         """
         labels = np.where(clamped >= 0, clamped, start)
         views = [TokenView(counts, labels) for counts in self.views if counts.nnz]
@@ -86,12 +91,12 @@ class Mixture:
                     evidence += view.weight * view.evidence(labels)
             posteriors = softmax(np.maximum(evidence, evidence.max(axis=1, keepdims=True) - 30))
             posteriors[clamped >= 0] = one_hot(clamped[clamped >= 0], members.shape[1]).toarray()
-            posteriors += self.walk @ posteriors
+            posteriors = (1 - _NEIGHBOURLY) * posteriors + _NEIGHBOURLY * (self.walk @ posteriors)
             moved = _sparing(labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1)))
             settled, labels = (moved == labels).all(), moved
             if settled:
                 break
-        return labels, posteriors[np.arange(len(labels)), labels] / 2
+        return labels, posteriors[np.arange(len(labels)), labels]
 
 
 def _sparing(before: Ints, after: Ints) -> Ints:

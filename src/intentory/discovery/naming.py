@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from itertools import count
+from itertools import count, pairwise
 
 from intentory.text.characters import HAN
 from intentory.text.normalize import normalize
@@ -11,13 +11,38 @@ from intentory.text.privacy import mask
 from intentory.text.tokens import is_stopword, words
 
 TERMS = 10  # shown for a cluster
-_PRIVATE = re.compile(r"<email>|<number>|\S*@\S*|(?:https?://|www\.)\S+|[a-z_]*\d{5,}[a-z0-9_]*")
+_PRIVATE = re.compile(
+    r"<email>|<number>|@[a-z0-9_.]+|https?://[!-~]+|\b[a-z_]*\d{4,}[a-z]\w*|\d{5,}"
+)
+_ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
 _TOGETHER = 0.25  # of the queries with a name's terms so far, that must have its next term
 
 
 def public_words(text: str) -> list[str]:
     """The words of a text, without addresses, links and long numbers."""
-    return words(_PRIVATE.sub(" ", mask(normalize(mask(text)))))
+    return words(_ADDRESS_PARTS.sub(" ", _PRIVATE.sub(" ", mask(normalize(mask(text))))))
+
+
+def rejoined(documents: list[list[str]]) -> list[list[str]]:
+    """The documents, with Chinese words that nearly always stand together made one. The segmenter
+    cuts the names that it does not know."""
+    if all(word.isascii() for document in documents for word in document):
+        return documents
+    uses = Counter(word for document in documents for word in document)
+    pairs = Counter(pair for document in documents for pair in pairwise(document))
+    bound = {
+        (a, b)
+        for (a, b), times in pairs.items()
+        if times >= max(2, 0.8 * max(uses[a], uses[b]))
+        and all(HAN.search(word) and not is_stopword(word) for word in (a, b))
+    }
+    joined = []
+    for document in documents:
+        merged = document[:1]
+        for a, b in pairwise(document):
+            merged.append(merged.pop() + b if (a, b) in bound else b)
+        joined.append(merged)
+    return joined
 
 
 def telling_terms(documents: Sequence[Sequence[str]], shares: Counter[str]) -> list[str]:
@@ -28,9 +53,8 @@ def telling_terms(documents: Sequence[Sequence[str]], shares: Counter[str]) -> l
     own = term_shares(documents)
 
     def rank(term: str) -> tuple[float, str]:
-        weak = term.isdecimal() or len(term) == 1
         worth = own[term] * (own[term] / shares[term]) ** 0.5
-        return -worth * (0.02 if is_stopword(term) else 0.3 if weak else 1), term
+        return -worth * (0.02 if is_stopword(term) else 0.1 if _is_slight(term) else 1), term
 
     terms = sorted(own, key=rank)[:TERMS]
     # A word of one query may be a person's name, and says nothing about the rest.
@@ -52,16 +76,18 @@ def suggest_name(
 
 
 def _names(terms: list[str], documents: Sequence[Sequence[str]]) -> Iterator[str]:
+    terms = terms[:1] + [term for term in terms[1:] if not _is_slight(term)]
     chosen, having = terms[:1], [each for each in documents if terms and terms[0] in each]
     for term in terms[1:]:
         both = [each for each in having if term in each]
         if len(chosen) < 3 and len(both) >= _TOGETHER * len(having) and _adds(term, chosen):
-            chosen, having = [*chosen, term], both
+            terms = terms[:1] + [term for term in terms[1:] if not _is_slight(term)]
+    chosen, having = [*chosen, term], both
     chosen.sort(key=lambda term: sum(each.index(term) for each in having))
     spare = [term for term in terms if _adds(term, chosen)]
     if len(chosen) == 1 and spare and len(having) < len(documents) / 2:
         chosen.append(spare.pop(0))  # one term would misdescribe most of the cluster
-    name = _joined(chosen) or "no_words"
+    name = _joined(chosen, documents) or "no_words"
     yield name
     yield from (f"{name}_{term}" for term in spare[:3])
     yield from (f"{name}_{number}" for number in count(2))
@@ -72,7 +98,15 @@ def _adds(term: str, chosen: list[str]) -> bool:
     return not any(term.startswith(each[:5]) or each.startswith(term[:5]) for each in chosen)
 
 
-def _joined(terms: list[str]) -> str:
-    joiner = "" if all(HAN.search(term) for term in terms) else "_"
-    name = joiner.join(term.replace("'", "") for term in terms)[:48]
+def _is_slight(term: str) -> bool:
+    return term.isdecimal() or len(term) == 1
+
+
+def _joined(terms: list[str], documents: Sequence[Sequence[str]]) -> str:
+    """Chinese terms are written as one only if people write them so."""
+    name = "".join(terms[:1])
+    for pair in pairwise(terms):
+        glued = all(map(HAN.search, pair)) and any(pair in pairwise(each) for each in documents)
+        name += pair[1] if glued else f"_{pair[1]}"
+    name = name.replace("'", "")[:48]
     return "none_" if name == "none" else name  # `none` would mean out of scope

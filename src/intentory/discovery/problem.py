@@ -35,6 +35,11 @@ class Problem:
         return int(self.earlier.max(initial=-1)) + 1
 
     @property
+    def total(self) -> int | None:
+        """The number of clusters asked for, earlier ones included."""
+        return None if self.new is None else self.kept + self.new
+
+    @property
     def idle(self) -> bool:
         """Whether every query has its cluster already."""
         return bool((self.earlier >= 0).all())

@@ -4,7 +4,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats, Ints, Sparse
-from intentory.discovery.geometry import k_means, principal, renumbered
+from intentory.discovery.geometry import k_means, means, principal, renumbered
 from intentory.discovery.mixture import Mixture
 from intentory.discovery.neighbours import neighbour_graph, random_walk, smoothed, tf_idf
 from intentory.discovery.tree import Tree
@@ -25,7 +25,7 @@ def split(vectors: Floats | None, words: Sparse, parts: int, seed: int) -> Ints:
         groups = k_means(smooth, max(200, 2 * parts), seed)
         if groups.max() < parts:  # too few distinct points, so equal ones have to part
             groups = renumbered(np.where(np.arange(rows) < parts, np.arange(rows), groups + parts))
-        start = Tree(smooth, groups).cut(parts)
+        start = Tree(means(smooth, groups), groups).cut(parts)
         return Mixture(points, [words], walk).fit(start, np.full(rows, -1), 4)[0]
 
 

@@ -5,54 +5,69 @@ import numpy as np
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot, renumbered
 
-_SIZE_POWER = 0.8  # 1 is Ward's rule, which favours even sizes; real logs are uneven
 _LINK_WORTH = 0.8  # of the share of links inside clusters, beside the share of variance explained
-_PRICE = 0.115  # of multiplying the number of clusters by e
-_TOLERANCE = 0.004
+_PRICE = 0.1  # of multiplying the number of clusters by e
+_TOLERANCE = 0.004  # cuts that are worth this much less than the best count 1/e
 
 
 class Tree:
-    """The order in which groups of points merge. The first `apart` groups never join each other."""
+    """The order in which groups merge, given their `centres` and each row's group.
 
-    def __init__(self, points: Floats, groups: Ints, apart: int = 0) -> None:
-        self.groups, members = groups, one_hot(groups)
-        self.leaves = members.shape[1]
-        self.merges: list[tuple[int, int]] = []  # the second joins the first, which is lower
+    A merge costs the squared distance times (ab / (a + b)) ** size_power, for sizes a and b.
+    A power of 1 is Ward's rule, which favours even sizes. The first `apart` groups never join each
+    other, and their `doubts` raise the cost of taking in a group that is large beside them.
+    """
+
+    def __init__(
+        self,
+        centres: Floats,
+        groups: Ints,
+        size_power: float = 1,
+        apart: int = 0,
+        doubts: Floats | None = None,
+    ) -> None:
+        self.groups, self.leaves, self.size_power = groups, len(centres), size_power
+        self._merges: list[tuple[int, int]] = []  # the second joins the first, which is lower
         self._losses: list[float] = []  # of explained variance, for each merge
-        sizes = members.sum(axis=0).astype(np.float64)
-        centres = (members.T @ points) / sizes[:, None]
+        sizes, centres = np.bincount(groups).astype(np.float64), centres.astype(np.float64)
         lengths = (centres**2).sum(axis=1)
         distances = np.maximum(lengths[:, None] + lengths - 2 * centres @ centres.T, 0)
-        costs = distances * (1 / (1 / sizes[:, None] + 1 / sizes)) ** _SIZE_POWER
-        costs[:apart, :apart] = np.inf
-        np.fill_diagonal(costs, np.inf)
-        closest = costs.argmin(axis=1)
+        doubt = np.zeros(self.leaves)
+        doubt[:apart] = 0 if doubts is None else doubts
         gone, everyone = np.zeros(self.leaves, bool), np.arange(self.leaves)
+
+        def costs_of(a: int) -> Floats:
+            row: Floats = distances[a] * (1 / sizes[a] + 1 / sizes) ** -size_power
+            if doubts is not None:
+                ratio = sizes / sizes[a]
+                row *= 1 + doubt[a] * np.log1p(ratio) + doubt * np.log1p(1 / ratio)
+            row[gone] = row[a] = row[: apart * (a < apart)] = np.inf
+            return row
+
+        costs = np.array([costs_of(group) for group in range(self.leaves)])
+        closest = costs.argmin(axis=1)
         for _ in range(self.leaves - max(apart, 1)):
             first = int(costs[everyone, closest].argmin())
             a, b = sorted((first, int(closest[first])))
             share = sizes[b] / (sizes[a] + sizes[b])
-            self.merges.append((a, b))
-            self._losses.append(distances[a, b] * sizes[a] * share / len(points))
+            self._merges.append((a, b))
+            self._losses.append(distances[a, b] * sizes[a] * share / len(groups))
             distances[a] = distances[:, a] = np.maximum(
                 (1 - share) * (distances[a] - share * distances[a, b]) + share * distances[b], 0
             )
             sizes[a] += sizes[b]
             gone[b] = True
-            row = distances[a] * (1 / (1 / sizes[a] + 1 / sizes)) ** _SIZE_POWER
-            row[gone] = row[a] = np.inf
-            if a < apart:
-                row[:apart] = np.inf
-            costs[a] = costs[:, a] = row
+            costs[a] = costs[:, a] = row = costs_of(a)
             costs[b] = costs[:, b] = np.inf
-            stale = ~gone & ((closest == a) | (closest == b) | (row < costs[everyone, closest]))
+            stale = ~gone & ((closest == a) | (closest == b))
+            closest[row < costs[everyone, closest]] = a
             stale[a] = True
             closest[stale] = costs[stale].argmin(axis=1)
 
     def cut(self, clusters: int) -> Ints:
-        """Each point's cluster. The groups kept apart keep their numbers."""
+        """Each row's cluster. The groups kept apart keep their numbers."""
         root = np.arange(self.leaves)
-        for a, b in reversed(self.merges[: max(0, self.leaves - clusters)]):
+        for a, b in reversed(self._merges[: max(0, self.leaves - clusters)]):
             root[b] = root[a]
         return renumbered(root)[self.groups]
 
@@ -63,9 +78,9 @@ class Tree:
         name. The best few cuts are averaged, since the optimum is flat.
         """
         members = one_hot(self.groups)
-        links = (members.T @ graph @ members).toarray() / graph.sum()
+        links = (members.T @ graph @ members).toarray() / max(graph.sum(), 1e-9)
         worth = [0.0]
-        for (a, b), loss in zip(self.merges, self._losses, strict=True):
+        for (a, b), loss in zip(self._merges, self._losses, strict=True):
             worth.append(worth[-1] - loss + _LINK_WORTH * 2 * links[a, b])
             links[a] += links[b]
             links[:, a] += links[:, b]

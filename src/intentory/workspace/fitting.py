@@ -57,8 +57,13 @@ def fit_queries(job: Job, queries: pl.DataFrame, new: int | None) -> Fit:
             written, seed = queries["text"].to_list(), job.settings.seed
             guesses = problems.confident_guesses(job.known, job.lexicon, written, seed)
     else:
-        row_of, count = _shared_rows(texts, earlier, new), problems.count_content
-        rows = [texts[first] for first in np.unique(row_of, return_index=True)[1]]
+        row_of, count = (
+            _shared_rows(list(map(problems.wording, texts)), earlier, new),
+            problems.count_content,
+        )
+        shortest = dict(sorted(zip(row_of, texts, strict=True), key=lambda pair: -len(pair[1])))
+        rows = [shortest[row] for row in range(len(shortest))]
+        job.vectors.encode(texts)  # splitting a cluster by hand needs them all
         examples, logged = problems.anchors(job.known, job.lexicon, rows), set(rows)
         rows += [text for text in examples if text not in logged]
         guesses = [examples.get(text) for text in rows]
@@ -98,7 +103,7 @@ def fit_queries(job: Job, queries: pl.DataFrame, new: int | None) -> Fit:
 
 
 def _shared_rows(texts: list[str], earlier: Ints, new: int | None) -> Ints:
-    """A row for each query. Those that read the same once entities are replaced share one, as
+    """A row for each query. Those with the same wording share one, as
     they would be each other's only neighbours, unless more clusters are asked for than that."""
     home = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
     marks = [

@@ -1,5 +1,6 @@
 """Tables of queries, clicks and known examples to the arrays that a discovery method needs."""
 
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,7 +17,15 @@ from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
 
 _EXAMPLES = 60  # of each known intent, beside those that are in the log
+_FRILLS = re.compile(
+    r"[.,!?;:。、]|\b(?:hi|hello|hey|please|pls|thanks|thank you)\b|你好|请问|谢谢"
+)
 _SURE = 0.6  # the confidence from which `cim` clamps a query
+
+
+def wording(text: str) -> str:
+    """A prepared text without punctuation and courtesies, unless it has nothing else."""
+    return " ".join(_FRILLS.sub(" ", text).split()) or text
 
 
 def count_words(texts: Sequence[str]) -> Sparse:
@@ -56,12 +65,13 @@ def anchors(known: pl.DataFrame, lexicon: Lexicon, logged: Sequence[str]) -> dic
     examples some are taken, so that they do not outweigh the log.
     """
     labels: dict[str, set[str]] = defaultdict(set)
-    for text, label in zip(lexicon.prepare(known["text"]), known["label"], strict=True):
-        labels[text].update(split_labels(label))
+    spelled = {wording(text): text for text in logged}
+    for text, label in sorted(zip(lexicon.prepare(known["text"]), known["label"], strict=True)):
+        labels[spelled.setdefault(wording(text), text)].update(split_labels(label))
     alone = {intent for intents in labels.values() if len(intents) == 1 for intent in intents}
     in_log, taken, chosen = set(logged), Counter[str](), {}
     for text in sorted(labels, key=lambda text: (zlib.crc32(text.encode()), text)):
-        intents = labels[text] if len(labels[text]) == 1 else labels[text] - alone
+        intents = labels[text] if len(labels[text]) == 1 or text in in_log else labels[text] - alone
         intent = min(intents, key=lambda name: (taken[name], name), default=None)
         if intent is not None and (text in in_log or taken[intent] < _EXAMPLES):
             chosen[text] = intent

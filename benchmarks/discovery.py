@@ -1,0 +1,218 @@
+"""How well `discover` finds the intents of labelled sets. Clicks are simulated."""
+
+import runpy
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+
+import intentory
+from benchmarks.common import Remembered, matched_accuracy, parser, peer, print_table, read
+from intentory.text.key import query_key
+from intentory.text.normalize import normalize
+
+SETS = {  # the splits that are clustered; the last is scored
+    "banking77": ("train", "test"),
+    "clinc150": ("train", "test"),
+    "stackoverflow": ("train", "test"),
+    "snips": ("train",),
+    "dstc11_insurance": ("all",),
+    "smp2017": ("train",),
+    "clinc150_discovery": ("train", "test"),
+}
+PLAIN, WITH_KNOWN = list(SETS)[:6], ["banking77", "clinc150_discovery", "stackoverflow"]
+FIGURES = ["Accuracy", "NMI", "ARI", "Clusters"]
+
+
+class Bench:
+    def __init__(self, given, scratch):
+        self.data, self.peers, self.seeds = given.data, given.peers, range(given.seeds)
+        self.scratch = Path(scratch)
+
+    def rows(self, name):
+        """text, label, split, scored and key."""
+        splits = SETS[name]
+        rows = pl.concat(
+            read(self.data, name, split).with_columns(split=pl.lit(split)) for split in splits
+        )
+        keys = pl.Series([query_key(text) for text in rows["text"]])
+        return rows.with_columns(scored=pl.col("split") == splits[-1], key=keys)
+
+    def discover(self, rows, seed, encoder="small", log=None, folder=None, **settings):
+        """The rows with their cluster and covered_by, and the table of clusters."""
+        with tempfile.TemporaryDirectory(dir=self.scratch) as fresh:
+            log = rows["text"].to_list() if log is None else log
+            work = intentory.discover(
+                log, folder or fresh, encoder=Remembered(encoder), seed=seed, **settings
+            )
+            placed = work.queries.select("key", "cluster", "covered_by")
+            return rows.join(placed, on="key", maintain_order="left"), work.clusters
+
+    def bertopic(self, runs):
+        """For each (rows, encoder, seed), the accuracy of BERTopic's defaults or of its outliers
+        reassigned, whichever is better."""
+        jobs = []
+        for number, (rows, encoder, seed) in enumerate(runs):
+            texts, path = rows["text"].to_list(), self.scratch / f"{number}.npy"
+            np.save(path, Remembered(encoder).encode([normalize(text) for text in texts]))
+            jobs.append({"texts": texts, "vectors": str(path), "seed": seed})
+        results = peer(self.peers, "bertopic_topics", runs=jobs)
+        return [
+            max(scores(rows.with_columns(cluster=pl.Series(each)))[0] for each in topics)
+            for (rows, _, _), topics in zip(runs, results, strict=True)
+        ]
+
+
+def scores(rows):
+    scored = rows.filter("scored")
+    pair = scored["label"].to_list(), scored["cluster"].to_list()
+    agreement = [
+        100 * score(*pair) for score in (normalized_mutual_info_score, adjusted_rand_score)
+    ]
+    return 100 * matched_accuracy(*pair), *agreement, rows["cluster"].n_unique()
+
+
+def cells(runs):
+    return [f"{mean:.1f}" for mean in np.mean(list(runs), axis=0)]
+
+
+def found(rows, intents):
+    """The (intent, cluster) pairs whose precision and recall are both at least a half."""
+    sized = rows.with_columns(a=pl.len().over("label"), b=pl.len().over("cluster"))
+    pairs = sized.filter(pl.col("label").is_in(intents)).group_by("label", "cluster", "a", "b")
+    return pairs.len().filter(2 * pl.col("len") >= pl.max_horizontal("a", "b"))
+
+
+def encoder_for(name):
+    return "multilingual" if name == "smp2017" else "small"
+
+
+def some_intents(rows, count, seed):
+    return np.random.default_rng(seed).permutation(sorted(set(rows["label"])))[:count].tolist()
+
+
+def defaults(bench):
+    yield "Data", "Intents", *FIGURES
+    for name in PLAIN:
+        rows = bench.rows(name)
+        runs = (scores(bench.discover(rows, seed, encoder_for(name))[0]) for seed in bench.seeds)
+        yield name, rows["label"].n_unique(), *cells(runs)
+
+
+def bertopic(bench):
+    yield "Data", "BERTopic's accuracy"
+    for name in PLAIN:
+        runs = [(bench.rows(name), encoder_for(name), seed) for seed in bench.seeds]
+        yield name, f"{np.mean(bench.bertopic(runs)):.1f}"
+
+
+def true_count(bench):
+    yield "Data", *FIGURES
+    for name in PLAIN[:3]:
+        rows = bench.rows(name)
+        count = rows["label"].n_unique()
+        runs = (bench.discover(rows, seed, "best", clusters=count)[0] for seed in bench.seeds)
+        yield name, *cells(map(scores, runs))
+
+
+def with_known(bench, rows, seed, encoder, clusters):
+    """The figures, and F1 at telling new queries, when 75% of intents have 10% of their rows."""
+    intents = some_intents(rows, round(0.75 * rows["label"].n_unique()), seed)
+    pool = rows.filter(pl.col("label").is_in(intents), split="train")
+    pool = pool.sample(fraction=1, shuffle=True, seed=seed)
+    known = pool.filter((pl.int_range(pl.len()) < (pl.len() / 10).round()).over("label"))
+    known = known.select("text", "label")
+    placed, _ = bench.discover(rows, seed, encoder, known=known, clusters=clusters)
+    scored = placed.filter("scored")
+    new, said = ~scored["label"].is_in(intents), scored["covered_by"].is_null()
+    return *scores(placed), 200 * (new & said).sum() / (new.sum() + said.sum())
+
+
+def known(bench):
+    yield "Data", "Setting", *FIGURES, "F1 of new queries"
+    for name in WITH_KNOWN:
+        rows = bench.rows(name)
+        runs = [("true count, `best`", "best", rows["label"].n_unique())]
+        runs += [("no settings", "small", None)] * (name != "stackoverflow")
+        for setting, *how in runs:
+            yield name, setting, *cells(with_known(bench, rows, s, *how) for s in bench.seeds)
+
+
+def thinned(rows, seed):
+    """Intents in a random order, cut to the largest size over their rank. All rows are scored."""
+    rows = rows.unique("key", keep="first", maintain_order=True)
+    rows = rows.sample(fraction=1, shuffle=True, seed=seed).with_columns(scored=True)
+    order = some_intents(rows, None, seed)
+    largest = len(rows.filter(label=order[0]))
+    return pl.concat(
+        rows.filter(label=intent).head(max(1, round(largest / rank)))
+        for rank, intent in enumerate(order, 1)
+    )
+
+
+def uneven(bench):
+    yield "Data", "Queries", *FIGURES, "BERTopic's accuracy", "Rare intent found"
+    names, others = ["banking77", "stackoverflow"], bench.rows("clinc150")
+    runs = [(thinned(bench.rows(n), seed), "small", seed) for n in names for seed in bench.seeds]
+    theirs = np.reshape(bench.bertopic(runs), (len(names), -1)).mean(axis=1)
+    for name, peer_accuracy in zip(names, theirs, strict=True):
+        logs = [thinned(bench.rows(name), seed) for seed in range(max(5, len(bench.seeds)))]
+        figures = cells(scores(bench.discover(logs[seed], seed)[0]) for seed in bench.seeds)
+        hits = 0
+        for seed, rows in enumerate(logs[:5]):
+            rare = others.filter(label=some_intents(others, 1, seed)[0])
+            rare = rare.sample(round(0.005 * len(rows)), seed=seed).with_columns(label=pl.lit("+"))
+            hits += len(found(bench.discover(pl.concat([rows, rare]), seed)[0], ["+"])) > 0
+        size = np.mean([len(logs[seed]) for seed in bench.seeds])
+        yield name, f"{size:,.0f}", *figures, f"{peer_accuracy:.1f}", f"{hits} of 5"
+
+
+def clicks(bench):
+    yield "Simulated clicks", *FIGURES
+    simulate = runpy.run_path(str(bench.data.parent / "simulate_clicks.py"))["simulate"]
+    rows = bench.rows("banking77")
+    gold = [(text, [label]) for text, label in rows.select("text", "label").rows()]
+    kinds = {"Many hosts": {}, "One host": {"one_site": True}, "Random": {"specialist": 0}}
+    for kind, how in kinds.items():
+        logs = (list(simulate(gold, seed, **how)) for seed in bench.seeds)
+        logs = (pl.DataFrame(log, ["query", "url", "count"], orient="row") for log in logs)
+        runs = (bench.discover(rows, seed, log=log)[0] for seed, log in enumerate(logs))
+        yield kind, *cells(map(scores, runs))
+
+
+def weeks(bench):
+    yield "Seed", "Ids, names and members kept", "Of 10 new intents, found", "Other clusters opened"
+    for seed in bench.seeds:
+        rows = bench.rows("clinc150").sample(fraction=1, shuffle=True, seed=seed)
+        late, folder = some_intents(rows, 10, seed), bench.scratch / f"weeks-{seed}"
+        first = (pl.int_range(pl.len()) % 2 == 0) & ~pl.col("label").is_in(late)
+        was, before = bench.discover(rows.filter(first), seed, folder=folder)
+        second = rows.filter(~first)["text"].to_list()
+        now, after = bench.discover(rows, seed, log=second, folder=folder)
+        kept = (
+            before.join(after, on=["cluster", "suggested_name"], how="anti").is_empty()
+            and was.join(now, on=["key", "cluster"], how="anti").is_empty()
+        )
+        hits = found(now, late).join(before, on="cluster", how="anti")
+        others = len(after) - len(before) - hits["cluster"].n_unique()
+        yield seed, "all" if kept else "not all", hits["label"].n_unique(), others
+
+
+TABLES = {t.__name__: t for t in (defaults, true_count, known, uneven, clicks, weeks, bertopic)}
+
+
+def main():
+    arguments = parser(__doc__)
+    arguments.add_argument("tables", nargs="*", help=f"of {', '.join(TABLES)}; all but the last")
+    arguments.add_argument("--seeds", type=int, default=3)
+    given = arguments.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in given.tables or list(TABLES)[:-1]:
+            lines = TABLES[name](Bench(given, scratch))
+            print_table(next(lines), lines)
+
+
+if __name__ == "__main__":
+    main()

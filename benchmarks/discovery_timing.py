@@ -1,0 +1,34 @@
+"""The whole `discover` command against BERTopic's whole process, with the same encoder."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from benchmarks.common import COMMAND, ROOT, measured, parser, print_table, read
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def main():
+    given = parser(__doc__).parse_args()
+    rows = read(given.data, "banking77", "train", "test").select(query="text")
+    job = {"runs": [{"texts": rows["query"].to_list(), "encoder": ENCODER, "seed": 0}]}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        rows.write_csv(folder / "log.csv")
+        rows.head(50).write_csv(folder / "few.csv")
+        measured(*COMMAND, "discover", folder / "few.csv", "-o", folder / "few")  # fetches `small`
+        ours = measured(*COMMAND, "discover", folder / "log.csv", "-o", folder / "work")
+    script = ROOT / "benchmarks/peers/bertopic_topics.py"
+    theirs = measured(given.peers, script, stdin=json.dumps(job))
+    print_table(
+        [f"{len(rows):,} queries", "Seconds", "Peak MiB", "Share of BERTopic's time"],
+        (
+            (name, f"{seconds:.1f}", f"{peak:.0f}", f"{seconds / theirs[0]:.2f}")
+            for name, (seconds, peak) in {"intentory": ours, "BERTopic": theirs}.items()
+        ),
+    )
+
+
+if __name__ == "__main__":
+    main()
