@@ -81,8 +81,7 @@ def _names(terms: list[str], documents: Sequence[Sequence[str]]) -> Iterator[str
     for term in terms[1:]:
         both = [each for each in having if term in each]
         if len(chosen) < 3 and len(both) >= _TOGETHER * len(having) and _adds(term, chosen):
-            terms = terms[:1] + [term for term in terms[1:] if not _is_slight(term)]
-    chosen, having = [*chosen, term], both
+            chosen, having = [*chosen, term], both
     chosen.sort(key=lambda term: sum(each.index(term) for each in having))
     spare = [term for term in terms if _adds(term, chosen)]
     if len(chosen) == 1 and spare and len(having) < len(documents) / 2:
