@@ -23,7 +23,7 @@ _WORD_PULL = 2.0
 _ROWS, _CLEAR = (2_500, 8_000), (0.7, 0.5)
 _SPARE = 1.7  # times the final number of clusters, in the first fit
 _CLICK_WEIGHT = 2.5  # of the distance between clusters' sites, when they merge
-_DOUBT, _MOST_EXAMPLES = 0.3, 15  # for each example of a known intent, about growing past them
+_DOUBT, _MOST_EXAMPLES = 0.6, 15  # for each example of a known intent, about growing past them
 _FIRST_ROUNDS, _LAST_ROUNDS = 3, 5
 
 

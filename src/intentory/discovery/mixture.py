@@ -8,7 +8,7 @@ from intentory.arrays import Floats, Ints, Sparse, softmax, unit_rows
 from intentory.discovery.geometry import one_hot, whitened
 
 _SHARPNESS = 20.0  # the concentration of an intent's vectors about their mean direction
-_SHRINKAGE = 1.5  # of the clusters' shared covariance toward a sphere
+_SHRINKAGE = 3.0  # of the clusters' shared covariance toward a sphere
 _SIZE_PRIOR = 0.5  # the power of a cluster's size in its prior
 _STRENGTHS = (10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e6)  # of a view's prior, in tokens
 _WEIGHTS = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
