@@ -5,11 +5,13 @@ import os
 import shutil
 import signal
 
+import numpy as np
 import polars as pl
 import pytest
 from fakes import labelled
 
 import intentory
+from intentory.storage import Store
 
 pytest.importorskip("resource")
 from faults import victim
@@ -28,13 +30,13 @@ STEP = {} if os.environ.get("EVERY_MOMENT") else {"discover": 7, "train": 3}
 
 
 @pytest.fixture(scope="module")
-def before(tmp_path_factory):
+def before(tmp_path_factory, tiny_encoder):
     folder = tmp_path_factory.mktemp("before")
     labelled().write_csv(folder / "all.csv")
     labelled("refund").write_csv(folder / "known.csv")
     labelled("opening_hours").write_csv(folder / "week2.csv")
     log = labelled("refund", "password", "track_order").select("text")
-    work = intentory.discover(log, folder / "work", method="cim", clusters=3)
+    work = intentory.discover(log, folder / "work", encoder=tiny_encoder, clusters=3)
     first, *others = work.clusters["cluster"]
     work.name(first, "decided_before")
     pl.DataFrame({"cluster": others, "intent": ["a", "b"]}).write_csv(folder / "decisions.csv")
@@ -73,8 +75,16 @@ class Trial:
             content = path.read_bytes()
             return pl.read_excel(path).rows() if content.startswith(b"PK") else content
         assert (folder / "work/report.html").read_text("utf-8").rstrip().endswith("</html>")
+        assert all(
+            np.load(file).size
+            for file in Store(folder / "work", "workspace").current().glob("*.npy")
+        )
         queries = intentory.Workspace(folder / "work").queries
         return sorted(queries.select("text", "count", pl.col("intent").fill_null("")).rows())
+
+    def is_new(self, file):
+        earlier = self.before / file.relative_to(self.folder)
+        return not earlier.exists() or earlier.read_bytes() != file.read_bytes()
 
     def leftovers(self):
         versions = [len(list(self.folder.glob(f"{name}/version-*"))) for name in ("work", "model")]
@@ -110,17 +120,19 @@ def test_the_run_after_a_kill_in_the_middle_of_a_write_finishes_the_job(trial):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_full_disk(trial, command):
-    growth = 3 if STEP else 1.2
-    for attempt in itertools.count():
-        if (status := trial.run(room=int(900 * growth**attempt))) == 0:
-            break
-        said = trial.output.read_text()
-        assert status == 2, said
-        assert "File too large" in said or "disk" in said
-        assert trial.state() in (trial.old, trial.new)
+    """Room runs out at the last byte of each file, where a library is likeliest to miss it."""
+    changed = [file for file in trial.folder.rglob("*") if file.is_file() and trial.is_new(file)]
+    rooms = sorted({file.stat().st_size - 1 for file in changed if file.stat().st_size > 1_000})
+    refused = 0
+    for room in {900, *rooms[-3 if STEP else 0 :]}:
+        status, said = trial.run(room=room), trial.output.read_text()
+        if status:
+            assert status == 2, said
+            assert "File too large" in said or "disk" in said
+            refused += 1
+        assert trial.state() in ([trial.old, trial.new] if status else [trial.new])
         assert not trial.leftovers()
-    assert attempt > 0
-    assert trial.state() == trial.new
+    assert refused
 
 
 @pytest.mark.parametrize("command", VERBS)
