@@ -16,6 +16,8 @@ _CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.li
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
     [f"intentory.workspace.{verb}" for verb in ("discover", "train", "exports")]
+    + ["intentory.cli", "filelock", "pydantic.main", "rich.table", "scipy.linalg"]
+    + ["intentory.classifier.learners.descent", "numba.np.arraymath", "numba.typed.typeddict"]
 )
 
 
