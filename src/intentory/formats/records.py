@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
@@ -13,8 +13,9 @@ from intentory.formats.columns import column_names
 from intentory.formats.delimited import lines_of
 from intentory.formats.files import File, read_text
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE, Table
+from intentory.formats.table import LINE, POLARS_ERRORS, Table
 
+T = TypeVar("T")
 # Search Console's API does not name its keys, so they are known by what they all look like.
 _KEYS = {
     "page": r"^[a-z\-]+://\S+$",
@@ -59,31 +60,35 @@ def open_json(file: File, options: ReadOptions) -> Table:
 def _open(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: str) -> Table:
     """Any record may bring a new key, so a first pass gathers them."""
 
-    def parsed() -> Iterator[pl.DataFrame]:
+    def parsed(parse: Callable[[bytes], T]) -> Iterator[tuple[T, pl.Series]]:
         for line, block in blocks():
             lines = lines_of(block)
             numbers = (lines.str.strip_chars() != "").arg_true() + line
             try:
                 if len(numbers):
-                    rows = pl.read_ndjson(block.encode(), infer_schema_length=None)
-                    rows.columns = column_names(rows.columns)
-                    yield rows.with_columns(numbers.alias(LINE))
-            except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+                    yield parse(block.encode()), numbers.alias(LINE)
+            except POLARS_ERRORS as error:
                 raise _first_fault(f"{name}, {unit}", lines, line) or _mixed(name, error) from None
 
-    def unite(*frames: pl.DataFrame) -> pl.DataFrame:
+    shape = pl.DataFrame()
+    for keys, _ in parsed(
+        lambda block: pl.scan_ndjson(block, infer_schema_length=None).collect_schema()
+    ):
+        if max(map(_depth, keys.dtypes()), default=0) > limits.NESTING:
+            raise _too_deep(name)
         try:
-            return pl.concat(frames, how="diagonal_relaxed")
-        except pl.exceptions.PolarsError as error:
+            shape = pl.concat([shape, pl.DataFrame(schema=keys)], how="diagonal_relaxed")
+        except POLARS_ERRORS as error:
             raise _mixed(name, error) from None
+    keys = pl.Schema({key: pl.String if t == pl.Null else t for key, t in shape.schema.items()})
+    names = column_names(keys)
 
-    shape = pl.DataFrame(schema={LINE: pl.Int64})
-    for rows in parsed():
-        shape = unite(shape, rows.clear())
-    if max(map(_depth, shape.dtypes)) > limits.NESTING:
-        raise _too_deep(name)
-    shape = shape.cast({pl.Null: pl.String})
-    return Table(name, shape.drop(LINE).schema, lambda _: (unite(shape, r) for r in parsed()), unit)
+    def read(_: list[str]) -> Iterator[pl.DataFrame]:
+        for rows, numbers in parsed(lambda block: pl.read_ndjson(block, schema=keys)):
+            rows.columns = names
+            yield rows.with_columns(numbers)
+
+    return Table(name, pl.Schema(zip(names, keys.dtypes(), strict=True)), read, unit)
 
 
 def _first_fault(place: str, lines: pl.Series, first: int) -> IntentoryError | None:
