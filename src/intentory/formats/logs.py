@@ -15,7 +15,6 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.table import Table, lazily
 from intentory.formats.tables import Source, find_column, missing_column, open_table, source_name
 
-TEXT_COLUMNS = usual.TEXT
 ROWS = pl.Schema(
     {
         "text": pl.String(),
