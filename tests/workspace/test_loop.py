@@ -30,8 +30,10 @@ def test_the_loop_from_the_command_line(tmp_path, run, tiny_encoder):
     name = pl.when(pl.col("top_terms").str.contains("password")).then(pl.lit("log_in"))
     clusters.with_columns(intent=name).write_csv(tmp_path / "decisions.csv")
     run("review", "work", "--apply", "decisions.csv")
-    run("train", "work", "-o", "model")
-    run("predict", "model", "-", "-o", "out.csv", stdin="forgot login password\nrefund money\n")
+    run("train", "work", "-o", "work/model")
+    run(
+        "predict", "work/model", "-", "-o", "out.csv", stdin="forgot login password\nrefund money\n"
+    )
     assert pl.read_csv(tmp_path / "out.csv")["best_guess"].to_list() == ["log_in", "refund"]
 
 

@@ -5,7 +5,7 @@ import glob
 import os
 import sys
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -39,23 +39,6 @@ def atomic_file(path: Path) -> Iterator[Path]:
             flush(path.parent)
     finally:
         scratch.unlink(missing_ok=True)
-
-
-def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
-    """Refuse an output that is an input, or lies inside one. Inputs that are not paths pass."""
-    if output == "-":
-        return
-    target = Path(os.path.realpath(output))
-    for given in inputs:
-        if not isinstance(given, str | os.PathLike) or given == "-":
-            continue
-        for place in (target, *target.parents):
-            if _same(place, given):
-                relation = "is" if place == target else "lies inside"
-                raise IntentoryError(
-                    f"The output {output} {relation} the input {given}, which writing could "
-                    "destroy. Choose another place for -o."
-                )
 
 
 @contextmanager
@@ -108,11 +91,3 @@ def flush(path: Path) -> None:
             os.fsync(folder)
         finally:
             os.close(folder)
-
-
-def _same(path: Path, other: str | os.PathLike[str]) -> bool:
-    """Also through links, and in another letter case where the file system ignores it."""
-    try:
-        return path.samefile(other)
-    except (OSError, ValueError):  # one of the two does not exist
-        return False

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from intentory.arrays import Floats, Ints, Sparse, softmax
 from intentory.classifier.model import Model
 from intentory.classifier.training import Recipe, fit_model
+from intentory.labels import Origin
 from intentory.progress import track
 from intentory.text.junk import is_junk
 from intentory.workers import Workers
@@ -63,7 +64,7 @@ def _follow(
     if len(ids) == 1:
         return rest.select("row", cluster=pl.lit(ids[0]), score=pl.lit(sample["score"].mean()))
     labels = sample["cluster"].cast(pl.String).to_list()
-    words = fit_model(taught, labels, Recipe("fast"), quiet=True)
+    words = fit_model(taught, labels, Recipe("fast"), [Origin.INFERRED] * len(labels), quiet=True)
     ids = np.array(words.intents, dtype=np.int64)
     members = csr_array(sample["cluster"].to_numpy()[:, None] == ids).astype(np.float32)
     sites = clicks.join(sample, on="row", how="semi").select(pl.col("site").unique().sort())

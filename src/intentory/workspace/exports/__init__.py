@@ -1,14 +1,13 @@
 """The verb `export`: a workspace to the tables and files that other tools read."""
 
 import os
-from fnmatch import fnmatch
 from pathlib import Path
 
 import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.writing import write_table
-from intentory.storage import POINTER
+from intentory.storage import refuse_overwrite
 from intentory.workspace.exports.entities import entities_table
 from intentory.workspace.exports.rdf import write_rdf
 from intentory.workspace.exports.tables import clusters_table, queries_table, trends_table
@@ -16,7 +15,6 @@ from intentory.workspace.exports.training import BOTS, examples_table, write_for
 from intentory.workspace.workspace import Workspace
 
 FORMATS = ("queries", "clusters", "trends", "entities", "examples", *BOTS, "rdf")
-_OWN_FILES = (POINTER, "decisions.sqlite*", "report.html", "version-*", ".*")
 
 
 def export(
@@ -41,8 +39,9 @@ def export(
     if format not in FORMATS:
         raise IntentoryError(f"There is no format `{format}`. Choose from {', '.join(FORMATS)}.")
     work = work if isinstance(work, Workspace) else Workspace(work)
-    if target != "-":
-        _check_target(work, Path(target), force)
+    refuse_overwrite(target, [work.path])
+    if target != "-" and Path(target).is_file() and not force:
+        raise IntentoryError(f"{target} exists. Choose another name, or replace it with --force.")
     if format in BOTS:
         return write_for_bot(work, format, target, everything, skip_unfit, language)
     if format == "rdf":
@@ -61,15 +60,3 @@ def _table(work: Workspace, format: str, period: str) -> pl.DataFrame:
         "entities": entities_table,
         "examples": examples_table,
     }[format](work)
-
-
-def _check_target(work: Workspace, target: Path, force: bool) -> None:
-    place = target.resolve()
-    for entry in (place, *place.parents):
-        own = any(fnmatch(entry.name.lower(), pattern) for pattern in _OWN_FILES)
-        if own and entry.parent.is_dir() and entry.parent.samefile(work.path):
-            raise IntentoryError(
-                f"{target} is among the workspace's own files. Choose another place for -o."
-            )
-    if place.is_file() and not force:
-        raise IntentoryError(f"{target} exists. Choose another name, or replace it with --force.")
