@@ -1,5 +1,7 @@
 import os
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -95,6 +97,14 @@ def test_mixed_text_and_numerals_keep_their_offsets(request, examples, tags, enc
         [(7, 17, "ＧＯＯＧＬＥ　ａｐｐ")],
         [(9, 13, "流量業務")],
     ]
+
+
+def test_the_command_takes_a_parser_folder(parser, run, tmp_path, examples, tags):
+    examples.write_csv(tmp_path / "examples.csv")
+    folder = os.environ.get("INTENTORY_PARSER") or Path(find_spec("zh_core_web_sm").origin).parent
+    train = ["train", "examples.csv", "--method", "stuic", "--tags", tags, "-o", "model"]
+    run(*train, "--parser", folder, env={"INTENTORY_PARSER": "elsewhere"})
+    assert intentory.load(tmp_path / "model").predict(["哮喘"])[0].best_guess == "health"
 
 
 def test_missing_tags_give_the_fixing_command(examples):
