@@ -41,6 +41,11 @@ def to_arabic(text: str) -> str:
     return _CANDIDATE.sub(_convert, text) if _ANY.search(text) else text
 
 
+def numeral_edges(text: str) -> set[int]:
+    """Where numerals of several characters start and end. jieba misses some, as in 一个三十."""
+    return {edge for run in re.finditer(f"{_NUMERAL}{{2,}}", text) for edge in run.span()}
+
+
 def _convert(match: re.Match[str]) -> str:
     whole, fraction = match.groups()
     if whole is None:
