@@ -108,7 +108,7 @@ def test_none_examples_that_score_high_raise_the_bar():
         scores = np.repeat([[0.9, 0], [none_score, 0]], 100, axis=0)
         return calibrate_single(HeldOut(scores, scores > 0.8, np.zeros(200, bool)), 50).none_score
 
-    assert bar(0.1) < 0.3 < 0.45 < bar(0.6)
+    assert bar(0.1) < 0.35 < 0.45 < bar(0.6)
 
 
 @settings(deadline=None)

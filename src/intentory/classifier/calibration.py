@@ -3,8 +3,10 @@
 Every estimate leans on a default, which it keeps when there is little or no evidence.
 """
 
+from dataclasses import replace
+
 import numpy as np
-from scipy.special import log_expit, log_softmax
+from scipy.special import expit, log_expit, log_softmax
 
 from intentory.arrays import Bools, Floats
 from intentory.classifier.decision import Decision
@@ -17,10 +19,14 @@ _USUAL_SHARPNESS, _LEAN = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
 
 _LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.3
+_FEW_INTENTS_BOUNDARY = 0.4  # too few to hide one, and so few that each claims more
 _BOUNDARIES = np.linspace(0.05, 0.8, 76)
-_OUT_OF_SCOPE = 0.1, 0.25  # the share of traffic assumed, with many intents and with few
+_OUT_OF_SCOPE = 0.1, 0.15  # the share of traffic assumed, with many intents and with few
+_BLUR = 0.04  # a soft boundary, so that no single example decides where it lies
 _PULL = 0.1
-_MARGIN = 0.04  # a text that scores just the boundary must still beat `none` and the other intents
+_MARGIN = 0.05  # a text that scores just the boundary must still beat `none` and the other intents
+
+_HIGHEST_NOISE = 0.5  # above it, random letters are what some intent looks like: codes or names
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
 _MOST_CELLS = 20_000
@@ -52,6 +58,12 @@ def calibrate_multi(held: HeldOut) -> Decision:
     )
 
 
+def above_noise(decision: Decision, scores: Floats) -> Decision:
+    """Make `none` outscore random letters, whose `scores` are high if one intent is very broad."""
+    floor = min(float(scores.max()) + _MARGIN, _HIGHEST_NOISE)
+    return replace(decision, none_score=max(decision.none_score, floor))
+
+
 def _sharpness_penalty() -> Floats:
     return np.asarray(_LEAN * np.log(_SHARPNESSES / _USUAL_SHARPNESS) ** 2)
 
@@ -61,8 +73,10 @@ def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:
     top = held.scores.max(axis=1)
     # Scores grow with the examples, from about 0.35 for one of each intent.
     typical = np.median(top[known]) if known.any() else 0.35 + 0.1 * np.log(examples_per_intent)
+    if known.any() and known.all():
+        return float(np.clip(typical / 2, _LOWEST_BOUNDARY, _FEW_INTENTS_BOUNDARY))
     default = float(np.clip(typical / 2, _LOWEST_BOUNDARY, _USUAL_BOUNDARY))
-    if not known.any() or known.all():
+    if not known.any():
         return default
 
     right = held.targets[np.arange(len(top)), held.scores.argmax(axis=1)]
@@ -70,10 +84,10 @@ def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:
     trust = none.sum() / (none.sum() + 20)  # in real `none` examples over hidden intents
     assumed = np.clip(5 / held.targets.shape[1], *_OUT_OF_SCOPE)
     share = np.clip(none.sum() / (none | known).sum(), assumed, 0.5)
-    accepted = top > _BOUNDARIES[:, None]
-    accuracy = (1 - share) * (accepted & right)[:, known].mean(axis=1)
+    accepted = expit((top - _BOUNDARIES[:, None]) / _BLUR)
+    accuracy = (1 - share) * (accepted * right)[:, known].mean(axis=1)
     for rows, weight in [(none, trust), (held.hidden, 1 - trust)]:
-        accuracy += share * weight * (~accepted)[:, rows].sum(axis=1) / max(rows.sum(), 1)
+        accuracy += share * weight * (1 - accepted)[:, rows].sum(axis=1) / max(rows.sum(), 1)
     # Examples made from templates score far above real texts, so a tie goes to the default.
     best = _BOUNDARIES[np.argmax(accuracy - _PULL * (_BOUNDARIES - default) ** 2)]
     # A hidden intent is closer to the others than most unknown requests are, so it counts half.

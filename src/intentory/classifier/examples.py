@@ -73,7 +73,7 @@ class Examples:
 
     @cached_property
     def keys(self) -> list[str]:
-        return list(map(normalize, self.texts))
+        return match_keys(self.texts)
 
     def _labels_at(self, key: str) -> list[Intents]:
         return list(self._trusted.get(key, ()))

@@ -20,10 +20,13 @@ def extra_examples(intents: list[str], seed: int) -> tuple[list[str], list[str]]
 
     To an encoder all gibberish looks much the same, so a little of it is enough.
     """
-    random, letters = np.random.default_rng(seed), list(string.ascii_lowercase)
-    noise = ["".join(random.choice(letters, size)) for size in random.integers(5, 20, _NOISE)]
     named = [intent for intent in intents if any(map(str.isalpha, intent))]
-    return [*map(_as_words, named), *noise], [*named, *[NONE] * _NOISE]
+    return [*map(_as_words, named), *noise(seed)], [*named, *[NONE] * _NOISE]
+
+
+def noise(seed: int) -> list[str]:
+    random, letters = np.random.default_rng(seed), list(string.ascii_lowercase)
+    return ["".join(random.choice(letters, size)) for size in random.integers(5, 20, _NOISE)]
 
 
 def with_pairs(inputs: Inputs, targets: Bools, seed: int) -> tuple[Inputs, Bools]:

@@ -8,11 +8,11 @@ import numpy as np
 
 from intentory import limits
 from intentory.arrays import Bools
-from intentory.classifier.calibration import calibrate_multi, calibrate_single
+from intentory.classifier.calibration import above_noise, calibrate_multi, calibrate_single
 from intentory.classifier.checks import check
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
-from intentory.classifier.extras import extra_examples, with_pairs
+from intentory.classifier.extras import extra_examples, noise, with_pairs
 from intentory.classifier.holdout import hold_out
 from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import method_named
@@ -74,6 +74,8 @@ def fit_model(
         size = float(np.median(targets[: len(examples)].sum(axis=0)))
         decision = calibrate_multi(held) if multi_label else calibrate_single(held, size)
     scorer = Scorer(lexicon, features, encoder, fit(inputs, targets))
+    if not method.as_published:
+        decision = above_noise(decision, scorer.scores(noise(recipe.seed + 1)))
     return Model(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
 
 
