@@ -11,7 +11,7 @@ from intentory.classifier.learners.kernel_ridge import KernelRidge
 from intentory.classifier.learners.svm import LinearSvm
 
 # The share of the score that comes from wording.
-_USUAL = 0.2
+_SIZES, _USUAL = (500, 2_000), (0.35, 0.2)  # with few examples, it tells near misses apart
 _MULTI_LABEL = 0.5  # one vector blurs several requests, while their words stay apart
 _CHINESE = 0.65  # a character says more than a letter, and the encoder knows less Chinese
 
@@ -24,7 +24,8 @@ class Blend:
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:
-        share = _MULTI_LABEL if targets.sum(axis=1).max() > 1 else _USUAL
+        usual = float(np.interp(len(targets), _SIZES, _USUAL))
+        share = _MULTI_LABEL if targets.sum(axis=1).max() > 1 else usual
         share += inputs.chinese * (_CHINESE - share)
         meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets)
         return cls(meaning, LinearSvm.fit(inputs, targets), share)
