@@ -9,16 +9,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from intentory.arrays import Bools, Sparse
+from intentory.arrays import Bools, Floats, Sparse
+from intentory.knowledge.common_words import COMMON
 from intentory.text.terms import Vocabulary, ngrams
 from intentory.text.tokens import is_stopword, words
 
 Labels = tuple[str, ...]
 
 _KNOWN_PRECISION, _NEW_PRECISION = 0.9, 0.6  # of a cue; clusters are rougher than examples
-_AT_HOME = 0.25  # of a cue's uses that must be in those examples, or it may mean something else
+# The share of a cue's uses that must be in those examples, or it may mean something else: for
+# most words, and for ones as common as "make".
+_AT_HOME = (0.25, 0.6)
 _SUPPORT = 0.05  # of an intent's examples, that a cue must be the first to explain
-_FEWEST = 3
+_FEWEST = 5
 
 
 def missing_labels(
@@ -30,7 +33,9 @@ def missing_labels(
     """
     rows = [*known, *clustered]
     terms = [_phrases(text) for text, _ in rows]
-    present = (Vocabulary.of(terms).counts(terms) > 0).astype(np.float32)
+    vocabulary = Vocabulary.of(terms)
+    present = (vocabulary.counts(terms) > 0).astype(np.float32)
+    at_home = np.array([_AT_HOME[term in COMMON] for term in vocabulary.terms])
     is_known = np.arange(len(rows)) < len(known)
     old = sorted({intent for _, labels in known for intent in labels})
     new = sorted({intent for _, labels in clustered for intent in labels} - set(old))
@@ -38,7 +43,7 @@ def missing_labels(
 
     def spread(intent: str, judged: Bools, precision: float, onto: Bools) -> None:
         has = np.array([intent in labels for _, labels in rows])
-        cues = _cues(present, has & judged, judged, precision)
+        cues = _cues(present, has & judged, judged, precision, at_home)
         for row in np.flatnonzero(onto & (present[:, cues].sum(axis=1) > 0)):
             added[row].append(intent)
 
@@ -56,10 +61,12 @@ def _phrases(text: str) -> list[str]:
     return [g for g in ngrams(words(text), (1, 2)) if not any(map(is_stopword, g.split()))]
 
 
-def _cues(present: Sparse, has: Bools, judged: Bools, precision: float) -> list[int]:
+def _cues(
+    present: Sparse, has: Bools, judged: Bools, precision: float, at_home: Floats
+) -> list[int]:
     """Greedily, the precise terms that explain the most examples which none before explains."""
     hits, among = (present.T @ rows.astype(np.float32) for rows in (has, judged))
-    precise = (hits >= precision * (among + 1)) & (hits >= _AT_HOME * present.sum(axis=0))
+    precise = (hits >= precision * (among + 1)) & (hits >= at_home * present.sum(axis=0))
     cues, unexplained = [], has.astype(np.float32)
     while precise.any():
         gains = precise * (present.T @ unexplained)

@@ -10,12 +10,13 @@ import numpy as np
 import polars as pl
 
 from intentory.knowledge.catch_all import borrowed
-from intentory.knowledge.common_words import COMMON, is_common, substance
+from intentory.knowledge.common_words import is_common, substance
 from intentory.text.names import NameFinder, longest, name_key
+from intentory.text.stopwords import STOPWORDS
 
 SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many queries
 _PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words
-_PART = -0.5  # the same for a part of a name, which has to prove itself
+_PART = 0.5  # the same for a part of a name, which has to prove itself
 _CATEGORY = 0.01  # of a type's names
 _LONG = 12  # tokens of the longest name whose parts are tried
 _TRUSTED = 3  # mentions: more of one name are hardly more evidence, since they repeat each other
@@ -85,7 +86,7 @@ def _shortened(key: str) -> list[str]:
         return []
     parts = [tokens[at:] for at in range(1, len(tokens))]
     parts += [tokens[:at] for at in range(2, len(tokens))]
-    return [" ".join(part) for part in parts if COMMON.isdisjoint((part[0], part[-1]))]
+    return [" ".join(part) for part in parts if STOPWORDS.isdisjoint((part[0], part[-1]))]
 
 
 def _mentions(names: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
