@@ -38,6 +38,12 @@ def test_without_a_log_only_common_words_are_dropped():
     }
 
 
+def test_private_names_are_not_kept():
+    assert list(gazetteer(["someone@mail.example", "order 9876543210", "Avatar"], []).types) == [
+        "avatar"
+    ]
+
+
 def test_the_log_chooses_between_a_names_types():
     cities = ["Cape Town", "New Delhi", "San Diego", "Hong Kong", "Buenos Aires"]
     names = [*FILMS, *cities, "Casablanca", "Casablanca", "Chicago", "Chicago"]

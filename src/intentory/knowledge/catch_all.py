@@ -11,9 +11,8 @@ _MANY = 3  # types
 
 def catch_alls(entities: pl.DataFrame) -> set[str]:
     """`entities` has name, type and weight."""
-    named = entities.with_columns(key=pl.col("name").str.to_lowercase())
-    wide = _overlaps(named).filter(pl.col("share") >= _SOME).group_by("wider").len()
-    return set(wide.filter(pl.col("len") >= _MANY)["wider"])
+    overlaps = _overlaps(entities.with_columns(key=pl.col("name").str.to_lowercase()))
+    return set(overlaps["wider"])
 
 
 def borrowed(names: pl.DataFrame) -> pl.DataFrame:
@@ -28,10 +27,13 @@ def borrowed(names: pl.DataFrame) -> pl.DataFrame:
 
 
 def _overlaps(names: pl.DataFrame) -> pl.DataFrame:
+    """Each type with a catch-all that is `wider`, and the `share` of it which that takes in."""
     return (
         names.with_columns(total=pl.sum("weight").over("type"))
         .join(names.select("key", wider="type").unique(), on="key")
         .filter(pl.col("type") != pl.col("wider"))
         .group_by("type", "wider")
         .agg(share=pl.sum("weight") / pl.first("total"))
+        .filter(pl.col("share") >= _SOME)
+        .filter(pl.len().over("wider") >= _MANY)
     )

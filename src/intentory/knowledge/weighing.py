@@ -12,6 +12,7 @@ import polars as pl
 from intentory.knowledge.catch_all import borrowed
 from intentory.knowledge.common_words import is_common, substance
 from intentory.text.names import NameFinder, longest, name_key
+from intentory.text.privacy import mask
 from intentory.text.stopwords import STOPWORDS
 
 SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many queries
@@ -39,6 +40,9 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
     names = _candidates(entities, sample)
     mentions = _mentions(names, sample)
     first = mentions.join(names.filter(pl.col("prior") != _PART), on="key", how="semi")
+    names = names.filter(
+        (pl.col("prior") != _PART) | pl.col("key").is_in(mentions["key"].implode())
+    )
     anywhere = _ordinary_neighbours(sample, set(mentions["key"]))
     # An ordinary phrase hides the names inside it, so those are weighed once it is gone.
     names = names.join(_verdicts(names, mentions, anywhere), on="key", how="semi")
@@ -51,9 +55,15 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
 def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
     """key, type, weight and prior, with the other forms of names that the texts use."""
     key, weight = pl.col("key"), pl.col("weight")
-    names = entities.select(
-        "type", weight.cast(pl.Float64), key=pl.col("name").map_elements(name_key, pl.String)
-    ).filter(key != "")
+    # A name loses its punctuation here, so an address among them could never be masked later.
+    public = pl.col("name") == pl.col("name").map_elements(mask, pl.String)
+    names = (
+        entities.filter(public)
+        .select(
+            "type", weight.cast(pl.Float64), key=pl.col("name").map_elements(name_key, pl.String)
+        )
+        .filter(key != "")
+    )
     plural = (key + "s").str.replace(r"([^aeiou ])ys$", "${1}ies")
     plural = plural.str.replace(r"(ss|ch|sh|x)s$", "${1}es")
     spellings = pl.concat(

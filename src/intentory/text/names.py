@@ -10,6 +10,7 @@ from typing import TypeAlias
 from ahocorasick_rs import AhoCorasick
 
 from intentory.text.characters import HAN, fold
+from intentory.text.numerals import numeral_edges
 
 Match: TypeAlias = tuple[int, int, str]  # start, end and the name's key
 
@@ -94,7 +95,7 @@ def _on_chinese_words(matches: list[Match], text: str) -> list[Match]:
 
     # A lone surrogate cannot be passed to Rust.
     words = rjieba.cut(fold(text).encode(errors="replace").decode(), False)
-    edges = set(accumulate(map(len, words), initial=0))
+    edges = set(accumulate(map(len, words), initial=0)) | numeral_edges(fold(text))
     return [
         (start, end, key)
         for start, end, key in matches
