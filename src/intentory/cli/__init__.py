@@ -1,5 +1,6 @@
 """The `intentory` command: one module for each verb. Heavy imports wait until a verb runs."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -35,6 +36,8 @@ for _verb in _VERBS:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe could not take Chinese otherwise
     try:
         app(prog_name="intentory")
     except (IntentoryError, OSError) as error:

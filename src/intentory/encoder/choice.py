@@ -22,7 +22,7 @@ NAMED = {
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ),
 }
-_CONVERTER = 1  # raise when the graph changes, so that cached ones are made anew
+_CONVERTER = 2  # raise when the graph changes, so that cached ones are made anew
 _FOREIGN_SHARE = 0.03
 _UNREADABLE_SHARE = 0.05
 _SAMPLE = 2_000

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ from intentory.arrays import Floats
 from intentory.machine import cpu_count
 
 GRAPH, TOKENIZER, ABOUT = "model.onnx", "tokenizer.json", "encoder.json"
-_BATCH_TOKENS = 256  # enough to reuse the weights, few enough to stay in the processor's cache
+_PACK_TOKENS = 256  # enough to reuse the weights, few enough to stay in the processor's cache
+_LEAST_SHARED = 48  # tokens that are worth a second thread
 _POOL: dict[str, Callable[[Floats], Floats]] = {
     "mean": lambda hidden: hidden.mean(axis=1),
     "max": lambda hidden: hidden.max(axis=1),
@@ -24,7 +26,7 @@ _POOL: dict[str, Callable[[Floats], Floats]] = {
 
 
 class OnnxEncoder:
-    """Batches hold no padding and share no scale, so no vector depends on its neighbours."""
+    """Packs hold no padding and share no scale, so no vector depends on its neighbours."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -42,15 +44,25 @@ class OnnxEncoder:
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
 
         def work(rows: list[int]) -> None:
-            hidden = session.run(None, {"ids": np.array([tokens[row] for row in rows])})[0]
-            vectors[rows] = _POOL[self._pooling](hidden)
+            groups = [(n, list(same)) for n, same in groupby(rows, lambda row: len(tokens[row]))]
+            pack = {
+                "ids": [token for row in rows for token in tokens[row]],
+                "positions": [place for row in rows for place in range(len(tokens[row]))],
+                "sizes": [length * len(same) for length, same in groups],
+                "lengths": [length for length, _ in groups],
+            }
+            hidden = session.run(None, {k: np.array(v, np.int64) for k, v in pack.items()})[0]
+            parts = np.split(hidden, np.cumsum(pack["sizes"])[:-1])
+            for (length, same), part in zip(groups, parts, strict=True):
+                vectors[same] = _POOL[self._pooling](part.reshape(len(same), length, -1))
 
-        batches = _batches([len(ids) for ids in tokens])
-        if len(batches) == 1:
-            work(batches[0])
+        threads = cpu_count()
+        packs = _packs([len(ids) for ids in tokens], threads)
+        if len(packs) == 1:
+            work(packs[0])
         else:
-            with ThreadPoolExecutor(cpu_count()) as pool:
-                list(pool.map(work, batches))
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(work, packs))
         return vectors
 
     def unknown_shares(self, texts: list[str]) -> Floats:
@@ -92,14 +104,13 @@ class OnnxEncoder:
         )
 
 
-def _batches(lengths: list[int]) -> list[list[int]]:
-    """Groups of rows that have the same length, longest first so that threads end together."""
-    rows_of = defaultdict(list)
-    for row, length in enumerate(lengths):
-        rows_of[length].append(row)
-    return [
-        rows[start : start + size]
-        for length, rows in sorted(rows_of.items(), reverse=True)
-        for size in [max(1, _BATCH_TOKENS // length)]
-        for start in range(0, len(rows), size)
-    ]
+def _packs(lengths: list[int], threads: int) -> list[list[int]]:
+    """The rows by length, in packs of about equal size: a whole number of them for each thread."""
+    total = sum(lengths)
+    count = threads * -(-total // (threads * _PACK_TOKENS)) if total > _LEAST_SHARED else 1
+    packs: defaultdict[int, list[int]] = defaultdict(list)
+    before = 0
+    for row in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        packs[before * count // total].append(row)
+        before += lengths[row]
+    return list(packs.values())
