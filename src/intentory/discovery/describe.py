@@ -1,7 +1,7 @@
 """What a person needs to judge a cluster: a name, terms, sites and examples."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import polars as pl
 
@@ -31,10 +31,11 @@ _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples, and sites
 
 
-def describe(members: pl.DataFrame, clicks: pl.DataFrame, taken: Collection[str]) -> pl.DataFrame:
+def describe(members: pl.DataFrame, clicks: pl.DataFrame, taken: Collection[str], plain: Callable[[str], str] = str) -> pl.DataFrame:
     """One row of DESCRIPTION for each cluster. Names are unique, and none is `taken`.
 
     `members` has key, text, count, cluster and score; `clicks` has key, site and clicks.
+    Names and terms come from the `plain` text, which may have its entities replaced.
     `nearest`, `x` and `y` are left empty: they come from `layout`, which needs vectors.
     """
     ranked = members.sort("score", "count", "key", descending=[True, True, False])
@@ -49,7 +50,7 @@ def describe(members: pl.DataFrame, clicks: pl.DataFrame, taken: Collection[str]
     )
     clusters = clusters.sort("traffic", "cluster", descending=[True, False])
     read = clusters["texts"].to_list()
-    documents = [rejoined([public_words(text) for text in texts]) for texts in read]
+    documents = [rejoined([public_words(text, plain) for text in texts]) for texts in read]
     shares = Counter[str]()
     for each in documents:
         shares.update(term_shares(each))

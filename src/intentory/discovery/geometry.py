@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
 
-_FEW_USES = 20  # a word with this many pulls half as hard as a common one
+_FEW_USES = 40  # a word with this many pulls half as hard as a common one
 
 
 def one_hot(labels: Ints, count: int | None = None) -> Sparse:

@@ -11,19 +11,21 @@ from intentory.discovery.mixture import Mixture, TokenView
 from intentory.discovery.neighbours import random_walk
 from intentory.discovery.problem import Problem, Solution
 from intentory.discovery.renewal import kept_out, newcomers
-from intentory.discovery.sketch import Sketch, sketch
+from intentory.discovery.sketch import EVENNESS, Sketch, sketch
 from intentory.discovery.split import split_to
 from intentory.discovery.tree import Tree
 
 _DIMENSIONS = 128
 _KNOWN_DIMENSIONS, _KNOWN_SHRINKAGE = 256, 0.1  # of the metric that known examples teach
-_WORD_PULL = 2.0
+_WORD_PULL = 2.5
+_WORD_REACH = 0.6  # words have already drawn like queries together, so fewer neighbours do
 # Rows, and the explained variance from which vectors need no help from words. Few rows make a
 # thin graph, so they need more.
 _ROWS, _CLEAR = (2_500, 8_000), (0.7, 0.5)
 _SPARE = 1.7  # times the final number of clusters, in the first fit
 _CLICK_WEIGHT = 2.5  # of the distance between clusters' sites, when they merge
 _DOUBT, _MOST_EXAMPLES = 0.6, 15  # for each example of a known intent, about growing past them
+_SIZE_PRIORS = 1.0, 0.25, -0.7  # from an uneven log to an even one
 _FIRST_ROUNDS, _LAST_ROUNDS = 3, 5
 
 
@@ -38,7 +40,8 @@ def solve_joint(problem: Problem) -> Solution:
 
     draft = _draft(problem, points)
     views = [problem.words, problem.clicks, problem.tags]
-    mixture = Mixture(draft.points, views, random_walk(draft.graph))
+    size_prior = float(np.interp(draft.evenness, EVENNESS, _SIZE_PRIORS))
+    mixture = Mixture(draft.points, views, random_walk(draft.graph), size_prior)
     clusters = _merged(problem, draft, mixture)
     if problem.new is None and problem.grain >= 0:
         largest = 0.6 * len(points) / draft.count
@@ -66,8 +69,11 @@ def _draft(problem: Problem, points: Floats) -> Sketch:
     lack = np.interp(len(points), _ROWS, _CLEAR) - draft.explained(count)
     if lack > 0.02:
         pull = _WORD_PULL * min(1, float(lack) / 0.15)
-        draft = sketch(problem, with_words(points, problem.words, draft.tree.cut(count), pull))
-    count = problem.total or max(problem.known, problem.regrained(max(draft.count, fewest)))
+        pulled = with_words(points, problem.words, draft.tree.cut(count), pull)
+        draft = sketch(problem, pulled, _WORD_REACH)
+        # Words make wordings look like intents, so they may add only a few clusters.
+        count = int(np.clip(draft.count, fewest, 1.25 * count + 1))
+    count = problem.total or max(problem.known, problem.regrained(count))
     return replace(draft, count=count)
 
 

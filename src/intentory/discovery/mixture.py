@@ -7,9 +7,8 @@ import numpy as np
 from intentory.arrays import Floats, Ints, Sparse, softmax, unit_rows
 from intentory.discovery.geometry import one_hot, whitened
 
-_SHARPNESS = 20.0  # the concentration of an intent's vectors about their mean direction
+_SHARPNESS = 15.0  # the concentration of an intent's vectors about their mean direction
 _SHRINKAGE = 3.0  # of the clusters' shared covariance toward a sphere
-_SIZE_PRIOR = 0.5  # the power of a cluster's size in its prior
 _STRENGTHS = (10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e6)  # of a view's prior, in tokens
 _WEIGHTS = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
 _NEIGHBOURLY = 0.7  # of a row's posterior that is its neighbours'
@@ -73,6 +72,7 @@ class Mixture:
     points: Floats  # (rows, dimensions) unit vectors
     views: list[Sparse]  # (rows, tokens) counts
     walk: Sparse  # (rows, rows) averages over neighbours
+    size_prior: float = 0  # a cluster's prior is its size to this power
 
     def fit(self, start: Ints, clamped: Ints, rounds: int) -> tuple[Ints, Floats]:
         """Hard EM from `start`, where -1 is unplaced: each row's cluster and its posterior.
@@ -85,7 +85,7 @@ class Mixture:
         for _ in range(rounds):
             members = one_hot(labels)
             evidence = points @ (_SHARPNESS * unit_rows(members.T @ points)).T
-            evidence += _SIZE_PRIOR * np.log(members.sum(axis=0) + 1e-6)
+            evidence += self.size_prior * np.log(members.sum(axis=0) + 1e-6)
             for view in views:
                 if view.weight:
                     evidence += view.weight * view.evidence(labels)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import count, pairwise
 
 from intentory.text.characters import HAN
@@ -15,12 +15,14 @@ _PRIVATE = re.compile(
     r"<email>|<number>|@[a-z0-9_.]+|https?://[!-~]+|\b[a-z_]*\d{4,}[a-z]\w*|\d{5,}"
 )
 _ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
+_MIXED = 0.2  # of the queries have a top term, or the name says that they are mixed
 _TOGETHER = 0.25  # of the queries with a name's terms so far, that must have its next term
 
 
-def public_words(text: str) -> list[str]:
+def public_words(text: str, plain: Callable[[str], str] = str) -> list[str]:
     """The words of a text, without addresses, links and long numbers."""
-    return words(_ADDRESS_PARTS.sub(" ", _PRIVATE.sub(" ", mask(normalize(mask(text))))))
+    public = _PRIVATE.sub(" ", mask(normalize(mask(text))))
+    return words(plain(_ADDRESS_PARTS.sub(" ", public)).lower())
 
 
 def rejoined(documents: list[list[str]]) -> list[list[str]]:
@@ -76,17 +78,20 @@ def suggest_name(
 
 
 def _names(terms: list[str], documents: Sequence[Sequence[str]]) -> Iterator[str]:
+    spoken_for = sum(not set(terms[:3]).isdisjoint(each) for each in documents)
+    prefix = "mixed_" if 0 < spoken_for < _MIXED * len(documents) else ""
     terms = terms[:1] + [term for term in terms[1:] if not _is_slight(term)]
     chosen, having = terms[:1], [each for each in documents if terms and terms[0] in each]
     for term in terms[1:]:
+        enough = _TOGETHER * max(len(having), len(documents) / 2)
         both = [each for each in having if term in each]
-        if len(chosen) < 3 and len(both) >= _TOGETHER * len(having) and _adds(term, chosen):
+        if len(chosen) < 3 and len(both) >= enough and _adds(term, chosen):
             chosen, having = [*chosen, term], both
     chosen.sort(key=lambda term: sum(each.index(term) for each in having))
     spare = [term for term in terms if _adds(term, chosen)]
     if len(chosen) == 1 and spare and len(having) < len(documents) / 2:
         chosen.append(spare.pop(0))  # one term would misdescribe most of the cluster
-    name = _joined(chosen, documents) or "no_words"
+    name = prefix + _joined(chosen, documents) or "no_words"
     yield name
     yield from (f"{name}_{term}" for term in spare[:3])
     yield from (f"{name}_{number}" for number in count(2))

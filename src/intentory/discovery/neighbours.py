@@ -9,15 +9,15 @@ from intentory.discovery.geometry import k_means, means
 _CANDIDATES = 3_000  # points that are searched for one point's neighbours
 _CELL = 100  # points that share their candidates
 _WORD_WEIGHT = 0.2  # of the words' cosine, beside the vectors'
-_FADE = 0.25  # a link weaker than a text's best by this much counts 1/e
-_FEWEST, _MOST = 11, 18  # neighbours of a text, which grow with the root of the log's size
+_FADE = 0.22  # a link weaker than a text's best by this much counts 1/e
+_FEWEST, _MOST = 11, 25  # neighbours of a text, which grow with the root of the log's size
 
 
-def neighbour_graph(points: Floats, words: Sparse, seed: int) -> Sparse:
+def neighbour_graph(points: Floats, words: Sparse, seed: int, reach: float = 1) -> Sparse:
     """Symmetric link weights, shape (rows, rows). Vectors propose neighbours, and words help to
-    choose among them. Needs two rows."""
+    choose among them. `reach` scales their number. Needs two rows."""
     rows = len(points)
-    count = min(int(np.clip(round(rows**0.5 / 6), _FEWEST, _MOST)), max(1, rows // 4))
+    count = min(int(np.clip(reach * min(rows**0.5 / 4, _MOST), _FEWEST, None)), max(1, rows // 4))
     near, cosine = _search(points, min(2 * count, rows - 1), seed)
     weighted = tf_idf(words)
     for rank in range(near.shape[1]):

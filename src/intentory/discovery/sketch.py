@@ -14,7 +14,7 @@ _SMOOTHING = 4  # steps over the graph
 _GROUPS = 600  # small groups that the tree starts from
 _VAGUE = 0.19  # clusters that explain less of the variance than this are lumps
 # How even the clusters' sizes come out unforced, and the weight on size that suits it.
-_EVENNESS, _SIZE_POWERS = (0.74, 0.82, 0.88), (0.35, 0.7, 1.0)
+EVENNESS, _SIZE_POWERS = (0.74, 0.79, 0.86), (0.35, 0.7, 1.0)
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Sketch:
     graph: Sparse
     smooth: Floats  # the points after smoothing over the graph
     tree: Tree
+    evenness: float  # of the clusters' sizes: 1 if all are equal
     count: int  # of clusters: as asked for, or as the data suggests
 
     def explained(self, count: int) -> float:
@@ -39,8 +40,8 @@ class Sketch:
         return count
 
 
-def sketch(problem: Problem, points: Floats) -> Sketch:
-    graph = neighbour_graph(points, problem.words, problem.seed)
+def sketch(problem: Problem, points: Floats, reach: float = 1) -> Sketch:
+    graph = neighbour_graph(points, problem.words, problem.seed, reach)
     smooth = smoothed(points, random_walk(graph), _SMOOTHING)
     groups: Ints = np.arange(len(points))
     if len(points) > _GROUPS:
@@ -51,15 +52,16 @@ def sketch(problem: Problem, points: Floats) -> Sketch:
     trial = Tree(centres, groups, _SIZE_POWERS[0], problem.known)
     shares = np.bincount(trial.cut(problem.total or trial.natural_count(graph))) / len(points)
     evenness = np.exp(-shares @ np.log(shares)) / len(shares)
-    tree = Tree(centres, groups, float(np.interp(evenness, _EVENNESS, _SIZE_POWERS)), problem.known)
+    tree = Tree(centres, groups, float(np.interp(evenness, EVENNESS, _SIZE_POWERS)), problem.known)
     count = problem.total or tree.natural_count(graph)
     rest = np.flatnonzero(tree.cut(count) >= problem.known)
     if problem.known and problem.total is None and len(rest):
         # A few broad known intents must not set the grain for what is new.
         groups = renumbered(groups[rest])
         others = Tree(means(smooth[rest], groups), groups, tree.size_power)
-        count = problem.known + others.natural_count(graph[rest][:, rest])
-    return Sketch(points, graph, smooth, tree, max(count, problem.known))
+        finer = min(others.natural_count(graph[rest][:, rest]), round(len(rest) ** 0.5))
+        count = max(count, problem.known + finer)
+    return Sketch(points, graph, smooth, tree, evenness, max(count, problem.known))
 
 
 def _anchored(groups: Ints, intents: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """From a table of queries to described clusters with lasting ids."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import numpy as np
 import polars as pl
@@ -124,9 +125,10 @@ def _described(
     earlier = dict(job.earlier.select("cluster", "suggested_name").rows())
     taken = intents | set(earlier.values())
     names = {cluster: name for cluster, name in names.items() if name not in taken}
-    table = describe(queries, job.clicks, taken | set(names.values()))
+    plain = str if job.lexicon.entities is None else job.lexicon.entities.replace
+    table = describe(queries, job.clicks, taken | set(names.values()), plain)
     if job.vectors is None:
-        table = table.update(_probable_terms(job, queries), on="cluster")
+        table = table.update(_probable_terms(queries, plain), on="cluster")
     if centres:
         with threadpool_limits(1):
             ids = sorted(centres)
@@ -140,10 +142,10 @@ def _described(
     return table.with_columns(suggested_name=name).cast(DESCRIPTION).sort("cluster")
 
 
-def _probable_terms(job: Job, queries: pl.DataFrame) -> pl.DataFrame:
+def _probable_terms(queries: pl.DataFrame, plain: Callable[[str], str]) -> pl.DataFrame:
     """What the paper shows a reviewer: each cluster's most probable terms."""
     rows = []
     for cluster, texts in queries.group_by("cluster").agg("text").rows():
-        counts = Counter(word for text in job.lexicon.prepare(texts) for word in public_words(text))
+        counts = Counter(word for text in texts for word in public_words(text, plain))
         rows.append((cluster, [term for term, _ in counts.most_common(TERMS)]))
     return pl.DataFrame(rows, {"cluster": pl.Int64, "top_terms": pl.List(pl.String)}, orient="row")
