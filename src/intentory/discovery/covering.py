@@ -33,7 +33,9 @@ def cover_by_examples(points: Floats, clusters: Ints, intents: Ints) -> Ints:
     alike = nearness / np.maximum(landed, 1) / usual
     typical = np.quantile(alike[np.arange(len(landed)), landed.argmax(axis=1)], 0.75)
     sizes = landed.sum(axis=1, keepdims=True)
-    fits = (landed >= np.minimum(_SHARE * sizes, _PLENTY)) & (alike >= _ALIKE * np.clip(typical, _OTHER_STYLE, 1))
+    fits = (landed >= np.minimum(_SHARE * sizes, _PLENTY)) & (
+        alike >= _ALIKE * np.clip(typical, _OTHER_STYLE, 1)
+    )
     best = (fits * landed / np.sqrt(sizes)).argmax(axis=0)
     return np.where((voted < 0) & fits.any(axis=0), best, voted)
 

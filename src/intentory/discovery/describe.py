@@ -31,7 +31,12 @@ _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples, and sites
 
 
-def describe(members: pl.DataFrame, clicks: pl.DataFrame, taken: Collection[str], plain: Callable[[str], str] = str) -> pl.DataFrame:
+def describe(
+    members: pl.DataFrame,
+    clicks: pl.DataFrame,
+    taken: Collection[str],
+    plain: Callable[[str], str] = str,
+) -> pl.DataFrame:
     """One row of DESCRIPTION for each cluster. Names are unique, and none is `taken`.
 
     `members` has key, text, count, cluster and score; `clicks` has key, site and clicks.

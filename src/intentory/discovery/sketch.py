@@ -51,7 +51,7 @@ def sketch(problem: Problem, points: Floats, reach: float = 1) -> Sketch:
     centres = means(smooth, groups)
     trial = Tree(centres, groups, _SIZE_POWERS[0], problem.known)
     shares = np.bincount(trial.cut(problem.total or trial.natural_count(graph))) / len(points)
-    evenness = np.exp(-shares @ np.log(shares)) / len(shares)
+    evenness = float(np.exp(-shares @ np.log(shares))) / len(shares)
     tree = Tree(centres, groups, float(np.interp(evenness, EVENNESS, _SIZE_POWERS)), problem.known)
     count = problem.total or tree.natural_count(graph)
     rest = np.flatnonzero(tree.cut(count) >= problem.known)
