@@ -66,3 +66,19 @@ def test_decisions_made_during_a_regrouping_run_are_kept(work, ids):
         assert members(work, ids[2]) >= set(labelled("password", "opening_hours")["text"])
         assert work.clusters.filter(pl.col("suggested_name").is_null()).is_empty()
         again(work, seed=2)
+
+
+def test_a_moved_query_that_leaves_the_logs_and_returns_keeps_its_intent(work, ids, tmp_path):
+    text, log = "login password locked twice", tmp_path / "more.csv"
+    log.write_text(f"query,channel\n{text},app\nrefund please,web\n")
+    again(work, log)
+    work.move(text, to=ids[3])
+    work.name(ids[0], "track")
+    work.merge(ids[3], into=ids[0])
+    again(work, log, where={"channel": "web"})
+    assert work.queries.filter(text=text).is_empty()
+    again(work, log, where={})
+    assert work.queries.filter(text=text).select("intent", "origin").row(0) == (
+        "track",
+        "confirmed",
+    )

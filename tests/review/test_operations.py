@@ -130,7 +130,7 @@ def test_undo_walks_back_through_every_kind_of_decision(work, ids):
         for view in (work, Workspace(work.path)):
             assert_frame_equal(view.queries, queries)
             assert_frame_equal(view.clusters, clusters)
-    assert work.decisions.settled() == set()
+    assert work.state.settled == set()
     with pytest.raises(IntentoryError, match="nothing to undo"):
         work.undo()
 

@@ -48,6 +48,15 @@ def write_batches(
         _WRITERS[Path(target).suffix.lower()](fitted(), stream)
 
 
+def write_bytes(content: bytes, target: str | os.PathLike[str]) -> None:
+    """Whole or not at all; "-" is standard output."""
+    if target == "-":
+        sys.stdout.buffer.write(content)
+        return
+    with atomic_file(Path(target)) as scratch:
+        scratch.write_bytes(content)
+
+
 def check_table_name(target: str | os.PathLike[str]) -> None:
     if os.fspath(target) != "-" and Path(target).suffix.lower() not in _WRITERS:
         raise IntentoryError(f"End {target} in one of {', '.join(_WRITERS)}.")

@@ -149,9 +149,6 @@ class Decisions:
             )
         return True
 
-    def settled(self) -> set[int]:
-        return settled(self.actions())
-
     def new_cluster_ids(self, count: int) -> list[int]:
         """Ids that this workspace has never used."""
         with self._open("BEGIN IMMEDIATE") as database:

@@ -2,8 +2,6 @@
 
 import os
 import re
-import sys
-from pathlib import Path
 
 import polars as pl
 
@@ -11,9 +9,9 @@ from intentory.errors import IntentoryError
 from intentory.formats.dialogflow import dump_dialogflow, why_not_dialogflow
 from intentory.formats.fasttext import dump_fasttext, why_not_fasttext
 from intentory.formats.rasa import domain_lines, dump_rasa, why_not_rasa
+from intentory.formats.writing import write_bytes
 from intentory.labels import NONE, Origin
 from intentory.progress import log
-from intentory.storage import atomic_file
 from intentory.text.characters import HAN
 from intentory.workspace.examples import examples_of
 from intentory.workspace.exports.tables import masked
@@ -50,9 +48,9 @@ def write_for_bot(
         )
     labels = {label for _, label in rows}
     if format == "dialogflow":
-        _write(dump_dialogflow(rows, _language(rows, language)), target)
+        write_bytes(dump_dialogflow(rows, _language(rows, language)), target)
     else:
-        _write(dump_rasa(rows) if format == "rasa" else dump_fasttext(rows), target)
+        write_bytes(dump_rasa(rows) if format == "rasa" else dump_fasttext(rows), target)
     left_out = " The known examples are left out; --all adds them." * bool(known and not everything)
     log.info(f"Wrote {len(rows):,} examples with {len(labels):,} labels.{left_out}")
     if format == "dialogflow" and (extended := sorted(labels & known - {NONE})):
@@ -90,11 +88,3 @@ def _language(rows: Rows, asked: str | None) -> str:
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,4})?", asked.lower()):
         raise IntentoryError(f"--language takes a code such as en, es or zh-cn, not `{asked}`.")
     return asked.lower()
-
-
-def _write(content: bytes, target: str | os.PathLike[str]) -> None:
-    if target == "-":
-        sys.stdout.buffer.write(content)
-        return
-    with atomic_file(Path(target)) as scratch:
-        scratch.write_bytes(content)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Ints
-from intentory.workspace.decisions import Action
+from intentory.workspace.decisions import Action, standing
 from intentory.workspace.snapshot import Snapshot
 
 
@@ -22,9 +22,12 @@ class Placement:
     def of(cls, snapshot: Snapshot, actions: Sequence[Action], kept: Collection[int]) -> Self:
         """The `kept` clusters were decided while the run was regrouping them, so they stay."""
         stays = pl.col("previous").is_in(list(kept))
-        cluster = snapshot.queries.select(pl.when(stays).then("previous").otherwise("cluster"))
+        cluster = pl.when(stays).then("previous").otherwise("cluster")
+        # A query that left the logs and came back was placed by the run, not by the person.
+        if homes := _homes([action for action in actions if action.id <= snapshot.decided]):
+            cluster = pl.col("key").replace_strict(homes, default=cluster, return_dtype=pl.Int64)
         later = [action for action in actions if action.id > snapshot.decided]
-        start = cluster.to_series().cast(pl.Int32).to_numpy()
+        start = snapshot.queries.select(cluster).to_series().cast(pl.Int32).to_numpy()
         return cls(snapshot, start, _sizes(snapshot.queries, start)).after(later)
 
     def after(self, actions: Sequence[Action]) -> Self:
@@ -54,6 +57,18 @@ class Placement:
 
     def keys(self, cluster: int) -> pl.Series:
         return self.snapshot.queries["key"].gather(self.rows(cluster))
+
+
+def _homes(actions: Sequence[Action]) -> dict[str, int]:
+    """The cluster of each query that a person put somewhere one by one."""
+    homes: dict[str, int] = {}
+    for action in standing(actions):
+        for move in action.moves:
+            if action.kind == "move":
+                homes.update(dict.fromkeys(move.keys, move.target))
+            elif action.kind == "merge":
+                homes |= {key: move.target for key, home in homes.items() if home == move.source}
+    return homes
 
 
 def _sizes(queries: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
