@@ -70,7 +70,7 @@ def build(path):
     vectors += random.normal(size=vectors.shape)
     with Store(path, "workspace").new_version() as run:
         Decisions(path).new_cluster_ids(CLUSTERS)
-        Traffic.carried_over(None, run).add(tally((ReadOptions(), []), log), None, {})
+        Traffic.carried_over(None, run).add(tally((ReadOptions(), []), log), None)
         clusters = describe(sample, clicks, []).with_columns(covered_by=pl.lit(None, pl.String))
         known = pl.DataFrame(schema=KNOWN)
         tables = {"queries": queries, "clusters": clusters, "known": known, "clicks": clicks}

@@ -6,6 +6,7 @@ import polars as pl
 import pytest
 
 import intentory
+from intentory.formats.options import ReadOptions
 from intentory.workspace.trends import trends
 
 
@@ -95,6 +96,66 @@ def test_a_filter_is_kept_and_a_new_one_replaces_the_rows(add):
     add("log.csv", *rows, header="query,lang", where={"lang": "en"})
     assert set(add("more.csv", "e,en", "f,de", header="query,lang")[0]) == {"a", "c", "e"}
     assert set(add("log.csv", *rows, header="query,lang", where={"lang": "de"})[0]) == {"b", "e"}
+
+
+@pytest.mark.parametrize("order", [list, sorted, lambda rows: rows[::-1]])
+def test_a_month_after_its_weeks_counts_each_day_once(add, order):
+    for week in range(3):
+        add(f"week{week}.csv", *days(7 * week + 1, 7 * week + 7), header=DATED)
+    assert add("march.csv", *order(days(1, 28)), header=DATED)[0] == {"a": 28, "b": 28}
+
+
+def test_undated_logs_joined_end_to_end_add_only_the_new_rows(add):
+    for name in "abc":
+        add(f"{name}.csv", name, "x")
+    counts, said = add("all.csv", *"axbxcxd")
+    assert counts == {"a": 1, "b": 1, "c": 1, "d": 1, "x": 3}
+    assert "1 new rows" in said
+
+
+def test_a_file_read_again_with_other_options_replaces_itself(add):
+    header = "when_,query,n_"
+    add("log.csv", *days(1, 7, 2), header=header)
+    options = ReadOptions(date_column="when_", count_column="n_")
+    counts, said = add("log.csv", *days(1, 8, 2), header=header, options=options)
+    assert counts["a"] == 16
+    assert "These replace those" in said
+
+
+def test_a_filter_can_be_widened_and_narrowed_again(add):
+    for lang, expected in [("en", "a"), ("*", "ab"), ("en", "a")]:
+        counts, _ = add("log.csv", "a,en", "b,de", header="query,lang", where={"lang": lang})
+        assert counts == dict.fromkeys(expected, 1)
+
+
+def test_a_lightly_edited_file_replaces_itself(add):
+    rows = [f"query {letter}" for letter in "abcdefghijklmnopqrst"]
+    add("log.csv", *rows)
+    assert add("log.csv", *rows[:9], *rows[10:])[0] == dict.fromkeys(rows[:9] + rows[10:], 1)
+
+
+def test_naming_the_source_afterwards_counts_nothing_twice(add):
+    add("web.csv", *days(1, 7), header=DATED)
+    add("export.csv", *days(7, 8, 2), header=DATED)
+    assert add("web.csv", *days(1, 7), header=DATED, source="web")[0]["a"] == 11
+    assert add("export.csv", *days(7, 8, 2), header=DATED, source="web")[0]["a"] == 10
+
+
+def test_two_frames_on_the_same_days_both_count(tmp_path):
+    for query in "ab":
+        frame = pl.DataFrame({"date": ["2026-03-01"], "query": [query]})
+        work = intentory.discover(frame, tmp_path / "work", method="cim")
+    assert work.queries["count"].to_list() == [1, 1]
+
+
+def test_a_part_that_grows_leaves_the_other_parts_of_its_source(tmp_path):
+    parts = [tmp_path / f"part-{number}.csv" for number in range(3)]
+    for number, part in enumerate(parts):
+        part.write_text(f"{DATED}\n2026-03-01,a,{10**number}\n")
+    intentory.discover(parts, tmp_path / "work", method="cim", source="web")
+    parts[1].write_text(parts[1].read_text() + "2026-03-01,a,1000\n")
+    work = intentory.discover(parts, tmp_path / "work", method="cim", source="web")
+    assert work.queries["count"].to_list() == [1111]
 
 
 def test_unused_columns_and_url_parameters_are_never_stored(add, tmp_path):

@@ -74,7 +74,7 @@ def discover(
         traffic = Traffic.carried_over(before.folder, run)
         tallies = read_logs(log_sources, reading, traffic, workers)
         earlier = (state or before).queries.select(_CARRIED)
-        queries = add_logs(tallies, source, reading, traffic, earlier).with_row_index("row")
+        queries = add_logs(tallies, source, log_sources, traffic, earlier).with_row_index("row")
 
         lexicon = before.lexicon
         if entities is not None:

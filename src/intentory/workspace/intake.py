@@ -12,7 +12,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.tables import Source, source_name
 from intentory.progress import log, track
 from intentory.workers import Workers, shared_path
-from intentory.workspace.tally import Tally, first_spellings, tally
+from intentory.workspace.tally import Print, Tally, first_spellings, tally
 from intentory.workspace.traffic import Traffic
 
 
@@ -22,21 +22,22 @@ def read_logs(
     """Each log's tally, in order."""
     if workers.remote:
         logs = [shared_path(each) for each in logs]
-        yield from workers.map(tally, (options, _lengths(traffic)), track(logs, "Reading"))
+        yield from workers.map(tally, (options, _prints(traffic)), track(logs, "Reading"))
     else:  # one by one, so that a log can also be seen to continue one given with it
-        yield from (tally((options, _lengths(traffic)), each) for each in track(logs, "Reading"))
+        yield from (tally((options, _prints(traffic)), each) for each in track(logs, "Reading"))
 
 
 def add_logs(
     tallies: Iterator[Tally],
     source: str | None,
-    options: ReadOptions,
+    logs: Sequence[Source],
     traffic: Traffic,
     earlier: pl.DataFrame,
 ) -> pl.DataFrame:
     """The `earlier` queries and the new ones, with fresh counts. New ones have null elsewhere."""
     news: list[bool] = []
     empty: list[str] = []
+    together = set(map(source_name, logs))
 
     def spellings() -> Iterator[pl.DataFrame]:
         yield earlier.select("key", "text")
@@ -45,7 +46,7 @@ def add_logs(
             name = Path(counted.name).name
             log.info(f"Read {name} ({counted.columns}): {counted.rows:,} rows kept{skipped}.")
             if counted.rows:
-                news.append(traffic.add(counted, source, options.where))
+                news.append(traffic.add(counted, source, together))
                 yield counted.spellings
             else:
                 empty.append(f"{name} has no queries{skipped}.")
@@ -84,5 +85,5 @@ def clicks_of(traffic: Traffic, queries: pl.DataFrame) -> pl.DataFrame:
     return rows.group_by("row", "site").agg(pl.col("clicks").sum()).collect()
 
 
-def _lengths(traffic: Traffic) -> set[int]:
-    return {entry.rows for entry in traffic.entries if entry.rows}
+def _prints(traffic: Traffic) -> set[Print]:
+    return {(entry.rows, entry.checksum) for entry in traffic.entries if entry.rows}

@@ -1,10 +1,13 @@
 """One pass over a log: its rows added up, and checksums that recognise it again."""
 
 import io
+import os
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypedDict
 
 import numpy as np
 import polars as pl
@@ -13,6 +16,20 @@ from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import Source
 from intentory.text.key import query_key
+
+_HEAD = 2**20  # bytes
+
+Checksums = np.ndarray[tuple[int], np.dtype[np.uint32]]  # one for each row
+Print = tuple[int, int]  # a log's number of rows, and their checksum
+
+
+class FileMark(TypedDict):
+    """What recognises a file when it is read again with other options."""
+
+    length: int  # of its start
+    checksum: int  # of its start
+    sheet: str | None
+    options: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -23,7 +40,9 @@ class Tally:
     skipped: dict[str, int]  # by reason
     checksum: int  # a sum over rows, so their order does not matter
     days: dict[str, int]  # the checksum of each day
-    edges: set[tuple[int, int]]  # (n, checksum of the first or of the last n rows)
+    holds: set[Print]  # the earlier logs that it has grown from
+    repeated: int  # their rows
+    file: FileMark | None
     spellings: pl.DataFrame  # key, text
     parts: list[bytes]  # Parquet, which is small in memory and on the wire
 
@@ -33,9 +52,9 @@ class Tally:
         return pl.scan_parquet(self.parts)
 
 
-def tally(reading: tuple[ReadOptions, Collection[int]], source: Source) -> Tally:
-    """`reading` has the row counts of earlier logs, which this one may have grown from."""
-    options, lengths = reading
+def tally(reading: tuple[ReadOptions, Collection[Print]], source: Source) -> Tally:
+    """`reading` has the prints of earlier logs, which this one may have grown from."""
+    options, earlier = reading
     log = read_log(source, options)
     skipped, days = Counter[str](), Counter[str]()
     checksums, parts = [np.zeros(0, np.uint32)], []
@@ -54,16 +73,53 @@ def tally(reading: tuple[ReadOptions, Collection[int]], source: Source) -> Tally
 
     first = first_spellings(spellings())
     sums = np.concatenate(checksums)
-    edges = {
-        (n, int(edge.sum(dtype=np.int64)))
-        for n in lengths
-        if n < len(sums)
-        for edge in (sums[:n], sums[-n:])
-    }
-    whole = int(sums.sum(dtype=np.int64))
+    holds, repeated = _held(sums, earlier)
+    whole, mark = int(sums.sum(dtype=np.int64)), _mark(source, options)
     return Tally(
-        log.name, log.columns, len(sums), dict(skipped), whole, dict(days), edges, first, parts
+        log.name,
+        log.columns,
+        len(sums),
+        dict(skipped),
+        whole,
+        dict(days),
+        holds,
+        repeated,
+        mark,
+        first,
+        parts,
     )
+
+
+def starts_with(path: str, mark: FileMark) -> bool:
+    """Whether the file still starts as it did when it was marked."""
+    with Path(path).open("rb") as file:
+        return zlib.crc32(file.read(mark["length"])) == mark["checksum"]
+
+
+def _mark(source: Source, options: ReadOptions) -> FileMark | None:
+    if not isinstance(source, str | os.PathLike) or source == "-" or not Path(source).is_file():
+        return None
+    with Path(source).open("rb") as file:
+        head = file.read(_HEAD)
+    given = {name: value for name, value in asdict(options).items() if value not in (None, {})}
+    return FileMark(length=len(head), checksum=zlib.crc32(head), sheet=options.sheet, options=given)
+
+
+def _held(checksums: Checksums, earlier: Collection[Print]) -> tuple[set[Print], int]:
+    """The earlier logs that lie end to end at the start or the end of this one, and their rows."""
+    held, left = set[Print](), checksums
+    for _ in range(2):
+        while found := [
+            (n, checksum)
+            for n, checksum in earlier
+            if n <= len(left)
+            and (n, checksum) not in held
+            and left[:n].sum(dtype=np.int64) == checksum
+        ]:
+            held.update(found)
+            left = left[max(found)[0] :]
+        left = left[::-1]
+    return held, len(checksums) - len(left)
 
 
 def first_spellings(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
@@ -81,7 +137,7 @@ def first_spellings(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return merged()
 
 
-def _checksums(rows: pl.DataFrame) -> np.ndarray[tuple[int], np.dtype[np.uint32]]:
+def _checksums(rows: pl.DataFrame) -> Checksums:
     """Stored in workspaces, so this may never change."""
     cells = "text", "url", "count", "clicks", pl.col("day").cast(pl.Int32)
     lines = rows.select(pl.concat_str(cells, separator="\t", ignore_nulls=True).cast(pl.Binary))

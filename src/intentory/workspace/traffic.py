@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -13,9 +13,9 @@ import polars as pl
 
 from intentory.progress import log
 from intentory.storage import atomic_file
-from intentory.workspace.tally import Tally
+from intentory.workspace.tally import FileMark, Tally, starts_with
 
-_RECURRING = 0.9  # of the shared days' queries, for two like-named files to be one source
+_RECURRING = 0.9  # of a log's queries, for a like-named file to be another version of it
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,16 @@ class Entry:
 
     number: int
     name: str
-    source: str
+    source: str  # as the user named it, or else # and the number of its first entry
     rows: int
     checksum: int
     days: dict[str, int]  # the checksum of each day that it still holds
-    where: dict[str, str]
-    size: int | None  # of the file
+    file: FileMark | None
+
+    @property
+    def named(self) -> bool:
+        """Whether the user said what its source is."""
+        return not re.fullmatch(r"#\d+", self.source)
 
 
 class Traffic:
@@ -55,71 +59,100 @@ class Traffic:
         """key, day, url, count, clicks."""
         return pl.scan_parquet([self._file(entry) for entry in self.entries], glob=False)
 
-    def add(self, new: Tally, source: str | None, where: Mapping[str, str]) -> bool:
-        """Take in a log, and say how it was counted. False if it adds nothing."""
-        file = Path(new.name)
-        size = file.stat().st_size if file.is_file() else None
-        rivals = [entry for entry in self.entries if source in (None, entry.source)]
-        if any((entry.rows, entry.checksum) == (new.rows, new.checksum) for entry in rivals):
-            log.info(f"{file.name} has been read before, so it adds nothing.")
+    def add(self, new: Tally, source: str | None, together: Collection[str] = ()) -> bool:
+        """Take in a log, and say how it was counted. False if it adds nothing.
+
+        `together` names all the logs of this run.
+        """
+        rivals = [e for e in self.entries if source in (None, e.source) or not e.named]
+        copies = [e for e in rivals if (e.rows, e.checksum) == (new.rows, new.checksum)]
+        if any(source in (None, entry.source) for entry in copies):
+            log.info(f"{Path(new.name).name} has been read before, so it adds nothing.")
             return False
-        refiltered = [
-            e for e in rivals if size and (e.name, e.size) == (new.name, size) and e.where != where
-        ]
-        starts = [e for e in rivals if (e.rows, e.checksum) in new.edges and e not in refiltered]
-        if refiltered:
-            log.info(f"{file.name} was read before with another filter. These rows replace those.")
-        if starts:
-            log.info(
-                f"{file.name} has grown: only its {new.rows - starts[-1].rows:,} new rows add."
-            )
-        for entry in refiltered:  # forgotten, so that the first filter can be used again
-            self._keep(replace(entry, rows=0, checksum=0, days={}, size=None), pl.lit(False))
-        for entry in starts:
-            self._keep(replace(entry, days={}), pl.lit(False))
-        source = source or (starts[-1].source if starts else self._source_of(new))
-        self._drop_days(source, new)
+        earlier = self._take_back(new, rivals, copies)
+        kin = [*earlier, *(entry for entry in rivals if self._is_kin(entry, new))]
+        if source:  # an earlier log of no named source joins this one only if it plainly repeats
+            kin = [entry for entry in kin if entry.name == new.name or _same_days(entry, new)]
         number = len(self.entries) + 1
-        entry = Entry(number, new.name, source, new.rows, new.checksum, new.days, dict(where), size)
+        own = source or (kin[-1].source if kin else f"#{number}")
+        self._drop_days({own, *(entry.source for entry in kin)}, new, together)
+        if not (source or kin):
+            self._note_shared_days(new)
+        entry = Entry(number, new.name, own, new.rows, new.checksum, new.days, new.file)
         new.traffic.sink_parquet(self._file(entry))
         self.entries.append(entry)
         self._list.write_text(json.dumps([asdict(e) for e in self.entries]), encoding="utf-8")
         return True
 
-    def _source_of(self, new: Tally) -> str:
+    def _take_back(self, new: Tally, rivals: list[Entry], copies: list[Entry]) -> list[Entry]:
+        """Empty the entries whose rows the new log brings again, and give them."""
+        name = Path(new.name).name
+        others = [entry for entry in rivals if entry not in copies]
+        namesakes = [entry for entry in others if entry.name == new.name and entry.file]
+        stale = [entry for entry in namesakes if self._is_redone(entry, new)]
+        held = [e for e in others if (e.rows, e.checksum) in new.holds and e not in stale]
+        if stale:
+            log.info(f"{name} was read before with other options or rows. These replace those.")
+        elif copies:
+            log.info(f"{name} has been read before, and now counts under this --source.")
+        elif held:
+            log.info(f"{name} has grown: only its {new.rows - new.repeated:,} new rows add.")
+        elif namesakes and not new.days:
+            log.info(f"{name} has other rows than before and no dates, so both versions count.")
+        for entry in (*stale, *copies):  # forgotten, so that the first options can be used again
+            self._keep(replace(entry, rows=0, checksum=0, days={}, file=None), pl.lit(False))
+        for entry in held:
+            self._keep(replace(entry, days={}), pl.lit(False))
+        return [*stale, *copies, *held]
+
+    def _is_redone(self, entry: Entry, new: Tally) -> bool:
+        """Whether a log at the entry's path is that file read another way, or lightly edited."""
+        assert entry.file is not None
+        if new.file is None or new.file["sheet"] != entry.file["sheet"]:
+            return False
+        if new.file["options"] != entry.file["options"] and starts_with(new.name, entry.file):
+            return True
+        if entry.days or new.days or (entry.rows, entry.checksum) in new.holds:
+            return False
+        old, fresh = (
+            rows.group_by("key", "url").agg(pl.sum("count")).select(pl.struct(pl.all()).hash())
+            for rows in (self._rows(entry), new.traffic)
+        )
+        return _share(old, fresh) >= _RECURRING
+
+    def _is_kin(self, entry: Entry, new: Tally) -> bool:
         """The same path is the same source. So is a file whose shared days show that it is."""
-        for entry in reversed(self.entries):
-            if entry.name == new.name or _same_days(entry, new):
-                return entry.source
-        sharing = [e for e in self.entries[: self._earlier] if e.days.keys() & new.days.keys()]
-        alike = [entry for entry in sharing if _undated(entry.name) == _undated(new.name)]
-        if alike and self._recurring(alike[-1], new) >= _RECURRING:
-            return alike[-1].source
-        if sharing:
+        if (entry.name == new.name and new.file) or _same_days(entry, new):
+            return True
+        alike = entry.number <= self._earlier and _undated(entry.name) == _undated(new.name)
+        return alike and self._recurring(entry, new) >= _RECURRING
+
+    def _note_shared_days(self, new: Tally) -> None:
+        if sharing := [e for e in self.entries[: self._earlier] if e.days.keys() & new.days.keys()]:
             log.info(
                 f"{Path(new.name).name} shares days with {Path(sharing[-1].name).name} but has "
                 "other rows, so both count. Logs given the same --source replace shared days."
             )
-        return new.name
 
     def _recurring(self, entry: Entry, new: Tally) -> float:
         """The share of the entry's queries on shared days that the new log has on the same day."""
-        shared = _on(entry.days.keys() & new.days.keys())
+        if not (shared := entry.days.keys() & new.days.keys()):
+            return 0.0
         old, fresh = (
-            rows.filter(shared)
-            .select(pl.struct("day", "key").hash().unique())
-            .collect()
-            .to_series()
-            for rows in (pl.scan_parquet(self._file(entry), glob=False), new.traffic)
+            rows.filter(_on(shared)).select(pl.struct("day", "key").hash().unique())
+            for rows in (self._rows(entry), new.traffic)
         )
-        return int(old.is_in(fresh.implode()).sum()) / len(old)
+        return _share(old, fresh)
 
-    def _drop_days(self, source: str, new: Tally) -> None:
+    def _drop_days(self, sources: set[str], new: Tally, together: Collection[str]) -> None:
         replaced: set[str] = set()
+        again = new.file and any(entry.name == new.name for entry in self.entries)
         for entry in self.entries:
             # Logs given together are parts of one export, unless they plainly repeat each other.
-            rival = entry.number <= self._earlier or _same_days(entry, new)
-            if entry.source == source and rival and (shared := entry.days.keys() & new.days.keys()):
+            sibling = again and entry.name != new.name and entry.name in together
+            rival = (entry.number <= self._earlier and not sibling) or _same_days(entry, new)
+            shared = entry.days.keys() & new.days.keys()
+            if entry.source in sources and rival and shared:
                 left = {day: checksum for day, checksum in entry.days.items() if day not in shared}
                 self._keep(replace(entry, days=left), ~_on(shared))
                 replaced |= shared
@@ -132,7 +165,10 @@ class Traffic:
     def _keep(self, entry: Entry, condition: pl.Expr) -> None:
         self.entries[entry.number - 1] = entry
         with atomic_file(self._file(entry)) as scratch:
-            pl.scan_parquet(self._file(entry), glob=False).filter(condition).sink_parquet(scratch)
+            self._rows(entry).filter(condition).sink_parquet(scratch)
+
+    def _rows(self, entry: Entry) -> pl.LazyFrame:
+        return pl.scan_parquet(self._file(entry), glob=False)
 
     def _file(self, entry: Entry) -> Path:
         return self._folder / f"{entry.number}.parquet"
@@ -142,6 +178,12 @@ def _same_days(entry: Entry, new: Tally) -> bool:
     """Whether at least half of the shared days are the same, row for row."""
     same = [entry.days[day] == new.days[day] for day in entry.days.keys() & new.days.keys()]
     return 2 * sum(same) >= len(same) > 0
+
+
+def _share(old: pl.LazyFrame, fresh: pl.LazyFrame) -> float:
+    """Of the values in one column, the share that the other has too."""
+    values = old.collect().to_series()
+    return int(values.is_in(fresh.collect().to_series().implode()).sum()) / max(len(values), 1)
 
 
 def _on(days: Collection[str]) -> pl.Expr:
