@@ -2,9 +2,16 @@
 
 import re
 
-_EMAIL = re.compile(r"[A-Za-z0-9._%+-]{1,64}[@＠][A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+")
+# Letters of scripts that put spaces between words, so that a match ends where the address does.
+_LETTER = r"A-Za-z0-9À-ÖØ-öø-ɏͰ-ӿＡ-Ｚａ-ｚ０-９"
+_LABEL = rf"[{_LETTER}\-－]+"
+_EMAIL = re.compile(
+    rf"[{_LETTER}._%+\-．＿－](?:'?[{_LETTER}._%+\-．＿－]){{0,63}}[@＠]"
+    rf"{_LABEL}(?:[.．]{_LABEL}|。(?:com|cn|net|org))+"
+)
 _DIGIT = r"[\d零〇一幺二三四五六七八九]"  # speech recognisers write phone numbers out
-_DIGITS = re.compile(rf"{_DIGIT}(?:[ .()\-－]{{0,2}}{_DIGIT}){{6,}}")  # however they are grouped
+_GAP = r"[\s.()/\-\u2010-\u2015\u2212\u200b－．（）]{0,3}"
+_DIGITS = re.compile(rf"{_DIGIT}(?:{_GAP}{_DIGIT}){{6,}}")  # however they are grouped
 
 
 def mask(text: str) -> str:
