@@ -33,7 +33,10 @@ _SHARED = (
     _parameter("url_column", "NAME", "The column of clicked URLs, or none."),
     _parameter("count_column", "NAME", "The column of counts, or none."),
     _parameter("date_column", "NAME", "The column of dates, or none."),
-    _parameter("encoding", "NAME", "Of text files, if not UTF-8: gb18030, cp1252...", str, "utf-8"),
+    _parameter("encoding", "NAME", "Of the main files: gb18030, cp1252...", str, "utf-8"),
+    _parameter(
+        "other_encoding", "NAME", "Of files beside a log: --known, --entities...", str, "utf-8"
+    ),
     _parameter("layout", "NAME", f"In place of the extension: {', '.join(LAYOUTS)}."),
     _parameter("sheet", "NAME", "The sheet of a workbook, or the file in a zip."),
     _parameter(

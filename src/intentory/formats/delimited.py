@@ -30,7 +30,7 @@ class Dialect:
 
 
 def head_of(file: File, options: ReadOptions) -> str:
-    return file.decode(*next(file.blocks(options, 256_000), (1, b"")))
+    return file.decode(*next(file.blocks(options, 256_000), (1, b"")), options)
 
 
 def find_dialect(
@@ -69,7 +69,7 @@ def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
         for line, block in _whole_rows(file, options, dialect):
             rows = _regular(block, dialect)
             if rows is None:
-                rows = _irregular(file.decode(line, block), dialect, file, line)
+                rows = _irregular(file.decode(line, block, options), dialect, file, line)
             rows = _numbered(rows, line, block)
             # In a single column, a quoted empty cell is a row.
             rows = without_empty_rows(rows) if len(dialect.columns) > 1 else rows.drop_nulls()
@@ -186,7 +186,7 @@ def open_lines(file: File, options: ReadOptions) -> Table:
 
     def read(_: list[str]) -> Iterator[pl.DataFrame]:
         for line, block in file.blocks(options):
-            yield lines_of(file.decode(line, block)).to_frame("text").with_row_index(LINE, line)
+            yield lines_of(file.decode(line, block, options)).to_frame("text").with_row_index(LINE, line)
 
     return Table(str(file), pl.Schema({"text": pl.String}), read)
 

@@ -103,7 +103,7 @@ class File:
                 line, first = line + piece.count("\n"), first and not piece
             yield line, decoder.decode(b"", final=True)
         except UnicodeError as error:
-            raise self._undecodable(error, line, options.encoding) from None
+            raise self._undecodable(error, line, options) from None
 
     def blocks(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, bytes]]:
         """Whole lines in UTF-8, each ending in "\\n", with the number of the first.
@@ -129,18 +129,19 @@ class File:
         if rest.removeprefix(codecs.BOM_UTF8):
             yield line, _plain_lines(rest + b"\n", line)
 
-    def decode(self, line: int, block: bytes) -> str:
+    def decode(self, line: int, block: bytes, options: ReadOptions) -> str:
         try:
             return block.decode()
         except UnicodeError as error:
-            raise self._undecodable(error, line, "utf-8") from None
+            raise self._undecodable(error, line, options) from None
 
-    def _undecodable(self, error: UnicodeError, line: int, encoding: str) -> IntentoryError:
+    def _undecodable(self, error: UnicodeError, line: int, options: ReadOptions) -> IntentoryError:
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
+        option = "--other-encoding" if options.secondary else "--encoding"
         return IntentoryError(
-            f"{self}, line {line:,}, is not {encoding} text. Name the file's encoding with "
-            "--encoding, such as gb18030, cp1252 or utf-16."
+            f"{self}, line {line:,}, is not {options.encoding} text. Name the file's encoding with "
+            f"{option}, such as gb18030, cp1252 or utf-16."
         )
 
 

@@ -21,6 +21,7 @@ class ReadOptions:
     # Keep rows with these values: "a|b" is either, "*" is any, and a name ending in "!" negates.
     where: Mapping[str, str] = field(default_factory=dict)
     encoding: str = "utf-8"
+    other_encoding: str = "utf-8"  # of the files beside a log: see `beside_log`
     layout: str | None = None  # one of LAYOUTS, in place of what the extension says
     sheet: str | None = None  # of a workbook, or a file in a zip
     header_line: int | None = None  # 0 says that there is no header
@@ -44,18 +45,21 @@ class ReadOptions:
             raise IntentoryError(
                 f"--header-line takes a line's number or 0, not {self.header_line}."
             )
-        try:
-            "".encode(self.encoding)
-        except (LookupError, ValueError):
-            raise IntentoryError(
-                f"--encoding takes a name such as gb18030, cp1252 or utf-16, not `{self.encoding}`."
-            ) from None
+        for option, name in (("encoding", self.encoding), ("other-encoding", self.other_encoding)):
+            try:
+                "".encode(name)
+            except (LookupError, ValueError):
+                raise IntentoryError(
+                    f"--{option} takes a name such as gb18030, cp1252 or utf-16, not `{name}`."
+                ) from None
 
-    def beside_log(self) -> "ReadOptions":
+    def beside_log(self, main: bool = False) -> "ReadOptions":
         """For a file that comes along with a log, such as known examples or entities.
 
-        The log's filters and layout do not apply, and its query column need not be there.
+        The log's filters, layout and encoding do not apply, and its query column need not be there.
+        A `main` file is the log itself, or stands where there is none: only the filters go.
         """
-        return replace(
-            self, where={}, layout=None, header_line=None, delimiter=None, secondary=True
-        )
+        if main:
+            return replace(self, where={})
+        own = replace(self, where={}, layout=None, header_line=None, delimiter=None)
+        return replace(own, encoding=self.other_encoding, secondary=True)

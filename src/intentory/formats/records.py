@@ -27,7 +27,7 @@ _KEYS = {
 
 def open_json_lines(file: File, options: ReadOptions) -> Table:
     def blocks() -> Iterator[tuple[int, str]]:
-        return ((line, file.decode(line, block)) for line, block in file.blocks(options))
+        return ((line, file.decode(line, block, options)) for line, block in file.blocks(options))
 
     return _open(str(file), blocks, "line")
 

@@ -21,7 +21,7 @@ def clusters_table(work: Workspace) -> pl.DataFrame:
     return work.clusters.select(
         *("cluster", "intent", "covered_by", masked(pl.col("suggested_name"))),
         *("queries", "traffic", masked(pl.col("top_terms").list.join(", "))),
-        pl.col("top_sites").list.join(", "),
+        masked(pl.col("top_sites").list.join(", ")),
         masked(pl.col("examples").list.join(" | ")),
     )
 
