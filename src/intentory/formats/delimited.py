@@ -186,7 +186,11 @@ def open_lines(file: File, options: ReadOptions) -> Table:
 
     def read(_: list[str]) -> Iterator[pl.DataFrame]:
         for line, block in file.blocks(options):
-            yield lines_of(file.decode(line, block, options)).to_frame("text").with_row_index(LINE, line)
+            yield (
+                lines_of(file.decode(line, block, options))
+                .to_frame("text")
+                .with_row_index(LINE, line)
+            )
 
     return Table(str(file), pl.Schema({"text": pl.String}), read)
 

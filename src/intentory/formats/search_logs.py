@@ -34,7 +34,11 @@ def open_search_log(file: File, options: ReadOptions, layout: str) -> Table:
 
     def read(_: list[str]) -> Iterator[pl.DataFrame]:
         for line, block in file.blocks(options):
-            lines = lines_of(file.decode(line, block, options)).to_frame("line").with_row_index(LINE, line)
+            lines = (
+                lines_of(file.decode(line, block, options))
+                .to_frame("line")
+                .with_row_index(LINE, line)
+            )
             lines = without_empty_rows(lines.select("line", LINE))
             rows = lines.lazy().select(LINE, width=_CELLS.list.len(), **columns).collect()
             for number, width in rows.filter(~pl.col("width").is_in(widths))[LINE, "width"].rows():

@@ -70,7 +70,7 @@ def discover(
             clusters,
         )
         reading, beside = replace(options, where=settings.where), options.beside_log()
-        examples = add_known(known_sources, beside, before.known)
+        examples = add_known(known_sources, log_sources, options, before.known)
         traffic = Traffic.carried_over(before.folder, run)
         tallies = read_logs(log_sources, reading, traffic, workers)
         earlier = (state or before).queries.select(_CARRIED)

@@ -1,5 +1,6 @@
 """Bringing logs and known examples into a run, on top of what the workspace holds."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -65,12 +66,15 @@ def add_logs(
 
 
 def add_known(
-    sources: Sequence[Source], options: ReadOptions, earlier: pl.DataFrame
+    sources: Sequence[Source], logs: Sequence[Source], options: ReadOptions, earlier: pl.DataFrame
 ) -> pl.DataFrame:
     """The known examples. A source given again replaces its earlier copy."""
     names = [source_name(each) for each in sources]
+    main = {source_name(each) for each in logs if isinstance(each, str | os.PathLike)}
     given = [
-        read_examples(each, options).select(pl.lit(name).alias("source"), "text", "label")
+        read_examples(each, options.beside_log(name in main)).select(
+            pl.lit(name).alias("source"), "text", "label"
+        )
         for name, each in zip(names, sources, strict=True)
     ]
     return pl.concat([earlier.filter(~pl.col("source").is_in(names)), *given])
