@@ -172,3 +172,13 @@ def test_trends_sum_by_week_and_mark_partial_periods(add, tmp_path):
     weeks = trends(work).filter(level="intent").select("partial", "traffic", "share")
     assert weeks.rows() == [(False, 14, 1.0), (True, 4, 1.0)]
     assert trends(work, "month").filter(level="cluster")["traffic"].sum() == 18
+
+
+def test_known_examples_that_have_moved_replace_their_earlier_copy(add, tmp_path):
+    (old := tmp_path / "old").mkdir()
+    (old / "known.csv").write_text("text,label\na,first\n")
+    add("log.csv", "a", "b", known=old / "known.csv")
+    known = old.rename(tmp_path / "new") / "known.csv"
+    known.write_text("text,label\na,renamed\n")
+    add("log.csv", "a", "b", known=known)
+    assert intentory.Workspace(tmp_path / "work").intents == ["renamed"]

@@ -77,7 +77,12 @@ def add_known(
         )
         for name, each in zip(names, sources, strict=True)
     ]
-    return pl.concat([earlier.filter(~pl.col("source").is_in(names)), *given])
+    # A file that is gone from its old place and comes under the same name has been moved.
+    files = {Path(name).name for name in names}
+    moved = [
+        s for s in earlier["source"].unique() if Path(s).name in files and not Path(s).exists()
+    ]
+    return pl.concat([earlier.filter(~pl.col("source").is_in([*names, *moved])), *given])
 
 
 def clicks_of(traffic: Traffic, queries: pl.DataFrame) -> pl.DataFrame:
