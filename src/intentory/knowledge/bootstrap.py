@@ -55,7 +55,7 @@ def bootstrap(
 ) -> Bootstrapped:
     """Mine examples of each relation from passages that mention related entities, and a log."""
     options = options or ReadOptions()
-    beside = options.beside_log()
+    beside = options.beside_log(main=log is None)
     facts, queries = read_graph(graph, beside), _queries(log, options)
     evidence = mine_passages(facts, read_passages(passages, beside))
     names = facts.names.join(roles_in(facts), on="node").rename({"role": "type"})
