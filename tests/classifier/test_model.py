@@ -209,6 +209,8 @@ def test_bad_input_is_named(fit):
         fit([(str(i), str(i)) for i in range(2001)])
     with pytest.raises(IntentoryError, match="item 1 is None"):
         fit().predict(["hello", None])
+    with pytest.raises(IntentoryError, match="not valid Unicode"):
+        fit().predict(["caf\udce9"])
     with pytest.raises(IntentoryError, match="2 texts but 1 labels"):
         fit_model(["a", "b"], ["a"], Recipe("fast"))
 

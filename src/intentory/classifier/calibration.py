@@ -60,7 +60,7 @@ def calibrate_multi(held: HeldOut) -> Decision:
 
 def above_noise(decision: Decision, scores: Floats) -> Decision:
     """Make `none` outscore random letters, whose `scores` are high if one intent is very broad."""
-    floor = min(float(scores.max()) + _MARGIN, _HIGHEST_NOISE)
+    floor = min(float(np.quantile(scores.max(axis=1), 0.95)) + _MARGIN, _HIGHEST_NOISE)
     return replace(decision, none_score=max(decision.none_score, floor))
 
 

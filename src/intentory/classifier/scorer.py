@@ -29,6 +29,13 @@ def listed_texts(texts: Iterable[str] | str) -> list[str]:
         if not issubclass(kind, str):
             at = next(i for i, text in enumerate(listed) if type(text) is kind)
             raise IntentoryError(f"Texts must be strings, but item {at} is {listed[at]!r:.60}.")
+    try:
+        "".join(listed).encode()
+    except UnicodeEncodeError as error:
+        near = error.object[max(error.start - 20, 0) : error.end]
+        raise IntentoryError(
+            f"A text is not valid Unicode, at {near!a}. It was probably not written as UTF-8."
+        ) from None
     return listed
 
 
