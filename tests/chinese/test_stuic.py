@@ -15,6 +15,7 @@ from intentory import IntentoryError
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.logistic import Logistic
 from intentory.classifier.stuic import terms_of
+from intentory.text.gazetteer import Entity, Gazetteer
 from intentory.text.parser import Parser
 from intentory.text.tags import Tags
 from intentory.text.target_words import read_queries
@@ -97,6 +98,10 @@ def test_mixed_text_and_numerals_keep_their_offsets(request, examples, tags, enc
         [(7, 17, "ＧＯＯＧＬＥ　ａｐｐ")],
         [(9, 13, "流量業務")],
     ]
+
+
+def test_a_numeral_can_be_an_entity():
+    assert Gazetteer({"三十": "金额"}).find(SPOKEN) == [Entity(5, 7, "三十", "金额")]
 
 
 def test_the_command_takes_a_parser_folder(parser, run, tmp_path, examples, tags):
