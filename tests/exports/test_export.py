@@ -115,3 +115,10 @@ def test_the_command(run, work):
     assert list(yaml.safe_load(piped)) == ["version", "nlu"]
     months = run("export", "work", "--format", "trends", "--period", "month", "-o", "-").stdout
     assert {line.split("\t")[0] for line in months.splitlines()} == {"period", "2026-03-01"}
+
+
+def test_private_sections_of_a_site_are_masked(tmp_path):
+    log = pl.DataFrame({"query": ["my orders"], "url": ["shop.example/ann@example.com/orders"]})
+    work = intentory.discover(log, tmp_path / "work", method="cim")
+    intentory.export(work, "clusters", tmp_path / "clusters.parquet")
+    assert "shop.example/<email>" in pl.read_parquet(tmp_path / "clusters.parquet")["top_sites"][0]

@@ -1,6 +1,7 @@
 """Nothing is counted twice, and the run says how it counted."""
 
 import logging
+import zipfile
 
 import polars as pl
 import pytest
@@ -126,6 +127,27 @@ def test_a_filter_can_be_widened_and_narrowed_again(add):
     for lang, expected in [("en", "a"), ("*", "ab"), ("en", "a")]:
         counts, _ = add("log.csv", "a,en", "b,de", header="query,lang", where={"lang": lang})
         assert counts == dict.fromkeys(expected, 1)
+
+
+def test_a_log_rotated_within_a_day_keeps_both_parts_of_it(add):
+    add("chat.csv", "2026-03-01,a,1", "2026-03-02,morning,1", header=DATED)
+    counts, said = add("chat.csv", "2026-03-02,evening,1", header=DATED)
+    assert counts == {"a": 1, "morning": 1, "evening": 1}
+    assert "both count" in said
+    grown = add("chat.csv", "2026-03-02,evening,1", "2026-03-03,a,1", header=DATED)[0]
+    assert grown == counts | {"a": 2}
+    whole_day = add("chat.csv", "2026-03-02,morning,2", "2026-03-02,evening,2", header=DATED)[0]
+    assert whole_day == {"a": 2, "morning": 2, "evening": 2}
+
+
+def test_two_tables_of_one_file_both_count(tmp_path):
+    with zipfile.ZipFile(log := tmp_path / "log.zip", "w") as archive:
+        for sheet in ("web", "app"):
+            archive.writestr(f"{sheet}.csv", f"{DATED}\n2026-03-01,{sheet},1\n2026-03-02,{sheet},1")
+    for sheet in ("web", "app"):
+        options = ReadOptions(sheet=sheet)
+        work = intentory.discover(log, tmp_path / "work", method="cim", options=options)
+    assert work.queries["count"].to_list() == [2, 2]
 
 
 def test_a_lightly_edited_file_replaces_itself(add):

@@ -72,11 +72,7 @@ def _named(state: State) -> pl.DataFrame:
     has_intent = pl.col("status").is_in(["known", "named"])
     name = pl.when(has_intent).then(pl.coalesce("intent", "covered_by")).otherwise("suggested_name")
     kept = state.clusters.filter(pl.col("status") != "discarded")
-    return kept.with_columns(name=name.map_batches(_masked, pl.String))
-
-
-def _masked(texts: pl.Series) -> pl.Series:
-    return pl.Series([mask(text) for text in texts], dtype=pl.String)
+    return kept.with_columns(name=name.map_elements(mask, pl.String))
 
 
 def _topics(state: State) -> list[dict[str, Any]]:

@@ -70,13 +70,15 @@ class Traffic:
             log.info(f"{Path(new.name).name} has been read before, so it adds nothing.")
             return False
         earlier = self._take_back(new, rivals, copies)
-        kin = [*earlier, *(entry for entry in rivals if self._is_kin(entry, new))]
+        namesakes = [entry for entry in self.entries if _same_place(entry, new)]
+        by_path = [] if any(self._is_cut(entry, new) for entry in namesakes) else namesakes
+        kin = [*earlier, *(e for e in rivals if e in by_path or self._is_kin(e, new))]
         if source:  # an earlier log of no named source joins this one only if it plainly repeats
             kin = [entry for entry in kin if entry.name == new.name or _same_days(entry, new)]
         number = len(self.entries) + 1
         own = source or (kin[-1].source if kin else f"#{number}")
         self._drop_days({own, *(entry.source for entry in kin)}, new, together)
-        if not (source or kin):
+        if not source and not any(entry.days.keys() & new.days.keys() for entry in kin):
             self._note_shared_days(new)
         entry = Entry(number, new.name, own, new.rows, new.checksum, new.days, new.file)
         new.traffic.sink_parquet(self._file(entry))
@@ -88,7 +90,7 @@ class Traffic:
         """Empty the entries whose rows the new log brings again, and give them."""
         name = Path(new.name).name
         others = [entry for entry in rivals if entry not in copies]
-        namesakes = [entry for entry in others if entry.name == new.name and entry.file]
+        namesakes = [entry for entry in others if _same_place(entry, new)]
         stale = [entry for entry in namesakes if self._is_redone(entry, new)]
         held = [e for e in others if (e.rows, e.checksum) in new.holds and e not in stale]
         if stale:
@@ -108,8 +110,7 @@ class Traffic:
     def _is_redone(self, entry: Entry, new: Tally) -> bool:
         """Whether a log at the entry's path is that file read another way, or lightly edited."""
         assert entry.file is not None
-        if new.file is None or new.file["sheet"] != entry.file["sheet"]:
-            return False
+        assert new.file is not None
         if new.file["options"] != entry.file["options"] and starts_with(new.name, entry.file):
             return True
         if entry.days or new.days or (entry.rows, entry.checksum) in new.holds:
@@ -120,9 +121,14 @@ class Traffic:
         )
         return _share(old, fresh) >= _RECURRING
 
+    def _is_cut(self, entry: Entry, new: Tally) -> bool:
+        """Whether the new log goes on within the entry's last day, as a rotated one does."""
+        meet = bool(entry.days and new.days) and max(entry.days) == min(new.days)
+        return meet and self._recurring(entry, new) < _RECURRING
+
     def _is_kin(self, entry: Entry, new: Tally) -> bool:
-        """The same path is the same source. So is a file whose shared days show that it is."""
-        if (entry.name == new.name and new.file) or _same_days(entry, new):
+        """Whether the shared days show that two logs have one source."""
+        if _same_days(entry, new):
             return True
         alike = entry.number <= self._earlier and _undated(entry.name) == _undated(new.name)
         return alike and self._recurring(entry, new) >= _RECURRING
@@ -172,6 +178,13 @@ class Traffic:
 
     def _file(self, entry: Entry) -> Path:
         return self._folder / f"{entry.number}.parquet"
+
+
+def _same_place(entry: Entry, new: Tally) -> bool:
+    """The same path, and the same sheet in it. Frames and pipes have no place."""
+    if entry.file is None or new.file is None:
+        return False
+    return (entry.name, entry.file["sheet"]) == (new.name, new.file["sheet"])
 
 
 def _same_days(entry: Entry, new: Tally) -> bool:
