@@ -20,7 +20,7 @@ from intentory.workers import Workers, workers_at
 from intentory.workspace.clustering import METHODS, Job
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.intake import add_known, add_logs, clicks_of, read_logs
-from intentory.workspace.placing import place, release, sample_of, staying_clusters
+from intentory.workspace.placing import job_tables, place, release, staying_clusters
 from intentory.workspace.report import write_report
 from intentory.workspace.sampling import SAMPLE, choose_sample
 from intentory.workspace.snapshot import OWN_ENCODER, Settings, Snapshot, write_snapshot
@@ -94,7 +94,7 @@ def discover(
         if state:
             staying = staying_clusters(state, settings, lexicon, clusters, grew)
         queries, all_clicks = release(queries, staying), clicks_of(traffic, queries)
-        chosen, clicks = sample_of(queries, all_clicks)
+        chosen, clicks = job_tables(queries, all_clicks)
         new_ids = Decisions(store.path).new_cluster_ids
         job = Job(chosen, clicks, examples, staying, lexicon, vectors, settings, clusters, new_ids)
         queries, described = place(job, queries, all_clicks, workers)

@@ -38,7 +38,7 @@ def release(queries: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def sample_of(queries: pl.DataFrame, clicks: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def job_tables(queries: pl.DataFrame, clicks: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The chosen queries and their clicks, as a Job takes them."""
     chosen = queries.filter("chosen").sort("key")
     clicks = clicks.join(chosen, on="row").select("key", "site", "clicks").sort(pl.all())

@@ -2,11 +2,12 @@
 
 import io
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -72,7 +73,8 @@ def _answered(task: _Task, table: Table) -> Iterator[pl.DataFrame]:
     for rows in (rows for batch in table.batches() for rows in batch.iter_slices(_STEP)):
         texts = rows.select(table.text(column).fill_null("")).to_series().to_list()
         found = model.answers(texts, threshold=task.threshold)
-        answers: list[Sequence[object]] = [found.intent, found.confidence, found.best_guess]
+        confidence = pl.Series(found.confidence, dtype=pl.Float64).round(6)
+        answers: list[Any] = [found.intent, confidence, found.best_guess]
         if (gazetteer := model.lexicon.entities) is not None:
             entities = map(gazetteer.find, texts)
             answers.append(["|".join(f"{e.type}:{e.value}" for e in each) for each in entities])

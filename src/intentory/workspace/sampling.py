@@ -23,7 +23,7 @@ def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.Series:
     order = order.sort(pl.col("fitted").not_(), "luck", "key")
     new, old = order.filter(pl.col("fitted").is_null()), order.drop_nulls("fitted")
     places = min(len(new), max(size // 2, size - len(old)))
-    encoded = old.filter("fitted")
+    encoded = old if old["fitted"].sum() < size - places else old.filter("fitted")
     chosen = [
         _heavy_and_tail(new, places),
         _heavy_and_tail(encoded, size - places),
