@@ -45,7 +45,7 @@ def test_a_later_log_is_sampled_for_what_is_new(tmp_path, encoder):
 def test_clicks_place_the_queries_that_words_cannot(tmp_path, encoder):
     log = long_log("refund", "password").with_columns(url=pl.col("label") + ".example", count=9)
     mute = pl.DataFrame(
-        {"label": ["refund", "password"] * 10, "query": [f"zq{n}" for n in range(20)]}
+        {"label": ["refund", "password"] * 10, "query": list("αβγδεζηθικλμνξοπρστυ")}
     ).with_columns(count=1, url=pl.col("label") + ".example")
     work = intentory.discover(
         pl.concat([log, mute]), tmp_path, method="cim", clusters=2, sample=200
