@@ -35,7 +35,8 @@ def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
     scores, rest = np.ones(len(free)), np.ones(len(free), bool)
     room = None if job.total is None else job.total - len(job.earlier)
     names: dict[int, str] = {}
-    for name, group in _groups_by_rule(job, junk, len(intents)):
+    groups = dict(_groups_by_rule(job, junk, len(intents)))
+    for name, group in groups.items():
         rest &= ~group
         if (joining := group & free).any():
             clusters[joining] = home = _home(job, group) or -len(free) - len(names) - 1
@@ -49,7 +50,7 @@ def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
         )
         clusters[rest & free] = fit.clusters[free[rest]]
         scores[rest], covered, centres = fit.scores, fit.covered, fit.centres
-    scores[junk] = JUNK_SCORE
+    scores[junk & ~groups.get(_ENTITY, np.zeros_like(junk))] = JUNK_SCORE
 
     queries = job.queries.with_columns(
         cluster=clusters, score=pl.col("score").fill_null(pl.Series(scores.round(4)))
@@ -89,7 +90,7 @@ def _groups_by_rule(job: Job, junk: Bools, known: int) -> list[tuple[str, Bools]
     if (entities := job.lexicon.entities) is not None:
         bare = np.array([entities.is_only_entity(text) for text in job.queries["text"]], bool)
         groups.append((_ENTITY, bare))
-        junk &= ~bare  # a film may be called 1917
+        junk = junk & ~bare  # a film may be called 1917
     if job.total is None or junk.mean() * job.total > 0.25:
         groups.append((_JUNK, junk))
     groups = [(name, group) for name, group in groups if group.any()]
