@@ -1,5 +1,6 @@
 """What labels and their origins look like, in files and in memory."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 NONE = "none"  # no intent applies
@@ -16,6 +17,11 @@ def split_labels(label: str) -> tuple[str, ...]:
     """The intents in a label cell, in order and without repeats; empty for `none`."""
     names = (name.strip() for name in label.split(SEPARATOR))
     return tuple(dict.fromkeys(name for name in names if name and name.lower() != NONE))
+
+
+def intents_in(labels: Iterable[str]) -> set[str]:
+    """Every intent that these label cells name."""
+    return {intent for label in set(labels) for intent in split_labels(label)}
 
 
 def join_labels(intents: tuple[str, ...]) -> str:

@@ -21,7 +21,7 @@ from intentory.classifier.scorer import Recipe as Recipe
 from intentory.classifier.scorer import Scorer, listed_texts, prepare
 from intentory.encoder import choose_encoder, encode
 from intentory.errors import IntentoryError
-from intentory.labels import Origin, split_labels
+from intentory.labels import Origin, intents_in, split_labels
 from intentory.progress import log
 
 _BY_SIGN = Decision(multi_label=True, sharpness=None, none_score=0.5, threshold=0.5 + 1e-6)
@@ -97,7 +97,7 @@ def _gather(
 
 
 def _intents(labels: list[str]) -> list[str]:
-    intents = sorted({intent for label in set(labels) for intent in split_labels(label)})
+    intents = sorted(intents_in(labels))
     if not intents:
         raise IntentoryError("No example has an intent. Label some, or name some clusters.")
     if len(intents) > limits.INTENTS:

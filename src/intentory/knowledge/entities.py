@@ -14,8 +14,8 @@ from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.common_words import is_common, substance
 from intentory.knowledge.weighing import sample_of, weigh
 from intentory.progress import log
-from intentory.text.characters import HAN
 from intentory.text.gazetteer import Gazetteer
+from intentory.text.language import mostly_chinese
 from intentory.text.names import written
 
 _CALLED_SO = 5  # different entities that must follow "the WORD" for it to name their type
@@ -36,8 +36,7 @@ def build_gazetteer(source: Source, texts: Sequence[str], options: ReadOptions) 
 
 def plain_type(texts: Sequence[str]) -> str:
     """The word for an entity of no known type, in the language of the texts."""
-    sample = sample_of(texts, 1000)
-    return "物品" if 2 * sum(bool(HAN.search(text)) for text in sample) > len(sample) else "item"
+    return "物品" if mostly_chinese(sample_of(texts, 1000)) else "item"
 
 
 def _type_words(

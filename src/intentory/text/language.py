@@ -1,6 +1,9 @@
 """Telling English from the rest, well enough to choose an encoder."""
 
 import re
+from collections.abc import Sequence
+
+from intentory.text.characters import HAN
 
 
 def _words(text: str) -> frozenset[str]:
@@ -35,3 +38,7 @@ def is_foreign(text: str) -> bool:
     found = _LETTERS.findall(text)
     foreign = sum(word in _FOREIGN or not word.isascii() for word in found)
     return foreign > 2 * sum(word in _ENGLISH for word in found)
+
+
+def mostly_chinese(texts: Sequence[str]) -> bool:
+    return 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)

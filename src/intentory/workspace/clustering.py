@@ -12,7 +12,7 @@ from intentory.discovery.describe import DESCRIPTION, describe
 from intentory.discovery.layout import layout
 from intentory.discovery.naming import TERMS, public_words
 from intentory.errors import IntentoryError
-from intentory.labels import split_labels
+from intentory.labels import intents_in
 from intentory.text.junk import is_junk
 from intentory.workspace.fitting import Job as Job
 from intentory.workspace.fitting import fit_queries, loose
@@ -27,7 +27,7 @@ def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
 
     A query that has a cluster keeps it, and its score.
     """
-    intents = {intent for label in job.known["label"].unique() for intent in split_labels(label)}
+    intents = intents_in(job.known["label"])
     _check_total(job, len(intents))
     free = job.queries["cluster"].is_null().to_numpy()
     clusters = job.queries["cluster"].fill_null(0).to_numpy().copy()

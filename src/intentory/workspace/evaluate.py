@@ -18,7 +18,7 @@ from intentory.evaluation.result import Evaluation
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.tables import Source, source_name
-from intentory.labels import Origin, split_labels
+from intentory.labels import Origin, intents_in
 from intentory.progress import log
 from intentory.storage import kind_of
 from intentory.text.key import query_key
@@ -110,7 +110,7 @@ def _test(
             f"{seen:,} of {len(texts):,} test texts were in the training data, which flatters the "
             + ("figures." if rest is None else f"figures. On the others, accuracy is {rest:.1%}.")
         )
-    named = {name for label in set(labels) for name in split_labels(label)}
+    named = intents_in(labels)
     if unknown := sorted(named - set(model.intents)):
         notes.append(
             f"The model lacks {len(unknown):,} of the test intents, so their rows count as wrong: "

@@ -7,7 +7,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.knowledge.extension import missing_labels
-from intentory.labels import NONE, SEPARATOR, Origin, join_labels, split_labels
+from intentory.labels import NONE, SEPARATOR, Origin, intents_in, join_labels, split_labels
 from intentory.text.key import query_key
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
@@ -39,7 +39,7 @@ def examples_of(work: Workspace, per_intent: int | None = None) -> pl.DataFrame:
     sure = decided.filter(pl.col("origin") == Origin.INFERRED, pl.col("score") >= _SURE)
     combine = given["label"].str.contains(SEPARATOR, literal=True).any()
     # Where intents combine, a known example in a new cluster has both labels.
-    known = {intent for label in given["label"].unique() for intent in split_labels(label)}
+    known = intents_in(given["label"])
     is_new = ~pl.col("label").is_in([*known, NONE]) & combine
     members = sure.filter(is_new | ~pl.col("key").is_in(given["key"].implode()))
     inferred = _representatives(members, per_intent, lexicon)

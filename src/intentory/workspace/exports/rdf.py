@@ -1,16 +1,14 @@
 """The accepted new intents as Turtle that extends the knowledge graph (the paper's Figure 2b)."""
 
 import os
-import sys
 from collections import Counter
-from pathlib import Path
 from urllib.parse import quote
 
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.labels import split_labels
-from intentory.storage import atomic_file
+from intentory.formats.writing import write_bytes
+from intentory.labels import intents_in, split_labels
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.privacy import mask
 from intentory.workspace.decisions import DISCARD
@@ -31,12 +29,7 @@ _ACTS_ON = 0.1  # of those, that must name an entity of the type
 
 def write_rdf(work: Workspace, target: str | os.PathLike[str]) -> None:
     """Each intent is a property whose domain is the type of entity that it acts on."""
-    turtle = _turtle(work)
-    if target == "-":
-        sys.stdout.buffer.write(turtle)
-        return
-    with atomic_file(Path(target)) as scratch:
-        scratch.write_bytes(turtle)
+    write_bytes(_turtle(work), target)
 
 
 def _turtle(work: Workspace) -> bytes:
@@ -69,7 +62,7 @@ def _turtle(work: Workspace) -> bytes:
 
 def _new_intents(work: Workspace) -> dict[str, pl.DataFrame]:
     """The queries of each, the surest first."""
-    known = {intent for label in work.snapshot.known["label"] for intent in split_labels(label)}
+    known = intents_in(work.snapshot.known["label"])
     named = work.queries.filter(pl.col("intent") != DISCARD)
     named = named.sort(pl.col("score").round(1), "count", "key", descending=[True, True, False])
     labels: dict[str, list[str]] = {}

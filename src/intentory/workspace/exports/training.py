@@ -12,7 +12,7 @@ from intentory.formats.rasa import domain_lines, dump_rasa, why_not_rasa
 from intentory.formats.writing import write_bytes
 from intentory.labels import NONE, Origin
 from intentory.progress import log
-from intentory.text.characters import HAN
+from intentory.text.language import mostly_chinese
 from intentory.workspace.examples import examples_of
 from intentory.workspace.exports.tables import masked
 from intentory.workspace.workspace import Workspace
@@ -82,8 +82,7 @@ def _fitting(rows: Rows, format: str, skip_unfit: bool) -> Rows:
 
 def _language(rows: Rows, asked: str | None) -> str:
     if asked is None:
-        chinese = 2 * sum(bool(HAN.search(text)) for text, _ in rows) > len(rows)
-        asked = "zh-cn" if chinese else "en"
+        asked = "zh-cn" if mostly_chinese([text for text, _ in rows]) else "en"
         log.info(f"The agent's language is `{asked}`; --language names another.")
     if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,4})?", asked.lower()):
         raise IntentoryError(f"--language takes a code such as en, es or zh-cn, not `{asked}`.")

@@ -9,7 +9,7 @@ import polars as pl
 
 from intentory.arrays import Ints
 from intentory.errors import IntentoryError
-from intentory.labels import NONE, Origin, split_labels
+from intentory.labels import NONE, Origin, intents_in
 from intentory.workspace.decisions import DISCARD, Action, Topic, latest, settled, standing
 from intentory.workspace.review.coverage import STATUS
 from intentory.workspace.review.placement import Placement
@@ -68,8 +68,7 @@ class State:
 
     @cached_property
     def known_intents(self) -> set[str]:
-        labels = self.snapshot.known["label"].drop_nulls().unique()
-        return {name for label in labels for name in split_labels(label)}
+        return intents_in(self.snapshot.known["label"].drop_nulls())
 
     @cached_property
     def intents(self) -> list[str]:
