@@ -46,8 +46,22 @@ def _best_term(starts: Ints, rows: Ints, weights: Floats) -> int:
             totals[1, k] -= min(weights[row, k], zero)
     all_plus, all_minus = totals[0].astype(np.float32), totals[1].astype(np.float32)
     plus, minus = np.zeros(intents, np.float32), np.zeros(intents, np.float32)
+    # sqrt((P - p)(M - m)) >= sqrt(PM) (1 - p/P - m/M), which bounds what each example can save.
+    ratio = np.sqrt((totals[1] + _NEGLIGIBLE) / (totals[0] + _NEGLIGIBLE))
+    inverse, unsplit = 1 / ratio, np.sqrt(totals[0] * totals[1]).sum()
+    saves = np.zeros(len(weights))
+    for row in range(len(weights)):
+        most = 0.0
+        for k in range(intents):
+            most += max(weights[row, k], zero) * ratio[k] - min(weights[row, k], zero) * inverse[k]
+        saves[row] = most
     best, least = 0, np.float32(2)
     for term in range(len(starts) - 1):
+        lowest = unsplit
+        for at in range(starts[term], starts[term + 1]):
+            lowest -= saves[rows[at]]
+        if lowest > least:  # most terms are too rare to win
+            continue
         plus[:], minus[:] = zero, zero
         for at in range(starts[term], starts[term + 1]):
             example = weights[rows[at]]
