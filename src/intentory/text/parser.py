@@ -69,7 +69,7 @@ def _spacy() -> ModuleType:
         import spacy
     except ImportError:
         raise IntentoryError(
-            "The method stuic needs spaCy. Run `pip install 'intentory[parser]'`, and before "
-            f"training, `python -m spacy download {_NAME}`."
+            "The method stuic needs spaCy. In the checkout, run `pip install '.[parser]'`, and "
+            f"before training, `python -m spacy download {_NAME}`."
         ) from None
     return spacy
