@@ -11,6 +11,8 @@ SAMPLE = Path(os.path.relpath(Path(__file__).parent))
 # In place of a person's review: the cluster that holds the query gets the name.
 NAMES = {
     "book a repair": "book_repair",
+    "bike service": "book_repair",
+    "fix my bike": "book_repair",
     "frame size guide": "frame_size",
     "ebike battery not charging": "battery_trouble",
     "pay monthly": "pay_monthly",

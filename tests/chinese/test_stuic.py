@@ -122,7 +122,7 @@ def test_a_missing_parser_gives_the_fixing_command(monkeypatch, tmp_path, exampl
     with pytest.raises(IntentoryError, match="spacy download zh_core_web_sm"):
         intentory.train(examples, method="stuic", tags=tags)
     monkeypatch.setitem(sys.modules, "spacy", None)
-    with pytest.raises(IntentoryError, match=r"intentory\[parser\]"):
+    with pytest.raises(IntentoryError, match=r"pip install '\.\[parser\]'"):
         intentory.train(examples, method="stuic", tags=tags)
 
 
