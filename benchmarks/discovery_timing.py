@@ -4,9 +4,22 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.common import COMMAND, ROOT, measured, parser, print_table, read
+import polars as pl
+
+from benchmarks.common import COMMAND, ROOT, matched_accuracy, measured, parser, print_table, read
+from intentory.text.key import query_key
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def told_the_count(data, folder):
+    """Accuracy on the test rows, of what the command exports when it is given the true count."""
+    work, table = folder / "told", folder / "queries.parquet"
+    measured(*COMMAND, "discover", folder / "log.csv", "-o", work, "--clusters", 77)
+    measured(*COMMAND, "export", work, "--format", "queries", "-o", table)
+    placed = {query_key(text): to for text, to in pl.read_parquet(table)["text", "cluster"].rows()}
+    test = read(data, "banking77", "test")
+    return matched_accuracy(test["label"], (placed[query_key(text)] for text in test["text"]))
 
 
 def main():
@@ -19,6 +32,7 @@ def main():
         rows.head(50).write_csv(folder / "few.csv")
         measured(*COMMAND, "discover", folder / "few.csv", "-o", folder / "few")  # fetches `small`
         ours = measured(*COMMAND, "discover", folder / "log.csv", "-o", folder / "work")
+        print(f"Accuracy with --clusters 77: {100 * told_the_count(given.data, folder):.1f}")
     script = ROOT / "benchmarks/peers/bertopic_topics.py"
     theirs = measured(given.peers, script, stdin=json.dumps(job))
     print_table(

@@ -1,3 +1,3 @@
-from intentory.cli import main
+from intentory.cli import run
 
-main()
+run()

@@ -1,6 +1,7 @@
 """The `intentory` command: one module for each verb. Heavy imports wait until a verb runs."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -43,3 +44,14 @@ def main() -> None:
     except (IntentoryError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+
+
+def run() -> None:
+    """`main` as a process. Freeing a tokenizer and the libraries would add 0.3 s to a success."""
+    try:
+        main()
+    except SystemExit as end:
+        if end.code:
+            raise
+    sys.stdout.flush()
+    os._exit(0)

@@ -5,7 +5,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -40,7 +40,7 @@ class OnnxEncoder:
 
     def encode(self, texts: list[str]) -> Floats:
         """Shape (len(texts), dimensions)."""
-        session, tokens = self._session, self._tokenize(texts)
+        (_, session), tokens = self._loaded, self._tokenize(texts)
         vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
 
         def work(rows: list[int]) -> None:
@@ -80,28 +80,29 @@ class OnnxEncoder:
         return OnnxEncoder, (self.folder,)
 
     def _tokenize(self, texts: list[str]) -> list[list[Any]]:
-        return [self._tokenizer.encode(text).ids for text in texts]
+        tokenizer, _ = self._loaded
+        return [tokenizer.encode(text).ids for text in texts]
 
     @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
+    def _loaded(self) -> tuple[Any, Any]:
+        return _load(self.folder, self.identity, self._max_tokens)
 
-        tokenizer = Tokenizer.from_file(str(self.folder / TOKENIZER))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(self._max_tokens)
-        return tokenizer
 
-    @cached_property
-    def _session(self) -> Any:
-        import onnxruntime
+@lru_cache(1)  # one call after another in Python mostly wants the same encoder
+def _load(folder: Path, _identity: str, max_tokens: int) -> tuple[Any, Any]:
+    """The tokenizer and the session."""
+    import onnxruntime
+    from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # lengths vary from text to text
-        return onnxruntime.InferenceSession(
-            str(self.folder / GRAPH), options, providers=["CPUExecutionProvider"]
-        )
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # lengths vary from text to text
+    session = onnxruntime.InferenceSession(folder / GRAPH, options, ["CPUExecutionProvider"])
+    tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(max_tokens)
+    return tokenizer, session
 
 
 def _packs(lengths: list[int], threads: int) -> list[list[int]]:
