@@ -40,10 +40,12 @@ def test_long_run_frequencies_match_the_enumerated_posterior(clamped):
     assert np.abs(frequencies - exact / exact.sum()).sum() / 2 < 0.02
 
 
-def test_a_very_long_text_keeps_a_proper_posterior():
+@pytest.mark.parametrize("beta", [0.1, 1e-10])
+def test_a_very_long_text_keeps_a_proper_posterior(beta):
     words = np.random.default_rng(0).poisson(0.05, (20, 5_000))
     words[0] += 10
-    chain = Chain(csr_array(words), csr_array((20, 0)), np.full(20, -1), 4, Priors(), seed=0)
+    priors = Priors(beta_words=beta)
+    chain = Chain(csr_array(words), csr_array((20, 0)), np.full(20, -1), 4, priors, seed=0)
     np.testing.assert_allclose(chain.run(10).sum(axis=1), 1, rtol=1e-5)
 
 

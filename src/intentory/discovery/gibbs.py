@@ -58,7 +58,9 @@ class Chain:
     def score(self, words: Sparse, clicks: Sparse) -> Floats:
         """Posteriors of other queries under the current counts, which stay as they are."""
         terms, sites = (
-            make_view(matrix, 0, view.beta)._replace(counts=view.counts, totals=view.totals)
+            make_view(matrix, 0, view.beta)._replace(
+                counts=view.counts, totals=view.totals, by_fours=view.by_fours
+            )
             for matrix, view in zip((words, capped(clicks)), self.views, strict=True)
         )
         free = np.full(words.shape[0], -1)

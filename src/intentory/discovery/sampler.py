@@ -16,7 +16,7 @@ from numba import njit
 
 from intentory.arrays import Floats, Ints, Sparse
 
-_LANES = 16  # intents are padded to a multiple of this, so that their loop is all vector code
+_LANES = 8  # intents are padded to a multiple of this, so that their loop is all vector code
 _RESCALE_EVERY = 12  # factors of a view; each is above 1e-12, so float64 cannot underflow
 
 
@@ -27,6 +27,7 @@ class View(NamedTuple):
     counts: Floats  # (tokens, padded intents): so the loop over intents is contiguous
     totals: Floats  # (padded intents,)
     beta: float
+    by_fours: bool  # whether a product of four factors is sure to fit a float32
 
 
 def make_view(matrix: Sparse, intents: int, beta: float) -> View:
@@ -37,9 +38,9 @@ def make_view(matrix: Sparse, intents: int, beta: float) -> View:
     above = beta + np.arange(len(tokens)) - np.repeat(np.cumsum(repeats) - repeats, repeats)
     width = -(-intents // _LANES) * _LANES
     counts = np.zeros((max(matrix.shape[1], 1), width), np.float32)
-    return View(
-        starts, tokens, above.astype(np.float32), counts, np.zeros(width, np.float32), float(beta)
-    )
+    most, totals = len(tokens) + len(counts) * beta, np.zeros(width, np.float32)
+    by_fours = bool(most < 1e9 and beta > 1e-9 * max(most, 1))
+    return View(starts, tokens, above.astype(np.float32), counts, totals, float(beta), by_fours)
 
 
 @njit(cache=True, inline="always")
@@ -51,32 +52,53 @@ def _tally(view: View, query: int, intent: int, change: float) -> None:
 
 @njit(cache=True, inline="always")
 def _weigh(view: View, query: int, weights: Floats) -> None:
-    """Multiply `weights` by the view's factors, two tokens to a division."""
-    tokens, counts, totals = view.tokens, view.counts, view.totals
-    first, end = view.starts[query], view.starts[query + 1]
-    for at in range(first, end, 2):
-        one, above = tokens[at], view.above[at]
+    """Multiply `weights` by the view's factors, four tokens to a division where it can."""
+    tokens, counts, totals, above = view.tokens, view.counts, view.totals, view.above
+    first = at = view.starts[query]
+    end = view.starts[query + 1]
+    one, two, three = np.float32(1), np.float32(2), np.float32(3)
+    while at < end:
         below = np.float32(len(counts) * view.beta + at - first)
-        if at + 1 < end:
-            two, over, under = tokens[at + 1], view.above[at + 1], below + np.float32(1)
+        if view.by_fours and at + 4 <= end:
+            a, b, c, d = tokens[at], tokens[at + 1], tokens[at + 2], tokens[at + 3]
+            p, q, r, s = above[at], above[at + 1], above[at + 2], above[at + 3]
             for k in range(len(weights)):
-                top = (counts[one, k] + above) * (counts[two, k] + over)
-                weights[k] *= top / ((totals[k] + below) * (totals[k] + under))
+                top = (counts[a, k] + p) * (counts[b, k] + q)
+                top *= (counts[c, k] + r) * (counts[d, k] + s)
+                n = totals[k] + below
+                weights[k] *= top / (n * (n + one) * (n + two) * (n + three))
+            at += 4
         else:
+            a, p = tokens[at], above[at]
             for k in range(len(weights)):
-                weights[k] *= (counts[one, k] + above) / (totals[k] + below)
-        if (at - first) % _RESCALE_EVERY == _RESCALE_EVERY - 2:
-            _rescale(weights)
+                weights[k] *= (counts[a, k] + p) / (totals[k] + below)
+            at += 1
+        if (at - first) % _RESCALE_EVERY == 0:
+            scale = 1 / _sum(weights)
+            for k in range(len(weights)):
+                weights[k] *= scale
 
 
 @njit(cache=True, inline="always")
-def _rescale(weights: Floats) -> None:
+def _sum(weights: Floats) -> float:
     total = 0.0
     for k in range(len(weights)):
         total += weights[k]
-    scale = 1 / total
-    for k in range(len(weights)):
-        weights[k] *= scale
+    return total
+
+
+@njit(cache=True, inline="always")
+def _pick(weights: Floats, left: float, count: int) -> int:
+    """The intent at which the running sum passes `left`, looking four at a time."""
+    at = 0
+    while at + 4 < count:
+        four = (weights[at] + weights[at + 1]) + (weights[at + 2] + weights[at + 3])
+        if left < four:
+            break
+        at, left = at + 4, left - four
+    while at + 1 < count and left >= weights[at]:
+        at, left = at + 1, left - weights[at]
+    return at
 
 
 @njit(cache=True, fastmath=True, error_model="numpy", nogil=True)
@@ -110,16 +132,13 @@ def sweep(
                 weights[k] = sizes[k] + alpha
             _weigh(words, query, weights)
             _weigh(clicks, query, weights)
-            _rescale(weights)
+            total = _sum(weights)
             if len(posteriors):
                 for k in range(len(sizes)):
-                    posteriors[query, k] += weights[k]
+                    posteriors[query, k] += weights[k] / total
             if draws[query] < 0:
                 continue
-            intent, left = 0, draws[query] - weights[0]
-            while left >= 0 and intent < len(sizes) - 1:
-                intent += 1
-                left -= weights[intent]
+            intent = _pick(weights, draws[query] * total, len(sizes))
         intents[query] = intent
         sizes[intent] += 1
         _tally(words, query, intent, 1.0)
