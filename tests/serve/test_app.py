@@ -11,6 +11,7 @@ import intentory
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.logs import read_log
 from intentory.storage import Store
+from intentory.web.serve import messages
 from intentory.web.serve.app import create_app
 from intentory.web.serve.rejected import RejectedLog
 from intentory.web.serve.run import token_for
@@ -58,6 +59,15 @@ def test_single_and_batch_answers_are_the_models(client, models):
     alone = client.post("/predict", json={"text": texts[31]}).json()
     assert alone["intents"] == batch[31]["intents"] == ["refund"]
     assert client.post("/predict/batch", json={"texts": []}).json() == {"predictions": []}
+
+
+@pytest.mark.parametrize(
+    ("route", "shape"), [("/predict", messages.Answer), ("/model/parse", messages.RasaAnswer)]
+)
+def test_an_answer_has_the_shape_that_openapi_promises(client, route, shape):
+    answer = client.post(route, json={"text": "refund my Acme Kettle"})
+    assert answer.json()["entities"]
+    assert shape.model_validate_json(answer.content, strict=True).model_dump() == answer.json()
 
 
 def test_a_threshold_comes_from_the_request_then_the_server(folder):

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from intentory.arrays import Floats
 from intentory.labels import join_labels
 from intentory.text.gazetteer import Entity
@@ -49,6 +47,7 @@ class Prediction:
     def ranking(self) -> tuple[tuple[str, float], ...]:
         """The ten likeliest intents with their probabilities, best first."""
         chances, names = self._answers.probabilities[self._row], self._answers.names
-        ranked = [(names[i], float(chances[i])) for i in np.argsort(-chances)[:_RANKED]]
+        top = (-chances).argsort()[:_RANKED]
+        ranked = zip(map(names.__getitem__, top.tolist()), chances[top].tolist(), strict=True)
         others = [pair for pair in ranked if pair[0] != self.best_guess]  # it may be in a tie
         return ((self.best_guess, self.confidence), *others)[:_RANKED]

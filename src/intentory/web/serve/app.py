@@ -47,21 +47,21 @@ def create_app(service: Service, token: str | None = None) -> FastAPI:
         """Classify one text."""
         asked = await parsed(request, m.One)
         [answered] = await service.answer([asked.text], asked.threshold)
-        return reply(m.Answer.of(answered))
+        return reply(m.answer(answered))
 
     @app.post("/predict/batch", **_described(m.Several, m.Answers))
     async def predict_batch(request: Request) -> Response:
         """Classify several texts. The answers are in the same order."""
         asked = await parsed(request, m.Several)
         answers = await service.answer(asked.texts, asked.threshold)
-        return reply(m.Answers(predictions=[m.Answer.of(each) for each in answers]))
+        return reply({"predictions": list(map(m.answer, answers))})
 
     @app.post("/model/parse", **_described(m.RasaMessage, m.RasaAnswer))
     async def parse(request: Request) -> Response:
         """Classify one text, for clients of Rasa."""
         asked = await parsed(request, m.RasaMessage)
         [answered] = await service.answer([asked.text], None)
-        return reply(m.RasaAnswer.of(answered))
+        return reply(m.rasa_answer(answered))
 
     @app.get("/model")
     async def model() -> m.About:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -28,8 +29,8 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def reply(body: BaseModel, status: int = 200) -> Response:
-    return Response(body.model_dump_json(), status, media_type="application/json")
+def reply(body: object, status: int = 200) -> Response:
+    return Response(to_json(body), status, media_type="application/json")
 
 
 def failure(code: int, message: str) -> Response:

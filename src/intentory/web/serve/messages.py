@@ -1,7 +1,7 @@
 """The bodies of requests and answers, in our own shape and in Rasa's."""
 
 from importlib.metadata import version
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -57,22 +57,6 @@ class Answer(BaseModel):
     entities: list[Entity] = Field(description="Names from the model's gazetteer.")
     model: str = Field(description="The version that answered.")
 
-    @classmethod
-    def of(cls, answered: Answered) -> Self:
-        found = answered.prediction
-        return cls.model_validate(
-            {
-                "text": found.text,
-                "intent": found.intent,
-                "intents": found.intents,
-                "confidence": found.confidence,
-                "best_guess": found.best_guess,
-                "ranking": _ranking(answered),
-                "entities": _entities(answered),
-                "model": answered.version,
-            }
-        )
-
 
 class Answers(BaseModel):
     predictions: list[Answer] = Field(description="An answer as from /predict for each text.")
@@ -83,22 +67,6 @@ class RasaAnswer(BaseModel):
     intent: Ranked = Field(description="`nlu_fallback` when none applies, and `a+b` for several.")
     intent_ranking: list[Ranked] = Field(description="Headed by `intent`.")
     entities: list[Entity] = Field(description="Names from the model's gazetteer.")
-
-    @classmethod
-    def of(cls, answered: Answered) -> Self:
-        found = answered.prediction
-        # The fallback heads the ranking, so it is given at least the threshold.
-        confidence = max(found.confidence, 0 if found.intents else answered.threshold)
-        top = {"name": rasa_name(sorted(found.intents)), "confidence": confidence}
-        others = [each for each in _ranking(answered) if each["name"] != top["name"]]
-        return cls.model_validate(
-            {
-                "text": found.text,
-                "intent": top,
-                "intent_ranking": [top, *others][:10],
-                "entities": _entities(answered),
-            }
-        )
 
 
 class Health(BaseModel):
@@ -122,6 +90,36 @@ class Failure(BaseModel):
     reason: str
     message: str
     code: int
+
+
+def answer(answered: Answered) -> dict[str, Any]:
+    """An `Answer` as plain data: making the objects would take longer than `fast` predicts."""
+    found = answered.prediction
+    return {
+        "text": found.text,
+        "intent": found.intent,
+        "intents": found.intents,
+        "confidence": found.confidence,
+        "best_guess": found.best_guess,
+        "ranking": _ranking(answered),
+        "entities": _entities(answered),
+        "model": answered.version,
+    }
+
+
+def rasa_answer(answered: Answered) -> dict[str, Any]:
+    """A `RasaAnswer` as plain data."""
+    found = answered.prediction
+    # The fallback heads the ranking, so it is given at least the threshold.
+    confidence = max(found.confidence, 0 if found.intents else answered.threshold)
+    top = {"name": rasa_name(sorted(found.intents)), "confidence": confidence}
+    others = [each for each in _ranking(answered) if each["name"] != top["name"]]
+    return {
+        "text": found.text,
+        "intent": top,
+        "intent_ranking": [top, *others][:10],
+        "entities": _entities(answered),
+    }
 
 
 def _ranking(answered: Answered) -> list[dict[str, Any]]:
