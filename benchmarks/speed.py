@@ -79,14 +79,8 @@ def verbs(language, examples, log, folder, tags):
 
 def every_verb(data, folder):
     tags = folder / "tags"
-    yield (
-        "tags build",
-        "Chinese",
-        "",
-        f"{command('tags', 'build', data / 'tags', '-o', tags):.2f}",
-        "",
-        "",
-    )
+    building = command("tags", "build", data / "tags", "-o", tags)
+    yield "tags build", "Chinese", "", f"{building:.2f}", "", ""
     for number, (language, examples, log) in enumerate(inputs(data)):
         (here := folder / str(number)).mkdir()
         if len(log) == SMALL:  # unrecorded, so that Python's first call is not its import

@@ -47,6 +47,13 @@ def test_new_wordings_are_recognised(fit):
         assert sorted(names) == sorted(PHRASES) and list(chances) == sorted(chances, reverse=True)
 
 
+def test_a_repeated_text_is_encoded_once():
+    model = fit_model(*zip(*ROWS, strict=True), Recipe("hybrid", encoder := FakeEncoder()))
+    encoder.seen.clear()
+    assert intents(model, *NEW, *reversed(NEW)) == [*NEW.values(), *reversed(NEW.values())]
+    assert encoder.seen == list(NEW)
+
+
 def test_gibberish_and_blanks_are_rejected_but_keep_a_best_guess(fit):
     model = fit()
     assert intents(model, *noise(99)).count("none") >= 57

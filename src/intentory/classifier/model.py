@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from intentory.arrays import Floats
+from intentory.arrays import Floats, Ints
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
@@ -96,12 +96,13 @@ class Model:
         texts, names, decision = listed_texts(texts), self.intents, self.about.decision
         keys = match_keys(texts)
         prepared = keys if self.lexicon.entities is None else prepare(texts, self.lexicon)
-        chances = np.empty((len(texts), len(names)), np.float32)
-        best = np.empty(len(texts), np.intp)
-        for start in range(0, len(texts), _STEP):
-            step = slice(start, start + _STEP)
-            scores = self.scorer.scores(prepared[step])
-            best[step], chances[step] = scores.argmax(axis=1), decision.probabilities(scores)
+        if self.encoder is None:
+            best, chances = self._scored(prepared)
+        else:  # logs repeat themselves, and encoding is most of the cost
+            rows = {text: row for row, text in enumerate(dict.fromkeys(prepared))}
+            best, chances = self._scored(list(rows))
+            order = list(map(rows.__getitem__, prepared))
+            best, chances = best[order], chances[order]
 
         chances[blank_rows(keys)] = 0
         for row, intents in self.examples.matches(texts, keys).items():
@@ -116,6 +117,17 @@ class Model:
             chances,
             names,
         )
+
+    def _scored(self, prepared: list[str]) -> tuple[Ints, Floats]:
+        """The top intent of each text, and the probabilities of all."""
+        best = np.empty(len(prepared), np.intp)
+        chances = np.empty((len(prepared), len(self.intents)), np.float32)
+        for start in range(0, len(prepared), _STEP):
+            step = slice(start, start + _STEP)
+            scores = self.scorer.scores(prepared[step])
+            best[step] = scores.argmax(axis=1)
+            chances[step] = self.about.decision.probabilities(scores)
+        return best, chances
 
     def explain(self, texts: Iterable[str] | str) -> list[Explanation]:
         """Why each text gets its `best_guess`."""
