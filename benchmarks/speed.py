@@ -7,6 +7,7 @@ import itertools
 import json
 import tempfile
 import urllib.request
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def over_http(model, texts):
 
 
 def verbs(language, examples, log, folder, tags):
-    """Rows of: what, the input's rows, then seconds for the command, Python and HTTP."""
+    """Rows of: what, then seconds for the command, Python and HTTP."""
     fresh = (folder / f"out{number}" for number in itertools.count())
     examples.write_csv(train := folder / "examples.csv")
     log.write_csv(queries := folder / "log.csv")
@@ -55,39 +56,40 @@ def verbs(language, examples, log, folder, tags):
     for method in ("cim", "joint"):
         cold = command("discover", queries, "-o", work := next(fresh), "--method", method)
         warm, found = timed(partial(intentory.discover, queries, next(fresh), method=method))
-        yield f"discover, {method}", len(log), cold, warm, None
+        yield f"discover, {method}", cold, warm
     decisions = found.clusters.select("cluster", intent="suggested_name")
     decisions.write_csv(table := folder / "decisions.csv")
     cold = command("review", work, "--apply", table)
-    yield "review --apply", len(log), cold, timed(partial(found.apply, table))[0], None
+    yield "review --apply", cold, timed(partial(found.apply, table))[0]
     cold = command("export", work, "--format", "queries", "-o", f"{next(fresh)}.csv")
     warm, _ = timed(partial(intentory.export, found, "queries", f"{next(fresh)}.csv"))
-    yield "export", len(log), cold, warm, None
+    yield "export", cold, warm
     for method in METHODS[: 4 if language == "Chinese" else 3]:
         given = tags if method == "stuic" else None
         options = "--method", method, *(["--tags", given] if given else [])
         cold = command("train", train, "-o", saved := next(fresh), *options)
         warm, model = timed(partial(intentory.train, train, method=method, tags=given))
-        yield f"train, {method}", len(examples), cold, warm, None
+        yield f"train, {method}", cold, warm
         cold = command("predict", saved, queries, "-o", f"{next(fresh)}.csv")
         warm, _ = timed(partial(model.predict, texts))
-        yield f"predict, {method}", len(log), cold, warm, over_http(saved, texts)
+        yield f"predict, {method}", cold, warm, over_http(saved, texts)
         if method == "fast":
             warm, _ = timed(partial(intentory.evaluate, model, train))
-            yield "evaluate, fast", len(examples), command("evaluate", saved, train), warm, None
+            yield "evaluate, fast", command("evaluate", saved, train), warm
 
 
 def every_verb(data, folder):
-    tags = folder / "tags"
-    building = command("tags", "build", data / "tags", "-o", tags)
-    yield "tags build", "Chinese", "", f"{building:.2f}", "", ""
+    """A row for each verb, with a cell for each of `inputs`."""
+    tags, cells = folder / "tags", defaultdict(lambda: [""] * 4)
+    print(f"tags build: {command('tags', 'build', data / 'tags', '-o', tags):.2f} s")
     for number, (language, examples, log) in enumerate(inputs(data)):
         (here := folder / str(number)).mkdir()
         if len(log) == SMALL:  # unrecorded, so that Python's first call is not its import
             (here / "warm").mkdir()
             list(verbs(language, examples, log, here / "warm", tags))
-        for what, rows, *seconds in verbs(language, examples, log, here, tags):
-            yield what, language, f"{rows:,}", *("" if s is None else f"{s:.2f}" for s in seconds)
+        for what, *seconds in verbs(language, examples, log, here, tags):
+            cells[what][number] = " / ".join(f"{each:.2f}" for each in seconds)
+    return [(what, *row) for what, row in cells.items()]
 
 
 def start_up(data, folder):
@@ -119,5 +121,5 @@ if __name__ == "__main__":
                 ["Command", "Language", "Target", "Seconds"], start_up(given.data, Path(scratch))
             )
         else:
-            header = ["Verb", "Language", "Rows", "Command", "Python", "HTTP"]
+            header = ["Verb", "English, 100", "English, large", "Chinese, 100", "Chinese, large"]
             print_table(header, every_verb(given.data, Path(scratch)))
