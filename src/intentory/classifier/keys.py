@@ -31,13 +31,14 @@ def blank_rows(keys: list[str]) -> list[int]:
 
 
 def _unusual(texts: Sequence[str]) -> list[int]:
-    """The rows that are not short, printable ASCII with single spaces, few digits and no `@`."""
+    """The rows that are not short, printable ASCII with single spaces, few digits and no `@%`."""
     sizes = np.fromiter(map(len, texts), np.intp, len(texts))
     ends = np.cumsum(sizes + 1)
     # Each text lies between two NULs, so a space at either end counts as a double one.
     codes = np.frombuffer("\0".join(["", *texts, ""]).encode("ascii", "replace"), np.uint8)
     before, here = codes[:-1], codes[1:]
-    odd = (here == ord("@")) | (here < ord(" ")) | ((here <= ord(" ")) & (before <= ord(" ")))
+    odd = (here < ord(" ")) | ((here <= ord(" ")) & (before <= ord(" ")))
+    odd |= (here == ord("@")) | (here == ord("%"))
     odd[ends - 1] = before[ends - 1] == ord(" ")
     unusual = (sizes > MAX_CHARACTERS) | ~np.fromiter(map(str.isascii, texts), bool, len(texts))
     unusual[ends.searchsorted(np.flatnonzero(odd), "right")] = True
