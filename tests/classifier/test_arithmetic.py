@@ -72,9 +72,10 @@ def test_svm_reaches_the_minimum_of_its_loss(monkeypatch):
     def loss(flat):
         scores = rows @ flat.reshape(8, 2)
         misses = np.maximum(np.where(targets, 1 - scores, scores), 0)
-        return svm._SOFTNESS * flat @ flat + (misses**2).sum()
+        return svm._SOFTNESS * flat @ flat + worth @ (misses**2).sum(axis=1)
 
-    inputs = Inputs(csr_array(rows), parts=eye_array(8, dtype=np.float32, format="csr"))
+    worth = random.uniform(0.1, 1, 40).astype(np.float32)
+    inputs = Inputs(csr_array(rows), parts=eye_array(8, dtype=np.float32).tocsr(), worth=worth)
     found = svm.LinearSvm.fit(inputs, targets).weights
     assert found.ravel() == pytest.approx(minimize(loss, np.zeros(16)).x, abs=1e-3)
 
@@ -84,11 +85,12 @@ def test_landmarks_approach_the_exact_solution_and_cover_small_intents(monkeypat
     labels = np.append(random.integers(3, size=899), 3)
     vectors = unit_rows(np.eye(8)[labels] + random.normal(0, 0.2, (900, 8)))
     targets = np.eye(4, dtype=bool)[labels]
-    exact = kernel_ridge.KernelRidge.fit(vectors, targets).scores(vectors)
+    worth = np.where(labels == 0, 0.002, 1).astype(np.float32)
+    exact = kernel_ridge.KernelRidge.fit(vectors, targets, worth).scores(vectors)
     monkeypatch.setattr(kernel_ridge, "_MOST_EXACT", 300)
     monkeypatch.setattr(kernel_ridge, "_LANDMARKS", 300)
     monkeypatch.setattr(kernel_ridge, "_STEP", 128)
-    sampled = kernel_ridge.KernelRidge.fit(vectors, targets)
+    sampled = kernel_ridge.KernelRidge.fit(vectors, targets, worth)
     assert len(sampled.landmarks) == 300 and 899 in sampled.rows
     assert np.abs(sampled.scores(vectors) - exact).mean() < 0.01
 

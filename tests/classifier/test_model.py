@@ -47,6 +47,16 @@ def test_new_wordings_are_recognised(fit):
         assert sorted(names) == sorted(PHRASES) and list(chances) == sorted(chances, reverse=True)
 
 
+def test_a_large_cluster_does_not_take_the_wordings_of_a_small_given_intent(fit):
+    given = [(f"refund {thing}", "refund") for thing in ("my money", "the fee", "this", "it")]
+    found = [(f"can you please help me track {thing}", "track") for thing in noise(5)]
+    asked = [f"{words} refund my money" for words in ("help me", "please help me", "can you")]
+    model = fit(given + found, ["given"] * len(given) + ["inferred"] * len(found))
+    assert intents(model, *asked, "please help me track it") == [*["refund"] * 3, "track"]
+    stolen = [each.scorer.scores(asked)[:, 1].sum() for each in (model, fit(given + found))]
+    assert stolen[0] < 0.9 * stolen[1]
+
+
 def test_a_repeated_text_is_encoded_once():
     model = fit_model(*zip(*ROWS, strict=True), Recipe("hybrid", encoder := FakeEncoder()))
     encoder.seen.clear()

@@ -42,7 +42,9 @@ def with_pairs(inputs: Inputs, targets: Bools, seed: int) -> tuple[Inputs, Bools
     differ = (targets[first] != targets[second]).any(axis=1)
     first, second = first[differ], second[differ]
     joined = (inputs.terms[first] + inputs.terms[second]) * 0.5**0.5
-    inputs = replace(inputs, terms=vstack([inputs.terms, joined], format="csr"))
+    worth = inputs.weights()
+    worth = np.concatenate([worth, np.minimum(worth[first], worth[second])])
+    inputs = replace(inputs, terms=vstack([inputs.terms, joined], format="csr"), worth=worth)
     if (vectors := inputs.vectors) is not None:
         inputs = replace(
             inputs, vectors=np.vstack([vectors, unit_rows(vectors[first] + vectors[second])])

@@ -8,6 +8,7 @@ import numpy as np
 
 from intentory import limits
 from intentory.arrays import Bools
+from intentory.classifier.balance import balance
 from intentory.classifier.calibration import above_noise, calibrate_multi, calibrate_single
 from intentory.classifier.checks import check
 from intentory.classifier.decision import Decision
@@ -56,6 +57,7 @@ def fit_model(
     groups = np.array([distinct[text] for text in prepared])
     if encoder is not None:
         inputs = replace(inputs, vectors=encode(encoder, list(distinct))[groups])
+    inputs = replace(inputs, worth=balance(targets, examples.origins))
 
     multi_label = targets.sum(axis=1).max() > 1
 

@@ -27,7 +27,7 @@ class Blend:
         usual = float(np.interp(len(targets), _SIZES, _USUAL))
         share = _MULTI_LABEL if targets.sum(axis=1).max() > 1 else usual
         share += inputs.chinese * (_CHINESE - share)
-        meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets)
+        meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets, inputs.weights())
         return cls(meaning, LinearSvm.fit(inputs, targets), share)
 
     def scores(self, inputs: Inputs) -> Floats:

@@ -27,9 +27,9 @@ class KernelRidge:
     sharpness: float = _SHARPNESS
 
     @classmethod
-    def fit(cls, vectors: Floats, targets: Bools) -> Self:
+    def fit(cls, vectors: Floats, targets: Bools, worth: Floats) -> Self:
         if len(vectors) <= _MOST_EXACT:
-            weights = _solve(_kernel(vectors, vectors), _RIDGE, targets.astype(np.float32))
+            weights = _solve(_kernel(vectors, vectors), _RIDGE / worth, targets.astype(np.float32))
             return cls(np.arange(len(vectors)), vectors, weights)
         rows = _landmarks(vectors, targets)
         landmarks = vectors[rows]
@@ -37,9 +37,11 @@ class KernelRidge:
         normal = _RIDGE * _kernel(landmarks, landmarks).astype(np.float64)
         moments = np.zeros((len(rows), targets.shape[1]))
         for start in range(0, len(vectors), _STEP):
-            near = _kernel(vectors[start : start + _STEP], landmarks).astype(np.float64)
+            step = slice(start, start + _STEP)
+            root = np.sqrt(worth[step, None], dtype=np.float64)
+            near = root * _kernel(vectors[step], landmarks)
             normal += near.T @ near
-            moments += near.T @ targets[start : start + _STEP]
+            moments += near.T @ (root * targets[step])
         return cls(rows, landmarks, _solve(normal, 1e-3, moments).astype(np.float32))
 
     def scores(self, vectors: Floats) -> Floats:
@@ -52,7 +54,7 @@ def _kernel(first: Floats, second: Floats, sharpness: float = _SHARPNESS) -> Flo
     return np.asarray(np.exp(kernel, out=kernel))
 
 
-def _solve(matrix: Floats, ridge: float, right: Floats) -> Floats:
+def _solve(matrix: Floats, ridge: Floats | float, right: Floats) -> Floats:
     """Overwrites `matrix`, which is symmetric: its transpose is the layout that LAPACK wants."""
     from scipy.linalg import cho_factor, cho_solve
 

@@ -28,10 +28,11 @@ class LinearSvm:
         weights = np.zeros((terms.shape[1], targets.shape[1]), np.float32)
         duals = np.zeros(targets.shape, np.float32)
         wanted, random = np.ascontiguousarray(targets), np.random.default_rng(0)
+        softness = _SOFTNESS / inputs.weights()
         for _ in range(_PASSES):
             order = random.permutation(len(targets))
             descend(
-                terms.indptr, terms.indices, terms.data, wanted, order, _SOFTNESS, duals, weights
+                terms.indptr, terms.indices, terms.data, wanted, order, softness, duals, weights
             )
         return cls(inputs.parts @ weights)
 

@@ -1,0 +1,31 @@
+"""What each example counts for, so that clusters do not crowd out the intents a bot already had."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats
+from intentory.labels import Origin
+
+_SHARE = 0.5  # of a small given intent's examples: what an intent's inferred ones count for
+_LEAST = 3.0  # examples; with less an intent would score too low to be answered
+
+
+def balance(targets: Bools, origins: Sequence[str]) -> Floats:
+    """Shape (texts,). The `origins` are those of the first texts.
+
+    A cluster brings hundreds of examples where a person wrote ten, and would claim all that lies
+    between them. So an intent's inferred examples share a fixed worth, and the others count 1.
+    """
+    worth = np.ones(len(targets), np.float32)
+    given, inferred = (
+        np.flatnonzero([origin == kind for origin in origins])
+        for kind in (Origin.GIVEN, Origin.INFERRED)
+    )
+    sizes = targets[: len(origins)].sum(axis=0)[targets[given].any(axis=0)]
+    if len(sizes) and len(inferred):
+        total = max(_SHARE * float(np.quantile(sizes, 0.25)), _LEAST)
+        labels = np.column_stack([targets[inferred], ~targets[inferred].any(axis=1)])
+        shares = total / np.maximum(labels.sum(axis=0), total)
+        worth[inferred] = (labels * shares.astype(np.float32)).max(axis=1)
+    return worth
