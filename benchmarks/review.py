@@ -26,8 +26,8 @@ from intentory.text.lexicon import Lexicon
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.sampling import SAMPLE
 from intentory.workspace.snapshot import KNOWN, QUERIES, Settings, write_snapshot
-from intentory.workspace.tally import tally
-from intentory.workspace.traffic import Traffic
+from intentory.workspace.traffic.ledger import Ledger
+from intentory.workspace.traffic.tally import tally
 
 CLUSTERS, SIZE, DIMENSIONS = 500, 1_000_000, 384
 ROUNDS = 8
@@ -70,7 +70,8 @@ def build(path):
     vectors += random.normal(size=vectors.shape)
     with Store(path, "workspace").new_version() as run:
         Decisions(path).new_cluster_ids(CLUSTERS)
-        Traffic.carried_over(None, run).add(tally((ReadOptions(), []), log), None)
+        counted = tally(ReadOptions(), log)
+        Ledger.carried_over(None, run).append(counted, None, counted.checksums)
         clusters = describe(sample, clicks, []).with_columns(covered_by=pl.lit(None, pl.String))
         known = pl.DataFrame(schema=KNOWN)
         tables = {"queries": queries, "clusters": clusters, "known": known, "clicks": clicks}

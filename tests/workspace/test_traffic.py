@@ -2,6 +2,7 @@
 
 import logging
 import zipfile
+from collections import Counter
 
 import polars as pl
 import pytest
@@ -51,6 +52,39 @@ def test_a_file_that_has_grown_at_either_end_adds_only_its_new_rows(add, grown):
     assert counts == {"a": 2, "b": 1, "c": 1}
     assert "2 new rows" in said
     assert add("log.csv", "a", "b")[0] == counts
+
+
+def turns(start, stop):
+    """Part of a long undated log, in which every third row is the same."""
+    return [f"query {number}" if number % 3 else "hello" for number in range(start, stop)]
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize("name", ["log.csv", "next.csv"])
+@pytest.mark.parametrize("shift", [2, 60])
+def test_a_rolling_window_adds_its_new_rows_and_keeps_those_it_dropped(
+    add, monkeypatch, order, name, shift
+):
+    monkeypatch.setattr("intentory.formats.files.BLOCK", 200)
+    add("log.csv", *order(turns(0, 100)))
+    counts, said = add(name, *order(turns(shift, 100 + shift)))
+    assert counts == Counter(turns(0, 100 + shift))
+    assert f"only its {shift} new rows" in said
+    assert "both versions" not in said
+
+
+def test_windows_count_each_row_once_when_they_grow_come_again_or_are_joined(add):
+    end = 0
+    for window in [(0, 100), (50, 150), (50, 170), (98, 200), (50, 150), (0, 230), (210, 240)]:
+        end = max(end, window[1])
+        assert add("log.csv", *turns(*window))[0] == Counter(turns(0, end)), window
+
+
+def test_logs_that_meet_by_chance_or_have_other_sources_are_no_window(add):
+    add("log.csv", "a", *["hello"] * 9, source="web")
+    assert add("log.csv", *["hello"] * 9, "b", source="web")[0]["hello"] == 18
+    add("web.csv", *turns(1, 30), source="web")
+    assert add("app.csv", *turns(10, 40), source="app")[0]["query 20"] == 2
 
 
 def test_a_file_overwritten_with_the_next_week_adds_up(add):

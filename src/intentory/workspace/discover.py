@@ -19,12 +19,12 @@ from intentory.text.tags import Tags
 from intentory.workers import Workers, workers_at
 from intentory.workspace.clustering import METHODS, Job
 from intentory.workspace.decisions import Decisions
-from intentory.workspace.intake import add_known, add_logs, clicks_of, read_logs
+from intentory.workspace.intake import add_known, add_logs, clicks_of
 from intentory.workspace.placing import job_tables, place, release, staying_clusters
 from intentory.workspace.report import write_report
 from intentory.workspace.sampling import SAMPLE, choose_sample
 from intentory.workspace.snapshot import OWN_ENCODER, Settings, Snapshot, write_snapshot
-from intentory.workspace.traffic import Traffic
+from intentory.workspace.traffic.ledger import Ledger
 from intentory.workspace.vectors import VectorCache
 from intentory.workspace.workspace import Workspace
 
@@ -71,10 +71,9 @@ def discover(
         )
         reading, beside = replace(options, where=settings.where), options.beside_log()
         examples = add_known(known_sources, log_sources, options, before.known)
-        traffic = Traffic.carried_over(before.folder, run)
-        tallies = read_logs(log_sources, reading, traffic, workers)
+        ledger = Ledger.carried_over(before.folder, run)
         earlier = (state or before).queries.select(_CARRIED)
-        queries = add_logs(tallies, source, log_sources, traffic, earlier).with_row_index("row")
+        queries = add_logs(log_sources, reading, source, ledger, earlier, workers)
 
         lexicon = before.lexicon
         if entities is not None:
@@ -82,7 +81,7 @@ def discover(
             lexicon = replace(lexicon, entities=gazetteer)
         if tags is not None:
             lexicon = replace(lexicon, tags=Tags.load(Path(tags)))
-        queries = queries.with_columns(
+        queries = queries.with_row_index("row").with_columns(
             chosen=choose_sample(queries, sample or SAMPLE, settings.seed)
         )
         vectors = None
@@ -93,13 +92,13 @@ def discover(
         grew, staying = queries["cluster"].has_nulls(), before.clusters
         if state:
             staying = staying_clusters(state, settings, lexicon, clusters, grew)
-        queries, all_clicks = release(queries, staying), clicks_of(traffic, queries)
+        queries, all_clicks = release(queries, staying), clicks_of(ledger, queries)
         chosen, clicks = job_tables(queries, all_clicks)
         new_ids = Decisions(store.path).new_cluster_ids
         job = Job(chosen, clicks, examples, staying, lexicon, vectors, settings, clusters, new_ids)
         queries, described = place(job, queries, all_clicks, workers)
         if lexicon.entities is None:
-            note_entities(queries, traffic.scan())
+            note_entities(queries, ledger.scan())
         tables = {"queries": queries, "clusters": described, "known": examples, "clicks": clicks}
         write_snapshot(run, settings, state.position if state else 0, lexicon, **tables)
         if vectors:

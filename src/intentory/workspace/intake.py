@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -13,49 +14,43 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.tables import Source, source_name
 from intentory.progress import log, track
 from intentory.workers import Workers, shared_path
-from intentory.workspace.tally import Print, Tally, first_spellings, tally
-from intentory.workspace.traffic import Traffic
-
-
-def read_logs(
-    logs: Sequence[Source], options: ReadOptions, traffic: Traffic, workers: Workers
-) -> Iterator[Tally]:
-    """Each log's tally, in order."""
-    if workers.remote:
-        logs = [shared_path(each) for each in logs]
-        yield from workers.map(tally, (options, _prints(traffic)), track(logs, "Reading"))
-    else:  # one by one, so that a log can also be seen to continue one given with it
-        yield from (tally((options, _prints(traffic)), each) for each in track(logs, "Reading"))
+from intentory.workspace.traffic.counting import Counting
+from intentory.workspace.traffic.ledger import Ledger
+from intentory.workspace.traffic.tally import first_spellings, tally
 
 
 def add_logs(
-    tallies: Iterator[Tally],
-    source: str | None,
     logs: Sequence[Source],
-    traffic: Traffic,
+    options: ReadOptions,
+    source: str | None,
+    ledger: Ledger,
     earlier: pl.DataFrame,
+    workers: Workers,
 ) -> pl.DataFrame:
     """The `earlier` queries and the new ones, with fresh counts. New ones have null elsewhere."""
+    if workers.remote:
+        logs = [shared_path(each) for each in logs]
+    counting = Counting(ledger, source, set(map(source_name, logs)))
     news: list[bool] = []
     empty: list[str] = []
-    together = set(map(source_name, logs))
 
     def spellings() -> Iterator[pl.DataFrame]:
         yield earlier.select("key", "text")
-        for counted in tallies:
+        tallies = workers.map(tally, options, track(logs, "Reading"))
+        for counted, each in zip(tallies, logs, strict=True):
             skipped = "".join(f", {n:,} skipped ({why})" for why, n in counted.skipped.items())
             name = Path(counted.name).name
             log.info(f"Read {name} ({counted.columns}): {counted.rows:,} rows kept{skipped}.")
             if counted.rows:
-                news.append(traffic.add(counted, source, together))
+                news.append(counting.add(counted, partial(tally, options, each)))
                 yield counted.spellings
             else:
                 empty.append(f"{name} has no queries{skipped}.")
 
     queries = first_spellings(spellings())
-    if not news and (empty or not traffic.entries):
+    if not news and (empty or not ledger.entries):
         raise IntentoryError(empty[0] if empty else "A new workspace needs a log to start from.")
-    counts = traffic.scan().group_by("key").agg(total=pl.col("count").sum()).collect()
+    counts = ledger.scan().group_by("key").agg(total=pl.col("count").sum()).collect()
     growth = pl.col("total") - pl.col("count").fill_null(0)
     return (
         queries.join(counts, on="key", maintain_order="left")
@@ -85,14 +80,10 @@ def add_known(
     return pl.concat([earlier.filter(~pl.col("source").is_in([*names, *moved])), *given])
 
 
-def clicks_of(traffic: Traffic, queries: pl.DataFrame) -> pl.DataFrame:
+def clicks_of(ledger: Ledger, queries: pl.DataFrame) -> pl.DataFrame:
     """row (as in `queries`), site and clicks."""
-    clicks = traffic.scan().filter(pl.col("clicks") > 0).drop_nulls("url")
+    clicks = ledger.scan().filter(pl.col("clicks") > 0).drop_nulls("url")
     urls = clicks.group_by("url").agg(pl.col("clicks").sum()).sort("url").collect()
     sites = urls.select("url", site=sites_of(urls["url"], urls["clicks"])).drop_nulls()
     rows = clicks.join(sites.lazy(), on="url").join(queries.lazy().select("key", "row"), on="key")
     return rows.group_by("row", "site").agg(pl.col("clicks").sum()).collect()
-
-
-def _prints(traffic: Traffic) -> set[Print]:
-    return {(entry.rows, entry.checksum) for entry in traffic.entries if entry.rows}

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from intentory.text.lexicon import Lexicon
+from intentory.workspace.traffic.ledger import Ledger
 
 QUERIES = pl.Schema(
     {
@@ -78,6 +79,12 @@ class Snapshot:
         """key, site and clicks of the queries that this run fitted."""
         columns = {"key": pl.String(), "site": pl.String(), "clicks": pl.Int64()}
         return self._table("clicks", pl.Schema(columns))
+
+    @property
+    def traffic(self) -> pl.LazyFrame:
+        """key, day, url, count and clicks."""
+        assert self.folder is not None
+        return Ledger(self.folder).scan()
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -4,7 +4,6 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.workspace.decisions import DISCARD
-from intentory.workspace.traffic import Traffic
 from intentory.workspace.workspace import Workspace
 
 _LENGTHS = {"week": "1w", "month": "1mo"}
@@ -20,9 +19,7 @@ def trends(work: Workspace, period: str = "week") -> pl.DataFrame:
         raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
     queries, clusters = work.queries, work.clusters
     daily = (
-        Traffic(work.snapshot.folder or work.path)
-        .scan()
-        .drop_nulls("day")
+        work.snapshot.traffic.drop_nulls("day")
         .join(queries.lazy().select("key", "cluster"), on="key")
         .group_by("day", "cluster")
         .agg(traffic=pl.col("count").sum())

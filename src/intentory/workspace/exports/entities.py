@@ -8,20 +8,18 @@ from intentory.progress import log
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.names import name_key, written
 from intentory.text.privacy import mask
-from intentory.workspace.traffic import Traffic
 from intentory.workspace.workspace import Workspace
 
 
 def entities_table(work: Workspace) -> pl.DataFrame:
     """name, type, queries and example: the workspace's own entities, or else proposed ones."""
     snapshot = work.snapshot
-    assert snapshot.folder is not None
     if snapshot.lexicon.entities is not None:
         return _in_use(snapshot.lexicon.entities, snapshot.queries["text"])
     # Addresses and account numbers vary inside frames too, and must not be listed.
     queries = snapshot.queries.select("key")
     queries = queries.filter(pl.col("key") == pl.col("key").map_elements(mask, pl.String))
-    proposed = propose_entities(queries, Traffic(snapshot.folder).scan())
+    proposed = propose_entities(queries, snapshot.traffic)
     if proposed.is_empty():
         log.info("No words vary inside recurring frames in this log, so the list is empty.")
     kind = pl.lit(plain_type(queries["key"].to_list()))

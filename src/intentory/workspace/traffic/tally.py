@@ -2,10 +2,12 @@
 
 import io
 import os
+import sys
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -16,11 +18,9 @@ from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import Source
 from intentory.text.key import query_key
+from intentory.workspace.traffic.repeats import Checksums, Print
 
 _HEAD = 2**20  # bytes
-
-Checksums = np.ndarray[tuple[int], np.dtype[np.uint32]]  # one for each row
-Print = tuple[int, int]  # a log's number of rows, and their checksum
 
 
 class FileMark(TypedDict):
@@ -36,15 +36,21 @@ class FileMark(TypedDict):
 class Tally:
     name: str
     columns: str
-    rows: int  # kept
-    skipped: dict[str, int]  # by reason
-    checksum: int  # a sum over rows, so their order does not matter
+    skipped: dict[str, int]  # rows, by reason
+    checksums: Checksums  # of the rows that are kept
     days: dict[str, int]  # the checksum of each day
-    holds: set[Print]  # the earlier logs that it has grown from
-    repeated: int  # their rows
     file: FileMark | None
     spellings: pl.DataFrame  # key, text
     parts: list[bytes]  # Parquet, which is small in memory and on the wire
+
+    @property
+    def rows(self) -> int:
+        return len(self.checksums)
+
+    @cached_property
+    def print(self) -> Print:
+        """A sum over rows, so their order does not matter."""
+        return self.rows, int(self.checksums.sum(dtype=np.int64))
 
     @property
     def traffic(self) -> pl.LazyFrame:
@@ -52,17 +58,19 @@ class Tally:
         return pl.scan_parquet(self.parts)
 
 
-def tally(reading: tuple[ReadOptions, Collection[Print]], source: Source) -> Tally:
-    """`reading` has the prints of earlier logs, which this one may have grown from."""
-    options, earlier = reading
+def tally(options: ReadOptions, source: Source, only: range = range(sys.maxsize)) -> Tally:
+    """`only` picks among the rows that are not skipped."""
     log = read_log(source, options)
     skipped, days = Counter[str](), Counter[str]()
     checksums, parts = [np.zeros(0, np.uint32)], []
 
     def spellings() -> Iterable[pl.DataFrame]:
+        passed = 0
         for batch in log.batches():
             skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
             batch = batch.filter(pl.col("skipped").is_null())
+            start, stop = max(only.start - passed, 0), max(only.stop - passed, 0)
+            passed, batch = passed + len(batch), batch[start:stop]
             checksums.append(_checksums(batch))
             dated = batch.select("day", sums=pl.Series(checksums[-1], dtype=pl.Int64)).drop_nulls()
             days.update({str(day): n for day, n in dated.group_by("day").sum().iter_rows()})
@@ -72,22 +80,8 @@ def tally(reading: tuple[ReadOptions, Collection[Print]], source: Source) -> Tal
             yield pl.DataFrame([keys, texts])
 
     first = first_spellings(spellings())
-    sums = np.concatenate(checksums)
-    holds, repeated = _held(sums, earlier)
-    whole, mark = int(sums.sum(dtype=np.int64)), _mark(source, options)
-    return Tally(
-        log.name,
-        log.columns,
-        len(sums),
-        dict(skipped),
-        whole,
-        dict(days),
-        holds,
-        repeated,
-        mark,
-        first,
-        parts,
-    )
+    sums, mark = np.concatenate(checksums), _mark(source, options)
+    return Tally(log.name, log.columns, dict(skipped), sums, dict(days), mark, first, parts)
 
 
 def starts_with(path: str, mark: FileMark) -> bool:
@@ -103,23 +97,6 @@ def _mark(source: Source, options: ReadOptions) -> FileMark | None:
         head = file.read(_HEAD)
     given = {name: value for name, value in asdict(options).items() if value not in (None, {})}
     return FileMark(length=len(head), checksum=zlib.crc32(head), sheet=options.sheet, options=given)
-
-
-def _held(checksums: Checksums, earlier: Collection[Print]) -> tuple[set[Print], int]:
-    """The earlier logs that lie end to end at the start or the end of this one, and their rows."""
-    held, left = set[Print](), checksums
-    for _ in range(2):
-        while found := [
-            (n, checksum)
-            for n, checksum in earlier
-            if n <= len(left)
-            and (n, checksum) not in held
-            and left[:n].sum(dtype=np.int64) == checksum
-        ]:
-            held.update(found)
-            left = left[max(found)[0] :]
-        left = left[::-1]
-    return held, len(checksums) - len(left)
 
 
 def first_spellings(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:

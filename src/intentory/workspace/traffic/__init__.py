@@ -1,0 +1,1 @@
+"""How much each query is asked: logs added up, stored by source and day, and counted once."""
