@@ -92,6 +92,15 @@ def test_merging_then_splitting(page, work, ids):
     assert ids[2] not in work.clusters["cluster"]
 
 
+def test_nearest_clusters_of_one_intent_are_told_apart(page, work, ids):
+    work.decide(dict.fromkeys(ids[1:], "refund"))
+    page.reload()
+    nearest = page.locator("#nearest button")
+    expect(nearest).to_contain_text(["refund"] * 3)
+    for cluster, examples in work.clusters["cluster", "examples"].rows()[1:]:
+        expect(nearest.filter(has_text=f"#{cluster}")).to_contain_text(examples[0])
+
+
 def test_moving_ticked_queries(page, work):
     first = page.locator("#cluster-tables .text").all_inner_texts()[:2]
     press(page, "q", "x", "x", "v", ["refund"], "Enter")

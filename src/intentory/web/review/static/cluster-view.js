@@ -106,15 +106,18 @@ function drawEvidence(detail) {
   $("#sites").replaceChildren(
     ...detail.top_sites.map((site) => h("li.clip", { title: site }, site)),
   );
+  // An intent may have several clusters, so the name alone does not tell them apart.
   const neighbour = (near) =>
     h(
       "li",
       {},
       h(
         "button.quiet",
-        { onclick: () => select(near.cluster) },
+        { title: near.example ?? "", onclick: () => select(near.cluster) },
         dot(near.status),
-        h("span.clip", {}, titleOf(near)),
+        h("span.clip", { dir: "auto" }, titleOf(near)),
+        h("span.soft.small.number", {}, `#${near.cluster}`),
+        h("span.clip.soft.small.example", { dir: "auto" }, near.example ?? ""),
       ),
     );
   $("#nearest").replaceChildren(...current().nearest.map((id) => neighbour(store.byId.get(id))));
