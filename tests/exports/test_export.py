@@ -9,6 +9,8 @@ from fakes import FakeEncoder, labelled
 import intentory
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.examples import read_examples
+from intentory.formats.tables import read_table
+from intentory.formats.writing import write_table
 from intentory.workspace.exports import FORMATS
 
 PRIVATE = "refund money back jo@example.com 4111 1111 1111 1111"
@@ -48,13 +50,13 @@ def test_a_bot_gets_the_additions_masked(work, tmp_path, format):
     additions = examples.filter(pl.col("origin") != "given")
     assert set(additions["label"]) == {"yes", "none"} < set(examples["label"])
     for everything, expected in [(False, additions), (True, examples)]:
-        intentory.export(work, format, tmp_path / BOTS[format], everything=everything, force=True)
+        intentory.export(work, format, tmp_path / BOTS[format], everything=everything)
         back = read_examples(tmp_path / BOTS[format], ReadOptions())
         assert sorted(back.rows()) == sorted(expected.select("text", "label").rows())
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_only_force_replaces_a_file(work, tmp_path, format):
+def test_only_force_replaces_a_file_that_is_no_export(work, tmp_path, format):
     name(work, PRIVATE, "refund")
     target = tmp_path / {**BOTS, "rdf": "out.ttl"}.get(format, "out.csv")
     target.write_text("mine")
@@ -64,6 +66,56 @@ def test_only_force_replaces_a_file(work, tmp_path, format):
     intentory.export(work.path, format, target, force=True)
     assert target.read_bytes() != b"mine"
     assert (b"jo@example.com" in target.read_bytes()) == (format == "queries")
+    earlier = target.read_bytes()
+    name(work, PRIVATE, "money_back")
+    intentory.export(work, format, target)
+    assert (target.read_bytes() == earlier) == (format == "entities")
+    target.write_bytes(edited := b"# mine\n" + target.read_bytes().replace(b"intent", b"mine"))
+    with pytest.raises(IntentoryError, match="--force"):
+        intentory.export(work, format, target)
+    assert target.read_bytes() == edited
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_a_filled_in_table_is_replaced_only_once_it_is_applied(work, tmp_path, suffix):
+    intentory.export(work, "clusters", table := tmp_path / f"clusters.{suffix}")
+    filled = read_table(table, ReadOptions()).collect().with_columns(intent=pl.lit("Password"))
+    write_table(filled, table)
+    with pytest.raises(IntentoryError, match=r"4 of its clusters.*--apply"):
+        intentory.export(work, "clusters", table)
+    assert work.apply(table) == 4
+    intentory.export(work, "clusters", table)
+    assert set(read_table(table, ReadOptions()).collect()["intent"]) == {"password"}
+    write_table(filled.with_columns(notes=pl.lit("ask Ann")), table)
+    with pytest.raises(IntentoryError, match="your own work"):
+        intentory.export(work, "clusters", table)
+
+
+@pytest.mark.parametrize("format", ["queries", "clusters", "trends"])
+def test_another_workspaces_table_is_replaced(work, tmp_path, format):
+    log = pl.DataFrame({"query": ["elsewhere"], "date": "2020-01-01"})
+    other = intentory.discover(log, tmp_path / "other", method="cim")
+    intentory.export(other, format, target := tmp_path / "out.csv")
+    assert "elsewhere" in target.read_text("utf-8")
+    intentory.export(work, format, target)
+    assert "elsewhere" not in target.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("format", "wrong", "asked", "right"),
+    [
+        ("rasa", "a.csv", ".yml or .yaml", "a.YAML"),
+        ("dialogflow", "a.json", ".zip", "a.zip"),
+        ("fasttext", "a.csv", ".txt", "a.train"),
+        ("rdf", "a.rdf", ".ttl", "a.ttl"),
+    ],
+)
+def test_the_extension_has_to_suit_the_format(work, tmp_path, format, wrong, asked, right):
+    name(work, PRIVATE, "refund")
+    with pytest.raises(IntentoryError, match=f"in {asked}"):
+        intentory.export(work, format, tmp_path / wrong)
+    intentory.export(work, format, tmp_path / right)
+    assert [file.name for file in tmp_path.glob("a.*")] == [right]
 
 
 def test_an_export_never_lands_on_the_workspaces_own_files(work, tmp_path):

@@ -6,15 +6,19 @@ from pathlib import Path
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.writing import write_table
+from intentory.formats.files import suffix_of
+from intentory.formats.sources import LAYOUT_OF, YAML
+from intentory.formats.writing import check_table_name, write_table
 from intentory.storage import refuse_overwrite
 from intentory.workspace.exports.entities import entities_table
 from intentory.workspace.exports.rdf import write_rdf
+from intentory.workspace.exports.replacing import check_replaceable, remember
 from intentory.workspace.exports.tables import clusters_table, queries_table, trends_table
 from intentory.workspace.exports.training import BOTS, examples_table, write_for_bot
 from intentory.workspace.workspace import Workspace
 
 FORMATS = ("queries", "clusters", "trends", "entities", "examples", *BOTS, "rdf")
+_ENDINGS = {"rasa": YAML, "dialogflow": (".zip",), "rdf": (".ttl",), "fasttext": (".txt",)}
 
 
 def export(
@@ -28,7 +32,9 @@ def export(
     language: str | None = None,
     period: str = "week",
 ) -> str:
-    """Write `work` to `target`, or to standard output for "-". Only `force` replaces a file.
+    """Write `work` to `target`, or to standard output for "-".
+
+    An earlier export is replaced; a file that may hold a person's work, only with `force`.
 
     `rasa`, `dialogflow` and `fasttext` hold what the review added, or with `everything` the known
     examples too. They refuse rows that they cannot hold, unless `skip_unfit` leaves those out.
@@ -40,15 +46,33 @@ def export(
         raise IntentoryError(f"There is no format `{format}`. Choose from {', '.join(FORMATS)}.")
     work = work if isinstance(work, Workspace) else Workspace(work)
     refuse_overwrite(target, [work.path])
-    if target != "-" and Path(target).is_file() and not force:
-        raise IntentoryError(f"{target} exists. Choose another name, or replace it with --force.")
+    file = None if target == "-" else Path(target)
+    if file:
+        _check_name(format, file)
+    if file and not force:
+        check_replaceable(work, format, file)
+    domain = ""
     if format in BOTS:
-        return write_for_bot(work, format, target, everything, skip_unfit, language)
-    if format == "rdf":
+        domain = write_for_bot(work, format, target, everything, skip_unfit, language)
+    elif format == "rdf":
         write_rdf(work, target)
     else:
         write_table(_table(work, format, period), target)
-    return ""
+    if file:
+        remember(work, file)
+    return domain
+
+
+def _check_name(format: str, file: Path) -> None:
+    """The extension picks the reader, here and in the tool that the file is for."""
+    if format not in _ENDINGS:
+        check_table_name(file)
+        return
+    suffix = file.suffix.lower()
+    # fastText has no extension of its own, and `.train` is as usual as `.txt`.
+    unclaimed = suffix == suffix_of(file) and suffix not in (*LAYOUT_OF, *YAML, ".zip")
+    if suffix not in _ENDINGS[format] and not (format == "fasttext" and unclaimed):
+        raise IntentoryError(f"For `{format}`, end {file} in {' or '.join(_ENDINGS[format])}.")
 
 
 def _table(work: Workspace, format: str, period: str) -> pl.DataFrame:
