@@ -11,7 +11,7 @@ ARCHIVE_MEMBERS = 50_000
 
 NESTING = 50  # levels of YAML or JSON
 YAML_ALIASES = 1_000
-LINE_CHARACTERS = 10_000_000  # that aliases may repeat
+YAML_REPEATED = 10_000_000  # characters that aliases may repeat
 
 SHEET_CELLS = 100_000_000  # rows times columns of a sheet that is read
 XLSX_ROWS = 1_048_575  # Excel's own, below the header

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intentory import IntentoryError, ReadOptions
-from intentory.formats import dialogflow, fasttext, rasa
+from intentory.formats.bots import dialogflow, fasttext, rasa
 from intentory.labels import join_labels, split_labels
 
 PLAIN = ReadOptions()

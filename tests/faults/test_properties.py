@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import intentory
 from intentory import IntentoryError, ReadOptions
-from intentory.formats.dialogflow import dump_dialogflow
+from intentory.formats.bots.dialogflow import dump_dialogflow
 from intentory.formats.examples import read_examples
 from intentory.formats.logs import read_log
 from intentory.formats.tables import open_table

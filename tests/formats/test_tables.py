@@ -10,9 +10,10 @@ import pytest
 import xlsxwriter
 
 from intentory import IntentoryError, ReadOptions, limits
-from intentory.formats.dialogflow import dump_dialogflow
+from intentory.formats.bots.dialogflow import dump_dialogflow
 from intentory.formats.examples import read_examples
-from intentory.formats.tables import each_source, open_table, read_table
+from intentory.formats.sources import each_source
+from intentory.formats.tables import open_table, read_table
 
 PLAIN = ReadOptions()
 

@@ -6,27 +6,19 @@ from pathlib import Path
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.dialogflow import is_dialogflow, read_dialogflow_entities
+from intentory.formats.bots.dialogflow import is_dialogflow, read_dialogflow_entities
+from intentory.formats.bots.rasa import read_rasa_lookups
 from intentory.formats.files import suffix_of
 from intentory.formats.graphs import SUBJECT, Graph, graph_of, is_rdf, read_graph, triples_in
 from intentory.formats.options import ReadOptions
-from intentory.formats.rasa import read_rasa_lookups
 from intentory.formats.roles import UNNAMED, object_word, roles_in, words_of
-from intentory.formats.sources import YAML
-from intentory.formats.tables import Source, find_column, missing_column, read_table, source_name
+from intentory.formats.sources import YAML, Source, source_name
+from intentory.formats.tables import find_column, missing_column, read_table
 
-_NAME: tuple[str, ...] = (
-    "name",
-    "entity",
-    "product",
-    "product_name",
-    "title",
-    "item",
-    "value",
-    "text",
-    "名称",
+_NAME = (
+    *("name", "entity", "product", "product_name", "title", "item", "value", "text", "名称"),
+    *("names", "entities", "products", "items", "product_title", "商品", "商品名称", "产品"),
 )
-_NAME += ("names", "entities", "products", "items", "product_title", "商品", "商品名称", "产品")
 _TYPE = ("type", "entity_type", "kind", "class", "类型")
 
 

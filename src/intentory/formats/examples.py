@@ -6,16 +6,16 @@ from pathlib import Path
 import polars as pl
 
 from intentory import limits
-from intentory.formats import columns as usual
-from intentory.formats.columns import matching
-from intentory.formats.dialogflow import is_dialogflow, read_dialogflow
-from intentory.formats.fasttext import is_fasttext, read_fasttext
+from intentory.formats.bots.dialogflow import is_dialogflow, read_dialogflow
+from intentory.formats.bots.fasttext import is_fasttext, read_fasttext
 from intentory.formats.files import suffix_of
-from intentory.formats.logs import TOO_LONG, text_column
+from intentory.formats.logs import TOO_LONG
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import LAYOUT_OF, YAML, Source, rasa_files, source_name
-from intentory.formats.table import Table
-from intentory.formats.tables import find_column, missing_column, open_table
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables import find_column, missing_column, open_table, text_column
+from intentory.formats.tables.columns import matching
+from intentory.formats.tables.table import Table
 from intentory.labels import Origin
 from intentory.progress import log
 
@@ -70,7 +70,7 @@ def _other_tools(source: Source, options: ReadOptions) -> tuple[str, pl.DataFram
     if is_dialogflow(source):
         return "Dialogflow", read_dialogflow(source)
     if (folder := Path(source).is_dir()) or suffix_of(source) in YAML:
-        from intentory.formats.rasa import read_rasa
+        from intentory.formats.bots.rasa import read_rasa
 
         files = rasa_files(Path(source)) if folder else [Path(source)]
         return ("Rasa", pl.concat(read_rasa(file, options) for file in files)) if files else None

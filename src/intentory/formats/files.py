@@ -6,16 +6,12 @@ import gzip
 import io
 import lzma
 import os
-import shutil
 import sys
-import tempfile
-import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -24,6 +20,7 @@ import numpy as np
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
+from intentory.formats.pipes import open_pipe
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -88,7 +85,7 @@ class File:
                         _check_expansion(self, expanded, raw.tell())
                     yield chunk
             except _DAMAGE as error:
-                raise _damaged(self, error) from None
+                raise damaged(self, error) from None
 
     def text(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, str]]:
         """Decoded pieces with "\\n" for every line end, each with the line that it starts on."""
@@ -192,7 +189,7 @@ def open_archive(
         except IntentoryError:
             raise
         except (*_DAMAGE, ValueError) as error:
-            raise _damaged(file, error) from None
+            raise damaged(file, error) from None
 
 
 def _check_expansion(file: File, expanded: int, packed: int) -> None:
@@ -203,53 +200,19 @@ def _check_expansion(file: File, expanded: int, packed: int) -> None:
         )
 
 
-def _damaged(file: File, error: Exception) -> IntentoryError:
-    return IntentoryError(f"{file} is damaged, cut short or not what its name says: {error}.")
+def damaged(file: File | str, error: BaseException) -> IntentoryError:
+    cause = str(error).strip().partition("\n")[0][:200].rstrip(".")
+    return IntentoryError(f"{file} is damaged, cut short or not what its name says: {cause}.")
 
 
 def _open(path: str) -> IO[bytes]:
     try:
         if path == "-":
-            return io.BufferedReader(_Replay(_piped(sys.stdin.buffer)))
+            return open_pipe(sys.stdin.buffer)
         if Path(path).is_fifo():
-            return io.BufferedReader(_Replay(_piped(path)))
+            return open_pipe(path)
         return Path(path).open("rb")
     except FileNotFoundError:
         raise IntentoryError(f"There is no file {path}.") from None
     except (OSError, ValueError) as error:
         raise IntentoryError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from None
-
-
-@cache
-def _piped(pipe: IO[bytes] | str) -> IO[bytes]:
-    """A pipe can be read only once, so it is kept in a nameless file that no crash leaves."""
-    copy = tempfile.TemporaryFile()  # noqa: SIM115 (kept until the process ends)
-    if isinstance(pipe, str):
-        with Path(pipe).open("rb") as stream:
-            shutil.copyfileobj(stream, copy)
-    else:
-        shutil.copyfileobj(pipe, copy)
-    return copy
-
-
-class _Replay(io.RawIOBase):
-    """One reader's own place in a shared file."""
-
-    _turn = threading.Lock()
-
-    def __init__(self, shared: IO[bytes]) -> None:
-        self._shared, self._place = shared, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        with self._turn:
-            self._shared.seek(self._place)
-            data = self._shared.read(len(buffer))
-        buffer[: len(data)] = data
-        self._place += len(data)
-        return len(data)
-
-    def tell(self) -> int:
-        return self._place

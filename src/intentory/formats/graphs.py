@@ -11,7 +11,8 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.files import read_bytes, suffix_of
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, missing_column, read_table, source_name
+from intentory.formats.sources import Source, source_name
+from intentory.formats.tables import find_column, missing_column, read_table
 
 _RDF = {".ttl": "ttl", ".nt": "nt", ".rdf": "rdf", ".owl": "rdf", ".xml": "rdf", ".nq": "nq"}
 SUBJECT = ("subject", "head", "s", "entity1", "source", "主体", "头实体", "实体")

@@ -7,13 +7,14 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats import columns as usual
-from intentory.formats.columns import matching
-from intentory.formats.counts import read_counts
-from intentory.formats.dates import Days
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import Table, lazily
-from intentory.formats.tables import Source, find_column, missing_column, open_table, source_name
+from intentory.formats.sources import Source, source_name
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables import find_column, open_table, text_column
+from intentory.formats.tables.columns import matching
+from intentory.formats.tables.counts import read_counts
+from intentory.formats.tables.dates import Days
+from intentory.formats.tables.table import Table, lazily
 
 ROWS = pl.Schema(
     {
@@ -29,16 +30,8 @@ TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
 _PAYLOAD = r"(?s)^/[A-Za-z_][\w.+\-]*(\{.*\})?$"
 _TOTALS = ("total", "totals", "grand total", "sum", "总计", "合计")
 _USERS = (
-    "user",
-    "customer",
-    "visitor",
-    "human",
-    "inbound",
-    "incoming",
-    "in",
-    "false",
-    "用户",
-    "客户",
+    *("user", "customer", "visitor", "human", "inbound", "incoming", "in", "false"),
+    *("用户", "客户"),
 )
 
 
@@ -115,19 +108,6 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
         clicks=pl.when(pl.col("url").is_not_null()).then(clicks).otherwise(0),
         skipped=pl.when(negative).then(pl.lit("negative count")).otherwise("skipped"),
     )
-
-
-def text_column(frame: pl.LazyFrame | Table, options: ReadOptions, source: Source) -> str:
-    named = options.text_column
-    if named and options.secondary and not matching(frame.collect_schema(), [named]):
-        named = None
-    if column := find_column(frame, usual.TEXT, named, source):
-        return column
-    remedy = (
-        "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
-        "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
-    )
-    raise missing_column(frame, source, "query column", remedy)
 
 
 def read_log(source: Source, options: ReadOptions) -> Log:

@@ -3,7 +3,8 @@
 import polars as pl
 
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, missing_column, read_table
+from intentory.formats.sources import Source
+from intentory.formats.tables import find_column, missing_column, read_table
 
 _TEXT = ("text", "passage", "snippet", "abstract", "content", "body", "description", "正文", "内容")
 

@@ -2,11 +2,11 @@
 
 import polars as pl
 
-from intentory.formats import columns as usual
-from intentory.formats.logs import text_column
+from intentory.formats.bots.rasa_names import FALLBACK
 from intentory.formats.options import ReadOptions
-from intentory.formats.rasa_names import FALLBACK
-from intentory.formats.tables import Source, find_column, missing_column, open_table
+from intentory.formats.sources import Source
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables import find_column, missing_column, open_table, text_column
 from intentory.labels import NONE
 from intentory.progress import log
 

@@ -11,7 +11,8 @@ from intentory.formats.files import read_text, suffix_of
 from intentory.formats.graphs import SUBJECT, is_rdf
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED
-from intentory.formats.tables import Source, find_column, missing_column, read_table
+from intentory.formats.sources import Source
+from intentory.formats.tables import find_column, missing_column, read_table
 
 Pairs = list[tuple[str, str]]
 

@@ -13,8 +13,8 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.formulas import disarmed
-from intentory.formats.table import BATCH, lazily
+from intentory.formats.tables.formulas import disarmed
+from intentory.formats.tables.table import BATCH, lazily
 from intentory.storage import atomic_file
 
 Batches = Iterator[pl.DataFrame]  # the first is empty, and gives the columns

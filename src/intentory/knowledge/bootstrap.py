@@ -15,7 +15,7 @@ from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.passages import read_passages
 from intentory.formats.roles import roles_in
-from intentory.formats.tables import Source, Sources, each_source, source_name
+from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.patterns import Evidence, mine_passages
 from intentory.knowledge.queries import QueryLabeller

@@ -9,7 +9,7 @@ import polars as pl
 from intentory.formats.entities import read_entities
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED
-from intentory.formats.tables import Source
+from intentory.formats.sources import Source
 from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.common_words import is_common, substance
 from intentory.knowledge.weighing import sample_of, weigh

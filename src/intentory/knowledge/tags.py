@@ -8,7 +8,7 @@ from typing import Any
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, Sources, each_source, source_name
+from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.formats.tags import read_tags
 from intentory.knowledge.tag_downloads import download_sources
 from intentory.progress import log, track

@@ -10,7 +10,7 @@ from intentory.encoder import OnnxEncoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, Sources, each_source
+from intentory.formats.sources import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.knowledge.proposal import note_entities
 from intentory.storage import Store, refuse_overwrite

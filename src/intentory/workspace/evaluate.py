@@ -17,7 +17,7 @@ from intentory.evaluation.metrics import measure
 from intentory.evaluation.result import Evaluation
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
-from intentory.formats.tables import Source, source_name
+from intentory.formats.sources import Source, source_name
 from intentory.labels import Origin, intents_in
 from intentory.progress import log
 from intentory.storage import kind_of

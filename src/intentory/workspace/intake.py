@@ -11,7 +11,7 @@ from intentory.discovery.sites import sites_of
 from intentory.errors import IntentoryError
 from intentory.formats.examples import read_examples
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, source_name
+from intentory.formats.sources import Source, source_name
 from intentory.progress import log, track
 from intentory.workers import Workers, shared_path
 from intentory.workspace.traffic.counting import Counting

@@ -12,10 +12,10 @@ from typing import Any
 import polars as pl
 
 from intentory.classifier.model import Model, load
-from intentory.formats.logs import text_column
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import Table
-from intentory.formats.tables import Source, Sources, each_source, open_table
+from intentory.formats.sources import Source, Sources, each_source
+from intentory.formats.tables import open_table, text_column
+from intentory.formats.tables.table import Table
 from intentory.formats.writing import write_batches
 from intentory.progress import log, track
 from intentory.storage import Store, refuse_overwrite

@@ -14,7 +14,7 @@ from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.formats.examples import read_examples
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, each_source
+from intentory.formats.sources import Source, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.labels import Origin
 from intentory.progress import log

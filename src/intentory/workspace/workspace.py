@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source
+from intentory.formats.sources import Source
 from intentory.storage import Store
 from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
 from intentory.workspace.review import operations, table

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from intentory import limits
-from intentory.formats.rasa_names import rasa_name
+from intentory.formats.bots.rasa_names import rasa_name
 from intentory.web.serve.service import Answered
 
 BODY_BYTES = 1_000_000

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.formulas import disarmed
+from intentory.formats.tables.formulas import disarmed
 from intentory.text.privacy import mask
 
 

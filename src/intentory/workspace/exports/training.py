@@ -6,9 +6,9 @@ import re
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.dialogflow import dump_dialogflow, why_not_dialogflow
-from intentory.formats.fasttext import dump_fasttext, why_not_fasttext
-from intentory.formats.rasa import domain_lines, dump_rasa, why_not_rasa
+from intentory.formats.bots.dialogflow import dump_dialogflow, why_not_dialogflow
+from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
+from intentory.formats.bots.rasa import domain_lines, dump_rasa, why_not_rasa
 from intentory.formats.writing import write_bytes
 from intentory.labels import NONE, Origin
 from intentory.progress import log

@@ -6,8 +6,9 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE
-from intentory.formats.tables import Source, find_column, read_table, source_name
+from intentory.formats.sources import Source, source_name
+from intentory.formats.tables import find_column, read_table
+from intentory.formats.tables.table import LINE
 from intentory.workspace.review.operations import names_beside
 from intentory.workspace.review.state import State
 

@@ -16,7 +16,7 @@ import polars as pl
 
 from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source
+from intentory.formats.sources import Source
 from intentory.text.key import query_key
 from intentory.workspace.traffic.repeats import Checksums, Print
 

@@ -10,10 +10,10 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.columns import HEADER_ROWS, column_names, find_header, unnamed
-from intentory.formats.files import File, open_archive
+from intentory.formats.files import File, damaged, open_archive
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import BATCH, LINE, Table, unreadable, without_empty_rows
+from intentory.formats.tables.columns import HEADER_ROWS, column_names, find_header, unnamed
+from intentory.formats.tables.table import BATCH, LINE, Table, without_empty_rows
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 _FAR_CELL = re.compile(rb' r="([A-Z]{2,3})\d+"[^<>]*(?<!/)>')  # filled, and beyond column Z
@@ -43,7 +43,7 @@ def open_sheets(file: File, options: ReadOptions, names: Sequence[str]) -> dict[
                 if table := _table(place, cells, ranges, options, names):
                     tables[name] = table
     except (fastexcel.FastExcelError, ElementTree.ParseError, LookupError) as error:
-        raise unreadable(str(file), error) from None
+        raise damaged(file, error) from None
     return tables
 
 

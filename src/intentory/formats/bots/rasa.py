@@ -11,9 +11,9 @@ import yaml
 
 from intentory import limits
 from intentory.errors import IntentoryError
+from intentory.formats.bots.rasa_names import FALLBACK, label_of, rasa_name
 from intentory.formats.files import read_text
 from intentory.formats.options import ReadOptions
-from intentory.formats.rasa_names import FALLBACK, label_of, rasa_name
 from intentory.labels import SEPARATOR, split_labels
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -124,8 +124,8 @@ def _check_limits(text: str) -> None:
             raise _fault(event, f"it nests deeper than the limit of {limits.NESTING} levels")
         if aliases > limits.YAML_ALIASES:
             raise _fault(event, f"it has more than the limit of {limits.YAML_ALIASES:,} aliases")
-        if size - len(text) > limits.LINE_CHARACTERS:
-            limit = f"{limits.LINE_CHARACTERS:,} characters"
+        if size - len(text) > limits.YAML_REPEATED:
+            limit = f"{limits.YAML_REPEATED:,} characters"
             raise _fault(event, f"its aliases repeat more than the limit of {limit}")
 
 

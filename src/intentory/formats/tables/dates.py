@@ -8,7 +8,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE, Table
+from intentory.formats.tables.table import LINE, Table
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _TIME = (

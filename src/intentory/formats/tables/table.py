@@ -7,7 +7,8 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from intentory.errors import IntentoryError
-from intentory.formats.columns import column_names
+from intentory.formats.files import damaged
+from intentory.formats.tables.columns import column_names
 
 LINE = "\ufdd0line"  # a noncharacter, which no user's column has
 PADDING = " \t\n\r\x0b\x0c\x00\xa0\u3000\ufeff\u200b"
@@ -48,7 +49,7 @@ class Table:
                 if len(batch):
                     yield batch.select(*needed, pl.col(LINE).cast(pl.Int64))
         except POLARS_ERRORS as error:
-            raise unreadable(self.name, error) from None
+            raise damaged(self.name, error) from None
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """The rows that `where` keeps, in order, their cells as they are."""
@@ -71,11 +72,6 @@ class Table:
 
 
 POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
-
-
-def unreadable(name: str, error: BaseException) -> IntentoryError:
-    cause = str(error).strip().partition("\n")[0][:200]
-    return IntentoryError(f"{name} is damaged, cut short or not what its name says: {cause}")
 
 
 def blank_to_null(cell: pl.Expr) -> pl.Expr:

@@ -10,11 +10,11 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.columns import HEADER_ROWS, Header, column_names, find_header, unnamed
 from intentory.formats.files import File, count_lines
-from intentory.formats.formulas import restored
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE, Table, without_empty_rows
+from intentory.formats.tables.columns import HEADER_ROWS, Header, column_names, find_header, unnamed
+from intentory.formats.tables.formulas import restored
+from intentory.formats.tables.table import LINE, Table, without_empty_rows
 
 # Noncharacters stand in for a quoted cell's delimiters and line breaks while a block is split.
 _DELIMITER, _BREAK, _QUOTED = "\ufdd1", "\ufdd2", "\ufdd3"

@@ -8,20 +8,22 @@ from pathlib import Path, PurePosixPath
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats import columns as usual_names
-from intentory.formats.columns import matching
-from intentory.formats.delimited import Dialect, find_dialect, head_of, open_delimited, open_lines
-from intentory.formats.files import File, open_archive
+from intentory.formats.files import File, damaged, open_archive
 from intentory.formats.options import LAYOUTS, ReadOptions
-from intentory.formats.records import open_json, open_json_lines
-from intentory.formats.search_logs import open_search_log
-from intentory.formats.sources import LAYOUT_OF, as_frame, is_data_file
-from intentory.formats.sources import Source as Source
-from intentory.formats.sources import Sources as Sources
-from intentory.formats.sources import each_source as each_source
-from intentory.formats.sources import source_name as source_name
-from intentory.formats.table import LINE, POLARS_ERRORS, Table, blank_to_null, lazily, unreadable
-from intentory.formats.workbooks import open_sheets
+from intentory.formats.sources import LAYOUT_OF, Source, as_frame, is_data_file
+from intentory.formats.tables.columns import TEXT, matching
+from intentory.formats.tables.delimited import (
+    Dialect,
+    find_dialect,
+    head_of,
+    open_delimited,
+    open_lines,
+)
+from intentory.formats.tables.records import open_json, open_json_lines
+from intentory.formats.tables.search_logs import open_search_log
+from intentory.formats.tables.selecting import condition
+from intentory.formats.tables.table import LINE, POLARS_ERRORS, Table, blank_to_null, lazily
+from intentory.formats.tables.workbooks import open_sheets
 
 
 def open_table(
@@ -33,14 +35,14 @@ def open_table(
     """`names` tell the header from a title, and the right sheet from the rest; by default they
     are those of a query column. `columns` names the columns of a CSV or TSV that has no header.
     """
-    names = [*filter(None, [options.text_column]), *(names or usual_names.TEXT)]
+    names = [*filter(None, [options.text_column]), *(names or TEXT)]
     if not isinstance(source, str | os.PathLike):
         table = Table.of("The data", as_frame(source))
     elif os.path.isdir(source):  # noqa: PTH112 (never raises, on any text)
         raise IntentoryError(f"{source} is a folder that holds something other than tables.")
     else:
         table = _open(File(os.fspath(source)), options, names, columns)
-    return replace(table, where=_condition(table, options.where))
+    return replace(table, where=condition(table, options.where))
 
 
 def read_table(
@@ -66,25 +68,6 @@ def read_table(
         lambda: (rows.filter(table.where).select(kept) for rows in table.numbered(everything)),
         schema,
     )
-
-
-def find_column(
-    frame: pl.LazyFrame | Table, usual: Sequence[str], named: str | None, source: Source
-) -> str | None:
-    """The column that the user `named`, else the first with a `usual` name, in any case."""
-    found = matching(frame.collect_schema(), [named] if named else usual)
-    if named and not found:
-        raise missing_column(frame, source, f"column `{named}`", "")
-    return found[0] if found else None
-
-
-def missing_column(
-    frame: pl.LazyFrame | Table, source: Source, what: str, remedy: str
-) -> IntentoryError:
-    name = frame.name if isinstance(frame, Table) else source_name(source)
-    columns = [f"`{column[:40]}`" for column in frame.collect_schema() if column != LINE]
-    listed = ", ".join(columns[:30]) + (", ..." if columns[30:] else "")
-    return IntentoryError(f"{name} has no {what}. Its columns are {listed}. {remedy}".strip())
 
 
 def _open(
@@ -151,7 +134,7 @@ def _open_parquet(file: File) -> Table:
         partitioned = file.is_plain and "=" in path.parent.name
         return Table.of(str(file), pl.scan_parquet(data, glob=False, hive_partitioning=partitioned))
     except POLARS_ERRORS as error:
-        raise unreadable(str(file), error) from None
+        raise damaged(file, error) from None
 
 
 def _members(
@@ -188,17 +171,3 @@ def _choose(
 def _empty(file: File, options: ReadOptions) -> IntentoryError:
     where = f" on line {options.header_line} (--header-line)" if options.header_line else ""
     return IntentoryError(f"{file} is empty{where}: it holds no table.")
-
-
-def _condition(table: Table, where: Mapping[str, str]) -> pl.Expr:
-    condition = pl.lit(True)
-    for name, value in where.items():
-        if (value := str(value).strip().lower()) == "*":
-            continue
-        if not (found := matching(table.schema, [name.removesuffix("!")])):
-            what = f"column `{name.removesuffix('!')}` for --where"
-            raise missing_column(table, table.name, what, f"--where '{name}=*' keeps every row.")
-        cell = table.text(found[0]).str.to_lowercase().fill_null("")
-        holds = cell.is_in([value, *map(str.strip, value.split("|"))])
-        condition &= ~holds if name.endswith("!") else holds
-    return condition

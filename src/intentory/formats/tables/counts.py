@@ -7,7 +7,7 @@ from contextlib import suppress
 import polars as pl
 
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE, Table
+from intentory.formats.tables.table import LINE, Table
 
 _BLANK = {"-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 _LARGEST = 10**12  # far from overflowing when summed; beyond it the column holds something else

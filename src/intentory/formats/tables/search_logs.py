@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from intentory.formats.delimited import lines_of
 from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE, Table, without_empty_rows
+from intentory.formats.tables.delimited import open_lines
+from intentory.formats.tables.table import LINE, Table, without_empty_rows
 
-_CELLS = pl.col("line").str.split("\t")
+_CELLS = pl.col("text").str.split("\t")
 _FIRST, _SECOND, _THIRD = (_CELLS.list.get(n, null_on_oob=True) for n in range(3))
 # For each layout: how many cells a line may have, and the columns. User ids are never read.
 _LAYOUTS = {
@@ -33,13 +33,8 @@ def open_search_log(file: File, options: ReadOptions, layout: str) -> Table:
     widths, columns = _LAYOUTS[layout]
 
     def read(_: list[str]) -> Iterator[pl.DataFrame]:
-        for line, block in file.blocks(options):
-            lines = (
-                lines_of(file.decode(line, block, options))
-                .to_frame("line")
-                .with_row_index(LINE, line)
-            )
-            lines = without_empty_rows(lines.select("line", LINE))
+        for batch in open_lines(file, options).numbered(["text"]):
+            lines = without_empty_rows(batch)
             rows = lines.lazy().select(LINE, width=_CELLS.list.len(), **columns).collect()
             for number, width in rows.filter(~pl.col("width").is_in(widths))[LINE, "width"].rows():
                 raise table.error(

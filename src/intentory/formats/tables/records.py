@@ -9,11 +9,11 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.columns import column_names
-from intentory.formats.delimited import lines_of
 from intentory.formats.files import File, read_text
 from intentory.formats.options import ReadOptions
-from intentory.formats.table import LINE, POLARS_ERRORS, Table
+from intentory.formats.tables.columns import column_names
+from intentory.formats.tables.delimited import lines_of
+from intentory.formats.tables.table import LINE, POLARS_ERRORS, Table
 
 T = TypeVar("T")
 # Search Console's API does not name its keys, so they are known by what they all look like.

@@ -1,0 +1,1 @@
+"""The training data of Rasa, Dialogflow and fastText, read and written."""

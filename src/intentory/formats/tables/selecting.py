@@ -1,0 +1,57 @@
+"""The columns and rows of a table that the user asked for, or that have the usual names."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import Source, source_name
+from intentory.formats.tables.columns import TEXT, matching
+from intentory.formats.tables.table import LINE, Table
+
+
+def find_column(
+    frame: pl.LazyFrame | Table, usual: Sequence[str], named: str | None, source: Source
+) -> str | None:
+    """The column that the user `named`, else the first with a `usual` name, in any case."""
+    found = matching(frame.collect_schema(), [named] if named else usual)
+    if named and not found:
+        raise missing_column(frame, source, f"column `{named}`", "")
+    return found[0] if found else None
+
+
+def missing_column(
+    frame: pl.LazyFrame | Table, source: Source, what: str, remedy: str
+) -> IntentoryError:
+    name = frame.name if isinstance(frame, Table) else source_name(source)
+    columns = [f"`{column[:40]}`" for column in frame.collect_schema() if column != LINE]
+    listed = ", ".join(columns[:30]) + (", ..." if columns[30:] else "")
+    return IntentoryError(f"{name} has no {what}. Its columns are {listed}. {remedy}".strip())
+
+
+def text_column(frame: pl.LazyFrame | Table, options: ReadOptions, source: Source) -> str:
+    named = options.text_column
+    if named and options.secondary and not matching(frame.collect_schema(), [named]):
+        named = None
+    if column := find_column(frame, TEXT, named, source):
+        return column
+    remedy = (
+        "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
+        "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
+    )
+    raise missing_column(frame, source, "query column", remedy)
+
+
+def condition(table: Table, where: Mapping[str, str]) -> pl.Expr:
+    condition = pl.lit(True)
+    for name, value in where.items():
+        if (value := str(value).strip().lower()) == "*":
+            continue
+        if not (found := matching(table.schema, [name.removesuffix("!")])):
+            what = f"column `{name.removesuffix('!')}` for --where"
+            raise missing_column(table, table.name, what, f"--where '{name}=*' keeps every row.")
+        cell = table.text(found[0]).str.to_lowercase().fill_null("")
+        holds = cell.is_in([value, *map(str.strip, value.split("|"))])
+        condition &= ~holds if name.endswith("!") else holds
+    return condition
