@@ -11,7 +11,6 @@ import intentory
 from intentory import IntentoryError
 from intentory.knowledge.extension import missing_labels
 from intentory.workspace.examples import examples_of
-from intentory.workspace.train import training_set
 
 PRODUCTS = ["rain jacket", "yoga mat"]
 
@@ -110,7 +109,7 @@ def test_workspaces_files_and_frames_mix_and_entities_come_along(tmp_path):
 
 def test_a_workspace_with_nothing_named_cannot_be_trained_on(tmp_path):
     with pytest.raises(IntentoryError, match="name some clusters"):
-        training_set(discover(tmp_path / "work", labelled()["text"].to_list()))
+        intentory.train(discover(tmp_path / "work", labelled()["text"].to_list()))
 
 
 def test_the_command_trains_boost_and_keeps_its_input(run, work, tmp_path):

@@ -17,6 +17,10 @@ EntitiesFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A graph, a table of name and type, or a list.")
 ]
 TagsFile = Annotated[Path | None, typer.Option("--tags", metavar="TAGS", help="From `tags build`.")]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help="Answer `none` below this confidence, not the model's own."),
+]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]

@@ -29,7 +29,7 @@ def bootstrap(
         str, typer.Option("-o", "--output", metavar="EXAMPLES", help="The table to write.")
     ],
     log: Annotated[
-        list[str] | None,
+        list[Path] | None,
         typer.Option("--log", metavar="LOG", help="Also mine this log's queries. Repeatable."),
     ] = None,
     options: ReadOptions,
@@ -42,8 +42,7 @@ def bootstrap(
     refuse_overwrite(output, [graph, passages, *(log or [])])
     check_table_name(output)
     with narrated():
-        logs = [name if name == "-" else Path(name) for name in log or []]
-        found = intentory.bootstrap(graph, passages, log=logs or None, options=options)
+        found = intentory.bootstrap(graph, passages, log=log or None, options=options)
     write_table(found.examples, output)
     if output != "-":
         print_table(found.evidence.columns, found.evidence.rows())

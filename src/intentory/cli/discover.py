@@ -56,7 +56,7 @@ def discover(
 
     with narrated():
         work = intentory.discover(
-            ["-" if str(log) == "-" else log for log in logs] if logs else None,
+            logs or None,
             output,
             known=known,
             entities=entities,

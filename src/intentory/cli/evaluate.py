@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import EncoderName, EntitiesFile, TagsFile
+from intentory.cli.arguments import EncoderName, EntitiesFile, TagsFile, Threshold
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, print_table
 from intentory.errors import IntentoryError
@@ -36,10 +36,7 @@ def evaluate(
     errors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the wrong rows as a table.")
     ] = None,
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="Reject below this confidence, not the model's own."),
-    ] = None,
+    threshold: Threshold = None,
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="For cross-validation.")] = 5,
     method: Annotated[
         str | None, typer.Option(metavar="NAME", help="To cross-validate examples with.")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import ModelFolder, Scheduler
+from intentory.cli.arguments import ModelFolder, Scheduler, Threshold
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, plain
 from intentory.errors import IntentoryError
@@ -30,10 +30,7 @@ def predict(
     text: Annotated[
         list[str] | None, typer.Option(help="A text to classify, in place of files. May repeat.")
     ] = None,
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="Answer `none` below this confidence, not the model's."),
-    ] = None,
+    threshold: Threshold = None,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the nearest examples, or the words that counted.")
     ] = False,

@@ -62,7 +62,7 @@ def review(
     workspace = Workspace(work)
     if apply:
         with narrated():
-            changed = workspace.apply("-" if str(apply) == "-" else apply, options)
+            changed = workspace.apply(apply, options)
         print(f"Decided {counted(changed, 'cluster')}." if changed else "Nothing changed.")
     elif leave_out:
         workspace.leave_out(*_subjects(leave_out, workspace))

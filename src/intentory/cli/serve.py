@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intentory.cli.arguments import ModelFolder
+from intentory.cli.arguments import ModelFolder, Threshold
 from intentory.cli.terminal import narrated
 
 
@@ -17,10 +17,7 @@ def serve(
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="0 takes a free one.")
     ] = 8000,
-    threshold: Annotated[
-        float | None,
-        typer.Option(min=0, max=1, help="Reject below this confidence, not the model's own."),
-    ] = None,
+    threshold: Threshold = None,
     rejected: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Append rejected texts to this log, for `discover`."),

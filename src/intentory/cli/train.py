@@ -14,7 +14,7 @@ from intentory.formats.options import ReadOptions
 @reads_files
 def train(
     sources: Annotated[
-        list[str],
+        list[Path],
         typer.Argument(metavar="SOURCE...", help="Workspaces and example files, in any mix."),
     ],
     *,
@@ -58,7 +58,7 @@ def train(
     Store(output, "model").check_writable()
     with narrated():
         model = intentory.train(
-            [name if name == "-" else Path(name) for name in sources],
+            sources,
             method=method,
             encoder=encoder,
             tags=tags,

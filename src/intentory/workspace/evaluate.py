@@ -22,9 +22,7 @@ from intentory.labels import Origin, intents_in
 from intentory.progress import log
 from intentory.storage import kind_of
 from intentory.text.key import query_key
-from intentory.workspace.train import TrainingSources, training_set
-
-_TRUSTED = pl.col("origin") != Origin.INFERRED
+from intentory.workspace.train import Training, TrainingSources, gather_examples, training_set
 
 
 def evaluate(
@@ -66,7 +64,7 @@ def evaluate(
         rows = pl.DataFrame({"text": own.texts, "label": own.labels, "origin": own.origins})
         answers = _cross_validate(rows, subject.recipe, folds, threshold, notes)
     else:
-        rows, recipe = training_set(subject, options=options, **training)
+        rows, recipe = training_set(subject, Training(**training), options)
         answers = _cross_validate(rows, recipe, folds, threshold, notes)
     if baseline is not None:
         old = _baseline_answers(baseline, answers["text"].to_list(), options, notes)
@@ -96,7 +94,7 @@ def _test(
     options: ReadOptions,
     notes: list[str],
 ) -> pl.DataFrame:
-    rows = _trusted(training_set(examples, options=options)[0], notes)
+    rows = _trusted(gather_examples(examples, options)[0], notes)
     if rows.is_empty():
         raise IntentoryError(
             "There are no labelled rows to test on. Rows inferred from clusters do not count."
@@ -131,7 +129,7 @@ def _cross_validate(
 
 
 def _trusted(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    trusted = rows.filter(_TRUSTED)
+    trusted = rows.filter(pl.col("origin") != Origin.INFERRED)
     if inferred := len(rows) - len(trusted):
         notes.append(f"{inferred:,} rows are inferred from clusters, so they are not tested.")
     return trusted

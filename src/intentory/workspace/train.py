@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -29,6 +30,19 @@ from intentory.workspace.workspace import Workspace
 TrainingSources: TypeAlias = "Source | Workspace | Sequence[Source | Workspace]"
 
 
+@dataclass(frozen=True)
+class Training:
+    """What a user can say about training: the keywords of `train`."""
+
+    method: str = "hybrid"
+    encoder: EncoderChoice = None
+    tags: str | os.PathLike[str] | None = None
+    entities: "Source | None" = None
+    parser: str | os.PathLike[str] | None = None
+    per_intent: int | None = None
+    seed: int = 0
+
+
 def train(
     sources: TrainingSources,
     *,
@@ -46,17 +60,8 @@ def train(
     A workspace brings its known examples, entities, tags and encoder along. `per_intent` is the
     most queries that its accepted clusters add to one intent.
     """
-    examples, recipe = training_set(
-        sources,
-        method=method,
-        encoder=encoder,
-        tags=tags,
-        entities=entities,
-        parser=parser,
-        per_intent=per_intent,
-        seed=seed,
-        options=options,
-    )
+    training = Training(method, encoder, tags, entities, parser, per_intent, seed)
+    examples, recipe = training_set(sources, training, options or ReadOptions())
     counts = examples["origin"].value_counts(sort=True).iter_rows()
     log.info(f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples.")
     texts, labels, origins = (column.to_list() for column in examples)
@@ -64,22 +69,29 @@ def train(
 
 
 def training_set(
-    sources: TrainingSources,
-    *,
-    method: str = "hybrid",
-    encoder: EncoderChoice = None,
-    tags: str | os.PathLike[str] | None = None,
-    entities: "Source | None" = None,
-    parser: str | os.PathLike[str] | None = None,
-    per_intent: int | None = None,
-    seed: int = 0,
-    options: ReadOptions | None = None,
+    sources: TrainingSources, training: Training, options: ReadOptions
 ) -> tuple[pl.DataFrame, Recipe]:
     """What `train` fits: text, label and origin, and everything else about the model."""
-    options, uses_vectors = options or ReadOptions(), method_named(method).uses_vectors
+    encoder, uses_vectors = training.encoder, method_named(training.method).uses_vectors
+    examples, works = gather_examples(sources, options, training.per_intent)
+    gazetteer = _joined([work.snapshot.lexicon.entities for work in works])
+    if training.entities is not None:
+        texts = pl.concat([examples["text"], *(work.snapshot.queries["text"] for work in works)])
+        gazetteer = build_gazetteer(training.entities, texts.to_list(), options.beside_log())
+    brought = (work.snapshot.lexicon.tags for work in works)
+    tags = Tags.load(Path(training.tags)) if training.tags else next(filter(None, brought), None)
+    if uses_vectors and encoder is None:
+        encoder = _encoder_of(works)
+    lexicon = Lexicon(gazetteer, tags, training.parser)
+    return examples, Recipe(training.method, encoder, lexicon, training.seed)
+
+
+def gather_examples(
+    sources: TrainingSources, options: ReadOptions, per_intent: int | None = None
+) -> tuple[pl.DataFrame, list[Workspace]]:
+    """The sources' text, label and origin, and the workspaces among them."""
     given = sources if isinstance(sources, list | tuple) else [sources]
     opened = [each for source in given for each in _opened(source)]
-    works = [source for source in opened if isinstance(source, Workspace)]
     tables = [
         examples_of(source, per_intent)
         if isinstance(source, Workspace)
@@ -91,16 +103,7 @@ def training_set(
             "There are no labelled examples. Give some, or name some clusters with "
             "`intentory review`."
         )
-    examples = pl.concat(tables)
-    gazetteer = _joined([work.snapshot.lexicon.entities for work in works])
-    if entities is not None:
-        texts = pl.concat([examples["text"], *(work.snapshot.queries["text"] for work in works)])
-        gazetteer = build_gazetteer(entities, texts.to_list(), options.beside_log())
-    brought = (work.snapshot.lexicon.tags for work in works)
-    repository = Tags.load(Path(tags)) if tags else next(filter(None, brought), None)
-    if uses_vectors and encoder is None:
-        encoder = _encoder_of(works)
-    return examples, Recipe(method, encoder, Lexicon(gazetteer, repository, parser), seed)
+    return pl.concat(tables), [source for source in opened if isinstance(source, Workspace)]
 
 
 def _opened(source: Any) -> "list[Source | Workspace]":
