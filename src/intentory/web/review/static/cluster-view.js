@@ -116,8 +116,8 @@ function drawEvidence(detail) {
         { title: near.example ?? "", onclick: () => select(near.cluster) },
         dot(near.status),
         h("span.clip", { dir: "auto" }, titleOf(near)),
-        h("span.soft.small.number", {}, `#${near.cluster}`),
         h("span.clip.soft.small.example", { dir: "auto" }, near.example ?? ""),
+        h("span.soft.small.number", {}, `#${near.cluster}`),
       ),
     );
   $("#nearest").replaceChildren(...current().nearest.map((id) => neighbour(store.byId.get(id))));
