@@ -12,6 +12,7 @@ import xlsxwriter
 from intentory import IntentoryError, ReadOptions, limits
 from intentory.formats.bots.dialogflow import dump_dialogflow
 from intentory.formats.examples import read_examples
+from intentory.formats.passages import read_passages
 from intentory.formats.sources import each_source
 from intentory.formats.tables import open_table, read_table
 
@@ -98,6 +99,11 @@ def test_examples_say_what_was_read(file, caplog):
         "Read e.csv (`文本` as text, `意图` as label): 3 examples, 1 skipped (no label), "
         "1 skipped (no text)."
     ]
+
+
+def test_no_break_spaces_in_passages_are_spaces():
+    passages = read_passages(["It is a\xa0classic", "It is a classic"], ReadOptions())
+    assert passages.rows() == [("", "It is a classic")]
 
 
 def test_exported_examples_keep_their_origin(file):

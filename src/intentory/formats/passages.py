@@ -20,4 +20,5 @@ def read_passages(source: Source, options: ReadOptions) -> pl.DataFrame:
     title = find_column(frame, ["title", "name", "标题"], None, source)
     passages = frame.select(title=pl.col(title) if title else pl.lit(""), text=pl.col(text))
     passages = passages.cast(pl.String).fill_null("").filter(pl.col("text") != "")
+    passages = passages.select(pl.all().str.replace_all("\xa0", " "))  # as copied from a web page
     return passages.unique(maintain_order=True).collect()
