@@ -3,7 +3,8 @@
 import polars as pl
 
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import Source, find_column, missing_column, read_table
+from intentory.formats.sources import Source
+from intentory.formats.tables import find_column, missing_column, read_table
 
 _TEXT = ("text", "passage", "snippet", "abstract", "content", "body", "description", "正文", "内容")
 
@@ -19,4 +20,5 @@ def read_passages(source: Source, options: ReadOptions) -> pl.DataFrame:
     title = find_column(frame, ["title", "name", "标题"], None, source)
     passages = frame.select(title=pl.col(title) if title else pl.lit(""), text=pl.col(text))
     passages = passages.cast(pl.String).fill_null("").filter(pl.col("text") != "")
+    passages = passages.select(pl.all().str.replace_all("\xa0", " "))  # as copied from a web page
     return passages.unique(maintain_order=True).collect()
