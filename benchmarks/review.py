@@ -24,7 +24,7 @@ from intentory.formats.options import ReadOptions
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
 from intentory.workspace.decisions import Decisions
-from intentory.workspace.sampling import SAMPLE
+from intentory.workspace.grouping.sampling import SAMPLE
 from intentory.workspace.snapshot import KNOWN, QUERIES, Settings, write_snapshot
 from intentory.workspace.traffic.ledger import Ledger
 from intentory.workspace.traffic.tally import tally

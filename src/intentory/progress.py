@@ -30,3 +30,7 @@ def track(steps: Sequence[T], doing: str) -> Iterator[T]:
         tell(doing, done, len(steps))
         yield step
     tell(doing, len(steps), len(steps))
+
+
+def counted(number: int, one: str, several: str | None = None) -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"

@@ -112,3 +112,7 @@ def test_mixed_text_is_segmented():
 def test_negations_are_not_stopwords():
     assert is_stopword("the")
     assert not any(map(is_stopword, ["not", "不", "没有"]))
+
+
+def test_a_curly_apostrophe_is_an_apostrophe():
+    assert normalize("Won\u2019t") == "won't"

@@ -172,3 +172,11 @@ def test_a_changed_or_missing_download_is_refused(tmp_path, mirror):
     with pytest.raises(IntentoryError, match=r"404.*--mirror"):
         build_tags(output=tmp_path / "tags", mirror=mirror)
     assert not (tmp_path / "tags").exists()
+
+
+def test_a_build_does_not_replace_another_kind_of_file(tmp_path):
+    (words := tmp_path / "food.txt").write_text("饺子\n", "utf-8")
+    (mine := tmp_path / "mine.csv").write_text("keep")
+    with pytest.raises(IntentoryError, match="no tag repository"):
+        build_tags(words, mine)
+    assert mine.read_text() == "keep"

@@ -7,7 +7,7 @@ from fakes import FakeEncoder, labelled
 
 import intentory
 from intentory import IntentoryError
-from intentory.workspace.clustering import METHODS
+from intentory.workspace.grouping.clustering import METHODS
 
 
 def topics(*names, size=40, seed=0):
@@ -110,6 +110,44 @@ def test_finer_and_coarser_spare_a_decided_cluster(discover):
         work = discover(None, finer=step)
         assert len(work.clusters) in wanted
         assert set(work.queries.filter(cluster=decided)["text"]) == set(rows[:40]["text"])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("asked", "step", "wanted"), [(20, 1, 30), (3, -1, 2)])
+def test_a_step_starts_from_the_number_asked_for(discover, method, asked, step, wanted):
+    discover(topics(*"abcdef"), clusters=asked, method=method)
+    assert len(discover(None, finer=step).clusters) == wanted
+
+
+@pytest.mark.parametrize("step", [2, -3])
+def test_another_grain_does_not_change_what_is_covered(discover, step):
+    rows = topics(*"abcdef")
+    work = discover(rows, known=topics("a", "b", size=8, seed=1))
+    covered, count = by_label(work, rows, "covered_by"), len(work.clusters)
+    assert covered["a"] == {"a"} and covered["c"] == {None}
+    work = discover(None, finer=step)
+    assert by_label(work, rows, "covered_by") == covered
+    assert (len(work.clusters) - count) * step > 0
+
+
+def test_clusters_from_a_tiny_first_log_can_be_formed_afresh(discover, caplog):
+    caplog.set_level("INFO", "intentory")
+    rows = topics(*"abcdef")
+    first = set(discover(rows[::20], clusters=2).clusters["cluster"])
+    assert first <= set(discover(rows).clusters["cluster"]) and "--regroup" in caplog.text
+    assert_recovered(discover(None, regroup=True), rows)
+
+
+def test_a_file_of_known_examples_can_be_dropped_even_when_it_is_gone(discover, tmp_path):
+    for name in "ab":
+        topics(name, size=8, seed=1).write_csv(tmp_path / f"{name}.csv")
+        work = discover(topics(*"abc"), known=tmp_path / f"{name}.csv")
+    assert work.intents == ["a", "b"]
+    (tmp_path / "a.csv").unlink()
+    work = discover(None, drop_known=tmp_path / "a.csv")
+    assert set(work.clusters["covered_by"]) == {"b", None}
+    with pytest.raises(IntentoryError, match=r"Its sources are: .*b\.csv"):
+        discover(None, drop_known=tmp_path / "a.csv")
 
 
 @pytest.mark.parametrize("method", METHODS)

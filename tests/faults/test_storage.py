@@ -4,7 +4,7 @@ import os
 import pytest
 
 from intentory import IntentoryError
-from intentory.storage import POINTER, Store, atomic_file, refuse_overwrite
+from intentory.storage import POINTER, Store, atomic_file, keeping_copy, refuse_overwrite
 
 
 def save(store, text):
@@ -79,3 +79,12 @@ def test_a_damaged_pointer(change, tmp_path):
     pointer.write_text(json.dumps(json.loads(pointer.read_text()) | change))
     with pytest.raises(IntentoryError, match="damaged"):
         store.current()
+
+
+def test_a_file_that_changes_keeps_each_earlier_self(tmp_path):
+    path = tmp_path / "known.csv"
+    for text in ("edited", "mined", "mined", "mined again"):
+        with keeping_copy(path):
+            path.write_text(text)
+    kept = {file.name: file.read_text() for file in tmp_path.glob("known.csv.*")}
+    assert kept == {"known.csv.~1~": "edited", "known.csv.~2~": "mined"}

@@ -322,3 +322,9 @@ def test_json_lines_with_mixed_types_and_late_keys(file, blocks):
     assert read(path, "text", "count")[-2:] == [("404", 1), ("007", 3)]
     with pytest.raises(IntentoryError, match="line 3, is not one JSON object"):
         read(file("log.jsonl", '{"text": "a"}\n\n{"text": "b'))
+
+
+def test_a_vague_column_is_a_speaker_only_if_it_names_both_sides(file):
+    with pytest.raises(IntentoryError, match="--where Author=Customer"):
+        read(file("chat.csv", "Author,text\nCustomer,hi\nAgent,hello\n"))
+    assert read(file("posts.csv", "Author,text\nann,hi\nuser,hello\n"), "text") == ["hi", "hello"]

@@ -75,3 +75,9 @@ def test_the_command(work, ids, tmp_path, run):
     assert "Already covered: 30.0%" in run("review", "work", "--undo").stdout
     path = table(tmp_path, "cluster,name\n1,x\n")
     assert "`intent`" in run("review", "work", "--apply", path, status=2).stderr
+
+
+def test_a_table_names_the_decisions_that_it_changes(work, ids, caplog):
+    work.name(ids[0], "newer")
+    work.apply(pl.DataFrame({"cluster": ids[::2], "intent": ["older", "first"]}))
+    assert caplog.messages == [f"Cluster {ids[0]} was “newer” and is now “older”."]

@@ -238,3 +238,12 @@ def test_known_examples_that_have_moved_replace_their_earlier_copy(add, tmp_path
     known.write_text("text,label\na,renamed\n")
     add("log.csv", "a", "b", known=known)
     assert intentory.Workspace(tmp_path / "work").intents == ["renamed"]
+
+
+def test_lifting_a_filter_for_one_log_keeps_it_for_the_next(add, tmp_path):
+    add("one.csv", "a,user", "sorry,bot", header="query,role", where={"role": "user"})
+    add("rejected.csv", "b", where={"role": "*"})
+    counts, said = add("two.csv", "c,user", "sorry,bot", header="query,role")
+    assert set(counts) == {"a", "b", "c"} and "--where role=user" in said
+    intentory.discover(None, tmp_path / "work", where={"role": "*"})
+    assert "sorry" in add("three.csv", "d,user", "sorry,bot", header="query,role")[0]

@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -34,6 +35,23 @@ for _verb in _VERBS:
         app.add_typer(_command, name=_verb)
     else:
         app.command()(_command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"intentory {version('intentory')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -37,13 +37,14 @@ def bootstrap(
     """Mine examples of a knowledge graph's relations from text and a log."""
     import intentory
     from intentory.formats.writing import check_table_name, write_table
-    from intentory.storage import refuse_overwrite
+    from intentory.storage import keeping_copy, refuse_overwrite
 
     refuse_overwrite(output, [graph, passages, *(log or [])])
     check_table_name(output)
     with narrated():
         found = intentory.bootstrap(graph, passages, log=log or None, options=options)
-    write_table(found.examples, output)
+        with keeping_copy(Path(output)):
+            write_table(found.examples, output)
     if output != "-":
         print_table(found.evidence.columns, found.evidence.rows())
         print(f"\nWrote {len(found.examples):,} examples to {output}.")

@@ -8,6 +8,7 @@ import typer
 from intentory.cli.arguments import EncoderName, EntitiesFile, Scheduler, TagsFile
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, print_table, quoted
+from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -28,15 +29,21 @@ def discover(
         list[Path] | None,
         typer.Option(metavar="EXAMPLES", help="Examples of the intents that you handle."),
     ] = None,
+    drop_known: Annotated[
+        Path | None, typer.Option(metavar="EXAMPLES", help="Forget this file's known examples.")
+    ] = None,
     entities: EntitiesFile = None,
     tags: TagsFile = None,
     clusters: Annotated[
         int | None, typer.Option(metavar="N", help="The total, known intents included.")
     ] = None,
     finer: Annotated[
-        bool, typer.Option("--finer", help="Regroup the undecided clusters into more.")
+        bool, typer.Option("--finer", help="Regroup the new clusters into more.")
     ] = False,
     coarser: Annotated[bool, typer.Option("--coarser", help="Regroup them into fewer.")] = False,
+    regroup: Annotated[
+        bool, typer.Option("--regroup", help="Form all undecided clusters afresh.")
+    ] = False,
     method: Annotated[
         str | None, typer.Option(metavar="joint|cim", help="joint at first; cim needs no download.")
     ] = None,
@@ -54,15 +61,21 @@ def discover(
     """Find the intents in query logs, or add logs to a workspace."""
     import intentory
 
+    if finer and coarser:
+        raise IntentoryError("Give --finer or --coarser, not both.")
+    if not (logs or known or entities) and (source or options != ReadOptions(where=options.where)):
+        raise IntentoryError("The options for reading need a file to read. Give the log again.")
     with narrated():
         work = intentory.discover(
             logs or None,
             output,
             known=known,
+            drop_known=drop_known,
             entities=entities,
             tags=tags,
             clusters=clusters,
             finer=finer - coarser,
+            regroup=regroup,
             method=method,
             encoder=encoder,
             source=source,
@@ -71,11 +84,11 @@ def discover(
             scheduler=scheduler,
             options=options,
         )
-    _show(work)
+    _show(work, growth=bool(logs))
     print(f"\nReport: {output / 'report.html'}\nNext:   intentory review {quoted(output)}")
 
 
-def _show(work: "Workspace") -> None:
+def _show(work: "Workspace", growth: bool) -> None:
     from intentory.workspace.review.coverage import summary
 
     everything = work.clusters.to_dicts()
@@ -89,7 +102,7 @@ def _show(work: "Workspace") -> None:
             for c in (undecided or everything)[:10]
         ],
     )
-    if 0 < sum(cluster["added"] for cluster in everything) < total:
+    if growth and 0 < sum(cluster["added"] for cluster in everything) < total:
         print("\nWhat grew most:\n")
         rows = []
         for c in sorted(everything, key=lambda cluster: -cluster["added"])[:5]:

@@ -10,6 +10,7 @@ from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, plain, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
+from intentory.progress import counted
 
 if TYPE_CHECKING:
     from intentory import Workspace
@@ -57,7 +58,7 @@ def review(
         return
 
     from intentory import Workspace
-    from intentory.workspace.review.coverage import counted, summary
+    from intentory.workspace.review.coverage import summary
 
     workspace = Workspace(work)
     if apply:

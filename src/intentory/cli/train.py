@@ -9,6 +9,7 @@ from intentory.cli.arguments import EncoderName, EntitiesFile, TagsFile
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated
 from intentory.formats.options import ReadOptions
+from intentory.progress import counted
 
 
 @reads_files
@@ -69,4 +70,4 @@ def train(
             options=options,
         )
         model.save(output)
-    print(f"Saved a model of {len(model.intents)} intents in {output}.")
+    print(f"Saved a model of {counted(len(model.intents), 'intent')} in {output}.")

@@ -5,7 +5,7 @@ import numpy as np
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.geometry import renumbered
 from intentory.discovery.gibbs import Chain, Priors
-from intentory.discovery.problem import Problem, Solution
+from intentory.discovery.problem import Problem, Solution, regrained
 from intentory.discovery.renewal import kept_out, newcomers
 from intentory.discovery.split import split_to, word_vectors
 
@@ -17,7 +17,7 @@ def solve_cim(problem: Problem) -> Solution:
     points = unit_rows(word_vectors(problem.words))
     if problem.idle:
         return Solution(problem.earlier, np.zeros(problem.queries), points)
-    total = problem.total or problem.known + problem.regrained(NEW_CLUSTERS)
+    total = problem.total or problem.known + regrained(NEW_CLUSTERS, problem.grain)
     posteriors = _sample(problem, problem.intents, max(total, problem.known + 1))
     if problem.kept:
         fresh = renumbered(posteriors.argmax(axis=1))

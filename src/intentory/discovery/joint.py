@@ -9,7 +9,7 @@ from intentory.discovery.geometry import means, principal, renumbered, whitened,
 from intentory.discovery.islands import carved, find_islands
 from intentory.discovery.mixture import Mixture, TokenView
 from intentory.discovery.neighbours import random_walk
-from intentory.discovery.problem import Problem, Solution
+from intentory.discovery.problem import Problem, Solution, regrained
 from intentory.discovery.renewal import kept_out, newcomers
 from intentory.discovery.sketch import EVENNESS, Sketch, sketch
 from intentory.discovery.split import split_to
@@ -73,7 +73,7 @@ def _draft(problem: Problem, points: Floats) -> Sketch:
         draft = sketch(problem, pulled, _WORD_REACH)
         # Words make wordings look like intents, so they may add only a few clusters.
         count = int(np.clip(draft.count, fewest, 1.25 * count + 1))
-    count = problem.total or max(problem.known, problem.regrained(count))
+    count = problem.total or max(problem.known, regrained(count, problem.grain))
     return replace(draft, count=count)
 
 

@@ -44,11 +44,11 @@ class Problem:
         """Whether every query has its cluster already."""
         return bool((self.earlier >= 0).all())
 
-    def regrained(self, clusters: int) -> int:
-        """A number of clusters after the steps of `grain`: a half more, and at least 1, each."""
-        scaled = round(clusters * 1.5 ** max(-50, min(self.grain, 50)))
-        step = max if self.grain > 0 else min
-        return max(1, step(scaled, clusters + self.grain))
+
+def regrained(clusters: int, steps: int) -> int:
+    """A number of clusters after steps finer (+) or coarser (-): a half more, or 1, for each."""
+    scaled = round(clusters * 1.5 ** max(-50, min(steps, 50)))
+    return max(1, (max if steps > 0 else min)(scaled, clusters + steps))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from intentory.formats.tables import find_column, missing_column, open_table, te
 from intentory.formats.tables.columns import matching
 from intentory.formats.tables.table import Table
 from intentory.labels import Origin
-from intentory.progress import log
+from intentory.progress import counted, log
 
 _SCHEMA = dict.fromkeys(("text", "label", "origin", "skipped"), pl.String)
 
@@ -53,7 +53,9 @@ def read_examples(source: Source, options: ReadOptions, origins: bool = False) -
     kept = rows.filter(pl.col("skipped").is_null()).drop("skipped")
     skipped = rows["skipped"].drop_nulls().value_counts().sort("skipped").iter_rows()
     notes = "".join(f", {count:,} skipped ({reason})" for reason, count in skipped)
-    log.info(f"Read {Path(source_name(source)).name} ({how}): {len(kept):,} examples{notes}.")
+    log.info(
+        f"Read {Path(source_name(source)).name} ({how}): {counted(len(kept), 'example')}{notes}."
+    )
     return kept if origins else kept.drop("origin")
 
 

@@ -33,6 +33,7 @@ _USERS = (
     *("user", "customer", "visitor", "human", "inbound", "incoming", "in", "false"),
     *("用户", "客户"),
 )
+_BOTS = {"bot", "chatbot", "agent", "assistant", "机器人", "客服"}
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ def read_log(source: Source, options: ReadOptions) -> Log:
 
 
 def _refuse_mixed_speakers(table: Table, options: ReadOptions) -> None:
-    speakers = matching(table.schema, usual.SPEAKER)
+    speakers = matching(table.schema, usual.SPEAKER) or _both_sides(table)
     if not speakers or matching(speakers, [name.removesuffix("!") for name in options.where]):
         return
     column = speakers[0]
@@ -147,3 +148,12 @@ def _refuse_mixed_speakers(table: Table, options: ReadOptions) -> None:
                 f"top the ranking. Keep the users' turns with --where {quote}{column}={user}"
                 f"{quote}, or every row with --where '{column}=*'."
             )
+
+
+def _both_sides(table: Table) -> list[str]:
+    """The columns whose name may mean a speaker, and whose first rows name a user and a bot."""
+    columns = matching(table.schema, usual.MAYBE_SPEAKER)
+    if not columns or (first := next(iter(table.numbered(columns)), None)) is None:
+        return []
+    cells = first.select(table.text(column).str.to_lowercase() for column in columns)
+    return [each.name for each in cells if each.is_in(_BOTS).any() and each.is_in(_USERS).any()]

@@ -41,6 +41,8 @@ class ReadOptions:
             len(mark) != 1 or not mark.isascii() or mark in '"\r\n'
         ):
             raise IntentoryError(f"--delimiter takes one ASCII character or `tab`, not `{mark}`.")
+        if not isinstance(self.where, Mapping):
+            raise IntentoryError(f"`where` takes a dict of column and value, not {self.where!r}.")
         if (self.header_line or 0) < 0:
             raise IntentoryError(
                 f"--header-line takes a line's number or 0, not {self.header_line}."

@@ -17,6 +17,7 @@ from intentory.knowledge.common_words import COMMON, is_common
 from intentory.progress import log
 from intentory.text.characters import fold
 from intentory.text.names import name_key, written
+from intentory.text.privacy import mask
 from intentory.text.tokens import words
 
 Words: TypeAlias = tuple[str, ...]
@@ -61,7 +62,9 @@ def note_entities(queries: pl.DataFrame, traffic: pl.LazyFrame) -> None:
 
 
 def _sample(queries: pl.DataFrame, size: int) -> pl.DataFrame:
-    return queries.gather_every(max(1, -(-len(queries) // size)))
+    """Without addresses and account numbers, which vary inside frames too."""
+    sample = queries.gather_every(max(1, -(-len(queries) // size)))
+    return sample.filter(pl.col("key") == pl.col("key").map_elements(mask, pl.String))
 
 
 def _agreement(pairs: Sequence[tuple[Words, int]]) -> float:

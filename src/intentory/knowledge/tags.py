@@ -32,6 +32,8 @@ def build_tags(
     found = list(_files(download_sources(mirror) if sources is None else sources, output))
     if output is not None:
         refuse_overwrite(output, found)
+        if (old := Path(output)).is_file() and old.stat().st_size and not is_repository(old):
+            raise IntentoryError(f"{output} exists and is no tag repository. Choose another name.")
     merged: defaultdict[str, list[str]] = defaultdict(list)
     for source in track(found, "Reading tag sources"):
         if isinstance(source, Path) and is_repository(source):

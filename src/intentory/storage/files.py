@@ -1,16 +1,20 @@
 """One file, replaced in one step."""
 
 import errno
+import filecmp
 import glob
 import os
+import shutil
 import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import IO
 
 from intentory.errors import IntentoryError
+from intentory.progress import log
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
 
@@ -39,6 +43,23 @@ def atomic_file(path: Path) -> Iterator[Path]:
             flush(path.parent)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def keeping_copy(path: Path) -> Iterator[None]:
+    """If the block changes a file that a person may have edited, its old self stays beside it."""
+    if not path.is_file():
+        yield
+        return
+    names = (path.with_name(f"{path.name}.~{number}~") for number in count(1))
+    copy = shutil.copy2(path, next(name for name in names if not name.exists()))
+    try:
+        yield
+    finally:
+        if filecmp.cmp(path, copy, shallow=False):
+            Path(copy).unlink()
+        else:
+            log.info(f"The earlier {path.name} is kept as {copy}.")
 
 
 @contextmanager

@@ -11,6 +11,8 @@ MAX_CHARACTERS = 2_000  # of a text that features look at
 def normalize(text: str) -> str:
     """The query's key, with Chinese in simplified characters and Arabic numerals. Idempotent."""
     text = query_key(text[:MAX_CHARACTERS])
-    if not text.isascii() and HAN.search(text):
-        text = to_arabic(simplify(text))
+    if not text.isascii():
+        text = text.replace("\u2019", "'")  # as phones and word processors type an apostrophe
+        if HAN.search(text):
+            text = to_arabic(simplify(text))
     return text if len(text) <= MAX_CHARACTERS else normalize(text)

@@ -17,12 +17,13 @@ from intentory.storage import Store, refuse_overwrite
 from intentory.text.normalize import normalize
 from intentory.text.tags import Tags
 from intentory.workers import Workers, workers_at
-from intentory.workspace.clustering import METHODS, Job
 from intentory.workspace.decisions import Decisions
-from intentory.workspace.intake import add_known, add_logs, clicks_of
-from intentory.workspace.placing import job_tables, place, release, staying_clusters
+from intentory.workspace.grouping.clustering import METHODS, Job
+from intentory.workspace.grouping.placing import job_tables, place
+from intentory.workspace.grouping.regrouping import release, staying_clusters
+from intentory.workspace.grouping.sampling import SAMPLE, choose_sample
+from intentory.workspace.intake import add_known, add_logs, clicks_of, filters, without_known
 from intentory.workspace.report import write_report
-from intentory.workspace.sampling import SAMPLE, choose_sample
 from intentory.workspace.snapshot import OWN_ENCODER, Settings, Snapshot, write_snapshot
 from intentory.workspace.traffic.ledger import Ledger
 from intentory.workspace.vectors import VectorCache
@@ -36,10 +37,12 @@ def discover(
     workspace: str | os.PathLike[str],
     *,
     known: "Sources | None" = None,
+    drop_known: str | os.PathLike[str] | None = None,
     entities: "Source | None" = None,
     tags: str | os.PathLike[str] | None = None,
     clusters: int | None = None,
     finer: int = 0,
+    regroup: bool = False,
     method: str | None = None,
     encoder: EncoderChoice = None,
     where: Mapping[str, str] | None = None,
@@ -51,26 +54,31 @@ def discover(
 ) -> Workspace:
     """Find the intents in logs, or add logs to a workspace. What is left out stays as it was.
 
-    `finer` regroups the undecided clusters: 1 is a step finer and -1 a step coarser. Of more than
-    `sample` distinct queries (40,000), that many are fitted and the rest follow them.
+    `regroup` forms the undecided clusters afresh; `finer` does so for the new ones, a step finer
+    (1) or coarser (-1). Of more than `sample` distinct queries (40,000), that many are fitted and
+    the rest follow them.
     """
     store, options = Store(Path(workspace), "workspace"), options or ReadOptions()
     log_sources, known_sources = each_source(logs), each_source(known)
-    _check(method, clusters, sample)
+    _check(method, clusters, sample, seed)
+    told = where is not None or bool(options.where)
+    options = options if where is None else replace(options, where=where)
     refuse_overwrite(store.path, [*log_sources, *known_sources])
     with workers_at(scheduler) as workers, store.new_version() as run:
         state = Workspace(workspace).state if store.version() else None
         before = state.snapshot if state else Snapshot(None)
+        applied, kept = filters(options.where if told else None, before.settings.where, log_sources)
         settings = Settings(
             method or before.settings.method,
             before.settings.encoder,
-            dict((options.where or before.settings.where) if where is None else where),
+            kept,
             before.settings.seed if seed is None else seed,
             before.settings.grain + finer,
             clusters,
         )
-        reading, beside = replace(options, where=settings.where), options.beside_log()
-        examples = add_known(known_sources, log_sources, options, before.known)
+        reading, beside = replace(options, where=applied), options.beside_log()
+        examples = without_known(drop_known, before.known) if drop_known else before.known
+        examples = add_known(known_sources, log_sources, options, examples)
         ledger = Ledger.carried_over(before.folder, run)
         earlier = (state or before).queries.select(_CARRIED)
         queries = add_logs(log_sources, reading, source, ledger, earlier, workers)
@@ -89,9 +97,10 @@ def discover(
             texts = [*queries.filter("chosen")["key"], *examples["text"]]
             settings, vectors = _vectors(encoder, texts, settings, before, workers)
 
-        grew, staying = queries["cluster"].has_nulls(), before.clusters
+        staying, fresh = before.clusters, queries["cluster"].null_count()
         if state:
-            staying = staying_clusters(state, settings, lexicon, clusters, grew)
+            staying, clusters = staying_clusters(state, settings, lexicon, fresh, regroup)
+            settings = replace(settings, clusters=clusters)
         queries, all_clicks = release(queries, staying), clicks_of(ledger, queries)
         chosen, clicks = job_tables(queries, all_clicks)
         new_ids = Decisions(store.path).new_cluster_ids
@@ -108,13 +117,15 @@ def discover(
     return work
 
 
-def _check(method: str | None, clusters: int | None, sample: int | None) -> None:
+def _check(method: str | None, clusters: int | None, sample: int | None, seed: int | None) -> None:
     if method not in (None, *METHODS):
         raise IntentoryError(f"There is no method `{method}`. Choose from {', '.join(METHODS)}.")
     if clusters is not None and not 0 < clusters <= limits.CLUSTERS:
         raise IntentoryError(f"--clusters goes from 1 to {limits.CLUSTERS:,}, not {clusters:,}.")
     if sample is not None and sample < 100:
         raise IntentoryError(f"--sample must be at least 100, not {sample}.")
+    if seed is not None and seed < 0:
+        raise IntentoryError(f"--seed takes a number from 0 up, not {seed}.")
 
 
 def _vectors(

@@ -1,7 +1,7 @@
 """Bringing logs and known examples into a run, on top of what the workspace holds."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,11 +12,31 @@ from intentory.errors import IntentoryError
 from intentory.formats.examples import read_examples
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.progress import log, track
+from intentory.formats.tables.columns import plain
+from intentory.progress import counted, log, track
 from intentory.workers import Workers, shared_path
 from intentory.workspace.traffic.counting import Counting
 from intentory.workspace.traffic.ledger import Ledger
 from intentory.workspace.traffic.tally import first_spellings, tally
+
+
+def filters(
+    given: Mapping[str, str] | None, saved: dict[str, str], logs: Sequence[Source]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """The filters for these logs, and those that the workspace keeps for later ones."""
+    if given is None:
+        if saved and logs:
+            listed = " ".join(f"--where {column}={value}" for column, value in saved.items())
+            log.info(f"Filtering as before: {listed}")
+        return saved, saved
+    if not logs:
+        log.info("The filter applies to later logs. To filter an earlier one, give it again.")
+    elif saved and set(given.values()) == {"*"}:
+        # One file that lacks the column must not let the bot's turns into next week's.
+        lifted = {plain(column.removesuffix("!")) for column in given}
+        rest = {c: value for c, value in saved.items() if plain(c.removesuffix("!")) not in lifted}
+        return {**rest, **given}, saved
+    return dict(given), dict(given)
 
 
 def add_logs(
@@ -37,13 +57,13 @@ def add_logs(
     def spellings() -> Iterator[pl.DataFrame]:
         yield earlier.select("key", "text")
         tallies = workers.map(tally, options, track(logs, "Reading"))
-        for counted, each in zip(tallies, logs, strict=True):
-            skipped = "".join(f", {n:,} skipped ({why})" for why, n in counted.skipped.items())
-            name = Path(counted.name).name
-            log.info(f"Read {name} ({counted.columns}): {counted.rows:,} rows kept{skipped}.")
-            if counted.rows:
-                news.append(counting.add(counted, partial(tally, options, each)))
-                yield counted.spellings
+        for read, each in zip(tallies, logs, strict=True):
+            skipped = "".join(f", {n:,} skipped ({why})" for why, n in read.skipped.items())
+            name = Path(read.name).name
+            log.info(f"Read {name} ({read.columns}): {counted(read.rows, 'row')} kept{skipped}.")
+            if read.rows:
+                news.append(counting.add(read, partial(tally, options, each)))
+                yield read.spellings
             else:
                 empty.append(f"{name} has no queries{skipped}.")
 
@@ -77,7 +97,22 @@ def add_known(
     moved = [
         s for s in earlier["source"].unique() if Path(s).name in files and not Path(s).exists()
     ]
-    return pl.concat([earlier.filter(~pl.col("source").is_in([*names, *moved])), *given])
+    earlier = earlier.filter(~pl.col("source").is_in([*names, *moved]))
+    if given and len(earlier):
+        others = ", ".join(earlier["source"].unique(maintain_order=True))
+        log.info(f"Also keeping the known examples of {others}. --drop-known removes a file's.")
+    return pl.concat([earlier, *given])
+
+
+def without_known(path: str | os.PathLike[str], earlier: pl.DataFrame) -> pl.DataFrame:
+    """The known examples that did not come from this file or folder, which may be gone."""
+    held = earlier["source"].unique(maintain_order=True).to_list()
+    if not (dropped := [name for name in held if Path(name).is_relative_to(source_name(path))]):
+        raise IntentoryError(
+            f"The workspace has no known examples from {path}. "
+            f"Its sources are: {', '.join(held) or 'none'}."
+        )
+    return earlier.filter(~pl.col("source").is_in(dropped))
 
 
 def clicks_of(ledger: Ledger, queries: pl.DataFrame) -> pl.DataFrame:

@@ -17,7 +17,7 @@ from intentory.formats.sources import Source, Sources, each_source
 from intentory.formats.tables import open_table, text_column
 from intentory.formats.tables.table import Table
 from intentory.formats.writing import write_batches
-from intentory.progress import log, track
+from intentory.progress import counted, log, track
 from intentory.storage import Store, refuse_overwrite
 from intentory.workers import shared_path, workers_at
 
@@ -82,7 +82,7 @@ def _answered(task: _Task, table: Table) -> Iterator[pl.DataFrame]:
             answers.append([str(reason) for reason in model.explain(texts)])
         count += len(rows)
         yield _renamed(rows, schema).hstack(pl.DataFrame(answers, schema, orient="col"))
-    log.info(f"Read {Path(table.name).name} (`{column}` as text): {count:,} rows.")
+    log.info(f"Read {Path(table.name).name} (`{column}` as text): {counted(count, 'row')}.")
 
 
 def _answer_file(task: _Task, file: Source) -> list[bytes]:

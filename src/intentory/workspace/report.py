@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from intentory.progress import log
+from intentory.progress import counted, log
 from intentory.storage import atomic_file
 from intentory.text.junk import is_junk
 from intentory.text.key import query_key
 from intentory.text.privacy import mask
 from intentory.workspace.review import charts
-from intentory.workspace.review.coverage import STATUSES, counted, coverage
+from intentory.workspace.review.coverage import STATUSES, coverage
 from intentory.workspace.review.placement import Placement
 from intentory.workspace.review.state import State
 from intentory.workspace.trends import trends
@@ -91,8 +91,9 @@ def _topics(state: State) -> list[dict[str, Any]]:
     rows = topics.sort("traffic", "name", descending=[True, False]).to_dicts()
     for row in rows:
         turns = (each[turn] for turn in range(4) for each in row["examples"] if turn < len(each))
-        row.update(share=row["traffic"] / total, examples=list(turns)[:4])
-        row["junk"] = {is_junk(query_key(text)) for text in row["examples"]} == {True}
+        examples = list(turns)[:8]
+        row["junk"] = {is_junk(query_key(text)) for text in examples} == {True}
+        row.update(share=row["traffic"] / total, examples=[*dict.fromkeys(map(mask, examples))][:4])
     return rows
 
 

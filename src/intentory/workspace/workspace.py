@@ -10,6 +10,7 @@ import polars as pl
 
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
+from intentory.progress import log
 from intentory.storage import Store
 from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
 from intentory.workspace.review import operations, table
@@ -112,7 +113,10 @@ class Workspace:
         """Decide from a table of cluster and intent. Returns how many clusters changed."""
         rows = table.read_rows(decisions, options or ReadOptions())
         action = self.do(lambda s: operations.name(s, table.verdicts_in(rows, s, decisions)))
-        return sum(edit.topic == Topic.INTENT for edit in action.edits) if action else 0
+        changes = [edit for edit in action.edits if edit.topic == Topic.INTENT] if action else []
+        for edit in (edit for edit in changes if edit.old is not None):  # the table may be stale
+            log.warning(f"Cluster {edit.subject} was “{edit.old}” and is now “{edit.new}”.")
+        return len(changes)
 
     def merge(self, *clusters: int, into: int) -> None:
         """Make clusters part of `into`, which keeps its intent or else takes theirs."""

@@ -26,6 +26,7 @@ URL = (
 COUNT = (
     *("count", "frequency", "freq", "searches", "search count", "query count", "total searches"),
     *("total unique searches", "search volume", "volume", "traffic"),
+    *("event count", "total events", "occurrences"),
     *("次数", "数量", "频次", "频率", "计数", "搜索次数", "查询次数", "搜索量", "次數"),
 )
 IMPRESSIONS = ("impressions", "impr", "展示", "展示次数", "展现量", "曝光", "曝光量", "曝光次數")
@@ -38,6 +39,7 @@ SPEAKER = (
     *("role", "sender", "direction", "speaker", "sender type", "author type", "is bot"),
     *("角色", "发送者", "发送方", "发送人", "说话人", "发言人", "方向"),
 )
+MAYBE_SPEAKER = ("author", "from", "event", "type", "type name", "user type", "source")
 _USUAL = (*TEXT, *LABEL, *URL, *COUNT, *IMPRESSIONS, *CLICKS, *DATE, *SPEAKER)
 HEADER_ROWS = 50  # the header is looked for in this many
 

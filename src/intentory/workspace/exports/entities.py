@@ -16,9 +16,7 @@ def entities_table(work: Workspace) -> pl.DataFrame:
     snapshot = work.snapshot
     if snapshot.lexicon.entities is not None:
         return _in_use(snapshot.lexicon.entities, snapshot.queries["text"])
-    # Addresses and account numbers vary inside frames too, and must not be listed.
     queries = snapshot.queries.select("key")
-    queries = queries.filter(pl.col("key") == pl.col("key").map_elements(mask, pl.String))
     proposed = propose_entities(queries, snapshot.traffic)
     if proposed.is_empty():
         log.info("No words vary inside recurring frames in this log, so the list is empty.")

@@ -11,7 +11,7 @@ from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
 from intentory.formats.bots.rasa import domain_lines, dump_rasa, why_not_rasa
 from intentory.formats.writing import write_bytes
 from intentory.labels import NONE, Origin
-from intentory.progress import log
+from intentory.progress import counted, log
 from intentory.text.language import mostly_chinese
 from intentory.workspace.examples import examples_of
 from intentory.workspace.exports.tables import masked
@@ -52,7 +52,9 @@ def write_for_bot(
     else:
         write_bytes(dump_rasa(rows) if format == "rasa" else dump_fasttext(rows), target)
     left_out = " The known examples are left out; --all adds them." * bool(known and not everything)
-    log.info(f"Wrote {len(rows):,} examples with {len(labels):,} labels.{left_out}")
+    log.info(
+        f"Wrote {counted(len(rows), 'example')} with {counted(len(labels), 'label')}.{left_out}"
+    )
     if format == "dialogflow" and (extended := sorted(labels & known - {NONE})):
         log.warning(
             f"Your agent already has {', '.join(extended)}. Dialogflow's import replaces an intent "

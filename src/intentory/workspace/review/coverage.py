@@ -3,6 +3,7 @@
 import polars as pl
 
 from intentory.labels import NONE
+from intentory.progress import counted
 from intentory.workspace.decisions import DISCARD
 
 STATUSES = {
@@ -57,7 +58,3 @@ def summary(coverage: pl.DataFrame) -> str:
         clusters = counted(row["clusters"], "cluster")
         lines.append(f"{STATUSES[row['status']]}: {amount}, in {clusters}.")
     return "\n".join(lines)
-
-
-def counted(number: int, one: str, several: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"

@@ -20,6 +20,8 @@ class Names:
         self._spellings[NONE] = NONE
 
     def checked(self, name: str) -> str:
+        if not isinstance(name, str):
+            raise IntentoryError(f"An intent's name is a string, not {name!r}.")
         name = name.strip()
         if name in self._existing:
             return name

@@ -9,9 +9,9 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.labels import NONE
+from intentory.progress import counted
 from intentory.text.key import query_key
 from intentory.workspace.decisions import DISCARD, Action, Edit, Move, Topic, standing
-from intentory.workspace.review.coverage import counted
 from intentory.workspace.review.names import Names
 from intentory.workspace.review.state import State
 
@@ -45,7 +45,8 @@ def names_beside(state: State, renamed: Iterable[int]) -> Names:
 
 def merge(state: State, clusters: Sequence[int], into: int) -> Action:
     target = state.described(into)
-    sources = [state.described(c) for c in dict.fromkeys(clusters) if c != into]
+    sources = [state.described(c) for c in clusters if c != into]
+    sources = list({source["cluster"]: source for source in sources}.values())
     if not sources:
         raise IntentoryError(f"Cluster {into} cannot be merged with itself. Choose another.")
     into, ids = target["cluster"], [source["cluster"] for source in sources]

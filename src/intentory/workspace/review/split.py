@@ -9,9 +9,9 @@ from intentory.discovery.describe import describe
 from intentory.discovery.split import split as divide
 from intentory.errors import IntentoryError
 from intentory.labels import Origin
+from intentory.progress import counted
 from intentory.workspace.decisions import Action, Move
-from intentory.workspace.problems import count_content
-from intentory.workspace.review.coverage import counted
+from intentory.workspace.grouping.problems import count_content
 from intentory.workspace.review.members import members
 from intentory.workspace.review.operations import NewIds, created, redescribed
 from intentory.workspace.review.search import vectors_of

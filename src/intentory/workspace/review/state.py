@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Number
 from typing import Any, Self
 
 import polars as pl
@@ -92,6 +93,8 @@ class State:
         }
 
     def described(self, cluster: int) -> Description:
+        if not isinstance(cluster, Number):
+            raise IntentoryError(f"A cluster is given by its number, not by {cluster!r:.60}.")
         if cluster not in self.descriptions:
             raise IntentoryError(
                 f"There is no cluster {cluster}. It may have been merged, or regrouped by a "

@@ -14,7 +14,7 @@ from intentory.discovery.joint import solve_joint
 from intentory.discovery.problem import Problem
 from intentory.labels import split_labels
 from intentory.text.lexicon import Lexicon
-from intentory.workspace import problems
+from intentory.workspace.grouping import problems
 from intentory.workspace.snapshot import Settings
 from intentory.workspace.vectors import VectorCache
 

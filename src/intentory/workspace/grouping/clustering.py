@@ -14,8 +14,8 @@ from intentory.discovery.naming import TERMS, public_words
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
 from intentory.text.junk import is_junk
-from intentory.workspace.fitting import Job as Job
-from intentory.workspace.fitting import fit_queries, loose
+from intentory.workspace.grouping.fitting import Job as Job
+from intentory.workspace.grouping.fitting import fit_queries, loose
 
 METHODS = ("joint", "cim")
 JUNK_SCORE = 0.05

@@ -16,7 +16,7 @@ from intentory.labels import Origin
 from intentory.progress import track
 from intentory.text.junk import is_junk
 from intentory.workers import Workers
-from intentory.workspace.clustering import JUNK_SCORE, Job
+from intentory.workspace.grouping.clustering import JUNK_SCORE, Job
 
 _STEP = 20_000  # queries in one piece of work
 _SMOOTHING = 50.0  # clicks' worth of the overall distribution of sites, added to each cluster's

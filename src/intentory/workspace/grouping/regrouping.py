@@ -1,0 +1,63 @@
+"""Which clusters of the earlier run stay, and which are taken apart."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from intentory.discovery.problem import regrained
+from intentory.progress import log
+from intentory.text.lexicon import Lexicon
+from intentory.workspace.review.state import State
+from intentory.workspace.snapshot import Settings
+
+_OUTGROWN = 3  # times the distinct queries that the clusters were formed from
+
+
+def staying_clusters(
+    state: State, settings: Settings, lexicon: Lexicon, fresh: int, regroup: bool
+) -> tuple[pl.DataFrame, int | None]:
+    """The clusters that stay, and the total to reach, in a run that brings `fresh` queries.
+
+    All stay, unless the user asks for another grouping: then only the decided ones.
+    """
+    before, total = state.snapshot.settings, settings.clusters
+    clusters = state.clusters.select(state.snapshot.clusters.columns)
+    stays = pl.col("cluster").is_in(list(state.settled))
+    # The same --clusters as last week is no new wish, even if a person has merged some since.
+    recount = total is not None and (
+        total < len(clusters) or (total > len(clusters) and total != before.clusters)
+    )
+    same = replace(before, where=settings.where, clusters=total, grain=settings.grain) == settings
+    if regroup or recount or not same or _reads_anew(state.snapshot.lexicon, lexicon, fresh > 0):
+        log.info("Regrouping the clusters that nobody has decided on.")
+        return clusters.filter(stays), total
+    if not (steps := settings.grain - before.grain):
+        if fresh > (_OUTGROWN - 1) * len(state.queries) and len(clusters.filter(~stays)):
+            log.info("The log has outgrown its first clusters. --regroup forms them afresh.")
+        return clusters, total
+
+    # Another grain must not change what counts as covered, or known intents would swallow others.
+    log.info("Regrouping the clusters that are neither decided nor covered.")
+    staying = clusters.filter(stays | pl.col("covered_by").is_not_null())
+    if before.clusters and total is None and not fresh and len(staying) < len(clusters):
+        loose = (~state.queries["cluster"].is_in(staying["cluster"].implode())).sum()
+        total = len(staying) + min(regrained(len(clusters) - len(staying), steps), int(loose))
+        total = max(total, len(state.known_intents) + 1)
+    return staying, total
+
+
+def release(queries: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
+    """Free the queries of the clusters that do not stay, noting where they were."""
+    stays = pl.col("cluster").is_in(staying["cluster"].implode())
+    return queries.with_columns(
+        pl.when(stays).then(pl.col("cluster", "score")), previous=pl.when(~stays).then("cluster")
+    )
+
+
+def _reads_anew(old: Lexicon, new: Lexicon, grew: bool) -> bool:
+    """A product list that comes with each week's log, a little longer each time, is no change."""
+    if old.tags is None and new.tags is not None:
+        return True
+    if old.entities is None or new.entities is None:
+        return new.entities is not None
+    return not grew and old.entities.types != new.entities.types
