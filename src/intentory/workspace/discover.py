@@ -97,9 +97,9 @@ def discover(
             texts = [*queries.filter("chosen")["key"], *examples["text"]]
             settings, vectors = _vectors(encoder, texts, settings, before, workers)
 
-        staying, fresh = before.clusters, queries["cluster"].null_count()
+        staying = before.clusters
         if state:
-            staying, clusters = staying_clusters(state, settings, lexicon, fresh, regroup)
+            staying, clusters = staying_clusters(state, settings, lexicon, queries, regroup)
             settings = replace(settings, clusters=clusters)
         queries, all_clicks = release(queries, staying), clicks_of(ledger, queries)
         chosen, clicks = job_tables(queries, all_clicks)

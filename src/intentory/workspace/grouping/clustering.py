@@ -19,7 +19,7 @@ from intentory.workspace.grouping.fitting import fit_queries, loose
 
 METHODS = ("joint", "cim")
 JUNK_SCORE = 0.05
-_JUNK, _ENTITY = "junk", "entity_only"  # the names of the clusters that are formed by rule
+JUNK, ENTITY = "junk", "entity_only"  # the names of the clusters that are formed by rule
 
 
 def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -50,7 +50,7 @@ def cluster_queries(job: Job) -> tuple[pl.DataFrame, pl.DataFrame]:
         )
         clusters[rest & free] = fit.clusters[free[rest]]
         scores[rest], covered, centres = fit.scores, fit.covered, fit.centres
-    scores[junk & ~groups.get(_ENTITY, np.zeros_like(junk))] = JUNK_SCORE
+    scores[junk & ~groups.get(ENTITY, np.zeros_like(junk))] = JUNK_SCORE
 
     queries = job.queries.with_columns(
         cluster=clusters, score=pl.col("score").fill_null(pl.Series(scores.round(4)))
@@ -89,10 +89,10 @@ def _groups_by_rule(job: Job, junk: Bools, known: int) -> list[tuple[str, Bools]
     groups = []
     if (entities := job.lexicon.entities) is not None:
         bare = np.array([entities.is_only_entity(text) for text in job.queries["text"]], bool)
-        groups.append((_ENTITY, bare))
+        groups.append((ENTITY, bare))
         junk = junk & ~bare  # a film may be called 1917
     if job.total is None or junk.mean() * job.total > 0.25:
-        groups.append((_JUNK, junk))
+        groups.append((JUNK, junk))
     groups = [(name, group) for name, group in groups if group.any()]
     if job.total is not None and groups:
         others = ~np.any([group for _, group in groups], axis=0)

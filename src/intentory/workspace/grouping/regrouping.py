@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import polars as pl
 
+from intentory import limits
 from intentory.discovery.problem import regrained
 from intentory.progress import log
 from intentory.text.lexicon import Lexicon
+from intentory.workspace.grouping.clustering import ENTITY, JUNK
 from intentory.workspace.review.state import State
 from intentory.workspace.snapshot import Settings
 
@@ -14,13 +16,14 @@ _OUTGROWN = 3  # times the distinct queries that the clusters were formed from
 
 
 def staying_clusters(
-    state: State, settings: Settings, lexicon: Lexicon, fresh: int, regroup: bool
+    state: State, settings: Settings, lexicon: Lexicon, queries: pl.DataFrame, regroup: bool
 ) -> tuple[pl.DataFrame, int | None]:
-    """The clusters that stay, and the total to reach, in a run that brings `fresh` queries.
+    """The clusters that stay, and the total to reach, in a run with these `queries`.
 
     All stay, unless the user asks for another grouping: then only the decided ones.
     """
     before, total = state.snapshot.settings, settings.clusters
+    fresh = queries["cluster"].null_count()
     clusters = state.clusters.select(state.snapshot.clusters.columns)
     stays = pl.col("cluster").is_in(list(state.settled))
     # The same --clusters as last week is no new wish, even if a person has merged some since.
@@ -38,11 +41,13 @@ def staying_clusters(
 
     # Another grain must not change what counts as covered, or known intents would swallow others.
     log.info("Regrouping the clusters that are neither decided nor covered.")
-    staying = clusters.filter(stays | pl.col("covered_by").is_not_null())
-    if before.clusters and total is None and not fresh and len(staying) < len(clusters):
-        loose = (~state.queries["cluster"].is_in(staying["cluster"].implode())).sum()
-        total = len(staying) + min(regrained(len(clusters) - len(staying), steps), int(loose))
-        total = max(total, len(state.known_intents) + 1)
+    by_rule = pl.col("suggested_name").is_in([JUNK, ENTITY])
+    staying = clusters.filter(stays | by_rule | pl.col("covered_by").is_not_null())
+    if total is None and not fresh and len(staying) < len(clusters):
+        # A step starts from the clusters that the user sees, wherever that number can be given.
+        loose = queries.filter("chosen").join(staying, on="cluster", how="anti")
+        total = len(staying) + min(regrained(len(clusters) - len(staying), steps), len(loose))
+        total = total if len(state.known_intents) < total <= limits.CLUSTERS else None
     return staying, total
 
 
