@@ -20,7 +20,7 @@ _EXAMPLES = 60  # of each known intent, beside those that are in the log
 _FRILLS = re.compile(
     r"[.,!?;:。、]|\b(?:hi|hello|hey|please|pls|thanks|thank you)\b|你好|请问|谢谢"
 )
-_SURE = 0.6  # the confidence from which `cim` clamps a query
+_SURE = 0.97  # the confidence from which `cim` clamps; with less, unseen intents are clamped too
 
 
 def wording(text: str) -> str:
