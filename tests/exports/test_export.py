@@ -9,8 +9,6 @@ from fakes import FakeEncoder, labelled
 import intentory
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.examples import read_examples
-from intentory.formats.tables import read_table
-from intentory.formats.writing import write_table
 from intentory.workspace.exports import FORMATS
 
 PRIVATE = "refund money back jo@example.com 4111 1111 1111 1111"
@@ -50,7 +48,7 @@ def test_a_bot_gets_the_additions_masked(work, tmp_path, format):
     additions = examples.filter(pl.col("origin") != "given")
     assert set(additions["label"]) == {"yes", "none"} < set(examples["label"])
     for everything, expected in [(False, additions), (True, examples)]:
-        intentory.export(work, format, tmp_path / BOTS[format], everything=everything)
+        intentory.export(work, format, tmp_path / BOTS[format], everything=everything, force=True)
         back = read_examples(tmp_path / BOTS[format], ReadOptions())
         assert sorted(back.rows()) == sorted(expected.select("text", "label").rows())
 
@@ -66,39 +64,20 @@ def test_only_force_replaces_a_file_that_is_no_export(work, tmp_path, format):
     intentory.export(work.path, format, target, force=True)
     assert target.read_bytes() != b"mine"
     assert (b"jo@example.com" in target.read_bytes()) == (format == "queries")
-    earlier = target.read_bytes()
-    name(work, PRIVATE, "money_back")
-    intentory.export(work, format, target)
-    assert (target.read_bytes() == earlier) == (format == "entities")
-    target.write_bytes(edited := b"# mine\n" + target.read_bytes().replace(b"intent", b"mine"))
-    with pytest.raises(IntentoryError, match="--force"):
-        intentory.export(work, format, target)
-    assert target.read_bytes() == edited
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
-def test_a_filled_in_table_is_replaced_only_once_it_is_applied(work, tmp_path, suffix):
-    intentory.export(work, "clusters", table := tmp_path / f"clusters.{suffix}")
-    filled = read_table(table, ReadOptions()).collect().with_columns(intent=pl.lit("Password"))
-    write_table(filled, table)
-    with pytest.raises(IntentoryError, match=r"4 of its clusters.*--apply"):
-        intentory.export(work, "clusters", table)
-    assert work.apply(table) == 4
-    intentory.export(work, "clusters", table)
-    assert set(read_table(table, ReadOptions()).collect()["intent"]) == {"password"}
-    write_table(filled.with_columns(notes=pl.lit("ask Ann")), table)
-    with pytest.raises(IntentoryError, match="your own work"):
-        intentory.export(work, "clusters", table)
-
-
-@pytest.mark.parametrize("format", ["queries", "clusters", "trends"])
-def test_another_workspaces_table_is_replaced(work, tmp_path, format):
-    log = pl.DataFrame({"query": ["elsewhere"], "date": "2020-01-01"})
-    other = intentory.discover(log, tmp_path / "other", method="cim")
-    intentory.export(other, format, target := tmp_path / "out.csv")
-    assert "elsewhere" in target.read_text("utf-8")
-    intentory.export(work, format, target)
-    assert "elsewhere" not in target.read_text("utf-8")
+def test_an_export_that_came_back_as_known_examples_is_not_lost_in_the_next(tmp_path):
+    log, bot = labelled(), tmp_path / "bot"
+    work = intentory.discover(log["text"].to_list(), tmp_path / "weeks", method="cim", clusters=4)
+    first, second = work.clusters["cluster"][:2]
+    work.name(first, "one")
+    intentory.export(work, "rasa", bot / "new.yml")
+    before = set(read_examples(bot / "new.yml", ReadOptions())["text"])
+    intentory.discover(None, work.path, known=bot)
+    work.name(second, "two")
+    intentory.export(work, "rasa", bot / "new.yml", force=True)
+    after = read_examples(bot / "new.yml", ReadOptions())
+    assert set(after.filter(label="one")["text"]) >= before and "two" in after["label"]
 
 
 @pytest.mark.parametrize(

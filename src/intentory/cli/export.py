@@ -21,9 +21,7 @@ def export(
     output: Annotated[
         str, typer.Option("-o", "--output", metavar="FILE", help="`-` is standard output.")
     ],
-    force: Annotated[
-        bool, typer.Option("--force", help="Replace FILE even if it may hold your own work.")
-    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
     everything: Annotated[
         bool, typer.Option("--all", help="For a bot: the known examples too, not only additions.")
     ] = False,

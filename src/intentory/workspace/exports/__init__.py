@@ -12,7 +12,6 @@ from intentory.formats.writing import check_table_name, write_table
 from intentory.storage import refuse_overwrite
 from intentory.workspace.exports.entities import entities_table
 from intentory.workspace.exports.rdf import write_rdf
-from intentory.workspace.exports.replacing import check_replaceable, remember
 from intentory.workspace.exports.tables import clusters_table, queries_table, trends_table
 from intentory.workspace.exports.training import BOTS, examples_table, write_for_bot
 from intentory.workspace.workspace import Workspace
@@ -32,9 +31,7 @@ def export(
     language: str | None = None,
     period: str = "week",
 ) -> str:
-    """Write `work` to `target`, or to standard output for "-".
-
-    An earlier export is replaced; a file that may hold a person's work, only with `force`.
+    """Write `work` to `target`, or to standard output for "-". Only `force` replaces a file.
 
     `rasa`, `dialogflow` and `fasttext` hold what the review added, or with `everything` the known
     examples too. They refuse rows that they cannot hold, unless `skip_unfit` leaves those out.
@@ -46,21 +43,19 @@ def export(
         raise IntentoryError(f"There is no format `{format}`. Choose from {', '.join(FORMATS)}.")
     work = work if isinstance(work, Workspace) else Workspace(work)
     refuse_overwrite(target, [work.path])
-    file = None if target == "-" else Path(target)
-    if file:
-        _check_name(format, file)
-    if file and not force:
-        check_replaceable(work, format, file)
-    domain = ""
+    if target != "-":
+        _check_name(format, Path(target))
+        if Path(target).is_file() and not force:
+            raise IntentoryError(
+                f"{target} exists. Choose another name, or replace it with --force."
+            )
     if format in BOTS:
-        domain = write_for_bot(work, format, target, everything, skip_unfit, language)
-    elif format == "rdf":
+        return write_for_bot(work, format, target, everything, skip_unfit, language)
+    if format == "rdf":
         write_rdf(work, target)
     else:
         write_table(_table(work, format, period), target)
-    if file:
-        remember(work, file)
-    return domain
+    return ""
 
 
 def _check_name(format: str, file: Path) -> None:

@@ -7,15 +7,6 @@ from intentory.text.privacy import mask
 from intentory.workspace.trends import trends
 from intentory.workspace.workspace import Workspace
 
-COLUMNS = {
-    "queries": ("text", "count", "cluster", "covered_by", "intent", "score"),
-    "clusters": (
-        *("cluster", "intent", "covered_by", "suggested_name", "queries", "traffic"),
-        *("top_terms", "top_sites", "examples"),
-    ),
-    "trends": ("period", "partial", "level", "cluster", "intent", "name", "traffic", "share"),
-}
-
 
 def masked(texts: pl.Expr) -> pl.Expr:
     return texts.map_elements(mask, pl.String)
@@ -23,13 +14,14 @@ def masked(texts: pl.Expr) -> pl.Expr:
 
 def queries_table(work: Workspace) -> pl.DataFrame:
     """Not masked: its texts are what joins it to the user's own log."""
-    return work.queries.select(COLUMNS["queries"])
+    return work.queries.select("text", "count", "cluster", "covered_by", "intent", "score")
 
 
 def clusters_table(work: Workspace) -> pl.DataFrame:
-    return work.clusters.select(COLUMNS["clusters"]).with_columns(
-        masked(pl.col("suggested_name")),
-        masked(pl.col("top_terms", "top_sites").list.join(", ")),
+    return work.clusters.select(
+        *("cluster", "intent", "covered_by", masked(pl.col("suggested_name"))),
+        *("queries", "traffic", masked(pl.col("top_terms").list.join(", "))),
+        masked(pl.col("top_sites").list.join(", ")),
         masked(pl.col("examples").list.join(" | ")),
     )
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 import polars as pl
 
@@ -9,6 +10,9 @@ from intentory.errors import IntentoryError
 from intentory.formats.bots.dialogflow import dump_dialogflow, why_not_dialogflow
 from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
 from intentory.formats.bots.rasa import domain_lines, dump_rasa, why_not_rasa
+from intentory.formats.examples import read_examples
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import source_name
 from intentory.formats.writing import write_bytes
 from intentory.labels import NONE, Origin
 from intentory.progress import counted, log
@@ -39,7 +43,8 @@ def write_for_bot(
     """Returns the lines that a Rasa domain needs."""
     examples, known = examples_table(work), set(work.snapshot.known["label"])
     if not everything:
-        examples = examples.filter(pl.col("origin") != Origin.GIVEN)
+        held = pl.col("text").is_in(_known_from(work, target).implode())
+        examples = examples.filter((pl.col("origin") != Origin.GIVEN) | held)
     rows = _fitting(examples.select("text", "label").rows(), format, skip_unfit)
     if not rows:
         hint = "" if everything or not known else ", or export the known examples with --all"
@@ -61,6 +66,15 @@ def write_for_bot(
             "of the same name, so copy the new phrases into those intents instead."
         )
     return domain_lines(labels, known) if format == "rasa" else ""
+
+
+def _known_from(work: Workspace, target: str | os.PathLike[str]) -> pl.Series:
+    """The texts of an earlier export that came back as known examples. The bot has them nowhere
+    else, so the file that replaces it must hold them too."""
+    place = Path(source_name(target))
+    if place.is_file() and any(map(place.is_relative_to, work.snapshot.known["source"].unique())):
+        return read_examples(place, ReadOptions()).select(masked(pl.col("text"))).to_series()
+    return pl.Series([], dtype=pl.String)
 
 
 def _fitting(rows: Rows, format: str, skip_unfit: bool) -> Rows:
