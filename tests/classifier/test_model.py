@@ -57,6 +57,13 @@ def test_a_large_cluster_does_not_take_the_wordings_of_a_small_given_intent(fit)
     assert stolen[0] < 0.9 * stolen[1]
 
 
+def test_clusters_marked_out_of_scope_are_rejected_however_many_there_are(fit):
+    near = [f"cancel {word} parcel" for word in ("my", "the", "this")]
+    rows = [*ROWS[::8], *((text, "none") for text in (*near, *noise(5), *noise(6), *noise(7)))]
+    model = fit(rows, ["inferred" if label == "none" else "given" for _, label in rows])
+    assert intents(model, *near) == ["none"] * 3
+
+
 def test_a_repeated_text_is_encoded_once():
     model = fit_model(*zip(*ROWS, strict=True), Recipe("hybrid", encoder := FakeEncoder()))
     encoder.seen.clear()

@@ -16,6 +16,7 @@ def balance(targets: Bools, origins: Sequence[str]) -> Floats:
 
     A cluster brings hundreds of examples where a person wrote ten, and would claim all that lies
     between them. So an intent's inferred examples share a fixed worth, and the others count 1.
+    So do those of `none`, which has to stand for many different requests.
     """
     worth = np.ones(len(targets), np.float32)
     given, inferred = (
@@ -25,7 +26,8 @@ def balance(targets: Bools, origins: Sequence[str]) -> Floats:
     sizes = targets[: len(origins)].sum(axis=0)[targets[given].any(axis=0)]
     if len(sizes) and len(inferred):
         total = max(_SHARE * float(np.quantile(sizes, 0.25)), _LEAST)
-        labels = np.column_stack([targets[inferred], ~targets[inferred].any(axis=1)])
+        inferred = inferred[targets[inferred].any(axis=1)]
+        labels = targets[inferred]
         shares = total / np.maximum(labels.sum(axis=0), total)
         worth[inferred] = (labels * shares.astype(np.float32)).max(axis=1)
     return worth
