@@ -70,3 +70,9 @@ def test_a_comparison_counts_fixed_and_broken_rows():
     assert list(found.intents.items()) == [("b", Change(0, 1)), ("a", Change(9, 0))]
     assert found.p_value == pytest.approx(binomtest(9, 10).pvalue)
     assert str(found).startswith("Better than the baseline: accuracy 18.2% to 90.9%")
+
+
+def test_an_intent_that_cross_validation_cannot_test_does_not_lower_the_average():
+    answers = table(["a", "a", "b"], ["a", "inferred_only", "b"])
+    assert measure(answers).macro.recall == pytest.approx(0.5)
+    assert measure(answers, crossed=True).macro.recall == pytest.approx(0.75)

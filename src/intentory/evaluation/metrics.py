@@ -63,13 +63,15 @@ class Figures:
     confusions: list[Confusion]  # most frequent first, and those with `none` after the rest
 
 
-def measure(answers: pl.DataFrame) -> Figures:
+def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Figures:
+    """In cross-validation an intent that no row has could not be tested, and is left out."""
     hits, labelled, answered = Counter[str](), Counter[str](), Counter[str]()
     for label, intent, count in answers.group_by("label", "intent").len().iter_rows():
         truth, given = set(split_labels(label)), set(split_labels(intent))
         for counter, names in ((hits, truth & given), (labelled, truth), (answered, given)):
             counter.update(dict.fromkeys(names, count))
-    intents = {n: Scores.of(hits[n], labelled[n], answered[n]) for n in sorted(labelled | answered)}
+    names_in_play = sorted(labelled if crossed else labelled | answered)
+    intents = {n: Scores.of(hits[n], labelled[n], answered[n]) for n in names_in_play}
     each = [(s.precision, s.recall, s.f1) for s in intents.values()] or [(0.0, 0.0, 0.0)]
     precision, recall, f1 = map(fmean, zip(*each, strict=True))
     in_scope = answers.filter(pl.col("label") != NONE).select(

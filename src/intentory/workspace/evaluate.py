@@ -72,7 +72,7 @@ def evaluate(
     for note in notes:
         log.warning(f"Warning: {note}")
     return Evaluation(
-        **vars(measure(answers)),
+        **vars(measure(answers, crossed=examples is None)),
         folds=folds if examples is None else None,
         seen_in_training=int(answers["in_training"].sum()),
         unseen_accuracy=_unseen_accuracy(answers),
