@@ -128,6 +128,7 @@ def test_another_grain_does_not_change_what_is_covered(discover, step):
     work = discover(None, finer=step)
     assert by_label(work, rows, "covered_by") == covered
     assert (len(work.clusters) - count) * step > 0
+    assert len(discover(None, regroup=True).clusters) == count
 
 
 def test_clusters_from_a_tiny_first_log_can_be_formed_afresh(discover, caplog):

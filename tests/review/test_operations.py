@@ -181,3 +181,9 @@ def test_a_missing_damaged_or_newer_journal_is_refused(work):
     journal.unlink()
     with pytest.raises(IntentoryError, match="is missing"):
         Workspace(work.path)
+
+
+@pytest.mark.parametrize("asked", ["天气", "天氣"])
+def test_a_word_is_found_in_either_chinese_script(tmp_path, asked):
+    work = intentory.discover(["今天天氣", "明天天气", "天空"], tmp_path / "zh", method="cim")
+    assert set(work.search(asked)["text"]) == {"今天天氣", "明天天气"}

@@ -5,7 +5,7 @@ import pytest
 from intentory.text.privacy import mask
 
 
-@pytest.mark.parametrize("gap", ["", *" \xa0\u202f\u3000\t\u2013/_+,，、", " - ", ", ", "%20"])
+@pytest.mark.parametrize("gap", ["", *" \xa0\u202f\u3000\t\u2013/_+*·,，、", " - ", ", ", "%20"])
 def test_long_numbers_are_masked_however_they_are_grouped(gap):
     assert mask(f"call {gap.join(['555', '123', '456'])} now") == "call <number> now"
 
@@ -20,6 +20,7 @@ def test_long_numbers_are_masked_however_they_are_grouped(gap):
         "ａｎｎ＠ｅｘａｍｐｌｅ．ｃｏｍ",
         "ann@example。com",
         "ann.lee%40example.com",
+        "ann @ example,com",
     ],
 )
 def test_an_address_is_masked_whole_and_its_sentence_stays(address):
@@ -44,6 +45,7 @@ def test_a_mailbox_may_be_chinese():
     [
         *("size 42 or 44", "open 24/7", "@support help", "2 @ 3 each", "10, 12, 14, 16"),
         *("on 2026-03-02", "on 12/05/2026 10:30", "10.30 - 11.30", "season 2024-2025"),
+        *("12/03/24 14:30", "03/05 - 03/12", "2 @ 3.50"),
     ],
 )
 def test_ordinary_text_stays(text):

@@ -247,3 +247,11 @@ def test_lifting_a_filter_for_one_log_keeps_it_for_the_next(add, tmp_path):
     assert set(counts) == {"a", "b", "c"} and "--where role=user" in said
     intentory.discover(None, tmp_path / "work", where={"role": "*"})
     assert "sorry" in add("three.csv", "d,user", "sorry,bot", header="query,role")[0]
+
+
+def test_a_filter_on_another_column_joins_the_kept_one(add):
+    header = "query,who,lang"
+    add("one.csv", "a,user,en", "sorry,bot,en", header=header, where={"who": "user"})
+    add("two.csv", "b,user,en", "oops,bot,en", "x,user,de", header=header, where={"lang": "en"})
+    counts, _ = add("three.csv", "c,user,en", "well,bot,en", "y,user,de", header=header)
+    assert set(counts) == {"a", "b", "c"}

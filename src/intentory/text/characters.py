@@ -22,6 +22,15 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_FOLDS)
 
 
+def either_script(character: str) -> str:
+    """The character in simplified Chinese, and each traditional one that stands for it."""
+    if not HAN.match(character):
+        return character
+    table = _simplified()
+    simple = table.get(character, character)
+    return simple + "".join(old for old, new in table.items() if new == simple)
+
+
 class _Folds(dict[int, str]):
     """A table for `str.translate` that fills as characters are met."""
 

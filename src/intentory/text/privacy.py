@@ -6,11 +6,12 @@ import re
 _LETTER = r"A-Za-z0-9À-ÖØ-öø-ɏͰ-ӿＡ-Ｚａ-ｚ０-９"
 _LABEL = rf"[{_LETTER}\-－]+"
 _MAILBOX = rf"[{_LETTER}._%+\-．＿－](?:'?[{_LETTER}._%+\-．＿－]){{0,63}}|[\u4e00-\u9fff]{{1,4}}"
-_EMAIL = re.compile(rf"(?:{_MAILBOX})(?:[@＠]|%40){_LABEL}(?:[.．]{_LABEL}|。(?:com|cn|net|org))+")
+_AT = r"[@＠]|%40| ?[@＠] ?(?=[A-Za-z])"  # "2 @ 3.50" is a price
+_EMAIL = re.compile(rf"(?:{_MAILBOX})(?:{_AT}){_LABEL}(?:[.．]{_LABEL}|[。,，](?:com|cn|net|org))+")
 
 _DIGIT = r"[\d零〇一幺二三四五六七八九]"  # speech recognisers write phone numbers out
 _GAP = (
-    r"(?:[\s.()/_+\-\u2010-\u2015\u2212\u200b－．（）]{0,3}|%20"
+    r"(?:[\s.()/_+*·\-\u2010-\u2015\u2212\u200b－．（）]{0,3}|%20"
     rf"|(?<={_DIGIT}{{3}})[,，、] ?(?={_DIGIT}{{3}}))"  # other commas separate small numbers
 )
 _OPENING = r"(?:\+|[(（]\+?(?=\d{1,4}[)）]))?"
@@ -18,7 +19,7 @@ _DIGITS = re.compile(rf"{_OPENING}{_DIGIT}(?:{_GAP}{_DIGIT}){{6,}}")  # however 
 _ANY_DIGIT = re.compile(_DIGIT)  # far quicker to rule out
 
 _YEAR, _DAY, _TIME = r"(?:19|20)\d\d", r"(?:[0-2]?\d|3[01])", r"[0-2]?\d\.[0-5]\d"
-_DATE = rf"(?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.]{_YEAR})"
+_DATE = rf"(?:{_YEAR}[-/.]{_DAY}[-/.]{_DAY}|{_DAY}[-/.]{_DAY}[-/.]{_YEAR}|{_DAY}/{_DAY}(?:/\d\d)?)"
 _TO = r" ?[-\u2013] ?"
 _WHEN = re.compile(rf"{_DATE}(?:{_TO}{_DATE}| {_DAY})?|{_YEAR}{_TO}{_YEAR}|{_TIME}{_TO}{_TIME}")
 

@@ -73,7 +73,7 @@ def discover(
             before.settings.encoder,
             kept,
             before.settings.seed if seed is None else seed,
-            before.settings.grain + finer,
+            finer,
             clusters,
         )
         reading, beside = replace(options, where=applied), options.beside_log()

@@ -24,19 +24,20 @@ def filters(
     given: Mapping[str, str] | None, saved: dict[str, str], logs: Sequence[Source]
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The filters for these logs, and those that the workspace keeps for later ones."""
-    if given is None:
-        if saved and logs:
-            listed = " ".join(f"--where {column}={value}" for column, value in saved.items())
-            log.info(f"Filtering as before: {listed}")
-        return saved, saved
-    if not logs:
+    if given is not None and not given:
+        return {}, {}
+    given = given or {}
+    columns = {plain(name.removesuffix("!")) for name in given}
+    rest = {n: value for n, value in saved.items() if plain(n.removesuffix("!")) not in columns}
+    if rest and logs:
+        listed = " ".join(f"--where {name}={value}" for name, value in rest.items())
+        log.info(f"Filtering as before: {listed}")
+    if given and not logs:
         log.info("The filter applies to later logs. To filter an earlier one, give it again.")
-    elif saved and set(given.values()) == {"*"}:
-        # One file that lacks the column must not let the bot's turns into next week's.
-        lifted = {plain(column.removesuffix("!")) for column in given}
-        rest = {c: value for c, value in saved.items() if plain(c.removesuffix("!")) not in lifted}
-        return {**rest, **given}, saved
-    return dict(given), dict(given)
+    applied = {**rest, **given}
+    # One file that lacks the column must not let the bot's turns into next week's.
+    lifted = logs and set(given.values()) == {"*"} and rest != saved
+    return applied, saved if lifted else applied
 
 
 def add_logs(

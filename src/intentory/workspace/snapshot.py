@@ -35,8 +35,9 @@ class Settings:
     encoder: str | None = None  # a name or a folder, or OWN_ENCODER
     where: dict[str, str] = field(default_factory=dict)
     seed: int = 0
-    grain: int = 0  # steps finer (+) or coarser (-) than the data suggests
-    clusters: int | None = None  # the total that this run was asked for; it is not carried over
+    # What this run was asked for, which is not carried over.
+    grain: int = 0  # steps finer (+) or coarser (-)
+    clusters: int | None = None  # the total
 
 
 OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again

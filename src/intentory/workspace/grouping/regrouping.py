@@ -34,7 +34,7 @@ def staying_clusters(
     if regroup or recount or not same or _reads_anew(state.snapshot.lexicon, lexicon, fresh > 0):
         log.info("Regrouping the clusters that nobody has decided on.")
         return clusters.filter(stays), total
-    if not (steps := settings.grain - before.grain):
+    if not (steps := settings.grain):
         if fresh > (_OUTGROWN - 1) * len(state.queries) and len(clusters.filter(~stays)):
             log.info("The log has outgrown its first clusters. --regroup forms them afresh.")
         return clusters, total

@@ -9,6 +9,7 @@ import polars as pl
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.encoder import Encoder, encode, open_encoder
 from intentory.errors import IntentoryError
+from intentory.text.characters import either_script
 from intentory.text.key import query_key
 from intentory.workspace.review.state import State
 from intentory.workspace.snapshot import OWN_ENCODER, Snapshot
@@ -82,7 +83,9 @@ def _with_words(keys: pl.Series, words: list[str]) -> Ints:
     rows = np.arange(len(keys))
     for word in sorted(set(words), key=len, reverse=True):
         start = r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else ""
-        found = keys.str.contains(start + pl.escape_regex(word))
+        forms = map(either_script, word)
+        pattern = "".join(f"[{each}]" if each[1:] else pl.escape_regex(each) for each in forms)
+        found = keys.str.contains(start + pattern)
         keys, rows = keys.filter(found), rows[found.to_numpy()]
     return rows
 
