@@ -42,6 +42,14 @@ def read(data, name, *splits):
     )
 
 
+def encoder_for(name):
+    return "multilingual" if name == "smp2017" else "small"
+
+
+def some_intents(rows, count, seed):
+    return np.random.default_rng(seed).permutation(sorted(set(rows["label"])))[:count].tolist()
+
+
 class Remembered:
     """A named encoder whose vectors are kept on disk. For accuracy figures, never for timing."""
 

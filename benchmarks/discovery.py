@@ -9,7 +9,16 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import intentory
-from benchmarks.common import Remembered, matched_accuracy, parser, peer, print_table, read
+from benchmarks.common import (
+    Remembered,
+    encoder_for,
+    matched_accuracy,
+    parser,
+    peer,
+    print_table,
+    read,
+    some_intents,
+)
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
 
@@ -83,14 +92,6 @@ def found(rows, intents):
     sized = rows.with_columns(a=pl.len().over("label"), b=pl.len().over("cluster"))
     pairs = sized.filter(pl.col("label").is_in(intents)).group_by("label", "cluster", "a", "b")
     return pairs.len().filter(2 * pl.col("len") >= pl.max_horizontal("a", "b"))
-
-
-def encoder_for(name):
-    return "multilingual" if name == "smp2017" else "small"
-
-
-def some_intents(rows, count, seed):
-    return np.random.default_rng(seed).permutation(sorted(set(rows["label"])))[:count].tolist()
 
 
 def defaults(bench):

@@ -2,13 +2,12 @@
 
 import tempfile
 
-import numpy as np
 import polars as pl
 
 import intentory
-from benchmarks.common import Remembered, parser, print_table, read
+from benchmarks.common import Remembered, encoder_for, parser, print_table, read, some_intents
 
-SETS = {"banking77": "small", "clinc150": "small", "snips": "small", "smp2017": "multilingual"}
+SETS = ("banking77", "clinc150", "snips", "smp2017")
 GIVEN, PURE = 10, 0.6
 
 
@@ -32,10 +31,10 @@ def right(model, test, intents):
 
 
 def rows(data):
-    for name, encoder in SETS.items():
+    for name in SETS:
         train, test = read(data, name, "train"), read(data, name, "test")
-        intents = np.random.default_rng(0).permutation(sorted(set(train["label"]))).tolist()
-        known, encoder = intents[: len(intents) // 2], Remembered(encoder)
+        intents = some_intents(train, None, 0)
+        known, encoder = intents[: len(intents) // 2], Remembered(encoder_for(name))
         with tempfile.TemporaryDirectory() as folder:
             shuffled = train.sample(fraction=1, shuffle=True, seed=0)
             given, work = reviewed(shuffled, known, encoder, folder)

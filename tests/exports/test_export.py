@@ -54,7 +54,7 @@ def test_a_bot_gets_the_additions_masked(work, tmp_path, format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
-def test_only_force_replaces_a_file_that_is_no_export(work, tmp_path, format):
+def test_only_force_replaces_a_file(work, tmp_path, format):
     name(work, PRIVATE, "refund")
     target = tmp_path / {**BOTS, "rdf": "out.ttl"}.get(format, "out.csv")
     target.write_text("mine")

@@ -61,13 +61,13 @@ def discover(
     store, options = Store(Path(workspace), "workspace"), options or ReadOptions()
     log_sources, known_sources = each_source(logs), each_source(known)
     _check(method, clusters, sample, seed)
-    told = where is not None or bool(options.where)
     options = options if where is None else replace(options, where=where)
     refuse_overwrite(store.path, [*log_sources, *known_sources])
     with workers_at(scheduler) as workers, store.new_version() as run:
         state = Workspace(workspace).state if store.version() else None
         before = state.snapshot if state else Snapshot(None)
-        applied, kept = filters(options.where if told else None, before.settings.where, log_sources)
+        saved = {} if where == {} else before.settings.where
+        applied, kept = filters(options.where, saved, log_sources)
         settings = Settings(
             method or before.settings.method,
             before.settings.encoder,
@@ -99,12 +99,12 @@ def discover(
 
         staying = before.clusters
         if state:
-            staying, clusters = staying_clusters(state, settings, lexicon, queries, regroup)
-            settings = replace(settings, clusters=clusters)
+            staying, total = staying_clusters(state, settings, lexicon, queries, regroup)
+            settings = replace(settings, clusters=total)
         queries, all_clicks = release(queries, staying), clicks_of(ledger, queries)
         chosen, clicks = job_tables(queries, all_clicks)
         new_ids = Decisions(store.path).new_cluster_ids
-        job = Job(chosen, clicks, examples, staying, lexicon, vectors, settings, clusters, new_ids)
+        job = Job(chosen, clicks, examples, staying, lexicon, vectors, settings, new_ids)
         queries, described = place(job, queries, all_clicks, workers)
         if lexicon.entities is None:
             note_entities(queries, ledger.scan())

@@ -21,12 +21,9 @@ from intentory.workspace.traffic.tally import first_spellings, tally
 
 
 def filters(
-    given: Mapping[str, str] | None, saved: dict[str, str], logs: Sequence[Source]
+    given: Mapping[str, str], saved: dict[str, str], logs: Sequence[Source]
 ) -> tuple[dict[str, str], dict[str, str]]:
     """The filters for these logs, and those that the workspace keeps for later ones."""
-    if given is not None and not given:
-        return {}, {}
-    given = given or {}
     columns = {plain(name.removesuffix("!")) for name in given}
     rest = {n: value for n, value in saved.items() if plain(n.removesuffix("!")) not in columns}
     if rest and logs:

@@ -119,5 +119,5 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(mask=mask, percent=_percent, counted=counted, number="{:,}".format)
+    templates.filters.update(percent=_percent, counted=counted, number="{:,}".format)
     return templates.get_template("report.html")

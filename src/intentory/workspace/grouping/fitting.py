@@ -30,8 +30,12 @@ class Job:
     lexicon: Lexicon
     vectors: VectorCache | None  # None for a method that needs none
     settings: Settings
-    total: int | None  # clusters asked for, known intents and earlier clusters included
     new_ids: Callable[[int], list[int]]
+
+    @property
+    def total(self) -> int | None:
+        """The clusters asked for, known intents and earlier clusters included."""
+        return self.settings.clusters
 
 
 @dataclass(frozen=True)

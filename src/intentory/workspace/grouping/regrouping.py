@@ -1,7 +1,5 @@
 """Which clusters of the earlier run stay, and which are taken apart."""
 
-from dataclasses import replace
-
 import polars as pl
 
 from intentory import limits
@@ -30,7 +28,7 @@ def staying_clusters(
     recount = total is not None and (
         total < len(clusters) or (total > len(clusters) and total != before.clusters)
     )
-    same = replace(before, where=settings.where, clusters=total, grain=settings.grain) == settings
+    same = _how_fitted(before) == _how_fitted(settings)
     if regroup or recount or not same or _reads_anew(state.snapshot.lexicon, lexicon, fresh > 0):
         log.info("Regrouping the clusters that nobody has decided on.")
         return clusters.filter(stays), total
@@ -57,6 +55,10 @@ def release(queries: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
     return queries.with_columns(
         pl.when(stays).then(pl.col("cluster", "score")), previous=pl.when(~stays).then("cluster")
     )
+
+
+def _how_fitted(settings: Settings) -> tuple[str, str | None, int]:
+    return settings.method, settings.encoder, settings.seed
 
 
 def _reads_anew(old: Lexicon, new: Lexicon, grew: bool) -> bool:
