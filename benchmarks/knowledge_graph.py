@@ -10,8 +10,8 @@ import polars as pl
 
 import intentory
 from benchmarks.common import Remembered, parser, print_table, read
+from intentory.review.examples import PER_INTENT
 from intentory.text.key import query_key
-from intentory.workspace.examples import PER_INTENT
 
 KNOWN = ["directed_by", "starred_actors", "release_year", "in_language", "has_genre", "has_tags"]
 NEW = ["age_rating", "review", "producer", "character", "country"]

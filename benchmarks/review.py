@@ -19,15 +19,15 @@ import polars as pl
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import COMMAND, print_table, timed
-from intentory.discovery.describe import describe
+from intentory.discovery.describe.summary import describe
+from intentory.discovery.sampling import SAMPLE
 from intentory.formats.options import ReadOptions
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
+from intentory.traffic.ledger import Ledger
+from intentory.traffic.tally import tally
 from intentory.workspace.decisions import Decisions
-from intentory.workspace.grouping.sampling import SAMPLE
 from intentory.workspace.snapshot import KNOWN, QUERIES, Settings, write_snapshot
-from intentory.workspace.traffic.ledger import Ledger
-from intentory.workspace.traffic.tally import tally
 
 CLUSTERS, SIZE, DIMENSIONS = 500, 1_000_000, 384
 ROUNDS = 8

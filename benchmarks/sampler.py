@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from benchmarks.common import parser, peer, print_table, read, timed
-from intentory.discovery.gibbs import Chain, Priors
+from intentory.discovery.cim.gibbs import Chain, Priors
 from intentory.text.normalize import normalize
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import words

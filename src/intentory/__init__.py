@@ -8,37 +8,37 @@ if TYPE_CHECKING:
     from intentory.classifier.model import Model as Model
     from intentory.classifier.model import Prediction as Prediction
     from intentory.classifier.model import load as load
-    from intentory.discovery.click_model import ClickIntentModel as ClickIntentModel
+    from intentory.commands.discover import discover as discover
+    from intentory.commands.evaluate import evaluate as evaluate
+    from intentory.commands.export import export as export
+    from intentory.commands.predict import predict_files as predict_files
+    from intentory.commands.train import train as train
+    from intentory.commands.workspace import Workspace as Workspace
+    from intentory.discovery.cim.estimator import ClickIntentModel as ClickIntentModel
     from intentory.errors import IntentoryError as IntentoryError
     from intentory.evaluation.result import Evaluation as Evaluation
     from intentory.formats.options import ReadOptions as ReadOptions
     from intentory.knowledge.bootstrap import bootstrap as bootstrap
     from intentory.knowledge.tags import build_tags as build_tags
-    from intentory.workspace.discover import discover as discover
-    from intentory.workspace.evaluate import evaluate as evaluate
-    from intentory.workspace.exports import export as export
-    from intentory.workspace.predict import predict_files as predict_files
-    from intentory.workspace.train import train as train
-    from intentory.workspace.workspace import Workspace as Workspace
 
 # Each name is imported on first use, so that the command starts at once.
 _HOMES = {
-    "ClickIntentModel": "discovery.click_model",
+    "ClickIntentModel": "discovery.cim.estimator",
     "Evaluation": "evaluation.result",
     "IntentClassifier": "classifier.estimator",
     "IntentoryError": "errors",
     "Model": "classifier.model",
     "Prediction": "classifier.model",
     "ReadOptions": "formats.options",
-    "Workspace": "workspace.workspace",
+    "Workspace": "commands.workspace",
     "bootstrap": "knowledge.bootstrap",
     "build_tags": "knowledge.tags",
-    "discover": "workspace.discover",
-    "evaluate": "workspace.evaluate",
-    "export": "workspace.exports",
+    "discover": "commands.discover",
+    "evaluate": "commands.evaluate",
+    "export": "commands.export",
     "load": "classifier.model",
-    "predict_files": "workspace.predict",
-    "train": "workspace.train",
+    "predict_files": "commands.predict",
+    "train": "commands.train",
 }
 __all__ = list(_HOMES)
 

@@ -11,10 +11,10 @@ from scipy.special import softmax
 from intentory.arrays import unit_rows
 from intentory.classifier.calibration import calibrate_single
 from intentory.classifier.grams import Grams
-from intentory.classifier.hashing import Index, Tokens, follow
 from intentory.classifier.holdout import HeldOut
-from intentory.classifier.keys import match_keys
 from intentory.classifier.learners import Inputs, kernel_ridge, svm
+from intentory.text.batch import match_keys
+from intentory.text.hashing import Index, Tokens, follow
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
@@ -72,10 +72,12 @@ def test_svm_reaches_the_minimum_of_its_loss(monkeypatch):
     def loss(flat):
         scores = rows @ flat.reshape(8, 2)
         misses = np.maximum(np.where(targets, 1 - scores, scores), 0)
-        return svm._SOFTNESS * flat @ flat + worth @ (misses**2).sum(axis=1)
+        return svm._SOFTNESS * flat @ flat + sample_weight @ (misses**2).sum(axis=1)
 
-    worth = random.uniform(0.1, 1, 40).astype(np.float32)
-    inputs = Inputs(csr_array(rows), parts=eye_array(8, dtype=np.float32).tocsr(), worth=worth)
+    sample_weight = random.uniform(0.1, 1, 40).astype(np.float32)
+    inputs = Inputs(
+        csr_array(rows), parts=eye_array(8, dtype=np.float32).tocsr(), sample_weight=sample_weight
+    )
     found = svm.LinearSvm.fit(inputs, targets).weights
     assert found.ravel() == pytest.approx(minimize(loss, np.zeros(16)).x, abs=1e-3)
 
@@ -85,21 +87,21 @@ def test_landmarks_approach_the_exact_solution_and_cover_small_intents(monkeypat
     labels = np.append(random.integers(3, size=899), 3)
     vectors = unit_rows(np.eye(8)[labels] + random.normal(0, 0.2, (900, 8)))
     targets = np.eye(4, dtype=bool)[labels]
-    worth = np.where(labels == 0, 0.002, 1).astype(np.float32)
-    exact = kernel_ridge.KernelRidge.fit(vectors, targets, worth).scores(vectors)
+    sample_weight = np.where(labels == 0, 0.002, 1).astype(np.float32)
+    exact = kernel_ridge.KernelRidge.fit(vectors, targets, sample_weight).scores(vectors)
     monkeypatch.setattr(kernel_ridge, "_MOST_EXACT", 300)
     monkeypatch.setattr(kernel_ridge, "_LANDMARKS", 300)
     monkeypatch.setattr(kernel_ridge, "_STEP", 128)
-    sampled = kernel_ridge.KernelRidge.fit(vectors, targets, worth)
+    sampled = kernel_ridge.KernelRidge.fit(vectors, targets, sample_weight)
     assert len(sampled.landmarks) == 300 and 899 in sampled.rows
     assert np.abs(sampled.scores(vectors) - exact).mean() < 0.01
 
 
-@pytest.mark.parametrize("sharpness", [6, 25])
-def test_confidence_matches_how_often_the_guess_is_right(sharpness):
+@pytest.mark.parametrize("inverse_temperature", [6, 25])
+def test_confidence_matches_how_often_the_guess_is_right(inverse_temperature):
     random = np.random.default_rng(0)
     scores = random.uniform(0.4, 1, (4000, 5))
-    targets = random.multinomial(1, softmax(sharpness * scores, axis=1)) > 0
+    targets = random.multinomial(1, softmax(inverse_temperature * scores, axis=1)) > 0
     decision = calibrate_single(HeldOut(scores, targets, np.zeros(4000, bool)), 100)
     right = targets[np.arange(4000), scores.argmax(axis=1)].mean()
     assert decision.probabilities(scores).max(axis=1).mean() == pytest.approx(right, abs=0.05)

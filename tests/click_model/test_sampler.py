@@ -6,7 +6,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.special import gammaln
 
-from intentory.discovery.gibbs import MAX_CLICKS, Chain, Priors, capped
+from intentory.discovery.cim.gibbs import MAX_CLICKS, Chain, Priors, capped
 
 # Repeated words, several clicks for a query, and a query with no click.
 WORDS = np.array([[2, 1, 0], [0, 1, 1], [1, 0, 3], [1, 0, 0]])

@@ -7,7 +7,7 @@ from fakes import FakeEncoder, labelled
 
 import intentory
 from intentory import IntentoryError
-from intentory.workspace.grouping.clustering import METHODS
+from intentory.discovery.methods import METHODS
 
 
 def topics(*names, size=40, seed=0):

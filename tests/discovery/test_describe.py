@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from intentory.discovery.describe import describe
+from intentory.discovery.describe.summary import describe
 from intentory.discovery.sites import sites_of
 
 NO_CLICKS = pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64})

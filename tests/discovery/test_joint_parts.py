@@ -6,12 +6,12 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.sparse import csr_array
 
 from intentory.arrays import unit_rows
+from intentory.discovery.describe.layout import layout
 from intentory.discovery.geometry import one_hot
-from intentory.discovery.layout import layout
-from intentory.discovery.mixture import Mixture, TokenView
-from intentory.discovery.neighbours import neighbour_graph, random_walk
-from intentory.discovery.split import split
-from intentory.discovery.tree import Tree
+from intentory.discovery.joint.mixture import Mixture, TokenView
+from intentory.discovery.joint.neighbours import neighbour_graph, random_walk
+from intentory.discovery.joint.split import split
+from intentory.discovery.joint.tree import Tree
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from fakes import FakeEncoder, labelled
 
 import intentory
 from intentory import IntentoryError, ReadOptions
+from intentory.commands.export import FORMATS
 from intentory.formats.examples import read_examples
-from intentory.workspace.exports import FORMATS
 
 PRIVATE = "refund money back jo@example.com 4111 1111 1111 1111"
 BOTS = {"rasa": "new.yml", "dialogflow": "new.zip", "fasttext": "new.txt"}

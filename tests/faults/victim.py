@@ -15,7 +15,7 @@ from intentory.cli import main
 _CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.link"}
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    [f"intentory.workspace.{verb}" for verb in ("discover", "train", "exports")]
+    [f"intentory.commands.{verb}" for verb in ("discover", "train", "export")]
     + ["intentory.cli", "filelock", "pydantic.main", "rich.table", "scipy.linalg"]
     + ["intentory.classifier.learners.descent", "numba.np.arraymath", "numba.typed.typeddict"]
 )

@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat, parse
 import intentory
 from intentory import IntentoryError
 from intentory.knowledge.extension import missing_labels
-from intentory.workspace.examples import examples_of
+from intentory.review.examples import examples_of
 
 PRODUCTS = ["rain jacket", "yoga mat"]
 
@@ -36,11 +36,11 @@ def labels_by_origin(examples):
 
 
 def test_only_accepted_clusters_are_added(work):
-    assert labels_by_origin(examples_of(work)) == {("given", "track_order")}
+    assert labels_by_origin(examples_of(work.state)) == {("given", "track_order")}
     name(work, "refund", "refund")
     name(work, "password", "-")
     name(work, "hours", "none")
-    assert labels_by_origin(examples_of(work)) == {
+    assert labels_by_origin(examples_of(work.state)) == {
         ("given", "track_order"),
         ("inferred", "refund"),
         ("inferred", "none"),
@@ -49,17 +49,17 @@ def test_only_accepted_clusters_are_added(work):
 
 def test_the_added_queries_are_capped_and_varied(work):
     name(work, "refund", "refund")
-    added = examples_of(work, 15).filter(origin="inferred")["text"]
+    added = examples_of(work.state, 15).filter(origin="inferred")["text"]
     assert len(added) == 15
     assert {text.split()[0] for text in added} == {"refund", "want", "claim"}
-    assert examples_of(work, 0).filter(origin="inferred").is_empty()
+    assert examples_of(work.state, 0).filter(origin="inferred").is_empty()
 
 
 def test_a_moved_query_outranks_a_known_example_and_the_cap(tmp_path):
     known = labelled("track_order", "refund")
     work = discover(tmp_path / "work", labelled()["text"].to_list(), known=known)
     work.move("parcel delivery late", to="refund")
-    rows = examples_of(work, 0).filter(text="parcel delivery late")
+    rows = examples_of(work.state, 0).filter(text="parcel delivery late")
     assert rows["label", "origin"].rows() == [("refund", "confirmed")]
 
 
@@ -82,7 +82,7 @@ def test_a_query_keeps_both_labels_only_where_intents_combine(tmp_path, several,
     log = [*labelled("refund")["text"], both]
     work = discover(tmp_path / "work", log, known=pl.DataFrame(known), clusters=3)
     name(work, "refund", "refund")
-    assert examples_of(work).filter(text=both)["label"].to_list() == [label]
+    assert examples_of(work.state).filter(text=both)["label"].to_list() == [label]
 
 
 def test_a_known_example_in_a_new_cluster_gets_its_name_too(tmp_path):
@@ -90,7 +90,7 @@ def test_a_known_example_in_a_new_cluster_gets_its_name_too(tmp_path):
     known = labelled("password").to_dicts() + [{"text": t, "label": "money|shop"} for t in log]
     work = discover(tmp_path / "work", log.to_list(), known=pl.DataFrame(known))
     name(work, "refund", "refund")
-    rows = examples_of(work).filter(text="claim refund money")
+    rows = examples_of(work.state).filter(text="claim refund money")
     assert rows["label", "origin"].rows() == [("money|shop|refund", "inferred")]
 
 

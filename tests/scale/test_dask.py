@@ -11,8 +11,8 @@ from distributed import Client
 from fakes import labelled
 
 import intentory
+from intentory.commands.predict import predict_files
 from intentory.progress import watching
-from intentory.workspace.predict import predict_files
 
 
 @pytest.fixture

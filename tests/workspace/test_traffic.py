@@ -9,7 +9,7 @@ import pytest
 
 import intentory
 from intentory.formats.options import ReadOptions
-from intentory.workspace.trends import trends
+from intentory.reports.trends import trends
 
 
 @pytest.fixture
@@ -225,9 +225,9 @@ def test_trends_sum_by_week_and_mark_partial_periods(add, tmp_path):
     add("log.csv", *days(2, 10), header=DATED)  # a Monday to the next week's Tuesday
     work = intentory.Workspace(tmp_path / "work")
     work.decide(dict.fromkeys(work.clusters["cluster"], "letters"))
-    weeks = trends(work).filter(level="intent").select("partial", "traffic", "share")
+    weeks = trends(work.state).filter(level="intent").select("partial", "traffic", "share")
     assert weeks.rows() == [(False, 14, 1.0), (True, 4, 1.0)]
-    assert trends(work, "month").filter(level="cluster")["traffic"].sum() == 18
+    assert trends(work.state, "month").filter(level="cluster")["traffic"].sum() == 18
 
 
 def test_known_examples_that_have_moved_replace_their_earlier_copy(add, tmp_path):

@@ -15,10 +15,10 @@ def balance(targets: Bools, origins: Sequence[str]) -> Floats:
     """Shape (texts,). The `origins` are those of the first texts.
 
     A cluster brings hundreds of examples where a person wrote ten, and would claim all that lies
-    between them. So an intent's inferred examples share a fixed worth, and the others count 1.
+    between them. So an intent's inferred examples share a fixed weight, and the others count 1.
     So do those of `none`, which has to stand for many different requests.
     """
-    worth = np.ones(len(targets), np.float32)
+    sample_weight = np.ones(len(targets), np.float32)
     given, inferred = (
         np.flatnonzero([origin == kind for origin in origins])
         for kind in (Origin.GIVEN, Origin.INFERRED)
@@ -29,5 +29,5 @@ def balance(targets: Bools, origins: Sequence[str]) -> Floats:
         inferred = inferred[targets[inferred].any(axis=1)]
         labels = targets[inferred]
         shares = total / np.maximum(labels.sum(axis=0), total)
-        worth[inferred] = (labels * shares.astype(np.float32)).max(axis=1)
-    return worth
+        sample_weight[inferred] = (labels * shares.astype(np.float32)).max(axis=1)
+    return sample_weight

@@ -14,8 +14,8 @@ from intentory.classifier.holdout import HeldOut
 
 _THRESHOLD = 0.5  # an answer must be more likely right than not
 _THRESHOLD_MULTI_LABEL = 0.45  # the best for F1 is half of the F1
-_SHARPNESSES = np.geomspace(2, 60, 40)
-_USUAL_SHARPNESS, _LEAN = 16.0, 4.0
+_INVERSE_TEMPERATURES = np.geomspace(2, 60, 40)
+_USUAL_INVERSE_TEMPERATURE, _LEAN = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
 
 _LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.3
@@ -35,10 +35,12 @@ _MOST_CELLS = 20_000
 def calibrate_single(held: HeldOut, examples_per_intent: float) -> Decision:
     known = held.targets.any(axis=1) & ~held.hidden
     scores, targets = held.scores[known], held.targets[known]
-    losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _SHARPNESSES]
-    sharpness = _SHARPNESSES[np.argmin(losses + _sharpness_penalty())] * _FULL_DATA_GAIN
+    losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _INVERSE_TEMPERATURES]
+    inverse_temperature = (
+        _INVERSE_TEMPERATURES[np.argmin(losses + _temperature_penalty())] * _FULL_DATA_GAIN
+    )
     boundary = _boundary(held, known, examples_per_intent)
-    return Decision(False, float(sharpness), boundary - _MARGIN, _THRESHOLD)
+    return Decision(False, float(inverse_temperature), boundary - _MARGIN, _THRESHOLD)
 
 
 def calibrate_multi(held: HeldOut) -> Decision:
@@ -47,14 +49,17 @@ def calibrate_multi(held: HeldOut) -> Decision:
     doubtful = np.argsort(-np.where(targets, np.inf, scores))[:_MOST_CELLS]
     scores, signs = scores[doubtful], np.where(targets[doubtful], 1, -1)
     losses = [
-        -log_expit(np.outer(_SHARPNESSES, signs * (scores - middle))).sum(axis=1)
-        + _sharpness_penalty()
+        -log_expit(np.outer(_INVERSE_TEMPERATURES, signs * (scores - middle))).sum(axis=1)
+        + _temperature_penalty()
         + 100 * _LEAN * (middle - _USUAL_MIDDLE) ** 2
         for middle in _MIDDLES
     ]
-    middle, sharpness = divmod(int(np.argmin(losses)), len(_SHARPNESSES))
+    middle, inverse_temperature = divmod(int(np.argmin(losses)), len(_INVERSE_TEMPERATURES))
     return Decision(
-        True, float(_SHARPNESSES[sharpness]), float(_MIDDLES[middle]), _THRESHOLD_MULTI_LABEL
+        True,
+        float(_INVERSE_TEMPERATURES[inverse_temperature]),
+        float(_MIDDLES[middle]),
+        _THRESHOLD_MULTI_LABEL,
     )
 
 
@@ -64,8 +69,8 @@ def above_noise(decision: Decision, scores: Floats) -> Decision:
     return replace(decision, none_score=max(decision.none_score, floor))
 
 
-def _sharpness_penalty() -> Floats:
-    return np.asarray(_LEAN * np.log(_SHARPNESSES / _USUAL_SHARPNESS) ** 2)
+def _temperature_penalty() -> Floats:
+    return np.asarray(_LEAN * np.log(_INVERSE_TEMPERATURES / _USUAL_INVERSE_TEMPERATURE) ** 2)
 
 
 def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from intentory.arrays import Floats, Ints
+from intentory.storage.parts import schema
 
 
 @dataclass(frozen=True)
@@ -12,22 +13,28 @@ class Decision:
     """In a single-label model the intents compete, with each other and with `none`, which always
     scores `none_score`. In a multi-label model each intent competes with `none` alone."""
 
+    SCHEMA = schema("multi_label", "none_score", "threshold", inverse_temperature="sharpness")
+
     multi_label: bool
-    sharpness: float | None  # None where the scores are probabilities already
+    inverse_temperature: float | None  # None where the scores are probabilities already
     none_score: float
     threshold: float
 
     def probabilities(self, scores: Floats) -> Floats:
         """Shape (texts, intents), like `scores`."""
-        if self.sharpness is None:
+        if self.inverse_temperature is None:
             return scores
         if self.multi_label:
-            return np.asarray(0.5 + 0.5 * np.tanh(self.sharpness / 2 * (scores - self.none_score)))
+            return np.asarray(
+                0.5 + 0.5 * np.tanh(self.inverse_temperature / 2 * (scores - self.none_score))
+            )
         top = np.maximum(scores.max(axis=1, keepdims=True), self.none_score)
         odds = scores - top
-        odds *= self.sharpness
+        odds *= self.inverse_temperature
         np.exp(odds, out=odds)
-        odds /= odds.sum(axis=1, keepdims=True) + np.exp(self.sharpness * (self.none_score - top))
+        odds /= odds.sum(axis=1, keepdims=True) + np.exp(
+            self.inverse_temperature * (self.none_score - top)
+        )
         return np.asarray(odds)
 
     def choose(

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from intentory.classifier.keys import match_keys as match_keys
 from intentory.labels import Origin, split_labels
+from intentory.storage.parts import schema
+from intentory.text.batch import match_keys
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
@@ -18,6 +19,8 @@ Intents = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Examples:
+    SCHEMA = schema("texts", "labels", "origins", "marks")
+
     texts: list[str]
     labels: list[str]
     origins: list[str]

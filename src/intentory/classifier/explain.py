@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from intentory.classifier.examples import Examples
-from intentory.classifier.keys import match_keys
 from intentory.classifier.learners.blend import Blend
-from intentory.classifier.scorer import Scorer, prepare
+from intentory.classifier.scorer import Scorer
 from intentory.labels import join_labels
+from intentory.text.batch import match_keys
 from intentory.text.tokens import words
 
 _SHOWN = 3
@@ -41,7 +41,7 @@ class Explanation:
 
 
 def explain(texts: list[str], scorer: Scorer, examples: Examples) -> list[Explanation]:
-    prepared, found = prepare(texts, scorer.lexicon), []
+    prepared, found = scorer.lexicon.prepare(texts, masked=True), []
     for start in range(0, len(texts), _STEP):
         step = prepared[start : start + _STEP]
         if isinstance(scorer.learner, Blend):

@@ -42,9 +42,13 @@ def with_pairs(inputs: Inputs, targets: Bools, seed: int) -> tuple[Inputs, Bools
     differ = (targets[first] != targets[second]).any(axis=1)
     first, second = first[differ], second[differ]
     joined = (inputs.terms[first] + inputs.terms[second]) * 0.5**0.5
-    worth = inputs.weights()
-    worth = np.concatenate([worth, np.minimum(worth[first], worth[second])])
-    inputs = replace(inputs, terms=vstack([inputs.terms, joined], format="csr"), worth=worth)
+    sample_weight = inputs.weights()
+    sample_weight = np.concatenate(
+        [sample_weight, np.minimum(sample_weight[first], sample_weight[second])]
+    )
+    inputs = replace(
+        inputs, terms=vstack([inputs.terms, joined], format="csr"), sample_weight=sample_weight
+    )
     if (vectors := inputs.vectors) is not None:
         inputs = replace(
             inputs, vectors=np.vstack([vectors, unit_rows(vectors[first] + vectors[second])])

@@ -1,18 +1,17 @@
 """Prepared texts to the sparse arrays that a learner sees."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, Self
+from typing import Protocol, Self
 
 import numpy as np
 
 from intentory.arrays import Floats, Sparse
 from intentory.classifier.learners import Inputs
+from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
-from intentory.text.terms import Vocabulary, ngrams
-from intentory.text.tokens import words
-
-Analyzer = Callable[[list[str], Lexicon], list[list[str]]]  # the terms of each text
+from intentory.text.terms import Vocabulary, document_frequencies, idf, ngrams, tf_idf
+from intentory.text.tokens import marks_to_spaces, words
 
 
 class Features(Protocol):
@@ -27,34 +26,27 @@ class Features(Protocol):
 
 
 @dataclass(frozen=True)
-class Analyzed:
-    """The terms that an analyzer names: present or not, weighted by rarity, in rows of length 1."""
+class WordNgrams:
+    """Runs of one to three words, weighted by TF-IDF."""
 
-    analyzer: ClassVar[Analyzer]
+    SCHEMA = schema("vocabulary", "whole_words", idf="rarity")
+
     vocabulary: Vocabulary
-    rarity: Floats  # (terms,)
-
-    @classmethod
-    def by(cls, analyzer: Analyzer) -> type[Self]:
-        return type(cls.__name__, (cls,), {"analyzer": staticmethod(analyzer)})
+    idf: Floats  # (terms,)
+    whole_words: bool = False  # models of format 1 cut words at their combining marks
 
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
-        terms = cls.analyzer(texts, lexicon)
+        terms = _word_ngrams(texts)
         vocabulary = Vocabulary.of(terms)
         counts = vocabulary.counts(terms)
-        having = np.bincount(counts.indices, minlength=counts.shape[1])
-        features = cls(vocabulary, 1 + np.log((1 + len(texts)) / (1 + having), dtype=np.float32))
-        return features, Inputs(features._weigh(counts))
+        weights = 1 + idf(1 + document_frequencies(counts), 1 + len(texts)).astype(np.float32)
+        return cls(vocabulary, weights, True), Inputs(tf_idf(counts, weights))
 
     def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:
-        return self._weigh(self.vocabulary.counts(type(self).analyzer(texts, lexicon)))
-
-    def _weigh(self, counts: Sparse) -> Sparse:
-        weighted = (counts > 0).multiply(self.rarity).tocsr()
-        lengths = np.sqrt(weighted.power(2).sum(axis=1))
-        return weighted.multiply(1 / np.maximum(lengths, 1e-6)[:, None]).tocsr()
+        terms = _word_ngrams(texts if self.whole_words else map(marks_to_spaces, texts))
+        return tf_idf(self.vocabulary.counts(terms), self.idf)
 
 
-def word_ngrams(texts: list[str], lexicon: Lexicon) -> list[list[str]]:
+def _word_ngrams(texts: Iterable[str]) -> list[list[str]]:
     return [ngrams(words(text), (1, 2, 3)) for text in texts]

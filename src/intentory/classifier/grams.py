@@ -14,16 +14,18 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array, vstack
 
 from intentory.arrays import Floats, Ints, Sparse
-from intentory.classifier.hashing import Hashes, Index, Tokens, follow, stir
 from intentory.classifier.learners import Inputs
+from intentory.storage.parts import schema
+from intentory.text.hashing import Hashes, Index, Tokens, follow, stir
 from intentory.text.lexicon import Lexicon
 from intentory.text.tags import Tags
+from intentory.text.terms import idf
 
 _TOKEN, _PAIR, _SPELLING, _CONSTANT, _TAG = range(5)
 _WEIGHTS = np.array([1.0, 0.9, 0.4, 1.5, 0.3])  # how much each of those kinds counts
 _LONE_CHARACTER = 0.25  # its tags are mostly wrong, since it is usually part of a longer word
 _SPELLING_SIZES = (2, 3, 4)
-_RARITY_POWER = 0.6  # in Chinese, rare terms are mostly names, and rarity is given no weight
+_IDF_POWER = 0.6  # in Chinese, rare terms are mostly names, and IDF is given no weight
 _MOST_WEIGHTS = 2**26  # terms times intents; beyond it the rarest terms are left out
 _STEP = 4096
 
@@ -38,6 +40,8 @@ class _Group(NamedTuple):
 @dataclass(frozen=True)
 class Grams:
     """The columns are the known terms, then one for the unknown terms of each kind."""
+
+    SCHEMA = schema("keys", "masses")
 
     keys: Hashes  # of the known terms, sorted
     masses: Floats  # (columns,): what each adds to a text's squared length
@@ -65,7 +69,7 @@ class Grams:
         )
 
         kept = np.sort(np.argsort(-counts, kind="stable")[: _MOST_WEIGHTS // max(intents, 64)])
-        keys, weights = keys[kept], weights[kept] * _rarity(counts[kept], len(texts), chinese)
+        keys, weights = keys[kept], weights[kept] * _idf(counts[kept], len(texts), chinese)
         index = Index(keys)
         pairs = np.array([index.find(owners), index.find(grams)])
         word, gram = pairs[:, (pairs >= 0).all(axis=0)]
@@ -73,7 +77,7 @@ class Grams:
         spelled = csr_array((weights[gram], (word, gram)), shape=(size, size))
         # Unknown terms stand for nothing, but count in a text's length: so gibberish scores low.
         parts = (spelled + diags_array(np.pad(weights, (0, len(_WEIGHTS))))).tocsr()
-        weights = np.append(weights, _WEIGHTS * _rarity(np.zeros(()), len(texts), chinese))
+        weights = np.append(weights, _WEIGHTS * _idf(np.zeros(()), len(texts), chinese))
         features = cls(keys, (weights**2 + spelled @ weights).astype(np.float32))
         terms = vstack([features.terms(step, lexicon).tocsr() for step in steps], format="csr")
         return features, Inputs(terms, parts=parts.astype(np.float32), chinese=chinese)
@@ -133,6 +137,6 @@ def _tally(
     return keys, np.bincount(inverse, counts).astype(float), weights[first]
 
 
-def _rarity(counts: Floats, texts: int, chinese: float) -> Floats:
-    rarity = 1 + np.log((1 + texts) / (1 + np.minimum(counts, texts)))
-    return np.asarray(rarity ** (_RARITY_POWER * (1 - chinese)))
+def _idf(counts: Floats, texts: int, chinese: float) -> Floats:
+    weights = 1 + idf(1 + np.minimum(counts, texts), 1 + texts)
+    return np.asarray(weights ** (_IDF_POWER * (1 - chinese)))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from intentory.classifier.features import Analyzed, Features, word_ngrams
+from intentory.classifier.features import Features, WordNgrams
 from intentory.classifier.grams import Grams
 from intentory.classifier.learners import Learner
 from intentory.classifier.learners.blend import Blend
@@ -27,7 +27,7 @@ METHODS = {
     "hybrid": Method(Grams, Blend, uses_vectors=True),
     "fast": Method(Grams, LinearSvm),
     "stuic": Method(Ckts, Logistic, as_published=True),
-    "boost": Method(Analyzed.by(word_ngrams), Boost, as_published=True),
+    "boost": Method(WordNgrams, Boost, as_published=True),
 }
 
 

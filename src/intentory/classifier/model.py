@@ -1,6 +1,7 @@
 """A trained classifier: it predicts, explains, saves and loads."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
@@ -12,22 +13,25 @@ from intentory.arrays import Floats, Ints
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
-from intentory.classifier.keys import blank_rows, match_keys
 from intentory.classifier.methods import method_named
-from intentory.classifier.parts import load_part, save_part
 from intentory.classifier.prediction import Answers
 from intentory.classifier.prediction import Prediction as Prediction
-from intentory.classifier.scorer import Recipe, Scorer, listed_texts, prepare
+from intentory.classifier.scorer import Recipe, Scorer, listed_texts
 from intentory.encoder import Encoder, OnnxEncoder
 from intentory.errors import IntentoryError
 from intentory.storage import Store
+from intentory.storage.parts import load_part, save_part, schema
+from intentory.text.batch import match_keys
 from intentory.text.lexicon import Lexicon
 
 _STEP = 2_048  # texts at a time
+_CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 
 @dataclass(frozen=True)
 class About:
+    SCHEMA = schema("method", "seed", "intents", "decision")
+
     method: str
     seed: int
     intents: list[str]
@@ -94,8 +98,8 @@ class Model:
         if not 0 <= threshold <= 1:
             raise IntentoryError(f"The threshold must be between 0 and 1, not {threshold}.")
         texts, names, decision = listed_texts(texts), self.intents, self.about.decision
-        keys = match_keys(texts)
-        prepared = keys if self.lexicon.entities is None else prepare(texts, self.lexicon)
+        prepared = self.lexicon.prepare(texts, masked=True)
+        keys = prepared if self.lexicon.entities is None else match_keys(texts)
         if self.encoder is None:
             best, chances = self._scored(prepared)
         else:  # logs repeat themselves, and encoding is most of the cost
@@ -104,7 +108,7 @@ class Model:
             order = list(map(rows.__getitem__, prepared))
             best, chances = best[order], chances[order]
 
-        chances[blank_rows(keys)] = 0
+        chances[_blank_rows(keys)] = 0
         for row, intents in self.examples.matches(texts, keys).items():
             columns = sorted(map(names.index, intents))
             chances[row] = 0
@@ -162,3 +166,8 @@ def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Mod
     learner = load_part(method.learner, folder / "learner")
     scorer = Scorer(Lexicon.load(folder), features, encoder, learner)
     return Model(about, scorer, load_part(Examples, folder / "examples"))
+
+
+def _blank_rows(keys: list[str]) -> list[int]:
+    """The positions of the texts that are empty or only punctuation."""
+    return [row for row, key in enumerate(keys) if not ("a" <= key < "{" or _CONTENT.search(key))]

@@ -10,7 +10,6 @@ from intentory.encoder import Encoder, encode
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.text.lexicon import Lexicon
-from intentory.text.privacy import mask
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,6 @@ def listed_texts(texts: Iterable[str] | str) -> list[str]:
             f"A text is not valid Unicode, at {near!a}. It was probably not written as UTF-8."
         ) from None
     return listed
-
-
-def prepare(texts: Iterable[str], lexicon: Lexicon) -> list[str]:
-    """Texts as features see them. They are masked, so no vocabulary holds a private detail."""
-    return list(map(mask, lexicon.prepare(texts)))
 
 
 @dataclass(frozen=True)

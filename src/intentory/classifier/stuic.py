@@ -9,39 +9,41 @@ import numpy as np
 from intentory.arrays import Floats, Sparse
 from intentory.classifier.learners import Inputs
 from intentory.errors import IntentoryError
+from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
 from intentory.text.parser import Parser
 from intentory.text.tags import Tags
 from intentory.text.target_words import KEY_NOUN_CLASSES, Reading, read_queries
-from intentory.text.terms import Vocabulary
+from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 
 CKTS = ("C", "nK-POS", "TWs", "STs")  # row 11 of the paper's Table 1
-_RARITY_POWER, _BESIDE_CHARACTERS = 0.5, 0.7  # by cross-validation: the paper gives no weights
+_IDF_POWER, _BESIDE_CHARACTERS = 0.5, 0.7  # by cross-validation: the paper gives no weights
 
 
 @dataclass(frozen=True)
 class Weighting:
+    SCHEMA = schema("vocabulary", "weights")
+
     vocabulary: Vocabulary
     weights: Floats  # (terms,)
 
     @classmethod
     def of(cls, documents: list[list[str]]) -> Self:
         vocabulary = Vocabulary.of(documents)
-        rarity = 1 + np.log(len(documents) / np.bincount(vocabulary.counts(documents).indices))
+        weights = 1 + idf(document_frequencies(vocabulary.counts(documents)), len(documents))
         kinds = [1 if term.startswith("C ") else _BESIDE_CHARACTERS for term in vocabulary.terms]
-        return cls(vocabulary, (rarity**_RARITY_POWER * kinds).astype(np.float32))
+        return cls(vocabulary, (weights**_IDF_POWER * kinds).astype(np.float32))
 
     def rows(self, documents: list[list[str]]) -> Sparse:
         """Shape (documents, terms): the weights of the terms present, in rows of length 1."""
-        rows = self.vocabulary.counts(documents)
-        rows.data = self.weights[rows.indices]
-        rows.data /= np.repeat(np.sqrt(rows.power(2).sum(axis=1)), np.diff(rows.indptr))
-        return rows
+        return tf_idf(self.vocabulary.counts(documents), self.weights)
 
 
 @dataclass(frozen=True)
 class Ckts:
     """Characters, non-key-noun parts of speech, target words and semantic tags."""
+
+    SCHEMA = schema("weighting", "parser")
 
     weighting: Weighting
     parser: Parser

@@ -19,13 +19,15 @@ from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
 from intentory.classifier.scorer import Recipe as Recipe
-from intentory.classifier.scorer import Scorer, listed_texts, prepare
+from intentory.classifier.scorer import Scorer, listed_texts
 from intentory.encoder import choose_encoder, encode
 from intentory.errors import IntentoryError
 from intentory.labels import Origin, intents_in, split_labels
 from intentory.progress import log
 
-_BY_SIGN = Decision(multi_label=True, sharpness=None, none_score=0.5, threshold=0.5 + 1e-6)
+_BY_SIGN = Decision(
+    multi_label=True, inverse_temperature=None, none_score=0.5, threshold=0.5 + 1e-6
+)
 
 
 def fit_model(
@@ -46,18 +48,19 @@ def fit_model(
     for note in () if quiet else check(examples):
         log.warning(note)
 
-    prepared, labels = prepare(texts, lexicon), examples.labels
+    prepared, labels = lexicon.prepare(texts, masked=True), examples.labels
     encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
     if not method.as_published:
         extra_texts, extra_labels = extra_examples(intents, recipe.seed)
-        prepared, labels = prepared + prepare(extra_texts, lexicon), labels + extra_labels
+        prepared = prepared + lexicon.prepare(extra_texts, masked=True)
+        labels = labels + extra_labels
     targets = _targets(labels, intents)
     features, inputs = method.features.fit(prepared, lexicon, len(intents))
     distinct = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
     groups = np.array([distinct[text] for text in prepared])
     if encoder is not None:
         inputs = replace(inputs, vectors=encode(encoder, list(distinct))[groups])
-    inputs = replace(inputs, worth=balance(targets, examples.origins))
+    inputs = replace(inputs, sample_weight=balance(targets, examples.origins))
 
     multi_label = targets.sum(axis=1).max() > 1
 

@@ -89,7 +89,7 @@ def discover(
 
 
 def _show(work: "Workspace", growth: bool) -> None:
-    from intentory.workspace.review.coverage import summary
+    from intentory.reports.coverage import summary
 
     everything = work.clusters.to_dicts()
     total = max(sum(cluster["traffic"] for cluster in everything), 1)

@@ -53,7 +53,7 @@ def predict(
 
     import polars as pl
 
-    from intentory.workspace.predict import predict_files
+    from intentory.commands.predict import predict_files
 
     with narrated():
         predict_files(

@@ -58,7 +58,7 @@ def review(
         return
 
     from intentory import Workspace
-    from intentory.workspace.review.coverage import summary
+    from intentory.reports.coverage import summary
 
     workspace = Workspace(work)
     if apply:

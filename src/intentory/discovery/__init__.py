@@ -1,1 +1,1 @@
-"""Arrays to clusters."""
+"""Queries to described clusters. `pipeline.py` reads from top to bottom."""

@@ -15,9 +15,9 @@ class Problem:
     vectors: Floats | None  # (rows, dimensions)
     intents: Ints  # (rows,) the known intent that a row is clamped to, or -1
     earlier: Ints  # (queries,) the cluster of an earlier run that a query stays in, or -1
-    loose: Bools  # (queries,) taken out of an undecided cluster, so barred from the earlier ones
+    released: Bools  # (queries,) taken out of an undecided cluster, so barred from the earlier ones
     new: int | None = None  # clusters to open beside the earlier ones; None lets the method choose
-    grain: int = 0  # steps finer (+) or coarser (-) than the method's choice
+    granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
 
     @property
@@ -45,7 +45,7 @@ class Problem:
         return bool((self.earlier >= 0).all())
 
 
-def regrained(clusters: int, steps: int) -> int:
+def stepped_count(clusters: int, steps: int) -> int:
     """A number of clusters after steps finer (+) or coarser (-): a half more, or 1, for each."""
     scaled = round(clusters * 1.5 ** max(-50, min(steps, 50)))
     return max(1, (max if steps > 0 else min)(scaled, clusters + steps))
@@ -56,3 +56,4 @@ class Solution:
     clusters: Ints  # (queries,) earlier clusters keep their numbers, and new ones follow
     scores: Floats  # (queries,) from 0 to 1: how surely the query belongs
     points: Floats  # (rows, dimensions) unit vectors in the space that the method compared in
+    covered_by: Ints  # (clusters,) the known intent that covers each cluster, or -1

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats
-from intentory.classifier.examples import match_keys
 from intentory.classifier.methods import method_named
 from intentory.classifier.training import Recipe, fit_model
 from intentory.encoder import Encoder, choose_encoder
@@ -16,6 +15,7 @@ from intentory.errors import IntentoryError
 from intentory.evaluation.answers import answers_table, canonical
 from intentory.labels import NONE, Origin, split_labels
 from intentory.progress import track, watching
+from intentory.text.batch import match_keys
 from intentory.text.privacy import mask
 
 

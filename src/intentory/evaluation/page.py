@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -10,9 +10,6 @@ from intentory.evaluation.baseline import BROKEN, FIXED
 from intentory.evaluation.metrics import confusion_matrix
 from intentory.labels import NONE
 from intentory.text.privacy import mask
-
-if TYPE_CHECKING:
-    from intentory.evaluation.result import Evaluation
 
 _LEGIBLE = 32  # intents in a matrix that fits the page
 
@@ -29,7 +26,8 @@ class Matrix:
         return 19 + 7 * min(max(letters, 9), 28)
 
 
-def render(result: "Evaluation") -> str:
+def render(result: Any) -> str:
+    """`result` is an Evaluation, which calls this."""
     pages = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,

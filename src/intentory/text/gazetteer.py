@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from intentory.text.names import NameFinder, has_words, longest, name_key
+from intentory.text.names import Match, NameFinder, has_words, longest, name_key
+from intentory.text.tokens import marks_to_spaces
+
+_ACCENTS = range(0x300, 0x370)
 
 
 @dataclass(frozen=True)
@@ -22,10 +25,17 @@ class Entity:
 class Gazetteer:
     """Entity names and their types. The longest match on word boundaries wins.
 
-    `classes` has the IRI of each type that came from an RDF graph.
+    `classes` has the IRI of each type that came from an RDF graph. Names saved in format 1 lack
+    `whole_words`: they were cut at their vowel signs, so texts must be too.
     """
 
-    def __init__(self, types: Mapping[str, str], classes: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        types: Mapping[str, str],
+        classes: Mapping[str, str] | None = None,
+        whole_words: bool = True,
+    ) -> None:
+        self._whole_words = whole_words
         self.types = {key: kind for name, kind in types.items() if (key := name_key(name))}
         self.classes = dict(classes or {})
         self._finder = NameFinder(self.types)
@@ -34,13 +44,13 @@ class Gazetteer:
         return len(self.types)
 
     def find(self, text: str) -> list[Entity]:
-        found = longest(self._finder.find(text))
+        found = self._matches(text)
         return [Entity(start, end, text[start:end], self.types[key]) for start, end, key in found]
 
     def replace(self, text: str) -> str:
         """The text with each entity replaced by its type: the paper's -N."""
         replaced, at, last = "", 0, None
-        for start, end, key in longest(self._finder.find(text)):
+        for start, end, key in self._matches(text):
             kind, between = self.types[key], text[at:start]
             if kind != last or between.strip():  # a brand and its product are one item
                 replaced = _join(_join(replaced, between), kind)
@@ -50,19 +60,24 @@ class Gazetteer:
     def is_only_entity(self, text: str) -> bool:
         """Whether the text names one or more entities and says nothing else."""
         at = 0
-        for start, end, _ in longest(self._finder.find(text)):
+        for start, end, _ in self._matches(text):
             if has_words(text[at:start]):
                 return False
             at = end
         return at > 0 and not has_words(text[at:])
 
     def save(self, path: Path) -> None:
-        stored = {"types": self.types, "classes": self.classes}
+        stored = {"types": self.types, "classes": self.classes, "whole_words": self._whole_words}
         path.write_text(json.dumps(stored, ensure_ascii=False), encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls(**json.loads(path.read_bytes()))
+        stored = json.loads(path.read_bytes())
+        return cls(stored["types"], stored["classes"], stored.get("whole_words", False))
+
+    def _matches(self, text: str) -> list[Match]:
+        seen = text if self._whole_words else marks_to_spaces(text, keep=_ACCENTS)
+        return longest(self._finder.find(seen))
 
 
 def _join(left: str, right: str) -> str:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from intentory.text.batch import normalize_all
 from intentory.text.gazetteer import Gazetteer
-from intentory.text.normalize import normalize
 from intentory.text.tags import Tags
 
 
@@ -17,11 +17,14 @@ class Lexicon:
     tags: Tags | None = None
     parser: str | os.PathLike[str] | None = None  # for stuic, whose model keeps its own copy
 
-    def prepare(self, texts: Iterable[str]) -> list[str]:
-        """Normalised texts, with entities replaced by their type."""
+    def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
+        """Texts as algorithms see them: normalised, with entities replaced by their type.
+
+        A classifier's are `masked`, so that no saved vocabulary holds a private detail.
+        """
         if self.entities is not None:
             texts = map(self.entities.replace, texts)
-        return [normalize(text) for text in texts]
+        return normalize_all(texts, masked)
 
     def save(self, folder: Path) -> None:
         if self.entities is not None:

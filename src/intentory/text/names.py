@@ -11,14 +11,12 @@ from ahocorasick_rs import AhoCorasick
 
 from intentory.text.characters import HAN, fold
 from intentory.text.numerals import numeral_edges
+from intentory.text.tokens import TOKEN, UNSPACED
 
 Match: TypeAlias = tuple[int, int, str]  # start, end and the name's key
 
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han: each character is a token
-# `+` and `#` belong to a word, or "C" would match "C++".
-_TOKEN = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[+#＋＃\u0300-\u036f])+")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_ASCII = bytes(ord(c.lower()) if _TOKEN.match(c) else 32 for c in map(chr, range(128))).ljust(256)
+_ASCII = bytes(ord(c.lower()) if TOKEN.match(c) else 32 for c in map(chr, range(128))).ljust(256)
 _UNMISTAKABLE = 4  # characters, from which a Chinese name is not two words' edges by chance
 
 
@@ -26,20 +24,20 @@ def name_key(text: str) -> str:
     """Folded tokens between single spaces. Texts with the same key name the same thing."""
     if text.isascii():
         return " ".join(text.encode().translate(_ASCII).decode().split())
-    return " ".join(map(_fold, _TOKEN.findall(text)))
+    return " ".join(map(_fold, TOKEN.findall(text)))
 
 
 def written(key: str) -> str:
     """A key as people would write it: no spaces between Chinese characters."""
-    return re.sub(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])", "", key)
+    return re.sub(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "", key)
 
 
 def _token_spans(text: str) -> list[tuple[int, int]]:
-    return [token.span() for token in _TOKEN.finditer(text)]
+    return [token.span() for token in TOKEN.finditer(text)]
 
 
 def has_words(text: str) -> bool:
-    return _TOKEN.search(text) is not None
+    return TOKEN.search(text) is not None
 
 
 class NameFinder:

@@ -12,6 +12,7 @@ import numpy as np
 
 from intentory.arrays import Ints
 from intentory.errors import IntentoryError
+from intentory.storage.parts import schema
 
 _NAME = "zh_core_web_sm"
 _UNUSED = ["tokenizer", "tagger", "attribute_ruler", "senter", "ner"]  # words come from jieba
@@ -20,6 +21,8 @@ _UNUSED = ["tokenizer", "tagger", "attribute_ruler", "senter", "ner"]  # words c
 @dataclass(frozen=True)
 class Parser:
     """The parser's configuration and weights, 7 MB, which a model keeps as its own copy."""
+
+    SCHEMA = schema("config", "weights")
 
     config: str
     weights: Ints  # bytes, as spaCy writes them

@@ -1,11 +1,25 @@
-"""Normalised text to words."""
+"""What a word is made of, and the ways to cut a text into words.
+
+A word is a run of letters, digits and combining marks, such as Devanagari's vowel signs. Chinese
+has no spaces, so `words` asks a dictionary, and TOKEN takes each character alone. `hashing.Tokens`
+applies the same classes to many texts at once.
+"""
 
 import re
+import unicodedata
 
 from intentory.text.characters import HAN
 from intentory.text.stopwords import STOPWORDS
 
-_WORD = re.compile(r"\w+(?:'\w+)?")
+SPACED = range(0x2E80)  # the code points of scripts that put spaces between words
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
+MARKS = "".join(c for c in map(chr, SPACED) if unicodedata.category(c)[0] == "M")
+
+# `+` and `#` belong to a name, or "C" would match "C++".
+TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[+#＋＃{MARKS}])+")
+_RUN = rf"\w[\w{MARKS}]*"
+_WORD = re.compile(rf"{_RUN}(?:'{_RUN})?")
+_MARK = re.compile(f"[{MARKS}]")
 
 
 def words(text: str) -> list[str]:
@@ -16,6 +30,11 @@ def words(text: str) -> list[str]:
     import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
     return [word for run in found for word in (rjieba.cut(run) if HAN.search(run) else [run])]
+
+
+def marks_to_spaces(text: str, keep: range = range(0)) -> str:
+    """How the vocabularies of format 1 saw a text: cut at each mark but the code points `keep`."""
+    return _MARK.sub(lambda mark: mark[0] if ord(mark[0]) in keep else " ", text)
 
 
 def is_stopword(word: str) -> bool:

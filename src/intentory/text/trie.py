@@ -12,9 +12,9 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Ints
+from intentory.text.tokens import SPACED
 
 _BITS = 21  # of a code point
-_UNSPACED = 0x2E80  # scripts from here on, Chinese among them, put no spaces between words
 
 
 @dataclass(frozen=True)
@@ -81,4 +81,4 @@ class Trie:
 
 @cache
 def _spaced_letters() -> Bools:
-    return np.array([chr(code).isalnum() for code in range(_UNSPACED)] + [False])
+    return np.array([chr(code).isalnum() for code in SPACED] + [False])

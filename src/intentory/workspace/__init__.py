@@ -1,1 +1,1 @@
-"""What a user keeps between runs (queries, clusters, decisions), and the verbs of the loop."""
+"""What is kept between runs: the files of each run, and the journal of decisions."""

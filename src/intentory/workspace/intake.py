@@ -14,10 +14,10 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables.columns import plain
 from intentory.progress import counted, log, track
+from intentory.traffic.counting import Counting
+from intentory.traffic.ledger import Ledger
+from intentory.traffic.tally import first_spellings, tally
 from intentory.workers import Workers, shared_path
-from intentory.workspace.traffic.counting import Counting
-from intentory.workspace.traffic.ledger import Ledger
-from intentory.workspace.traffic.tally import first_spellings, tally
 
 
 def filters(

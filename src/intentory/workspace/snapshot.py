@@ -8,8 +8,9 @@ from typing import Any
 
 import polars as pl
 
+from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
-from intentory.workspace.traffic.ledger import Ledger
+from intentory.traffic.ledger import Ledger
 
 QUERIES = pl.Schema(
     {
@@ -31,12 +32,14 @@ KNOWN = pl.Schema({"source": pl.String(), "text": pl.String(), "label": pl.Strin
 class Settings:
     """What a workspace keeps until it is told otherwise."""
 
+    SCHEMA = schema("method", "encoder", "where", "seed", "clusters", granularity="grain")
+
     method: str = "joint"
     encoder: str | None = None  # a name or a folder, or OWN_ENCODER
     where: dict[str, str] = field(default_factory=dict)
     seed: int = 0
     # What this run was asked for, which is not carried over.
-    grain: int = 0  # steps finer (+) or coarser (-)
+    granularity: int = 0  # steps finer (+) or coarser (-)
     clusters: int | None = None  # the total
 
 
@@ -49,11 +52,17 @@ class Snapshot:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
 
+    @property
+    def workspace(self) -> Path:
+        assert self.folder is not None
+        return self.folder.parent
+
     @cached_property
     def settings(self) -> Settings:
         if self.folder is None:
             return Settings()
-        return Settings(**self._about["settings"])
+        stored = self._about["settings"]
+        return Settings(**{field: stored[name] for field, name in Settings.SCHEMA.items()})
 
     @property
     def decided(self) -> int:
@@ -67,7 +76,7 @@ class Snapshot:
 
     @cached_property
     def clusters(self) -> pl.DataFrame:
-        """cluster, covered_by, and the columns of `discovery.describe.DESCRIPTION`."""
+        """cluster, covered_by, and the columns of `discovery.describe.summary.DESCRIPTION`."""
         columns = {"cluster": pl.Int64(), "covered_by": pl.String(), "suggested_name": pl.String()}
         return self._table("clusters", pl.Schema(columns))
 
@@ -104,7 +113,8 @@ class Snapshot:
 def write_snapshot(
     folder: Path, settings: Settings, decided: int, lexicon: Lexicon, **tables: pl.DataFrame
 ) -> None:
-    about = {"settings": asdict(settings), "decided": decided}
+    stored = {Settings.SCHEMA[field]: value for field, value in asdict(settings).items()}
+    about = {"settings": stored, "decided": decided}
     (folder / "run.json").write_text(json.dumps(about), encoding="utf-8")
     lexicon.save(folder)
     for name, table in tables.items():

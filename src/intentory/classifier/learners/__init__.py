@@ -14,19 +14,25 @@ class Inputs:
     vectors: Floats | None = None  # (texts, dimensions)
     parts: Sparse | None = None  # (terms, terms): in training, what each term stands for
     chinese: float = 0.0  # in training, the share of tokens that are Chinese characters
-    worth: Floats | None = None  # (texts,): in training, what each text counts for; 1 if None
+    sample_weight: Floats | None = (
+        None  # (texts,): in training, what each text counts for; 1 if None
+    )
 
     def take(self, rows: Ints) -> "Inputs":
         vectors = None if self.vectors is None else self.vectors[rows]
-        worth = None if self.worth is None else self.worth[rows]
-        return Inputs(self.terms[rows], vectors, self.parts, self.chinese, worth)
+        sample_weight = None if self.sample_weight is None else self.sample_weight[rows]
+        return Inputs(self.terms[rows], vectors, self.parts, self.chinese, sample_weight)
 
     def weights(self) -> Floats:
-        return np.ones(self.terms.shape[0], np.float32) if self.worth is None else self.worth
+        return (
+            np.ones(self.terms.shape[0], np.float32)
+            if self.sample_weight is None
+            else self.sample_weight
+        )
 
 
 class Learner(Protocol):
-    """A dataclass of arrays, JSON values and other such dataclasses, which is how it is saved."""
+    """A dataclass with a SCHEMA, which `storage.parts` saves."""
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:

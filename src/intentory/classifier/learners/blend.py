@@ -9,6 +9,7 @@ from intentory.arrays import Bools, Floats
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.kernel_ridge import KernelRidge
 from intentory.classifier.learners.svm import LinearSvm
+from intentory.storage.parts import schema
 
 # The share of the score that comes from wording.
 _SIZES, _USUAL = (500, 2_000), (0.35, 0.2)  # with few examples, it tells near misses apart
@@ -18,6 +19,8 @@ _CHINESE = 0.65  # a character says more than a letter, and the encoder knows le
 
 @dataclass(frozen=True)
 class Blend:
+    SCHEMA = schema("meaning", "wording", "wording_share")
+
     meaning: KernelRidge
     wording: LinearSvm
     wording_share: float

@@ -7,6 +7,7 @@ import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints, Sparse
 from intentory.classifier.learners import Inputs
+from intentory.storage.parts import schema
 
 ROUNDS = 1000
 
@@ -14,6 +15,8 @@ ROUNDS = 1000
 @dataclass(frozen=True)
 class Boost:
     """The sum of all rounds' stumps, which is linear in the presence of the chosen terms."""
+
+    SCHEMA = schema("terms", "votes", "bias")
 
     terms: Ints  # (chosen,) columns
     votes: Floats  # (chosen, intents) what a term's presence adds

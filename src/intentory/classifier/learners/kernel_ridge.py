@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints
+from intentory.storage.parts import schema
 
-_SHARPNESS, _RIDGE = 2.5, 0.15
+_GAMMA, _RIDGE = 2.5, 0.15
 _MOST_EXACT = 16_384  # examples; their kernel takes 1 GB
 _LANDMARKS = 4_096
 _STEP = 2_048
@@ -15,21 +16,25 @@ _STEP = 2_048
 
 @dataclass(frozen=True)
 class KernelRidge:
-    """A score is a weighted sum of exp(sharpness * (cosine - 1)) to the landmarks.
+    """A score is a weighted sum of exp(gamma * (cosine - 1)) to the landmarks.
 
     Every example is a landmark, up to a limit. Past it a sample is, while all examples still
     shape the weights (Nystrom's method), so time grows linearly and memory stays bounded.
     """
 
+    SCHEMA = schema("rows", "landmarks", "weights", gamma="sharpness")
+
     rows: Ints  # (landmarks,): which examples they are
     landmarks: Floats  # (landmarks, dimensions)
     weights: Floats  # (landmarks, intents)
-    sharpness: float = _SHARPNESS
+    gamma: float = _GAMMA
 
     @classmethod
-    def fit(cls, vectors: Floats, targets: Bools, worth: Floats) -> Self:
+    def fit(cls, vectors: Floats, targets: Bools, sample_weight: Floats) -> Self:
         if len(vectors) <= _MOST_EXACT:
-            weights = _solve(_kernel(vectors, vectors), _RIDGE / worth, targets.astype(np.float32))
+            weights = _solve(
+                _kernel(vectors, vectors), _RIDGE / sample_weight, targets.astype(np.float32)
+            )
             return cls(np.arange(len(vectors)), vectors, weights)
         rows = _landmarks(vectors, targets)
         landmarks = vectors[rows]
@@ -38,19 +43,19 @@ class KernelRidge:
         moments = np.zeros((len(rows), targets.shape[1]))
         for start in range(0, len(vectors), _STEP):
             step = slice(start, start + _STEP)
-            root = np.sqrt(worth[step, None], dtype=np.float64)
+            root = np.sqrt(sample_weight[step, None], dtype=np.float64)
             near = root * _kernel(vectors[step], landmarks)
             normal += near.T @ near
             moments += near.T @ (root * targets[step])
         return cls(rows, landmarks, _solve(normal, 1e-3, moments).astype(np.float32))
 
     def scores(self, vectors: Floats) -> Floats:
-        return np.asarray(_kernel(vectors, self.landmarks, self.sharpness) @ self.weights)
+        return np.asarray(_kernel(vectors, self.landmarks, self.gamma) @ self.weights)
 
 
-def _kernel(first: Floats, second: Floats, sharpness: float = _SHARPNESS) -> Floats:
-    kernel = (sharpness * first) @ second.T
-    kernel -= sharpness
+def _kernel(first: Floats, second: Floats, gamma: float = _GAMMA) -> Floats:
+    kernel = (gamma * first) @ second.T
+    kernel -= gamma
     return np.asarray(np.exp(kernel, out=kernel))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints, Sparse, softmax
 from intentory.classifier.learners import Inputs
+from intentory.storage.parts import schema
 
 _STRENGTH = 15.0  # scikit-learn's C, for rows of length 1
 
@@ -14,6 +15,8 @@ _STRENGTH = 15.0  # scikit-learn's C, for rows of length 1
 @dataclass(frozen=True)
 class Logistic:
     """One softmax over the intents and `none`, or with several labels, a sigmoid for each."""
+
+    SCHEMA = schema("weights", "bias", "intents", "exclusive")
 
     weights: Floats  # (terms, classes); `none`, if there were examples of it, is the last
     bias: Floats  # (classes,)

@@ -7,6 +7,7 @@ import numpy as np
 
 from intentory.arrays import Bools, Floats
 from intentory.classifier.learners import Inputs
+from intentory.storage.parts import schema
 
 _SOFTNESS, _PASSES = 0.25, 10
 
@@ -17,6 +18,8 @@ class LinearSvm:
 
     There is no intercept, so a text with no known term scores 0 however uneven the intents are.
     """
+
+    SCHEMA = schema("weights")
 
     weights: Floats  # (terms, intents)
 

@@ -9,22 +9,22 @@ from fastapi import Body, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
+from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.limits import TEXT_CHARACTERS
+from intentory.reports.page import render_report
+from intentory.review import operations, search
+from intentory.review.split import split
 from intentory.web.review import views
 from intentory.web.review.guards import Guard
 from intentory.web.review.training import Trainer
 from intentory.workspace.decisions import Action
-from intentory.workspace.report import render_report
-from intentory.workspace.review import operations, search
-from intentory.workspace.review.split import split
-from intentory.workspace.review.state import State
-from intentory.workspace.workspace import Workspace
+from intentory.workspace.state import State
 
 QUERIES = 2_000  # that one request lists or moves
 _RESULTS = 100
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_THEME = files("intentory.workspace") / "templates" / "theme.css"
+_THEME = files("intentory.reports") / "templates" / "theme.css"
 
 Id = Annotated[int, Body(embed=True, strict=True)]
 
@@ -63,7 +63,7 @@ def _add_pages(app: FastAPI, work: Workspace) -> None:
     @app.get("/report.html")
     def report() -> Response:
         policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-        return HTMLResponse(render_report(work), headers={"Content-Security-Policy": policy})
+        return HTMLResponse(render_report(work.state), headers={"Content-Security-Policy": policy})
 
 
 def _add_reading(app: FastAPI, work: Workspace) -> None:

@@ -1,15 +1,13 @@
 """The page has no login, so only the page itself, on this machine, may talk to its server."""
 
-import re
-
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from intentory.web.loopback import is_local
+
 BODY_BYTES = 2_000_000
 
-# Any port, since a tunnel may change it. Another name would be a site that points its DNS here.
-_LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?", re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'",
     "X-Frame-Options": "DENY",
@@ -40,7 +38,7 @@ class Guard:
 def _refusal(scope: Scope) -> tuple[int, str] | None:
     headers = Headers(scope=scope)
     host = headers.get("host", "")
-    if not _LOOPBACK.fullmatch(host):
+    if not is_local(host):
         return 400, "Unexpected Host header. Open the page at 127.0.0.1 or localhost."
     link = (scope["method"], scope["path"]) == ("GET", "/")  # any site may link to the page
     elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not link

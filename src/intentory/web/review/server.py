@@ -10,13 +10,13 @@ from pathlib import Path
 
 import uvicorn
 
+from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.progress import log
+from intentory.reports.page import refresh_report
+from intentory.review import search
 from intentory.web.listening import listen
 from intentory.web.review.app import create_app
-from intentory.workspace.report import refresh_report
-from intentory.workspace.review import search
-from intentory.workspace.workspace import Workspace
 
 _HOST, _USUAL_PORT = "127.0.0.1", 8765
 _PAUSE = 1.5  # seconds without a decision before the report is rewritten
@@ -58,7 +58,7 @@ def _report_kept_current(work: Workspace) -> Iterator[None]:
                 earlier, seen = seen, work.state.version
                 if seen != written and (last or seen == earlier):
                     written = seen
-                    refresh_report(work)
+                    refresh_report(work.state)
             if last:
                 return
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import intentory
+from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.progress import log, watching
 from intentory.storage import Store
-from intentory.workspace.workspace import Workspace
 
 
 class Trainer:

@@ -4,10 +4,10 @@ from typing import Any
 
 import polars as pl
 
+from intentory.reports.coverage import STATUSES, coverage
+from intentory.review.members import by_traffic, typical_and_borderline
 from intentory.workspace.decisions import standing
-from intentory.workspace.review.coverage import STATUSES, coverage
-from intentory.workspace.review.members import by_traffic, typical_and_borderline
-from intentory.workspace.review.state import State
+from intentory.workspace.state import State
 
 Json = dict[str, Any]
 _HISTORY = 200

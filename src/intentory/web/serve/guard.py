@@ -1,12 +1,9 @@
 """What every request passes first: who may ask, how much they may send, and the counting."""
 
 import hmac
-import ipaddress
 import time
-from functools import lru_cache
 from http import HTTPStatus
 from typing import TypeVar
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
@@ -15,18 +12,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from intentory.web.loopback import is_local
 from intentory.web.serve.messages import BODY_BYTES, Failure
 from intentory.web.serve.metrics import Metrics
 
 TOKEN_VARIABLE = "INTENTORY_TOKEN"
 Body = TypeVar("Body", bound=BaseModel)
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
 
 
 def reply(body: object, status: int = 200) -> Response:
@@ -96,15 +87,7 @@ class Guard:
                 return None
             return failure(401, "Send the token as `Authorization: Bearer ...` or as `?token=...`.")
         # A page on another site can make a browser call a server on loopback.
-        places = ["//" + request.headers.get("host", "localhost"), request.headers.get("origin")]
-        if all(_is_local(place) for place in places if place is not None):
+        places = [request.headers.get("host", "localhost"), request.headers.get("origin")]
+        if all(is_local(place) for place in places if place is not None):
             return None
         return failure(403, f"Only local callers are served until {TOKEN_VARIABLE} is set.")
-
-
-@lru_cache(64)
-def _is_local(url: str) -> bool:
-    try:
-        return is_loopback(urlsplit(url).hostname or "")
-    except ValueError:
-        return False

@@ -12,8 +12,9 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from intentory.errors import IntentoryError
 from intentory.storage import refuse_overwrite
 from intentory.web.listening import listen
+from intentory.web.loopback import is_loopback
 from intentory.web.serve.app import create_app
-from intentory.web.serve.guard import TOKEN_VARIABLE, is_loopback
+from intentory.web.serve.guard import TOKEN_VARIABLE
 from intentory.web.serve.service import Service
 
 _CONNECTIONS = 2_000  # past them, the answer is 503

@@ -1,0 +1,160 @@
+"""The verb `evaluate`: a model against test examples, or cross-validation without them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from intentory.classifier.model import Model, load
+from intentory.classifier.training import Recipe
+from intentory.commands.train import Training, TrainingSources, gather_examples, training_set
+from intentory.errors import IntentoryError
+from intentory.evaluation.answers import RIGHT, answers_table, canonical
+from intentory.evaluation.baseline import compare
+from intentory.evaluation.folds import cross_validate
+from intentory.evaluation.metrics import measure
+from intentory.evaluation.result import Evaluation
+from intentory.formats.options import ReadOptions
+from intentory.formats.predictions import read_predictions
+from intentory.formats.sources import Source, source_name
+from intentory.labels import Origin, intents_in
+from intentory.progress import log
+from intentory.storage import kind_of
+from intentory.text.key import query_key
+
+
+def evaluate(
+    model: "Model | TrainingSources",
+    examples: "TrainingSources | None" = None,
+    *,
+    baseline: "Model | Source | None" = None,
+    threshold: float | None = None,
+    folds: int = 5,
+    options: ReadOptions | None = None,
+    **training: Any,
+) -> Evaluation:
+    """Score `model` on `examples`. Without them, cross-validate it on its own.
+
+    In place of a model, workspaces and example files are cross-validated as `train` would use
+    them, with its keywords in `training`. `baseline` is an older model, or a table of another
+    system's predictions.
+    """
+    options, notes = options or ReadOptions(), list[str]()
+    subject, baseline = _opened(model), _opened(baseline)
+    if isinstance(subject, Model) and training:
+        raise IntentoryError(
+            f"--{next(iter(training))} says how to train on examples, and a model has its own."
+        )
+    if examples is not None:
+        if not isinstance(subject, Model):
+            name = model if isinstance(model, str | os.PathLike) else "The first argument"
+            raise IntentoryError(
+                f"{name} is not a model that `intentory train` made. To cross-validate examples "
+                "or a workspace, give them alone."
+            )
+        answers = _test(subject, examples, threshold, options, notes)
+    elif isinstance(baseline, Model):
+        raise IntentoryError(
+            "Two models are compared on examples that neither was trained on. Give a test file."
+        )
+    elif isinstance(subject, Model):
+        own = subject.examples
+        rows = pl.DataFrame({"text": own.texts, "label": own.labels, "origin": own.origins})
+        answers = _cross_validate(rows, subject.recipe, folds, threshold, notes)
+    else:
+        rows, recipe = training_set(subject, Training(**training), options)
+        answers = _cross_validate(rows, recipe, folds, threshold, notes)
+    if baseline is not None:
+        old = _baseline_answers(baseline, answers["text"].to_list(), options, notes)
+        answers = answers.with_columns(baseline=pl.Series(old, dtype=pl.String))
+    for note in notes:
+        log.warning(f"Warning: {note}")
+    return Evaluation(
+        **vars(measure(answers, crossed=examples is None)),
+        folds=folds if examples is None else None,
+        seen_in_training=int(answers["in_training"].sum()),
+        unseen_accuracy=_unseen_accuracy(answers),
+        baseline=None if baseline is None else compare(answers),
+        warnings=notes,
+        answers=answers,
+    )
+
+
+def _opened(given: Any) -> Any:
+    saved = isinstance(given, str | os.PathLike) and kind_of(Path(given)) == "model"
+    return load(given) if saved else given
+
+
+def _test(
+    model: Model,
+    examples: TrainingSources,
+    threshold: float | None,
+    options: ReadOptions,
+    notes: list[str],
+) -> pl.DataFrame:
+    rows = _trusted(gather_examples(examples, options)[0], notes)
+    if rows.is_empty():
+        raise IntentoryError(
+            "There are no labelled rows to test on. Rows inferred from clusters do not count."
+        )
+    texts, labels = rows["text"].to_list(), rows["label"].to_list()
+    answers = answers_table(model.predict(texts, threshold=threshold), labels, model.multi_label)
+    answers = answers.with_columns(in_training=pl.Series(model.examples.contains(texts)))
+    if seen := answers["in_training"].sum():
+        rest = _unseen_accuracy(answers)
+        notes.append(
+            f"{seen:,} of {len(texts):,} test texts were in the training data, which flatters the "
+            + ("figures." if rest is None else f"figures. On the others, accuracy is {rest:.1%}.")
+        )
+    named = intents_in(labels)
+    if unknown := sorted(named - set(model.intents)):
+        notes.append(
+            f"The model lacks {len(unknown):,} of the test intents, so their rows count as wrong: "
+            f"{', '.join(unknown[:10])}{', ...' * (len(unknown) > 10)}."
+        )
+    return answers
+
+
+def _cross_validate(
+    rows: pl.DataFrame, recipe: Recipe, folds: int, threshold: float | None, notes: list[str]
+) -> pl.DataFrame:
+    if folds < 2:
+        raise IntentoryError(f"Cross-validation takes 2 or more folds, not {folds}.")
+    answers = cross_validate(rows, recipe, folds, threshold)
+    if alone := len(_trusted(rows, notes)) - len(answers):
+        notes.append(f"{alone:,} rows are their intent's only text, so they are not tested.")
+    return answers.with_columns(in_training=False)
+
+
+def _trusted(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
+    trusted = rows.filter(pl.col("origin") != Origin.INFERRED)
+    if inferred := len(rows) - len(trusted):
+        notes.append(f"{inferred:,} rows are inferred from clusters, so they are not tested.")
+    return trusted
+
+
+def _unseen_accuracy(answers: pl.DataFrame) -> float | None:
+    accuracy: float | None = answers.filter(~pl.col("in_training")).select(RIGHT.mean()).item()
+    return accuracy
+
+
+def _baseline_answers(
+    baseline: "Model | Source", texts: list[str], options: ReadOptions, notes: list[str]
+) -> Sequence[str | None]:
+    if isinstance(baseline, Model):
+        if seen := sum(baseline.examples.contains(texts)):
+            notes.append(f"{seen:,} test texts were in the baseline's training data.")
+        return [canonical(found.intent) for found in baseline.predict(texts)]
+    table = read_predictions(baseline, options.beside_log())
+    keys, given = list(map(query_key, texts)), list(map(query_key, table["text"]))
+    intents = list(map(canonical, table["intent"]))
+    if keys == given:  # row for row, which also suits a text that is there twice
+        return intents
+    found = list(map(dict(zip(given, intents, strict=True)).get, keys))
+    if (missing := found.count(None)) == len(texts):
+        raise IntentoryError(f"The baseline {source_name(baseline)} has none of the test texts.")
+    if missing:
+        notes.append(f"The baseline lacks {missing:,} test texts; the comparison leaves them out.")
+    return found

@@ -1,0 +1,85 @@
+"""Giving each query of the sample a cluster with a lasting id, by rule or by the task's method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from intentory.arrays import Floats, Ints
+from intentory.discovery.methods import fit
+from intentory.discovery.rules import ENTITY, JUNK_SCORE, earlier_cluster_of, groups_by_rule
+from intentory.discovery.task import RELEASED, Task
+from intentory.errors import IntentoryError
+from intentory.labels import intents_in
+from intentory.text.junk import is_junk
+
+
+@dataclass(frozen=True)
+class Clustering:
+    sample: pl.DataFrame  # with every cluster and score filled in
+    covered_by: dict[int, str]  # by cluster, like the rest
+    centres: dict[int, Floats]
+    names: dict[int, str]  # of the new clusters that were formed by rule
+
+
+def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Clustering:
+    _check_total(task, sample)
+    junk = np.array([is_junk(key) for key in sample["key"]], bool)
+    groups = groups_by_rule(task, sample, junk)
+    free = sample["cluster"].is_null().to_numpy()
+    clusters = sample["cluster"].fill_null(0).to_numpy().copy()
+    scores, modelled = np.ones(len(sample)), np.ones(len(sample), bool)
+
+    opened = {}  # the members of each new cluster that is formed by rule
+    for name, group in groups.items():
+        modelled &= ~group
+        if (earlier := earlier_cluster_of(sample, group)) is not None:
+            clusters[group & free] = earlier
+        elif (group & free).any():
+            opened[name] = np.flatnonzero(group & free)
+
+    found, members = None, []
+    kept = sample.filter(modelled)["cluster"].drop_nulls().unique().sort().to_list()
+    if modelled.any():
+        room = None if task.total is None else task.total - len(task.earlier) - len(opened)
+        found = fit(task, sample.filter(modelled), clicks, room)
+        scores[modelled] = found.scores
+        rows = np.flatnonzero(modelled)
+        members = [rows[(found.clusters == n) & free[rows]] for n in range(len(found.centres))]
+    scores[junk & ~groups.get(ENTITY, np.zeros_like(junk))] = JUNK_SCORE
+
+    ids = kept + _new_ids(task, sample, [*members[len(kept) :], *opened.values()])
+    for cluster, rows in zip(ids, [*members, *opened.values()], strict=True):
+        clusters[rows] = cluster
+    score = pl.col("score").fill_null(pl.Series(scores.round(4))).cast(pl.Float32)
+    return Clustering(
+        sample.with_columns(cluster=clusters, score=score),
+        {ids[number]: intent for number, intent in found.covered_by.items()} if found else {},
+        dict(zip(ids, found.centres, strict=False)) if found else {},
+        dict(zip(ids[len(members) :], opened, strict=True)),
+    )
+
+
+def _new_ids(task: Task, sample: pl.DataFrame, members: list[Ints]) -> list[int]:
+    """An id for each new cluster: the lowest for the one with the most traffic."""
+    counts = sample["count"].to_numpy()
+    order = np.argsort([-counts[rows].sum() for rows in members], kind="stable")
+    ids = task.new_ids(len(members))
+    return [ids[rank] for rank in order.argsort()]
+
+
+def _check_total(task: Task, sample: pl.DataFrame) -> None:
+    if task.total is None:
+        return
+    known = len(intents_in(task.known["label"]))
+    free, kept = sample["cluster"].null_count(), len(task.earlier)
+    if task.total <= known:
+        problem = f"is the total, so it must exceed the {known:,} known intents"
+    elif task.total > kept + free:
+        problem = f"is more than the {free:,} distinct queries to group"
+        problem += f" and the {kept:,} decided clusters" if kept else ""
+    elif task.total < kept + sample.select(RELEASED.any()).item():
+        problem = f"is the total, so it must exceed the {kept:,} decided clusters"
+    else:
+        return
+    raise IntentoryError(f"--clusters {task.total:,} {problem}.")

@@ -1,0 +1,1 @@
+"""What a person needs to judge clusters: names, terms, examples and a map."""

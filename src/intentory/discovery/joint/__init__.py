@@ -1,0 +1,1 @@
+"""The default method: one model of sentence vectors, words and clicks."""

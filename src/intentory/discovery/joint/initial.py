@@ -1,0 +1,74 @@
+"""A first clustering from the vectors and their graph, which settles the number of clusters."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.geometry import k_means, means, one_hot, renumbered
+from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, smoothed
+from intentory.discovery.joint.tree import Tree
+from intentory.discovery.problem import Problem
+
+_SMOOTHING = 4  # steps over the graph
+_GROUPS = 600  # small groups that the tree starts from
+_VAGUE = 0.19  # clusters that explain less of the variance than this are lumps
+# How even the clusters' sizes come out unforced, and the weight on size that suits it.
+EVENNESS, _SIZE_POWERS = (0.74, 0.79, 0.86), (0.35, 0.7, 1.0)
+
+
+@dataclass(frozen=True)
+class InitialClustering:
+    points: Floats
+    graph: Sparse
+    smooth: Floats  # the points after smoothing over the graph
+    tree: Tree
+    evenness: float  # of the clusters' sizes: 1 if all are equal
+    count: int  # of clusters: as asked for, or as the data suggests
+
+    def explained(self, count: int) -> float:
+        """The share of the points' variance that lies between this many clusters."""
+        clusters = self.tree.cut(count)
+        return float((means(self.points, clusters) ** 2).sum(axis=1)[clusters].mean())
+
+    def fewest(self) -> int:
+        """The fewest clusters that are worth reading. A broad log has no natural number of them,
+        and a few lumps would be the cheapest."""
+        count = 1
+        while count < len(self.points) ** 0.5 / 1.5 and self.explained(count) < _VAGUE:
+            count += 1 + count // 10
+        return count
+
+
+def initial_clustering(problem: Problem, points: Floats, reach: float = 1) -> InitialClustering:
+    graph = neighbour_graph(points, problem.words, problem.seed, reach)
+    smooth = smoothed(points, random_walk(graph), _SMOOTHING)
+    groups: Ints = np.arange(len(points))
+    if len(points) > _GROUPS:
+        wanted = max(min(_GROUPS, len(points) // 4), 2 * (problem.total or 0))
+        groups = k_means(smooth, wanted, problem.seed)
+    groups = _anchored(groups, problem.intents)
+    centres = means(smooth, groups)
+    trial = Tree(centres, groups, _SIZE_POWERS[0], problem.known)
+    shares = np.bincount(trial.cut(problem.total or trial.natural_count(graph))) / len(points)
+    evenness = float(np.exp(-shares @ np.log(shares))) / len(shares)
+    tree = Tree(centres, groups, float(np.interp(evenness, EVENNESS, _SIZE_POWERS)), problem.known)
+    count = problem.total or tree.natural_count(graph)
+    rest = np.flatnonzero(tree.cut(count) >= problem.known)
+    if problem.known and problem.total is None and len(rest):
+        # A few broad known intents must not set the granularity for what is new.
+        groups = renumbered(groups[rest])
+        others = Tree(means(smooth[rest], groups), groups, tree.size_power)
+        finer = min(others.natural_count(graph[rest][:, rest]), round(len(rest) ** 0.5))
+        count = max(count, problem.known + finer)
+    return InitialClustering(points, graph, smooth, tree, evenness, max(count, problem.known))
+
+
+def _anchored(groups: Ints, intents: Ints) -> Ints:
+    """The groups after one for each known intent, which takes those that its examples lead."""
+    if (known := int(intents.max()) + 1) == 0:
+        return groups
+    votes = (one_hot(groups).T @ one_hot(intents)).toarray()
+    sure = votes.max(axis=1) > votes.sum(axis=1) / 2
+    groups = np.where(sure[groups], votes.argmax(axis=1)[groups], known + groups)
+    return renumbered(np.where(intents >= 0, intents, groups))

@@ -1,0 +1,63 @@
+"""Small groups that are far from everything else: rare intents, which merging would swallow."""
+
+import numpy as np
+
+from intentory.arrays import Floats, Ints, unit_rows
+from intentory.discovery.geometry import k_means, one_hot, renumbered
+from intentory.discovery.joint.agglomeration import agglomerate
+
+_GROUPS = 600
+_LEAST, _LEAST_SHARE = 3, 0.002  # of the rows, in a rare cluster
+_TIGHT = 0.25  # the least mean cosine inside a rare cluster
+_APART = 0.38  # times that, the most with any group outside
+
+
+def find_rare_clusters(vectors: Floats, points: Floats, largest: float, seed: int) -> Ints:
+    """Each row's rare cluster, or -1. `points` are the `vectors` in fewer dimensions.
+
+    The candidates are the nodes of an average-linkage tree over small groups.
+    """
+    groups = k_means(points, min(_GROUPS, len(points) // 3 + 1), seed)
+    sums = one_hot(groups).T @ unit_rows(vectors - vectors.mean(axis=0))
+    sizes = np.bincount(groups).astype(np.float32)
+    products = sums @ sums.T
+    cosines = products / np.outer(sizes, sizes)
+    least = max(_LEAST, _LEAST_SHARE * len(points))
+    rare = np.full(len(sizes), -1)
+    for number, node in enumerate(_nodes(cosines, sizes)):
+        size = sizes[node].sum()
+        if least <= size <= largest:
+            toward = products[node].sum(axis=0)
+            inside = (toward[node].sum() - size) / (size * (size - 1))
+            # Adding to a group's size keeps one stray member from spoiling its cluster.
+            outside = np.delete(toward / (size * (sizes + 1)), node).max(initial=0)
+            if inside > _TIGHT and outside < _APART * inside:
+                rare[node] = number
+    return rare[groups]
+
+
+def with_rare_clusters(clusters: Ints, rare: Ints) -> Ints:
+    """The clusters, and one more for each rare one that is a minority in its own."""
+    result = clusters.copy()
+    for number in np.unique(rare[rare >= 0]):
+        homes = np.bincount(clusters[rare == number])
+        if 2 * homes.max() < (clusters == homes.argmax()).sum():
+            result[rare == number] = result.max() + 1
+    return renumbered(result)
+
+
+def _nodes(cosines: Floats, sizes: Floats) -> list[list[int]]:
+    """The groups under each node of the tree, from the leaves up."""
+    costs, sizes = -cosines, sizes.copy()
+
+    def merge(a: int, b: int) -> Floats:
+        row: Floats = np.average(costs[[a, b]], axis=0, weights=sizes[[a, b]])
+        sizes[a] += sizes[b]
+        return row
+
+    under = [[group] for group in range(len(sizes))]
+    nodes = list(under)
+    for a, b in agglomerate(costs, merge, len(sizes) - 1):
+        under[a] = under[a] + under[b]
+        nodes.append(under[a])
+    return nodes

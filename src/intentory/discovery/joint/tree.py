@@ -1,0 +1,81 @@
+"""Merging small groups into clusters, and choosing where to stop."""
+
+import numpy as np
+
+from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.geometry import one_hot, renumbered
+from intentory.discovery.joint.agglomeration import agglomerate
+
+_LINK_WEIGHT = 0.8  # of the share of links inside clusters, beside the share of variance explained
+_PRICE = 0.1  # of multiplying the number of clusters by e
+_TOLERANCE = 0.004  # cuts that gain this much less than the best count 1/e
+
+
+class Tree:
+    """The order in which groups merge, given their `centres` and each row's group.
+
+    A merge costs the squared distance times (ab / (a + b)) ** size_power, for sizes a and b.
+    A power of 1 is Ward's rule, which favours even sizes. The first `apart` groups never join each
+    other, and their `doubts` raise the cost of taking in a group that is large beside them.
+    """
+
+    def __init__(
+        self,
+        centres: Floats,
+        groups: Ints,
+        size_power: float = 1,
+        apart: int = 0,
+        doubts: Floats | None = None,
+    ) -> None:
+        self.groups, self.leaves, self.size_power = groups, len(centres), size_power
+        self._losses: list[float] = []  # of explained variance, for each merge
+        sizes, centres = np.bincount(groups).astype(np.float64), centres.astype(np.float64)
+        lengths = (centres**2).sum(axis=1)
+        distances = np.maximum(lengths[:, None] + lengths - 2 * centres @ centres.T, 0)
+        doubt = np.zeros(self.leaves)
+        doubt[:apart] = 0 if doubts is None else doubts
+
+        def costs_of(a: int) -> Floats:
+            row: Floats = distances[a] * (1 / sizes[a] + 1 / sizes) ** -size_power
+            if doubts is not None:
+                ratio = sizes / sizes[a]
+                row *= 1 + doubt[a] * np.log1p(ratio) + doubt * np.log1p(1 / ratio)
+            row[: apart * (a < apart)] = np.inf
+            return row
+
+        def merge(a: int, b: int) -> Floats:
+            share = sizes[b] / (sizes[a] + sizes[b])
+            self._losses.append(distances[a, b] * sizes[a] * share / len(groups))
+            distances[a] = distances[:, a] = np.maximum(
+                (1 - share) * (distances[a] - share * distances[a, b]) + share * distances[b], 0
+            )
+            sizes[a] += sizes[b]
+            return costs_of(a)
+
+        costs = np.array([costs_of(group) for group in range(self.leaves)])
+        self._merges = agglomerate(costs, merge, self.leaves - max(apart, 1))
+
+    def cut(self, clusters: int) -> Ints:
+        """Each row's cluster. The groups kept apart keep their numbers."""
+        root = np.arange(self.leaves)
+        for a, b in reversed(self._merges[: max(0, self.leaves - clusters)]):
+            root[b] = root[a]
+        return renumbered(root)[self.groups]
+
+    def natural_count(self, graph: Sparse) -> int:
+        """The number of clusters that best pays for itself.
+
+        More clusters explain more variance, but cut more of the graph's links and cost more to
+        name. The best few cuts are averaged, since the optimum is flat.
+        """
+        members = one_hot(self.groups)
+        links = (members.T @ graph @ members).toarray() / max(graph.sum(), 1e-9)
+        gain = [0.0]
+        for (a, b), loss in zip(self._merges, self._losses, strict=True):
+            gain.append(gain[-1] - loss + _LINK_WEIGHT * 2 * links[a, b])
+            links[a] += links[b]
+            links[:, a] += links[:, b]
+        counts = self.leaves - np.arange(len(gain))
+        net = np.array(gain) - _PRICE * np.log(counts)
+        weights = np.exp((net - net.max()) / _TOLERANCE) / counts
+        return round(float(np.exp(weights @ np.log(counts) / weights.sum())))

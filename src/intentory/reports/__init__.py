@@ -1,0 +1,1 @@
+"""What a workspace shows to others: figures, trends, the HTML report and exports."""

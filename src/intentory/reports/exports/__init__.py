@@ -1,0 +1,1 @@
+"""A workspace as the tables and files that other tools read."""

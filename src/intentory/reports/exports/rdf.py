@@ -1,0 +1,82 @@
+"""The accepted new intents as Turtle that extends the knowledge graph (the paper's Figure 2b)."""
+
+import os
+from collections import Counter
+from urllib.parse import quote
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.writing import write_bytes
+from intentory.labels import intents_in, split_labels
+from intentory.text.gazetteer import Gazetteer
+from intentory.text.privacy import mask
+from intentory.workspace.decisions import DISCARD
+from intentory.workspace.state import State
+
+PREFIXES = {
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "intentory": "urn:intentory:",
+    "intent": "urn:intentory:intent:",
+    "type": "urn:intentory:type:",
+}
+_EXAMPLES = 5
+_SURVEY = 2_000  # queries of an intent that its entity type is read from
+_ACTS_ON = 0.1  # of those, that must name an entity of the type
+
+
+def write_rdf(state: State, target: str | os.PathLike[str]) -> None:
+    """Each intent is a property whose domain is the type of entity that it acts on."""
+    write_bytes(_turtle(state), target)
+
+
+def _turtle(state: State) -> bytes:
+    from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
+
+    def term(prefix: str, name: str) -> NamedNode:
+        return NamedNode(PREFIXES[prefix] + quote(name, safe=""))
+
+    gazetteer, triples, own_types = state.snapshot.lexicon.entities, [], set()
+    for intent, queries in _new_intents(state).items():
+        facts: list[tuple[NamedNode, NamedNode | Literal]] = [
+            (term("rdf", "type"), term("rdf", "Property")),
+            (term("rdf", "type"), term("intentory", "Intent")),
+            (term("rdfs", "label"), Literal(intent)),
+        ]
+        if gazetteer is not None and (kind := _acts_on(gazetteer, queries["text"].head(_SURVEY))):
+            iri = gazetteer.classes.get(kind)
+            facts.append((term("rdfs", "domain"), NamedNode(iri) if iri else term("type", kind)))
+            own_types |= set() if iri else {kind}
+        facts.append((term("intentory", "traffic"), Literal(int(queries["count"].sum()))))
+        facts.append((term("intentory", "queries"), Literal(len(queries))))
+        examples = dict.fromkeys(map(mask, queries["text"].head(_EXAMPLES)))
+        facts += [(term("skos", "example"), Literal(text)) for text in examples]
+        triples += [Triple(term("intent", intent), *fact) for fact in facts]
+    for kind in sorted(own_types):
+        triples.append(Triple(term("type", kind), term("rdf", "type"), term("rdfs", "Class")))
+        triples.append(Triple(term("type", kind), term("rdfs", "label"), Literal(kind)))
+    return serialize(triples, format=RdfFormat.TURTLE, prefixes=PREFIXES) or b""
+
+
+def _new_intents(state: State) -> dict[str, pl.DataFrame]:
+    """The queries of each, the surest first."""
+    known = intents_in(state.snapshot.known["label"])
+    named = state.queries.filter(pl.col("intent") != DISCARD)
+    named = named.sort(pl.col("score").round(1), "count", "key", descending=[True, True, False])
+    labels: dict[str, list[str]] = {}
+    for label in named["intent"].unique():
+        for intent in set(split_labels(label)) - known:
+            labels.setdefault(intent, []).append(label)
+    if not labels:
+        raise IntentoryError(
+            f"{state.snapshot.workspace} has no new intents yet. Name some clusters with "
+            "`intentory review`."
+        )
+    return {name: named.filter(pl.col("intent").is_in(labels[name])) for name in sorted(labels)}
+
+
+def _acts_on(gazetteer: Gazetteer, texts: pl.Series) -> str | None:
+    types = Counter(k for text in texts for k in sorted({e.type for e in gazetteer.find(text)}))
+    return next((k for k, n in types.most_common(1) if n >= _ACTS_ON * len(texts)), None)

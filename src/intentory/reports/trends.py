@@ -1,0 +1,53 @@
+"""Traffic over time, for each cluster and each intent."""
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.workspace.decisions import DISCARD
+from intentory.workspace.state import State
+
+_LENGTHS = {"week": "1w", "month": "1mo"}
+
+
+def trends(state: State, period: str = "week") -> pl.DataFrame:
+    """period, partial, level, cluster, intent, name, traffic, share. Empty without dates.
+
+    `period` is its first day (weeks start on Monday), and `partial` marks one that the logs do
+    not span from end to end. `level` is `cluster`, or `intent` for the sum of an intent's clusters.
+    """
+    if period not in _LENGTHS:
+        raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
+    queries, clusters = state.queries, state.clusters
+    daily = (
+        state.snapshot.traffic.drop_nulls("day")
+        .join(queries.lazy().select("key", "cluster"), on="key")
+        .group_by("day", "cluster")
+        .agg(traffic=pl.col("count").sum())
+        .collect()
+    )
+    start = pl.col("day").dt.truncate(_LENGTHS[period])
+    end = start.dt.offset_by(_LENGTHS[period]).dt.offset_by("-1d")
+    partial = (start < pl.col("day").min()) | (end > pl.col("day").max())
+    daily = daily.with_columns(period=start, partial=partial)
+    periods = daily.group_by("period", "partial").agg(total=pl.col("traffic").sum())
+    intent = pl.when(pl.col("intent").ne_missing(DISCARD)).then(pl.coalesce("intent", "covered_by"))
+    names = clusters.select("cluster", intent=intent, name=pl.coalesce(intent, "suggested_name"))
+    sums = daily.group_by("period", "cluster").agg(pl.col("traffic").sum())
+    by_cluster = (
+        periods.join(names, how="cross")
+        .join(sums, on=["period", "cluster"], how="left")
+        .with_columns(pl.col("traffic").fill_null(0), level=pl.lit("cluster"))
+    )
+    by_intent = (
+        by_cluster.drop_nulls("intent")
+        .group_by("period", "partial", "total", "intent", "name")
+        .agg(pl.col("traffic").sum(), level=pl.lit("intent"))
+    )
+    return (
+        pl.concat([by_cluster, by_intent], how="diagonal")
+        .select(
+            *("period", "partial", "level", "cluster", "intent", "name", "traffic"),
+            share=(pl.col("traffic") / pl.col("total")).fill_nan(0),
+        )
+        .sort("level", "period", "cluster", "intent")
+    )

@@ -1,0 +1,98 @@
+"""Finding queries by their words, or by what they mean."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import polars as pl
+
+from intentory.arrays import Floats, Ints, unit_rows
+from intentory.discovery.methods import METHODS
+from intentory.encoder import Encoder, encode, open_encoder
+from intentory.errors import IntentoryError
+from intentory.text.characters import either_script
+from intentory.text.key import query_key
+from intentory.workspace.snapshot import OWN_ENCODER, Snapshot
+from intentory.workspace.state import State
+from intentory.workspace.vectors import stored_vectors
+
+
+def search(
+    state: State, text: str, by: str, limit: int, encoder: Encoder | None = None
+) -> tuple[pl.DataFrame, int]:
+    """The first queries, and how many match (by words) or were compared (by meaning)."""
+    if by == "words":
+        rows = _with_words(state.snapshot.queries["key"], query_key(text).split())
+        best = _highest(state.snapshot.queries["count"].to_numpy()[rows], limit)
+        return state.queries_at(rows[best]), len(rows)
+    if by != "meaning":
+        raise IntentoryError(f"There is no search by `{by}`. Choose words or meaning.")
+    index = _index(state.snapshot)
+    (vector,) = encode(encoder or index.encoder, state.snapshot.lexicon.prepare([text]))
+    if len(vector) != index.vectors.shape[1]:
+        raise IntentoryError("That is not the encoder that this workspace was made with.")
+    similarity = index.vectors @ vector
+    best = _highest(similarity, limit)
+    found = state.queries_at(index.rows[best]).with_columns(similarity=similarity[best])
+    return found, len(index.rows)
+
+
+def prepare(snapshot: Snapshot) -> Encoder:
+    """Load what a search by meaning needs, so that the first one is as quick as the next."""
+    return _index(snapshot).encoder
+
+
+def vectors_of(snapshot: Snapshot, rows: Ints) -> tuple[Ints, Floats | None]:
+    """The places in `rows` of the queries that have a vector, and those vectors."""
+    if not METHODS[snapshot.settings.method].uses_vectors:
+        return rows[:0], None
+    index = _index(snapshot)
+    _, places, at = np.intersect1d(rows, index.rows, assume_unique=True, return_indices=True)
+    return places, index.vectors[at]
+
+
+@dataclass(frozen=True)
+class _Index:
+    rows: Ints
+    vectors: Floats
+    name: str
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        if self.name == OWN_ENCODER:
+            raise IntentoryError(
+                "This workspace was made with an encoder object, so a search by meaning needs it "
+                'again, in Python: work.search(text, by="meaning", encoder=...).'
+            )
+        return open_encoder(self.name)
+
+
+@lru_cache(maxsize=1)
+def _index(snapshot: Snapshot) -> _Index:
+    stored = stored_vectors(snapshot)
+    if stored is None or snapshot.settings.encoder is None:
+        raise IntentoryError(
+            f"The method {snapshot.settings.method} makes no sentence vectors, so this workspace "
+            "cannot be searched by meaning. Search by word, or run discover with --method joint."
+        )
+    rows, vectors = stored
+    return _Index(rows, unit_rows(vectors), snapshot.settings.encoder)
+
+
+def _with_words(keys: pl.Series, words: list[str]) -> Ints:
+    """Rows that have every word. A Latin one must begin a word: `pin` does not find `shipping`."""
+    rows = np.arange(len(keys))
+    for word in sorted(set(words), key=len, reverse=True):
+        start = r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else ""
+        forms = map(either_script, word)
+        pattern = "".join(f"[{each}]" if each[1:] else pl.escape_regex(each) for each in forms)
+        found = keys.str.contains(start + pattern)
+        keys, rows = keys.filter(found), rows[found.to_numpy()]
+    return rows
+
+
+def _highest(values: Floats | Ints, limit: int) -> Ints:
+    """Their places, highest first; the earlier of equals."""
+    table = pl.LazyFrame({"value": values}).with_row_index()
+    best = table.sort("value", "index", descending=[True, False]).head(limit)
+    return best.collect()["index"].to_numpy()

@@ -1,0 +1,60 @@
+"""Saving a dataclass as plain data: arrays in safetensors, the rest in JSON.
+
+Each saved class has a SCHEMA: the stored name of each field. Those names never change, so the
+code's own may. A field that an older file lacks gets its default, which must behave as that
+release did. A field may be another such class, or one of them or None.
+"""
+
+import json
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+T = TypeVar("T")
+
+
+def schema(*same: str, **renamed: str) -> dict[str, str]:
+    """Fields that are stored under their own names, and field="stored name" for the others."""
+    return {name: name for name in same} | renamed
+
+
+def save_part(part: Any, stem: Path) -> None:
+    values = dict(_flatten(part))
+    arrays = {k: np.ascontiguousarray(v) for k, v in values.items() if isinstance(v, np.ndarray)}
+    rest = {name: value for name, value in values.items() if name not in arrays}
+    stem.with_suffix(".json").write_text(json.dumps(rest), encoding="utf-8")
+    if arrays:
+        stem.with_suffix(".safetensors").write_bytes(save(arrays))
+
+
+def load_part(kind: type[T], stem: Path) -> T:
+    values = json.loads(stem.with_suffix(".json").read_bytes())
+    if (arrays := stem.with_suffix(".safetensors")).exists():
+        values |= load_file(arrays)
+    part: T = _assemble(kind, values)
+    return part
+
+
+def _flatten(part: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for field in fields(part):
+        name, value = prefix + part.SCHEMA[field.name], getattr(part, field.name)
+        if is_dataclass(value):
+            yield from _flatten(value, f"{name}.")
+        else:
+            yield name, value
+
+
+def _assemble(kind: Any, values: dict[str, Any], prefix: str = "") -> Any:
+    given = {}
+    for field in fields(kind):
+        name = prefix + kind.SCHEMA[field.name]
+        if name in values:
+            given[field.name] = values[name]
+        elif any(stored.startswith(f"{name}.") for stored in values):
+            inner = next(filter(is_dataclass, (field.type, *get_args(field.type))))
+            given[field.name] = _assemble(inner, values, f"{name}.")
+    return kind(**given)

@@ -1,1 +1,0 @@
-"""Giving each query of a run its cluster. `placing.py` calls the other steps in turn."""
