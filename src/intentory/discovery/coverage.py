@@ -1,15 +1,42 @@
-"""Which known intent, if any, covers each cluster."""
+"""Which known intent, if any, covers each query and each cluster."""
 
 import numpy as np
+import polars as pl
 
 from intentory.arrays import Floats, Ints, unit_rows
+from intentory.classifier.training import Recipe, fit_model
 from intentory.discovery.geometry import one_hot
+from intentory.discovery.task import Task
+from intentory.labels import intents_in
+
+COVERAGE = pl.Schema(
+    {"covered_by": pl.String(), "guess": pl.String(), "guess_confidence": pl.Float32()}
+)
 
 _SHARE, _PLENTY = 0.2, 5  # of an intent's examples must fall into a cluster, or this many
 _ALIKE = 0.9  # how near they must be to its centre, beside its members
 _OTHER_STYLE = 0.7  # that is eased down to this share when no intent's examples come near
 _LOOSEST = 0.45  # members are taken to be at least this near
 _MAJORITY = 1 / 3
+
+
+def cover(
+    task: Task, queries: pl.DataFrame, clusters: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The queries with the columns of COVERAGE, and the clusters with their `covered_by`."""
+    queries = queries.drop(COVERAGE.names(), strict=False)
+    if not intents_in(task.known["label"]):
+        blank = {name: pl.lit(None, kind) for name, kind in COVERAGE.items()}
+        return queries.with_columns(**blank), clusters
+    known = task.known.sort("text", "label")
+    recipe = Recipe("fast", None, task.lexicon, task.seed)
+    model = fit_model(known["text"].to_list(), known["label"].to_list(), recipe, quiet=True)
+    answers = model.answers(queries["text"].to_list())
+    covering = clusters.select("cluster", "covered_by")
+    return queries.join(covering, on="cluster", how="left", maintain_order="left").with_columns(
+        guess=pl.Series(answers.best_guess, dtype=pl.String),
+        guess_confidence=pl.Series(answers.confidence, dtype=pl.Float32),
+    ), clusters
 
 
 def cover_by_examples(points: Floats, clusters: Ints, intents: Ints) -> Ints:
