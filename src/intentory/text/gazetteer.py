@@ -14,12 +14,15 @@ _ACCENTS = range(0x300, 0x370)
 
 @dataclass(frozen=True)
 class Entity:
-    """`value` is `text[start:end]` of the text as the user wrote it."""
+    """`start` and `end` count characters in the text as the user wrote it."""
 
     start: int
     end: int
-    value: str
+    value: str  # `text[start:end]`, or the canonical value of which that is a synonym
     type: str
+    confidence: float = 1.0
+    role: str | None = None
+    group: str | None = None
 
 
 class Gazetteer:
