@@ -11,6 +11,7 @@ import pytest
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.files import zstd
 from intentory.formats.logs import read_log
+from intentory.formats.sources import each_source
 
 CLEAN = "query,url,count\nreset password,a.com/x,1200\nnull,b.com,3\n007,,1\n"
 EXPECTED = [("reset password", "a.com/x", 1200, 1200), ("null", "b.com", 3, 3), ("007", None, 1, 0)]
@@ -328,3 +329,66 @@ def test_a_vague_column_is_a_speaker_only_if_it_names_both_sides(file):
     with pytest.raises(IntentoryError, match="--where Author=Customer"):
         read(file("chat.csv", "Author,text\nCustomer,hi\nAgent,hello\n"))
     assert read(file("posts.csv", "Author,text\nann,hi\nuser,hello\n"), "text") == ["hi", "hello"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "time"),
+    [
+        ("2024-03-15", None),
+        ("45366", None),
+        ("2024-03-15 09:05:01", "09:05:01"),
+        ("2024-03-15T09:05:01Z", "09:05:01"),
+        ("2024-03-15T23:59:01.25-08:00", "23:59:01.25"),
+        ("2024/3/15 9:05", "09:05"),
+        ("3/15/24 11:05 PM", "23:05"),
+        ("3/15/24 12:05:09 AM", "00:05:09"),
+        ("Fri, 15 Mar 2024 10:00:00 GMT", "10:00"),
+        ("2024年3月15日下午3:00", "15:00"),
+        ("20240315101500", "10:15"),
+        ("45366.5", "12:00"),
+        ("1710500000", "10:53:20"),
+        ("1710500000123", "10:53:20.123"),
+        ("1710500000123456789", "10:53:20.123456"),
+        ("1710500000.25", "10:53:20.25"),
+    ],
+)
+def test_times(cell, time, file):
+    expected = time and datetime.fromisoformat(f"2024-03-15 {time}")
+    assert read(file("log.tsv", f"query\tdate\na\t{cell}\nb\t"), "time") == [expected, None]
+
+
+def test_a_time_of_day_beside_the_date(file):
+    path = file("log.csv", "query,date,time\na,2024-03-15,9:05\nb,2024-03-15,")
+    assert read(path, "time") == [datetime(2024, 3, 15, 9, 5), None]
+    assert read(file("log.csv", "query,date,time\na,2024-03-15,31000"), "time") == [None]
+
+
+EXPORTS = {
+    "en": ("Top queries", "Clicks,Impressions,CTR,Position", "France", "Mobile"),
+    "fr": ("Requêtes les plus fréquentes", "Clics,Impressions,CTR,Position", "France", "Mobile"),
+    "tr": ("En çok yapılan sorgular", "Tıklamalar,Gösterimler,TO,Konum", "Fransa", "Mobil"),
+    "ja": ("上位のクエリ", "クリック数,表示回数,CTR,掲載順位", "日本", "モバイル"),
+}
+
+
+@pytest.mark.parametrize("zipped", [True, False])
+@pytest.mark.parametrize("language", EXPORTS)
+def test_search_console_in_any_language(language, zipped, file, tmp_path):
+    queries, measures, country, device = EXPORTS[language]
+    tables = {
+        "a": f"A,{measures}\n{country},40,1500,2%,3\n",
+        "b": f"B,{measures}\n2024-03-02,30,1000,3%,3\n2024-03-01,10,500,2%,3\n",
+        "c": f"C,{measures}\n{device},40,1500,2%,3\n",
+        "d": f'{queries},{measures}\nshoes,30,1200,"2,5 %","3,5"\nboots,0,7,0%,9\n',
+        "e": f"E,{measures}\nhttps://a.com,40,1500,2%,3\n",
+        "f": "F,G\nx,y\n",
+    }
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
+        for name, table in tables.items():
+            archive.write(file(f"export/{name}.csv", table), f"{name}.csv")
+    (source,) = each_source(tmp_path / ("export.zip" if zipped else "export"))
+    assert read(source, "text", "count") == [("shoes", 1200), ("boots", 7)]
+    daily = read_log(source, ReadOptions()).daily
+    assert daily.rows() == [(date(2024, 3, 1), 500), (date(2024, 3, 2), 1000)]
+    assert read_log(source, ReadOptions(count_column="none")).daily is None
+    assert read_log(file("alone.csv", tables["d"]), ReadOptions()).daily is None

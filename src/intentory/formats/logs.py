@@ -1,12 +1,15 @@
 """Query logs in one shape."""
 
+import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
+from intentory.formats.files import suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import columns as usual
@@ -14,7 +17,9 @@ from intentory.formats.tables import find_column, open_table, text_column
 from intentory.formats.tables.columns import matching
 from intentory.formats.tables.counts import read_counts
 from intentory.formats.tables.dates import Days
+from intentory.formats.tables.search_console import as_report, export_of
 from intentory.formats.tables.table import Table, lazily
+from intentory.formats.tables.times import read_times
 
 ROWS = pl.Schema(
     {
@@ -23,6 +28,7 @@ ROWS = pl.Schema(
         "count": pl.Int64(),  # the traffic
         "clicks": pl.Int64(),  # real ones only
         "day": pl.Date(),
+        "time": pl.Datetime("us"),  # as written, whatever the time zone; null with only a day
         "skipped": pl.String(),  # null for a row to keep, else why it is left out
     }
 )
@@ -42,6 +48,7 @@ class Log:
     _table: Table
     _used: Mapping[str, str]  # the column in each role
     _options: ReadOptions
+    daily: pl.DataFrame | None = None  # `day` and `count`, where an export has them apart
 
     @property
     def columns(self) -> str:
@@ -66,7 +73,11 @@ class Log:
                 for role in ("count", "impressions", "clicks")
                 if role in used
             }
-            rows = rows.with_columns(**counts, day=days.read(batch) if days else None)
+            rows = rows.with_columns(**counts, day=None, time=None)
+            if days:
+                day = days.read(batch)
+                time = read_times(table, batch, used.get("time", used["date"]), day)
+                rows = rows.with_columns(day=day, time=time)
             rows = _with_traffic(rows, counts)
             traffic += int(rows["count"].sum())
             last = rows.row(-1, named=True)
@@ -113,11 +124,15 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
 
 def read_log(source: Source, options: ReadOptions) -> Log:
     table = open_table(source, options)
+    known = matching(table.schema, usual.TEXT) and matching(table.schema, usual.IMPRESSIONS)
+    report = None if known else as_report(table)
+    if report and report.of == "queries" and not options.text_column:
+        options = replace(options, text_column=table.schema.names()[0])
     used = {"query": text_column(table, options, source)}
     for role, names, named in (
         ("url", usual.URL, options.url_column),
-        ("impressions", usual.IMPRESSIONS, None),
-        ("clicks", usual.CLICKS, None),
+        ("impressions", [report.impressions] if report else usual.IMPRESSIONS, None),
+        ("clicks", [report.clicks] if report else usual.CLICKS, None),
         ("count", usual.COUNT, options.count_column),
         ("date", usual.DATE, options.date_column),
     ):
@@ -127,8 +142,47 @@ def read_log(source: Source, options: ReadOptions) -> Log:
             used[role] = column
     if used.get("count") == used.get("impressions"):
         used.pop("count", None)
+    if "date" in used and (clock := _time_column(table, used["date"])):
+        used["time"] = clock
     _refuse_mixed_speakers(table, options)
-    return Log(source_name(source), table, used, options)
+    return Log(source_name(source), table, used, options, _daily(source, table, used))
+
+
+def _time_column(table: Table, date: str) -> str | None:
+    """The column that gives the time of day, if the date column has only days."""
+    others = [column for column in matching(table.schema, usual.TIME) if column != date]
+    if not others or (rows := next(iter(table.numbered([date, *others])), None)) is None:
+        return None
+    rows = rows.head(1000)
+    day = pl.repeat(0, len(rows), dtype=pl.Date, eager=True)
+    timed = (c for c in (date, *others) if read_times(table, rows, c, day).dt.time().max())
+    return None if (column := next(timed, None)) == date else column
+
+
+def _daily(source: Source, table: Table, used: Mapping[str, str]) -> pl.DataFrame | None:
+    """Search Console's queries have no dates, but the export has a table of its days."""
+    if not isinstance(source, str | os.PathLike) or "date" in used or len(table.schema) != 5:
+        return None
+    export = export_of(Path(source).parent if suffix_of(source) == ".csv" else source)
+    if "dates" not in export or str(export["queries"][0]) not in (table.name, str(Path(source))):
+        return None
+    dates, options = export["dates"][1], ReadOptions()
+    traffic = used.get("count", used.get("impressions"))
+    if traffic not in (dates.clicks, dates.impressions):
+        return None
+    rows = pl.concat(dates.table.numbered(dates.table.schema.names()))
+    rows = rows.with_columns(pl.col(traffic).str.replace_all(r"\D", ""))
+    return (
+        pl.DataFrame(
+            {
+                "day": Days(dates.table, rows.columns[0], options).read(rows),
+                "count": read_counts(dates.table, rows, traffic, options),
+            }
+        )
+        .group_by("day")
+        .sum()
+        .sort("day")
+    )
 
 
 def _refuse_mixed_speakers(table: Table, options: ReadOptions) -> None:

@@ -121,9 +121,12 @@ def _files(source: Any) -> list[Source]:
     folder = Path(name)
     if not folder.is_dir() or _is_one_thing(folder):
         return [source]
-    for queries, pages in (("Queries.csv", "Pages.csv"), ("查询数.csv", "网页.csv")):
-        if (folder / queries).is_file() and (folder / pages).is_file():  # Search Console's zip
-            return [folder / queries]
+    from intentory.formats.tables.search_console import export_of  # `tables` imports this module
+
+    if (folder / "Queries.csv").is_file() and (folder / "Pages.csv").is_file():
+        return [folder / "Queries.csv"]  # Search Console's, whichever columns it has
+    if export := export_of(folder):
+        return [Path(export["queries"][0].path)]
     files: list[Source] = [
         file
         for file in sorted(folder.rglob("*"))

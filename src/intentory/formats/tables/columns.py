@@ -35,6 +35,20 @@ DATE = (
     *("date", "data date", "event date", "day", "timestamp", "datetime", "created at", "sent at"),
     *("query time", "time", "日期", "时间", "时间戳", "创建时间", "发送时间", "時間"),
 )
+TIME = (  # beside a date column
+    *("time", "time of day", "event time", "timestamp", "event timestamp", "datetime"),
+    *(
+        "created at",
+        "sent at",
+        "query time",
+        "时间",
+        "时刻",
+        "时间戳",
+        "创建时间",
+        "发送时间",
+        "時間",
+    ),
+)
 SPEAKER = (
     *("role", "sender", "direction", "speaker", "sender type", "author type", "is bot"),
     *("角色", "发送者", "发送方", "发送人", "说话人", "发言人", "方向"),

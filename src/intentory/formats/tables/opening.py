@@ -20,6 +20,7 @@ from intentory.formats.tables.delimited import (
     open_lines,
 )
 from intentory.formats.tables.records import open_json, open_json_lines
+from intentory.formats.tables.search_console import export_of
 from intentory.formats.tables.search_logs import open_search_log
 from intentory.formats.tables.selecting import condition
 from intentory.formats.tables.table import LINE, POLARS_ERRORS, Table, blank_to_null, lazily
@@ -74,6 +75,8 @@ def _open(
     file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
 ) -> Table:
     if file.suffix == ".zip" and not file.member:
+        if not options.sheet and (export := export_of(file.path)):
+            return _open(export["queries"][0], options, names, columns)
         return _choose(file, _members(file, options, names, columns), options, names)
     match layout := options.layout or _layout(file, options, names):
         case "csv" | "tsv":
