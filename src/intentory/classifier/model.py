@@ -99,7 +99,7 @@ class Model:
             raise IntentoryError(f"The threshold must be between 0 and 1, not {threshold}.")
         texts, names, decision = listed_texts(texts), self.intents, self.about.decision
         prepared = self.lexicon.prepare(texts, masked=True)
-        keys = prepared if self.lexicon.entities is None else match_keys(texts)
+        keys = match_keys(texts)
         if self.encoder is None:
             best, chances = self._scored(prepared)
         else:  # logs repeat themselves, and encoding is most of the cost

@@ -1,15 +1,17 @@
 """Texts to scores: the steps that training and prediction must take alike."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 from intentory.arrays import Floats
 from intentory.classifier.features import Features
 from intentory.classifier.learners import Inputs, Learner
+from intentory.classifier.methods import method_named
 from intentory.encoder import Encoder, encode
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.text.lexicon import Lexicon
+from intentory.text.requests import Requests
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,14 @@ class Recipe:
     encoder: EncoderChoice = None
     lexicon: Lexicon = field(default_factory=Lexicon)
     seed: int = 0
+
+    def lexicon_for(self, texts: Sequence[str]) -> Lexicon:
+        """How a model of these examples, and of this traffic, prepares texts."""
+        if method_named(self.method).as_published:
+            return replace(self.lexicon, requests=None)
+        known = self.lexicon.requests or Requests()
+        repeats = sorted({*known.repeats, *Requests.learn(texts).repeats})
+        return replace(self.lexicon, requests=Requests(repeats))
 
 
 def listed_texts(texts: Iterable[str] | str) -> list[str]:

@@ -1,0 +1,126 @@
+"""Greetings, apologies and thanks around a request, in English and Chinese.
+
+A clause is a courtesy if all its words are ones that courtesies are made of, so that any wording
+of them is found, and a clause with one word of substance never is. Texts come folded.
+"""
+
+import re
+
+from intentory.text.tokens import TOKEN
+
+_HELLO = r"hi+|hey+|hel+o+|hiya|heya|howdy|hallo|greetings|yo"
+_DAYTIME = r"(?:morning|afternoon|evening)"
+_READER = r"(?:there|team|all|everyone|guys|folks|support|sir|madam|again|bot|friend|mate)"
+_THANKS = r"thank ?(?:you|u)|thanks|thankyou|thanx|thnx|thx|tks|tysm|tyvm|cheers"
+_CHINESE_HELLO = (
+    r"(?:你们?|您|大家|早上|上午|中午|下午|晚上|老师|客服)好|早安|哈[喽啰罗]|嗨|在[吗么嘛]|在不在"
+    r"|有人[吗么]|不好意思|打扰(?:一?下|您|你)?了?|请问(?:一?下)?|请教一?下|劳驾"
+)
+_CHINESE_THANKS = (
+    r"(?:非常|十分|万分|太|先)?(?:谢谢|多谢|感谢|感激不尽|谢[了啦]|拜托[你您]?[了啦]"
+    r"|(?:麻烦|辛苦|有劳)(?:你们?|您)?[了啦])"
+)
+
+# What makes a clause a courtesy, and not merely one without substance.
+MARKER = re.compile(
+    rf"(?a)\b(?:{_HELLO}|{_THANKS}|good (?:day|{_DAYTIME})|^{_DAYTIME}|dear|sorry|apolog\w+|excuse me"
+    r"|pardon|hope|hoping|appreciat\w+|grateful|obliged|thank|ty|tia|ta|bye|goodbye|take care(?! of)"
+    r"|quick (?:question|one)|have an? \w+ (?:day|one|week|weekend|evening|night)|forward to"
+    rf"|whom it may|all the best)\b|{_CHINESE_HELLO}|{_CHINESE_THANKS}"
+    r"|^(?:喂|亲|嘿|早)|尊敬的|抱歉|辛苦|拜托|再见|拜拜|^祝|盼复|期待"
+)
+_ENGLISH = """
+    a about advance advice afternoon again all already am amazing an and any anyone anyway
+    apologies apologise apologize appreciate appreciated appreciation are as ask asking assist
+    assistance assistant attention awesome be best big bot bother bothering brilliant buddy bunch
+    bye can care cheers concern consideration cool could customer d day dear desk disturb disturbing
+    do doing early effort email enjoy evening ever everybody everyone everything excellent excuse
+    fantastic favor favour find finds fine folks for forward friend friends from get give going good
+    goodbye got grateful great greatly guys had hand happy have having hear hearing heaps help
+    helpful helping here highly hope hoping how hugely i if in indeed into is it just keep kind
+    kindly ll loads look looking lot lovely m madam many massive mate matter may me message million
+    morning most much need nice night obliged oh ok okay on once one pardon patience perfect please
+    pls plz prompt query question quick quickly re reading really reply response rest s service
+    sincerely sir sirs small so someone something soon sorry star support swift ta take taking team
+    thank that the there thing things this tia time to today ton too trouble troubling truly ty u
+    uh um understanding ve very wanted was we week weekend well whom will with wonder wonderful
+    wondering would ya you your
+"""
+_CHINESE = (
+    "你您们好大家早上午中下晚安哈喽啰罗嗨嘿喂亲爱尊敬的客服老师小姐哥助手各位朋友在吗么嘛不有人意思"
+    "打扰一了请问教劳驾抱歉我想咨询个题件事非常十分万太先谢多感激尽啦拜托麻烦辛苦再见祝生活工作愉快"
+    "顺利帮忙解答回复期待盼提前真是很啊呀哦哟呢哇吧嗯"
+)
+_WORDS = frozenset([*_ENGLISH.split(), *_CHINESE])
+_SPELLED_FREELY = re.compile(rf"{_HELLO}|{_THANKS}")
+_CLAUSE = re.compile(r"(?:[^,.!?;:~\n。、…—–]|(?<=\w)[.,:](?=\d))+")
+_DASH = re.compile(r"(?<= )-+(?= )")
+_ADDRESS = re.compile(
+    rf"\s*(?:dear(?: \S+){{1,4}}|(?:{_HELLO})(?: \S+){{1,2}} team|尊敬的\w{{1,8}})\s*"
+)
+_BY_NAME = re.compile(rf"\s*(?i:{_HELLO}|{_THANKS}|good {_DAYTIME})(?: [A-Z][a-z]+){{1,2}}\s*")
+_THANKS_FOR = re.compile(
+    rf"\s*(?:many )?(?:{_THANKS})(?: so much| very much| a lot| again| in advance)? for"
+    r"(?: (?!but\b|and\b|now\b|can\b|how\b|please\b|i\b|my\b)\S+){1,7}\s*"
+)
+
+# Without punctuation, only set phrases can be told from the request.
+_OPENING = re.compile(
+    rf"(?:(?:(?:{_HELLO}|good (?:day|{_DAYTIME}))(?: {_READER})*|dear(?: {_READER})+|excuse me"
+    rf"|quick question|sorry to (?:bother|trouble) you(?: but)?) +"
+    rf"|(?:{_CHINESE_HELLO})[啊呀]?(?![像的用吗怎]) *)+"
+)
+_CLOSING = re.compile(
+    rf"(?: (?:(?:please )?and |many )?(?:{_THANKS}|much appreciated)"
+    r"(?: (?:so|very) much| a (?:lot|bunch|million|ton)| again| in advance| kindly"
+    rf"| for (?:your|the|any) (?:help|time))*| ?{_CHINESE_THANKS}(?:你们?|您)?[了啦啊哦哈]?)+\W*$"
+)
+_MENTIONED = re.compile(  # the thanks are what the text is about
+    r"(?:\b(?:say|says|saying|said|spell|translate|word|for|to|a|my|give|send|big|of|is|and|i"
+    r"|many|special)|[说写译讲示首听放])\W*$"
+)
+_FEWEST_TOKENS = 3  # of a request that no punctuation sets apart: "hello kitty" is not a greeting
+
+
+def inside_courtesies(text: str, folded: str) -> slice:
+    """The part of a text between its opening and closing courtesies: all, if it has no other."""
+    if not MARKER.search(folded):
+        return slice(0, len(text))
+    clauses = [c for c in _CLAUSE.finditer(_DASH.sub(_commas, folded)) if TOKEN.search(c[0])]
+    polite = [_is_polite(text[c.start() : c.end()], c[0]) for c in clauses]
+    marked = [p and bool(MARKER.search(c[0].strip())) for p, c in zip(polite, clauses, strict=True)]
+    if len(clauses) > 1 and _THANKS_FOR.fullmatch(clauses[-1][0]):
+        polite[-1] = marked[-1] = True
+    if all(polite):  # "Hi, can you help me? Thanks"
+        polite = [
+            m or len(TOKEN.findall(c[0])) < _FEWEST_TOKENS
+            for m, c in zip(marked, clauses, strict=True)
+        ]
+    if all(polite):
+        return slice(0, len(text))
+    first, last = polite.index(False), len(polite) - polite[::-1].index(False)
+    start = clauses[first].start() if any(marked[:first]) else 0
+    end = clauses[last - 1].end() if any(marked[last:]) else len(text)
+    return _inside_set_phrases(folded, start, end)
+
+
+def _inside_set_phrases(folded: str, start: int, end: int) -> slice:
+    start = end - len(folded[start:end].lstrip())
+    opening = _OPENING.match(folded, start, end)
+    if opening and len(TOKEN.findall(folded, opening.end(), end)) >= _FEWEST_TOKENS:
+        start = opening.end()
+    if closing := _CLOSING.search(folded, start, end):
+        before = folded[start : closing.start()]
+        if not _MENTIONED.search(before) and not _is_polite(before, before):
+            end = closing.start()
+    return slice(start, end)
+
+
+def _is_polite(clause: str, folded: str) -> bool:
+    if all(word in _WORDS or _SPELLED_FREELY.fullmatch(word) for word in TOKEN.findall(folded)):
+        return True
+    return bool(_ADDRESS.fullmatch(folded) or _BY_NAME.fullmatch(clause))
+
+
+def _commas(dashes: re.Match[str]) -> str:
+    return "," * len(dashes[0])

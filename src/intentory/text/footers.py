@@ -1,0 +1,114 @@
+"""What mail adds below a request: quoted replies, signatures and disclaimers."""
+
+import re
+
+from intentory.text.tokens import TOKEN
+
+_ATTRIBUTION = r"\bon (?=[^\n]{0,40}\d)[^\n]{6,120}?\swrote:|在 ?\d[^\n]{4,120}?写道:"
+_QUOTED_LINES = re.compile(rf"(?m)(?:(?:{_ATTRIBUTION})\s*)?(?:^ *>.*\n?)+")
+_DEVICE = r"(?:iphone|ipad|android|samsung|galaxy|huawei|pixel|blackberry|mobile|(?:smart)?phone)"
+# Everything from one of these on is a footer.
+_START = re.compile(
+    rf"(?m){_ATTRIBUTION}|[-_]{{2,}} ?(?:original message|forwarded message|原始邮件|回复的原邮件)"
+    r"|(?:\bfrom|发件人): ?[^\n]{3,100}\s(?:sent|date|to|发送时间|日期):"
+    r"|^(?:-- ?|[-_=*]{3,} *)\r?$"
+    r"|\b(?:(?:with )?(?:best|kind|kindest|warm|warmest|thanks (?:and|&)) regards|(?:best|warm) wishes(?=[,\n])"
+    r"|yours (?:sincerely|faithfully|truly)|(?<!in )(?<!with )regards(?=[,\n]|\W*$))\b"
+    r"|(?:^|(?<=[.!?] ))(?:sincerely|respectfully|warmly|best|yours|br|rgds)(?:,(?! ?i\b)|\r?$)"
+    rf"|(?<!was )(?<!i )(?<!be )(?<!is )\bsent (?:from|via|using) my (?:\w+ )?{_DEVICE}"
+    r"(?=(?: \w+){0,3} *(?:[.,(\r\n-]|$))"
+    r"|(?:^|(?<=[.!?] ))sent (?:from|via|with|using) (?:\w+ )?(?:mail|outlook|gmail|proton)"
+    r"|\bget outlook for|\b(?:disclaimer|(?:confidentiality|legal) (?:notice|note)) ?:"
+    r"|\bplease consider the environment|\bthink before (?:you )?print"
+    r"|(?:发自|来自)我的 ?(?:iphone|ipad|\w{0,4}手机)|从我的\w{1,10}发送|此致\W*敬礼|顺[祝颂]商祺|祝好"
+    r"|(?:免责|保密)声明:"
+)
+_POSTSCRIPT = re.compile(r"(?m)^p\.? ?s\b[.:]*(.+)")
+
+_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。!?](?=[^\x00-\x7f])|。|$)", re.MULTILINE)
+_THIS_MAIL = (
+    r"\b(?:the (?:information|contents?) (?:\w+ )?(?:in|of) )?"
+    r"this (?:e-?mail|message|communication|transmission)|[本此该]电?子?邮件"
+)
+_SUBJECT = re.compile(rf"(?:{_THIS_MAIL})(?=,| (?:and|is|may|contains|has|was|\()|[^ ])")
+# A sentence with two of these, in which the writer does not appear, is a disclaimer.
+_LEGAL = re.compile(
+    rf"{_THIS_MAIL}|confidential|privileged|intended|recipient|addressee|in error|by mistake|sender"
+    r"|attachments|prohibited|unlawful|disclos|distribut|liabil|virus|scanned|registered|regulated"
+    r"|company (?:no|number)|in england|authority|(?:views|opinions)|necessarily|monitored|recorded"
+    r"|training|rights reserved|copyright|©|unsubscribe|mailing list|privacy (?:policy|notice)"
+    r"|personal data|proprietary|legally|保密|机密|收件人|发件人|误收|禁止|附件|法律责任|仅供"
+)
+_WRITER = re.compile(r"\b(?:i|my|me)\b|我(?![们司])|\?")
+
+_CONTACT = re.compile(
+    r"\w@\w|www\.|https?:| [|•·] |\+\d|\d{3}[ .-]\d{3,4}[ .-]?\d{3}|(?:电话|手机|邮箱|地址):"
+    r"|\b(?:tel|phone|mobile|fax|ltd|inc|llc|llp|plc|gmbh|manager|director)\b|公司|经理"
+)
+_SIGN_OFF = re.compile(
+    r"\b(?:thanks|thank you|cheers|in advance|all the best|take care)[,!.]?\s|谢谢[,!。]?\s|\s--+ ?|\n[-—–]"
+)
+_WORD = re.compile(r"[^\s|,]+")
+_CHINESE_LINE = re.compile(r"[\u3400-\u9fff]{2,3}|[^。?!,]*(?:公司|经理|总监|主管|部)|\w{2,4}:.*")
+_JOINERS = frozenset({"of", "and", "at", "for", "the", "de", "van"})
+
+
+def without_quoted_lines(text: str, folded: str) -> str:
+    """A reply may stand below or between the lines that it quotes."""
+    for quote in reversed([*_QUOTED_LINES.finditer(folded)]):
+        text = text[: quote.start()] + text[quote.end() :]
+    return text
+
+
+def above_footer(text: str, folded: str) -> str:
+    """The text up to its signature, disclaimer or earlier message, and its postscript."""
+    starts = (found.start() for found in _START.finditer(folded))
+    end = next((start for start in starts if TOKEN.search(folded, 0, start)), len(text))
+    end = _disclaimer(folded[:end])
+    end = _signature(text[:end], folded[:end])
+    postscript = _POSTSCRIPT.search(folded, end)
+    return text[:end] + (f"\n{text[slice(*postscript.span(1))]}" if postscript else "")
+
+
+def sentences(folded: str) -> list[re.Match[str]]:
+    """A line break ends one too."""
+    return list(_SENTENCE.finditer(folded))
+
+
+def _disclaimer(folded: str) -> int:
+    """Where it starts, or else the end of the text."""
+    for number, sentence in enumerate(sentences(folded)):
+        start, end = sentence.span()
+        # A request without a full stop runs into the disclaimer.
+        subject = _SUBJECT.search(folded, start, end)
+        if subject and (number == 0 or _WRITER.search(folded, start, subject.start())):
+            start = subject.start()
+        legal = set(_LEGAL.findall(folded, start, end))
+        if len(legal) > 1 and not _WRITER.search(folded, start, end):
+            return start if TOKEN.search(folded, 0, start) else len(folded)
+    return len(folded)
+
+
+def _signature(text: str, folded: str) -> int:
+    """Where names, titles and contact details start to fill the rest of the text."""
+    after_sign_off = {found.end() for found in _SIGN_OFF.finditer(folded)}
+    for start in sorted({each.start() for each in sentences(folded)[1:]} | after_sign_off):
+        signed = any(not folded[at:start].strip() for at in after_sign_off if at <= start)
+        # On the request's own line, one link or number is more likely a part of it.
+        contacts = len(_CONTACT.findall(folded, start)) + ("\n" in folded[start - 1 :])
+        if not (signed or contacts > 1) or _WRITER.search(folded, start):
+            continue
+        above = text[:start]
+        if not above.isupper() and len(TOKEN.findall(above)) > 1:
+            if all(map(_is_signature_line, text[start:].splitlines())):
+                return start
+    return len(text)
+
+
+def _is_signature_line(line: str) -> bool:
+    if _CHINESE_LINE.fullmatch(line.strip().replace("：", ":")):
+        return True
+    return not any(
+        word.isalpha() and not word[0].isupper() and word not in _JOINERS
+        for word in _WORD.findall(line)
+    )
