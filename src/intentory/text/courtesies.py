@@ -23,8 +23,9 @@ _CHINESE_THANKS = (
 
 # What makes a clause a courtesy, and not merely one without substance.
 MARKER = re.compile(
-    rf"(?a)\b(?:{_HELLO}|{_THANKS}|good (?:day|{_DAYTIME})|^{_DAYTIME}|dear|sorry|apolog\w+|excuse me"
-    r"|pardon|hope|hoping|appreciat\w+|grateful|obliged|thank|ty|tia|ta|bye|goodbye|take care(?! of)"
+    rf"(?a)\b(?:{_HELLO}|{_THANKS}|good (?:day|{_DAYTIME})|^{_DAYTIME}|dear|sorry|apolog\w+"
+    r"|excuse me|pardon|hope|hoping|appreciat\w+|grateful|obliged|thank|ty|tia|ta|bye|goodbye"
+    r"|take care(?! of)"
     r"|quick (?:question|one)|have an? \w+ (?:day|one|week|weekend|evening|night)|forward to"
     rf"|whom it may|all the best)\b|{_CHINESE_HELLO}|{_CHINESE_THANKS}"
     r"|^(?:喂|亲|嘿|早)|尊敬的|抱歉|辛苦|拜托|再见|拜拜|^祝|盼复|期待"

@@ -12,7 +12,8 @@ _START = re.compile(
     rf"(?m){_ATTRIBUTION}|[-_]{{2,}} ?(?:original message|forwarded message|原始邮件|回复的原邮件)"
     r"|(?:\bfrom|发件人): ?[^\n]{3,100}\s(?:sent|date|to|发送时间|日期):"
     r"|^(?:-- ?|[-_=*]{3,} *)\r?$"
-    r"|\b(?:(?:with )?(?:best|kind|kindest|warm|warmest|thanks (?:and|&)) regards|(?:best|warm) wishes(?=[,\n])"
+    r"|\b(?:(?:with )?(?:best|kind|kindest|warm|warmest|thanks (?:and|&)) regards"
+    r"|(?:best|warm) wishes(?=[,\n])"
     r"|yours (?:sincerely|faithfully|truly)|(?<!in )(?<!with )regards(?=[,\n]|\W*$))\b"
     r"|(?:^|(?<=[.!?] ))(?:sincerely|respectfully|warmly|best|yours|br|rgds)(?:,(?! ?i\b)|\r?$)"
     rf"|(?<!was )(?<!i )(?<!be )(?<!is )\bsent (?:from|via|using) my (?:\w+ )?{_DEVICE}"
@@ -20,8 +21,8 @@ _START = re.compile(
     r"|(?:^|(?<=[.!?] ))sent (?:from|via|with|using) (?:\w+ )?(?:mail|outlook|gmail|proton)"
     r"|\bget outlook for|\b(?:disclaimer|(?:confidentiality|legal) (?:notice|note)) ?:"
     r"|\bplease consider the environment|\bthink before (?:you )?print"
-    r"|(?:发自|来自)我的 ?(?:iphone|ipad|\w{0,4}手机)|从我的\w{1,10}发送|此致\W*敬礼|顺[祝颂]商祺|祝好"
-    r"|(?:免责|保密)声明:"
+    r"|(?:发自|来自)我的 ?(?:iphone|ipad|\w{0,4}手机)|从我的\w{1,10}发送|此致\W*敬礼"
+    r"|顺[祝颂]商祺|祝好|(?:免责|保密)声明:"
 )
 _POSTSCRIPT = re.compile(r"(?m)^p\.? ?s\b[.:]*(.+)")
 
@@ -46,7 +47,8 @@ _CONTACT = re.compile(
     r"|\b(?:tel|phone|mobile|fax|ltd|inc|llc|llp|plc|gmbh|manager|director)\b|公司|经理"
 )
 _SIGN_OFF = re.compile(
-    r"\b(?:thanks|thank you|cheers|in advance|all the best|take care)[,!.]?\s|谢谢[,!。]?\s|\s--+ ?|\n[-—–]"
+    r"\b(?:thanks|thank you|cheers|in advance|all the best|take care)[,!.]?\s"
+    r"|谢谢[,!。]?\s|\s--+ ?|\n[-—–]"
 )
 _WORD = re.compile(r"[^\s|,]+")
 _CHINESE_LINE = re.compile(r"[\u3400-\u9fff]{2,3}|[^。?!,]*(?:公司|经理|总监|主管|部)|\w{2,4}:.*")
@@ -99,9 +101,9 @@ def _signature(text: str, folded: str) -> int:
         if not (signed or contacts > 1) or _WRITER.search(folded, start):
             continue
         above = text[:start]
-        if not above.isupper() and len(TOKEN.findall(above)) > 1:
-            if all(map(_is_signature_line, text[start:].splitlines())):
-                return start
+        has_request = not above.isupper() and len(TOKEN.findall(above)) > 1
+        if has_request and all(map(_is_signature_line, text[start:].splitlines())):
+            return start
     return len(text)
 
 
