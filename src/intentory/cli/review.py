@@ -34,7 +34,9 @@ def review(
     ] = None,
     apply: Annotated[
         Path | None,
-        typer.Option(metavar="DECISIONS", help="Decide from a table of cluster and intent."),
+        typer.Option(
+            metavar="DECISIONS", help="A table of cluster and intent, or of text and intent."
+        ),
     ] = None,
     leave_out: Annotated[
         list[str] | None,
@@ -64,7 +66,13 @@ def review(
     if apply:
         with narrated():
             changed = workspace.apply(apply, options)
-        print(f"Decided {counted(changed, 'cluster')}." if changed else "Nothing changed.")
+        answered = workspace.history["kind"].last() == "answer"
+        done = (
+            f"Answered {counted(changed, 'question')}"
+            if answered
+            else f"Decided {counted(changed, 'cluster')}"
+        )
+        print(f"{done}." if changed else "Nothing changed.")
     elif leave_out:
         workspace.leave_out(*_subjects(leave_out, workspace))
     elif count_in:

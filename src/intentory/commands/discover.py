@@ -22,17 +22,20 @@ from intentory.knowledge.entities import build_gazetteer
 from intentory.knowledge.proposal import note_entities
 from intentory.reports.page import write_report
 from intentory.storage import Store, refuse_overwrite
+from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
+from intentory.text.requests import Requests
 from intentory.text.tags import Tags
 from intentory.traffic.ledger import Ledger
 from intentory.workers import Workers, workers_at
 from intentory.workspace.decisions import Decisions
+from intentory.workspace.evidence import corrected_kinds, labelled_queries
 from intentory.workspace.intake import add_known, add_logs, clicks_of, filters, without_known
 from intentory.workspace.regrouping import release, staying_clusters
-from intentory.workspace.snapshot import OWN_ENCODER, QUERIES, Settings, Snapshot, write_snapshot
+from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
 from intentory.workspace.vectors import VectorCache
 
-_CARRIED = ("key", "text", "count", "added", "cluster", "score", "fitted")
+_CARRIED = ("key", "text", "count", "added", "cluster", "score", "fitted", "kind", "topic")
 
 
 def discover(
@@ -48,6 +51,7 @@ def discover(
     regroup: bool = False,
     method: str | None = None,
     encoder: EncoderChoice = None,
+    by: str | None = None,
     where: Mapping[str, str] | None = None,
     source: str | None = None,
     seed: int | None = None,
@@ -64,6 +68,8 @@ def discover(
     store, options = Store(Path(workspace), "workspace"), options or ReadOptions()
     log_sources, known_sources = each_source(logs), each_source(known)
     _check(method, clusters, sample, seed)
+    if by not in (None, "intent", "topic"):
+        raise IntentoryError(f"--by takes intent or topic, not `{by}`.")
     options = options if where is None else replace(options, where=where)
     refuse_overwrite(store.path, [*log_sources, *known_sources])
     with workers_at(scheduler) as workers, store.new_version() as run:
@@ -76,6 +82,7 @@ def discover(
             before.settings.encoder,
             kept,
             before.settings.seed if seed is None else seed,
+            by or before.settings.by,
             finer,
             clusters,
         )
@@ -83,7 +90,7 @@ def discover(
         examples = without_known(drop_known, before.known) if drop_known else before.known
         examples = add_known(known_sources, log_sources, options, examples)
         ledger = Ledger.carried_over(before.folder, run)
-        earlier = (state or before).queries.select(_CARRIED)
+        earlier = (state or before).queries.select(*_CARRIED, arrived=before.queries["arrived"])
         queries = add_logs(log_sources, reading, source, ledger, earlier, workers)
 
         lexicon = before.lexicon
@@ -92,6 +99,7 @@ def discover(
             lexicon = replace(lexicon, entities=gazetteer)
         if tags is not None:
             lexicon = replace(lexicon, tags=Tags.load(Path(tags)))
+        lexicon = _with_requests(lexicon, settings, queries["text"])
         vectors = None
         if method_named(settings.method).uses_vectors:
             keys = queries["key"].gather_every(len(queries) // SAMPLE + 1)
@@ -108,7 +116,7 @@ def discover(
             Task(
                 queries=queries,
                 clicks=clicks_of(ledger, queries),
-                known=examples,
+                known=state.standing_examples(examples) if state else examples,
                 earlier=staying,
                 lexicon=lexicon,
                 method=settings.method,
@@ -118,7 +126,11 @@ def discover(
                 total=settings.clusters,
                 granularity=settings.granularity,
                 seed=settings.seed,
+                by=settings.by or (None if queries["previous"].count() else before.about.by),
                 workers=workers,
+                **{"kinds": corrected_kinds(state), "labelled": labelled_queries(state)}
+                if state
+                else {},
             )
         )
         if lexicon.entities is None:
@@ -126,10 +138,20 @@ def discover(
         vector = pl.col("prepared").replace_strict(
             vectors.rows if vectors else {}, default=None, return_dtype=pl.Int32
         )
-        queries = found.queries.with_columns(vector=vector).select(QUERIES.names()).cast(QUERIES)
+        runs = [*before.about.runs, run.name]
+        queries = found.queries.with_columns(
+            pl.col("arrived").fill_null(len(runs) - 1), vector=vector
+        )
+        about = About(
+            settings,
+            state.position if state else 0,
+            runs,
+            getattr(found, "by", None),
+            "covered_by" in queries,
+        )
         tables = {"queries": queries, "clusters": found.clusters, "clicks": found.clicks}
         write_snapshot(
-            run, settings, state.position if state else 0, lexicon, known=examples, **tables
+            run, about, lexicon, getattr(found, "projection", None), known=examples, **tables
         )
         if vectors:
             vectors.save(run)
@@ -147,6 +169,15 @@ def _check(method: str | None, clusters: int | None, sample: int | None, seed: i
         raise IntentoryError(f"--sample must be at least 100, not {sample}.")
     if seed is not None and seed < 0:
         raise IntentoryError(f"--seed takes a number from 0 up, not {seed}.")
+
+
+def _with_requests(lexicon: Lexicon, settings: Settings, texts: pl.Series) -> Lexicon:
+    """With the footers that the logs repeat, old and new. A paper's method reads whole texts."""
+    if method_named(settings.method).as_published:
+        return replace(lexicon, requests=None)
+    learnt = Requests.learn(texts.gather_every(len(texts) // SAMPLE + 1).to_list())
+    earlier = lexicon.requests.repeats if lexicon.requests else []
+    return replace(lexicon, requests=Requests(sorted({*earlier, *learnt.repeats})))
 
 
 def _vectors(

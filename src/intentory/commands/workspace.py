@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,9 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.progress import log
 from intentory.reports.coverage import coverage
-from intentory.review import operations, table
+from intentory.review import intents, operations
+from intentory.review.answers import answer, set_kind
+from intentory.review.table import read_decisions
 from intentory.storage import Store
 from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
 from intentory.workspace.snapshot import Snapshot
@@ -62,7 +65,7 @@ class Workspace:
 
     @property
     def queries(self) -> pl.DataFrame:
-        """key, text, count, added, cluster, score, fitted, covered_by, intent and origin."""
+        """One row for each query: its count, cluster, score, kind, topic, covered_by and intent."""
         return self.state.queries
 
     @property
@@ -74,6 +77,20 @@ class Workspace:
     def intents(self) -> list[str]:
         """The known intents and those that people named."""
         return self.state.intents
+
+    @property
+    def examples(self) -> pl.DataFrame:
+        """text, label and origin: what `train` would learn from."""
+        from intentory.review.examples import examples_of
+
+        return examples_of(self.state)
+
+    @property
+    def intent_table(self) -> pl.DataFrame:
+        """intent, known, left_out, clusters, rivals, examples, traffic and queries, by traffic."""
+        from intentory.review.intent_table import intent_table
+
+        return intent_table(self.state, self.examples)
 
     @property
     def coverage(self) -> pl.DataFrame:
@@ -110,13 +127,41 @@ class Workspace:
         self.do(lambda state: operations.name(state, verdicts))
 
     def apply(self, decisions: Source, options: ReadOptions | None = None) -> int:
-        """Decide from a table of cluster and intent. Returns how many clusters changed."""
-        rows = table.read_rows(decisions, options or ReadOptions())
-        action = self.do(lambda s: operations.name(s, table.verdicts_in(rows, s, decisions)))
-        changes = [edit for edit in action.edits if edit.topic == Topic.INTENT] if action else []
-        for edit in (edit for edit in changes if edit.old is not None):  # the table may be stale
-            log.warning(f"Cluster {edit.subject} was “{edit.old}” and is now “{edit.new}”.")
-        return len(changes)
+        """Decide from a table of cluster and intent, or answer from one of text and intent.
+        Returns how many clusters or texts changed."""
+        action = self.do(read_decisions(decisions, options or ReadOptions()).action)
+        edits = action.edits if action else []
+        for edit in (edit for edit in edits if edit.topic == Topic.INTENT):
+            if edit.old not in (None, edit.new):
+                log.warning(f"Cluster {edit.subject} was “{edit.old}” and is now “{edit.new}”.")
+        if outside := sum(edit.topic == Topic.TEXT for edit in edits):
+            log.warning(f"No log has {outside:,} of the texts. They are kept as examples.")
+        return sum(edit.topic in (Topic.INTENT, Topic.ANSWER) for edit in edits)
+
+    def answer(self, answers: Mapping[str, str | None]) -> None:
+        """Give texts their intent, in one step: a name, new or not, `none`, or None to skip."""
+        self.do(lambda state: answer(state, answers))
+
+    def set_kind(self, queries: str | Sequence[str] | int, kind: str) -> None:
+        """Correct the kind of queries, or of a cluster: request, small_talk, answer or junk."""
+        given = queries if isinstance(queries, Integral | int) else _listed(queries)
+        self.do(lambda state: set_kind(state, given, kind))
+
+    def rename_intent(self, old: str, new: str) -> None:
+        """Rename an intent everywhere: in clusters, answers and known examples."""
+        self.do(lambda state: intents.rename_intent(state, old, new))
+
+    def merge_intents(self, *merged: str, into: str) -> None:
+        """Make intents part of `into`."""
+        self.do(lambda state: intents.merge_intents(state, merged, into))
+
+    def delete_intent(self, intent: str) -> None:
+        """Its clusters and answers become undecided, and its known examples are not used."""
+        self.do(lambda state: intents.delete_intent(state, intent))
+
+    def remove_example(self, texts: str | Sequence[str]) -> None:
+        """Keep known examples or queries out of training."""
+        self.do(lambda state: intents.remove_examples(state, _listed(texts)))
 
     def merge(self, *clusters: int, into: int) -> None:
         """Make clusters part of `into`, which keeps its intent or else takes theirs."""
@@ -132,7 +177,7 @@ class Workspace:
 
     def move(self, queries: str | Sequence[str], to: int | str) -> None:
         """Put queries into a cluster or an intent, as confirmed examples of it."""
-        texts = [queries] if isinstance(queries, str) else list(queries)
+        texts = _listed(queries)
         self.do(lambda state: operations.move(state, texts, to, self.decisions.new_cluster_ids))
 
     def leave_out(self, *subjects: int | str) -> None:
@@ -160,3 +205,7 @@ class Workspace:
 
             refresh_report(self.state)
         return action
+
+
+def _listed(texts: str | Sequence[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)

@@ -11,13 +11,20 @@ from intentory.workers import Workers
 
 # Taken out of its cluster by a regrouping, so barred from the clusters that stay.
 RELEASED = pl.col("previous").is_not_null() & pl.col("cluster").is_null()
+TURNS = pl.Schema(
+    {"row": pl.UInt32(), "conversation": pl.UInt64(), "position": pl.UInt32(), "prompt": pl.UInt8()}
+)
+
+
+def _texts(*columns: str) -> pl.DataFrame:
+    return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
 
 
 @dataclass(frozen=True)
 class Task:
     """A query is known by its `row`, and a cluster by its lasting id."""
 
-    # row, key, text and count; and from earlier runs cluster, score, previous and fitted
+    # row, key, text and count; from earlier runs, cluster, score, previous, fitted, kind and topic
     queries: pl.DataFrame
     clicks: pl.DataFrame  # row, site, clicks
     known: pl.DataFrame  # text, label
@@ -30,4 +37,12 @@ class Task:
     total: int | None = None  # the clusters asked for, known intents and earlier clusters included
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
+    by: str | None = None  # "intent" or "topic"; None lets the method see which suits the log
+    # row, conversation, position (among the user's turns, from 0) and prompt (what the agent had
+    # asked for, as a code), for each turn of the logs that have conversations
+    turns: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=TURNS))
+    # key and kind, as people corrected them
+    kinds: pl.DataFrame = field(default_factory=lambda: _texts("key", "kind"))
+    # text and label: people's answers, and the surest queries of the clusters that they named
+    labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
     workers: Workers = field(default_factory=Workers)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from intentory.errors import IntentoryError
 from intentory.labels import NONE, SEPARATOR
 from intentory.text.key import query_key
+from intentory.workspace.decisions import SKIP
 
 MAX_CHARACTERS = 100
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#ERROR!"}
@@ -40,6 +41,8 @@ def _fault(name: str) -> str | None:
         return "it holds a line break or a control character"
     if len(name) > MAX_CHARACTERS:
         return f"it is longer than {MAX_CHARACTERS} characters"
+    if name == SKIP:
+        return "it stands for a skipped question"
     if name in _SPREADSHEET_ERRORS:
         return "it is a spreadsheet's error value"
     return None

@@ -12,35 +12,50 @@ from intentory.labels import NONE
 from intentory.progress import counted
 from intentory.review.names import Names
 from intentory.text.key import query_key
-from intentory.workspace.decisions import DISCARD, Action, Edit, Move, Topic, standing
+from intentory.workspace.decisions import DISCARD, Action, Edit, Move, Topic, latest, standing
 from intentory.workspace.state import State
 
 NewIds = Callable[[int], list[int]]
 
 
-def name(state: State, verdicts: Mapping[int, str | None]) -> Action | None:
-    """None takes a cluster's decision back."""
-    names, edits = names_beside(state, verdicts), []
+def name(
+    state: State, verdicts: Mapping[int, str | None], seen_in: Mapping[int, int] | None = None
+) -> Action | None:
+    """None takes a cluster's decision back. The same name again accepts its later queries.
+
+    `seen_in` has the number of the run that the person saw a cluster in, if not this one.
+    """
+    names, edits, others = names_beside(state, verdicts), [], []
+    reviewed = latest(state.actions, Topic.REVIEWED)
     for cluster, intent in verdicts.items():
         cluster = state.described(cluster)["cluster"]  # a plain int, whatever was given
         intent = None if intent is None else names.checked(intent)
-        if intent != state.verdicts.get(cluster):
-            edits.append(Edit(Topic.INTENT, cluster, state.verdicts.get(cluster), intent))
+        run, old = (seen_in or {}).get(cluster, state.run_number), state.verdicts.get(cluster)
+        if intent != old or (run > reviewed.get(cluster, 0) and state.unreviewed(cluster)):
+            edits.append(Edit(Topic.INTENT, cluster, old, intent))
+            others.append(Edit(Topic.REVIEWED, cluster, reviewed.get(cluster), run))
+            # A new name for an intent that is left out must not count it in again.
+            renamed = intent is not None and intent not in [*state.intents, NONE, DISCARD]
+            if intent and renamed and state.label(cluster) in state.left_out - {NONE, DISCARD}:
+                others.append(Edit(Topic.LEFT_OUT, intent, intent in state.left_out, True))
     if len(edits) != 1:
-        return Action("name", f"Decided {len(edits):,} clusters", edits) if edits else None
+        summary = f"Decided {len(edits):,} clusters"
+        return Action("name", summary, [*edits, *others]) if edits else None
     phrases = {
         None: "Took back the decision on cluster {}",
         DISCARD: "Discarded cluster {}",
         NONE: "Marked cluster {} out of scope",
     }
     phrase = phrases.get(edits[0].new, "Named cluster {} “{}”")
-    return Action("name", phrase.format(edits[0].subject, edits[0].new), edits)
+    if edits[0].old == edits[0].new:
+        phrase = "Accepted the later queries of cluster {}"
+    return Action("name", phrase.format(edits[0].subject, edits[0].new), [*edits, *others])
 
 
 def names_beside(state: State, renamed: Iterable[int]) -> Names:
     """The names in use, but for those that only the `renamed` clusters have."""
     others = {state.verdicts.get(c) for c in state.descriptions.keys() - set(renamed)}
-    return Names(state.known_intents | {name for name in others if name})
+    return Names(state.known_intents | {*filter(None, others), *state.answers["intent"]})
 
 
 def merge(state: State, clusters: Sequence[int], into: int) -> Action:
@@ -60,9 +75,15 @@ def merge(state: State, clusters: Sequence[int], into: int) -> Action:
     inherited = {state.label(cluster) for cluster in ids} - {None, DISCARD}
     if not state.label(into) and len(inherited) > 1:
         raise IntentoryError(f"The clusters have different intents. Name cluster {into} first.")
+    if state.label(into) in (DISCARD, NONE) and (lost := sorted(filter(None, inherited - {NONE}))):
+        raise IntentoryError(
+            f"Cluster {into} is {_called(into, state.label(into))}, so the queries of “{lost[0]}” "
+            "would be too. Merge it the other way, or take one of the decisions back first."
+        )
     intent = state.label(into) or next(iter(inherited), None)
     if intent != state.verdicts.get(into):
         edits.append(Edit(Topic.INTENT, into, None, intent))
+        edits.append(Edit(Topic.REVIEWED, into, None, state.run_number))
     merged = f"cluster {ids[0]}" if len(ids) == 1 else f"{len(ids)} clusters"
     moves = [Move(cluster, into, state.assignments.keys(cluster)) for cluster in ids]
     return Action("merge", f"Merged {merged} into {_called(into, intent)}", edits, moves)
@@ -70,14 +91,9 @@ def merge(state: State, clusters: Sequence[int], into: int) -> Action:
 
 def move(state: State, queries: Sequence[str], to: int | str, new_ids: NewIds) -> Action:
     """`to` is a cluster, or an intent, which gets a cluster if it has none."""
-    keys = pl.Series([query_key(query) for query in queries], dtype=pl.String)
-    rows = state.snapshot.queries["key"].is_in(keys.implode()).arg_true().to_numpy()
-    chosen = state.queries_at(rows)
-    if missing := set(keys) - set(chosen["key"]):
-        raise IntentoryError(f"There is no query {min(missing)!r}. Nothing was changed.")
-    if chosen.is_empty():
-        raise IntentoryError("Choose at least one query to move.")
-    edits = []
+    chosen = found(state, queries)
+    answered = (key for key in chosen["key"] if key in state.answered)
+    edits = [Edit(Topic.ANSWER, key, state.answered[key], None) for key in answered]
     if isinstance(to, str):
         intent: str | None = Names(state.intents).checked(to)
         homes = (c for c in state.clusters["cluster"] if state.label(c) == intent)
@@ -102,6 +118,18 @@ def move(state: State, queries: Sequence[str], to: int | str, new_ids: NewIds) -
     stay = all(move.source == target for move in moves)
     summary = f"Confirmed {what} in" if stay else f"Moved {what} to"
     return Action("move", f"{summary} {_called(target, intent)}", edits, moves)
+
+
+def found(state: State, queries: Sequence[str]) -> pl.DataFrame:
+    """Their rows of `state.queries`, or an error if one has none."""
+    keys = pl.Series([query_key(query) for query in queries], dtype=pl.String)
+    rows = state.snapshot.queries["key"].is_in(keys.implode()).arg_true().to_numpy()
+    chosen = state.queries_at(rows)
+    if missing := set(keys) - set(chosen["key"]):
+        raise IntentoryError(f"There is no query {min(missing)!r}. Nothing was changed.")
+    if chosen.is_empty():
+        raise IntentoryError("Choose at least one query.")
+    return chosen
 
 
 def leave_out(state: State, subjects: Sequence[int | str], out: bool) -> Action | None:
@@ -150,14 +178,14 @@ def undo(state: State, expected: int | None = None) -> Action:
 def stamped(state: State, action: Action) -> Action:
     """The action as it is stored: with its run, and the clusters as the person saw them."""
     touched = sorted(action.clusters & state.descriptions.keys())
-    seen = [Edit(Topic.SEEN, cluster, {}, state.descriptions[cluster]) for cluster in touched]
+    seen = [Edit(Topic.SEEN, cluster, {}, state.recorded[cluster]) for cluster in touched]
     return replace(action, edits=[*seen, *action.edits], run=state.run)
 
 
 def created(state: State, cluster: int, parent: int, **columns: Any) -> Edit:
     """A new cluster, which lies where its parent does."""
     own = {"cluster": cluster, "covered_by": None, "suggested_name": f"cluster_{cluster}"}
-    lists = {"top_terms": [], "top_sites": [], "nearest": [parent]}
+    lists = {"title": None, "top_terms": [], "top_sites": [], "nearest": [parent]}
     return Edit(Topic.SEEN, cluster, None, state.described(parent) | own | lists | columns)
 
 

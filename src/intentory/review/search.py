@@ -16,6 +16,8 @@ from intentory.workspace.snapshot import OWN_ENCODER, Snapshot
 from intentory.workspace.state import State
 from intentory.workspace.vectors import stored_vectors
 
+_APOSTROPHES = "'’‘ʼ`"
+
 
 def search(
     state: State, text: str, by: str, limit: int, encoder: Encoder | None = None
@@ -84,7 +86,7 @@ def _with_words(keys: pl.Series, words: list[str]) -> Ints:
     rows = np.arange(len(keys))
     for word in sorted(set(words), key=len, reverse=True):
         start = r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else ""
-        forms = map(either_script, word)
+        forms = (_APOSTROPHES if c in _APOSTROPHES else either_script(c) for c in word)
         pattern = "".join(f"[{each}]" if each[1:] else pl.escape_regex(each) for each in forms)
         found = keys.str.contains(start + pattern)
         keys, rows = keys.filter(found), rows[found.to_numpy()]

@@ -1,6 +1,9 @@
-"""Reading a decisions table: cluster and intent, as in an edited `clusters` export."""
+"""Reading a table of decisions: cluster and intent, or text and intent."""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import polars as pl
 
@@ -9,49 +12,147 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import find_column, read_table
 from intentory.formats.tables.table import LINE
-from intentory.review.operations import names_beside
+from intentory.review import answers, operations
+from intentory.review.names import Names
+from intentory.text.key import query_key
+from intentory.workspace.decisions import Action, Topic, latest
 from intentory.workspace.state import State
 
-Row = tuple[int, str, str]  # line, cluster, intent
+STAMP = "exported_from"  # the column of a clusters export that holds `State.version`
 _ID = re.compile(r"(\d{1,3}(?:,\d{3})+|\d{1,18})(?:[.,]0+)?")  # as spreadsheets write integers
 _SHOWN = 5  # bad rows in a message
 
 
-def read_rows(source: Source, options: ReadOptions) -> list[Row]:
-    """The rows that have an intent."""
-    table = read_table(source, options, names=["cluster", "intent"], line=LINE)
-    if all(find_column(table, [name], None, source) for name in ("text", "score", "covered_by")):
-        raise IntentoryError(
-            f"{source_name(source)} has a row for each query, and a decisions table has one for "
-            "each cluster. Start from `intentory export --format clusters`."
-        )
-    cluster = find_column(table, [], "cluster", source)
-    intent = find_column(table, [], options.label_column or "intent", source)
-    cells = pl.col(str(cluster), str(intent)).cast(pl.String).str.strip_chars().fill_null("")
-    return [row for row in table.select(LINE, cells).collect().iter_rows() if row[2]]
+class Row(NamedTuple):
+    line: int
+    subject: str  # a cluster's number, or a text
+    intent: str
+    stamp: str
+    suggested_name: str
 
 
-def verdicts_in(rows: list[Row], state: State, source: Source) -> dict[int, str | None]:
-    """Every row's decision, or an error that names the bad rows."""
-    ids = [int(m[1].replace(",", "")) if (m := _ID.fullmatch(row[1])) else -1 for row in rows]
-    names = names_beside(state, ids)
-    verdicts: dict[int, str | None] = {}
-    faults = []
-    for cluster, (line, cell, intent) in zip(ids, rows, strict=True):
-        try:
-            if cluster < 0:
-                shown = repr(cell[:40]) if cell else "a blank"
+@dataclass(frozen=True)
+class DecisionsTable:
+    name: str
+    of_texts: bool
+    rows: list[Row]
+
+    def action(self, state: State) -> Action | None:
+        """What the rows that have an intent amount to, or an error that names the bad ones."""
+        return self._answers(state) if self.of_texts else self._verdicts(state)
+
+    def _answers(self, state: State) -> Action | None:
+        names, by_key, texts = Names(state.intents), dict[str, str](), {}
+
+        def take(row: Row) -> None:
+            if not (key := query_key(row.subject)):
+                raise IntentoryError("there is an intent but no text.")
+            label = answers.checked_label(names, row.intent)
+            if by_key.setdefault(key, label) != label:
+                raise IntentoryError(f"the text is {label!r} here and {by_key[key]!r} above.")
+            texts[row.subject] = label
+
+        self._each(take)
+        return answers.answer(state, texts)
+
+    def _verdicts(self, state: State) -> Action | None:
+        exports = {stamp: self._export(state, stamp) for stamp in {row.stamp for row in self.rows}}
+        self._check_names(state)
+        names = operations.names_beside(state, [_id(row) for row in self.rows if row.intent])
+        verdicts, seen_in = dict[int, str | None](), {}
+
+        def take(row: Row) -> None:
+            if (cluster := _id(row)) < 0:
+                shown = repr(row.subject[:40]) if row.subject else "a blank"
                 raise IntentoryError(f"{shown} is not a cluster's number.")
+            run, exported = exports[row.stamp]
+            if row.stamp and row.intent == exported.get(cluster):  # the person left it as it was
+                return
             if cluster not in state.descriptions:
                 raise IntentoryError(f"there is no cluster {cluster}.")
-            if verdicts.setdefault(cluster, name := names.checked(intent)) != name:
+            if verdicts.setdefault(cluster, name := names.checked(row.intent)) != name:
                 raise IntentoryError(
                     f"cluster {cluster} is {name!r} here and {verdicts[cluster]!r} above."
                 )
-        except IntentoryError as fault:
-            faults.append(f"Line {line}: {fault}")
-    if faults:
-        more = [f"And {len(faults) - _SHOWN:,} more."] if len(faults) > _SHOWN else []
-        said = " ".join([*faults[:_SHOWN], *more])
-        raise IntentoryError(f"Nothing in {source_name(source)} was applied. {said}")
-    return verdicts
+            if (now := state.verdicts.get(cluster)) not in (exported.get(cluster), name):
+                raise IntentoryError(
+                    f"cluster {cluster} is {name!r} here, but has become "
+                    f"{repr(now) if now else 'undecided'} since the table was exported. Clear "
+                    "that cell, or export the table again."
+                )
+            seen_in[cluster] = run
+
+        self._each(take)
+        return operations.name(state, verdicts, seen_in)
+
+    def _export(self, state: State, stamp: str) -> tuple[int, dict[int, str]]:
+        """The run's number and the decisions when a row was exported: now, if it does not say."""
+        if not stamp:
+            return state.run_number, state.verdicts
+        run, _, position = stamp.rpartition(".")
+        runs = state.snapshot.about.runs
+        if run not in runs or not position.isdecimal() or int(position) > state.position:
+            raise self._foreign(f"Its column `{STAMP}` says {stamp[:40]!r}.")
+        earlier = [action for action in state.actions if action.id <= int(position)]
+        return runs.index(run), latest(earlier, Topic.INTENT)
+
+    def _check_names(self, state: State) -> None:
+        """An export that has lost its stamp still shows whose clusters it describes."""
+        differ = [
+            row.suggested_name != state.descriptions[_id(row)]["suggested_name"]
+            for row in self.rows
+            if row.suggested_name and not row.stamp and _id(row) in state.descriptions
+        ]
+        if 2 * sum(differ) > len(differ):
+            raise self._foreign("Most of its suggested names are not those of these clusters.")
+
+    def _foreign(self, evidence: str) -> IntentoryError:
+        return IntentoryError(
+            f"{self.name} was exported from another workspace, or before this one was rebuilt, so "
+            f"its numbers mean other clusters. {evidence} Nothing was applied. Export the "
+            "clusters again."
+        )
+
+    def _each(self, take: Callable[[Row], None]) -> None:
+        faults = []
+        for row in (row for row in self.rows if row.intent):
+            try:
+                take(row)
+            except IntentoryError as fault:
+                faults.append(f"Line {row.line}: {fault}")
+        if faults:
+            more = [f"And {len(faults) - _SHOWN:,} more."] if len(faults) > _SHOWN else []
+            said = " ".join([*faults[:_SHOWN], *more])
+            raise IntentoryError(f"Nothing in {self.name} was applied. {said}")
+
+
+def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
+    table = read_table(source, options, names=["cluster", "intent", "text"], line=LINE)
+
+    def column(name: str) -> str | None:
+        return find_column(table, [name], None, source)
+
+    if all(map(column, ("text", "score", "covered_by"))):
+        raise IntentoryError(
+            f"{source_name(source)} has a row for each query, with what was inferred for it. Start "
+            "from `intentory export --format clusters` or `questions`, or keep only the columns "
+            "text and intent."
+        )
+    of_texts = bool(options.text_column or (column("text") and not column("cluster")))
+    subject = (options.text_column or "text") if of_texts else "cluster"
+    columns = [
+        find_column(table, [], subject, source),
+        find_column(table, [], options.label_column or "intent", source),
+        column(STAMP),
+        column("suggested_name"),
+    ]
+    cells = (
+        (pl.col(name) if name else pl.lit("")).cast(pl.String).str.strip_chars().alias(str(place))
+        for place, name in enumerate(columns)
+    )
+    rows = table.select(LINE, *cells).fill_null("").collect().iter_rows()
+    return DecisionsTable(source_name(source), of_texts, [Row(*row) for row in rows])
+
+
+def _id(row: Row) -> int:
+    return int(found[1].replace(",", "")) if (found := _ID.fullmatch(row.subject)) else -1

@@ -24,9 +24,9 @@ class Assignments:
         stays = pl.col("previous").is_in(list(kept))
         cluster = pl.when(stays).then("previous").otherwise("cluster")
         # A query that left the logs and came back was placed by the run, not by the person.
-        if homes := _homes([action for action in actions if action.id <= snapshot.decided]):
+        if homes := _homes([action for action in actions if action.id <= snapshot.about.decided]):
             cluster = pl.col("key").replace_strict(homes, default=cluster, return_dtype=pl.Int64)
-        later = [action for action in actions if action.id > snapshot.decided]
+        later = [action for action in actions if action.id > snapshot.about.decided]
         start = snapshot.queries.select(cluster).to_series().cast(pl.Int32).to_numpy()
         return cls(snapshot, start, _sizes(snapshot.queries, start)).after(later)
 

@@ -17,21 +17,22 @@ import polars as pl
 from intentory.errors import IntentoryError
 
 DISCARD = "-"
+SKIP = "?"
 
 _VERSION = 1
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS actions (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    kind TEXT NOT NULL,     -- name, merge, split, move, coverage or undo
+    kind TEXT NOT NULL,     -- name, merge, split, move, answer, kind, intent, coverage or undo
     summary TEXT NOT NULL,
     undoes INTEGER UNIQUE REFERENCES actions,
     run TEXT NOT NULL,      -- the run of `discover` that the person was looking at
     at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP);
 CREATE TABLE IF NOT EXISTS edits (
     action INTEGER NOT NULL REFERENCES actions,
-    topic TEXT NOT NULL,    -- intent, left_out, description or seen
-    subject NOT NULL,       -- a cluster's id; for left_out, that or an intent's name
+    topic TEXT NOT NULL,    -- a Topic
+    subject NOT NULL,       -- a cluster's id, an intent's name or a query's key
     old TEXT NOT NULL,      -- JSON
     new TEXT NOT NULL);     -- JSON
 CREATE TABLE IF NOT EXISTS moves (
@@ -52,6 +53,12 @@ class Topic(StrEnum):
     LEFT_OUT = "left_out"  # of coverage
     DESCRIPTION = "description"  # columns that hold until the next run describes the cluster
     SEEN = "seen"  # the whole description, should a run drop the cluster; old is null if it is new
+    REVIEWED = "reviewed"  # the number of the run whose queries the decision on a cluster was about
+    ANSWER = "answer"  # of a query: a name, `none`, DISCARD or SKIP
+    TEXT = "text"  # the spelling of an answered query that no log has
+    KIND = "kind"  # of a query, or of all in a cluster
+    REMOVED = "removed"  # of a query or a known example: it is not to be trained on
+    RENAMED = "renamed"  # of a known intent, by its name in the files: its name now, or DISCARD
 
 
 @dataclass(frozen=True)
@@ -102,8 +109,12 @@ def latest(actions: Sequence[Action], topic: Topic) -> dict[Any, Any]:
 def settled(actions: Sequence[Action]) -> set[int]:
     """The clusters that a person has worked on, which no run may regroup."""
     reshaped = (action.clusters for action in standing(actions) if action.moves)
-    left_out = (subject for subject in latest(actions, Topic.LEFT_OUT) if isinstance(subject, int))
-    return set(latest(actions, Topic.INTENT)).union(left_out, *reshaped)
+    marked = [
+        *latest(actions, Topic.INTENT),
+        *latest(actions, Topic.LEFT_OUT),
+        *latest(actions, Topic.KIND),
+    ]
+    return {subject for subject in marked if isinstance(subject, int)}.union(*reshaped)
 
 
 class Decisions:

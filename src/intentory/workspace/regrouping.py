@@ -8,6 +8,7 @@ from intentory.discovery.rules import ENTITY, JUNK
 from intentory.discovery.sampling import choose_sample
 from intentory.progress import log
 from intentory.text.lexicon import Lexicon
+from intentory.workspace.schema import CLUSTERS
 from intentory.workspace.snapshot import Settings
 from intentory.workspace.state import State
 
@@ -28,13 +29,14 @@ def staying_clusters(
     """
     before, total = state.snapshot.settings, settings.clusters
     fresh = queries["cluster"].null_count()
-    clusters = state.clusters.select(state.snapshot.clusters.columns)
+    clusters = pl.DataFrame(list(state.recorded.values()), CLUSTERS)
     stays = pl.col("cluster").is_in(list(state.settled))
     # The same --clusters as last week is no new wish, even if a person has merged some since.
     recount = total is not None and (
         total < len(clusters) or (total > len(clusters) and total != before.clusters)
     )
     same = _how_fitted(before) == _how_fitted(settings)
+    same &= settings.by in (before.by, state.snapshot.about.by)
     if regroup or recount or not same or _reads_anew(state.snapshot.lexicon, lexicon, fresh > 0):
         log.info("Regrouping the clusters that nobody has decided on.")
         return clusters.filter(stays), total

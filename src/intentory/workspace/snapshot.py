@@ -8,42 +8,43 @@ from typing import Any
 
 import polars as pl
 
+from intentory.arrays import Floats
 from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
 from intentory.traffic.ledger import Ledger
+from intentory.workspace.migrations import migrated_run, migrated_table
+from intentory.workspace.schema import TABLES
 
-QUERIES = pl.Schema(
-    {
-        "key": pl.String(),
-        "text": pl.String(),  # as first spelled
-        "count": pl.Int64(),
-        "added": pl.Int64(),  # the part of `count` that the latest logs brought
-        "cluster": pl.Int64(),
-        "score": pl.Float32(),
-        "previous": pl.Int64(),  # the cluster that this run took the query out of, if any
-        "fitted": pl.Boolean(),  # by some run, rather than assigned by the cheap route
-        "vector": pl.Int32(),  # its row in vectors.npy, if this run used one
-    }
-)
-KNOWN = pl.Schema({"source": pl.String(), "text": pl.String(), "label": pl.String()})
+OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
 
 
 @dataclass(frozen=True)
 class Settings:
     """What a workspace keeps until it is told otherwise."""
 
-    SCHEMA = schema("method", "encoder", "where", "seed", "clusters", granularity="grain")
+    SCHEMA = schema("method", "encoder", "where", "seed", "by", "clusters", granularity="grain")
 
     method: str = "joint"
     encoder: str | None = None  # a name or a folder, or OWN_ENCODER
     where: dict[str, str] = field(default_factory=dict)
     seed: int = 0
+    by: str | None = None  # "intent" or "topic", if the user chose
     # What this run was asked for, which is not carried over.
     granularity: int = 0  # steps finer (+) or coarser (-)
     clusters: int | None = None  # the total
 
 
-OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
+@dataclass(frozen=True)
+class About:
+    """`run.json`."""
+
+    SCHEMA = schema("settings", "decided", "runs", "by", "covers_queries")
+
+    settings: Settings = field(default_factory=Settings)
+    decided: int = 0  # the latest action of the decisions that this run started from
+    runs: list[str] = field(default_factory=list)  # the names of the workspace's runs, to this one
+    by: str | None = None  # what the queries were clustered by, chosen or found
+    covers_queries: bool = True  # if not, a query's `covered_by` is its cluster's
 
 
 class Snapshot:
@@ -58,37 +59,42 @@ class Snapshot:
         return self.folder.parent
 
     @cached_property
-    def settings(self) -> Settings:
+    def about(self) -> About:
         if self.folder is None:
-            return Settings()
-        stored = self._about["settings"]
-        return Settings(**{field: stored[name] for field, name in Settings.SCHEMA.items()})
+            return About()
+        stored = migrated_run(json.loads((self.folder / "run.json").read_bytes()), self.folder.name)
+        stored["settings"] = Settings(**_fields(Settings, stored["settings"]))
+        return About(**_fields(About, stored))
 
     @property
-    def decided(self) -> int:
-        """The latest action of the decisions that this run started from."""
-        return int(self._about["decided"]) if self.folder else 0
+    def settings(self) -> Settings:
+        return self.about.settings
 
     @cached_property
     def queries(self) -> pl.DataFrame:
-        """QUERIES, in order of first appearance."""
-        return self._table("queries", QUERIES)
+        """In order of first appearance."""
+        return self._table("queries")
 
     @cached_property
     def clusters(self) -> pl.DataFrame:
-        """cluster, covered_by, and the columns of `discovery.describe.summary.DESCRIPTION`."""
-        columns = {"cluster": pl.Int64(), "covered_by": pl.String(), "suggested_name": pl.String()}
-        return self._table("clusters", pl.Schema(columns))
+        return self._table("clusters")
 
     @cached_property
     def known(self) -> pl.DataFrame:
-        return self._table("known", KNOWN)
+        """As the files gave them. `State.known` has people's changes."""
+        return self._table("known")
 
     @cached_property
     def clicks(self) -> pl.DataFrame:
-        """key, site and clicks of the queries that this run fitted."""
-        columns = {"key": pl.String(), "site": pl.String(), "clicks": pl.Int64()}
-        return self._table("clicks", pl.Schema(columns))
+        """Of the queries that this run fitted."""
+        return self._table("clicks")
+
+    @cached_property
+    def projection(self) -> Floats | None:
+        """From sentence vectors to where intents part, if the run clustered by intent. Shape
+        (dimensions + 1, fewer): the last row is added."""
+        file = self.folder and self.folder / "projection.parquet"
+        return pl.read_parquet(file, glob=False).to_numpy() if file and file.is_file() else None
 
     @property
     def traffic(self) -> pl.LazyFrame:
@@ -100,22 +106,32 @@ class Snapshot:
     def lexicon(self) -> Lexicon:
         return Lexicon() if self.folder is None else Lexicon.load(self.folder)
 
-    @cached_property
-    def _about(self) -> Any:
-        return self.folder and json.loads((self.folder / "run.json").read_bytes())
-
-    def _table(self, name: str, empty: pl.Schema) -> pl.DataFrame:
+    def _table(self, name: str) -> pl.DataFrame:
         if self.folder is None:
-            return pl.DataFrame(schema=empty)
-        return pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+            return pl.DataFrame(schema=TABLES[name])
+        stored = pl.read_parquet(self.folder / f"{name}.parquet", glob=False)
+        return migrated_table(stored, TABLES[name])
 
 
 def write_snapshot(
-    folder: Path, settings: Settings, decided: int, lexicon: Lexicon, **tables: pl.DataFrame
+    folder: Path,
+    about: About,
+    lexicon: Lexicon,
+    projection: Floats | None = None,
+    **tables: pl.DataFrame,
 ) -> None:
-    stored = {Settings.SCHEMA[field]: value for field, value in asdict(settings).items()}
-    about = {"settings": stored, "decided": decided}
-    (folder / "run.json").write_text(json.dumps(about), encoding="utf-8")
+    stored = _stored(about) | {"settings": _stored(about.settings)}
+    (folder / "run.json").write_text(json.dumps(stored), encoding="utf-8")
     lexicon.save(folder)
+    if projection is not None:
+        pl.DataFrame(projection, orient="row").write_parquet(folder / "projection.parquet")
     for name, table in tables.items():
-        table.write_parquet(folder / f"{name}.parquet")
+        migrated_table(table, TABLES[name]).write_parquet(folder / f"{name}.parquet")
+
+
+def _fields(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
+    return {name: stored[stored_name] for name, stored_name in kind.SCHEMA.items()}
+
+
+def _stored(part: Any) -> dict[str, Any]:
+    return {part.SCHEMA[name]: value for name, value in asdict(part).items()}

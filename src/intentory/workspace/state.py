@@ -10,9 +10,12 @@ import polars as pl
 
 from intentory.arrays import Ints
 from intentory.errors import IntentoryError
-from intentory.labels import NONE, Origin, intents_in
+from intentory.labels import NONE, SEPARATOR, Origin, intents_in, split_labels
+from intentory.text.key import query_key
 from intentory.workspace.assignments import Assignments
-from intentory.workspace.decisions import DISCARD, Action, Topic, latest, settled, standing
+from intentory.workspace.decisions import DISCARD, SKIP, Action, Topic, latest, settled, standing
+from intentory.workspace.migrations import migrated_description
+from intentory.workspace.schema import CLUSTERS
 from intentory.workspace.snapshot import Snapshot
 
 Description = dict[str, Any]  # a row of Snapshot.clusters
@@ -79,21 +82,79 @@ class State:
         """The clusters and intents that coverage does not count."""
         return set(latest(self.actions, Topic.LEFT_OUT))
 
+    @property
+    def run_number(self) -> int:
+        return len(self.snapshot.about.runs) - 1
+
+    @cached_property
+    def answered(self) -> dict[str, str]:
+        """By key, skips included, in the order of their first answers."""
+        return latest(self.actions, Topic.ANSWER)
+
+    @cached_property
+    def answers(self) -> pl.DataFrame:
+        """key and intent, in order; and the `text` of those that no log had."""
+        texts = latest(self.actions, Topic.TEXT)
+        rows = [(k, intent, texts.get(k)) for k, intent in self.answered.items() if intent != SKIP]
+        return pl.DataFrame(rows, dict.fromkeys(["key", "intent", "text"], pl.String), orient="row")
+
+    @cached_property
+    def skipped(self) -> set[str]:
+        return {key for key, intent in self.answered.items() if intent == SKIP}
+
+    @cached_property
+    def kinds(self) -> dict[int | str, str]:
+        """People's corrections, by a cluster's id or a query's key."""
+        return latest(self.actions, Topic.KIND)
+
+    @cached_property
+    def removed(self) -> set[str]:
+        """The keys of the texts that a person took out of the examples."""
+        return set(latest(self.actions, Topic.REMOVED))
+
+    @cached_property
+    def renamed(self) -> dict[str, str | None]:
+        """The known intents that a person renamed, merged or deleted (None)."""
+        renamed = latest(self.actions, Topic.RENAMED)
+        return {old: None if new == DISCARD else new for old, new in renamed.items()}
+
+    @cached_property
+    def known(self) -> pl.DataFrame:
+        """The known examples that stand, under their intents' present names."""
+        known = self.standing_examples(self.snapshot.known)
+        labels = {label: self._relabelled(label) for label in known["label"].unique()}
+        return known.with_columns(pl.col("label").replace(labels)) if self.renamed else known
+
+    def standing_examples(self, known: pl.DataFrame) -> pl.DataFrame:
+        """Without the removed examples, and those of deleted intents."""
+        deleted = [label for label in known["label"].unique() if not self._relabelled(label)]
+        known = known.filter(~pl.col("label").is_in(deleted))
+        if self.removed and len(known):
+            return known.filter([query_key(text) not in self.removed for text in known["text"]])
+        return known
+
+    def _relabelled(self, label: str | None) -> str | None:
+        if not (intents := split_labels(label or NONE)) or self.renamed.keys().isdisjoint(intents):
+            return label
+        names = (self.renamed.get(intent, intent) for intent in intents)
+        return SEPARATOR.join(dict.fromkeys(filter(None, names))) or None
+
     @cached_property
     def known_intents(self) -> set[str]:
-        return intents_in(self.snapshot.known["label"].drop_nulls())
+        return intents_in(self.known["label"].drop_nulls())
 
     @cached_property
     def intents(self) -> list[str]:
         """The known intents and those that people named."""
-        named = set(self.clusters["intent"].drop_nulls()) - {NONE, DISCARD}
-        return sorted(self.known_intents | named)
+        named = {*self.clusters["intent"].drop_nulls(), *intents_in(self.answered.values())}
+        return sorted(self.known_intents | named - {NONE, DISCARD, SKIP})
 
     @cached_property
-    def descriptions(self) -> dict[int, Description]:
-        """Of each cluster that has a query."""
+    def recorded(self) -> dict[int, Description]:
+        """Each cluster that has a query, with known intents under their names in the files."""
         described = {row["cluster"]: row for row in self.snapshot.clusters.to_dicts()}
-        rows = latest(self.actions, Topic.SEEN) | described
+        seen = latest(self.actions, Topic.SEEN)
+        rows = {cluster: migrated_description(row) for cluster, row in seen.items()} | described
         for action in (action for action in self.actions if action.run == self.run):
             for edit in (edit for edit in action.edits if edit.topic == Topic.DESCRIPTION):
                 rows[edit.subject] = rows[edit.subject] | edit.new
@@ -102,6 +163,18 @@ class State:
             cluster: row | {"nearest": [near for near in row["nearest"] or [] if near in alive]}
             for cluster, row in rows.items()
             if cluster in alive
+        }
+
+    @cached_property
+    def descriptions(self) -> dict[int, Description]:
+        """The same, as a person sees them."""
+        return {
+            cluster: row
+            | {
+                "covered_by": self._relabelled(row["covered_by"]),
+                "kind": self.kinds.get(cluster, row["kind"]),
+            }
+            for cluster, row in self.recorded.items()
         }
 
     def described(self, cluster: int) -> Description:
@@ -120,7 +193,7 @@ class State:
 
     @cached_property
     def clusters(self) -> pl.DataFrame:
-        described = pl.DataFrame(list(self.descriptions.values()), self.snapshot.clusters.schema)
+        described = pl.DataFrame(list(self.descriptions.values()), CLUSTERS)
         intent = pl.col("cluster").replace_strict(
             self.verdicts, default=None, return_dtype=pl.String
         )
@@ -148,22 +221,54 @@ class State:
         keys = (m.keys for a in standing(self.actions) if a.kind == "move" for m in a.moves)
         return pl.concat([pl.Series(dtype=pl.String), *keys])
 
+    @cached_property
+    def reviewed(self) -> pl.Series:
+        """For each of `queries`: whether a decision on its cluster was made with it there."""
+        runs = latest(self.actions, Topic.REVIEWED)
+        merged = (m.keys for a in standing(self.actions) if a.kind == "merge" for m in a.moves)
+        cluster = pl.lit(pl.Series(self.assignments.cluster, dtype=pl.Int64))
+        return self.snapshot.queries.select(
+            reviewed=(pl.col("arrived") <= cluster.replace_strict(runs, default=0))
+            | pl.col("key").is_in(pl.concat([self.confirmed, *merged]).implode())
+        ).to_series()
+
+    def unreviewed(self, cluster: int) -> int:
+        """How many queries have joined a decided cluster since, and so are not examples."""
+        if cluster not in self.verdicts or not self.run_number:
+            return 0
+        return int((~self.reviewed.gather(self.assignments.rows(cluster))).sum())
+
     def _labelled(self, queries: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
-        confirmed = pl.col("key").is_in(self.confirmed.implode())
-        decisions = self.clusters.select("cluster", "covered_by", "intent")
+        def by(column: str, values: dict[Any, Any]) -> pl.Expr:
+            if not values:
+                return pl.lit(None, pl.String)
+            return pl.col(column).replace_strict(values, default=None, return_dtype=pl.String)
+
+        covering = {each: row["covered_by"] for each, row in self.descriptions.items()}
+        covered_by = pl.col("covered_by").replace(self.renamed)
+        if not self.snapshot.about.covers_queries:
+            covered_by = by("cluster", covering)
+        answer = by("key", dict(self.answers.select("key", "intent").iter_rows()))
+        verdict, moved = by("cluster", self.verdicts), pl.col("key").is_in(self.confirmed.implode())
         return (
-            queries.drop("previous", "vector")
+            queries.drop("arrived", "previous", "vector")
             .with_columns(cluster=pl.Series(cluster, dtype=pl.Int64))
-            .join(decisions, on="cluster", how="left", maintain_order="left")
             .with_columns(
-                origin=pl.when(confirmed)
+                kind=pl.coalesce(
+                    by("key", {k: kind for k, kind in self.kinds.items() if isinstance(k, str)}),
+                    by(
+                        "cluster", {k: kind for k, kind in self.kinds.items() if isinstance(k, int)}
+                    ),
+                    "kind",
+                ),
+                covered_by=covered_by,
+                guess=pl.col("guess").replace(self.renamed),
+                # A query put into a known intent's cluster is an example of it, decided or not.
+                intent=pl.coalesce(answer, verdict, pl.when(moved).then(by("cluster", covering))),
+                origin=pl.when(moved | answer.is_not_null())
                 .then(pl.lit(Origin.CONFIRMED.value))
-                .when(pl.col("intent").is_not_null())
-                .then(pl.lit(Origin.INFERRED.value))
-            )
-            # A query put into a known intent's cluster is an example of it, decided or not.
-            .with_columns(
-                intent=pl.coalesce("intent", pl.when(origin=Origin.CONFIRMED).then("covered_by"))
+                .when(verdict.is_not_null())
+                .then(pl.lit(Origin.INFERRED.value)),
             )
         )
 
