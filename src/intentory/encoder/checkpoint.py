@@ -1,6 +1,7 @@
 """Reading a publisher's checkpoint: weights, tokenizer and pooling."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from intentory.arrays import Floats
 from intentory.errors import IntentoryError
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta", "mpnet")
+# Its authors ask for this prompt before any text but a passage. Its files do not say so.
+_E5, _E5_PROMPT = re.compile(r"(multilingual-)?e5-(small|base|large)(-v2)?"), "query: "
 _POOLINGS = {"mean_tokens": "mean", "cls_token": "cls", "max_tokens": "max"}
 
 
@@ -22,6 +25,8 @@ class Checkpoint:
     pooling: str  # mean, cls or max
     max_tokens: int
     first_position: int
+    prompt: str  # goes before each text
+    pools_prompt: bool
 
 
 def check_supported(folder: Path, name: str) -> None:
@@ -55,7 +60,8 @@ def check_supported(folder: Path, name: str) -> None:
         )
 
 
-def read_checkpoint(folder: Path, name: str) -> Checkpoint:
+def read_checkpoint(folder: Path, name: str, prompt: str | None = None) -> Checkpoint:
+    """`prompt` is a text, or the name of one of the checkpoint's prompts. None is its default."""
     check_supported(folder, name)
     for needed in ("model.safetensors", "tokenizer.json"):
         if not (folder / needed).is_file():
@@ -71,8 +77,25 @@ def read_checkpoint(folder: Path, name: str) -> Checkpoint:
     first = 0 if config["model_type"] == "bert" else config.get("pad_token_id", 1) + 1
     longest = config["max_position_embeddings"] - first
     stated = _json(folder / "sentence_bert_config.json").get("max_seq_length") or longest
-    tokenizer = folder / "tokenizer.json"
-    return Checkpoint(config, weights, tokenizer, _pooling(folder), min(stated, longest), first)
+    return Checkpoint(
+        config=config,
+        weights=weights,
+        tokenizer=folder / "tokenizer.json",
+        pooling=_pooling(folder),
+        max_tokens=min(stated, longest),
+        first_position=first,
+        prompt=_prompt(folder, name, prompt),
+        pools_prompt=_json(folder / "1_Pooling" / "config.json").get("include_prompt", True),
+    )
+
+
+def _prompt(folder: Path, name: str, given: str | None) -> str:
+    settings = _json(folder / "config_sentence_transformers.json")
+    prompts: dict[str | None, str] = settings.get("prompts") or {}
+    if given is not None:
+        return prompts.get(given, given)
+    usual = _E5_PROMPT if _E5.fullmatch(Path(name).name) else ""
+    return prompts.get(settings.get("default_prompt_name"), usual)
 
 
 def _plain_name(key: str) -> str:

@@ -2,30 +2,27 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from intentory.encoder.named import NAMED, Source
 from intentory.encoder.protocol import Encoder
 from intentory.encoder.runtime import ABOUT, OnnxEncoder
 from intentory.errors import IntentoryError
 from intentory.machine import cache_folder
 from intentory.progress import log
+from intentory.text.characters import HAN
 from intentory.text.language import is_foreign
 
 EncoderChoice = str | os.PathLike[str] | Encoder | None
 
-NAMED = {
-    "small": ("all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"),
-    "best": ("all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
-    "multilingual": (
-        "paraphrase-multilingual-MiniLM-L12-v2",
-        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
-    ),
-}
-_CONVERTER = 2  # raise when the graph changes, so that cached ones are made anew
+_VECTORS = 2  # raise when a checkpoint's vectors change, so that stored ones are made anew
+_CONVERTER = 3  # raise when a converted folder changes in any way
 _FOREIGN_SHARE = 0.03
 _UNREADABLE_SHARE = 0.05
 _SAMPLE = 2_000
+_KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
 
 
 def choose_encoder(choice: EncoderChoice, texts: Sequence[str]) -> Encoder:
@@ -40,21 +37,28 @@ def choose_encoder(choice: EncoderChoice, texts: Sequence[str]) -> Encoder:
 
 
 def open_encoder(name: str | os.PathLike[str]) -> OnnxEncoder:
-    """`small`, `best`, `multilingual`, a folder or a Hugging Face name; converted on first use."""
+    """A short name, a folder or a Hugging Face name, with `#PROMPT` if any; converted once."""
     name = os.fspath(name)
+    name, mark, prompt = (name, "", "") if Path(name).is_dir() else name.partition("#")
     folder = None if name in NAMED or not Path(name).is_dir() else Path(name).resolve()
-    if folder and (folder / ABOUT).is_file():
+    if folder and (folder / ABOUT).is_file() and not mark:
         return OnnxEncoder(folder)
-    model, revision = NAMED.get(name, (None, None))
-    state = _state(folder) if folder else revision
-    digest = hashlib.sha256(f"{_CONVERTER} {folder or name} {state}".encode()).hexdigest()[:16]
-    target = cache_folder() / "encoders" / digest
+    source, full_name = NAMED.get(name, Source(name)), f"{folder or name}{mark}{prompt}"
+    state = _state(folder) if folder else source.revision
+    digest = hashlib.sha256(f"{_VECTORS} {full_name} {state}".encode()).hexdigest()[:16]
+    target = cache_folder() / "encoders" / f"{digest}-{_CONVERTER}"
     if not (target / ABOUT).is_file():
+        from intentory.encoder.checkpoint import read_checkpoint
         from intentory.encoder.convert import convert, download
 
-        source = folder or download(f"sentence-transformers/{model}" if model else name, revision)
-        convert(source, str(folder or name), target)
+        checkpoint = read_checkpoint(folder or download(source), name, prompt if mark else None)
+        convert(checkpoint, source, full_name, digest, target)
     return OnnxEncoder(target)
+
+
+def made_for_chinese(encoder: Encoder | None) -> bool:
+    """Whether this is the encoder `chinese`, or stands in for it under its name."""
+    return getattr(encoder, "name", None) == "chinese"
 
 
 def _state(folder: Path) -> str:
@@ -73,8 +77,21 @@ def _default_for(texts: list[str]) -> str:
     if share < _FOREIGN_SHARE:
         log.info("Encoder: small, since the texts are English.")
         return "small"
+    if _all_chinese(texts):
+        log.info("Encoder: chinese, since the texts are Chinese.")
+        return "chinese"
     log.info(f"Encoder: multilingual, since about {share:.0%} of the texts are not English.")
     return "multilingual"
+
+
+def _all_chinese(texts: list[str]) -> bool:
+    """Latin letters within Chinese, or a lone name such as `qq`, are not another language."""
+    chinese = [bool(HAN.search(text)) and not _KANA_OR_HANGUL.search(text) for text in texts]
+    others = sum(
+        not is_chinese and (" " in text or not text.isascii())
+        for text, is_chinese in zip(texts, chinese, strict=True)
+    )
+    return 2 * sum(chinese) > len(texts) and others < _FOREIGN_SHARE * len(texts)
 
 
 def _check_reads(encoder: OnnxEncoder, texts: list[str]) -> None:

@@ -7,41 +7,57 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from intentory.encoder.checkpoint import check_supported, read_checkpoint
+from intentory.encoder.checkpoint import Checkpoint, check_supported
 from intentory.encoder.graph import build_graph
-from intentory.encoder.runtime import ABOUT, GRAPH, TOKENIZER
+from intentory.encoder.named import Source
+from intentory.encoder.runtime import ABOUT, GRAPH, TOKENIZER, OnnxEncoder
 from intentory.errors import IntentoryError
 from intentory.progress import log
 
-_SETTINGS = ["config.json", "modules.json", "sentence_bert_config.json", "1_Pooling/config.json"]
+_SETTINGS = [
+    "config.json",
+    "config_sentence_transformers.json",
+    "modules.json",
+    "sentence_bert_config.json",
+    "1_Pooling/config.json",
+]
 
 
-def download(repository: str, revision: str | None) -> Path:
+def download(source: Source) -> Path:
     """The folder of a Hugging Face checkpoint. Unsupported ones are refused before the weights."""
+    repository, revision = source.repository, source.revision
     log.info(f"Downloading the encoder {repository}. This happens once.")
     check_supported(_fetch(repository, revision, _SETTINGS), repository)
     return _fetch(repository, revision, ["tokenizer.json", "model.safetensors"])
 
 
-def convert(source: Path, name: str, target: Path) -> None:
-    """Write the graph and tokenizer of the checkpoint in `source` as the folder `target`."""
-    checkpoint = read_checkpoint(source, name)
+def convert(checkpoint: Checkpoint, source: Source, name: str, digest: str, target: Path) -> None:
+    """Write the graph and tokenizer of a checkpoint as the folder `target`."""
     tokenizer = Tokenizer.from_file(str(checkpoint.tokenizer))
+    tokenizer.no_padding()
     unknown = [tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")]
+    layers, prompt = source.layers or checkpoint.config["num_hidden_layers"], checkpoint.prompt
+    unpooled = prompt and not checkpoint.pools_prompt and checkpoint.pooling != "cls"
     about = {
         "name": name,
-        "identity": target.name,
+        "identity": f"{digest}-prompted" if prompt else digest,
         "dimensions": checkpoint.config["hidden_size"],
         "pooling": checkpoint.pooling,
         "max_tokens": checkpoint.max_tokens,
         "unknown_token": next((token for token in unknown if token is not None), None),
+        "prompt": prompt,
+        "unpooled_tokens": len(tokenizer.encode(prompt.rstrip())) - 1 if unpooled else 0,
     }
     target.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(dir=target.parent, prefix=".partial-"))
     try:
-        (scratch / GRAPH).write_bytes(build_graph(checkpoint).SerializeToString())
+        (scratch / GRAPH).write_bytes(build_graph(checkpoint, layers).SerializeToString())
         shutil.copyfile(checkpoint.tokenizer, scratch / TOKENIZER)
         (scratch / ABOUT).write_text(json.dumps(about), encoding="utf-8")
+        if source.reference_texts:
+            vectors = OnnxEncoder(scratch).encode(source.reference_texts())
+            about["standardise"] = [vectors.mean(axis=0).tolist(), vectors.std(axis=0).tolist()]
+            (scratch / ABOUT).write_text(json.dumps(about), encoding="utf-8")
         scratch.chmod(0o755)
         scratch.rename(target)
     except OSError:

@@ -21,14 +21,15 @@ _STEP, _ZERO = np.array(1 / 127, np.float32), np.array(128, np.uint8)
 _INPUTS = ("ids", "positions", "sizes", "lengths")
 
 
-def build_graph(checkpoint: Checkpoint) -> onnx.ModelProto:
-    """_INPUTS to token vectors of shape (tokens, hidden)."""
+def build_graph(checkpoint: Checkpoint, depth: int) -> onnx.ModelProto:
+    """_INPUTS to token vectors of shape (tokens, hidden): an output for each layer, last first."""
     graph = _Transformer(checkpoint)
-    hidden = graph.embed()
-    for layer in range(checkpoint.config["num_hidden_layers"]):
-        hidden = graph.layer(hidden, f"encoder.layer.{layer}.")
+    layers = [graph.embed()]
+    for layer in range(depth):
+        layers.append(graph.layer(layers[-1], f"encoder.layer.{layer}."))
     inputs = [helper.make_tensor_value_info(name, TensorProto.INT64, [None]) for name in _INPUTS]
-    body = helper.make_graph(graph.nodes, "encoder", inputs, [_floats(hidden)], graph.constants)
+    outputs = list(map(_floats, reversed(layers)))
+    body = helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants)
     opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)]
     return helper.make_model(body, opset_imports=opsets, ir_version=9)
 

@@ -3,8 +3,9 @@
 import json
 import shutil
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from intentory.arrays import Floats
+from intentory.arrays import Floats, Ints
 from intentory.machine import cpu_count
 
 GRAPH, TOKENIZER, ABOUT = "model.onnx", "tokenizer.json", "encoder.json"
@@ -23,6 +24,15 @@ _POOL: dict[str, Callable[[Floats], Floats]] = {
     "max": lambda hidden: hidden.max(axis=1),
     "cls": lambda hidden: hidden[:, 0],
 }
+
+
+@dataclass(frozen=True)
+class TokenVectors:
+    """The encoder's tokens of several texts, one after another."""
+
+    vectors: Floats  # (tokens, layers, dimensions)
+    rows: Ints  # the text that each is in
+    ends: Ints  # where in that text it ends; 0 for the prompt's and the special ones
 
 
 class OnnxEncoder:
@@ -37,37 +47,66 @@ class OnnxEncoder:
         self._pooling: str = about["pooling"]
         self._max_tokens: int = about["max_tokens"]
         self._unknown: int | None = about["unknown_token"]
+        # Format 1 has none of these.
+        self._prompt: str = about.get("prompt", "")
+        self._unpooled: int = about.get("unpooled_tokens", 0)
+        self._mean, self._deviation = np.array(about.get("standardise", [0, 1]), np.float32)
+
+    @property
+    def depth(self) -> int:
+        """The number of layers below the last whose token vectors can be had."""
+        return len(self._loaded[1].get_outputs()) - 1
 
     def encode(self, texts: list[str]) -> Floats:
         """Shape (len(texts), dimensions)."""
-        (_, session), tokens = self._loaded, self._tokenize(texts)
-        vectors = np.empty((len(texts), self.dimensions), dtype=np.float32)
+        return self._run([each.ids for each in self._tokenize(texts)], ())[0]
+
+    def encode_tokens(self, texts: list[str], layers: Sequence[int]) -> tuple[Floats, TokenVectors]:
+        """What `encode` gives, and from the same pass the tokens' vectors. Layer 0 is the last."""
+        encodings = self._tokenize(texts)
+        tokens = [each.ids for each in encodings]
+        sentences, vectors = self._run(tokens, layers)
+        ends = np.array([end for each in encodings for _, end in each.offsets]) - len(self._prompt)
+        rows = np.repeat(np.arange(len(texts)), list(map(len, tokens)))
+        return sentences, TokenVectors(vectors, rows, ends.clip(0))
+
+    def _run(self, tokens: list[list[int]], layers: Sequence[int]) -> tuple[Floats, Floats]:
+        session, lengths = self._loaded[1], list(map(len, tokens))
+        outputs = [session.get_outputs()[layer].name for layer in (0, *layers)]
+        firsts = np.cumsum([0, *lengths])
+        sentences = np.empty((len(tokens), self.dimensions), np.float32)
+        kept = np.empty((firsts[-1], len(layers), self.dimensions), np.float32)
 
         def work(rows: list[int]) -> None:
-            groups = [(n, list(same)) for n, same in groupby(rows, lambda row: len(tokens[row]))]
+            groups = [(n, list(same)) for n, same in groupby(rows, lengths.__getitem__)]
             pack = {
                 "ids": [token for row in rows for token in tokens[row]],
-                "positions": [place for row in rows for place in range(len(tokens[row]))],
+                "positions": [place for row in rows for place in range(lengths[row])],
                 "sizes": [length * len(same) for length, same in groups],
                 "lengths": [length for length, _ in groups],
             }
-            hidden = session.run(None, {k: np.array(v, np.int64) for k, v in pack.items()})[0]
-            parts = np.split(hidden, np.cumsum(pack["sizes"])[:-1])
+            inputs = {name: np.array(values, np.int64) for name, values in pack.items()}
+            last, *wanted = session.run(outputs, inputs)
+            parts = np.split(last, np.cumsum(pack["sizes"])[:-1])
             for (length, same), part in zip(groups, parts, strict=True):
-                vectors[same] = _POOL[self._pooling](part.reshape(len(same), length, -1))
+                pooled = part.reshape(len(same), length, -1)[:, min(self._unpooled, length - 1) :]
+                sentences[same] = _POOL[self._pooling](pooled)
+            if wanted:
+                starts = np.repeat(firsts[rows], [lengths[row] for row in rows])
+                kept[starts + inputs["positions"]] = np.stack(wanted, axis=1)
 
         threads = cpu_count()
-        packs = _packs([len(ids) for ids in tokens], threads)
+        packs = _packs(lengths, threads)
         if len(packs) == 1:
             work(packs[0])
         else:
             with ThreadPoolExecutor(threads) as pool:
                 list(pool.map(work, packs))
-        return vectors
+        return (sentences - self._mean) / self._deviation, kept
 
     def unknown_shares(self, texts: list[str]) -> Floats:
         """For each text, the share of its tokens that the vocabulary lacks."""
-        inner = [ids[1:-1] for ids in self._tokenize(texts)]
+        inner = [self._loaded[0].encode(text).ids[1:-1] for text in texts]
         return np.array([ids.count(self._unknown) / max(len(ids), 1) for ids in inner])
 
     def save(self, folder: Path) -> None:
@@ -79,9 +118,9 @@ class OnnxEncoder:
         """Copies (scikit-learn's clone, Dask's workers) open the folder anew."""
         return OnnxEncoder, (self.folder,)
 
-    def _tokenize(self, texts: list[str]) -> list[list[Any]]:
+    def _tokenize(self, texts: list[str]) -> list[Any]:
         tokenizer, _ = self._loaded
-        return [tokenizer.encode(text).ids for text in texts]
+        return [tokenizer.encode(self._prompt + text) for text in texts]
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:

@@ -69,7 +69,7 @@ class _Remembering:
     """Encoding is most of the cost of a fold, and is the same in each."""
 
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+        self._encoder, self.name = encoder, getattr(encoder, "name", None)
         self._vectors: dict[str, Floats] = {}
 
     def encode(self, texts: list[str]) -> Floats:

@@ -60,7 +60,7 @@ class Figures:
     micro: Scores
     out_of_scope: OutOfScope
     intents: dict[str, Scores]
-    confusions: list[Confusion]  # most frequent first, and those with `none` after the rest
+    confusions: list[Confusion]  # most frequent first
 
 
 def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Figures:
@@ -79,7 +79,7 @@ def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Figures:
     )
     accuracy = answers.select(RIGHT.mean()).item()
     cells = confusion_matrix(answers)
-    pairs = sorted(cells, key=lambda pair: (NONE in pair, -cells[pair], pair))
+    pairs = sorted(cells, key=lambda pair: (-cells[pair], pair))
     return Figures(
         rows=len(answers),
         accuracy=accuracy,
