@@ -1,0 +1,113 @@
+"""The next round of questions."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from intentory.arrays import Bools, Floats, Ints
+from intentory.errors import IntentoryError
+from intentory.labels import Origin
+from intentory.review.claims import CLAIMED
+from intentory.review.questions.labelling import Labelling, labelling_of, margins
+from intentory.review.questions.selection import most_informative, weighted_sample
+from intentory.text.key import query_key
+from intentory.workspace.decisions import DISCARD
+from intentory.workspace.state import State
+
+ROUND = 20
+COLUMNS = pl.Schema(
+    {
+        "text": pl.String(),
+        "suggestion": pl.String(),
+        "alternatives": pl.List(pl.String),
+        "intent": pl.String(),  # empty, for the answer
+        "count": pl.Int64(),
+        "new": pl.Boolean(),  # the suggestion is a name that no intent has yet
+        "why": pl.String(),  # doubt, claimed or audit
+    }
+)
+
+_SURVEY, _CANDIDATES = 4_000, 1_500  # queries that are scored, and those then compared
+_DOUBT = 0.3  # the margin at which doubt has fallen to 1/e
+_CLAIMED, _AUDIT = 4, 10  # one question in so many, where there are such queries
+_ALTERNATIVES = 4
+_NEAR = 0.2  # the score below which no label is suggested over the cluster's name
+
+
+def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> pl.DataFrame:
+    """COLUMNS, for up to `count` queries. The same state gives the same questions.
+
+    `pending` are texts that have been asked and not yet answered. They and their like are avoided.
+    """
+    if count < 1:
+        raise IntentoryError(f"--count takes a number from 1 up, not {count}.")
+    labelling = labelling_of(state)
+    waiting = labelling.where(pl.col("key").is_in([*map(query_key, pending), *state.skipped]))
+    free = _askable(state, labelling) & ~waiting
+    asked = np.concatenate([labelling.regression.answered, np.flatnonzero(waiting)])
+    random = np.random.default_rng(len(asked))
+    traffic, points = labelling.pool.traffic, labelling.pool.smooth
+
+    def choose(among: Bools, most: int, known: Ints) -> Ints:
+        rows, weights = weighted_sample(traffic * among, max(_SURVEY, most), random)
+        if not most or not len(rows):
+            return rows[:0]
+        weights = weights * np.exp(-margins(labelling.scores(rows)) / _DOUBT)
+        places, weights = weighted_sample(weights, max(_CANDIDATES, most), random)
+        rows = rows[places]
+        return rows[most_informative(points[rows], weights, points[known], most)]
+
+    claimed = choose(free & labelling.where(CLAIMED), _share(count, _CLAIMED, asked), asked)
+    free[claimed] = False
+    covered = free & labelling.where(pl.coalesce("intent", "covered_by").is_not_null())
+    audit, _ = weighted_sample(
+        traffic * covered, _share(count - len(claimed), _AUDIT, asked), random
+    )
+    free[audit] = False
+    rest = count - len(claimed) - len(audit)
+    doubt = choose(free, rest, np.concatenate([asked, claimed, audit]))
+    groups = {"doubt": doubt, "claimed": claimed, "audit": audit}
+    # Spread evenly, for a person who stops in the middle of a round.
+    order = np.argsort(np.concatenate([_places(len(rows)) for rows in groups.values()]))
+    why = np.repeat(list(groups), [len(rows) for rows in groups.values()])
+    return _table(state, labelling, np.concatenate(list(groups.values()))[order], why[order])
+
+
+def _share(count: int, one_in: int, asked: Ints) -> int:
+    """How many of the next questions are of a sort, so that small rounds get their turn too."""
+    return (len(asked) + count) // one_in - len(asked) // one_in
+
+
+def _places(count: int) -> Floats:
+    return np.asarray((np.arange(count) + 0.5) / max(count, 1))
+
+
+def _askable(state: State, labelling: Labelling) -> Bools:
+    """Requests that nobody has labelled, and the heaviest of each undecided group of small talk."""
+    confirmed = (pl.col("origin") == Origin.CONFIRMED).fill_null(False)
+    given = pl.col("key").is_in([query_key(text) for text in state.known["text"]])
+    heaviest = pl.int_range(pl.len()) == pl.col("count").arg_max()
+    small_talk = (pl.col("kind") == "small_talk") & pl.col("intent").is_null()
+    small_talk &= (heaviest & ~confirmed.any()).over("cluster", "kind")
+    wanted = (pl.col("kind").fill_null("request") == "request") | small_talk
+    ignored = pl.col("intent").eq_missing(DISCARD) | pl.col("key").is_in(list(state.removed))
+    return labelling.where(wanted & ~confirmed & ~given & ~ignored)
+
+
+def _table(state: State, labelling: Labelling, rows: Ints, why: Iterable[str]) -> pl.DataFrame:
+    table = []
+    queries = labelling.queries[rows].iter_rows(named=True)
+    for query, scores, reason in zip(queries, labelling.scores(rows), why, strict=True):
+        ranked = [labelling.labels[n] for n in np.argsort(-scores, kind="stable") if scores[n] > 0]
+        name = state.descriptions[query["cluster"]]["suggested_name"]
+        near = scores.max() >= _NEAR or query["intent"] or query["covered_by"]
+        offered = [*ranked[: 1 if near else 0], query["intent"], query["covered_by"]]
+        offered += ranked if near else [name, *ranked]
+        suggestion, *others = [x for x in dict.fromkeys(offered) if x not in (None, DISCARD)] or [
+            name
+        ]
+        new = suggestion not in labelling.labels
+        row = query["text"], suggestion, others[:_ALTERNATIVES], None, query["count"], new, reason
+        table.append(row)
+    return pl.DataFrame(table, COLUMNS, orient="row")

@@ -1,0 +1,102 @@
+"""What the known examples, the decisions on clusters and the answers say of each query."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from intentory.arrays import Bools, Floats, Ints, Sparse
+from intentory.discovery.geometry import one_hot
+from intentory.labels import NONE, Origin
+from intentory.review.claims import CLAIMED
+from intentory.review.questions.pool import Pool, pool_of
+from intentory.review.questions.regression import Regression
+from intentory.workspace.decisions import DISCARD
+from intentory.workspace.state import State
+
+_MOST_ANSWERS = 2_000  # the latest; the regression's time grows with their cube
+_STEP = 4_096  # queries scored at once
+# The score of a sure member of a decided cluster, and of a sure guess of the known examples.
+_BY_CLUSTER, _BY_GUESS = 0.45, 0.7
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """A label scores about 1 where it applies and 0 where it does not."""
+
+    pool: Pool
+    queries: pl.DataFrame  # the pool's rows of `State.queries`
+    labels: list[str]  # with `none`, and DISCARD
+    prior: Sparse  # (pool, labels): the scores before any answer
+    answers: Ints  # (answers,): the label of each of `regression.answered`
+    regression: Regression  # of what the answers add to the prior
+
+    def scores(self, rows: Ints) -> Floats:
+        """Shape (rows, labels)."""
+        scores = self.prior[rows].toarray()
+        for start in range(0, len(rows), _STEP):
+            scores[start : start + _STEP] += self.regression.predict(rows[start : start + _STEP])
+        return np.asarray(scores)
+
+    def held_out(self) -> Floats:
+        """The scores of each answered query without its own answer, shape (answers, labels)."""
+        return np.asarray(one_hot(self.answers, len(self.labels)) - self.regression.misses)
+
+    def where(self, condition: pl.Expr) -> Bools:
+        return self.queries.select(condition.fill_null(False)).to_series().to_numpy()
+
+
+@lru_cache(maxsize=1)
+def labelling_of(state: State) -> Labelling:
+    pool = pool_of(state.snapshot)
+    queries = state.queries_at(pool.rows)
+    named = {*state.intents, *queries["intent"].drop_nulls(), *queries["guess"].drop_nulls()}
+    labels = sorted(named | {NONE, DISCARD})
+    prior = _prior(queries, labels)
+    order = state.answers.select("key").with_row_index("order")
+    confirmed = (
+        queries.with_row_index()
+        .filter(pl.col("intent").is_not_null(), origin=Origin.CONFIRMED)
+        .join(order, on="key", how="left")
+        .sort("order", "index")
+        .tail(_MOST_ANSWERS)
+    )
+    answered, answers = confirmed["index"].to_numpy(), _numbers(confirmed["intent"], labels)
+    targets = (one_hot(answers, len(labels)) - prior[answered]).toarray()
+    regression = Regression.fit(pool, queries["cluster"].to_numpy(), answered, targets)
+    return Labelling(pool, queries, labels, prior, answers, regression)
+
+
+def margins(scores: Floats) -> Floats:
+    """By how much the best label leads. There are always two labels."""
+    best = np.partition(scores, -2, axis=1)
+    return np.asarray(np.maximum(best[:, -1] - np.maximum(best[:, -2], 0), 0))
+
+
+def _prior(queries: pl.DataFrame, labels: list[str]) -> Sparse:
+    """A cluster's decision outranks a guess, unless the known intent claims the query."""
+    decided = pl.when(origin=Origin.INFERRED).then("intent")
+    by_cluster = _BY_CLUSTER * pl.col("score")
+    by_guess = _BY_GUESS * pl.col("guess_confidence") ** 2
+    by_guess = (
+        pl.when(decided.is_null() | (decided == pl.col("guess")))
+        .then(pl.when(pl.col("covered_by").is_null()).then(by_guess / 2).otherwise(by_guess))
+        .when(CLAIMED)
+        .then(by_cluster)
+    )
+    votes = [
+        queries.select(label=label, score=score.fill_null(0).cast(pl.Float32))
+        for label, score in [(decided, by_cluster), (pl.col("guess"), by_guess)]
+    ]
+    first, second = (
+        one_hot(_numbers(vote["label"], labels), len(labels))
+        .multiply(vote["score"].to_numpy()[:, None])
+        .tocsr()
+        for vote in votes
+    )
+    return first.maximum(second)
+
+
+def _numbers(names: pl.Series, labels: list[str]) -> Ints:
+    return names.cast(pl.Enum(labels)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()

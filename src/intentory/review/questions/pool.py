@@ -1,0 +1,101 @@
+"""The queries that questions are drawn from, in the forms in which they are compared."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import polars as pl
+
+from intentory.arrays import Floats, Ints, Sparse, unit_rows
+from intentory.discovery.geometry import principal
+from intentory.discovery.joint.neighbours import (
+    neighbour_graph,
+    random_walk,
+    smoothed,
+    weighted_words,
+)
+from intentory.discovery.sampling import SAMPLE
+from intentory.text.terms import Vocabulary, document_frequencies, ngrams
+from intentory.text.tokens import TOKEN
+from intentory.workspace.snapshot import Snapshot
+from intentory.workspace.vectors import stored_vectors
+
+_DIMENSIONS = 128
+_SMOOTHING, _REACH = 4, 0.5  # steps over the neighbour graph, and its size beside discovery's
+_SMALL_TALK = 1_000  # queries, the heaviest
+
+
+@dataclass(frozen=True)
+class Pool:
+    """All of a small log, and the sample of a large one."""
+
+    rows: Ints  # (pool,): of the workspace's queries, ascending
+    traffic: Floats  # (pool,): a query's own, and its share of what was not sampled
+    points: Floats  # (pool, dimensions), unit
+    smooth: Floats  # the points, drawn toward their neighbours
+    terms: Sparse  # (pool, terms): tokens and their pairs, as unit TF-IDF rows
+    walk: Sparse | None  # (pool, pool): takes the mean over each query's neighbours
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+@lru_cache(maxsize=1)
+def pool_of(snapshot: Snapshot) -> Pool:
+    """Takes seconds, once for each run of `discover`."""
+    rows = _sampled(snapshot.queries)
+    queries = snapshot.queries[rows]
+    terms = _terms(snapshot.lexicon.prepare(queries["text"]))
+    points = _points(snapshot, rows, terms)
+    traffic = _traffic(snapshot.queries, rows)
+    if len(rows) < 2:
+        return Pool(rows, traffic, points, points, weighted_words(terms), None)
+    walk = random_walk(neighbour_graph(points, terms, 0, _REACH)).astype(np.float32)
+    smooth = smoothed(points, walk, _SMOOTHING)
+    return Pool(rows, traffic, points, smooth, weighted_words(terms), walk)
+
+
+def _sampled(queries: pl.DataFrame) -> Ints:
+    heaviest = queries.with_row_index().sort("count", descending=True, maintain_order=True)
+    encoded = pl.col("vector").is_not_null()
+    sample = heaviest.filter(encoded if queries["vector"].count() else "fitted").head(SAMPLE)
+    small_talk = heaviest.filter(kind="small_talk").head(_SMALL_TALK)
+    return np.union1d(sample["index"], small_talk["index"]).astype(np.int64)
+
+
+def _terms(texts: list[str]) -> Sparse:
+    """Counts of the terms that two or more texts have. Chinese is taken by the character."""
+    documents = [ngrams(TOKEN.findall(text), (1, 2)) for text in texts]
+    counts = Vocabulary.of(documents).counts(documents)
+    return counts[:, np.flatnonzero(document_frequencies(counts) > 1)]
+
+
+def _points(snapshot: Snapshot, rows: Ints, terms: Sparse) -> Floats:
+    """A query that has no vector gets a random projection of its cluster and its terms."""
+    points = np.zeros((len(rows), _DIMENSIONS), np.float32)
+    if stored := stored_vectors(snapshot):
+        _, places, at = np.intersect1d(rows, stored[0], assume_unique=True, return_indices=True)
+        vectors = unit_rows(stored[1][at])
+        if (projection := snapshot.projection) is not None:
+            vectors = unit_rows(vectors @ projection[:-1] + projection[-1])
+        reduced = principal(vectors, _DIMENSIONS)
+        points[places, : reduced.shape[1]] = reduced
+    if len(lacking := np.flatnonzero(~points.any(axis=1))):
+        normal = np.random.default_rng(0).standard_normal
+        ids, clusters = np.unique(snapshot.queries["cluster"][rows[lacking]], return_inverse=True)
+        by_terms = weighted_words(terms)[lacking] @ normal(
+            (terms.shape[1], _DIMENSIONS), np.float32
+        )
+        points[lacking] = unit_rows(by_terms + normal((len(ids), _DIMENSIONS))[clusters])
+    return points
+
+
+def _traffic(queries: pl.DataFrame, rows: Ints) -> Floats:
+    """A cluster's unsampled traffic is shared among its sampled queries that are as light."""
+    count, sampled = pl.col("count"), pl.col("sampled")
+    ceiling = pl.max_horizontal(count.filter(~sampled).max(), count.filter(sampled).min())
+    light = sampled & (count <= ceiling)
+    share = count.filter(~sampled).sum() / light.sum().clip(1)
+    marked = queries.select("count", "cluster", sampled=pl.int_range(pl.len()).is_in(rows))
+    traffic = marked.select((count + light * share).over("cluster")).to_series()
+    return np.asarray(traffic.to_numpy()[rows], np.float64)
