@@ -50,6 +50,7 @@ _DAMAGE = (
 class File:
     path: str  # "-" is standard input
     member: str | None = None  # of a zip
+    events: tuple[str, ...] = ()  # other files, with the clicks on this one's searches
 
     def __str__(self) -> str:
         name = "standard input" if self.path == "-" else self.path

@@ -2,24 +2,32 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
 from intentory import limits
-from intentory.errors import IntentoryError
+from intentory.formats import summaries
 from intentory.formats.files import suffix_of
+from intentory.formats.log_columns import (
+    MEASURES,
+    conversation_roles,
+    find_roles,
+    refuse_unnamed_count,
+)
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.formats.tables import columns as usual
-from intentory.formats.tables import find_column, open_table, text_column
-from intentory.formats.tables.columns import matching
+from intentory.formats.speakers import find_speakers, users_only
+from intentory.formats.tables import open_table
+from intentory.formats.tables.columns import plain
 from intentory.formats.tables.counts import read_counts
 from intentory.formats.tables.dates import Days
-from intentory.formats.tables.search_console import as_report, export_of
+from intentory.formats.tables.search_console import export_of
 from intentory.formats.tables.table import Table, lazily
 from intentory.formats.tables.times import read_times
+from intentory.formats.turns import read_turns
 
 ROWS = pl.Schema(
     {
@@ -29,17 +37,13 @@ ROWS = pl.Schema(
         "clicks": pl.Int64(),  # real ones only
         "day": pl.Date(),
         "time": pl.Datetime("us"),  # as written, whatever the time zone; null with only a day
+        "conversation": pl.String(),  # its id, which means something within this log only
+        "turn": pl.Int64(),  # orders a conversation's rows; not consecutive
+        "prompt": pl.String(),  # the agent's turn just before
         "skipped": pl.String(),  # null for a row to keep, else why it is left out
     }
 )
 TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
-_PAYLOAD = r"(?s)^/[A-Za-z_][\w.+\-]*(\{.*\})?$"
-_TOTALS = ("total", "totals", "grand total", "sum", "总计", "合计")
-_USERS = (
-    *("user", "customer", "visitor", "human", "inbound", "incoming", "in", "false"),
-    *("用户", "客户"),
-)
-_BOTS = {"bot", "chatbot", "agent", "assistant", "机器人", "客服"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Log:
     _table: Table
     _used: Mapping[str, str]  # the column in each role
     _options: ReadOptions
+    _is_chat: bool
     daily: pl.DataFrame | None = None  # `day` and `count`, where an export has them apart
 
     @property
@@ -61,29 +66,45 @@ class Log:
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """ROWS, in order and in bounded memory."""
-        table, used, traffic = self._table, self._used, 0
+        table, used = self._table, self._used
         days = Days(table, used["date"], self._options) if "date" in used else None
-        for batch in table.numbered(list(used.values())):
-            rows = self._texts(batch)
-            if rows["skipped"].count():  # what a skipped row holds is no cause to stop
-                keep = rows["skipped"].is_null()
-                batch = batch.with_columns(pl.when(keep).then(pl.col(set(used.values()))))
-            counts = {
-                role: read_counts(table, batch, used[role], self._options)
-                for role in ("count", "impressions", "clicks")
-                if role in used
-            }
-            rows = rows.with_columns(**counts, day=None, time=None)
+        turns = None
+        for batch, rows in self._counted():
             if days:
                 day = days.read(batch)
                 time = read_times(table, batch, used.get("time", used["date"]), day)
                 rows = rows.with_columns(day=day, time=time)
-            rows = _with_traffic(rows, counts)
-            traffic += int(rows["count"].sum())
-            last = rows.row(-1, named=True)
-            if counts and str(last["text"]).lower() in _TOTALS and 2 * last["count"] == traffic:
-                rows[-1, "skipped"] = "total row"
-            yield rows.select(ROWS.names()).cast(ROWS)
+            if "conversation" in used:
+                turns = read_turns(table, used) if turns is None else turns
+                rows = rows.hstack(turns.slice(rows["row"][0], len(rows)))
+            missing = (pl.lit(None).alias(name) for name in ROWS if name not in rows.columns)
+            yield rows.with_columns(missing).select(ROWS.names()).cast(ROWS)
+
+    def _counted(self, totals: bool = True) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
+        """The cells of each batch, and its rows as far as their traffic."""
+        table, used, start = self._table, self._used, 0
+        measures = [role for role in MEASURES if role in used]
+        for batch in table.numbered(list(used.values())):
+            rows = self._texts(batch).with_row_index("row", start)
+            start += len(rows)
+            if totals and measures and rows["text"].str.contains(summaries.MAY_BE_TOTAL).any():
+                total = pl.col("row").is_in(self._totals)
+                rows = rows.with_columns(
+                    skipped=pl.when(total).then(pl.lit("total row")).otherwise("skipped")
+                )
+            if rows["skipped"].count():  # what a skipped row holds is no cause to stop
+                keep = rows["skipped"].is_null()
+                batch = batch.with_columns(pl.when(keep).then(pl.col(set(used.values()))))
+            counts = {
+                role: read_counts(table, batch, used[role], self._options) for role in measures
+            }
+            yield batch, _with_traffic(rows.with_columns(**counts), counts)
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        """Takes a pass of its own, so only once a row looks like a total."""
+        kept = (rows.filter(pl.col("skipped").is_null()) for _, rows in self._counted(totals=False))
+        return summaries.total_rows(kept, "impressions" in self._used)
 
     def _texts(self, batch: pl.DataFrame) -> pl.DataFrame:
         table, used, text = self._table, self._used, pl.col("text")
@@ -92,18 +113,23 @@ class Log:
             text=table.text(used["query"]),
             url=table.text(used["url"]) if "url" in used else pl.lit(None, pl.String),
             wanted=table.where,
+            by_user=table.users,
             header=pl.all_horizontal(header) if len(header) > 1 else False,
         )
         reasons = {
             "not matching --where": ~pl.col("wanted"),
+            "not a user's turn": ~pl.col("by_user"),
             "no query": text.is_null(),
             "repeated header": pl.col("header"),
         }
+        if not self._is_chat:
+            reasons["placeholder"] = text.is_in(summaries.PLACEHOLDERS)
         # These two are dear and seldom apply, so a cheap look comes first.
         if rows.select((text.str.len_bytes() > limits.TEXT_CHARACTERS).any()).item():
             reasons[TOO_LONG] = text.str.len_chars() > limits.TEXT_CHARACTERS
         if rows["text"].is_between(pl.lit("/"), pl.lit("0")).any():
-            reasons["button payload"] = text.str.contains(_PAYLOAD)
+            payload = summaries.PAYLOAD if self._is_chat else summaries.SURE_PAYLOAD
+            reasons["button payload"] = text.str.contains(payload)
         skipped = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in reasons.items())
         return rows.select("text", "url", skipped=skipped)
 
@@ -124,39 +150,15 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
 
 def read_log(source: Source, options: ReadOptions) -> Log:
     table = open_table(source, options)
-    known = matching(table.schema, usual.TEXT) and matching(table.schema, usual.IMPRESSIONS)
-    report = None if known else as_report(table)
-    if report and report.of == "queries" and not options.text_column:
-        options = replace(options, text_column=table.schema.names()[0])
-    used = {"query": text_column(table, options, source)}
-    for role, names, named in (
-        ("url", usual.URL, options.url_column),
-        ("impressions", [report.impressions] if report else usual.IMPRESSIONS, None),
-        ("clicks", [report.clicks] if report else usual.CLICKS, None),
-        ("count", usual.COUNT, options.count_column),
-        ("date", usual.DATE, options.date_column),
-    ):
-        unwanted = options.count_column if role in ("impressions", "clicks") else named
-        column = None if unwanted == "none" else find_column(table, names, named, source)
-        if column and (named or column not in used.values()):
-            used[role] = column
-    if used.get("count") == used.get("impressions"):
-        used.pop("count", None)
-    if "date" in used and (clock := _time_column(table, used["date"])):
-        used["time"] = clock
-    _refuse_mixed_speakers(table, options)
-    return Log(source_name(source), table, used, options, _daily(source, table, used))
-
-
-def _time_column(table: Table, date: str) -> str | None:
-    """The column that gives the time of day, if the date column has only days."""
-    others = [column for column in matching(table.schema, usual.TIME) if column != date]
-    if not others or (rows := next(iter(table.numbered([date, *others])), None)) is None:
-        return None
-    rows = rows.head(1000)
-    day = pl.repeat(0, len(rows), dtype=pl.Date, eager=True)
-    timed = (c for c in (date, *others) if read_times(table, rows, c, day).dt.time().max())
-    return None if (column := next(timed, None)) == date else column
+    used = find_roles(table, options, source)
+    speakers = find_speakers(table, used["query"])
+    used |= conversation_roles(table, used["query"], speakers)
+    if not options.count_column and not speakers:
+        refuse_unnamed_count(table, used)
+    table = users_only(table, speakers, used["query"], options)
+    spoken = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
+    is_chat = spoken or bool(speakers) or "conversation" in used
+    return Log(source_name(source), table, used, options, is_chat, _daily(source, table, used))
 
 
 def _daily(source: Source, table: Table, used: Mapping[str, str]) -> pl.DataFrame | None:
@@ -183,31 +185,3 @@ def _daily(source: Source, table: Table, used: Mapping[str, str]) -> pl.DataFram
         .sum()
         .sort("day")
     )
-
-
-def _refuse_mixed_speakers(table: Table, options: ReadOptions) -> None:
-    speakers = matching(table.schema, usual.SPEAKER) or _both_sides(table)
-    if not speakers or matching(speakers, [name.removesuffix("!") for name in options.where]):
-        return
-    column = speakers[0]
-    for batch in table.numbered([column]):
-        cells = batch.filter(table.where).select(table.text(column).drop_nulls()).to_series()
-        values = cells.unique(maintain_order=True).head(50).to_list()
-        if len(values) > 1 or (values and not options.where):
-            user = next((value for value in values if value.lower() in _USERS), "VALUE")
-            quote = "'" if " " in column + user else ""
-            raise IntentoryError(
-                f"{table.name} says who speaks in its column `{column}` "
-                f"({', '.join(value[:20] for value in values[:6])}), and a bot's own turns would "
-                f"top the ranking. Keep the users' turns with --where {quote}{column}={user}"
-                f"{quote}, or every row with --where '{column}=*'."
-            )
-
-
-def _both_sides(table: Table) -> list[str]:
-    """The columns whose name may mean a speaker, and whose first rows name a user and a bot."""
-    columns = matching(table.schema, usual.MAYBE_SPEAKER)
-    if not columns or (first := next(iter(table.numbered(columns)), None)) is None:
-        return []
-    cells = first.select(table.text(column).str.to_lowercase() for column in columns)
-    return [each.name for each in cells if each.is_in(_BOTS).any() and each.is_in(_USERS).any()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from intentory.errors import IntentoryError
 
@@ -18,8 +19,8 @@ class ReadOptions:
     url_column: str | None = None  # for these three, "none" says that there is no such column
     count_column: str | None = None
     date_column: str | None = None
-    # Keep rows with these values: "a|b" is either, "*" is any, and a name ending in "!" negates.
-    where: Mapping[str, str] = field(default_factory=dict)
+    # Keep rows with these values: "a|b" or a list is either, and "*" is any. "name!" negates.
+    where: Mapping[str, Any] = field(default_factory=dict)
     encoding: str = "utf-8"
     other_encoding: str = "utf-8"  # of the files beside a log: see `beside_log`
     layout: str | None = None  # one of LAYOUTS, in place of what the extension says
@@ -43,6 +44,9 @@ class ReadOptions:
             raise IntentoryError(f"--delimiter takes one ASCII character or `tab`, not `{mark}`.")
         if not isinstance(self.where, Mapping):
             raise IntentoryError(f"`where` takes a dict of column and value, not {self.where!r}.")
+        either = {k: v for k, v in self.where.items() if isinstance(v, list | tuple | set)}
+        joined = {name: "|".join(sorted(map(str, values))) for name, values in either.items()}
+        object.__setattr__(self, "where", {**self.where, **joined})
         if (self.header_line or 0) < 0:
             raise IntentoryError(
                 f"--header-line takes a line's number or 0, not {self.header_line}."

@@ -4,13 +4,14 @@ import glob
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.files import read_bytes, suffix_of
+from intentory.formats.files import File, read_bytes, suffix_of
 from intentory.storage import POINTER
 
 # A path ("-" is standard input), a Polars or pandas frame, or a list of queries.
@@ -33,6 +34,20 @@ YAML = (".yml", ".yaml")
 _FILES = (*LAYOUT_OF, *YAML, ".zip", ".log")
 
 
+@dataclass(frozen=True)
+class Searches(os.PathLike[str]):
+    """The path of a file of searches whose clicks are in other files."""
+
+    path: str
+    events: tuple[str, ...]
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __str__(self) -> str:
+        return self.path
+
+
 def each_source(sources: "Sources | None") -> list[Source]:
     """One source or several, as a list. Folders and patterns become their files.
 
@@ -44,7 +59,7 @@ def each_source(sources: "Sources | None") -> list[Source]:
     rows = all(isinstance(item, str | float | dict | None) for item in given)
     if rows and isinstance(sources, list | tuple) and not _are_paths(given):
         return [given]
-    return [each for item in given for each in _files(item)]
+    return _with_events([each for item in given for each in _files(item)])
 
 
 def source_name(source: Source) -> str:
@@ -137,6 +152,28 @@ def _files(source: Any) -> list[Source]:
     if not files:
         raise IntentoryError(f"The folder {folder} has no file ending in {', '.join(LAYOUT_OF)}.")
     return files
+
+
+def _with_events(sources: list[Source]) -> list[Source]:
+    """OpenSearch keeps searches and their clicks apart, and the two files make one log."""
+    from intentory.formats.tables.records import first_records  # `tables` imports this module
+    from intentory.formats.tables.ubi import is_event, is_search
+
+    paths = {i: os.fspath(s) for i, s in enumerate(sources) if isinstance(s, str | os.PathLike)}
+    paths = {i: p for i, p in paths.items() if "json" in suffix_of(p) and Path(p).is_file()}
+    first = {i: first_records(File(path)) for i, path in paths.items() if len(paths) > 1}
+    searches = {i for i, records in first.items() if any(map(is_search, records))}
+    events = [
+        i for i, records in first.items() if i not in searches and any(map(is_event, records))
+    ]
+    if not (searches and events):
+        return sources
+    beside = tuple(paths[i] for i in events)
+    return [
+        Searches(paths[i], beside) if i in searches else source
+        for i, source in enumerate(sources)
+        if i not in events
+    ]
 
 
 def _is_one_thing(folder: Path) -> bool:

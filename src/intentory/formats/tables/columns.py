@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 # In order of preference. Letter case, spaces, "_", "-" and "." do not matter.
 TEXT = (
+    "user query",  # beside it, `query` is what the search engine made of it
     *("query", "text", "utterance", "message", "top queries", "queries", "search query"),
-    *("search term", "search terms", "search keyword", "query text", "user query", "message text"),
+    *("search term", "search terms", "search keyword", "query text", "message text"),
     *("user message", "user input", "question", "sentence", "keyword", "keywords", "term"),
-    *("phrase", "example", "content", "body"),
+    *("phrase", "example", "content", "body", "search"),
     *("查询", "查询词", "热门查询", "搜索词", "搜索查询", "文本", "消息", "消息内容", "用户输入"),
     *("用户问题", "问题", "问句", "句子", "语句", "关键词", "关键字", "内容", "查詢", "熱門查詢"),
 )
@@ -26,7 +27,7 @@ URL = (
 COUNT = (
     *("count", "frequency", "freq", "searches", "search count", "query count", "total searches"),
     *("total unique searches", "search volume", "volume", "traffic"),
-    *("event count", "total events", "occurrences"),
+    *("event count", "total events", "occurrences", "nb visits"),
     *("次数", "数量", "频次", "频率", "计数", "搜索次数", "查询次数", "搜索量", "次數"),
 )
 IMPRESSIONS = ("impressions", "impr", "展示", "展示次数", "展现量", "曝光", "曝光量", "曝光次數")
@@ -49,11 +50,33 @@ TIME = (  # beside a date column
         "時間",
     ),
 )
+DURATION = ("time", "query time", "时间", "時間")  # these may not be dates
 SPEAKER = (
     *("role", "sender", "direction", "speaker", "sender type", "author type", "is bot"),
+    *("speaker role", "author role", "sender role", "participant role", "participant type"),
+    *("speaker type", "from role", "is user", "from user", "is from user", "is customer"),
+    *("is agent", "from bot", "inbound", "is inbound", "is human", "from customer"),
     *("角色", "发送者", "发送方", "发送人", "说话人", "发言人", "方向"),
 )
-MAYBE_SPEAKER = ("author", "from", "event", "type", "type name", "user type", "source")
+PERSON = (  # speakers, if one of them is a bot
+    *("author", "from", "participant", "who", "actor", "sent by", "user", "user name", "name"),
+    *("author name", "sender name", "speaker name", "from name", "participant name", "昵称"),
+)
+SIDE = ("event", "type", "type name", "user type", "message type", "source")  # vaguer still
+REPLY = (  # the bot's, in the row of the query that it answers
+    *("response", "reply", "bot response", "bot reply", "bot message", "agent response", "bot"),
+    *("assistant", "answer", "回复", "机器人回复"),
+)
+CONVERSATION = (
+    *("conversation id", "conversation", "conv id", "convo id", "dialogue id", "dialog id"),
+    *("dialogue", "dialog", "chat id", "thread id", "call id", "ticket id", "transcript id"),
+    *("会话id", "对话id", "会话编号", "对话编号", "会话", "會話id"),
+)
+SESSION = ("session id", "session")
+TURN = (
+    *("turn", "turn id", "turn number", "turn index", "turn no", "turn idx", "turn order"),
+    *("turn position", "message index", "message number", "sequence", "seq", "轮次"),
+)
 _USUAL = (*TEXT, *LABEL, *URL, *COUNT, *IMPRESSIONS, *CLICKS, *DATE, *SPEAKER)
 HEADER_ROWS = 50  # the header is looked for in this many
 

@@ -10,7 +10,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.files import File, damaged, open_archive
 from intentory.formats.options import LAYOUTS, ReadOptions
-from intentory.formats.sources import LAYOUT_OF, Source, as_frame, is_data_file
+from intentory.formats.sources import LAYOUT_OF, Searches, Source, as_frame, is_data_file
 from intentory.formats.tables.columns import TEXT, matching
 from intentory.formats.tables.delimited import (
     Dialect,
@@ -19,7 +19,7 @@ from intentory.formats.tables.delimited import (
     open_delimited,
     open_lines,
 )
-from intentory.formats.tables.records import open_json, open_json_lines
+from intentory.formats.tables.records import open_json, open_json_lines, open_nested
 from intentory.formats.tables.search_console import export_of
 from intentory.formats.tables.search_logs import open_search_log
 from intentory.formats.tables.selecting import condition
@@ -38,11 +38,12 @@ def open_table(
     """
     names = [*filter(None, [options.text_column]), *(names or TEXT)]
     if not isinstance(source, str | os.PathLike):
-        table = Table.of("The data", as_frame(source))
+        table = _in_memory(source, names)
     elif os.path.isdir(source):  # noqa: PTH112 (never raises, on any text)
         raise IntentoryError(f"{source} is a folder that holds something other than tables.")
     else:
-        table = _open(File(os.fspath(source)), options, names, columns)
+        file = File(os.fspath(source), events=source.events if isinstance(source, Searches) else ())
+        table = _open(file, options, names, columns)
     return replace(table, where=condition(table, options.where))
 
 
@@ -71,6 +72,22 @@ def read_table(
     )
 
 
+def _in_memory(source: Source, names: Sequence[str]) -> Table:
+    if isinstance(source, list) and (table := open_nested("The data", source, names)):
+        return table
+    return _turns_or_rows(Table.of("The data", as_frame(source)), names)
+
+
+def _turns_or_rows(table: Table, names: Sequence[str]) -> Table:
+    """A typed table may hold a conversation in each row."""
+    turns = (k.inner for k in table.schema.dtypes() if isinstance(k, pl.List))
+    texts = [name for name in matching(table.schema, names) if table.schema[name] == pl.String]
+    if texts or not any(isinstance(kind, pl.Struct) for kind in turns):
+        return table
+    records = [row for batch in table.batches() for row in batch.iter_rows(named=True)]
+    return open_nested(table.name, records, names) or table
+
+
 def _open(
     file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
 ) -> Table:
@@ -92,14 +109,14 @@ def _open(
         case "lines":
             return open_lines(file, options)
         case "json" | "jsonl":
-            table = (open_json if layout == "json" else open_json_lines)(file, options)
+            table = (open_json if layout == "json" else open_json_lines)(file, options, names)
             if not table.schema:
                 raise _empty(file, options)
             return table
         case "xlsx":
             return _choose(file, open_sheets(file, options, names), options, names)
         case "parquet":
-            return _open_parquet(file)
+            return _turns_or_rows(_open_parquet(file), names)
     return open_search_log(file, options, layout)
 
 

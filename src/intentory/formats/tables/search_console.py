@@ -37,9 +37,7 @@ def as_report(table: Table) -> Report | None:
     if len(table.schema) != 5 or any(kind.is_nested() for kind in table.schema.dtypes()):
         return None
     names = table.schema.names()
-    if (rows := next(iter(table.numbered(names)), None)) is None:
-        return None
-    what, *counts, rate, _ = rows.select(table.text(name) for name in names)
+    what, *counts, rate, _ = table.head.select(table.text(name) for name in names)
     numbers = all(each.str.contains(r"^\d[\d\s.,'’]*$").all() for each in counts)
     if not (numbers and rate.count() and rate.str.contains(_RATE).all()):
         return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import polars as pl
 from polars.io.plugins import register_io_source
@@ -13,6 +14,7 @@ from intentory.formats.tables.columns import column_names
 LINE = "\ufdd0line"  # a noncharacter, which no user's column has
 PADDING = " \t\n\r\x0b\x0c\x00\xa0\u3000\ufeff\u200b"
 BATCH = 250_000  # rows, where the reader does not go by bytes
+_HEAD = 10_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Table:
     read: Callable[[list[str]], Iterator[pl.DataFrame]]  # gives at least these columns, and LINE
     unit: str = "line"  # what LINE counts
     where: pl.Expr = field(default_factory=lambda: pl.lit(True))
+    nested: bool = False  # its rows are the turns of nested conversations
+    users: pl.Expr = field(default_factory=lambda: pl.lit(True))  # whether a row is a user's
 
     @classmethod
     def of(cls, name: str, frame: pl.DataFrame | pl.LazyFrame) -> "Table":
@@ -41,9 +45,21 @@ class Table:
     def collect_schema(self) -> pl.Schema:
         return self.schema
 
+    @cached_property
+    def head(self) -> pl.DataFrame:
+        """The first rows, from which to tell what the columns hold. Nested ones are left out."""
+        columns = [name for name, kind in self.schema.items() if not kind.is_nested()]
+        lists = [name for name, kind in self.schema.items() if kind == pl.List(pl.String)]
+        batches: list[pl.DataFrame] = []
+        for batch in self.numbered(columns + lists):
+            batches.append(batch.head(_HEAD))
+            if sum(map(len, batches)) >= _HEAD:
+                break
+        return pl.concat(batches) if batches else pl.DataFrame(schema=self.schema)
+
     def numbered(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         """Every row, with these columns, those that `where` needs, and LINE."""
-        needed = list(dict.fromkeys([*columns, *self.where.meta.root_names()]))
+        needed = list(dict.fromkeys([*columns, *(self.where & self.users).meta.root_names()]))
         try:
             for batch in self.read(needed):
                 if len(batch):

@@ -1,0 +1,129 @@
+"""Which column of a log plays which part."""
+
+import re
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import Source
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables import find_column, text_column
+from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.search_console import as_report
+from intentory.formats.tables.table import Table
+from intentory.formats.tables.times import read_times
+
+MEASURES = ("count", "impressions", "clicks")  # the first that a row has is its traffic
+_SERIALS = (36_526, 54_789)  # a spreadsheet's days from 2000 to 2050
+_SEARCH = re.compile("query|queries|search|keyword|term|搜索|查询|查詢|关键")
+_NO_COUNT = re.compile(
+    r"(^|[ _.-])(id|no|nr|number|index|idx|row|line|rank|position|turn|year|month|week|day|hour"
+    r"|time|duration|latency|ms|seconds|length|rating|score|code|status|cluster|fold|age|price"
+    r"|unnamed:)($|[ _.-])|[序编]号"
+)
+
+
+def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, str]:
+    """The query, and those of url, count, impressions, clicks, date and time that there are."""
+    known = matching(table.schema, usual.TEXT) and matching(table.schema, usual.IMPRESSIONS)
+    report = None if known else as_report(table)
+    if not options.text_column and report and report.of == "queries":
+        used = {"query": table.schema.names()[0]}
+    elif not options.text_column and {"label", "nb_visits"} <= set(table.schema):  # Matomo
+        used = {"query": "label"}
+    else:
+        used = {"query": text_column(table, options, source)}
+    for role, names, named in (
+        ("url", usual.URL, options.url_column),
+        ("impressions", [report.impressions] if report else usual.IMPRESSIONS, None),
+        ("clicks", [report.clicks] if report else usual.CLICKS, None),
+        ("count", usual.COUNT, options.count_column),
+        ("date", usual.DATE, options.date_column),
+    ):
+        unwanted = options.count_column if role in ("impressions", "clicks") else named
+        column = None if unwanted == "none" else find_column(table, names, named, source)
+        if column and (named or column not in used.values()):
+            used[role] = column
+    if used.get("count") == used.get("impressions"):
+        used.pop("count", None)
+    if "date" in used and not options.date_column and _holds_durations(table, used["date"]):
+        del used["date"]
+    if "date" in used and not _has_times(table, used["date"]):
+        others = (c for c in matching(table.schema, usual.TIME) if c != used["date"])
+        if clock := next((column for column in others if _has_times(table, column)), None):
+            used["time"] = clock
+    return used
+
+
+def conversation_roles(table: Table, query: str, speakers: list[str]) -> dict[str, str]:
+    """Those of conversation, turn, speaker and reply that there are."""
+    replies = [] if speakers else matching(table.schema, usual.REPLY)
+    # A search box has sessions too, but its queries answer no question.
+    is_chat = speakers or replies or not _SEARCH.search(plain(query))
+    names = [*usual.CONVERSATION, *(usual.SESSION if is_chat else ())]
+    names += ["sender id"] if matching(speakers, ["event", "type name"]) else []  # Rasa's
+    found = {
+        "conversation": matching(table.schema, names),
+        "turn": matching(table.schema, usual.TURN),
+        "speaker": speakers,
+        "reply": replies,
+    }
+    plain_columns = {name for name, kind in table.schema.items() if not kind.is_nested()} - {query}
+    used = {role: c for role, each in found.items() for c in reversed(each) if c in plain_columns}
+    return used if "conversation" in used else {}
+
+
+def refuse_unnamed_count(table: Table, used: dict[str, str]) -> None:
+    """A log of events repeats itself or has their times. A table that does neither is likely a
+    tally, and reading it without its counts would make every query equally common."""
+    if used.keys() & {*MEASURES, "time", "conversation"}:
+        return
+    rows = table.head.filter(table.where, table.text(used["query"]).is_not_null())
+    unused = set(table.schema) - {*used.values(), *matching(table.schema, usual.LABEL)}
+    counts = [c for c in table.schema if c in unused and _may_count(table, rows, c)]
+    if not counts or rows.select(list(dict.fromkeys(used.values()))).is_duplicated().any():
+        return
+    if not any(_has_times(table, column) for column in matching(table.schema, usual.DATE)):
+        raise IntentoryError(
+            f"{table.name} has each query once, and whole numbers under "
+            f"{', '.join(f'`{column}`' for column in counts[:6])}. If they say how often it was "
+            f"asked, give --count-column '{counts[0]}', and otherwise --count-column none."
+        )
+
+
+def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
+    kind, words = table.schema[column], re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower()
+    words = re.sub(r"^(number|no\.?|nr\.?)[ _]of", "", words)
+    if not (kind.is_numeric() or kind == pl.String) or _NO_COUNT.search(words):
+        return False
+    cells = rows.select(table.text(column).drop_nulls()).to_series()
+    if not cells.str.contains(r"^([0-9]{1,8}(\.0)?|[0-9]{1,3}([,.'\s][0-9]{3})+)$").all():
+        return False
+    numbers = cells.str.strip_suffix(".0").str.replace_all(r"\D", "").cast(pl.Int64, strict=False)
+    numbers_rows = len(numbers) > 1 and (numbers.diff().drop_nulls() == 1).all()
+    return bool((numbers > 1).any()) and not numbers_rows
+
+
+def _has_times(table: Table, column: str) -> bool:
+    rows = table.head.head(1000)
+    days = pl.repeat(0, len(rows), dtype=pl.Date, eager=True)
+    return bool(read_times(table, rows, column, days).cast(pl.Int64).max())
+
+
+def _holds_durations(table: Table, column: str) -> bool:
+    """`time` may be how long a query took, which can look like a spreadsheet's day."""
+    if not matching([column], usual.DURATION) or table.schema[column].is_temporal():
+        return False
+    cells = table.head.select(table.text(column).drop_nulls()).to_series()
+    if cells.is_empty() or not cells.str.contains(r"^[0-9]{1,7}(\.[0-9]+)?\s?(m?s)?$").all():
+        return False
+    numbers = cells.cast(pl.Float64, strict=False).fill_null(0)
+    if not numbers.is_between(*_SERIALS).all():
+        return True
+    if (numbers % 1 == 0).all():
+        raise IntentoryError(
+            f"{table.name} has `{cells[0]}` under `{column}`, which may be a spreadsheet's date or "
+            f"a duration. Give --date-column '{column}' or --date-column none."
+        )
+    return False

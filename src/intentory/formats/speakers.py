@@ -1,0 +1,102 @@
+"""Who speaks in a log, and which of its turns are the users'."""
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.table import Table
+
+_USERS = {"user", "customer", "visitor", "client", "caller", "guest", "enduser", "contact", "usr"}
+_USERS |= {"用户", "客户", "顾客", "访客", "买家", "用戶", "客戶"}
+_BOTS = {"bot", "chatbot", "agent", "assistant", "ai", "gpt", "model", "operator", "support"}
+_BOTS |= {"admin", "system", "sys", "机器人", "客服", "坐席", "助手", "機器人", "系统"}
+# Only where the column's name says that it is about speakers.
+_ALSO_USERS = {"human", "inbound", "incoming", "in", "received", "prompter"}
+_ALSO_BOTS = {"outbound", "outgoing", "out", "sent"}
+SILENT = ("developer", "tool", "function", "note", "action", "slot")  # said to no user
+
+
+def find_speakers(table: Table, text: str) -> list[str]:
+    """The columns that tell who speaks, by their names or by their values."""
+    named = matching(table.schema, usual.SPEAKER)
+    rows = table.head.filter(table.text(text).is_not_null())
+    people, labels = (matching(table.schema, each) for each in (usual.PERSON, usual.LABEL))
+    for column, kind in table.schema.items():
+        if column in (text, *named, *labels) or kind not in (pl.String, pl.Categorical, pl.Enum):
+            continue
+        values = rows[column].cast(pl.String).drop_nulls().unique()
+        if column in people:  # people's names, and `Bot`
+            bots = list(map(_is_bot, values))
+            found = any(bots) and not all(bots)
+        else:
+            words = set(map(plain, values)) if len(values) <= 12 else set()
+            users = _USERS | _ALSO_USERS if column in matching([column], usual.SIDE) else _USERS
+            found = bool(words & users and words & _BOTS)
+        named += [column] if found else []
+    return named
+
+
+def users_only(table: Table, speakers: list[str], text: str, options: ReadOptions) -> Table:
+    """Nested conversations have the same few roles everywhere. For a table, the user says."""
+    if not speakers or matching(speakers, [name.removesuffix("!") for name in options.where]):
+        return table
+    sides = {column: _sides(table, column, text) for column in speakers}
+    column = max(
+        speakers, key=lambda each: (None not in sides[each].values(), any(sides[each].values()))
+    )
+    values = sides[column]
+    users = [value for value, is_user in values.items() if is_user]
+    if len(users) == len(values) or (len(values) == 1 and options.where):
+        return table
+    if table.nested and users and None not in values.values():
+        return replace(table, users=table.text(column).is_in(users).fill_null(False))
+    bots = [value for value, is_user in values.items() if is_user is False]
+    keep = (
+        f"{column}={users[0]}" if users else f"{column}!={bots[0]}" if bots else f"{column}=VALUE"
+    )
+    raise IntentoryError(
+        f"{table.name} says who speaks in its column `{column}` "
+        f"({', '.join(value[:20] for value in list(values)[:6])}), and a bot's own turns would "
+        f"top the ranking. Keep the users' turns with --where {_quoted(keep)}, or every row with "
+        f"--where '{column}=*'."
+    )
+
+
+def is_user(column: str, value: str) -> bool | None:
+    """None where neither the value nor the column's name tells."""
+    word = plain(value)
+    if word in ("true", "1", "yes", "false", "0", "no"):
+        if not (asks := re.fullmatch(r"(?:is|from|by)+(.+)|(inbound|incoming)", plain(column))):
+            return None
+        return ((asks[1] or asks[2]) in _USERS | _ALSO_USERS) == (word in ("true", "1", "yes"))
+    if word in _USERS | _ALSO_USERS:
+        return True
+    return False if _is_bot(value) or word in (*_ALSO_BOTS, *SILENT) else None
+
+
+def _is_bot(value: str) -> bool:
+    """`Bot`, `ShopBot`, `AUTOMATED_AGENT` or `Acme Support`, but not `Talbot` or `Ai Tanaka`."""
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value).lower())
+    named = _BOTS.intersection(words) - ({"ai", "model"} if words[1:] else set())
+    return bool(named) or any(word in value for word in _BOTS if not word.isascii())
+
+
+def _sides(table: Table, column: str, text: str) -> dict[str, bool | None]:
+    """Whether each value of a column is a user, among the rows that have a text."""
+    values: dict[str, None] = {}
+    for batch in table.numbered([column, text]):
+        spoken = batch.filter(table.where, table.text(text).is_not_null())
+        cells = spoken.select(table.text(column).drop_nulls().unique(maintain_order=True))
+        values |= dict.fromkeys(cells.to_series().head(1000))
+        if len(values) >= 1000:
+            break
+    return {value: is_user(column, value) for value in values}
+
+
+def _quoted(word: str) -> str:
+    return f"'{word}'" if re.search(r"[^\w=.-]", word) else word

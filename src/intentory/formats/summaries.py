@@ -1,0 +1,40 @@
+"""Rows of a log that hold no query: totals, placeholders and buttons' payloads."""
+
+from collections.abc import Iterable
+
+import polars as pl
+
+_TOTAL = "totals?|totale|totaal|gesamt|summe|sum|итого|всего|toplam|总计|合计|總計|合計|총계"
+MAY_BE_TOTAL = rf"(?i)^(grand total|{_TOTAL})(\s?[:：].*)?$"
+PLACEHOLDERS = (
+    *("(not set)", "(not provided)", "(other)", "(none)", "(未设置)", "(未提供)", "--"),
+    *("Keyword not defined", "Search Keyword not defined"),
+)
+PAYLOAD = r"(?s)^/[A-Za-z_][\w.+\-]*(\{.*\})?$"
+# Outside a chat, `/sil` may be a search. These cannot be.
+SURE_PAYLOAD = (
+    r"(?s)^/([A-Za-z_][\w.+\-]*\{.*\}|[A-Za-z]*_[\w.+\-]*|affirm|deny|inform|greet|goodbye|bye"
+    r"|thanks?|start|restart|back|stop|cancel|help|menu|yes|no)$"
+)
+
+
+def total_rows(batches: Iterable[pl.DataFrame], is_report: bool) -> list[int]:
+    """Which of the rows (`row`, `text`, `count`) sum up the others.
+
+    A total stands above or below all the queries. It is written like `Total: Account`, or holds
+    their sum, or more if the table was cut short. A report's own queries never have a capital
+    and a colon, so there such a row may stand anywhere.
+    """
+    text, candidates, traffic, ends = pl.col("text"), [], 0, []
+    for rows in batches:
+        suspect = rows["text"].str.contains(MAY_BE_TOTAL)
+        queries = rows.filter(~suspect)
+        candidates.append(rows.filter(suspect))
+        traffic += int(queries["count"].sum())
+        ends += [queries["row"][0], queries["row"][-1]] if len(queries) else []
+    outside = ~pl.col("row").is_between(ends[0], ends[-1]) if ends else pl.lit(True)
+    capital = ~text.str.contains(r"^\p{Ll}")
+    titled = capital & text.str.contains(r"(?i)[:：]|^grand")
+    holds_sum = (pl.col("count") == traffic) | (capital & (pl.col("count") > traffic) & bool(ends))
+    found = pl.concat(candidates).filter((titled & is_report) | (outside & (titled | holds_sum)))
+    return found["row"].to_list()

@@ -1,0 +1,70 @@
+"""OpenSearch's User Behavior Insights: searches, joined with the events that are clicks."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+Row = dict[str, Any]
+
+
+def is_event(record: Any) -> bool:
+    return "action_name" in (fields := _document(record)) and (
+        "query_id" in fields or "event_attributes" in fields
+    )
+
+
+def is_search(record: Any) -> bool:
+    return "user_query" in _document(record) and not is_event(record)
+
+
+def is_ubi(records: Sequence[Any]) -> bool:
+    """Searches with no events and nothing around them are an ordinary table."""
+    wrapped = any(_is_bulk_action(each) or _document(each) is not each for each in records)
+    return any(map(is_event, records)) or (wrapped and any(map(is_search, records)))
+
+
+def searches(
+    records: Iterable[tuple[int, Any]], events: Iterable[tuple[int, Any]]
+) -> Iterator[tuple[int, Row]]:
+    """A row for each search, with its first click. Further clicks have rows with a count of 0.
+
+    `events` are those of other files, which may also tell of other files' searches.
+    """
+    found: dict[Any, tuple[int, Row]] = {}
+    told: dict[Any, tuple[int, Row]] = {}  # searches that only their events tell of
+    clicks = defaultdict(list)
+    for number, record in chain(records, ((0, event) for _, event in events)):
+        fields = _document(record)
+        key = str(fields.get("query_id") or "") or number
+        if is_search(record):
+            found[number if key in found else key] = number, fields
+        elif is_event(record):
+            if fields.get("user_query") and number and key != number:
+                told.setdefault(key, (number, fields))
+            if "click" in str(fields["action_name"]).lower() and (target := _clicked(fields)):
+                clicks[key].append(target)
+    for key, (number, fields) in sorted((told | found).items(), key=lambda each: each[1][0]):
+        row = {name: fields.get(name) for name in ("user_query", "timestamp", "application")}
+        for index, target in enumerate(clicks[key] or [None]):
+            yield (
+                number,
+                row | {"url": target, "count": int(not index), "clicks": int(bool(target))},
+            )
+
+
+def _clicked(event: Row) -> Any:
+    attributes = event.get("event_attributes")
+    target = attributes.get("object") if isinstance(attributes, dict) else None
+    return (target.get("url") or target.get("object_id")) if isinstance(target, dict) else None
+
+
+def _document(record: Any) -> Row:
+    """A dump of an index wraps each document."""
+    if not isinstance(record, dict):
+        return {}
+    return record["_source"] if isinstance(record.get("_source"), dict) else record
+
+
+def _is_bulk_action(record: Any) -> bool:
+    return isinstance(record, dict) and list(record) in (["index"], ["create"])
