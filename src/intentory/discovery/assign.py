@@ -13,11 +13,9 @@ from scipy.sparse import csr_array
 from intentory.arrays import Floats, Ints, Sparse, softmax
 from intentory.classifier.model import Model
 from intentory.classifier.training import Recipe, fit_model
-from intentory.discovery.rules import JUNK_SCORE
 from intentory.discovery.task import Task
 from intentory.labels import Origin
 from intentory.progress import track
-from intentory.text.junk import is_junk
 
 _STEP = 20_000  # queries in one piece of work
 _SMOOTHING = 50.0  # clicks' gain of the overall distribution of sites, added to each cluster's
@@ -59,12 +57,12 @@ class Assigner:
 
 def assign_unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFrame:
     """row, cluster and score for the `rest` of the queries, from those of the `sample`."""
-    junk, sampled_junk = (pl.Series([is_junk(key) for key in t["key"]]) for t in (rest, sample))
-    junk |= sampled_junk.all()  # then there is nothing to learn from
-    home = (sample.filter(sampled_junk) if sampled_junk.any() else sample)["cluster"].mode().min()
-    placed = [rest.filter(junk).select("row", cluster=pl.lit(home), score=pl.lit(JUNK_SCORE))]
-    if not junk.all():
-        placed.append(_follow(task, sample.filter(~sampled_junk), rest.filter(~junk).sort("key")))
+    usual = pl.col("cluster").mode().min(), pl.col("score").median()
+    homes = sample.drop_nulls("by_rule").group_by("by_rule").agg(usual)
+    placed = [rest.select("row", "by_rule").join(homes, on="by_rule").drop("by_rule")]
+    requests = pl.col("by_rule").is_null()
+    if len(rest := rest.filter(requests)):
+        placed.append(_follow(task, sample.filter(requests), rest.sort("key")))
     return pl.concat(placed, how="vertical_relaxed")
 
 
@@ -78,7 +76,7 @@ def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFram
     members, clicked = _members(clusters, assigner.ids), _clicked(rest, clicks, len(sites))
 
     def piece(rows: Ints) -> Piece:
-        return task.lexicon.prepare(rest["text"][rows].to_list()), clicked[rows]
+        return rest["prepared"][rows].to_list(), clicked[rows]
 
     pieces = map(piece, track(_steps(np.arange(len(rest))), "Assigning"))
     answers = task.workers.map(Assigner.assign, assigner, pieces)

@@ -11,7 +11,7 @@ from intentory.discovery.rules import ENTITY, JUNK_SCORE, earlier_cluster_of, gr
 from intentory.discovery.task import RELEASED, Task
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
-from intentory.text.junk import is_junk
+from intentory.text.kinds import Kind
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,7 @@ class Clustering:
 
 def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Clustering:
     _check_total(task, sample)
-    junk = np.array([is_junk(key) for key in sample["key"]], bool)
-    groups = groups_by_rule(task, sample, junk)
+    groups = groups_by_rule(task, sample)
     free = sample["cluster"].is_null().to_numpy()
     clusters = sample["cluster"].fill_null(0).to_numpy().copy()
     scores, modelled = np.ones(len(sample)), np.ones(len(sample), bool)
@@ -35,6 +34,8 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
         modelled &= ~group
         if (earlier := earlier_cluster_of(sample, group)) is not None:
             clusters[group & free] = earlier
+            if name != ENTITY:  # a request that strayed into it must not draw others there
+                modelled &= free | (clusters != earlier)
         elif (group & free).any():
             opened[name] = np.flatnonzero(group & free)
 
@@ -46,7 +47,7 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
         scores[modelled] = found.scores
         rows = np.flatnonzero(modelled)
         members = [rows[(found.clusters == n) & free[rows]] for n in range(len(found.centres))]
-    scores[junk & ~groups.get(ENTITY, np.zeros_like(junk))] = JUNK_SCORE
+    scores[sample["kind"].is_in([Kind.ANSWER, Kind.JUNK]).to_numpy()] = JUNK_SCORE
 
     ids = kept + _new_ids(task, sample, [*members[len(kept) :], *opened.values()])
     for cluster, rows in zip(ids, [*members, *opened.values()], strict=True):

@@ -1,32 +1,58 @@
-"""The clusters that need no model: bare entities, and junk."""
+"""The clusters that need no model: bare entities, small talk, answers and junk."""
 
 import numpy as np
 import polars as pl
 
 from intentory.arrays import Bools
+from intentory.discovery.kinds import ANSWERS, JUNK
 from intentory.discovery.task import RELEASED, Task
 from intentory.labels import intents_in
+from intentory.text.kinds import Kind
 
-JUNK, ENTITY = "junk", "entity_only"  # their names
-JUNK_SCORE = 0.05
+ENTITY = "entity_only"  # a cluster's name
+JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
+_MUCH_TALK = 0.05  # of the queries
+
+__all__ = [
+    "ENTITY",
+    "JUNK",
+    "JUNK_SCORE",
+    "earlier_cluster_of",
+    "groups_by_rule",
+    "release_corrected",
+]
 
 
-def groups_by_rule(task: Task, sample: pl.DataFrame, junk: Bools) -> dict[str, Bools]:
-    """When the number of clusters is given, a little junk is not worth one of them."""
-    groups = {}
+def groups_by_rule(task: Task, sample: pl.DataFrame) -> dict[str, Bools]:
+    """The members of each group, by its name."""
+    names = sample["by_rule"].fill_null("").to_numpy()
     if (entities := task.lexicon.entities) is not None:
-        groups[ENTITY] = np.array([entities.is_only_entity(text) for text in sample["text"]], bool)
-        junk = junk & ~groups[ENTITY]  # a film may be called 1917
-    if task.total is None or junk.mean() * task.total > 0.25:
-        groups[JUNK] = junk
-    groups = {name: group for name, group in groups.items() if group.any()}
-    if task.total is not None and groups:
-        others = ~np.any(list(groups.values()), axis=0)
-        free = (others & sample["cluster"].is_null().to_numpy()).sum()
-        needed = max(0, len(intents_in(task.known["label"])) - len(task.earlier))
-        if not needed < task.total - len(task.earlier) - len(groups) <= free:
-            return {}
-    return groups
+        bare = np.array([entities.is_only_entity(text) for text in sample["text"]], bool)
+        names = np.where(bare & (names == ""), ENTITY, names)
+    groups = {name: names == name for name in sorted(set(names) - {""})}
+    return groups if task.total is None else _within_total(task, task.total, sample, groups)
+
+
+def _within_total(
+    task: Task, total: int, sample: pl.DataFrame, groups: dict[str, Bools]
+) -> dict[str, Bools]:
+    """Of a given number of clusters, small talk gets one, and a little of anything gets none."""
+    earlier = {n: g for n, g in groups.items() if earlier_cluster_of(sample, g) is not None}
+    new = {name: group for name, group in groups.items() if name not in earlier}
+    free = sample["cluster"].is_null().to_numpy()
+    talk = np.zeros(len(sample), bool)
+    for name in set(new) - {ENTITY, ANSWERS, JUNK}:
+        talk |= new.pop(name)
+    new = {n: g for n, g in new.items() if n == ENTITY or g.mean() * total > 0.25}
+    if talk.mean() > _MUCH_TALK:
+        new[Kind.SMALL_TALK.value] = talk
+    new = {name: group for name, group in new.items() if (group & free).any()}
+    needed = max(0, len(intents_in(task.known["label"])) - len(task.earlier))
+    for chosen, opened in (earlier | new, len(new)), (earlier, 0):
+        others = free & ~np.any(list(chosen.values()), axis=0)
+        if needed < total - len(task.earlier) - opened <= others.sum():
+            return chosen
+    return earlier if total == len(task.earlier) else {}
 
 
 def earlier_cluster_of(sample: pl.DataFrame, group: Bools) -> int | None:
@@ -36,3 +62,13 @@ def earlier_cluster_of(sample: pl.DataFrame, group: Bools) -> int | None:
     members = sample.select("cluster", inside=group).drop_nulls().group_by("cluster")
     homes = members.agg(pl.sum("inside"), pl.len()).filter(pl.col("inside") > pl.col("len") / 2)
     return int(homes.sort("inside", "cluster")["cluster"][-1]) if len(homes) else None
+
+
+def release_corrected(
+    queries: pl.DataFrame, earlier: pl.DataFrame, corrected: pl.DataFrame
+) -> pl.DataFrame:
+    """What a person has called a request leaves the answers and the junk."""
+    bins = earlier.filter(pl.col("suggested_name").is_in([ANSWERS, JUNK]))["cluster"]
+    requests = corrected.filter(pl.col("kind") == Kind.REQUEST.value)["key"]
+    leaves = pl.col("cluster").is_in(bins.implode()) & pl.col("key").is_in(requests.implode())
+    return queries.with_columns(pl.when(~leaves).then(pl.col("cluster", "score")))

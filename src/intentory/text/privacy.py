@@ -1,13 +1,17 @@
-"""Masking private details in text that leaves the workspace."""
+"""Masking e-mail addresses and long numbers. Frozen: saved models' features depend on it.
+
+Text that leaves a workspace goes through `redaction`, which hides more.
+"""
 
 import re
+from collections.abc import Iterator
 
 # Letters of scripts that put spaces between words, so that a match ends where the address does.
 _LETTER = r"A-Za-z0-9À-ÖØ-öø-ɏͰ-ӿＡ-Ｚａ-ｚ０-９"
 _LABEL = rf"[{_LETTER}\-－]+"
 _MAILBOX = rf"[{_LETTER}._%+\-．＿－](?:'?[{_LETTER}._%+\-．＿－]){{0,63}}|[\u4e00-\u9fff]{{1,4}}"
 _AT = r"[@＠]|%40| ?[@＠] ?(?=[A-Za-z])"  # "2 @ 3.50" is a price
-_EMAIL = re.compile(rf"(?:{_MAILBOX})(?:{_AT}){_LABEL}(?:[.．]{_LABEL}|[。,，](?:com|cn|net|org))+")
+EMAIL = re.compile(rf"(?:{_MAILBOX})(?:{_AT}){_LABEL}(?:[.．]{_LABEL}|[。,，](?:com|cn|net|org))+")
 
 _DIGIT = r"[\d零〇一幺二三四五六七八九]"  # speech recognisers write phone numbers out
 _GAP = (
@@ -27,8 +31,13 @@ _WHEN = re.compile(rf"{_DATE}(?:{_TO}{_DATE}| {_DAY})?|{_YEAR}{_TO}{_YEAR}|{_TIM
 def mask(text: str) -> str:
     """Replace e-mail addresses and strings of seven or more digits, other than dates and times."""
     if "@" in text or "＠" in text or "%40" in text:
-        text = _EMAIL.sub("<email>", text)
+        text = EMAIL.sub("<email>", text)
     return _DIGITS.sub(_number, text) if _ANY_DIGIT.search(text) else text
+
+
+def long_numbers(text: str) -> Iterator[re.Match[str]]:
+    """The numbers that `mask` replaces."""
+    return (digits for digits in _DIGITS.finditer(text) if not _WHEN.fullmatch(digits[0]))
 
 
 def _number(digits: re.Match[str]) -> str:

@@ -1,0 +1,153 @@
+"""Finding people's names in a text, by what stands before them and by lists of names."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from intentory.text.names import name_key
+from intentory.text.stopwords import STOPWORDS
+from intentory.text.word_roles import SURNAMES, listed_roles
+from intentory.text.wordlists import common_words, family_names, given_names, ordinary_words
+
+Span = tuple[int, int]
+
+_WORD = re.compile(
+    r"(?<![<\w])[^\W\d_\u2e80-\uffff]+(?:['’-](?!s\b)[^\W\d_\u2e80-\uffff]+)*(?![\w>])"
+)
+# What may stand before a name, from the surest sign to the least sure.
+_NAMING = re.compile(
+    r"(?:(?:^|[,.] |\b(?:my|his|her|the|and|yes|hi|ok|full|first|last|maiden|holder|customer) |'s )"
+    r"(?:sur)?name(?: is| was| to| of|'?s)?|\bname ?[:=]|\bmy self|\bunder the name|\bcall me"
+    r"|\bme llamo|\bmera naam|\bm'appelle|\b(?:mr|mrs|mister|prof)\.?|\b(?:ms|dr)\.)[ :=-]*$"
+)
+_INTRODUCING = re.compile(
+    r"\b(?:i am|i'?m|this is|it'?s|myself|hi|hello|hey|dear|thanks|thank you|bye|regards|sincerely"
+    r"|wife|husband|son|daughter|mother|father|mom|mum|dad|brother|sister|friend|partner|colleague"
+    r"|agent|ms|miss|dr|named|tell|text|call|pay|ask|email|contact|message|remind|attn)[ ,:\n]+$"
+)
+_PREPOSITION = re.compile(r"\b(?:to|for|with|from|by|and|is) $")
+_ACTS = re.compile(r"\w+ed|speaking|calling|said|says|told|sent|lives|gave|took|owes|paid|asks")
+_TITLES = ("mr", "mrs", "ms", "dr", "prof")
+_LONGEST = 3  # words
+
+_CHINESE_NAME = rf"(?:欧阳|司马|上官|诸葛|[{SURNAMES}])"
+_TITLE = "先生|女士|小姐|经理|师傅"
+_NEXT_WORD = "[的了吗呢啊吧是在想要请我你您他她和电手订地身帮给查]"
+_GIVEN = rf"(?:(?!{_TITLE}|{_NEXT_WORD})[\u4e00-\u9fff])"
+_CHINESE = re.compile(
+    rf"(?:我叫|[他她]叫|我姓|(?:姓名|名字|[收寄][件货]人|联系人|户名|持卡人)"
+    r"(?:[是叫为: ]|改[成为])+"
+    rf"|(?:姓名|[收寄][件货]人|联系人)(?={_CHINESE_NAME}))"
+    rf"(?!什么|啥|谁|哪|不|[了的])({_GIVEN}{{1,3}})"
+    rf"|({_CHINESE_NAME}{_GIVEN}{{0,2}}?)(?={_TITLE})"
+)
+_PERHAPS_CHINESE = re.compile(
+    r"(?:我是|本人|给|帮|联系|替|通知|告诉|叫|[找和跟](?![金白高黄马石龙万方田叶毛]))"
+    rf"({_CHINESE_NAME}{_GIVEN}{{1,2}})"
+)
+
+
+@dataclass(frozen=True)
+class _Word:
+    start: int
+    end: int
+    key: str  # as the word lists have it
+    capital: bool  # within a sentence, in a text that also has lower-case words
+
+    @property
+    def functional(self) -> bool:
+        return self.key in STOPWORDS or self.key in listed_roles() or self.key in _TITLES
+
+    @property
+    def unknown(self) -> bool:
+        return not self.functional and not all(map(ordinary_words().__contains__, self.key.split()))
+
+    @property
+    def given(self) -> bool:
+        return self.key.partition(" ")[0] in given_names() and (self.capital or not self.functional)
+
+    @property
+    def family(self) -> bool:
+        return self.key in family_names() and (self.capital or not self.functional)
+
+
+def find_names(text: str, folded: str) -> Iterator[Span]:
+    """The places of people's names. `folded` is `fold(text)`."""
+    if not text.isascii():
+        yield from _chinese_names(folded)
+    words, at = _words(text, folded), 0
+    english = 2 * sum(word.unknown and not (word.given or word.family) for word in words) <= len(
+        words
+    )
+    while at < len(words):
+        size = _name_size(words[at : at + _LONGEST + 1], folded, english)
+        if size:
+            yield words[at].start, words[at + size - 1].end
+        at += size or 1
+
+
+def _words(text: str, folded: str) -> list[_Word]:
+    found = list(_WORD.finditer(folded))
+    cased = any(text[match.start()].islower() for match in found)
+
+    def word(match: re.Match[str]) -> _Word:
+        start, end = match.span()
+        inside = text[max(0, start - 3) : start].rstrip()[-1:] not in ".!?"
+        capital = cased and inside and text[start].isupper() and text[end - 1].islower()
+        return _Word(start, end, name_key(re.sub("['’]", "", match[0])), capital)
+
+    return list(map(word, found))
+
+
+def _name_size(words: list[_Word], folded: str, english: bool) -> int:
+    """How many of these words make a name that starts with the first."""
+    first = words[0]
+    if not (first.unknown or first.given or first.family or first.capital):
+        return 0
+    before = folded[max(0, first.start - 24) : first.start].replace("’", "'")
+    named = bool(_NAMING.search(before))
+    size = 1
+    while size < min(len(words), _LONGEST) and _continues(
+        words[size - 1], words[size], folded, named
+    ):
+        size += 1
+    if named:
+        return size
+    second = words[1] if size > 1 else _Word(0, 0, "", False)
+    capitals = first.capital and second.capital
+    full = first.given and second.family
+    listed = (first.given and first.unknown and (english or first.capital)) or (
+        full and (second.unknown or capitals or first.key not in common_words())
+    )
+    if _INTRODUCING.search(before):
+        capital = first.capital and (first.given or first.unknown or first.family)
+        return size if listed or capital or full or (english and first.unknown and size > 1) else 0
+    unlisted = first.unknown and second.unknown and second.capital
+    if not (listed or (unlisted and (second.family or (capitals and _PREPOSITION.search(before))))):
+        return 0
+    return 0 if size < len(words) and _modifies(words[size - 1], words[size], folded) else size
+
+
+def _continues(last: _Word, word: _Word, folded: str, named: bool) -> bool:
+    if folded[last.end : word.start] not in (" ", ". " if len(last.key) == 1 else " "):
+        return False
+    if word.capital or (len(word.key) == 1 and not word.functional):
+        return named or word.unknown or word.family or word.given or len(word.key) == 1
+    return word.unknown or word.family or (word.given and (named or word.key not in common_words()))
+
+
+def _modifies(last: _Word, word: _Word, folded: str) -> bool:
+    """Whether a name is a brand's, as in "calvin klein jeans"."""
+    adjacent = folded[last.end : word.start] == " "
+    return adjacent and not word.functional and not _ACTS.fullmatch(word.key)
+
+
+def _chinese_names(folded: str) -> Iterator[Span]:
+    for match in _CHINESE.finditer(folded):
+        yield match.span(1 if match[1] else 2)
+    for match in _PERHAPS_CHINESE.finditer(folded):
+        import rjieba  # its dictionary takes a moment to load, which English need not wait for
+
+        word, tag = rjieba.tag(match[1])[0]
+        if len(word) > 1 and tag.startswith(("nr", "x")):  # a name, or not in the dictionary
+            yield match.start(1), match.start(1) + len(word)

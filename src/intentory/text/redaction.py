@@ -1,0 +1,102 @@
+"""What may leave a workspace: texts without private details, for reports, exports and models."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from intentory.text.characters import fold
+from intentory.text.person_names import find_names
+from intentory.text.private_details import (
+    Span,
+    find_addresses,
+    find_emails,
+    find_link_tokens,
+    find_numbers,
+)
+from intentory.text.word_roles import NUMBER_WORDS, listed_roles
+from intentory.text.wordlists import family_names, given_names, ordinary_words
+
+PLACEHOLDER = re.compile("<(?:name|address|number|link|email)>")
+_NO_WORD = bytes(
+    c if chr(c) in "abcdefghijklmnopqrstuvwxyz0123456789@/=" else 32 for c in range(256)
+)
+_NAMING = "name names surname mr mrs mister prof dr ms dot self"
+
+
+def redact(text: str, keep: Iterable[Span] = ()) -> str:
+    """The text with a placeholder, such as <name>, for each private detail outside `keep`."""
+    for start, end, placeholder in reversed(private_spans(text, keep)):
+        text = text[:start] + placeholder + text[end:]
+    return text
+
+
+def redact_all(texts: Iterable[str]) -> list[str]:
+    return list(map(redact, texts))
+
+
+def private_spans(text: str, keep: Iterable[Span] = ()) -> list[tuple[int, int, str]]:
+    """Start, end and placeholder of each private detail, from left to right and apart."""
+    if _is_plain(text):
+        return []
+    folded, keep = fold(text), list(keep)
+    found = {
+        "<link>": find_link_tokens(folded),
+        "<email>": find_emails(folded),
+        "<address>": find_addresses(folded) if re.search(r"\d|[路街]", folded) else (),
+        "<number>": find_numbers(folded),
+        "<name>": find_names(text, folded),
+    }
+    spans = [
+        (start, end, placeholder)
+        for placeholder, places in found.items()
+        for whole in places
+        for start, end in _outside(whole, keep, text)
+    ]
+    merged: list[tuple[int, int, str]] = []
+    for start, end, placeholder in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1]), merged[-1][2]
+        else:
+            merged.append((start, end, placeholder))
+    return merged
+
+
+def shown(texts: Sequence[str], count: int) -> list[str]:
+    """Up to `count` of the texts for a report, redacted. Those known to be harmless come first."""
+    harmless: list[str] = []
+    others: list[str] = []
+    for text in texts:
+        (harmless if is_harmless(text) else others).append(text)
+        if len(harmless) == count:
+            break
+    return list(dict.fromkeys([*harmless, *map(redact, others[: 2 * count])]))[:count]
+
+
+def is_harmless(text: str) -> bool:
+    """Whether a text has only words of the dictionary, numbers under 100 and no private detail."""
+    words = re.findall(r"\d{3,}|[^\W\d\u2e80-\uffff]+", re.sub("['’]s?", "", fold(text)))
+    known = all(word in ordinary_words() or word in listed_roles() for word in words)
+    return known and not private_spans(text)
+
+
+def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:
+    """The parts of a span that are not to be kept, without spaces at their ends."""
+    parts = [span]
+    for first, last in keep:
+        cut = [part for a, b in parts for part in ((a, min(b, first)), (max(a, last), b))]
+        parts = [(a, b) for a, b in cut if any(map(str.isalnum, text[a:b]))]
+    return [(a + text[a:b].startswith(" "), b - text[a:b].endswith(" ")) for a, b in parts]
+
+
+def _is_plain(text: str) -> bool:
+    """A quick way to rule out most texts: all their words are ones that no detail is made of."""
+    return text.isascii() and _plain_words().issuperset(
+        text.lower().encode().translate(_NO_WORD).split()
+    )
+
+
+@cache
+def _plain_words() -> frozenset[bytes]:
+    words = (ordinary_words() - given_names() - family_names()) | listed_roles().keys()
+    words |= {"t", "m", "d", "ll", "ve", "re", "don", "didn", "doesn", "isn", "hasn", "app"}
+    return frozenset(map(str.encode, words - {*NUMBER_WORDS.split()[2:], "zero", *_NAMING.split()}))

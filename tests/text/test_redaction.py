@@ -1,0 +1,117 @@
+"""What leaves a workspace holds no private detail, and keeps the rest. Texts are model-written."""
+
+import re
+
+import pytest
+
+from intentory.text.redaction import private_spans, redact, shown
+
+# What must go is in braces.
+PRIVATE = {
+    "<name>": [
+        "my name is {priya raman} and i lost my card",
+        "My name is {Oluwaseun Adeyemi-Brown}, where is my order?",
+        "my name is {rose hill}",
+        "Hi, this is {Mark Taylor}. I need a refund",
+        "i am {karthick subramani}",
+        "send 50 dollars to {john smith} today",
+        "Please transfer it to {Xolisa Mbekwana}",
+        "{Sarah Connor} here, my parcel is late",
+        "{Sarah} ordered the wrong size",
+        "thanks {jamie}",
+        "cancel the booking of Mrs {Okonkwo}",
+        "add my wife {Grace} to the account",
+        "check {José García}'s order",
+        "我叫{张伟}，想查订单",
+        "收件人改成{李晓明}",
+        "请帮{王芳}查一下快递",
+        "我是{陈}先生",
+    ],
+    "<address>": [
+        "ship it to {42 Elm Street} instead",
+        "i moved to {221b baker st, london nw1 6xe}",
+        "deliver to {1600 North Maple Ave, Apt 4, Springfield IL 62704} please",
+        "my new address is {12 willow gardens}",
+        "send it to {PO Box 991}",
+        "寄到{北京市朝阳区建国路88号3单元502室}可以吗",
+    ],
+    "<number>": [
+        "my pin is {4821}",
+        "CVV {123} was refused",
+        "the card ending in {0042} is blocked",
+        "last 4 digits of my ssn are {1990}",
+        "{5317} is my ssn number",
+        "move it from {6430} please",
+        "booking reference {XK42P9}",
+        "my password is {hunter2!x} and it fails",
+        "it is {five five five, one two three four}",
+        "the cvv is {one two three}",
+        "call {(555) 123-4567}",
+        "call {06 12 34 56 78}",
+        "date of birth {12/05/1987}",
+        "密码是{8842}怎么改",
+        "尾号{六六二八}的卡丢了",
+    ],
+    "<email>": [
+        *(
+            f"write to {{{address}}} please"
+            for address in [
+                "a.b@gmail",
+                "a dot b at gmail dot com",
+                "ann [at] example [dot] org",
+                "ann.lee at gmail.com",
+                "иван@почта.рф",
+                "राम@उदाहरण.भारत",
+                "ann@@example",
+                "mohan 283 gmailcom",
+                "ann @ yahoo",
+                "ann.lee@example.com",
+            ]
+        ),
+        "邮箱：{张三@例子.中国}",
+    ],
+    "<link>": [
+        "https://shop.example/{reset?token=abcdef} fails",
+        "open bit.ly/{3xYzQ} now",
+    ],
+}
+HARMLESS = [
+    *("do you have sizes 10 12 14 16", "iPhone 15 Pro Max 256GB", "rtx 4090 in stock"),
+    *("calvin klein jeans", "looking for Tommy Hilfiger shirts", "Samsung Galaxy S24 case"),
+    *("pay my bill", "will you mark it as paid", "flight to Austin in April", "2 tb hard drive"),
+    *("transfer 5000 to savings", "error code 404", "my name is misspelled", "change my pin"),
+    *("is one or two enough", "two hundred and fifty dollars", "on 2026-03-02", "2 @ 3.50"),
+    *("see https://shop.example/help/returns", "i am unable to log in", "rollover my 401k"),
+    *(
+        "my password is wrong",
+        "buy it at amazon.com",
+        "mera order kab aayega",
+        "This is ridiculous",
+    ),
+    *("高血压吃什么药", "我叫的车还没到", "帮我找金银花", "华为手机多少钱", "地铁2号线"),
+]
+
+
+@pytest.mark.parametrize(
+    ("placeholder", "marked"), [(kind, text) for kind, texts in PRIVATE.items() for text in texts]
+)
+def test_a_private_detail_goes_and_its_sentence_stays(placeholder, marked):
+    expected = re.sub(r"\{.*\}", placeholder, marked)
+    assert redact(re.sub("[{}]", "", marked)) == expected
+    assert redact(expected) == expected
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_ordinary_text_stays(text):
+    assert redact(text) == text
+
+
+def test_marked_spans_stay():
+    text = "play Michael Jackson for john smith"
+    assert private_spans(text, keep=[(5, 20)]) == [(25, 35, "<name>")]
+
+
+def test_texts_known_to_be_harmless_are_shown_first():
+    texts = ["refund for zorblat", "refund to sarah", "refund my order", "refund please"]
+    assert shown(texts, 2) == texts[2:]
+    assert shown(texts, 4) == [*texts[2:], texts[0], "refund to <name>"]
