@@ -25,12 +25,17 @@ _SAMPLE = 2_000
 _KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
 
 
-def choose_encoder(choice: EncoderChoice, texts: Sequence[str]) -> Encoder:
-    """The encoder asked for, else the one that suits these normalised texts."""
+def choose_encoder(
+    choice: EncoderChoice, texts: Sequence[str], *, clustering: bool = False
+) -> Encoder:
+    """The encoder asked for, else the one that suits these normalised texts.
+
+    `chinese` classifies Chinese better than `multilingual` does, but clusters it worse.
+    """
     if choice is not None and not isinstance(choice, str | os.PathLike):
         encoder = choice
     else:
-        encoder = open_encoder(choice or _default_for(_sample(texts)))
+        encoder = open_encoder(choice or _default_for(_sample(texts), clustering))
     if isinstance(encoder, OnnxEncoder):
         _check_reads(encoder, _sample(texts))
     return encoder
@@ -45,7 +50,8 @@ def open_encoder(name: str | os.PathLike[str]) -> OnnxEncoder:
         return OnnxEncoder(folder)
     source, full_name = NAMED.get(name, Source(name)), f"{folder or name}{mark}{prompt}"
     state = _state(folder) if folder else source.revision
-    digest = hashlib.sha256(f"{_VECTORS} {full_name} {state}".encode()).hexdigest()[:16]
+    described = f"{_VECTORS} {full_name} {state}{source.ending}"
+    digest = hashlib.sha256(described.encode()).hexdigest()[:16]
     target = cache_folder() / "encoders" / f"{digest}-{_CONVERTER}"
     if not (target / ABOUT).is_file():
         from intentory.encoder.checkpoint import read_checkpoint
@@ -72,20 +78,21 @@ def _sample(texts: Sequence[str]) -> list[str]:
     return [text for text in spread if any(map(str.isalpha, text))]
 
 
-def _default_for(texts: list[str]) -> str:
+def _default_for(texts: list[str], clustering: bool) -> str:
     share = sum(map(is_foreign, texts)) / max(len(texts), 1)
     if share < _FOREIGN_SHARE:
         log.info("Encoder: small, since the texts are English.")
         return "small"
-    if _all_chinese(texts):
+    if not clustering and all_chinese(texts):
         log.info("Encoder: chinese, since the texts are Chinese.")
         return "chinese"
     log.info(f"Encoder: multilingual, since about {share:.0%} of the texts are not English.")
     return "multilingual"
 
 
-def _all_chinese(texts: list[str]) -> bool:
+def all_chinese(texts: Sequence[str]) -> bool:
     """Latin letters within Chinese, or a lone name such as `qq`, are not another language."""
+    texts = _sample(texts)
     chinese = [bool(HAN.search(text)) and not _KANA_OR_HANGUL.search(text) for text in texts]
     others = sum(
         not is_chinese and (" " in text or not text.isascii())

@@ -46,6 +46,7 @@ def convert(checkpoint: Checkpoint, source: Source, name: str, digest: str, targ
         "max_tokens": checkpoint.max_tokens,
         "unknown_token": next((token for token in unknown if token is not None), None),
         "prompt": prompt,
+        "ending": source.ending,
         "unpooled_tokens": len(tokenizer.encode(prompt.rstrip())) - 1 if unpooled else 0,
     }
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ class Source:
     repository: str
     revision: str | None = None
     layers: int | None = None  # keep only the first so many
+    ending: str = ""  # after each text, for a checkpoint that knows only punctuated sentences
     # A checkpoint that was never trained on sentences gives all texts much the same vector. Each
     # dimension is then standardised by its mean and deviation on these texts.
     reference_texts: Callable[[], list[str]] | None = None
@@ -37,6 +38,7 @@ NAMED = {
         "google-bert/bert-base-chinese",
         "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
         layers=6,
+        ending="?",
         reference_texts=_random_chinese,
     ),
 }

@@ -49,6 +49,7 @@ class OnnxEncoder:
         self._unknown: int | None = about["unknown_token"]
         # Format 1 has none of these.
         self._prompt: str = about.get("prompt", "")
+        self._ending: str = about.get("ending", "")
         self._unpooled: int = about.get("unpooled_tokens", 0)
         self._mean, self._deviation = np.array(about.get("standardise", [0, 1]), np.float32)
 
@@ -120,7 +121,7 @@ class OnnxEncoder:
 
     def _tokenize(self, texts: list[str]) -> list[Any]:
         tokenizer, _ = self._loaded
-        return [tokenizer.encode(self._prompt + text) for text in texts]
+        return [tokenizer.encode(self._prompt + text + self._ending) for text in texts]
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
