@@ -8,6 +8,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.knowledge.extension import missing_labels
 from intentory.labels import NONE, SEPARATOR, Origin, intents_in, join_labels, split_labels
+from intentory.review.inferred import inferred_queries
 from intentory.text.key import query_key
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
@@ -16,7 +17,6 @@ from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 PER_INTENT = 300  # inferred examples
-_SURE = 0.3  # the score below which a query is never an example
 _CHOICE = 2  # the surest queries to choose varied ones from, as a multiple of those wanted
 _SURVEY = 20_000  # queries that cue phrases are learnt from
 
@@ -28,24 +28,33 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
         raise IntentoryError(f"--per-intent takes a number from 0 up, not {per_intent}.")
     lexicon = state.snapshot.lexicon
     queries = state.queries.rename({"intent": "label"})
-    decided = queries.filter(pl.col("label") != DISCARD)
-    confirmed = decided.filter(pl.col("origin") == Origin.CONFIRMED)
-    given = state.snapshot.known.with_columns(
+    confirmed = _confirmed(state)
+    given = state.known.with_columns(
         key=pl.col("text").map_elements(query_key, pl.String), origin=pl.lit(Origin.GIVEN.value)
     )
     # A person's word on a query outranks a file's, and a file's outranks a cluster's.
     given = given.join(confirmed, on="key", how="anti", maintain_order="left")
-    sure = decided.filter(pl.col("origin") == Origin.INFERRED, pl.col("score") >= _SURE)
-    combine = given["label"].str.contains(SEPARATOR, literal=True).any()
-    # Where intents combine, a known example in a new cluster has both labels.
-    known = intents_in(given["label"])
-    is_new = ~pl.col("label").is_in([*known, NONE]) & combine
+    combine = bool(given["label"].str.contains(SEPARATOR, literal=True).any())
+    old = [*intents_in(given["label"]), NONE]
+    # Where intents combine, a query in a new cluster can have a known intent as well.
+    sure = inferred_queries(state, combined=~pl.col("intent").is_in(old) & combine)
+    is_new = ~pl.col("label").is_in(old) & combine
     members = sure.filter(is_new | ~pl.col("key").is_in(given["key"].implode()))
+    members = members.with_columns(origin=pl.lit(Origin.INFERRED.value))
     inferred = _representatives(members, per_intent, lexicon)
     if combine and len(inferred):
         given, inferred = _completed(given, inferred, queries, lexicon)
     columns = ["text", "label", "origin"]
     return pl.concat([part.select(columns) for part in (given, confirmed, inferred)])
+
+
+def _confirmed(state: State) -> pl.DataFrame:
+    """What a person labelled one by one: queries of the log, and texts that no log has."""
+    logged = state.queries.filter(origin=Origin.CONFIRMED).select("key", "text", label="intent")
+    others = state.answers.drop_nulls("text").select("key", "text", label="intent")
+    rows = pl.concat([logged, others]).unique("key", keep="first", maintain_order=True)
+    rows = rows.filter(pl.col("label") != DISCARD, ~pl.col("key").is_in(list(state.removed)))
+    return rows.with_columns(origin=pl.lit(Origin.CONFIRMED.value))
 
 
 def _representatives(members: pl.DataFrame, most: int, lexicon: Lexicon) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from intentory.workspace.state import State
 _FEWEST = 20  # answers
 _SURVEY = 3_000  # queries
 _INTERCEPT, _SLOPE = -0.8, 5.7  # of the log-odds that a label is right, against its margin
-_SPREAD = 0.3  # of the intercept, between logs
+_SPREAD = 0.6  # of the intercept, between logs
 _SHIFTS = np.linspace(-4, 4, 161)
 _BIAS = 0.03  # added to either side of the interval
 

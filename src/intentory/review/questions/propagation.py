@@ -12,22 +12,24 @@ _SURE = 0.25  # margin
 
 
 def propagated(state: State) -> pl.DataFrame:
-    """key, label and margin of the sample's queries whose likeliest label was given as an answer.
+    """For each query of the sample that nobody labelled: its key, its likeliest label, the margin
+    of that, and whether it is `sure` enough to train on.
 
-    The label is null where it is unsure, and for a query that arrived after the last such answer.
+    Only a label that was given as an answer can be sure, for queries that were there by then.
     """
     labelling = labelling_of(state)
     scores = labelling.scores(np.arange(len(labelling.pool)))
-    label = pl.Series(labelling.labels).gather(scores.argmax(axis=1))
-    arrived = state.snapshot.queries["arrived"].gather(labelling.pool.rows)
-    table = labelling.queries.with_columns(label=label, margin=margins(scores), arrived=arrived)
-    last_run = pl.col("label").replace_strict(
-        _last_runs(state), default=None, return_dtype=pl.Int32
+    table = labelling.queries.with_columns(
+        likeliest=pl.Series(labelling.labels).gather(scores.argmax(axis=1)),
+        margin=margins(scores),
+        arrived=state.snapshot.queries["arrived"].gather(labelling.pool.rows),
+    )
+    last_run = pl.col("likeliest").replace_strict(
+        _last_runs(state), default=-1, return_dtype=pl.Int32
     )
     sure = (pl.col("margin") >= _SURE) & (pl.col("arrived") <= last_run)
-    return table.filter(
-        pl.col("origin").ne_missing(Origin.CONFIRMED), last_run.is_not_null()
-    ).select("key", pl.when(sure).then("label"), "margin")
+    unlabelled = table.filter(pl.col("origin").ne_missing(Origin.CONFIRMED))
+    return unlabelled.select("key", "likeliest", "margin", sure=sure)
 
 
 def _last_runs(state: State) -> dict[str, int]:

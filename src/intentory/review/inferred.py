@@ -1,0 +1,80 @@
+"""The queries that nobody labelled one by one, and that are sure enough to train on."""
+
+import numpy as np
+import polars as pl
+
+from intentory.arrays import unit_rows
+from intentory.discovery.geometry import means
+from intentory.labels import Origin
+from intentory.review.claims import CLAIMED
+from intentory.review.questions.pool import pool_of
+from intentory.review.questions.propagation import propagated
+from intentory.workspace.decisions import DISCARD
+from intentory.workspace.state import State
+
+_SURE = 0.87  # a member's score, times its squared cosine to the centre of its cluster
+_LEAST = 0.35  # of a log's queries are sure, however broad its intents
+_CORE, _FEWEST = 0.15, 8  # the share and the number of its surest members that a cluster gives
+_SURE_SCORE = 0.3  # where there are no vectors
+
+
+def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
+    """key, text, count, cluster, label and score, from decisions on clusters and from answers.
+
+    Members that are `combined` may have other intents besides, so these do not count against them.
+    """
+    queries = state.queries.with_row_index().with_columns(reviewed=state.reviewed)
+    members = queries.filter(
+        "reviewed", pl.col("intent") != DISCARD, ~CLAIMED | combined, origin=Origin.INFERRED
+    )
+    chosen = _surest(state, members, combined).with_columns(label="intent")
+    if len(state.answers):
+        chosen = _with_answers(chosen, queries, propagated(state))
+    # What users reply to a bot's question may be a name or a password.
+    usable = pl.col("kind").ne_missing("answer") & ~pl.col("key").is_in(list(state.removed))
+    return chosen.filter(usable).select("key", "text", "count", "cluster", "label", "score")
+
+
+def _surest(state: State, members: pl.DataFrame, combined: pl.Expr) -> pl.DataFrame:
+    """A cluster that mixes two intents has few members near its centre, and gives only those."""
+    if members.is_empty():
+        return members
+    sureness, measures = pl.col("sureness"), _sureness(state)
+    bar = min(_SURE, measures["sureness"].quantile(1 - _LEAST) or _SURE)
+    place = sureness.rank("min", descending=True).over("cluster")
+    measured = sureness.count().over("cluster")
+    by_vector = (sureness >= bar) | (place <= (_CORE * measured).clip(_FEWEST))
+    # All of the junk cluster has one low score.
+    by_score = pl.col("score") >= pl.col("score").max().over("cluster").clip(None, _SURE_SCORE)
+    table = members.join(measures, on="index", how="left", maintain_order="left")
+    return table.filter(pl.when(measured > 0, ~combined).then(by_vector).otherwise(by_score)).drop(
+        "sureness"
+    )
+
+
+def _sureness(state: State) -> pl.DataFrame:
+    """index and sureness of the queries with a vector. Merged clusters keep their centres."""
+    queries = state.snapshot.queries
+    if not queries["vector"].count():
+        return pl.DataFrame(schema={"index": pl.UInt32, "sureness": pl.Float32})
+    pool = pool_of(state.snapshot)
+    pairs = [queries["cluster"].to_numpy()[pool.rows], state.assignments.cluster[pool.rows]]
+    groups = np.unique(pairs, axis=1, return_inverse=True)[1]
+    cosine = (pool.smooth * unit_rows(means(pool.smooth, groups))[groups]).sum(axis=1)
+    sureness = queries["score"].to_numpy()[pool.rows] * cosine.clip(0) ** 2
+    table = pl.DataFrame({"index": pool.rows.astype(np.uint32), "sureness": sureness})
+    return table.filter(queries["vector"].gather(pool.rows).is_not_null())
+
+
+def _with_answers(
+    chosen: pl.DataFrame, queries: pl.DataFrame, labelled: pl.DataFrame
+) -> pl.DataFrame:
+    """Answers are about single queries, so they outrank a decision on a whole cluster."""
+    doubted = chosen.join(labelled, on="key").filter(pl.col("label") != pl.col("likeliest"))
+    kept = chosen.join(doubted, on="key", how="anti", maintain_order="left")
+    sure = labelled.filter("sure", pl.col("likeliest") != DISCARD).join(kept, on="key", how="anti")
+    added = queries.filter(pl.col("intent").ne_missing(DISCARD)).join(
+        sure, on="key", maintain_order="left"
+    )
+    added = added.with_columns(label="likeliest", score=pl.col("margin").cast(pl.Float32))
+    return pl.concat([kept, added.select(kept.columns)])

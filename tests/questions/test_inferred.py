@@ -1,0 +1,59 @@
+"""Which members of decided clusters become examples. The queries are model-written."""
+
+import polars as pl
+from fakes import ENDINGS, FakeEncoder, labelled
+
+import intentory
+from intentory.review.questions import questions
+
+
+def discover(folder, texts, **settings):
+    return intentory.discover(list(texts), folder / "work", encoder=FakeEncoder(), **settings)
+
+
+def cluster_of(work, text):
+    return work.queries.filter(text=text)["cluster"].item()
+
+
+def test_the_junk_cluster_trains_as_none(tmp_path):
+    junk = ["????", "asdfasdf", "!!!", "zxcvzxcv"]
+    work = discover(tmp_path, [*labelled()["text"], *junk])
+    work.name(cluster_of(work, "asdfasdf"), "none")
+    assert set(work.examples["label"]) == {"none"}
+    assert {"asdfasdf", "zxcvzxcv"} <= set(work.examples["text"])
+
+
+def test_a_later_query_is_an_example_only_through_a_later_decision(tmp_path):
+    work = discover(tmp_path, labelled()["text"].gather_every(5), clusters=4)
+    cluster = cluster_of(work, "refund money back")
+    work.name(cluster, "refund")
+    later = [f"refund money back {end}" for end in ENDINGS[1:4]]
+    discover(tmp_path, later, source="later")
+    assert cluster_of(work, later[0]) == cluster
+    assert not set(work.examples["text"]) & set(later)
+    work.name(cluster, "refund")
+    assert set(work.examples["text"]) & set(later)
+
+
+def test_a_removed_text_is_no_example_of_any_origin(tmp_path):
+    work = discover(tmp_path, labelled("refund", "password")["text"], known=labelled("track_order"))
+    work.answer({"refund money back": "refund"})
+    work.name(cluster_of(work, "reset login password"), "password")
+    texts = work.examples.unique("origin")["text"].to_list()
+    assert len(texts) == 3
+    work.remove_example(texts)
+    assert not set(work.examples["text"]) & set(texts)
+
+
+def test_what_a_known_intent_claims_is_left_out_and_asked_about(tmp_path):
+    claimed = "parcel delivery late today please"
+    log = [*labelled("refund")["text"], claimed]
+    work = discover(tmp_path, log, known=labelled("track_order", "password"))
+    everything = work.clusters["cluster"].to_list()
+    work.decide(dict.fromkeys(everything, "refund"))
+    assert claimed not in work.examples["text"]
+    (asked,) = questions(work.state, 4).filter(why="claimed").iter_rows(named=True)
+    assert asked["text"] == claimed
+    assert {asked["suggestion"], *asked["alternatives"]} >= {"refund", "track_order"}
+    work.answer({claimed: "refund"})
+    assert work.examples.filter(pl.col("text") == claimed)["label"].to_list() == ["refund"]
