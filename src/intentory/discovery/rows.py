@@ -11,6 +11,7 @@ import polars as pl
 
 from intentory.arrays import Ints
 from intentory.discovery.task import Task
+from intentory.discovery.templates import templates
 from intentory.labels import intents_in, split_labels
 from intentory.text.lexicon import Lexicon
 
@@ -37,9 +38,9 @@ def rows_with_guesses(task: Task, queries: pl.DataFrame, new: int | None) -> Row
 
 
 def rows_with_examples(task: Task, queries: pl.DataFrame, new: int | None) -> Rows:
-    """A row for each wording, and one for each known example."""
+    """A row for each wording or template, and one for each known example."""
     texts, earlier = queries["prepared"].to_list(), queries["cluster"].fill_null(-1).to_numpy()
-    of_query = _shared_rows(list(map(wording, texts)), earlier, new)
+    of_query = _shared_rows(templates(list(map(wording, texts))), earlier, new)
     shortest = dict(sorted(zip(of_query, texts, strict=True), key=lambda pair: -len(pair[1])))
     rows = [shortest[row] for row in range(len(shortest))]
     examples, logged = anchors(task.known, task.lexicon, rows), set(rows)

@@ -1,0 +1,224 @@
+"""`discover` on real conversations, and on clean logs with footers or templates added."""
+
+import html
+import re
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from sklearn.linear_model import LogisticRegression
+
+import intentory
+from benchmarks.common import (
+    Remembered,
+    encoder_for,
+    matched_accuracy,
+    parser,
+    print_table,
+    read,
+    some_intents,
+)
+from intentory.text.key import query_key
+from intentory.text.redaction import private_spans, redact
+
+DOMAINS = "finance", "airline", "software"
+SMALL_TALK = ["openinggreeting", "closinggreeting", "thankyou", "confirmation", "rejection"]
+NO_CHATS = {
+    "banking77": "test",
+    "clinc150": "test",
+    "stackoverflow": "test",
+    "snips": "test",
+    "smp2017": "test",
+    "movies": "test",
+    "kuake_qic": "train",
+    "sogouq": "clicks_2008",
+}
+# The footers and templates are model-written.
+FOOTERS = {
+    "Four stock footers": [
+        "\n\nSent from my iPhone",
+        "\n\nBest regards,\nDana Whitfield\nOffice Manager | Northgate Supplies",
+        "\n\nThis e-mail and any attachments are confidential and intended solely for the "
+        "addressee. If you have received it in error, please notify the sender and delete it.",
+        "\n\nOn Mon, 3 Mar 2025 at 09:14, Support wrote:\n> Thank you for contacting us. "
+        "We will reply within two working days.",
+    ],
+    "Four of a company's own, on the same line": [
+        " Proud sponsor of the county youth orchestra since 1998.",
+        " [Submitted through the contact form of the mobile site]",
+        " Our warehouse closes early on Fridays during the summer months.",
+        " Think of the trees before you put this on paper.",
+    ],
+}
+TEMPLATES = [
+    "Order #{number} has been shipped and will arrive in {small} days",
+    "Your verification code is {number}. Do not share it with anyone",
+    "Ticket {code} was updated by the system on 2025-03-{small}",
+]
+
+
+class Bench:
+    def __init__(self, given, scratch):
+        self.data, self.seeds, self.scratch = given.data, range(given.seeds), scratch
+        self.chat = cache(self.chat)
+
+    def discover(self, rows, columns=("text",), encoder="small", **settings):
+        """The rows with their query's cluster and kind, and the workspace."""
+        folder = tempfile.mkdtemp(dir=self.scratch)
+        work = intentory.discover(
+            rows.select(columns), folder, encoder=Remembered(encoder), **settings
+        )
+        keyed = rows.with_columns(key=pl.Series([query_key(text) for text in rows["text"]]))
+        placed = work.queries.select("key", "cluster", "kind")
+        return keyed.join(placed, on="key", maintain_order="left"), work, Path(folder)
+
+    def turns(self, domain):
+        """The turns with their true kind, which is null for `outofdomain`."""
+        kinds = dict.fromkeys(SMALL_TALK, "small_talk") | {
+            "contentonly": "answer",
+            "outofdomain": None,
+        }
+        truth = pl.col("label").replace_strict(kinds, default="request")
+        return read(self.data, "multidogo", domain).drop_nulls("text").with_columns(truth=truth)
+
+    def chat(self, domain, ids=True):
+        return self.discover(
+            self.turns(domain), ("conversation", "turn", "text") if ids else ("text",)
+        )
+
+    def clean(self, name, seed):
+        """400 queries of ten intents."""
+        rows = read(self.data, name, "train")
+        rows = rows.filter(pl.col("label").is_in(some_intents(rows, 10, seed)))
+        return rows.sample(400, seed=seed).with_row_index()
+
+    def accuracy(self, rows, seed):
+        scored = self.discover(rows, seed=seed)[0].drop_nulls("label")
+        return 100 * matched_accuracy(scored["label"], scored["cluster"])
+
+
+def request_f1(rows, found):
+    rows = rows.drop_nulls("truth").select(true=pl.col("truth") == "request", found=found)
+    both = (rows["true"] & rows["found"]).sum()
+    return f"{200 * both / (rows['true'].sum() + rows['found'].sum()):.1f}"
+
+
+def kinds(bench):
+    yield "Domain", "F1", "F1 without conversation ids", "Ceiling", "Requests among the first ten"
+    for domain in DOMAINS:
+        (rows, work, _), flat = bench.chat(domain), bench.chat(domain, False)[0]
+        found, true = pl.col("kind") == "request", pl.col("truth") == "request"
+        listed = work.clusters.filter(found).sort("traffic", descending=True).head(10)
+        shares = rows.join(listed, on="cluster", how="semi").group_by("cluster").agg(true.mean())
+        yield (
+            domain,
+            request_f1(rows, found),
+            request_f1(flat, found),
+            request_f1(rows, true.mean().over("key") >= 0.5),
+            f"{(shares['truth'] > 0.5).sum()} of {len(listed)}",
+        )
+
+
+def searches(bench):
+    yield "Data", "Requests, % of rows"
+    for name, split in NO_CHATS.items():
+        rows = read(bench.data, name, split).rename({"query": "text"}, strict=False).head(3_000)
+        chinese = name in ("kuake_qic", "sogouq")
+        rows = bench.discover(
+            rows.drop_nulls("text"),
+            encoder="multilingual" if chinese else encoder_for(name),
+            sample=300,
+        )[0]
+        yield name, f"{100 * (rows['kind'] == 'request').mean():.1f}"
+
+
+def calls(bench):
+    yield "Data", "Accuracy", "Lowest", "Highest", "Clusters"
+    turns, test = (read(bench.data, "dstc11_banking", split) for split in ("calls", "test"))
+    vectors, asked = (Remembered("small").encode(each["text"].to_list()) for each in (turns, test))
+    runs = []
+    for seed in bench.seeds:
+        clusters = bench.discover(turns, seed=seed)[0]["cluster"]
+        learner = LogisticRegression(class_weight="balanced", max_iter=1_000).fit(vectors, clusters)
+        runs.append(
+            (100 * matched_accuracy(test["label"], learner.predict(asked)), clusters.n_unique())
+        )
+    scores, counts = np.array(runs).T
+    yield (
+        "dstc11_banking",
+        *(f"{x:.1f}" for x in (scores.mean(), min(scores), max(scores), counts.mean())),
+    )
+
+
+def noise(bench):
+    yield "Data", "Clean", *FOOTERS, "1,200 rows from templates"
+    for name in "banking77", "clinc150":
+        runs = []
+        for seed in bench.seeds:
+            rows, random = bench.clean(name, seed), np.random.default_rng(seed)
+            signed = [
+                rows.with_columns(pl.col("text") + pl.Series(random.choice(footers, len(rows))))
+                for footers in FOOTERS.values()
+            ]
+            filled = [
+                template.format(
+                    number=random.integers(10**5, 10**6),
+                    small=random.integers(10, 29),
+                    code="".join(random.choice(list("ABCDEFGHJK23456789"), 6)),
+                )
+                for template in TEMPLATES * 400
+            ]
+            flooded = pl.concat([rows, pl.DataFrame({"text": filled})], how="diagonal")
+            runs.append([bench.accuracy(each, seed) for each in (rows, *signed, flooded)])
+        yield name, *(f"{mean:.1f}" for mean in np.mean(runs, axis=0))
+
+
+def privacy(bench):
+    """An answer is private if it has three digits in a row, or a word that no request has."""
+    yield (
+        "Domain",
+        "Private answers",
+        "In the report",
+        "Changed by `redact`, %",
+        "Requests' words hidden, %",
+    )
+    for domain in DOMAINS:
+        rows, _, folder = bench.chat(domain)
+        requests = rows.filter(truth="request")["key"].unique().to_list()
+        others = rows.filter(pl.col("truth").ne_missing("answer"))["key"]
+        public = {word for text in others for word in text.split()}
+        answers = [
+            text
+            for text in rows.filter(truth="answer")["key"].unique()
+            if re.search(r"\d{3}", text)
+            or public.isdisjoint(text.split())
+            or re.search("name is|mail ?com", text)
+        ]
+        page = (folder / "report.html").read_text()
+        page = html.unescape(re.sub(r"(?s)<(style|svg|script).*?</\1>|<[^>]*>", "\n", page)).lower()
+        lines = {line.strip(' "“”') for line in page.splitlines()}
+        leaked = [text for text in answers if not text.isdecimal() and text in lines]
+        hidden = sum(len(text[a:b].split()) for text in requests for a, b, _ in private_spans(text))
+        yield (
+            domain,
+            len(answers),
+            len(leaked),
+            f"{100 * np.mean([redact(text) != text for text in answers]):.1f}",
+            f"{100 * hidden / sum(len(text.split()) for text in requests):.1f}",
+        )
+
+
+TABLES = {table.__name__: table for table in (kinds, searches, calls, noise, privacy)}
+
+if __name__ == "__main__":
+    arguments = parser(__doc__)
+    arguments.add_argument("tables", nargs="*", default=list(TABLES), help=", ".join(TABLES))
+    arguments.add_argument("--seeds", type=int, default=3)
+    given = arguments.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(given, scratch)
+        for name in given.tables:
+            rows = TABLES[name](bench)
+            print_table(next(rows), rows)
