@@ -7,7 +7,7 @@ from fakes import ENDINGS, PHRASES, FakeEncoder, labelled
 
 import intentory
 from intentory import IntentoryError
-from intentory.review.questions import estimate, questions
+from intentory.review.questions import estimate, questions, selection
 from intentory.review.questions.pool import pool_of
 from intentory.review.questions.regression import NOISE, radial
 from intentory.review.questions.selection import most_informative, weighted_sample
@@ -128,7 +128,7 @@ def test_choices_equal_those_of_the_plain_formula():
     points = random.normal(size=(60, 5)).astype(np.float32)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     weights, chosen = random.random(60), []
-    covariance = radial(points, points, 4.0).astype(float)
+    covariance = radial(points, points, selection._GAMMA).astype(float)
     for _ in range(8):
         gain = covariance**2 @ weights / (np.diag(covariance) + NOISE)
         gain[chosen] = -1

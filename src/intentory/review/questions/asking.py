@@ -29,7 +29,7 @@ COLUMNS = pl.Schema(
 )
 
 _SURVEY, _CANDIDATES = 4_000, 1_500  # queries that are scored, and those then compared
-_DOUBT = 0.3  # the margin at which doubt has fallen to 1/e
+_DOUBT = 0.25  # the margin at which doubt has fallen to 1/e
 _CLAIMED, _AUDIT = 4, 10  # one question in so many, where there are such queries
 _ALTERNATIVES = 4
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name

@@ -6,7 +6,7 @@ from scipy.linalg import solve_triangular
 from intentory.arrays import Floats, Ints
 from intentory.review.questions.regression import NOISE, radial
 
-_GAMMA = 4.0
+_GAMMA = 14.0  # far narrower than the regression's, so that small intents get a question
 
 
 def weighted_sample(weights: Floats, size: int, random: np.random.Generator) -> tuple[Ints, Floats]:
