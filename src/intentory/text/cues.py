@@ -53,3 +53,7 @@ def cues_in(words: Sequence[str]) -> list[str | None]:
         if cue := _CUE_OF.get(f"{a} {b}" if a.isascii() else a + b):
             found[at] = found[at + 1] = cue
     return found
+
+
+def is_cue(term: str) -> bool:
+    return term.startswith("<") and " " not in term

@@ -1,0 +1,110 @@
+"""A query as a frame, which says what is wanted, around a subject: "how much is the _".
+
+Stop words and cues belong to frames. Another word does if it is common and tells which of those
+a query has. "born" comes with "where was", and "dimensions" never comes with a price. A subject
+such as "tent" comes with all of them alike.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from typing import Self
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats, Sparse
+from intentory.text.cues import cues_in, is_cue
+from intentory.text.terms import Vocabulary
+from intentory.text.tokens import is_stopword, words
+
+_COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
+_DEPENDENT = 0.2  # nats for each stop word or cue
+_LONGEST_NAME = 5  # words
+_SITE = re.compile(r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)")
+
+
+@dataclass(frozen=True)
+class WordUse:
+    """How a log uses its words. The words of a cue count as that cue."""
+
+    terms: list[str]
+    present: Sparse  # (queries, terms)
+    seeds: Bools  # (terms,) stop words and cues
+    common: Bools  # (terms,)
+    dependence: Floats  # (terms,) on the seeds; about 0 for a subject
+    error: Floats  # (terms,) the standard error of that
+
+    @classmethod
+    def of(cls, documents: Sequence[Sequence[str]]) -> Self:
+        documents = list(map(with_cues, documents))
+        vocabulary = Vocabulary.of(documents)
+        present = (vocabulary.counts(documents) > 0).astype(np.float32)
+        seeds = np.array([is_stopword(term) or is_cue(term) for term in vocabulary.terms], bool)
+        common = present.sum(axis=0) >= max(_LEAST, _COMMON * len(documents))
+        dependence, error = np.zeros((2, len(seeds)))
+        dependence[common], error[common] = _dependence(present, common, seeds & common)
+        return cls(vocabulary.terms, present, seeds, common, dependence, error)
+
+    def frame_words(self) -> frozenset[str]:
+        framing = self.seeds | (self.dependence - self.error > _DEPENDENT)
+        # A popular name, such as a new film's, has its own frames too, but no subject beside it.
+        with_subject = (self.present @ ~framing > 0) @ self.present / self.present.sum(axis=0)
+        framing &= self.seeds | (with_subject > 0.5)
+        return frozenset(term for term, chosen in zip(self.terms, framing, strict=True) if chosen)
+
+
+@dataclass(frozen=True)
+class Frames:
+    """Takes prepared texts apart."""
+
+    learned: frozenset[str]
+    _words: dict[str, list[str]] = field(default_factory=dict, repr=False, compare=False)
+
+    @classmethod
+    def learn(cls, texts: Sequence[str]) -> Self:
+        documents = {text: words(text) for text in texts}
+        return cls(WordUse.of(list(documents.values())).frame_words(), documents)
+
+    def terms(self, text: str) -> list[str]:
+        """The words and cues of the frame, and their pairs. `^` is the start of the query."""
+        marked = [term if self._frames(term) else "" for term in with_cues(self._cut(text))]
+        pairs = [f"{a} {b}" for a, b in pairwise(["^", *marked]) if a and b and a != b]
+        return [*filter(None, marked), *pairs]
+
+    def subjects(self, text: str) -> list[list[str]]:
+        """Each run of words outside the frame."""
+        cut = self._cut(text)
+        runs = groupby(zip(cut, with_cues(cut), strict=True), lambda pair: self._frames(pair[1]))
+        return [[word for word, _ in run] for framing, run in runs if not framing]
+
+    def is_navigational(self, text: str) -> bool:
+        """Whether the query is only a name or a site."""
+        subjects = self.subjects(text)
+        bare = subjects == [self._cut(text)] and len(subjects[0]) <= _LONGEST_NAME
+        return bare or bool(_SITE.fullmatch(text))
+
+    def _frames(self, term: str) -> bool:
+        return term in self.learned or is_stopword(term) or is_cue(term)
+
+    def _cut(self, text: str) -> list[str]:
+        return self._words.get(text) or words(text)
+
+
+def with_cues(document: Sequence[str]) -> list[str]:
+    return [cue or word for word, cue in zip(document, cues_in(document), strict=True)]
+
+
+def _dependence(present: Sparse, judged: Bools, seeds: Bools) -> tuple[Floats, Floats]:
+    """How far the seeds beside each judged term are from those of any query as long, and the error.
+
+    It is the Poisson deviance, less what chance gives, for each seed expected.
+    """
+    terms, beside = present[:, np.flatnonzero(judged)], present[:, np.flatnonzero(seeds)]
+    lengths = present.sum(axis=1)
+    expected = np.outer(terms.T @ lengths / max(lengths.sum(), 1), beside.sum(axis=0))
+    seen = (terms.T @ beside).toarray()
+    deviance = seen * np.log(np.maximum(seen, 1) / expected) - seen + expected
+    chance = np.minimum(0.55, expected * np.log1p(1 / expected)).sum(axis=1)
+    total = np.maximum(expected.sum(axis=1), 1)
+    return (deviance.sum(axis=1) - chance) / total, np.sqrt(chance) / total
