@@ -8,6 +8,8 @@ from scipy.sparse import csr_array
 
 from intentory.arrays import Ints, Sparse
 from intentory.text.characters import HAN
+from intentory.text.cues import is_cue
+from intentory.text.frames import Frames
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
@@ -26,6 +28,16 @@ def count_content(texts: Sequence[str]) -> Sparse:
             for text in texts
         ]
     )
+
+
+def count_frames(texts: Sequence[str], frames: Frames) -> tuple[Sparse, Sparse, Sparse]:
+    """Counts of the terms of frames: all of them, those that are no stop words, and the cues."""
+    documents = [frames.terms(text) for text in texts]
+    vocabulary = Vocabulary.of(documents)
+    counts = vocabulary.counts(documents)
+    content = np.flatnonzero([not is_stopword(term) for term in vocabulary.terms])
+    cues = np.flatnonzero([is_cue(term) for term in vocabulary.terms])
+    return counts, counts[:, content], counts[:, cues]
 
 
 def count_tags(texts: Sequence[str], lexicon: Lexicon) -> Sparse:

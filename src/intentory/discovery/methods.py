@@ -8,13 +8,24 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats, Ints, Sparse
-from intentory.discovery.features import count_clicks, count_content, count_tags, count_words
+from intentory.discovery.crossing import is_crossed
+from intentory.discovery.features import (
+    count_clicks,
+    count_content,
+    count_frames,
+    count_tags,
+    count_words,
+)
 from intentory.discovery.geometry import means, renumbered
 from intentory.discovery.joint.solve import solve_joint
 from intentory.discovery.problem import Problem, Solution
 from intentory.discovery.rows import Rows, rows_with_examples, rows_with_guesses
 from intentory.discovery.task import RELEASED, Task
 from intentory.errors import IntentoryError
+from intentory.labels import intents_in
+from intentory.progress import log
+from intentory.text.frames import Frames
+from intentory.text.key import query_key
 
 
 @dataclass(frozen=True)
@@ -52,9 +63,30 @@ class Fit:
     scores: Floats  # (queries,)
     centres: Floats  # (clusters, dimensions)
     covered_by: dict[int, str]
+    projection: Floats | None  # of vectors onto frames, as in `joint.projection`
 
 
-def fit(task: Task, queries: pl.DataFrame, clicks: pl.DataFrame, new: int | None) -> Fit:
+def choose_frames(task: Task, requests: Sequence[str]) -> Frames | None:
+    """The frames of prepared requests, if they are to be clustered by intent and not by topic."""
+    if not METHODS[task.method].uses_vectors or task.by == "topic" or not requests:
+        return None
+    if task.by is None:
+        if not is_crossed(list(set(requests))):
+            return None
+        log.info(
+            "This log asks the same things about many subjects, so clusters follow what is "
+            "wanted, and each query gets a `topic`. `--by topic` clusters the subjects instead."
+        )
+    return Frames.learn(requests)
+
+
+def fit(
+    task: Task,
+    queries: pl.DataFrame,
+    clicks: pl.DataFrame,
+    new: int | None,
+    frames: Frames | None = None,
+) -> Fit:
     """Cluster prepared queries, opening `new` clusters or as many as the method likes."""
     method = METHODS[task.method]
     rows = method.rows(task, queries, new)
@@ -67,8 +99,11 @@ def fit(task: Task, queries: pl.DataFrame, clicks: pl.DataFrame, new: int | None
     earlier = np.full(rows.of_query.max() + 1, -1)
     np.maximum.at(earlier, rows.of_query, renumbered(queries["cluster"].fill_null(-1).to_numpy()))
     released = np.bincount(rows.of_query, queries.select(RELEASED).to_series()).astype(bool)
+    terms, words, cues = (
+        count_frames(rows.texts, frames) if frames else (None, method.words(rows.texts), None)
+    )
     problem = Problem(
-        words=method.words(rows.texts),
+        words=words,
         clicks=count_clicks(clicks, queries["key"], rows.of_query, len(rows.texts)),
         tags=count_tags(rows.texts, task.lexicon),
         vectors=vectors,
@@ -78,6 +113,9 @@ def fit(task: Task, queries: pl.DataFrame, clicks: pl.DataFrame, new: int | None
         new=new if new is None else max(new, int(earlier.max() < 0)),
         granularity=task.granularity,
         seed=task.seed,
+        labelled=_labelled(task, queries, rows),
+        frames=terms,
+        cues=cues,
     )
     with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
         solution = method.solve(problem)
@@ -86,4 +124,15 @@ def fit(task: Task, queries: pl.DataFrame, clicks: pl.DataFrame, new: int | None
         solution.scores[rows.of_query],
         means(solution.points[: problem.queries], solution.clusters),
         {cluster: names[i] for cluster, i in enumerate(solution.covered_by) if i >= 0},
+        solution.projection,
     )
+
+
+def _labelled(task: Task, queries: pl.DataFrame, rows: Rows) -> Ints:
+    """A number for the intent of each row that is a known example or that a person labelled."""
+    given = {query_key(text): label for text, label in task.labelled.select("text", "label").rows()}
+    labels = list(rows.intents)
+    for key, row in zip(queries["key"], rows.of_query, strict=True) if given else ():
+        if key in given and len(intents := intents_in([given[key]])) == 1:
+            (labels[row],) = intents
+    return (pl.Series(labels, dtype=pl.String).rank("dense").fill_null(0).cast(int) - 1).to_numpy()

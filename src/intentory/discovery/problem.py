@@ -19,6 +19,10 @@ class Problem:
     new: int | None = None  # clusters to open beside the earlier ones; None lets the method choose
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
+    labelled: Ints | None = None  # (rows,) the intent that a person gave, or -1; never clamped
+    # If the log is to be clustered by intent and not by subject:
+    frames: Sparse | None = None  # (rows, terms) counts
+    cues: Sparse | None = None  # (rows, cues) counts
 
     @property
     def queries(self) -> int:
@@ -57,3 +61,4 @@ class Solution:
     scores: Floats  # (queries,) from 0 to 1: how surely the query belongs
     points: Floats  # (rows, dimensions) unit vectors in the space that the method compared in
     covered_by: Ints  # (clusters,) the known intent that covers each cluster, or -1
+    projection: Floats | None = None  # of vectors onto frames, if the problem has them

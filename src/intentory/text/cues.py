@@ -42,7 +42,9 @@ _CUES = {
     "jobs": "jobs careers vacancies salary 招聘",
 }
 _CUE_OF = {
-    phrase.replace("-", " "): f"<{cue}>" for cue, listed in _CUES.items() for phrase in listed.split()
+    phrase.replace("-", " "): f"<{cue}>"
+    for cue, listed in _CUES.items()
+    for phrase in listed.split()
 }
 
 

@@ -21,7 +21,9 @@ from intentory.text.tokens import is_stopword, words
 _COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
 _DEPENDENT = 0.2  # nats for each stop word or cue
 _LONGEST_NAME = 5  # words
-_SITE = re.compile(r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)")
+_SITE = re.compile(
+    r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)"
+)
 
 
 @dataclass(frozen=True)

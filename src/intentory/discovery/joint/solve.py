@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints, unit_rows
+from intentory.arrays import Floats, Ints, Sparse, unit_rows
 from intentory.discovery.coverage import cover_by_examples
 from intentory.discovery.geometry import means, principal, renumbered, whitened, with_words
 from intentory.discovery.incremental import incremental_start, outside_earlier
+from intentory.discovery.joint.config import CONFIG
 from intentory.discovery.joint.initial import EVENNESS, InitialClustering, initial_clustering
 from intentory.discovery.joint.mixture import Mixture, TokenView
 from intentory.discovery.joint.neighbours import random_walk
+from intentory.discovery.joint.projection import frame_projection, projected
 from intentory.discovery.joint.rare_clusters import find_rare_clusters, with_rare_clusters
 from intentory.discovery.joint.split import split_to
 from intentory.discovery.joint.tree import Tree
@@ -32,9 +34,19 @@ _FIRST_ROUNDS, _LAST_ROUNDS = 3, 5
 
 def solve_joint(problem: Problem) -> Solution:
     assert problem.vectors is not None
+    if problem.frames is None:
+        return _solve(problem)
+    projection = frame_projection(problem.vectors, problem.frames)
+    solution = _solve(replace(problem, vectors=projected(problem.vectors, projection)))
+    return replace(solution, projection=projection)
+
+
+def _solve(problem: Problem) -> Solution:
+    assert problem.vectors is not None
     points, queries = problem.vectors, problem.queries
-    if problem.known:
-        points = whitened(principal(points, _KNOWN_DIMENSIONS), problem.intents, _KNOWN_SHRINKAGE)
+    taught = problem.intents if problem.labelled is None else problem.labelled
+    if (taught >= 0).any():
+        points = whitened(principal(points, _KNOWN_DIMENSIONS), taught, _KNOWN_SHRINKAGE)
     points = principal(points, _DIMENSIONS)
     if problem.idle or len(points) == 1:
         return _solution(problem, np.maximum(problem.earlier, 0), np.ones(queries), points)
@@ -49,6 +61,8 @@ def solve_joint(problem: Problem) -> Solution:
         rare = find_rare_clusters(problem.vectors, points, largest, problem.seed)
         clusters = with_rare_clusters(clusters, np.where(problem.intents < 0, rare, -1))
     clusters, posteriors = mixture.fit(clusters, problem.intents, _LAST_ROUNDS)
+    if problem.cues is not None and problem.new is None and problem.granularity <= 0:
+        clusters = _merged_by_cue(clusters, problem.cues, problem.known)
     if problem.kept:
         clusters, posteriors = _with_earlier(problem, mixture, clusters)
 
@@ -92,6 +106,15 @@ def _merged(problem: Problem, initial: InitialClustering, mixture: Mixture) -> I
     doubts = _DOUBT * np.bincount(problem.intents + 1)[1:].clip(max=_MOST_EXAMPLES)
     tree = Tree(np.hstack(centres), clusters, initial.tree.size_power, problem.known, doubts)
     return tree.cut(initial.count)
+
+
+def _merged_by_cue(clusters: Ints, cues: Sparse, known: int) -> Ints:
+    """Clusters that mostly have the same cue are wordings of one intent. Known intents stay."""
+    if not cues.shape[1]:
+        return clusters
+    shares, own = means((cues > 0).toarray(), clusters), np.arange(clusters.max() + 1)
+    cued = (shares.max(axis=1) > CONFIG.cue_share) & (own >= known)
+    return renumbered(np.where(cued, len(own) + shares.argmax(axis=1), own)[clusters])
 
 
 def _with_earlier(problem: Problem, mixture: Mixture, fresh: Ints) -> tuple[Ints, Floats]:
