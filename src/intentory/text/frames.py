@@ -6,9 +6,11 @@ such as "tent" comes with all of them alike.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -79,6 +81,23 @@ class Frames:
         cut = self._cut(text)
         runs = groupby(zip(cut, with_cues(cut), strict=True), lambda pair: self._frames(pair[1]))
         return [[word for word, _ in run] for framing, run in runs if not framing]
+
+    def wording(self, documents: Sequence[Sequence[str]]) -> list[list[str]]:
+        """The documents without their subjects, and with each cue in its commonest spelling there.
+        If that leaves next to nothing, as of bare names, they are whole."""
+        cued = [
+            [(term, [word for word, _ in run]) for term, run in groupby(pairs, itemgetter(1))]
+            for pairs in (zip(each, with_cues(each), strict=True) for each in documents)
+        ]
+        spellings = Counter(
+            (term, (" " if run[0].isascii() else "").join(run))
+            for each in cued
+            for term, run in each
+            if is_cue(term)
+        )
+        usual = dict(pair for pair, _ in reversed(spellings.most_common()))
+        kept = [[usual.get(term, term) for term, _ in each if self._frames(term)] for each in cued]
+        return kept if 2 * sum(map(bool, kept)) > len(kept) else list(map(list, documents))
 
     def is_navigational(self, text: str) -> bool:
         """Whether the query is only a name or a site."""

@@ -25,3 +25,25 @@ _CHINESE = """
     有个 有些 一般 一样 一起 下列 哪项 哪种 哪家 哪位 多久 多大 咋样
 """
 STOPWORDS = frozenset((_ENGLISH + _CHINESE).split())
+
+# Many of these are English words too, so they count only in texts that are not English.
+FOREIGN_STOPWORDS = frozenset(
+    """
+    aber alle als am an auch auf aus bei beim bin bis bitte brauche da danke dann darf das dass dem
+    den denn der des die diese diesem diesen dieser dieses doch du ein eine einem einen einer eines
+    er es etwas für gern gerne gibt guten hab habe haben hallo hat hatte hier ich ihnen ihr ihre im
+    in ins ist ja jetzt kann kannst können könnte könnten mal man mein meine meinem meinen meiner
+    meines mich mir mit möchte möchten muss nach noch nur ob oder schon sehr sein sich sie sind so
+    soll über um und uns unser unsere vom von vor wann war warum was weil welche welcher welches
+    wenn wer werden wie wieder will wir wird wo wurde würde zu zum zur
+    a al algo como cómo con cual cuál cuáles cuando cuándo de del desde donde dónde el él ella en
+    es esa ese eso esta está están este esto estoy favor gracias gustaría ha hacer han hay he hola
+    la las le lo los más me mi mí mis muy necesito nos o para pero podría por puede pueden puedes
+    puedo que qué quien quiero quisiera se ser si sí sobre son soy su sus te tengo tiene tu un una
+    unas unos usted y ya yo
+    à ai aimerais au aux avec avez avoir besoin bonjour ça ce ces cet cette comment dans des dois
+    elle est et été être faire faut il ils je les ma mais merci mes moi mon ne notre nous on ont
+    ou où par peut peux plaît pour pourquoi pouvez puis quand quel quelle quelles quels qui quoi sa
+    ses sont souhaite suis sur svp très une veux vos votre voudrais vous
+    """.split()  # noqa: SIM905
+)

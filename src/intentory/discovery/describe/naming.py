@@ -1,116 +1,82 @@
-"""The terms that set a cluster apart, and a name made of them."""
+"""A name for a cluster: a few of its terms that people write together, in their order."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Container, Iterator, Sequence
-from itertools import count, pairwise
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, count, pairwise
 
+import numpy as np
+
+from intentory.arrays import Floats
+from intentory.discovery.describe.terms import Documents, is_slight
 from intentory.text.characters import HAN
-from intentory.text.normalize import normalize
-from intentory.text.privacy import mask
-from intentory.text.tokens import is_stopword, words
+from intentory.text.tokens import is_stopword
 
-TERMS = 10  # shown for a cluster
-_PRIVATE = re.compile(
-    r"<email>|<number>|@[a-z0-9_.]+|https?://[!-~]+|\b[a-z_]*\d{4,}[a-z]\w*|\d{5,}"
+_CANDIDATES = 10
+_TOGETHER = 0.15  # of the queries with a name's rarest term must have all its terms
+_SUPPORT = 0.05  # the weight of ln(share of queries with the name's terms), beside a cosine
+_LENGTH = {1: 0.0, 2: 0.7, 3: 0.7}  # added to that logarithm: an action needs its object
+_FILLERS = frozenset(
+    ["help", "assist", "assistance", "possible", "way", "able", "trying", "try", "looking", "wondering", "see", "quick", "question", "today", "now", "give"]
 )
-_ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
-_MIXED = 0.2  # of the queries have a top term, or the name says that they are mixed
-_TOGETHER = 0.25  # of the queries with a name's terms so far, that must have its next term
 
 
-def public_words(text: str, plain: Callable[[str], str] = str) -> list[str]:
-    """The words of a text, without addresses, links and long numbers."""
-    public = _PRIVATE.sub(" ", mask(normalize(mask(text))))
-    return words(plain(_ADDRESS_PARTS.sub(" ", public)).lower())
+@dataclass(frozen=True)
+class Name:
+    text: str
+    support: float  # ln of the share of the queries that have its terms, and a bonus for length
+
+    @property
+    def spoken(self) -> str:
+        return self.text.replace("_", " ")
 
 
-def rejoined(documents: list[list[str]]) -> list[list[str]]:
-    """The documents, with Chinese words that nearly always stand together made one. The segmenter
-    cuts the names that it does not know."""
-    if all(word.isascii() for document in documents for word in document):
-        return documents
-    uses = Counter(word for document in documents for word in document)
-    pairs = Counter(pair for document in documents for pair in pairwise(document))
-    bound = {
-        (a, b)
-        for (a, b), times in pairs.items()
-        if times >= max(2, 0.8 * max(uses[a], uses[b]))
-        and all(HAN.search(word) and not is_stopword(word) for word in (a, b))
-    }
-    joined = []
-    for document in documents:
-        merged = document[:1]
-        for a, b in pairwise(document):
-            merged.append(merged.pop() + b if (a, b) in bound else b)
-        joined.append(merged)
-    return joined
+def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
+    """Names of one to three of the top `terms`, the best supported first."""
+    terms = [t for t in terms if not is_slight(t) and t not in _FILLERS][:8] or terms[:1]
+    having = {term: {n for n, each in enumerate(documents) if term in each} for term in terms}
+    names = []
+    for chosen in (each for size in _LENGTH for each in combinations(terms, size)):
+        rows = set.intersection(*(having[term] for term in chosen))
+        least = max(min(2, len(documents)), _TOGETHER * min(len(having[term]) for term in chosen))
+        if len(chosen) > 1 and (len(rows) < least or _repeats(chosen)):
+            continue
+        written = [documents[row] for row in sorted(rows)[:30]]
+        ordered = sorted(chosen, key=lambda term: sum(each.index(term) for each in written))
+        rank = sum(map(terms.index, chosen)) / len(chosen)
+        support = np.log(len(rows) / len(documents)) + _LENGTH[len(chosen)] - 0.1 * rank
+        names.append(Name(_joined(ordered, written), float(support)))
+    return sorted(names, key=lambda name: -name.support)[:_CANDIDATES]
 
 
-def telling_terms(documents: Sequence[Sequence[str]], shares: Counter[str]) -> list[str]:
-    """The terms that are common in `documents` and rare elsewhere, best first.
-
-    `shares` holds the sum over all clusters of `term_shares`.
-    """
-    own = term_shares(documents)
-
-    def rank(term: str) -> tuple[float, str]:
-        gain = own[term] * (own[term] / shares[term]) ** 0.5
-        return -gain * (0.02 if is_stopword(term) else 0.1 if _is_slight(term) else 1), term
-
-    terms = sorted(own, key=rank)[:TERMS]
-    # A word of one query may be a person's name, and says nothing about the rest.
-    shared = [term for term in terms if own[term] * len(documents) > 1.5]
-    return [term for term in shared if not is_stopword(term)] or shared or terms[:3]
+def nearest_first(names: Sequence[Name], vectors: Floats, centre: Floats) -> list[Name]:
+    """The names by how near their `vectors` are to the cluster's, and by their support."""
+    merit = vectors @ centre + _SUPPORT * np.array([name.support for name in names])
+    return [names[at] for at in np.argsort(-merit, kind="stable")]
 
 
-def term_shares(documents: Sequence[Sequence[str]]) -> Counter[str]:
-    """The share of the documents that has each term."""
-    counts = Counter(term for document in documents for term in set(document))
-    return Counter({term: times / len(documents) for term, times in counts.items()})
+def unique_name(names: Sequence[Name], title: Sequence[str], taken: Container[str]) -> str:
+    """The first that is free; else the words of the title; a number only as the last resort."""
+
+    def options() -> Iterator[str]:
+        yield from (name.text for name in names)
+        content = [word for word in title if not is_stopword(word)]
+        yield from (_joined(each[:5], [title]) for each in (content, title) if each)
+        yield (first := names[0].text if names else "no_words")
+        yield from (f"{first}_{number}" for number in count(2))
+
+    return next(name for name in options() if name not in taken)
 
 
-def suggest_name(
-    terms: list[str], documents: Sequence[Sequence[str]], taken: Container[str]
-) -> str:
-    """Up to three top terms that occur together, in the order in which people write them."""
-    return next(name for name in _names(terms, documents) if name not in taken)
+def _repeats(terms: Sequence[str]) -> bool:
+    """Whether one term is only another form of another."""
+    return any(a.startswith(b[:5]) or b.startswith(a[:5]) for a, b in combinations(terms, 2))
 
 
-def _names(terms: list[str], documents: Sequence[Sequence[str]]) -> Iterator[str]:
-    spoken_for = sum(not set(terms[:3]).isdisjoint(each) for each in documents)
-    prefix = "mixed_" if 0 < spoken_for < _MIXED * len(documents) else ""
-    terms = terms[:1] + [term for term in terms[1:] if not _is_slight(term)]
-    chosen, having = terms[:1], [each for each in documents if terms and terms[0] in each]
-    for term in terms[1:]:
-        enough = _TOGETHER * max(len(having), len(documents) / 2)
-        both = [each for each in having if term in each]
-        if len(chosen) < 3 and len(both) >= enough and _adds(term, chosen):
-            chosen, having = [*chosen, term], both
-    chosen.sort(key=lambda term: sum(each.index(term) for each in having))
-    spare = [term for term in terms if _adds(term, chosen)]
-    if len(chosen) == 1 and spare and len(having) < len(documents) / 2:
-        chosen.append(spare.pop(0))  # one term would misdescribe most of the cluster
-    name = prefix + _joined(chosen, documents) or "no_words"
-    yield name
-    yield from (f"{name}_{term}" for term in spare[:3])
-    yield from (f"{name}_{number}" for number in count(2))
-
-
-def _adds(term: str, chosen: list[str]) -> bool:
-    """Whether the term is more than another form of one already chosen."""
-    return not any(term.startswith(each[:5]) or each.startswith(term[:5]) for each in chosen)
-
-
-def _is_slight(term: str) -> bool:
-    return term.isdecimal() or len(term) == 1
-
-
-def _joined(terms: list[str], documents: Sequence[Sequence[str]]) -> str:
+def _joined(terms: Sequence[str], documents: Documents) -> str:
     """Chinese terms are written as one only if people write them so."""
     name = "".join(terms[:1])
     for pair in pairwise(terms):
         glued = all(map(HAN.search, pair)) and any(pair in pairwise(each) for each in documents)
         name += pair[1] if glued else f"_{pair[1]}"
-    name = name.replace("'", "")[:48]
+    name = name.replace("'", "").replace(" ", "_")[:48]
     return "none_" if name == "none" else name  # `none` would mean out of scope

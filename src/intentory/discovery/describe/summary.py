@@ -1,22 +1,34 @@
-"""What a person needs to judge a cluster: a name, terms, sites and examples."""
+"""What a person needs to judge a cluster: a name, a title, terms, sites and examples."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
+import numpy as np
 import polars as pl
 
-from intentory.discovery.describe.naming import (
+from intentory.arrays import unit_rows
+from intentory.discovery.describe.naming import Name, candidate_names, nearest_first, unique_name
+from intentory.discovery.describe.terms import (
+    Documents,
+    documents_of,
     public_words,
-    rejoined,
-    suggest_name,
     telling_terms,
     term_shares,
+    total_shares,
 )
+from intentory.encoder import Encoder
+from intentory.text.frames import Frames
+from intentory.text.kinds import Kind
+from intentory.text.lexicon import Lexicon
+from intentory.text.redaction import shown
 
 DESCRIPTION = pl.Schema(
     {
         "cluster": pl.Int64(),
         "suggested_name": pl.String(),
+        "title": pl.String(),  # a short, typical query
+        "group": pl.String(),
+        "mixed": pl.Boolean(),  # it seems to hold no one intent
         "top_terms": pl.List(pl.String),
         "top_sites": pl.List(pl.String),
         "examples": pl.List(pl.String),
@@ -26,49 +38,107 @@ DESCRIPTION = pl.Schema(
         "y": pl.Float64(),
     }
 )
-_READ = 300  # members of each cluster, spread evenly from the surest to the least sure
+_READ = 150  # members of each cluster, spread evenly from the surest to the least sure
 _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples, and sites
+_MIXED = 0.3  # a cluster is mixed if fewer of its queries have one of its three top terms
 
 
 def describe(
     members: pl.DataFrame,
     clicks: pl.DataFrame,
     taken: Collection[str],
-    plain: Callable[[str], str] = str,
+    lexicon: Lexicon | None = None,
+    frames: Frames | None = None,
+    encoder: Encoder | None = None,
 ) -> pl.DataFrame:
     """One row of DESCRIPTION for each cluster. Names are unique, and none is `taken`.
 
-    `members` has key, text, count, cluster and score; `clicks` has key, site and clicks.
-    Names and terms come from the `plain` text, which may have its entities replaced.
-    `nearest`, `x` and `y` are left empty: they come from `layout`, which needs vectors.
+    `members` has key, text, count, cluster and score, and may have kind; `clicks` has key, site
+    and clicks. With `frames`, subjects stay out of names and terms. An `encoder` chooses the names
+    of the clusters whose members have a `prepared` text. `group`, `nearest`, `x` and `y` are left
+    empty, since they need the clusters' centres.
     """
+    lexicon, clusters = lexicon or Lexicon(), _read(members)
+    read = clusters["texts"].to_list()
+    documents = [documents_of(texts, lexicon) for texts in read]
+    if frames is not None:
+        documents = [frames.wording(each) for each in documents]
+    shares = total_shares(documents)
+    terms = [telling_terms(each, shares) for each in documents]
+    options = list(map(candidate_names, terms, documents))
+    if encoder is not None:
+        options = _by_meaning(options, clusters["prepared"].to_list(), encoder)
+
+    sites, names, rows = _top_sites(members, clicks), set(taken), []
+    for at, row in enumerate(clusters.iter_rows(named=True)):
+        title = _title(read[at], documents[at], lexicon)
+        title_words = documents_of([title or ""], lexicon)[0]
+        names.add(name := unique_name(options[at], title_words, names))
+        spoken_for = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
+        row |= {
+            "suggested_name": name,
+            "title": title,
+            "mixed": spoken_for < _MIXED * len(documents[at]),
+            "top_terms": terms[at],
+            "top_sites": sites.get(row["cluster"], []),
+            "examples": _varied(row["heaviest"], read[at]) if read[at] else [],
+            "nearest": [],
+        }
+        rows.append([row.get(column) for column in DESCRIPTION])
+    return pl.DataFrame(rows, DESCRIPTION, orient="row").sort("cluster")
+
+
+def _read(members: pl.DataFrame) -> pl.DataFrame:
+    """For each cluster, the busiest first: some of its texts, from the surest. Never answers."""
+    defaults = {"kind": pl.lit(Kind.REQUEST.value), "prepared": pl.lit(None, pl.String)}
+    members = members.with_columns(**{k: v for k, v in defaults.items() if k not in members})
     ranked = members.sort("score", "count", "key", descending=[True, True, False])
     place, size = pl.int_range(pl.len()), pl.len()
-    heavy = pl.col("count").filter(place < size * 0.75).arg_max()
+    public = pl.col("kind") != Kind.ANSWER.value
+    read = public & ((public.cum_sum() - 1) % (size // _READ + 1) == 0)
     clusters = ranked.group_by("cluster").agg(
-        texts=pl.col("text").filter(place % (size // _READ + 1) == 0),
-        heaviest=pl.col("text").get(heavy),
+        texts=pl.col("text").filter(read),
+        prepared=pl.col("prepared").filter(read).drop_nulls(),
+        heaviest=pl.col("text").get((pl.col("count") * public * (place < size * 0.75)).arg_max()),
+        shown=(public & (place < size * 0.75)).any(),
         # Whole numbers, so that the sum does not depend on how threads share it.
         cohesion=(pl.col("score") * 1_000).round().cast(pl.Int64).sum() / size / 1_000,
         traffic=pl.col("count").sum(),
     )
-    clusters = clusters.sort("traffic", "cluster", descending=[True, False])
-    read = clusters["texts"].to_list()
-    documents = [rejoined([public_words(text, plain) for text in texts]) for texts in read]
-    shares = Counter[str]()
-    for each in documents:
-        shares.update(term_shares(each))
-    sites, names = _top_sites(members, clicks), set(taken)
-    rows: list[tuple[object, ...]] = []
-    for (cluster, heaviest, cohesion), texts, each in zip(
-        clusters.select("cluster", "heaviest", "cohesion").rows(), read, documents, strict=True
-    ):
-        terms = telling_terms(each, shares)
-        names.add(name := suggest_name(terms, each, names))
-        examples, top_sites = _varied(heaviest, texts), sites.get(cluster, [])
-        rows.append((cluster, name, terms, top_sites, examples, cohesion, [], None, None))
-    return pl.DataFrame(rows, DESCRIPTION, orient="row").sort("cluster")
+    heaviest = pl.when("shown").then("heaviest").otherwise(pl.col("texts").list.first())
+    return clusters.with_columns(heaviest).sort("traffic", "cluster", descending=[True, False])
+
+
+def _by_meaning(
+    options: list[list[Name]], members: list[list[str]], encoder: Encoder
+) -> list[list[Name]]:
+    pairs = list(zip(options, members, strict=True))
+    encoder.encode([name.spoken for names, texts in pairs if texts for name in names])  # at once
+    return [
+        nearest_first(
+            names,
+            encoder.encode([name.spoken for name in names]),
+            unit_rows(np.mean(encoder.encode(texts), axis=0, keepdims=True))[0],
+        )
+        if names and texts
+        else names
+        for names, texts in pairs
+    ]
+
+
+def _title(texts: Sequence[str], documents: Documents, lexicon: Lexicon) -> str | None:
+    """Of the surer queries, one with many of the cluster's common words and few others."""
+    shares: Counter[str] = term_shares(documents)
+
+    def merit(at: int) -> float:
+        length = max(len(texts[at].encode()), 20)
+        return sum(shares[word] for word in sorted(set(documents[at]))) / length**0.8
+
+    surer = sorted(range((len(texts) + 1) // 2), key=merit, reverse=True)
+    best = [texts[at] for at in surer[:10]]
+    best = best if lexicon.requests is None else lexicon.requests.extract_all(best)
+    return next((" ".join(text.split())[:120] for text in shown(best, 1)), None)
 
 
 def _varied(first: str, texts: Sequence[str]) -> list[str]:
@@ -78,16 +148,16 @@ def _varied(first: str, texts: Sequence[str]) -> list[str]:
     pool = {texts[row]: set(public_words(texts[row])) or {texts[row]} for row in rows}
     doubt = {text: 0.3 * place / len(pool) for place, text in enumerate(pool)}
     overlap = dict.fromkeys(pool, 0.0)
-    shown, last = [first], set(public_words(first)) or {first}
-    while len(shown) < _SHOWN:
+    chosen, last = [first], set(public_words(first)) or {first}
+    while len(chosen) < _SHOWN:
         pool = {text: terms for text, terms in pool.items() if terms != last}
         if not pool:
             break
         for text, terms in pool.items():
             overlap[text] = max(overlap[text], len(terms & last) / len(terms | last))
-        shown.append(min(pool, key=lambda text: overlap[text] + doubt[text]))
-        last = pool[shown[-1]]
-    return shown
+        chosen.append(min(pool, key=lambda text: overlap[text] + doubt[text]))
+        last = pool[chosen[-1]]
+    return chosen
 
 
 def _top_sites(members: pl.DataFrame, clicks: pl.DataFrame) -> dict[int, list[str]]:

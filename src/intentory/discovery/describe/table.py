@@ -1,19 +1,25 @@
 """The table of a run's clusters, new and earlier."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
+from intentory.arrays import Floats
 from intentory.discovery.clustering import Clustering
+from intentory.discovery.describe.groups import group_names
 from intentory.discovery.describe.layout import layout
-from intentory.discovery.describe.naming import TERMS, public_words
 from intentory.discovery.describe.summary import DESCRIPTION, describe
+from intentory.discovery.describe.terms import TERMS, public_words
 from intentory.discovery.methods import METHODS
+from intentory.discovery.rules import ENTITY, NAVIGATIONAL
 from intentory.discovery.task import Task
 from intentory.labels import intents_in
+from intentory.text.kinds import Kind
+from intentory.text.lexicon import Lexicon
+
+_OTHER = pl.lit("other")  # the group of small talk, answers and junk
 
 
 def clusters_table(task: Task, clustering: Clustering, clicks: pl.DataFrame) -> pl.DataFrame:
@@ -21,35 +27,48 @@ def clusters_table(task: Task, clustering: Clustering, clicks: pl.DataFrame) -> 
     earlier = dict(task.earlier.select("cluster", "suggested_name").rows())
     taken = intents_in(task.known["label"]) | set(earlier.values())
     names = {cluster: name for cluster, name in clustering.names.items() if name not in taken}
-    plain = str if task.lexicon.entities is None else task.lexicon.entities.replace
-    table = describe(clustering.sample, clicks, taken | set(names.values()), plain)
+    modelled = pl.col("cluster").is_in(list(clustering.centres))
+    # Only new clusters need names, and those that are formed by rule have theirs.
+    unnamed = modelled & ~pl.col("cluster").is_in(list(earlier))
+    members = clustering.sample.with_columns(pl.when(unnamed).then("prepared"))
+    taken |= set(names.values())
+    table = describe(members, clicks, taken, task.lexicon, clustering.frames, task.encoder)
     if METHODS[task.method].as_published:
-        table = table.update(_probable_terms(clustering.sample, plain), on="cluster")
-    if ids := sorted(clustering.centres):
-        with threadpool_limits(1):
-            places = layout(np.array(ids), np.array([clustering.centres[each] for each in ids]))
-        table = table.update(places, on="cluster")
+        table = table.update(_probable_terms(clustering.sample, task.lexicon), on="cluster")
     absent = task.earlier.join(table, on="cluster", how="anti")
     table = pl.concat([table, absent], how="diagonal_relaxed").select(DESCRIPTION.names())
     cluster = pl.col("cluster")
-    return (
-        table.cast(DESCRIPTION)
-        .with_columns(
-            suggested_name=cluster.replace_strict(
-                earlier | names, default=pl.col("suggested_name"), return_dtype=pl.String
-            ),
-            covered_by=cluster.replace_strict(
-                clustering.covered_by, default=None, return_dtype=pl.String
-            ),
-        )
-        .sort("cluster")
+    table = table.cast(DESCRIPTION).with_columns(
+        suggested_name=cluster.replace_strict(
+            earlier | names, default=pl.col("suggested_name"), return_dtype=pl.String
+        ),
+        covered_by=cluster.replace_strict(
+            clustering.covered_by, default=None, return_dtype=pl.String
+        ),
+        mixed=pl.col("mixed") & modelled,
     )
+    bare = pl.col("suggested_name").is_in([ENTITY, NAVIGATIONAL])
+    table = table.with_columns(group=pl.when(bare).then(pl.lit(NAVIGATIONAL)).otherwise(_OTHER))
+    if clustering.centres:
+        table = table.update(_arranged(table.filter(modelled), clustering.centres), on="cluster")
+    return table.sort("cluster")
 
 
-def _probable_terms(queries: pl.DataFrame, plain: Callable[[str], str]) -> pl.DataFrame:
+def _arranged(clusters: pl.DataFrame, centre_of: dict[int, Floats]) -> pl.DataFrame:
+    """cluster, group, nearest, x and y."""
+    clusters = clusters.sort("cluster")
+    centres = np.array([centre_of[each] for each in clusters["cluster"]])
+    names, terms = clusters["suggested_name"].to_list(), clusters["top_terms"].to_list()
+    with threadpool_limits(1):
+        groups = pl.Series(group_names(centres, names, terms))
+        return layout(clusters["cluster"].to_numpy(), centres).with_columns(group=groups)
+
+
+def _probable_terms(queries: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     """What the paper shows a reviewer: each cluster's most probable terms."""
-    rows = []
+    rows, queries = [], queries.filter(pl.col("kind") != Kind.ANSWER.value)
+    plain = str if lexicon.entities is None else lexicon.entities.replace
     for cluster, texts in queries.group_by("cluster").agg("text").rows():
-        counts = Counter(word for text in texts for word in public_words(text, plain))
+        counts = Counter(word for text in texts for word in public_words(plain(text)))
         rows.append((cluster, [term for term, _ in counts.most_common(TERMS)]))
     return pl.DataFrame(rows, {"cluster": pl.Int64, "top_terms": pl.List(pl.String)}, orient="row")

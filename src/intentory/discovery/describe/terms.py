@@ -1,0 +1,103 @@
+"""The words of a cluster that may be shown, and those that set it apart."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from intentory.text.characters import HAN
+from intentory.text.language import is_foreign
+from intentory.text.lexicon import Lexicon
+from intentory.text.normalize import normalize
+from intentory.text.redaction import PLACEHOLDER, redact
+from intentory.text.stopwords import FOREIGN_STOPWORDS
+from intentory.text.tokens import is_stopword, words
+
+Documents = Sequence[Sequence[str]]  # the words of each of a cluster's queries
+
+TERMS = 10  # shown for a cluster
+_PRIVATE = re.compile(r"@[a-z0-9_.]+|https?://[!-~]+|\b[a-z_]*\d{4,}[a-z]\w*|\d{5,}")
+_ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
+_ELISION = re.compile(r"^(?:[cdjlmnst]|qu)'")
+
+
+def public_words(text: str) -> list[str]:
+    """The words of a text, without private details, links and long numbers."""
+    public = _PRIVATE.sub(" ", normalize(PLACEHOLDER.sub(" ", redact(text))))
+    return words(_ADDRESS_PARTS.sub(" ", public))
+
+
+def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
+    """The public words of each request, without listed entities and foreign stop words."""
+    if lexicon.requests is not None:
+        texts = lexicon.requests.extract_all(texts)
+    documents = [public_words(_without_entities(text, lexicon)) for text in texts]
+    some = documents[:: len(documents) // 20 + 1]
+    if 5 * sum(is_foreign(" ".join(each)) for each in some) > len(some):
+        documents = [
+            [bare for word in each if (bare := _ELISION.sub("", word)) not in FOREIGN_STOPWORDS]
+            for each in documents
+        ]
+    return _rejoined(documents)
+
+
+def telling_terms(documents: Documents, shares: Counter[str]) -> list[str]:
+    """The terms that are common in `documents` and rare elsewhere, best first.
+
+    `shares` holds the sum over all clusters of `term_shares`.
+    """
+    own = term_shares(documents)
+
+    def rank(term: str) -> tuple[float, str]:
+        gain = own[term] * (own[term] / shares[term]) ** 0.5
+        return -gain * (0.02 if is_stopword(term) else 0.1 if is_slight(term) else 1), term
+
+    terms = sorted(own, key=rank)[:TERMS]
+    # A word of one query may be a person's name, and says nothing about the rest.
+    shared = [term for term in terms if own[term] * len(documents) > 1.5]
+    return [term for term in shared if not is_stopword(term)] or shared or terms[:3]
+
+
+def term_shares(documents: Documents) -> Counter[str]:
+    """The share of the documents that has each term."""
+    counts = Counter(term for document in documents for term in set(document))
+    return Counter({term: times / len(documents) for term, times in counts.items()})
+
+
+def total_shares(clusters: Sequence[Documents]) -> Counter[str]:
+    shares = Counter[str]()
+    for documents in clusters:
+        shares.update(term_shares(documents))
+    return shares
+
+
+def is_slight(term: str) -> bool:
+    return term.isdecimal() or (len(term) == 1 and term.isascii())
+
+
+def _without_entities(text: str, lexicon: Lexicon) -> str:
+    for entity in reversed(lexicon.entities.find(text) if lexicon.entities else []):
+        text = f"{text[: entity.start]} {text[entity.end :]}"
+    return text
+
+
+def _rejoined(documents: list[list[str]]) -> list[list[str]]:
+    """The documents, with Chinese words that nearly always stand together made one. The segmenter
+    cuts the names that it does not know."""
+    if all(word.isascii() for document in documents for word in document):
+        return documents
+    uses = Counter(word for document in documents for word in document)
+    pairs = Counter(pair for document in documents for pair in pairwise(document))
+    bound = {
+        (a, b)
+        for (a, b), times in pairs.items()
+        if times >= max(2, 0.8 * max(uses[a], uses[b]))
+        and all(HAN.search(word) and not is_stopword(word) for word in (a, b))
+    }
+    joined = []
+    for document in documents:
+        merged = document[:1]
+        for a, b in pairwise(document):
+            merged.append(merged.pop() + b if (a, b) in bound else b)
+        joined.append(merged)
+    return joined

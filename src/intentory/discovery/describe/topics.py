@@ -1,0 +1,97 @@
+"""What each query is about, in a log that is clustered by what its queries want."""
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from intentory.arrays import Floats
+from intentory.discovery.describe.terms import documents_of, telling_terms, total_shares
+from intentory.discovery.geometry import k_means, means, principal, renumbered
+from intentory.discovery.joint.tree import Tree
+from intentory.discovery.task import Task
+from intentory.text.frames import Frames
+from intentory.text.kinds import Kind
+from intentory.text.lexicon import Lexicon
+from intentory.text.tokens import UNSPACED
+
+OTHER = "other"
+_MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
+_READ = 150  # queries, to name a topic
+_NAMED = 0.3  # of a topic's queries should have a word of its name
+
+
+def with_topics(
+    task: Task, frames: Frames | None, sample: pl.DataFrame, queries: pl.DataFrame
+) -> pl.DataFrame:
+    """The prepared queries with `topic`, which only requests have, and only if there are frames."""
+    request = pl.col("kind") == Kind.REQUEST.value
+    queries, sample = queries.with_columns(topic=pl.lit(None, pl.String)), sample.filter(request)
+    if frames is None or task.encoder is None or sample.is_empty():
+        return queries
+    texts = sample["prepared"].to_list()
+    if task.lexicon.entities is not None:  # they are the subjects, and `prepared` lacks them
+        plain = Lexicon(requests=task.lexicon.requests)
+        texts = plain.prepare(sample["text"].to_list())
+        queries = queries.with_columns(said=pl.Series(plain.prepare(queries["text"].to_list())))
+    else:
+        queries = queries.with_columns(said="prepared")
+    subjects = [[word for run in frames.subjects(text) for word in run] for text in texts]
+    sample = sample.with_columns(word=pl.Series(subjects, dtype=pl.List(pl.String)))
+    sample = sample.with_columns(topic=_topics(task, sample, task.encoder.encode(texts)))
+    rest = queries.filter(request).join(sample, on="row", how="anti")
+    found = [sample.select("row", "topic"), rest.select("row", topic=_by_words(sample))]
+    return queries.drop("said").update(pl.concat(found), on="row")
+
+
+def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
+    """Clusters of what is left of the vectors without their intents' means, each by its name."""
+    intents = renumbered(sample["cluster"].to_numpy())
+    with threadpool_limits(1):
+        points = principal(vectors - means(vectors, intents)[intents], 96)
+        groups = k_means(points, _GROUPS, task.seed)
+        topics = Tree(means(points, groups), groups).cut(min(_MOST, round(len(points) ** 0.5 / 2)))
+    documents = []
+    for topic in range(topics.max() + 1):
+        rows = np.flatnonzero(topics == topic)
+        read = sample[rows[:: len(rows) // _READ + 1]]
+        public = documents_of(read["text"].to_list(), Lexicon(requests=task.lexicon.requests))
+        documents.append(
+            [
+                [word for word in each if word in "".join(subject)]
+                for each, subject in zip(public, read["word"].to_list(), strict=True)
+            ]
+        )
+    shares = total_shares(documents)
+    names = [_name(telling_terms(each, shares), each) for each in documents]
+    return pl.Series(names).gather(topics)
+
+
+def _name(terms: list[str], documents: list[list[str]]) -> str:
+    """The top term, with the next ones while it speaks for too few, or stands right beside them."""
+    chosen = terms[:1]
+    having = [each for each in documents if chosen and chosen[0] in each]
+    for term in terms[1:3]:
+        for pair in (f"{chosen[0]} {term}", f"{term} {chosen[0]}"):
+            if sum(pair in " ".join(each) for each in having) > 0.8 * len(having):
+                return pair
+        if sum(not set(chosen).isdisjoint(each) for each in documents) < _NAMED * len(documents):
+            chosen.append(term)
+    return ", ".join(chosen) or OTHER
+
+
+def _by_words(sample: pl.DataFrame) -> pl.Expr:
+    """For queries without a vector: the topic of their most telling subject word in the sample."""
+    uses = sample.select("word", "topic").explode("word").drop_nulls().group_by("word", "topic")
+    merit = pl.col("len") / (pl.col("len").sum().over("word") + 2)
+    ranked = uses.len().sort(merit, "word", "topic", descending=True)
+    ranked = ranked.unique("word", keep="first", maintain_order=True)
+    if ranked.is_empty():
+        return pl.lit(OTHER)
+    unspaced = pl.col("word").str.contains(f"[{UNSPACED}]")
+    sought = pl.when(unspaced).then("word").otherwise(" " + pl.col("word") + " ")
+    patterns = ranked.select(sought).to_series()
+    spaced = " " + pl.col("said").str.replace_all(r"[^\w']+", " ") + " "
+    found = spaced.str.extract_many(patterns.to_list(), overlapping=True)
+    ranks = range(len(ranked))
+    best = found.list.eval(pl.element().replace_strict(patterns, ranks, return_dtype=pl.Int64))
+    return best.list.min().replace_strict(ranks, ranked["topic"], default=OTHER).fill_null(OTHER)
