@@ -20,7 +20,7 @@ def group_names(centres: Floats, names: Sequence[str], terms: Sequence[Sequence[
     everywhere = Counter(term for each in terms for term in each)
     named: list[str] = []
     for group in range(groups.max() + 1):
-        members = np.flatnonzero(groups == group)
+        members = np.flatnonzero(groups == group).tolist()
         name = _listed([terms[at] for at in members], everywhere) if len(members) > 1 else ""
         named.append(name if name and name not in named else names[members[0]])
     return [named[group] for group in groups]

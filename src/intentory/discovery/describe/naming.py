@@ -16,7 +16,24 @@ _TOGETHER = 0.15  # of the queries with a name's rarest term must have all its t
 _SUPPORT = 0.05  # the weight of ln(share of queries with the name's terms), beside a cosine
 _LENGTH = {1: 0.0, 2: 0.7, 3: 0.7}  # added to that logarithm: an action needs its object
 _FILLERS = frozenset(
-    ["help", "assist", "assistance", "possible", "way", "able", "trying", "try", "looking", "wondering", "see", "quick", "question", "today", "now", "give"]
+    [
+        "help",
+        "assist",
+        "assistance",
+        "possible",
+        "way",
+        "able",
+        "trying",
+        "try",
+        "looking",
+        "wondering",
+        "see",
+        "quick",
+        "question",
+        "today",
+        "now",
+        "give",
+    ]
 )
 
 

@@ -1,5 +1,6 @@
 """What a person needs to judge a cluster: a name, a title, terms, sites and examples."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -133,7 +134,7 @@ def _title(texts: Sequence[str], documents: Documents, lexicon: Lexicon) -> str 
 
     def merit(at: int) -> float:
         length = max(len(texts[at].encode()), 20)
-        return sum(shares[word] for word in sorted(set(documents[at]))) / length**0.8
+        return sum(shares[word] for word in sorted(set(documents[at]))) / math.pow(length, 0.8)
 
     surer = sorted(range((len(texts) + 1) // 2), key=merit, reverse=True)
     best = [texts[at] for at in surer[:10]]

@@ -28,7 +28,7 @@ def frame_projection(vectors: Floats, frames: Sparse) -> Floats:
     gains, axes = eigh(predicted, rest + floor * np.eye(dimensions))
     # The floor keeps the vectors as they are where frames predict nothing.
     axes = (axes * np.maximum(gains, 1e-6) ** CONFIG.frame_power)[:, -CONFIG.frame_dimensions :]
-    return np.vstack([axes, -mean @ axes]).astype(np.float32) / np.abs(axes).max().astype("f4")
+    return np.asarray(np.vstack([axes, -mean @ axes]) / np.abs(axes).max(), np.float32)
 
 
 def projected(vectors: Floats, projection: Floats) -> Floats:
