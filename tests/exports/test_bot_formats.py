@@ -9,25 +9,35 @@ from hypothesis import strategies as st
 
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.bots import dialogflow, fasttext, rasa
+from intentory.formats.bots.reading import read_bot
+from intentory.formats.entity_lists import EntityLists
+from intentory.formats.markup import Span
+from intentory.formats.tables.table import PADDING
 from intentory.labels import join_labels, split_labels
 
 PLAIN = ReadOptions()
+
+
+def read(path):
+    found = read_bot(path, PLAIN)
+    return [example[:2] for example in found[1].examples] if found else []
+
+
 FORMATS = {
-    "nlu.yml": (rasa.why_not_rasa, rasa.dump_rasa, lambda path: rasa.read_rasa(path, PLAIN)),
+    "nlu.yml": (rasa.why_not_rasa, rasa.dump_rasa),
     "agent.zip": (
         dialogflow.why_not_dialogflow,
         lambda rows: dialogflow.dump_dialogflow(rows, "en"),
-        dialogflow.read_dialogflow,
     ),
-    "train.txt": (
-        fasttext.why_not_fasttext,
-        fasttext.dump_fasttext,
-        lambda path: fasttext.read_fasttext(path, PLAIN),
-    ),
+    "train.txt": (fasttext.why_not_fasttext, fasttext.dump_fasttext),
 }
 AWKWARD = ["<script>", "=1+1", "../x", "a|b", "yes", "404", "null", "c++", "a/b", "A", "a", "退款"]
 AWKWARD += ["none", "nlu_fallback", "- x", "# x", "x: y", "[a](b)", "__label__x", "a\nb", "y", "~"]
-cells = (st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=8)).map(str.strip).filter(bool)
+cells = (
+    (st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=8))
+    .map(lambda cell: cell.strip(PADDING).strip().strip(PADDING))
+    .filter(bool)
+)
 labels = cells.map(lambda cell: join_labels(split_labels(cell)))
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 
@@ -84,9 +94,9 @@ def zipped(files):
 @seeded
 @given(rows=st.lists(st.tuples(cells, labels), max_size=6))
 def test_what_a_format_accepts_reads_back(tmp_path_factory, name, rows):
-    why_not, dump, read = FORMATS[name]
+    why_not, dump = FORMATS[name]
     held = [row for row in rows if not why_not(*row)]
-    back = read(saved(tmp_path_factory.getbasetemp(), name, dump(held))).rows()
+    back = read(saved(tmp_path_factory.getbasetemp(), name, dump(held)))
     if name == "train.txt":
         held = [(" ".join(text.splitlines()), label) for text, label in held]
     assert sorted(back) == sorted(held)
@@ -112,27 +122,33 @@ def test_what_a_format_cannot_hold_has_a_reason(name, text, label):
 @seeded
 @given(data=st.data())
 def test_a_damaged_file_raises_only_our_error(tmp_path_factory, name, data):
-    _, dump, read = FORMATS[name]
+    _, dump = FORMATS[name]
     content = bytearray(NLU.encode() if name == "nlu.yml" else dump([("hi", "a"), ("yo", "b")]))
     for _ in range(data.draw(st.integers(1, 4))):
         at = data.draw(st.integers(0, len(content) - 1))
         content[at] = data.draw(st.sampled_from(b'\0\xff\n -:[{&*!|"\\') | st.integers(0, 255))
     try:
-        assert read(saved(tmp_path_factory.getbasetemp(), name, bytes(content))).width == 2
+        assert all(map(len, read(saved(tmp_path_factory.getbasetemp(), name, bytes(content)))))
     except IntentoryError as error:
         assert name in str(error)
 
 
 def test_rasa_examples_and_lookups(tmp_path):
     path = saved(tmp_path, "nlu.yml", "\ufeff" + NLU.replace("\n", "\r\n"))
-    assert rasa.read_rasa(path, PLAIN).rows() == [
+    assert read(path) == [
         ("sure", "yes"),
         ("fly to Paris or NYC on friday", "yes"),
         ("007", "404"),
         ("hi, who are [you]?", "greet|chitchat/ask_name"),
         ("blah", "none"),
     ]
-    assert rasa.read_rasa_lookups(path, PLAIN).rows() == [("Paris", "city"), ("北京", "city")]
+    bot = rasa.read_rasa(path, PLAIN)
+    assert bot.lists == EntityLists({"big apple": "new york"}, {"city": ["Paris", "北京"]})
+    assert bot.examples[1].spans == [
+        Span(7, 12, "city"),
+        Span(16, 19, "city", "new york"),
+        Span(23, 29, "day"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +163,7 @@ def test_rasa_examples_and_lookups(tmp_path):
             "aliases repeat",
         ),
         ("nlu: []\nnlu: []", "line 2.*`nlu` is there twice"),
-        ("nlu:\n- intent: a\n  examples: |\n    hello\n", "`hello` .* does not start"),
+        ("nlu:\n- intent: a\n  examples: |\n    - a\n    - [b]{c}\n", "line 5, has bad entity"),
         ("nlu:\n- intent: a|b\n  examples: |\n    - hello\n", "joins labels"),
         ("nlu: words", "expected a list"),
     ],
@@ -188,11 +204,11 @@ def test_dialogflow_examples_and_entities(tmp_path, shape):
     if shape == "unpacked":
         with zipfile.ZipFile(path) as archive:
             archive.extractall(path := tmp_path / "agent")
-    assert dialogflow.is_dialogflow(path)
     examples = [("blah", "none"), ("to Paris", "book: it"), ("去北京", "book: it")]
-    assert dialogflow.read_dialogflow(path).rows() == examples
-    entities = dialogflow.read_dialogflow_entities(path)
-    assert entities.rows() == [("NYC", "city"), ("New York", "city")]
+    assert read(path) == examples
+    assert read_bot(path, PLAIN)[1].lists == EntityLists(
+        {"NYC": "ny", "New York": "ny"}, {"city": ["NYC", "New York"]}, {"code": ["[a-z]+"]}
+    )
 
 
 @pytest.mark.parametrize(
@@ -201,14 +217,14 @@ def test_dialogflow_examples_and_entities(tmp_path, shape):
 def test_a_malformed_agent_names_the_file(tmp_path, phrases):
     path = saved(tmp_path, "a.zip", zipped({"intents/a_usersays_en.json": phrases}))
     with pytest.raises(IntentoryError, match="a_usersays_en"):
-        dialogflow.read_dialogflow(path)
+        read(path)
 
 
 def test_an_agent_that_expands_too_far_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("intentory.limits.EXPANDED_BYTES", 1000)
     path = saved(tmp_path, "a.zip", zipped({"intents/a_usersays_en.json": " " * 10**6}))
     with pytest.raises(IntentoryError, match="expands"):
-        dialogflow.read_dialogflow(path)
+        read(path)
 
 
 def test_zip_entries_are_safe_and_distinct():
@@ -221,6 +237,5 @@ def test_zip_entries_are_safe_and_distinct():
 def test_fasttext_labels_may_stand_anywhere(tmp_path):
     path = saved(tmp_path, "t.txt", "\n__label__a __label__b one, two\nthree __label__c\nfour\n")
     assert fasttext.is_fasttext(path, PLAIN)
-    rows = fasttext.read_fasttext(path, PLAIN).rows()
-    assert rows == [("one, two", "a|b"), ("three", "c"), ("four", "")]
+    assert read(path) == [("one, two", "a|b"), ("three", "c"), ("four", "")]
     assert not fasttext.is_fasttext(saved(tmp_path, "log.txt", "one\ntwo\n"), PLAIN)

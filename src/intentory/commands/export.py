@@ -7,8 +7,9 @@ import polars as pl
 
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
+from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.files import suffix_of
-from intentory.formats.sources import LAYOUT_OF, YAML
+from intentory.formats.sources import LAYOUT_OF
 from intentory.formats.writing import check_table_name, write_table
 from intentory.reports.exports.entities import entities_table
 from intentory.reports.exports.rdf import write_rdf

@@ -1,18 +1,16 @@
 """Entity lists in one shape."""
 
 import os
-from pathlib import Path
 
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.bots.dialogflow import is_dialogflow, read_dialogflow_entities
-from intentory.formats.bots.rasa import read_rasa_lookups
+from intentory.formats.bots.reading import read_bot
 from intentory.formats.files import suffix_of
 from intentory.formats.graphs import SUBJECT, Graph, graph_of, is_rdf, read_graph, triples_in
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED, object_word, roles_in, words_of
-from intentory.formats.sources import YAML, Source, source_name
+from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import find_column, missing_column, read_table
 
 _NAME = (
@@ -29,11 +27,10 @@ def read_entities(source: Source, options: ReadOptions) -> pl.DataFrame:
     """
     if is_rdf(source):
         return entities_of(read_graph(source, options))
-    if isinstance(source, str | os.PathLike):
-        if suffix_of(source) in YAML:
-            return _listed(read_rasa_lookups(Path(source), options).lazy(), source)
-        if is_dialogflow(Path(source)):
-            return _listed(read_dialogflow_entities(Path(source)).lazy(), source)
+    if found := read_bot(source, options):
+        rows = [(name, kind) for kind, names in found[1].lists.lookups.items() for name in names]
+        schema = {"name": pl.String, "type": pl.String}
+        return _listed(pl.LazyFrame(rows, schema, orient="row"), source)
     frame = read_table(source, options, (*_NAME, *SUBJECT))
     if (triples := triples_in(frame, source, options)) is not None:
         return entities_of(graph_of(triples, source))

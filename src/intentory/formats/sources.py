@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -11,11 +11,15 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.files import File, read_bytes, suffix_of
+from intentory.formats.bots.rasa_project import YAML, rasa_files
+from intentory.formats.files import File, suffix_of
 from intentory.storage import POINTER
 
-# A path ("-" is standard input), a Polars or pandas frame, or a list of queries.
-Source: TypeAlias = "str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Sequence[str]"
+# A path ("-" is standard input), a Polars or pandas frame, a list of queries, or for examples a
+# dict of each intent's texts.
+Source: TypeAlias = (
+    "str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Sequence[str] | Mapping[str, Any]"
+)
 Sources: TypeAlias = "Source | Sequence[Source]"
 
 LAYOUT_OF = {
@@ -30,7 +34,6 @@ LAYOUT_OF = {
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
 }
-YAML = (".yml", ".yaml")
 _FILES = (*LAYOUT_OF, *YAML, ".zip", ".log")
 
 
@@ -74,17 +77,6 @@ def is_data_file(name: str) -> bool:
     parts = name.lower().split("/")
     hidden = any(part.startswith((".", "_", "~$", "readme", "license")) for part in parts)
     return not hidden and suffix_of(name) in (*LAYOUT_OF, ".zip", ".log")
-
-
-def rasa_files(folder: Path) -> list[Path]:
-    """The files of a Rasa project that hold examples. Its tests are not for training on."""
-    found = sorted(file for suffix in YAML for file in folder.rglob(f"*{suffix}") if file.is_file())
-    return [
-        file
-        for file in found
-        if not re.search(r"(^|/)(\.|tests/|train_test_split/)", file.relative_to(folder).as_posix())
-        and re.search(rb"(?m)^(\xef\xbb\xbf)?nlu\s*:", read_bytes(file))
-    ]
 
 
 def as_frame(source: Any) -> pl.DataFrame | pl.LazyFrame:
@@ -177,6 +169,7 @@ def _with_events(sources: list[Source]) -> list[Source]:
 
 
 def _is_one_thing(folder: Path) -> bool:
-    """A workspace, a model, a Dialogflow agent or a Rasa project."""
-    marked = any((folder / name).is_file() for name in (POINTER, "agent.json"))
+    """A workspace, a model, a Dialogflow agent, a Lex bot or a Rasa project."""
+    marks = (POINTER, "agent.json", "Bot.json", "*/Bot.json", "intents/*/trainingPhrases")
+    marked = any(next(folder.glob(mark), None) for mark in marks)
     return marked or bool(rasa_files(folder))

@@ -13,6 +13,7 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
+from intentory.formats.markup import ENTITIES, marked
 from intentory.formats.tables.formulas import disarmed
 from intentory.formats.tables.table import BATCH, lazily
 from intentory.storage import atomic_file
@@ -21,7 +22,9 @@ Batches = Iterator[pl.DataFrame]  # the first is empty, and gives the columns
 
 
 def write_table(table: pl.DataFrame | pl.LazyFrame, target: str | os.PathLike[str]) -> None:
-    """Write atomically. "-" is TSV on standard output."""
+    """Write atomically. "-" is TSV on standard output. Entities become markup in `text`."""
+    if table.collect_schema().get("entities") == ENTITIES:
+        table = marked(table.lazy().collect())
     batches = table.iter_slices(BATCH) if isinstance(table, pl.DataFrame) else None
     write_batches(batches or table.lazy().collect_batches(), target, table.collect_schema())
 

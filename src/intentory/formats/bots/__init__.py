@@ -1,1 +1,1 @@
-"""The training data of Rasa, Dialogflow and fastText, read and written."""
+"""Other tools' training data, read and written. `reading` picks a reader, which gives a Bot."""

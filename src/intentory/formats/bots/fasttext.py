@@ -5,8 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-import polars as pl
-
+from intentory.formats.bots.bot import Bot
 from intentory.formats.files import File, read_text
 from intentory.formats.options import ReadOptions
 from intentory.labels import NONE, SEPARATOR, split_labels
@@ -21,14 +20,12 @@ def is_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> bool:
     return bool(_LABEL.search(start.lstrip().partition("\n")[0]))
 
 
-def read_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> pl.DataFrame:
-    """`text` and `label`, which is blank where a line has none."""
-    rows = [
-        (_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line)))
-        for line in read_text(path, options).split("\n")
-        if line.strip()
-    ]
-    return pl.DataFrame(rows, {"text": pl.String, "label": pl.String}, orient="row")
+def read_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
+    """The label is blank where a line has none."""
+    bot = Bot()
+    for line in filter(str.strip, read_text(path, options).split("\n")):
+        bot.add(_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line)))
+    return bot
 
 
 def why_not_fasttext(text: str, label: str) -> str | None:

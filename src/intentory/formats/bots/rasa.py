@@ -4,41 +4,51 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
-import polars as pl
 import yaml
 
 from intentory import limits
 from intentory.errors import IntentoryError
+from intentory.formats import markup
+from intentory.formats.bots.bot import Bot, Example, as_written_by, intent_name
 from intentory.formats.bots.rasa_names import FALLBACK, label_of, rasa_name
 from intentory.formats.files import read_text
 from intentory.formats.options import ReadOptions
-from intentory.labels import SEPARATOR, split_labels
+from intentory.labels import split_labels
+from intentory.progress import log
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-# [text](type), [text]{...} and [text][{...}]. The bounds keep a line of brackets quick.
-_MARKUP = re.compile(r"\[([^\[\]]+)\](?:\([^)]{1,999}\)|\{[^}]{1,999}\}|\[\s*\{[^\]]{1,999}\])")
 _LIKE_MARKUP = re.compile(r"\[[^\]]+\](?:\([^)]+\)|\{[^}]+\}|\[.*\])")  # all that Rasa would take
+_KINDS = ("intent", "synonym", "regex", "lookup")
 
 
-def read_rasa(path: str | os.PathLike[str], options: ReadOptions) -> pl.DataFrame:
-    """`text` and `label`, without entity markup. Empty for a file of stories or a domain."""
-    rows = []
-    for name, lines in _items(path, options, "intent"):
-        if SEPARATOR in name:
-            raise IntentoryError(
-                f"{path} has the intent `{name}`, but `{SEPARATOR}` joins labels. Rename it."
-            )
-        label = label_of(name)
-        rows += [(_MARKUP.sub(r"\1", line), label) for line in lines]
-    return pl.DataFrame(rows, {"text": pl.String, "label": pl.String}, orient="row")
+def read_rasa(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
+    """Empty for a file of stories or a domain."""
+    bot = Bot()
+    for kind, name, lines in _items(path, options):
+        texts = [text for _, text in lines]
+        if kind == "synonym":
+            bot.lists.synonyms.update(dict.fromkeys(texts, name))
+        elif kind != "intent":
+            listed = bot.lists.regexes if kind == "regex" else bot.lists.lookups
+            listed.setdefault(name, []).extend(texts)
+        else:
+            with as_written_by("Rasa", path):
+                label = label_of(intent_name(name))
+            bot.examples += [_example(text, label, f"{path}, line {n:,},") for n, text in lines]
+    return bot
 
 
-def read_rasa_lookups(path: str | os.PathLike[str], options: ReadOptions) -> pl.DataFrame:
-    """`name` and `type`, from the lookup tables."""
-    rows = [(line, kind) for kind, lines in _items(path, options, "lookup") for line in lines]
-    return pl.DataFrame(rows, {"name": pl.String, "type": pl.String}, orient="row")
+def _example(marked: str, label: str, place: str) -> Example:
+    try:
+        text, spans = markup.parse(marked, markup.RASA)
+    except ValueError as error:
+        raise IntentoryError(f"{place} has bad entity markup: {error}.") from None
+    if fault := markup.broken(marked):
+        log.warning(f"{place} has bad entity markup at `{fault}`. It is read as Rasa reads it.")
+    return Example(text, label, spans)
 
 
 def why_not_rasa(text: str, label: str) -> str | None:
@@ -87,16 +97,21 @@ def _scalar(text: str) -> str:
 
 
 def _items(
-    path: str | os.PathLike[str], options: ReadOptions, kind: str
-) -> Iterator[tuple[str, list[str]]]:
-    """The name and the examples of each `nlu` item of a kind."""
+    path: str | os.PathLike[str], options: ReadOptions
+) -> Iterator[tuple[str, str, list[tuple[int, str]]]]:
+    """The kind, the name and the examples of each `nlu` item, each example with its line."""
     text = read_text(path, options)
+    if text.isascii():  # Rasa then reads \u00e9 as é, wherever it stands
+        with suppress(UnicodeError):
+            escaped = text.encode().decode("raw_unicode_escape")
+            text = escaped.encode("utf-16", "surrogatepass").decode("utf-16")
     try:
         _check_limits(text)
         for document in yaml.compose_all(text, _LOADER):
             for item in _list(_fields(document).get("nlu")):
-                if kind in (fields := _fields(item)):
-                    yield _string(fields[kind]), _examples(fields.get("examples"))
+                fields = _fields(item)
+                if kind := next((kind for kind in _KINDS if kind in fields), None):
+                    yield kind, _string(fields[kind]), _examples(fields.get("examples"), path)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1:,}," if mark else path
@@ -129,19 +144,27 @@ def _check_limits(text: str) -> None:
             raise _fault(event, f"its aliases repeat more than the limit of {limit}")
 
 
-def _examples(node: yaml.Node | None) -> list[str]:
+def _examples(node: yaml.Node | None, path: object) -> list[tuple[int, str]]:
     if node is None:
         return []
     if isinstance(node, yaml.SequenceNode):
-        return [
-            _string(_fields(item).get("text", item) if isinstance(item, yaml.MappingNode) else item)
-            for item in node.value
+        items = [
+            _fields(i).get("text", i) if isinstance(i, yaml.MappingNode) else i for i in node.value
         ]
-    # A block has no comments to YAML, but people write them, and Rasa passes over them.
-    lines = [line.strip() for line in _string(node).split("\n")]
-    if stray := next((line for line in lines if line and line[0] not in "-#"), None):
-        raise _fault(node, f"the example `{stray[:60]}` below it does not start with `- `")
-    return [line[1:].strip() for line in lines if line.startswith("-")]
+        return [(_first_line(item), _string(item)) for item in items]
+    _string(node)
+    lines = list(enumerate(node.value.split("\n"), _first_line(node)))
+    for number, line in lines:  # a block has no comments to YAML, but people write them
+        if line.strip() and not line.startswith("-") and not line.lstrip().startswith("#"):
+            log.warning(
+                f"{path}, line {number:,}, does not start with `- `, so Rasa skips "
+                f"`{line.strip()[:60]}`, and it is skipped here too."
+            )
+    return [(number, line[1:].strip()) for number, line in lines if line.startswith("-")]
+
+
+def _first_line(node: Any) -> int:
+    return int(node.start_mark.line) + (2 if node.style in ("|", ">") else 1)
 
 
 def _fields(node: yaml.Node) -> dict[str, yaml.Node]:

@@ -1,0 +1,32 @@
+"""A Dialogflow CX agent, exported as a JSON package."""
+
+from intentory.formats.bots.bot import Bot, Slot, as_written_by, intent_name
+from intentory.formats.bots.dialogflow import add_entries
+from intentory.formats.bots.package import Package
+from intentory.labels import NONE
+
+PHRASES = r"intents/([^/]+)/trainingPhrases/[^/]+\.json"
+ENTRIES = r"entityTypes/([^/]+)/entities/[^/]+\.json"
+
+
+def read_dialogflow_cx(package: Package) -> Bot:
+    """In all the agent's languages. The negative intent's phrases are `none`."""
+    bot = Bot()
+    for file in package.find(ENTRIES):
+        with as_written_by("Dialogflow CX", f"{file[0]} in {package.path}"):
+            about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
+            entries = package.json(file[0]).get("entities", ())
+            patterns = about.get("kind") == "KIND_REGEXP"
+            add_entries(bot, about.get("displayName", file[1]), entries, patterns)
+    for file in package.find(PHRASES):
+        with as_written_by("Dialogflow CX", f"{file[0]} in {package.path}"):
+            about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
+            name = intent_name(about.get("displayName", file[1]))
+            types = {each["id"]: each.get("entityType", "") for each in about.get("parameters", ())}
+            for phrase in package.json(file[0]).get("trainingPhrases", ()):
+                named = [
+                    (part.get("text", ""), part.get("parameterId")) for part in phrase["parts"]
+                ]
+                parts = [(text, Slot(p, types.get(p, "")) if p else None) for text, p in named]
+                bot.add_parts(parts, NONE if about.get("isFallback") else name)
+    return bot

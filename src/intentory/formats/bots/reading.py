@@ -1,0 +1,103 @@
+"""Which tool a source comes from, and its training data."""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from intentory.formats.bots import dialogflow, dialogflow_cx, lex
+from intentory.formats.bots.bot import Bot, as_written_by
+from intentory.formats.bots.fasttext import is_fasttext, read_fasttext
+from intentory.formats.bots.luis import read_clu, read_luis
+from intentory.formats.bots.package import Package, open_package
+from intentory.formats.bots.rasa import read_rasa
+from intentory.formats.bots.rasa_json import read_rasa_json
+from intentory.formats.bots.rasa_project import YAML, rasa_files
+from intentory.formats.bots.watson import read_watson
+from intentory.formats.files import read_text, suffix_of
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import LAYOUT_OF, Source
+
+# Each tool, with the files that only it has.
+_PACKAGES: dict[str, tuple[str, Callable[[Package], Bot]]] = {
+    "Dialogflow CX": (
+        f"(?:{dialogflow_cx.PHRASES}|{dialogflow_cx.ENTRIES})",
+        dialogflow_cx.read_dialogflow_cx,
+    ),
+    "Lex V2": (lex.INTENTS, lex.read_lex),
+    "Dialogflow": (
+        rf"(?:{dialogflow.PHRASES}|{dialogflow.ENTRIES}|agent\.json)",
+        dialogflow.read_dialogflow,
+    ),
+}
+# Each tool, with the keys that only it has.
+_DOCUMENTS: list[tuple[str, set[str], Callable[[Any], Bot]]] = [
+    ("Rasa", {"rasa_nlu_data"}, read_rasa_json),
+    ("LUIS", {"luis_schema_version"}, read_luis),
+    ("CLU", {"projectFileVersion", "assets"}, read_clu),
+    ("Watson Assistant", {"intents", "counterexamples"}, read_watson),
+    ("Watson Assistant", {"intents", "dialog_nodes"}, read_watson),
+    ("Watson Assistant", {"intents", "language", "entities"}, read_watson),
+    ("Watson Assistant", {"workspace", "type"}, read_watson),
+]
+
+
+def read_bot(source: Source, options: ReadOptions) -> tuple[str, Bot] | None:
+    """The tool's name and its data; None for a table."""
+    if not isinstance(source, str | os.PathLike) or options.layout:
+        return None
+    if found := _read(source, options):
+        with as_written_by(found[0], source):  # all of it is text
+            names = asdict(found[1].lists)
+            cells = [*names.pop("synonyms").items()]
+            cells += [(k, *v) for lists in names.values() for k, v in lists.items()]
+            cells += [
+                (*e[:2], *(c or "" for s in e.spans for c in s[2:])) for e in found[1].examples
+            ]
+            "".join(cell for row in cells for cell in row).encode()
+    return found
+
+
+def tool_of(package: Package) -> str | None:
+    return next((tool for tool, (files, _) in _PACKAGES.items() if package.find(files)), None)
+
+
+def _read(path: str | os.PathLike[str], options: ReadOptions) -> tuple[str, Bot] | None:
+    suffix, is_folder = suffix_of(path), Path(path).is_dir()
+    if is_folder or suffix == ".zip":
+        with open_package(path) as package:
+            if tool := tool_of(package):
+                return tool, _PACKAGES[tool][1](package)
+        files = rasa_files(Path(path)) if is_folder else []
+        bots = [found[1] for file in files if (found := _read(file, options))]
+        return ("Rasa", _merged(bots)) if bots else None
+    if suffix in YAML:
+        return "Rasa", read_rasa(path, options)
+    if suffix == ".json":
+        return _document(path, options)
+    if LAYOUT_OF.get(suffix, "lines") == "lines" and is_fasttext(path, options):
+        return "fastText", read_fasttext(path, options)
+    return None
+
+
+def _document(path: str | os.PathLike[str], options: ReadOptions) -> tuple[str, Bot] | None:
+    text = read_text(path, options)
+    try:
+        whole = json.loads(text) if text.lstrip().startswith("{") else {}
+    except (ValueError, RecursionError):
+        return None  # the reader of tables says what is wrong
+    for tool, keys, read in _DOCUMENTS:
+        if keys <= whole.keys():
+            with as_written_by(tool, path):
+                return tool, read(whole)
+    return None
+
+
+def _merged(bots: list[Bot]) -> Bot:
+    whole = Bot()
+    for bot in bots:
+        whole.examples += bot.examples
+        whole.lists |= bot.lists
+    return whole
