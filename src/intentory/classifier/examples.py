@@ -3,13 +3,14 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 from intentory.labels import Origin, split_labels
 from intentory.storage.parts import schema
 from intentory.text.batch import match_keys
+from intentory.text.gazetteer import Gazetteer
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
@@ -40,13 +41,29 @@ class Examples:
         ]
         return cls(plain.texts, plain.labels, plain.origins, marks)
 
+    def redacted(self, entities: Gazetteer | None) -> Self:
+        """Without names, addresses and short secrets too. Such an example matches no text."""
+        from intentory.text.redaction import redact  # slow to load, and not for predicting
+
+        listed = ([] if entities is None else entities.find(text) for text in self.texts)
+        texts = [
+            redact(text, [(entity.start, entity.end) for entity in found])
+            for text, found in zip(self.texts, listed, strict=True)
+        ]
+        # A checksum would give a short secret away.
+        rows = zip(self.marks, self.texts, texts, strict=True)
+        return replace(self, texts=texts, marks=[m if old == new else None for m, old, new in rows])
+
     def __len__(self) -> int:
         return len(self.texts)
 
     def contains(self, texts: Iterable[str]) -> list[bool]:
         """Whether each text was trained on, whatever its origin."""
-        known = set(self.keys)
-        return [key in known for key in match_keys(texts)]
+        from intentory.text.redaction import redact_all
+
+        known, texts = set(self.keys), list(texts)
+        pairs = zip(match_keys(texts), match_keys(redact_all(texts)), strict=True)
+        return [not known.isdisjoint(keys) for keys in pairs]
 
     def matches(self, texts: Sequence[str], keys: list[str]) -> dict[int, Intents]:
         """By position, the labels of texts that equal undisputed given or confirmed examples."""

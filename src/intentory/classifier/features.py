@@ -37,8 +37,10 @@ class WordNgrams:
 
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
+        from intentory.text.redaction import redact_all  # slow to load, and not for predicting
+
         terms = _word_ngrams(texts)
-        vocabulary = Vocabulary.of(terms)
+        vocabulary = Vocabulary.of(_word_ngrams(redact_all(texts)))
         counts = vocabulary.counts(terms)
         weights = 1 + idf(1 + document_frequencies(counts), 1 + len(texts)).astype(np.float32)
         return cls(vocabulary, weights, True), Inputs(tf_idf(counts, weights))

@@ -48,10 +48,12 @@ class Grams:
 
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
-        steps = [texts[start : start + _STEP] for start in range(0, len(texts), _STEP)]
+        from intentory.text.redaction import redact_all  # slow to load, and not for predicting
+
+        public = redact_all(texts)  # a hash of a name or a PIN can be guessed
         groups: list[_Group] = []
         ideographs = real = 0
-        for step in steps:
+        for step in _steps(public):
             tokens = Tokens.of(step)
             groups += _groups(tokens, step, lexicon)
             ideographs += int(tokens.is_ideograph.sum())
@@ -59,7 +61,7 @@ class Grams:
         chinese = ideographs / max(real, 1)
         keys, counts, weights = _tally([(g.hashes, 1, _WEIGHTS[g.kind]) for g in groups])
 
-        words = Tokens.of(sorted({piece for text in texts for piece in text.split()}))
+        words = Tokens.of(sorted({piece for text in public for piece in text.split()}))
         distinct = np.unique(words.hashes, return_index=True)[1]
         owners, grams = words.spellings(distinct[words.is_word[distinct]], _SPELLING_SIZES)
         owners = words.hashes[owners]
@@ -79,7 +81,9 @@ class Grams:
         parts = (spelled + diags_array(np.pad(weights, (0, len(_WEIGHTS))))).tocsr()
         weights = np.append(weights, _WEIGHTS * _idf(np.zeros(()), len(texts), chinese))
         features = cls(keys, (weights**2 + spelled @ weights).astype(np.float32))
-        terms = vstack([features.terms(step, lexicon).tocsr() for step in steps], format="csr")
+        terms = vstack(
+            [features.terms(step, lexicon).tocsr() for step in _steps(texts)], format="csr"
+        )
         return features, Inputs(terms, parts=parts.astype(np.float32), chinese=chinese)
 
     def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:
@@ -103,6 +107,10 @@ class Grams:
     @cached_property
     def _index(self) -> Index:
         return Index(self.keys)
+
+
+def _steps(texts: list[str]) -> list[list[str]]:
+    return [texts[start : start + _STEP] for start in range(0, len(texts), _STEP)]
 
 
 def _groups(tokens: Tokens, texts: list[str], lexicon: Lexicon) -> Iterator[_Group]:

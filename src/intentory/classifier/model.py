@@ -3,9 +3,10 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -14,11 +15,13 @@ from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
 from intentory.classifier.methods import method_named
+from intentory.classifier.negation import Negation
 from intentory.classifier.prediction import Answers
 from intentory.classifier.prediction import Prediction as Prediction
 from intentory.classifier.scorer import Recipe, Scorer, listed_texts
 from intentory.encoder import Encoder, OnnxEncoder
 from intentory.errors import IntentoryError
+from intentory.labels import split_labels
 from intentory.storage import Store
 from intentory.storage.parts import load_part, save_part, schema
 from intentory.text.batch import match_keys
@@ -45,6 +48,19 @@ class Model:
     about: About
     scorer: Scorer
     examples: Examples
+    negation: Negation | None = None  # the papers' methods and models of format 1 have none
+
+    @classmethod
+    def of(cls, about: About, scorer: Scorer, examples: Examples) -> Self:
+        """The model of a fitted scorer. It keeps no private detail of its examples."""
+        model = cls(about, scorer, examples.redacted(scorer.lexicon.entities))
+        if method_named(about.method).as_published:
+            return model
+        texts = scorer.lexicon.prepare(model.examples.texts, masked=True)
+        number = {intent: at for at, intent in enumerate(about.intents)}
+        labels = {x: [number[intent] for intent in split_labels(x)] for x in set(examples.labels)}
+        intents = [labels[label] for label in examples.labels]
+        return replace(model, negation=Negation.fit(texts, intents, len(number), model._chances))
 
     def __repr__(self) -> str:
         return f"<{self.method} model: {len(self.intents)} intents, {len(self.examples)} examples>"
@@ -98,8 +114,8 @@ class Model:
         if not 0 <= threshold <= 1:
             raise IntentoryError(f"The threshold must be between 0 and 1, not {threshold}.")
         texts, names, decision = listed_texts(texts), self.intents, self.about.decision
-        prepared = self.lexicon.prepare(texts, masked=True)
         keys = match_keys(texts)
+        prepared = self.lexicon.prepare(texts, masked=True, normal=keys)
         if self.encoder is None:
             best, chances = self._scored(prepared)
         else:  # logs repeat themselves, and encoding is most of the cost
@@ -108,6 +124,9 @@ class Model:
             order = list(map(rows.__getitem__, prepared))
             best, chances = best[order], chances[order]
 
+        if self.negation is not None:
+            changed = self.negation.apply(prepared, chances, self._chances)
+            best[changed] = chances[changed].argmax(axis=1)
         chances[_blank_rows(keys)] = 0
         for row, intents in self.examples.matches(texts, keys).items():
             columns = sorted(map(names.index, intents))
@@ -121,6 +140,9 @@ class Model:
             chances,
             names,
         )
+
+    def _chances(self, prepared: list[str]) -> Floats:
+        return self._scored(prepared)[1]
 
     def _scored(self, prepared: list[str]) -> tuple[Ints, Floats]:
         """The top intent of each text, and the probabilities of all."""
@@ -144,6 +166,8 @@ class Model:
             save_part(self.scorer.features, folder / "features")
             save_part(self.scorer.learner, folder / "learner")
             self.lexicon.save(folder)
+            if self.negation is not None:
+                save_part(self.negation, folder / "negation")
             if isinstance(self.encoder, OnnxEncoder):
                 self.encoder.save(folder / "encoder")
 
@@ -165,7 +189,13 @@ def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Mod
     features = load_part(method.features, folder / "features")
     learner = load_part(method.learner, folder / "learner")
     scorer = Scorer(Lexicon.load(folder), features, encoder, learner)
-    return Model(about, scorer, load_part(Examples, folder / "examples"))
+    negation = folder / "negation.json"
+    return Model(
+        about,
+        scorer,
+        load_part(Examples, folder / "examples"),
+        load_part(Negation, negation) if negation.exists() else None,
+    )
 
 
 def _blank_rows(keys: list[str]) -> list[int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from intentory.arrays import Floats
 from intentory.classifier.features import Features
 from intentory.classifier.learners import Inputs, Learner
+from intentory.classifier.learners.blend import Blend
 from intentory.classifier.methods import method_named
 from intentory.encoder import Encoder, encode
 from intentory.encoder.choice import EncoderChoice
@@ -23,13 +24,14 @@ class Recipe:
     lexicon: Lexicon = field(default_factory=Lexicon)
     seed: int = 0
 
-    def lexicon_for(self, texts: Sequence[str]) -> Lexicon:
-        """How a model of these examples, and of this traffic, prepares texts."""
+    def lexicon_for(self, examples: Sequence[str], traffic: Sequence[str] = ()) -> Lexicon:
+        """How a model of these examples prepares texts. What examples repeat may be an intent's
+        own wording, so only the traffic's repeats count."""
         if method_named(self.method).as_published:
-            return replace(self.lexicon, requests=None)
+            return replace(self.lexicon, requests=None, speller=None, homophones=None)
         known = self.lexicon.requests or Requests()
-        repeats = sorted({*known.repeats, *Requests.learn(texts).repeats})
-        return replace(self.lexicon, requests=Requests(repeats))
+        repeats = sorted({*known.repeats, *Requests.learn(traffic).repeats})
+        return replace(self.lexicon, requests=Requests(repeats)).with_words_of(examples)
 
 
 def listed_texts(texts: Iterable[str] | str) -> list[str]:
@@ -61,4 +63,9 @@ class Scorer:
 
     def scores(self, prepared: list[str]) -> Floats:
         """Shape (texts, intents), for one or more prepared texts."""
-        return self.learner.scores(self.inputs(prepared))
+        if self.encoder is None or not isinstance(self.learner, Blend):
+            return self.learner.scores(self.inputs(prepared))
+        encoder, terms = self.encoder, self.features.terms(prepared, self.lexicon)
+        return self.learner.scores_on_demand(
+            terms, lambda rows: encode(encoder, [prepared[row] for row in rows])
+        )

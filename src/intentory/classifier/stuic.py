@@ -50,9 +50,15 @@ class Ckts:
 
     @classmethod
     def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
+        from intentory.text.redaction import redact_all  # slow to load, and not for predicting
+
         tags, parser = _tags(lexicon), Parser.find(lexicon.parser)
         terms = [terms_of(reading, tags) for reading in read_queries(texts, parser)]
-        weighting = Weighting.of(terms)
+        public = [  # a target word may be a person's name
+            [term for term in each if not term.startswith("TWs ") or term[4:] in text]
+            for each, text in zip(terms, redact_all(texts), strict=True)
+        ]
+        weighting = Weighting.of(public)
         return cls(weighting, parser), Inputs(weighting.rows(terms))
 
     def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:

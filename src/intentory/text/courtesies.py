@@ -22,39 +22,51 @@ _CHINESE_THANKS = (
 )
 
 # What makes a clause a courtesy, and not merely one without substance.
-MARKER = re.compile(
+_MARKER = re.compile(
     rf"(?a)\b(?:{_HELLO}|{_THANKS}|good (?:day|{_DAYTIME})|^{_DAYTIME}|dear|sorry|apolog\w+"
     r"|excuse me|pardon|hope|hoping|appreciat\w+|grateful|obliged|thank|ty|tia|ta|bye|goodbye"
-    r"|take care(?! of)"
+    r"|take care(?! of)|let me know"
     r"|quick (?:question|one)|have an? \w+ (?:day|one|week|weekend|evening|night)|forward to"
     rf"|whom it may|all the best)\b|{_CHINESE_HELLO}|{_CHINESE_THANKS}"
-    r"|^(?:喂|亲|嘿|早)|尊敬的|抱歉|辛苦|拜托|再见|拜拜|^祝|盼复|期待"
+    r"|^(?:喂|亲|嘿|早)|尊敬的|抱歉|辛苦|拜托|感恩|再见|拜拜|^祝|盼复|期待"
+)
+# A text that has none of these is not looked at.
+CUES = (
+    " hi | hii| hey| hello| helo| hiya | howdy | hallo | greetings | yo |morning |afternoon "
+    "|evening | good day | dear | sorry | apolog| excuse me | pardon | hope | hoping | appreciat"
+    "| grateful | obliged | thank| thanx | thnx | thx | tks | ty | tysm | tyvm | tia | ta | cheers "
+    "|bye | take care | quick question| quick one| have a good | have a great | have a nice "
+    "| have a lovely | forward to | whom it | all the best | let me know"
+    "|你好|您好|们好|家好|上好|午好|师好|服好|早安|哈喽|哈啰|哈罗|嗨|在吗|在么|在嘛|在不在|有人吗|有人么"
+    "|不好意思|打扰|请问|请教|劳驾|谢|感激|感恩|拜托|麻烦|辛苦|有劳| 喂| 亲| 嘿| 早 |尊敬|抱歉|再见"
+    "|拜拜|祝|盼复|期待"
 )
 _ENGLISH = """
-    a about advance advice afternoon again all already am amazing an and any anyone anyway
-    apologies apologise apologize appreciate appreciated appreciation are as ask asking assist
-    assistance assistant attention awesome be best big bot bother bothering brilliant buddy bunch
-    bye can care cheers concern consideration cool could customer d day dear desk disturb disturbing
-    do doing early effort email enjoy evening ever everybody everyone everything excellent excuse
-    fantastic favor favour find finds fine folks for forward friend friends from get give going good
-    goodbye got grateful great greatly guys had hand happy have having hear hearing heaps help
-    helpful helping here highly hope hoping how hugely i if in indeed into is it just keep kind
-    kindly ll loads look looking lot lovely m madam many massive mate matter may me message million
-    morning most much need nice night obliged oh ok okay on once one pardon patience perfect please
-    pls plz prompt query question quick quickly re reading really reply response rest s service
-    sincerely sir sirs small so someone something soon sorry star support swift ta take taking team
-    thank that the there thing things this tia time to today ton too trouble troubling truly ty u
-    uh um understanding ve very wanted was we week weekend well whom will with wonder wonderful
-    wondering would ya you your
+    a able about advance advice afternoon again all already am amazing an and any anybody anyone
+    anyway apologies apologise apologize appreciate appreciated appreciation are as ask asking
+    assist assistance assistant attention awesome be best big bot bother bothering brilliant buddy
+    bunch bye can care chance cheers concern consideration cool could customer d day dear desk
+    disturb disturbing do doing early effort email enjoy evening ever everybody everyone everything
+    excellent excuse fantastic favor favour find finds fine folks for forward friend friends from
+    get give going good goodbye got grateful great greatly guys had hand happy have having heaps
+    hear hearing help helpful helping here highly hope hoping how hugely i if in indeed into is it
+    just keep kind kindly know let ll loads look looking lot lovely m madam many massive mate matter
+    may me message million morning most much need nice night nuisance obliged oh ok okay on once one
+    out pain pardon patience perfect please pls plz possible prompt query question quick quickly re
+    reading really reply response rest s service sincerely sir sirs small so somebody someone
+    something soon sorry star support swift ta take taking team thank that the there thing things
+    this tia time to today ton too trouble troubling truly ty u uh um understanding ve very wanted
+    was we week weekend well when whom will with wonder wonderful wondering would ya you your
 """
 _CHINESE = (
     "你您们好大家早上午中下晚安哈喽啰罗嗨嘿喂亲爱尊敬的客服老师小姐哥助手各位朋友在吗么嘛不有人意思"
     "打扰一了请问教劳驾抱歉我想咨询个题件事非常十分万太先谢多感激尽啦拜托麻烦辛苦再见祝生活工作愉快"
-    "顺利帮忙解答回复期待盼提前真是很啊呀哦哟呢哇吧嗯"
+    "顺利帮忙解答回复期待盼提前真是很啊呀哦哟呢哇吧嗯恩"
 )
 _WORDS = frozenset([*_ENGLISH.split(), *_CHINESE])
 _SPELLED_FREELY = re.compile(rf"{_HELLO}|{_THANKS}")
 _CLAUSE = re.compile(r"(?:[^,.!?;:~\n。、…—–]|(?<=\w)[.,:](?=\d))+")
+_QUESTION = re.compile(r"\s*(?:when|how (?!are|is|s\b|have|do you do|you))")
 _DASH = re.compile(r"(?<= )-+(?= )")
 _ADDRESS = re.compile(
     rf"\s*(?:dear(?: \S+){{1,4}}|(?:{_HELLO})(?: \S+){{1,2}} team|尊敬的\w{{1,8}})\s*"
@@ -69,7 +81,7 @@ _THANKS_FOR = re.compile(
 _OPENING = re.compile(
     rf"(?:(?:(?:{_HELLO}|good (?:day|{_DAYTIME}))(?: {_READER})*|dear(?: {_READER})+|excuse me"
     rf"|quick question|sorry to (?:bother|trouble) you(?: but)?) +"
-    rf"|(?:{_CHINESE_HELLO})[啊呀]?(?![像的用吗怎]) *)+"
+    rf"|(?:{_CHINESE_HELLO})[啊呀]?(?![像的用吗怎英翻]) *)+"
 )
 _CLOSING = re.compile(
     rf"(?: (?:(?:please )?and |many )?(?:{_THANKS}|much appreciated)"
@@ -85,11 +97,11 @@ _FEWEST_TOKENS = 3  # of a request that no punctuation sets apart: "hello kitty"
 
 def inside_courtesies(text: str, folded: str) -> slice:
     """The part of a text between its opening and closing courtesies: all, if it has no other."""
-    if not MARKER.search(folded):
-        return slice(0, len(text))
     clauses = [c for c in _CLAUSE.finditer(_DASH.sub(_commas, folded)) if TOKEN.search(c[0])]
     polite = [_is_polite(text[c.start() : c.end()], c[0]) for c in clauses]
-    marked = [p and bool(MARKER.search(c[0].strip())) for p, c in zip(polite, clauses, strict=True)]
+    marked = [
+        p and bool(_MARKER.search(c[0].strip())) for p, c in zip(polite, clauses, strict=True)
+    ]
     if len(clauses) > 1 and _THANKS_FOR.fullmatch(clauses[-1][0]):
         polite[-1] = marked[-1] = True
     if all(polite):  # "Hi, can you help me? Thanks"
@@ -101,6 +113,7 @@ def inside_courtesies(text: str, folded: str) -> slice:
         return slice(0, len(text))
     first, last = polite.index(False), len(polite) - polite[::-1].index(False)
     start = clauses[first].start() if any(marked[:first]) else 0
+    start += len(" but") * folded.startswith(" but ", start)  # "Sorry to ask, but ..."
     end = clauses[last - 1].end() if any(marked[last:]) else len(text)
     return _inside_set_phrases(folded, start, end)
 
@@ -118,6 +131,8 @@ def _inside_set_phrases(folded: str, start: int, end: int) -> slice:
 
 
 def _is_polite(clause: str, folded: str) -> bool:
+    if _QUESTION.match(folded):
+        return False
     if all(word in _WORDS or _SPELLED_FREELY.fullmatch(word) for word in TOKEN.findall(folded)):
         return True
     return bool(_ADDRESS.fullmatch(folded) or _BY_NAME.fullmatch(clause))

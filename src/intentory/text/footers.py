@@ -1,8 +1,23 @@
 """What mail adds below a request: quoted replies, signatures and disclaimers."""
 
 import re
+from collections.abc import Container
 
-from intentory.text.tokens import TOKEN
+from intentory.text.tokens import TOKEN, is_stopword
+
+# A text of one line that has none of these is not looked at.
+CUES = (
+    " wrote |original message|forwarded message| sent  | subject  |regards | wishes | sincerely "
+    "| faithfully | truly | respectfully | warmly | best  | yours  | br  | rgds | sent from "
+    "| sent via | sent using | sent with | outlook |disclaimer| notice  |environment| print| this e"
+    "| this message| this communication| this transmission|confidential|privileged|intended"
+    "|addressee| in error |prohibited|unlawful|liabil|virus| registered in | registered office"
+    "|regulated| monitored | recorded | opinions | views | rights reserved|©|unsubscribe| privacy "
+    "|proprietary| www |http|<email>|<number>|@| tel | fax | ltd | inc | llc | llp | plc | gmbh "
+    "| director | manager |--| thank| cheers | all the best | take care | our | we | us  |•|·|写道"
+    "|邮件|发件人|收件人|发自|来自我|从我的|此致|商祺|祝好|声明|保密|机密|电话 |手机 |邮箱 |地址 "
+    "|谢谢"
+)
 
 _ATTRIBUTION = r"\bon (?=[^\n]{0,40}\d)[^\n]{6,120}?\swrote:|在 ?\d[^\n]{4,120}?写道:"
 _QUOTED_LINES = re.compile(rf"(?m)(?:(?:{_ATTRIBUTION})\s*)?(?:^ *>.*\n?)+")
@@ -50,6 +65,8 @@ _SIGN_OFF = re.compile(
     r"\b(?:thanks|thank you|cheers|in advance|all the best|take care)[,!.]?\s"
     r"|谢谢[,!。]?\s|\s--+ ?|\n[-—–]"
 )
+_COMPANY = re.compile(r"\b(?:we|our|us)\b|我们|我司|本公司")
+_UNFAMILIAR_SHARE = 0.25
 _WORD = re.compile(r"[^\s|,]+")
 _CHINESE_LINE = re.compile(r"[\u3400-\u9fff]{2,3}|[^。?!,]*(?:公司|经理|总监|主管|部)|\w{2,4}:.*")
 _JOINERS = frozenset({"of", "and", "at", "for", "the", "de", "van"})
@@ -70,6 +87,23 @@ def above_footer(text: str, folded: str) -> str:
     end = _signature(text[:end], folded[:end])
     postscript = _POSTSCRIPT.search(folded, end)
     return text[:end] + (f"\n{text[slice(*postscript.span(1))]}" if postscript else "")
+
+
+def above_notice(text: str, folded: str, familiar: Container[str]) -> str:
+    """The text without last sentences that are set apart, or spoken by a company, and whose words
+    are not `familiar`: a footer in any wording."""
+    end, words, unfamiliar = len(text), 0, 0
+    for sentence in reversed(sentences(folded)[1:]):
+        if _WRITER.search(sentence[0]):
+            break
+        known = [word in familiar for word in TOKEN.findall(sentence[0]) if not is_stopword(word)]
+        words, unfamiliar = words + len(known), unfamiliar + known.count(False)
+        above = folded[: sentence.start()]
+        apart = above.rstrip(" ").endswith("\n") or _COMPANY.search(sentence[0])
+        has_request = any(w in familiar and not is_stopword(w) for w in TOKEN.findall(above))
+        if apart and has_request and unfamiliar >= max(2, _UNFAMILIAR_SHARE * words):
+            end, words, unfamiliar = len(above), 0, 0
+    return text[:end]
 
 
 def sentences(folded: str) -> list[re.Match[str]]:

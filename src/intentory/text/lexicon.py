@@ -1,16 +1,22 @@
-"""What a user has told us about words, and the text that algorithms see as a result."""
+"""What is known about words, and the text that algorithms see as a result."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from intentory.storage.parts import load_part, save_part
 from intentory.text.batch import normalize_all
 from intentory.text.gazetteer import Gazetteer
-from intentory.text.requests import Requests
+from intentory.text.homophones import Homophones
+from intentory.text.requests import Requests, without_final_punctuation
+from intentory.text.spelling import Speller
 from intentory.text.tags import Tags
+from intentory.text.tokens import TOKEN
+
+_STEP = 2_048  # texts at a time, so that their arrays stay in the processor's cache
+_PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones}
 
 
 @dataclass(frozen=True)
@@ -20,31 +26,66 @@ class Lexicon:
     parser: str | os.PathLike[str] | None = None  # for stuic, whose model keeps its own copy
     # None for the papers' methods, and in what was saved in format 1: they see whole messages.
     requests: Requests | None = field(default_factory=Requests)
+    speller: Speller | None = None
+    homophones: Homophones | None = None
 
-    def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
+    def with_words_of(self, examples: Sequence[str]) -> Self:
+        """One that corrects typos by a classifier's examples, and tells footers from them."""
+        from intentory.text.redaction import redact_all  # slow to load, and not for predicting
+
+        requests = replace(self.requests or Requests(), familiar=[])
+        plain = replace(self, requests=requests, speller=None, homophones=None)
+        texts = plain.prepare(redact_all(examples), masked=True)
+        return replace(
+            self,
+            requests=replace(requests, familiar=sorted(set(TOKEN.findall(" ".join(texts))))),
+            speller=Speller.fit(texts),
+            homophones=Homophones.fit(texts),
+        )
+
+    def prepare(
+        self, texts: Iterable[str], masked: bool = False, normal: list[str] | None = None
+    ) -> list[str]:
         """Texts as algorithms see them: the request alone, normalised, with types for entities.
 
-        A classifier's are `masked`, so that no saved vocabulary holds a private detail.
+        A classifier's are `masked`. `normal` saves normalising them, if the caller has done so.
         """
-        if self.entities is not None:
-            texts = map(self.entities.replace, texts)
+        texts = list(texts if self.entities is None else map(self.entities.replace, texts))
+        if normal is None or self.entities is not None:
+            normal = normalize_all(texts, masked)
+        prepared = []
+        for at in range(0, len(texts), _STEP):
+            prepared += self._prepare(texts[at : at + _STEP], normal[at : at + _STEP], masked)
+        return prepared
+
+    def _prepare(self, texts: list[str], normal: list[str], masked: bool) -> list[str]:
         if self.requests is not None:
-            texts = self.requests.extract_all(texts)
-        return normalize_all(texts, masked)
+            found = self.requests.shortened(texts, normal)
+            for row, request in zip(found, normalize_all(found.values(), masked), strict=True):
+                normal[row] = request
+            normal = without_final_punctuation(normal)
+        for corrector in filter(None, (self.speller, self.homophones)):
+            normal = corrector.correct_all(normal)
+        return normal
 
     def save(self, folder: Path) -> None:
         if self.entities is not None:
             self.entities.save(folder / "entities")
         if self.tags is not None:
             self.tags.save(folder / "tags")
-        if self.requests is not None:
-            save_part(self.requests, folder / "requests")
+        for name in _PARTS:
+            if (part := getattr(self, name)) is not None:
+                save_part(part, folder / name)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        entities, tags, requests = folder / "entities", folder / "tags", folder / "requests.json"
+        entities, tags = folder / "entities", folder / "tags"
+        parts: dict[str, Any] = {
+            name: load_part(kind, folder / name) if (folder / f"{name}.json").exists() else None
+            for name, kind in _PARTS.items()
+        }
         return cls(
             Gazetteer.load(entities) if entities.exists() else None,
             Tags.load(tags) if tags.exists() else None,
-            requests=load_part(Requests, requests) if requests.exists() else None,
+            **parts,
         )

@@ -1,9 +1,14 @@
-"""The sentences that a log repeats whatever the request is: its own footers and headers."""
+"""What a log repeats whatever the request is: its own footers and headers.
+
+A repeat is a whole sentence, or a long run of words at the start or end of one. It may hold a name,
+so only its size and checksum are kept, as one number.
+"""
 
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,57 +17,114 @@ from intentory.text.footers import sentences
 from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 from intentory.text.tokens import TOKEN
 
+Run: TypeAlias = tuple[str, ...]
+
 _DIGITS = re.compile(r"\d+")
 _FEWEST, _LEAST_SHARE = 10, 0.005  # of the distinct texts
-_FEWEST_TOKENS = 3
+_FEWEST_TOKENS = 3  # of a sentence
+_FEWEST_BYTES = 30  # of a part of one: about six words, or ten Chinese characters
+_SAME_RUN = 0.9  # if this share of a run's uses go on alike, the longer run is the repeat
+_SHORTEST_REQUEST = 4  # tokens on average; shorter texts beside a repeat are a template's values
 _MOST_ALIKE = 1.5  # times the likeness of any two messages; those of one intent have 3 or more
 
 
-def find_repeats(texts: Sequence[str]) -> list[int]:
-    """Checksums of such sentences, which may hold a name and so are not kept themselves.
+class Repeats:
+    def __init__(self, codes: Iterable[int]) -> None:
+        self._codes = frozenset(codes)
+        self._sizes = sorted({code >> 32 for code in self._codes}, reverse=True)
 
-    A request is repeated too, but what is written beside it is then about one thing.
-    """
-    messages = sorted({tuple(_key(s[0]) for s in sentences(fold(text))) for text in texts})
-    counts = Counter(key for message in messages if len(message) > 1 for key in set(message))
+    def remove(self, text: str) -> str:
+        folded = fold(text)
+        for sentence in reversed(sentences(folded)):
+            start, end = sentence.span()
+            first, last, found = self.between(_run(sentence[0]))
+            if first == last:
+                text = text[:start] + text[end:]
+            elif found:
+                tokens = list(TOKEN.finditer(folded, start, end))
+                until = tokens[last - 1].end() if last < len(tokens) else end
+                text = text[:start] + text[tokens[first].start() : until] + text[end:]
+        return text
+
+    def between(self, run: Run) -> tuple[int, int, list[int]]:
+        """Where a sentence's own words start and end, and the repeats before and after them."""
+        first, last, found = 0, len(run), []
+        for size in self._sizes:
+            if size <= last - first and (code := _code(run[last - size : last])) in self._codes:
+                last, found = last - size, [*found, code]
+            if size <= last - first and (code := _code(run[first : first + size])) in self._codes:
+                first, found = first + size, [*found, code]
+        return first, last, found
+
+
+def find_repeats(texts: Sequence[str]) -> list[int]:
+    """A request is repeated too, but what is written beside it is then about one thing."""
+    messages = sorted({tuple(_run(s[0]) for s in sentences(fold(text))) for text in texts})
     least = max(_FEWEST, _LEAST_SHARE * len(messages))
-    common = {k for k, n in counts.items() if n >= least and len(k.split()) >= _FEWEST_TOKENS}
-    if not common:
+    if not (common := _common_runs(messages, least)):
         return []
-    bodies: dict[str, int] = {}
-    carriers = defaultdict(set)
+    repeats, bodies, carriers = Repeats(map(_code, common)), dict[Run, int](), defaultdict(set)
     for message in messages:
-        if body := " ".join(key for key in message if key not in common):
+        parts = [(run, *repeats.between(run)) for run in message]
+        if body := tuple(word for run, first, last, _ in parts for word in run[first:last]):
             row = bodies.setdefault(body, len(bodies))
-            for key in common.intersection(message):
-                carriers[key].add(row)
-    words = [body.split() for body in bodies]
-    occurrences = Vocabulary.of(words).counts(words)
-    vectors = tf_idf(occurrences, idf(document_frequencies(occurrences), len(words) + 1))
+            for code in (code for *_, codes in parts for code in codes):
+                carriers[code].add(row)
+    counts = Vocabulary.of(bodies).counts(list(bodies))
+    vectors = tf_idf(counts, idf(document_frequencies(counts), len(bodies) + 1))
+    sizes = counts.sum(axis=1)
 
     def likeness(rows: Collection[int]) -> float:
         """The mean cosine of all pairs."""
         total = vectors[np.array(sorted(rows), int)].sum(axis=0)
         return float(total @ total - len(rows)) / max(len(rows) * (len(rows) - 1), 1)
 
-    limit = _MOST_ALIKE * likeness(range(len(words)))
-    found = (
-        key for key, rows in carriers.items() if len(rows) >= least and likeness(rows) <= limit
+    limit = _MOST_ALIKE * likeness(range(len(bodies)))
+    return sorted(
+        code
+        for code, rows in carriers.items()
+        if len(rows) >= least
+        and sizes[list(rows)].mean() >= _SHORTEST_REQUEST
+        and likeness(rows) <= limit
     )
-    return sorted(map(_checksum, found))
 
 
-def without_repeats(text: str, repeats: Collection[int]) -> str:
-    for sentence in reversed(sentences(fold(text))):
-        if _checksum(_key(sentence[0])) in repeats:
-            text = text[: sentence.start()] + text[sentence.end() :]
-    return text
+def _common_runs(messages: list[tuple[Run, ...]], least: float) -> set[Run]:
+    whole = Counter(run for message in messages if len(message) > 1 for run in set(message))
+    runs = [run for message in messages for run in message]
+    parts = _common_starts(runs, least)
+    parts += [run[::-1] for run in _common_starts([run[::-1] for run in runs], least)]
+    return {
+        *(run for run, count in whole.items() if count >= least and len(run) >= _FEWEST_TOKENS),
+        *(run for run in parts if len(" ".join(run).encode()) >= _FEWEST_BYTES),
+    }
 
 
-def _key(sentence: str) -> str:
+def _common_starts(runs: list[Run], least: float) -> list[Run]:
+    """The starts that many runs share, and after which they end or differ."""
+    found, waiting = [], [(0, runs)]
+    while waiting:
+        size, alike = waiting.pop()
+        by_next = defaultdict(list)
+        for run in alike:
+            if len(run) > size:
+                by_next[run[size]].append(run)
+        waiting += [(size + 1, group) for group in by_next.values() if len(group) >= least]
+        if size and max(map(len, by_next.values()), default=0) < _SAME_RUN * len(alike):
+            found.append(alike[0][:size])
+    # "... my card, proud sponsor of ..." is the shorter repeat, after a common ending.
+    return [run for run in found if not any(_extends(run, other) for other in found)]
+
+
+def _extends(run: Run, other: Run) -> bool:
+    long_enough = len(" ".join(other).encode()) >= _FEWEST_BYTES
+    return long_enough and len(run) > len(other) and run[: len(other)] == other
+
+
+def _run(sentence: str) -> Run:
     """Its words, with all numbers alike."""
-    return " ".join(TOKEN.findall(_DIGITS.sub("0", sentence)))
+    return tuple(TOKEN.findall(_DIGITS.sub("0", sentence)))
 
 
-def _checksum(key: str) -> int:
-    return zlib.crc32(key.encode(errors="surrogatepass"))
+def _code(run: Run) -> int:
+    return len(run) << 32 | zlib.crc32(" ".join(run).encode(errors="surrogatepass"))

@@ -7,15 +7,18 @@ from functools import cached_property
 from typing import Self
 
 from intentory.storage.parts import schema
+from intentory.text import courtesies, footers
+from intentory.text.batch import normalize_all
 from intentory.text.characters import fold
-from intentory.text.courtesies import inside_courtesies
-from intentory.text.footers import above_footer, without_quoted_lines
 from intentory.text.normalize import MAX_CHARACTERS
-from intentory.text.repeats import find_repeats, without_repeats
+from intentory.text.repeats import Repeats, find_repeats
+from intentory.text.screening import Cues
 from intentory.text.tokens import TOKEN
 
 _FINAL = " \t\r\n.!?,;~。！？，；～、…"
-_EMOJI_VARIANT = re.compile("[\U0001f3fb-\U0001f3ff\ufe0e\ufe0f]|\u200d[\u2640\u2642]")
+_VARIANTS = [*map(chr, range(0x1F3FB, 0x1F400)), "\ufe0e", "\ufe0f", "\u200d♀", "\u200d♂"]
+_EMOJI_VARIANT = re.compile("|".join(_VARIANTS))  # skin tones, presentation and gender
+_CUES = Cues("|".join([*_VARIANTS, footers.CUES]), courtesies.CUES)
 _MOST_STUDIED = 20_000  # texts
 
 
@@ -23,40 +26,64 @@ _MOST_STUDIED = 20_000  # texts
 class Requests:
     """No step leaves a text empty: a greeting alone is still a greeting."""
 
-    SCHEMA = schema("repeats")
+    SCHEMA = schema("repeats", "familiar")
 
     repeats: list[int] = field(default_factory=list)  # see `find_repeats`
+    familiar: list[str] = field(default_factory=list)  # the words of a classifier's examples
 
     @classmethod
     def learn(cls, texts: Sequence[str]) -> Self:
         """The general rules, and the footers and headers that these texts repeat."""
-        step = len(texts) // _MOST_STUDIED + 1
-        return cls(find_repeats([_unsigned(text) for text in sorted(texts)[::step]]))
+        studied = sorted(texts)[:: len(texts) // _MOST_STUDIED + 1]
+        return cls(find_repeats(cls().extract_all(studied)))
 
     def extract(self, text: str) -> str:
         """The request as it was written, without final punctuation or the variants of emoji."""
-        text = _unsigned(text)
-        if self.repeats:
-            text = _unless_empty(without_repeats(text, self._repeats), text)
-        text = text[inside_courtesies(text, fold(text))]
-        return text.rstrip(_FINAL).lstrip() or text
+        return self.extract_all([text])[0]
 
     def extract_all(self, texts: Iterable[str]) -> list[str]:
-        return list(map(self.extract, texts))
+        texts = list(texts)
+        for row, request in self.shortened(texts, normalize_all(texts, masked=True)).items():
+            texts[row] = request
+        return without_final_punctuation(texts)
+
+    def shortened(self, texts: Sequence[str], normal: Sequence[str]) -> dict[int, str]:
+        """By row, the requests that are less than their texts, which also come normalised."""
+        signed, polite = _CUES.rows(normal)
+        if "\n" in "".join(texts):
+            signed.update(row for row, text in enumerate(texts) if "\n" in text)
+        found = {}
+        for row in range(len(texts)) if self.repeats else signed | polite:
+            text = texts[row][:MAX_CHARACTERS]
+            if row in signed:
+                text = self._unsigned(text)
+            if self.repeats:
+                text = _unless_empty(self._repeats.remove(text), text)
+            if row in polite:
+                text = text[courtesies.inside_courtesies(text, fold(text))]
+            if len(text) < len(texts[row]):
+                found[row] = text.strip()
+        return found
+
+    def _unsigned(self, text: str) -> str:
+        if not text.isascii():
+            text = _EMOJI_VARIANT.sub("", text) or text
+        if ">" in text:
+            text = _unless_empty(footers.without_quoted_lines(text, fold(text)), text)
+        text = footers.above_footer(text, fold(text))
+        return footers.above_notice(text, fold(text), self._familiar) if self.familiar else text
 
     @cached_property
-    def _repeats(self) -> frozenset[int]:
-        return frozenset(self.repeats)
+    def _repeats(self) -> Repeats:
+        return Repeats(self.repeats)
+
+    @cached_property
+    def _familiar(self) -> frozenset[str]:
+        return frozenset(self.familiar)
 
 
-def _unsigned(text: str) -> str:
-    """What the general rules leave of a mail."""
-    text = text[:MAX_CHARACTERS]
-    if not text.isascii():
-        text = _EMOJI_VARIANT.sub("", text) or text
-    if ">" in text:
-        text = _unless_empty(without_quoted_lines(text, fold(text)), text)
-    return above_footer(text, fold(text))
+def without_final_punctuation(texts: Iterable[str]) -> list[str]:
+    return [text.rstrip(_FINAL) or text for text in texts]
 
 
 def _unless_empty(part: str, whole: str) -> str:

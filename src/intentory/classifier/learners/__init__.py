@@ -1,6 +1,6 @@
 """Learners turn arrays into scores. They know nothing of texts, names or thresholds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
 import numpy as np
@@ -14,14 +14,14 @@ class Inputs:
     vectors: Floats | None = None  # (texts, dimensions)
     parts: Sparse | None = None  # (terms, terms): in training, what each term stands for
     chinese: float = 0.0  # in training, the share of tokens that are Chinese characters
-    sample_weight: Floats | None = (
-        None  # (texts,): in training, what each text counts for; 1 if None
-    )
+    sample_weight: Floats | None = None  # (texts,): in training; 1 for each if None
+
+    chinese_encoder: bool = False  # in training, whether the encoder is made for Chinese
 
     def take(self, rows: Ints) -> "Inputs":
         vectors = None if self.vectors is None else self.vectors[rows]
         sample_weight = None if self.sample_weight is None else self.sample_weight[rows]
-        return Inputs(self.terms[rows], vectors, self.parts, self.chinese, sample_weight)
+        return replace(self, terms=self.terms[rows], vectors=vectors, sample_weight=sample_weight)
 
     def weights(self) -> Floats:
         return (

@@ -1,11 +1,12 @@
 """The learner of `hybrid`: meaning from the sentence vector, wording from the terms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats
+from intentory.arrays import Bools, Floats, Ints, Sparse
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.kernel_ridge import KernelRidge
 from intentory.classifier.learners.svm import LinearSvm
@@ -15,24 +16,55 @@ from intentory.storage.parts import schema
 _SIZES, _USUAL = (500, 2_000), (0.35, 0.2)  # with few examples, it tells near misses apart
 _MULTI_LABEL = 0.5  # one vector blurs several requests, while their words stay apart
 _CHINESE = 0.65  # a character says more than a letter, and the encoder knows less Chinese
+_CHINESE_ENCODER, _CHINESE_ENCODER_WEIGHT = 0.3, 3  # one that knows it also needs less ridge
+
+# Few intents teach wording little of what else could be meant, so it must then be surer.
+_INTENTS, _SURE = (20, 60), (1.0, 0.55)
+_ALONE = 0.85  # shrinks the scores of wording alone, so that its confidence matches its accuracy
 
 
 @dataclass(frozen=True)
 class Blend:
-    SCHEMA = schema("meaning", "wording", "wording_share")
+    SCHEMA = schema("meaning", "wording", "wording_share", "sure")
 
     meaning: KernelRidge
     wording: LinearSvm
     wording_share: float
+    sure: float | None = None  # the lead from which wording answers alone; None for never
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:
         usual = float(np.interp(len(targets), _SIZES, _USUAL))
-        share = _MULTI_LABEL if targets.sum(axis=1).max() > 1 else usual
-        share += inputs.chinese * (_CHINESE - share)
-        meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets, inputs.weights())
-        return cls(meaning, LinearSvm.fit(inputs, targets), share)
+        multi_label = targets.sum(axis=1).max() > 1
+        share, weights = _MULTI_LABEL if multi_label else usual, inputs.weights()
+        if inputs.chinese_encoder:
+            share, weights = max(share, _CHINESE_ENCODER), _CHINESE_ENCODER_WEIGHT * weights
+        else:
+            share += inputs.chinese * (_CHINESE - share)
+        meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets, weights)
+        intents = targets.shape[1]
+        sure = (
+            None
+            if multi_label or intents < _INTENTS[0]
+            else np.interp(intents, _INTENTS, _SURE).item()
+        )
+        return cls(meaning, LinearSvm.fit(inputs, targets), share, sure)
 
     def scores(self, inputs: Inputs) -> Floats:
-        meaning = self.meaning.scores(np.asarray(inputs.vectors))
-        return meaning + self.wording_share * (self.wording.scores(inputs) - meaning)
+        return self._blended(self.wording.scores(inputs), np.asarray(inputs.vectors))
+
+    def scores_on_demand(self, terms: Sparse, vectors_of: Callable[[Ints], Floats]) -> Floats:
+        """Like `scores`, but asks only for the vectors of rows whose wording leaves a doubt."""
+        scores = self.wording.scores(Inputs(terms))
+        unsure = np.arange(len(scores))
+        if self.sure is not None:
+            second, top = np.partition(scores, -2, axis=1)[:, -2:].T
+            unsure = unsure[top - second / 2 < self.sure]
+        answered = _ALONE * scores
+        if len(unsure):
+            answered[unsure] = self._blended(scores[unsure], vectors_of(unsure))
+        return answered
+
+    def _blended(self, wording: Floats, vectors: Floats) -> Floats:
+        meaning = self.meaning.scores(vectors)
+        return meaning + self.wording_share * (wording - meaning)
