@@ -64,8 +64,8 @@ class Lexicon:
             for row, request in zip(found, normalize_all(found.values(), masked), strict=True):
                 normal[row] = request
             normal = without_final_punctuation(normal)
-        for corrector in filter(None, (self.speller, self.homophones)):
-            normal = corrector.correct_all(normal)
+        for corrector in (self.speller, self.homophones):
+            normal = normal if corrector is None else corrector.correct_all(normal)
         return normal
 
     def save(self, folder: Path) -> None:

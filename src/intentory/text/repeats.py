@@ -48,7 +48,7 @@ class Repeats:
 
     def between(self, run: Run) -> tuple[int, int, list[int]]:
         """Where a sentence's own words start and end, and the repeats before and after them."""
-        first, last, found = 0, len(run), []
+        first, last, found = 0, len(run), list[int]()
         for size in self._sizes:
             if size <= last - first and (code := _code(run[last - size : last])) in self._codes:
                 last, found = last - size, [*found, code]
