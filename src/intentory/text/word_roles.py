@@ -28,15 +28,16 @@ SURNAMES = (  # the commonest in China
 _LISTS = {
     "greeting": """
         hi hello hey hai helo hallo hiya howdy hola namaste greetings good_morning good_afternoon
-        good_evening gud_morning gm how_are_you how_r_u how_are_u how_do_you_do hows_it_going
-        how_is_it_going whats_up are_you_there are_u_there r_u_there anyone_there anybody_there
-        need_help need_some_help need_a_help need_your_help need_ur_help want_help can_you_help
+        good_evening gud_morning gm how_are_you how_r_u how_are_u hows_it_going how_is_it_going
+        whats_up are_you_there are_u_there r_u_there anyone_there anybody_there need_help
+        need_some_help need_a_help need_your_help need_ur_help want_help can_you_help
         nice_to_meet_you 你好 您好 你们好 嗨 哈喽 哈罗 喂 在吗 在么 在不在 在嘛 有人吗 有人在吗
         早上好 上午好 中午好 下午好 晚上好 早安
     """,
     "thanks": """
         thanks thank thankyou thanku thanking thx thnx thanx thnks thnk thks tnx ty tq tysm cheers
-        appreciate appreciated grateful 谢谢 多谢 感谢 谢了 谢啦 辛苦 麻烦你了 麻烦您了 麻烦了
+        appreciate appreciated grateful problem_solved issue_solved issue_resolved 谢谢 多谢 感谢
+        谢了 谢啦 辛苦 麻烦你了 麻烦您了 麻烦了
     """,
     "yes": """
         yes yeah yep yup yea ya yah ok okay okey okie oki kk alright all_right sure of_course
@@ -46,8 +47,8 @@ _LISTS = {
     "no": """
         no nope nah nothing not_now not_really not_yet never_mind nevermind thats_all that_is_all
         thats_it that_is_it that_was_it that_was_all will_be_all thatll_be_all would_be_all
-        thats_enough thats_everything im_good im_done i_am_done all_set 不用 不是 不要 不了 不对
-        不需要 没有了 没了 没事 算了 就这些 就这样 没有其他 没别的
+        thats_enough thats_everything im_good im_done i_am_done all_set not_today dont_think_so 不用
+        不是 不要 不了 不对 不需要 没有了 没了 没事 算了 就这些 就这样 没有其他 没别的
     """,
     "goodbye": """
         bye goodbye cya see_you see_ya good_night goodnight take_care nice_day good_day great_day
@@ -68,21 +69,22 @@ _LISTS = {
         today day morning evening afternoon night weekend ahead later soon else more other further
         everything anything enough kind kindness effort efforts patience response reply quick useful
         valuable answer answered answers question questions concern concerns query queries clear
-        hope glad happy many again chat session end solved resolved understand needed think guess 亲
-        亲亲 客服 老师 非常 十分 很 太 帮助 帮忙 解答 回复 耐心 问题 其他 暂时
+        hope glad happy many again chat session end solved resolved understand needed think guess
+        please pls plz kindly and also now then 亲 亲亲 客服 老师 非常 十分 很 太 帮助 帮忙 解答
+        回复 耐心 问题 其他 暂时
     """,
     "function": """
         a an the i im ive id ill me my mine myself we our us you u your ur yours it its this that
         thats these those there here he she his her they them is am are was were be been being have
-        has had do did and or but so for to of in on at by with from as about all just now then too
-        also only some any will can could would should like if got actually um uh please pls plz
-        kindly s 我 你 您 的 了 是 啊 呀 吧 呢 哈 啦 嘛 那 这 就 都 也 在 为 和 个 们 已经
+        has had do did or but so for to of in on at by with from as about all just too only some any
+        will can could would should like if got actually um uh s 我 你 您 的 了 是 啊 呀 吧 呢 哈 啦
+        嘛 那 这 就 都 也 在 为 和 个 们 已经
     """,
     "wish": """
         want wants wanted wanna need needs would_like id_like like_to can_i can_you can_u could_i
         could_you would_you will_you may_i do_you do_i is_there are_there are_you is_it should_i
-        have_to trying_to looking_for request let_me tell_me show_me give_me 想 要 需要 能 帮 请
-        麻烦 吗 么
+        prefer have_to trying_to looking_for request let_me tell_me show_me give_me 想 要 需要 能 帮
+        请 麻烦 吗 么
     """,
     "negation": """
         not cant cannot unable dont didnt doesnt wont isnt hasnt havent never 不 没 无法 未
@@ -91,18 +93,18 @@ _LISTS = {
     "action": """
         activate add apply block book buy call cancel change check claim close connect create delete
         dispute download exchange find fix get install open pay play refund register remove renew
-        reorder replace report reschedule reset return search send set start stop switch track
-        transfer unblock unlock unsubscribe update upgrade withdraw status broken crashed crashes
-        damaged declined delayed error expired failed fails faulty issue late locked lost missing
-        problem stolen stuck trouble twice 查 退 换 改 取消 办理 开通 关闭 申请 投诉 预约 转账 挂失
-        注销 充值 催 丢 坏 失败 错误
+        reorder replace report reschedule reset return search send sign log set start stop switch
+        track transfer unblock unlock unsubscribe update upgrade withdraw status broken crashed slow
+        slowly crashes damaged declined delayed error expired failed fails faulty issue late locked
+        lost missing problem stolen stuck trouble twice 查 退 换 改 取消 办理 开通 关闭 申请 投诉
+        预约 转账 挂失 注销 充值 催 丢 坏 失败 错误
     """,
     "question": """
         what whats when where wheres why which who how 什么 怎么 怎样 如何 为什么 为啥 哪 多少 多久
         几 谁
     """,
     "introduction": """
-        name_is my_self first_name last_name full_name 我叫 我姓 姓名 名字是 名字叫
+        name_is my_self first_name last_name full_name 我叫 我姓 名字是 名字叫 姓名是
     """,
     # What a value is labelled with.
     "field": """
@@ -110,12 +112,13 @@ _LISTS = {
         code zip postcode pincode postal address email mail phone mobile cell password passcode
         username user order booking confirmation reference ref ticket policy member customer invoice
         tracking serial last digit digits ending ends date birth dob born amount total quantity qty
-        age old years dollars usd euros pounds rs rupees pm th nd apt apartment suite flat floor dot
-        gmail yahoo hotmail gmailcom yesterday tomorrow january february march april june july
-        august september october november december jan feb mar apr jun jul aug sep sept oct nov dec
-        monday tuesday wednesday thursday friday saturday sunday 手机号 手机 电话 号码 订单号 单号
-        卡号 账号 帐号 尾号 身份证 证件 验证码 密码 邮箱 地址 邮编 编号 后四位 金额 生日 收货 收件人
-        联系人 号 年 月 日 点 元 块 位 岁 今天 明天 后天 昨天 上午 下午 晚上 先生 女士 小姐
+        age old years dollars usd euros pounds rs rupees pm th nd apt apartment company ltd limited
+        inc llc pvt suite flat floor dot gmail yahoo hotmail gmailcom yesterday tomorrow january
+        february march april june july august september october november december jan feb mar apr
+        jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday
+        手机号 手机 电话 号码 订单号 单号 卡号 账号 帐号 尾号 身份证 证件 验证码 密码 邮箱 地址 邮编
+        编号 后四位 金额 生日 收货 收件人 联系人 号 年 月 日 点 元 块 位 岁 今天 明天 后天 昨天 上午
+        下午 晚上 先生 女士 小姐 姓名
     """,
     "street": f"{STREET_WORDS} 省 市 区 县 镇 村 路 街 大道 巷 弄 小区 栋 幢 单元 楼 室",
     "number": f"{NUMBER_WORDS} 零 〇 幺 一 二 两 三 四 五 六 七 八 九 十 百 千 万",
