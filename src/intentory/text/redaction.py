@@ -98,5 +98,5 @@ def _is_plain(text: str) -> bool:
 @cache
 def _plain_words() -> frozenset[bytes]:
     words = (ordinary_words() - given_names() - family_names()) | listed_roles().keys()
-    words |= {"t", "m", "d", "ll", "ve", "re", "don", "didn", "doesn", "isn", "hasn", "app"}
+    words |= {"t", "m", "d", "ll", "ve", "re", "don", "didn", "doesn", "isn", "hasn"}
     return frozenset(map(str.encode, words - {*NUMBER_WORDS.split()[2:], "zero", *_NAMING.split()}))

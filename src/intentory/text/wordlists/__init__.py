@@ -22,6 +22,12 @@ _PEOPLE = """
     roger robin terry randy jay lee brad heather holly hank victor warren glen ken nick jack frank
     sherry patty patsy phoebe colleen derrick felicity hector meg noel troy jasper
 """
+# Newer than the dictionary, or abbreviations that it leaves out.
+_MODERN = """
+    app apps login logins logout signin signup username usernames wifi bluetooth atm atms otp sms
+    pdf url faq tv pc usb gps vpn api admin bot chatbot cashback promo promos ebook passcode pincode
+    contactless crypto timeout popup config todo asap etc ok id ids emi upi cod sim esim iban
+"""
 
 
 def common_words() -> frozenset[str]:
@@ -32,13 +38,13 @@ def common_words() -> frozenset[str]:
 @cache
 def ordinary_words() -> frozenset[str]:
     """The 63,000 or so of a spelling dictionary, which leaves out proper names."""
-    return _read("ordinary") - frozenset(_PEOPLE.split())
+    return (_read("ordinary") - frozenset(_PEOPLE.split())) | frozenset(_MODERN.split())
 
 
 @cache
 def given_names() -> frozenset[str]:
     """Some are ordinary words too, such as `bill`."""
-    return _read("given_names") - frozenset(_NOT_PEOPLE.split())
+    return _read("given_names") - frozenset((_NOT_PEOPLE + _MODERN).split())
 
 
 def family_names() -> frozenset[str]:
