@@ -6,11 +6,12 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints
-from intentory.discovery.methods import fit
-from intentory.discovery.rules import ENTITY, JUNK_SCORE, earlier_cluster_of, groups_by_rule
+from intentory.discovery.methods import choose_frames, fit
+from intentory.discovery.rules import BARE, JUNK_SCORE, earlier_cluster_of, groups_by_rule
 from intentory.discovery.task import RELEASED, Task
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
+from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 
 
@@ -20,11 +21,14 @@ class Clustering:
     covered_by: dict[int, str]  # by cluster, like the rest
     centres: dict[int, Floats]
     names: dict[int, str]  # of the new clusters that were formed by rule
+    frames: Frames | None  # if the clusters follow intents and not subjects
+    projection: Floats | None  # of vectors onto those frames
 
 
 def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Clustering:
     _check_total(task, sample)
-    groups = groups_by_rule(task, sample)
+    frames = choose_frames(task, sample.filter(pl.col("by_rule").is_null())["prepared"].to_list())
+    groups = groups_by_rule(task, sample, frames)
     free = sample["cluster"].is_null().to_numpy()
     clusters = sample["cluster"].fill_null(0).to_numpy().copy()
     scores, modelled = np.ones(len(sample)), np.ones(len(sample), bool)
@@ -34,7 +38,7 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
         modelled &= ~group
         if (earlier := earlier_cluster_of(sample, group)) is not None:
             clusters[group & free] = earlier
-            if name != ENTITY:  # a request that strayed into it must not draw others there
+            if name not in BARE:  # a request that strayed into it must not draw others there
                 modelled &= free | (clusters != earlier)
         elif (group & free).any():
             opened[name] = np.flatnonzero(group & free)
@@ -43,7 +47,7 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
     kept = sample.filter(modelled)["cluster"].drop_nulls().unique().sort().to_list()
     if modelled.any():
         room = None if task.total is None else task.total - len(task.earlier) - len(opened)
-        found = fit(task, sample.filter(modelled), clicks, room)
+        found = fit(task, sample.filter(modelled), clicks, room, frames)
         scores[modelled] = found.scores
         rows = np.flatnonzero(modelled)
         members = [rows[(found.clusters == n) & free[rows]] for n in range(len(found.centres))]
@@ -58,6 +62,8 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
         {ids[number]: intent for number, intent in found.covered_by.items()} if found else {},
         dict(zip(ids, found.centres, strict=False)) if found else {},
         dict(zip(ids[len(members) :], opened, strict=True)),
+        frames,
+        found.projection if found else None,
     )
 
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from intentory.arrays import Floats
 from intentory.discovery.assign import assign_unsampled
 from intentory.discovery.clustering import cluster_sample
 from intentory.discovery.coverage import cover
 from intentory.discovery.describe.table import clusters_table
+from intentory.discovery.describe.topics import with_topics
 from intentory.discovery.kinds import with_kinds, with_main_kind
 from intentory.discovery.rules import release_corrected
 from intentory.discovery.sampling import choose_sample
@@ -25,6 +27,8 @@ class Result:
     queries: pl.DataFrame
     clusters: pl.DataFrame  # the description of each cluster, its `kind` and `covered_by`
     clicks: pl.DataFrame  # key, site and clicks of the sample
+    by: str  # "intent" if the clusters leave subjects out, which are then each query's `topic`
+    projection: Floats | None  # see `joint.projection.projected`
 
 
 def find_clusters(task: Task) -> Result:
@@ -54,6 +58,7 @@ def find_clusters(task: Task) -> Result:
     queries = queries.update(sample.select("row", "cluster", "score"), on="row")
     if len(rest):
         queries = queries.update(assign_unsampled(task, sample, rest), on="row")
+    queries = with_topics(task, clustering.frames, sample, queries)
     queries = queries.drop("by_rule").with_columns(
         pl.when(sampled).then("prepared"), fitted=sampled | pl.col("fitted").fill_null(False)
     )
@@ -61,7 +66,8 @@ def find_clusters(task: Task) -> Result:
     # Describe, and compare with the known intents.
     clusters = with_main_kind(clusters_table(task, clustering, clicks), queries)
     queries, clusters = cover(task, queries, clusters)
-    return Result(queries, clusters, clicks)
+    by = "topic" if clustering.frames is None else "intent"
+    return Result(queries, clusters, clicks, by, clustering.projection)
 
 
 def _sampled(task: Task, queries: pl.DataFrame) -> pl.Series:

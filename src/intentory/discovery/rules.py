@@ -7,9 +7,10 @@ from intentory.arrays import Bools
 from intentory.discovery.kinds import ANSWERS, JUNK
 from intentory.discovery.task import RELEASED, Task
 from intentory.labels import intents_in
+from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 
-ENTITY = "entity_only"  # a cluster's name
+BARE = ENTITY, NAVIGATIONAL = "entity_only", "navigational"  # clusters' names
 JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
 _MUCH_TALK = 0.05  # of the queries
 
@@ -23,9 +24,12 @@ __all__ = [
 ]
 
 
-def groups_by_rule(task: Task, sample: pl.DataFrame) -> dict[str, Bools]:
+def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> dict[str, Bools]:
     """The members of each group, by its name."""
     names = sample["by_rule"].fill_null("").to_numpy()
+    if frames is not None:
+        bare = np.array([frames.is_navigational(text) for text in sample["prepared"]], bool)
+        names = np.where(bare & (names == ""), NAVIGATIONAL, names)
     if (entities := task.lexicon.entities) is not None:
         bare = np.array([entities.is_only_entity(text) for text in sample["text"]], bool)
         names = np.where(bare & (names == ""), ENTITY, names)
@@ -41,7 +45,7 @@ def _within_total(
     new = {name: group for name, group in groups.items() if name not in earlier}
     free = sample["cluster"].is_null().to_numpy()
     talk = np.zeros(len(sample), bool)
-    for name in set(new) - {ENTITY, ANSWERS, JUNK}:
+    for name in set(new) - {*BARE, ANSWERS, JUNK}:
         talk |= new.pop(name)
     new = {n: g for n, g in new.items() if n == ENTITY or g.mean() * total > 0.25}
     if talk.mean() > _MUCH_TALK:
