@@ -20,6 +20,7 @@ from benchmarks.common import (
     read,
     some_intents,
 )
+from benchmarks.hindi import ROWS
 from intentory.text.key import query_key
 from intentory.text.redaction import private_spans, redact
 
@@ -175,6 +176,22 @@ def noise(bench):
         yield name, *(f"{mean:.1f}" for mean in np.mean(runs, axis=0))
 
 
+def hindi(bench):
+    yield "Accuracy on the Hindi", "On the English", "Hindi in its largest cluster, %"
+    written = pl.DataFrame(ROWS, ["text", "label"], orient="row").with_columns(hindi=True)
+    english, runs = read(bench.data, "clinc150", "train").with_columns(hindi=False), []
+    for seed in bench.seeds:
+        intents = [*written["label"].unique(), *some_intents(english, 8, seed)]
+        chosen = english.filter(pl.col("label").is_in(intents)).sample(880, seed=seed)
+        rows = bench.discover(pl.concat([written, chosen]), encoder="multilingual", seed=seed)[0]
+        parts = rows.filter("hindi"), rows.filter(~pl.col("hindi"))
+        largest = parts[0]["cluster"].value_counts(normalize=True)["proportion"].max()
+        runs.append(
+            [*(matched_accuracy(part["label"], part["cluster"]) for part in parts), largest]
+        )
+    yield [f"{100 * mean:.1f}" for mean in np.mean(runs, axis=0)]
+
+
 def privacy(bench):
     """An answer is private if it has three digits in a row, or a word that no request has."""
     yield (
@@ -210,7 +227,7 @@ def privacy(bench):
         )
 
 
-TABLES = {table.__name__: table for table in (kinds, searches, calls, noise, privacy)}
+TABLES = {table.__name__: table for table in (kinds, searches, calls, noise, hindi, privacy)}
 
 if __name__ == "__main__":
     arguments = parser(__doc__)

@@ -13,7 +13,8 @@ _REQUESTS = {
     """,
     "pin_change": """
         pin kaise badle | mujhe pin change karna hai | mera pin bhool gaya | naya pin kaise banaye
-        | pin reset kar do | card ka pin badalna hai | pin yaad nahi aa raha | pin change nahi ho raha
+        | pin reset kar do | card ka pin badalna hai | pin yaad nahi aa raha
+        | pin change nahi ho raha
     """,
     "report_lost_card": """
         mera card kho gaya hai | card chori ho gaya | mera card gum ho gaya | card nahi mil raha

@@ -1,9 +1,11 @@
-"""Telling English from the rest, well enough to choose an encoder."""
+"""Telling English from the rest, and the languages that encoders read from those they do not."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from intentory.text.characters import HAN
+from intentory.text.wordlists import given_names, ordinary_words
 
 
 def _words(text: str) -> frozenset[str]:
@@ -29,6 +31,16 @@ _FOREIGN = _words(
     apa cara
     """
 )
+# Common words of Hindi and Urdu in Latin letters, which the encoders were not trained on.
+_HINDI = _words(
+    """
+    hai hain hoga hogi tha thi mera mere meri mujhe muje hum aap apna apne kya kyu kyun kab kaise
+    kese kaisa kahan kaha kitna kitne kitni nahi nahin nhi karo karna karni kare karein kar karu
+    raha rahi rha gaya gayi hua chahiye batao bataiye abhi aaj liye ka ki ke ko bhi aur wala sakta
+    """
+)
+_SHORT, _RECURRING = 5, 5  # the most letters of a function word, and its fewest uses
+_ENOUGH = 0.03  # of the texts
 
 
 def is_foreign(text: str) -> bool:
@@ -38,6 +50,42 @@ def is_foreign(text: str) -> bool:
     found = _LETTERS.findall(text)
     foreign = sum(word in _FOREIGN or not word.isascii() for word in found)
     return foreign > 2 * sum(word in _ENGLISH for word in found)
+
+
+def in_unread_language(texts: Sequence[str]) -> list[bool]:
+    """Whether each normalised text is in Latin letters, but in no language that an encoder reads.
+
+    A language shows in its function words: short, recurring, and in no English dictionary. A few
+    such texts are more likely to be about products, and none is then marked.
+    """
+    known, names = ordinary_words(), given_names()
+    found = [_LETTERS.findall(text.replace("'", "")) if text.isascii() else [] for text in texts]
+    strange = [set(words) - known for words in found]
+    uses = Counter(word for words in strange for word in words)
+    short = {w for w, n in uses.items() if n >= _RECURRING and len(w) <= _SHORT and w not in names}
+    sure = [
+        odd
+        for text, words, odd in zip(texts, found, strange, strict=True)
+        if len(odd) >= 2
+        and (len(odd & _HINDI) >= 2 or (len(odd & short) >= 3 and _ENGLISH.isdisjoint(words)))
+        and (odd & _HINDI or not is_foreign(text))
+    ]
+    if len(sure) < max(_ENOUGH * len(texts), _RECURRING):
+        return [False] * len(texts)
+    inside = Counter(word for words in sure for word in words)
+    markers = _HINDI | {word for word in short if 2 * inside[word] >= uses[word]}
+    return [
+        3 * len(odd) >= len(words) and not markers.isdisjoint(odd)
+        for words, odd in zip(found, strange, strict=True)
+    ]
+
+
+def foreign_share(texts: Sequence[str]) -> float:
+    """The share of normalised texts that are not English."""
+    unread = in_unread_language(texts)
+    return sum(u or is_foreign(text) for text, u in zip(texts, unread, strict=True)) / max(
+        len(texts), 1
+    )
 
 
 def mostly_chinese(texts: Sequence[str]) -> bool:

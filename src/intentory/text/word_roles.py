@@ -91,8 +91,14 @@ _LISTS = {
     """,
     # What people ask to have done, or complain of, whatever the business.
     "action": """
-activate add apply block book buy call cancel change check claim close connect create delete dispute download exchange find fix get install open pay play refund register remove renew reorder replace report reschedule reset return search send sign log set start stop switch track transfer unblock unlock unsubscribe update upgrade withdraw status broken crashed slow slowly crashes damaged declined delayed error expired failed fails faulty issue late locked lost missing problem stolen stuck trouble twice forgot forgotten crash freezes frozen 查 退 换 改 取消 办理 开通 关闭 申请 投诉 预约 转账 挂失 注销 充值 催 丢 坏 失败 错误
-""",
+        activate add apply block book buy call cancel change check claim close connect create delete
+        dispute download exchange find fix get install open pay play refund register remove renew
+        reorder replace report reschedule reset return search send sign log set start stop switch
+        track transfer unblock unlock unsubscribe update upgrade withdraw status broken crashed slow
+        slowly crashes damaged declined delayed error expired failed fails faulty issue late locked
+        lost missing problem stolen stuck trouble twice forgot forgotten crash freezes frozen 查 退
+        换 改 取消 办理 开通 关闭 申请 投诉 预约 转账 挂失 注销 充值 催 丢 坏 失败 错误
+    """,
     "question": """
         what whats when where wheres why which who how 什么 怎么 怎样 如何 为什么 为啥 哪 多少 多久
         几 谁
