@@ -47,8 +47,8 @@ def reviewing():
     """Runs `intentory review` on a free loopback port, and gives its process and address."""
 
     @contextmanager
-    def reviewing(path):
-        command = [sys.executable, "-m", "intentory", "review", path, "--port", "0"]
+    def reviewing(path, port=0):
+        command = [sys.executable, "-m", "intentory", "review", path, "--port", str(port)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 yield process, process.stdout.readline().split()[-1]

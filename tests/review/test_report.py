@@ -1,14 +1,23 @@
 import re
 from datetime import date, timedelta
 
+import numpy as np
 import polars as pl
+import pytest
 from fakes import labelled
 
 import intentory
+from intentory.cli.findings import print_findings
+from intentory.reports import charts
+from intentory.web.review import views
 
 
 def report(work):
     return (work.path / "report.html").read_text(encoding="utf-8")
+
+
+def section(work, title):
+    return report(work).partition(f"<h2>{title}</h2>")[2].partition("</section>")[0]
 
 
 def test_it_follows_decisions_and_needs_no_other_file(work, ids):
@@ -24,23 +33,75 @@ def test_text_stays_text_and_private_details_are_masked(tmp_path, encoder):
     log = ["<script>alert(1)</script>", "write to jo@example.com", "call 020 7946 0958"]
     work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=1)
     work.move(log, to="<img src=x> 02079460958")
+    work.set_kind(log, "request")
     page = report(work)
     assert "&lt;script&gt;alert" in page and "&lt;email&gt;" in page
     assert not re.search("<script|<img|example.com|7946", page)
 
 
-def test_junk_is_not_offered_as_a_new_intent(tmp_path, encoder):
-    log = [*labelled("refund")["text"], *map(str, range(100, 140))]
-    work = intentory.discover(log, tmp_path / "work", encoder=encoder)
-    assert work.clusters["suggested_name"][0] == "junk"
-    assert "junk" not in report(work).partition("<details>")[0]
+def test_only_requests_are_ranked_and_answers_are_never_shown(tmp_path, encoder):
+    log = [*labelled("refund", "password")["text"], "thanks", "???", "moss lane leeds"]
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2)
+    work.set_kind("moss lane leeds", "answer")
+    work.move("moss lane leeds", to=work.clusters["cluster"][0])
+    page = report(work)
+    assert page.count("<b>50.0%</b>") == 4  # two clusters, in the top list and the full one
+    assert "4.8% of all traffic (small talk 1.6%, answers 1.6%, junk 1.6%)" in page
+    assert "moss" not in page
 
 
-def test_dates_give_trends_with_partial_periods_marked(tmp_path, encoder):
-    monday = date(2026, 3, 2)
-    days = [(monday, ["refund"]), (monday + timedelta(8), ["refund", "password"])]
-    log = pl.concat(labelled(*intents).select("text", date=day) for day, intents in days)
-    page = report(intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2))
-    assert "0.0% → 50.0%" in page and "100.0% → 50.0%" in page
-    assert page.count('class="partial"') == 2
-    assert "Map of the clusters" in page
+def test_the_terminal_the_page_and_the_report_agree(work, ids, capsys):
+    work.leave_out(ids[0])
+    work.name(ids[3], "refund")
+    print_findings(work.state, growth=False)
+    assert "33.3%" in capsys.readouterr().out.partition("Examples")[2].partition("Already")[0]
+    shares = {c["cluster"]: c["share"] for c in views.overview(work.state)["clusters"]}
+    assert shares == pytest.approx(dict(zip(ids, [None, 1 / 2, 1 / 3, 1 / 6], strict=True)))
+    new = section(work, "Top new intents")
+    assert "<b>33.3%</b>" in new and "refund" not in new
+    assert "<b>66.7%</b>" in section(work, "Already covered")
+
+
+def dated(days):
+    """`days` gives, for each day from a Monday on, each intent's count for each of its queries."""
+    return pl.concat(
+        labelled(intent).select("text", count=count, date=date(2026, 3, 2) + timedelta(day))
+        for day, counts in enumerate(days)
+        for intent, count in counts.items()
+    )
+
+
+def test_what_grows_is_told_first_however_small(tmp_path, encoder):
+    steady = {"refund": 10, "track_order": 9}
+    log = dated([steady] * 28 + [steady | {"password": 3}] * 7)
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=3)
+    work.name(work.clusters["cluster"][-1], "login")
+    lead = " ".join(re.sub("<.*?>", "", report(work).partition("<h1>")[2]).split())
+    assert "login is growing most: from 0.0% to 13.6% in the last 7 days" in lead
+    trends = section(work, "Trends")
+    assert "by week" in trends and "login" in trends.split("<figure")[1]
+    assert trends.count("growing") == 1
+
+
+def test_a_short_log_goes_by_days(tmp_path, encoder):
+    log = dated([{"refund": 1, "password": 1}] * 9)
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2)
+    trends = section(work, "Trends")
+    assert "week" not in trends and "before 7 March 2026 with the 4 days" in trends
+    assert "Nothing has clearly grown" in report(work)
+
+
+@pytest.mark.parametrize("size", [(760, 440), (330, 420)])
+def test_no_label_of_the_map_lies_on_another_circle(size):
+    random = np.random.default_rng(0)
+    clusters = pl.DataFrame({"x": random.random(60), "y": random.random(60)}).with_columns(
+        name=pl.format("intent_name_{}", pl.int_range(60)),
+        status=pl.lit("open"),
+        traffic=1000 // (1 + pl.int_range(60)),
+    )
+    drawn = charts.cluster_map(clusters, *size)
+    assert len(drawn["labels"]) >= 5
+    for label in drawn["labels"]:
+        xs = label["x"] + np.linspace(-3, 3) * len(label["text"])
+        for circle in (c for c in drawn["circles"] if c["name"] != label["text"]):
+            assert np.hypot(xs - circle["x"], label["y"] - 4 - circle["y"]).min() > circle["r"]

@@ -6,7 +6,8 @@ import httpx
 import pytest
 from fastapi.testclient import TestClient
 
-from intentory.web.review.app import QUERIES, create_app
+from intentory.web.review.app import create_app
+from intentory.web.review.deciding import QUERIES
 from intentory.web.review.guards import BODY_BYTES
 
 

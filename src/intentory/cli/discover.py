@@ -1,20 +1,18 @@
 """intentory discover"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from intentory.cli.arguments import EncoderName, EntitiesFile, Scheduler, TagsFile
 from intentory.cli.reading import reads_files
-from intentory.cli.terminal import narrated, print_table, quoted
+from intentory.cli.terminal import narrated, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
-if TYPE_CHECKING:
-    from intentory import Workspace
-
 _LOGS = "Files, folders or -. Leave out to regroup a workspace."
+_BY = "Cluster by what is wanted, or by what it is about. The log decides at first."
 _SOURCE = "Where the logs come from. Days that a source has given before are replaced."
 
 
@@ -44,6 +42,7 @@ def discover(
     regroup: Annotated[
         bool, typer.Option("--regroup", help="Form all undecided clusters afresh.")
     ] = False,
+    by: Annotated[str | None, typer.Option(metavar="intent|topic", help=_BY)] = None,
     method: Annotated[
         str | None, typer.Option(metavar="joint|cim", help="joint at first; cim needs no download.")
     ] = None,
@@ -60,6 +59,7 @@ def discover(
 ) -> None:
     """Find the intents in query logs, or add logs to a workspace."""
     import intentory
+    from intentory.cli.findings import print_findings
 
     if finer and coarser:
         raise IntentoryError("Give --finer or --coarser, not both.")
@@ -76,6 +76,7 @@ def discover(
             clusters=clusters,
             finer=finer - coarser,
             regroup=regroup,
+            by=by,
             method=method,
             encoder=encoder,
             source=source,
@@ -84,40 +85,5 @@ def discover(
             scheduler=scheduler,
             options=options,
         )
-    _show(work, growth=bool(logs))
+    print_findings(work.state, growth=bool(logs))
     print(f"\nReport: {output / 'report.html'}\nNext:   intentory review {quoted(output)}")
-
-
-def _show(work: "Workspace", growth: bool) -> None:
-    from intentory.reports.coverage import summary
-
-    everything = work.clusters.to_dicts()
-    total = max(sum(cluster["traffic"] for cluster in everything), 1)
-    undecided = [cluster for cluster in everything if cluster["status"] == "open"]
-    print(f"\nThe largest {'new ' * bool(undecided and work.intents)}clusters:\n")
-    print_table(
-        ["Cluster", "Suggested name", "Traffic", "Examples"],
-        [
-            (c["cluster"], _name(c), f"{c['traffic'] / total:.1%}", _examples(c["examples"]))
-            for c in (undecided or everything)[:10]
-        ],
-    )
-    if growth and 0 < sum(cluster["added"] for cluster in everything) < total:
-        print("\nWhat grew most:\n")
-        rows = []
-        for c in sorted(everything, key=lambda cluster: -cluster["added"])[:5]:
-            earlier = c["traffic"] - c["added"]
-            rows.append(
-                (c["cluster"], _name(c), f"{earlier:,}" if earlier else "new", f"{c['added']:+,}")
-            )
-        print_table(["Cluster", "Name", "Traffic before", "Added"], rows)
-    print(f"\n{summary(work.coverage)}")
-
-
-def _name(cluster: dict[str, str]) -> str:
-    return cluster["intent"] or cluster["covered_by"] or cluster["suggested_name"]
-
-
-def _examples(texts: list[str]) -> str:
-    short = (" ".join(text.split()) for text in texts[:2])
-    return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in short)

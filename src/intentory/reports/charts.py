@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,94 +11,102 @@ import polars as pl
 Shape = dict[str, Any]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
-_WIDTH, _HEIGHT, _MARGIN = 920, 460, 56
-_LABELS, _LABEL_CHARACTERS = 32, 26
+_FILLED = 0.11  # the share of a map that its circles take
+_AREA_EACH = 3_500  # square pixels of map for each circle that it holds
+_LABELS, _LABEL_CHARACTERS, _LABEL_HEIGHT = 32, 24, 15
 _LINE_WIDTH, _LINE_HEIGHT = 200, 56
 
 
-def cluster_map(clusters: pl.DataFrame) -> Shape | None:
-    """A circle for each cluster, with its traffic as area, and labels where they fit."""
-    clusters = clusters.drop_nulls(["x", "y"])
+def cluster_map(clusters: pl.DataFrame, width: int, height: int) -> Shape | None:
+    """A circle for each of the largest clusters, with its traffic as area, and labels where
+    they touch no other circle. `clusters` has name, status, traffic, x and y."""
+    clusters = clusters.drop_nulls(["x", "y"]).sort("traffic", "name", descending=[True, False])
+    clusters = clusters.head(width * height // _AREA_EACH)
     if len(clusters) < 2:
         return None
-    traffic = clusters["traffic"].to_numpy()
-    area = 0.11 * _WIDTH * _HEIGHT * traffic / max(traffic.sum(), 1)
-    radii = np.sqrt(area / math.pi)
-    radii = np.maximum(radii * min(1, 46 / max(radii.max(), 1)), 2.5)
+    traffic, size = clusters["traffic"].to_numpy(), np.array([width, height])
+    radii = np.sqrt(_FILLED * width * height * traffic / max(traffic.sum(), 1) / math.pi)
+    radii = np.maximum(radii * min(1, size.min() / 10 / max(radii.max(), 1)), 2.5)
     places = clusters.select("x", "y").to_numpy()
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
-    places = _apart(_MARGIN + places * (np.array([_WIDTH, _HEIGHT]) - 2 * _MARGIN), radii)
+    places = _apart(size * (0.1 + 0.8 * places), radii, size)
     circles = [
         row | {"x": round(x, 1), "y": round(y, 1), "r": round(r, 1)}
         for row, (x, y), r in zip(
             clusters.select("name", "status", "traffic").to_dicts(), places, radii, strict=True
         )
     ]
-    return {"width": _WIDTH, "height": _HEIGHT, "circles": circles, "labels": _labels(circles)}
+    labels = _labels(circles, width, height)
+    return {"width": width, "height": height, "circles": circles, "labels": labels}
 
 
-def _apart(places: Any, radii: Any) -> Any:
-    """Push the larger circles off each other. Clusters come by traffic, so those are the first."""
-    large, size = places[:150], radii[:150, None]
-    large += np.random.default_rng(0).normal(0, 0.1, large.shape)  # split parts share a place
-    for _ in range(30):
-        gaps = large[:, None] - large
+def _apart(places: Any, radii: Any, size: Any) -> Any:
+    """Push circles off each other, the largest far enough for a label between them."""
+    radii = radii[:, None]
+    reach = radii + np.where(np.arange(len(radii)) < _LABELS, 0.9 * _LABEL_HEIGHT, 2)[:, None]
+    places += np.random.default_rng(0).normal(0, 0.1, places.shape)  # split parts share a place
+    for _ in range(60):
+        gaps = places[:, None] - places
         distances = np.maximum(np.hypot(gaps[..., 0], gaps[..., 1]), 1e-6)
-        overlaps = np.maximum(size + size.T + 3 - distances, 0)
-        large += 0.4 * (gaps * (overlaps / distances)[..., None]).sum(axis=1)
-        np.clip(large, size + 2, np.array([_WIDTH, _HEIGHT]) - size - 2, out=large)
+        overlaps = np.maximum(reach + reach.T - distances, 0)
+        places += 0.4 * (gaps * (overlaps / distances)[..., None]).sum(axis=1)
+        np.clip(places, radii + 2, size - radii - 2, out=places)
     return places
 
 
-def _labels(circles: list[Shape]) -> list[Shape]:
+def _labels(circles: list[Shape], width: int, height: int) -> list[Shape]:
     labels, taken = [], list[Box]()
-    for circle in circles[: 3 * _LABELS]:
+    for circle in circles[:_LABELS]:
         text = circle["name"]
         text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
-        half = sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
-        x = min(max(circle["x"], half + 4), _WIDTH - half - 4)
-        inside = [0] if circle["r"] > 0.8 * half else []
-        for y in (circle["y"] + shift for shift in (*inside, circle["r"] + 9, -circle["r"] - 9)):
-            box = (x - half - 3, y - 8, x + half + 3, y + 8)
-            if 8 < y < _HEIGHT - 8 and not any(_overlap(box, other) for other in taken):
+        half = 2 + sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
+        for x, y in _spots(circle, half):
+            box = (x - half, y - _LABEL_HEIGHT / 2, x + half, y + _LABEL_HEIGHT / 2)
+            inside = min(box[:2]) >= 0 and box[2] <= width and box[3] <= height
+            crowded = any(_overlap(box, other) for other in taken) or any(
+                _touches(box, other) for other in circles if other is not circle
+            )
+            if inside and not crowded:
                 taken.append(box)
                 labels.append({"text": text, "x": round(x, 1), "y": round(y + 4, 1)})
                 break
-    return labels[:_LABELS]
+    return labels
+
+
+def _spots(circle: Shape, half: float) -> Iterator[tuple[float, float]]:
+    """Middles for a label: across its circle, which leaves no doubt whose it is, or beside it."""
+    x, y, r = circle["x"], circle["y"], circle["r"]
+    if r >= _LABEL_HEIGHT * 0.7:
+        yield from ((x + shift * max(half - r, 0), y) for shift in (0, 0.5, -0.5, 1, -1))
+    yield from ((x + side * (r + half + 1), y) for side in (1, -1))
+    yield from ((x, y + side * (r + _LABEL_HEIGHT / 2)) for side in (1, -1))
 
 
 def _overlap(a: Box, b: Box) -> bool:
     return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
-def trend_lines(series: pl.DataFrame, topics: list[Shape]) -> Shape | None:
-    """Each topic's share of the traffic, period by period, on one scale that starts at zero."""
-    periods = series.select("period", "partial").unique().sort("period")
-    if len(periods) < 2 or not topics:
-        return None
-    shares = [
-        series.group_by("period")
-        .agg(pl.col("share").filter(pl.col("cluster").is_in(topic["cluster"])).sum())
-        .sort("period")["share"]
-        .to_numpy()
-        for topic in topics
-    ]
-    days = periods["period"].cast(pl.Int64).to_numpy()
-    xs = _LINE_WIDTH * (days - days[0]) / (days[-1] - days[0])
-    top = max(float(np.max(shares)), 1e-9)
-    # A few days of a period say little, so a change is stated between whole ones if it can be.
-    whole = np.flatnonzero(~periods["partial"].to_numpy())
-    first, last = map(int, whole[[0, -1]] if len(whole) > 1 else [0, -1])
-    lines = []
-    for topic, share in zip(topics, shares, strict=True):
-        ys = _LINE_HEIGHT * (1 - share / top)
-        points = list(zip(xs.round(1), ys.round(1), share, *periods, strict=True))
-        lines.append({"topic": topic, "points": points, "first": share[first], "last": share[last]})
+def _touches(box: Box, circle: Shape) -> bool:
+    x, y = circle["x"], circle["y"]
+    gap = math.hypot(max(box[0] - x, 0, x - box[2]), max(box[1] - y, 0, y - box[3]))
+    return bool(gap < circle["r"] + 2)
+
+
+def trend_lines(series: pl.DataFrame, needs: list[Shape]) -> Shape:
+    """Each need's share, period by period, on one scale that starts at zero."""
+    series = series.filter(pl.col("need").is_in([need["need"] for need in needs]))
+    day, share = pl.col("period").cast(pl.Int64), pl.col("share")
+    points = series.select(
+        "need",
+        x=(_LINE_WIDTH * (day - day.min()) / (day.max() - day.min())).round(1),
+        y=(_LINE_HEIGHT * (1 - share / share.max())).round(1),
+        share=share,
+        start="period",
+        partial="partial",
+    ).rows_by_key("need")
     return {
         "width": _LINE_WIDTH,
         "height": _LINE_HEIGHT,
-        "lines": lines,
-        "from": periods["period"][first],
-        "to": periods["period"][last],
-        "partial": periods["partial"].any(),
+        "lines": [need | {"points": points[need["need"]]} for need in needs],
+        "partial": series["partial"].any(),
     }

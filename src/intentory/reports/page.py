@@ -1,29 +1,24 @@
-"""`report.html`: one self-contained page about a workspace, with private details masked."""
+"""`report.html`: one self-contained page about a workspace, which holds nothing private."""
 
 from datetime import date
 from functools import cache
-from typing import Any
-from weakref import WeakKeyDictionary
 
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from intentory.progress import counted, log
-from intentory.reports import charts
-from intentory.reports.coverage import STATUSES, coverage
-from intentory.reports.trends import trends
+from intentory.reports import charts, gaps, wording
+from intentory.reports.demand import COUNTED, STATUSES
+from intentory.reports.figures import Row, figures_of
+from intentory.reports.growth import Growth, growth
+from intentory.reports.samples import with_texts
+from intentory.reports.topics import Topics
 from intentory.storage import atomic_file
-from intentory.text.junk import is_junk
-from intentory.text.key import query_key
-from intentory.text.privacy import mask
-from intentory.workspace.assignments import Assignments
+from intentory.text.redaction import redact, shown
 from intentory.workspace.state import State
 
-_CHARTED, _FOLLOWED, _ILLUSTRATED = 12, 8, 24  # new intents in the chart, trends and examples
-_MOST_WEEKS = 30  # beyond which trends go by month
-
-# Trends read all the traffic, and naming a cluster does not change them.
-_trends: WeakKeyDictionary[Assignments, tuple[str, pl.DataFrame]] = WeakKeyDictionary()
+_ILLUSTRATED, _GAPS, _FOLLOWED = 24, 6, 8  # needs with examples, gaps of each sort, trend lines
+_MAPS = {"wide": (760, 440), "narrow": (330, 420)}  # each is drawn where its labels can be read
 
 
 def write_report(state: State) -> None:
@@ -41,71 +36,45 @@ def refresh_report(state: State) -> None:
 
 
 def render_report(state: State) -> str:
-    shares = {row["status"]: row for row in coverage(state.clusters).to_dicts()}
-    topics = _topics(state)
-    inside = [topic for topic in topics if not topic["left_out"]]
-    new = [t for t in inside if t["status"] == "named" or (t["status"] == "open" and not t["junk"])]
-    period, series = _traffic_over_time(state)
+    figures = figures_of(state)
+    new, change, topics = figures.needs_in("new", "decided"), growth(figures), Topics(figures)
+    # What was discarded is not for other eyes.
+    clusters = figures.clusters.filter(pl.col("status") != "discarded")
+    mapped = clusters.filter(pl.col("counted") > 0).with_columns(
+        pl.col("name").map_elements(redact, pl.String), traffic="counted"
+    )
     return _template().render(
-        name=mask(state.snapshot.workspace.resolve().name),
+        name=state.snapshot.workspace.resolve().name,
         today=date.today(),
-        statuses=STATUSES,
-        coverage=shares,
-        traffic=state.clusters["traffic"].sum(),
-        queries=state.clusters["queries"].sum(),
+        figures=figures,
+        conversations={},
+        coverage=figures.by_status,
+        whole=wording.whole(figures),
+        covered_range=wording.covered_range(figures),
+        not_requests=wording.not_requests(figures),
         new=new,
-        charted=new[:_CHARTED],
-        illustrated=new[:_ILLUSTRATED],
-        known=[topic for topic in inside if topic["status"] == "known"],
-        topics=inside,
-        left_out=[t for t in topics if t["left_out"]],
-        map=charts.cluster_map(_named(state).filter(~pl.col("left_out"))),
-        period=period,
-        trends=charts.trend_lines(series, new[:_FOLLOWED]),
+        illustrated=with_texts(figures, new[:_ILLUSTRATED]),
+        sites=dict(clusters.select("cluster", "top_sites").iter_rows()),
+        hidden=with_texts(figures, gaps.hidden(figures)[:_GAPS]),
+        missed=gaps.missed(figures, examples=20)[:_GAPS],
+        crossed=topics.by_need(needs=12, topics=6),
+        cells=topics.uncovered(10),
+        left_out=clusters.filter("left_out")["name"].unique(maintain_order=True).to_list(),
+        maps={name: charts.cluster_map(mapped, *size) for name, size in _MAPS.items()},
+        growth=change,
+        trends=_trend_lines(change),
     )
 
 
-def _named(state: State) -> pl.DataFrame:
-    """The clusters with the name to show. What was discarded is not for other eyes."""
-    has_intent = pl.col("status").is_in(["known", "named"])
-    name = pl.when(has_intent).then(pl.coalesce("intent", "covered_by")).otherwise("suggested_name")
-    kept = state.clusters.filter(pl.col("status") != "discarded")
-    return kept.with_columns(name=name.map_elements(mask, pl.String))
-
-
-def _topics(state: State) -> list[dict[str, Any]]:
-    """By traffic: each intent with its clusters together, and each other cluster."""
-    total = state.clusters.filter(~pl.col("left_out"))["traffic"].sum() or 1
-    together = pl.when(~pl.col("status").is_in(["known", "named"])).then("cluster").alias("apart")
-    topics = (
-        _named(state)
-        .group_by("name", "status", "left_out", together)
-        .agg(
-            pl.col("traffic", "queries").sum(),
-            "cluster",
-            "examples",
-        )
-    )
-    rows = topics.sort("traffic", "name", descending=[True, False]).to_dicts()
-    for row in rows:
-        turns = (each[turn] for turn in range(4) for each in row["examples"] if turn < len(each))
-        examples = list(turns)[:8]
-        row["junk"] = {is_junk(query_key(text)) for text in examples} == {True}
-        row.update(share=row["traffic"] / total, examples=[*dict.fromkeys(map(mask, examples))][:4])
-    return rows
-
-
-def _traffic_over_time(state: State) -> tuple[str, pl.DataFrame]:
-    if state.assignments not in _trends:
-        period, series = "week", trends(state, "week")
-        if series["period"].n_unique() > _MOST_WEEKS:
-            period, series = "month", trends(state, "month")
-        _trends[state.assignments] = period, series.filter(level="cluster")
-    return _trends[state.assignments]
-
-
-def _percent(share: float) -> str:
-    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+def _trend_lines(change: Growth | None) -> Row | None:
+    """What grows, then what shrinks, then the largest new needs."""
+    if change is None:
+        return None
+    steady = change.needs.filter(~pl.col("changed"))
+    steady = steady.sort(pl.col("section") == "known", maintain_order=True)
+    changed = [*change.rising()[:_FOLLOWED], *change.falling()[: _FOLLOWED // 2]]
+    needs = [*changed, *steady.to_dicts()][: max(len(changed), _FOLLOWED)]
+    return charts.trend_lines(change.series, needs) if needs else None
 
 
 @cache
@@ -117,5 +86,13 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent=_percent, counted=counted, number="{:,}".format)
+    templates.globals.update(statuses=STATUSES, counted_statuses=COUNTED)
+    templates.filters.update(
+        percent=wording.percent,
+        counted=counted,
+        number="{:,}".format,
+        day=lambda day: f"{day.day} {day:%B %Y}",
+        redact=redact,
+        shown=shown,
+    )
     return templates.get_template("report.html")

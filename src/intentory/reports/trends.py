@@ -6,7 +6,7 @@ from intentory.errors import IntentoryError
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
-_LENGTHS = {"week": "1w", "month": "1mo"}
+_LENGTHS = {"day": "1d", "week": "1w", "month": "1mo"}
 
 
 def trends(state: State, period: str = "week") -> pl.DataFrame:
@@ -15,7 +15,7 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
     `period` is its first day (weeks start on Monday), and `partial` marks one that the logs do
     not span from end to end. `level` is `cluster`, or `intent` for the sum of an intent's clusters.
     """
-    if period not in _LENGTHS:
+    if period not in ("week", "month"):
         raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
     queries, clusters = state.queries, state.clusters
     daily = (
@@ -25,10 +25,7 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
         .agg(traffic=pl.col("count").sum())
         .collect()
     )
-    start = pl.col("day").dt.truncate(_LENGTHS[period])
-    end = start.dt.offset_by(_LENGTHS[period]).dt.offset_by("-1d")
-    partial = (start < pl.col("day").min()) | (end > pl.col("day").max())
-    daily = daily.with_columns(period=start, partial=partial)
+    daily = with_periods(daily, period)
     periods = daily.group_by("period", "partial").agg(total=pl.col("traffic").sum())
     intent = pl.when(pl.col("intent").ne_missing(DISCARD)).then(pl.coalesce("intent", "covered_by"))
     names = clusters.select("cluster", intent=intent, name=pl.coalesce(intent, "suggested_name"))
@@ -51,3 +48,10 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
         )
         .sort("level", "period", "cluster", "intent")
     )
+
+
+def with_periods(daily: pl.DataFrame, period: str) -> pl.DataFrame:
+    """Each day's `period`, by its first day, and whether the days span only a `partial` one."""
+    start = pl.col("day").dt.truncate(_LENGTHS[period])
+    end = start.dt.offset_by(_LENGTHS[period]).dt.offset_by("-1d")
+    return daily.with_columns(period=start, partial=(start < pl.min("day")) | (end > pl.max("day")))

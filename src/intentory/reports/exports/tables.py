@@ -4,25 +4,36 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.reports.trends import trends
-from intentory.text.privacy import mask
+from intentory.review.table import STAMP
+from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
 
 def masked(texts: pl.Expr) -> pl.Expr:
-    return texts.map_elements(mask, pl.String)
+    return texts.map_elements(redact, pl.String)
 
 
 def queries_table(state: State) -> pl.DataFrame:
     """Not masked: its texts are what joins it to the user's own log."""
-    return state.queries.select("text", "count", "cluster", "covered_by", "intent", "score")
+    return state.queries.select(
+        "text", "count", "cluster", "covered_by", "intent", "score", "kind", "topic"
+    )
 
 
 def clusters_table(state: State) -> pl.DataFrame:
-    return state.clusters.select(
+    """By traffic, with mixed clusters and then those of no requests last."""
+    # What users gave as answers is never shown.
+    answers = state.queries.filter(kind="answer")["text"].implode()
+    examples = pl.col("examples").list.eval(pl.element().filter(~pl.element().is_in(answers)))
+    if_shown = pl.when(pl.col("kind") != "answer")
+    clusters = state.clusters.sort(pl.col("kind") != "request", "mixed", maintain_order=True)
+    return clusters.select(
         *("cluster", "intent", "covered_by", masked(pl.col("suggested_name"))),
-        *("queries", "traffic", masked(pl.col("top_terms").list.join(", "))),
+        *("queries", "traffic", masked(if_shown.then("top_terms").list.join(", "))),
         masked(pl.col("top_sites").list.join(", ")),
-        masked(pl.col("examples").list.join(" | ")),
+        masked(if_shown.then(examples).list.join(" | ")),
+        *("kind", masked(pl.col("group")), masked(if_shown.then("title")), "cohesion", "mixed"),
+        pl.lit(state.version).alias(STAMP),
     )
 
 

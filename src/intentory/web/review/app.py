@@ -1,6 +1,5 @@
 """The routes of the review page. Each calls what the Python interface calls."""
 
-from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,24 +8,23 @@ from fastapi import Body, FastAPI, Query, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
+import intentory
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.limits import TEXT_CHARACTERS
 from intentory.reports.page import render_report
-from intentory.review import operations, search
-from intentory.review.split import split
+from intentory.review import search
+from intentory.review.conflicts import Conflict
 from intentory.web.review import views
+from intentory.web.review.deciding import QUERIES, add_deciding
 from intentory.web.review.guards import Guard
+from intentory.web.review.jobs import Job
 from intentory.web.review.training import Trainer
-from intentory.workspace.decisions import Action
-from intentory.workspace.state import State
 
-QUERIES = 2_000  # that one request lists or moves
 _RESULTS = 100
+_ROUND = 5  # questions; few, so that their suggestions know the latest answers
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _THEME = files("intentory.reports") / "templates" / "theme.css"
-
-Id = Annotated[int, Body(embed=True, strict=True)]
 
 
 def create_app(work: Workspace, model: Path) -> FastAPI:
@@ -38,7 +36,8 @@ def create_app(work: Workspace, model: Path) -> FastAPI:
     app.add_exception_handler(RequestValidationError, _malformed)
     _add_pages(app, work)
     _add_reading(app, work)
-    _add_deciding(app, work)
+    add_deciding(app, work)
+    _add_asking(app, work)
     _add_training(app, Trainer(work, model))
     return app
 
@@ -71,11 +70,23 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
     def overview(unless: str = "") -> Response:
         """Null if the workspace is still at the version `unless`."""
         state = work.state
-        return JSONResponse(None if state.version == unless else _overview(work, state))
+        return JSONResponse(None if state.version == unless else views.overview(state))
 
     @app.get("/api/clusters/{cluster}")
     def cluster(cluster: int, listed: Annotated[int, Query(ge=0, le=QUERIES)] = 0) -> Response:
         return JSONResponse(views.cluster(work.state, cluster, listed))
+
+    @app.get("/api/findings")
+    def findings() -> Response:
+        return JSONResponse(views.findings(work.state))
+
+    @app.get("/api/intents")
+    def intents() -> Response:
+        return JSONResponse(views.intents(work.state))
+
+    @app.get("/api/intent")
+    def intent(name: str) -> Response:
+        return JSONResponse(views.intent(work.state, name))
 
     @app.get("/api/search")
     def find(
@@ -85,46 +96,27 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
         return JSONResponse({"queries": views.queries(found), "total": total})
 
 
-def _add_deciding(app: FastAPI, work: Workspace) -> None:
-    new_ids = work.decisions.new_cluster_ids
+def _add_asking(app: FastAPI, work: Workspace) -> None:
+    regrouping = Job("Forming the clusters")
 
-    def decide(operation: Callable[[State], Action | None]) -> Response:
-        action, state = work.do(operation), work.state
-        touched = [move.target for move in action.moves] + sorted(action.clusters) if action else []
-        answer = {
-            "summary": action.summary if action else "Nothing changed",
-            "cluster": next((c for c in touched if c in state.descriptions), None),
-            "overview": _overview(work, state),
-        }
-        return JSONResponse(answer)
+    @app.post("/api/questions")
+    def ask(pending: Annotated[list[str], Body(embed=True, max_length=_RESULTS)]) -> Response:
+        """`pending` are the texts that the page holds already."""
+        from intentory.review.questions import estimate, questions
 
-    @app.post("/api/name")
-    def name(cluster: Id, intent: Annotated[str | None, Body()] = None) -> Response:
-        return decide(lambda state: operations.name(state, {cluster: intent}))
+        state = work.state
+        asked, sure = questions(state, _ROUND, pending), estimate(state)
+        answer = {"questions": asked.to_dicts(), "answers": len(state.answers)}
+        return JSONResponse(answer | {"estimate": sure and (sure.share, sure.low, sure.high)})
 
-    @app.post("/api/merge")
-    def merge(cluster: Id, into: Id) -> Response:
-        return decide(lambda state: operations.merge(state, [cluster], into))
+    @app.get("/api/regrouping")
+    def status() -> Response:
+        return JSONResponse(regrouping.progress)
 
-    @app.post("/api/split")
-    def split_in_two(cluster: Id) -> Response:
-        return decide(lambda state: split(state, cluster, 2, new_ids))
-
-    @app.post("/api/move")
-    def move(
-        queries: Annotated[list[str], Body(max_length=QUERIES)], to: Annotated[int | str, Body()]
-    ) -> Response:
-        return decide(lambda state: operations.move(state, queries, to, new_ids))
-
-    @app.post("/api/coverage")
-    def leave_out(
-        subjects: Annotated[list[int | str], Body()], out: Annotated[bool, Body()]
-    ) -> Response:
-        return decide(lambda state: operations.leave_out(state, subjects, out))
-
-    @app.post("/api/undo")
-    def undo(action: Id) -> Response:
-        return decide(lambda state: operations.undo(state, action))
+    @app.post("/api/regrouping")
+    def regroup() -> Response:
+        regrouping.start(lambda: intentory.discover(None, work.path, regroup=True))
+        return status()
 
 
 def _add_training(app: FastAPI, trainer: Trainer) -> None:
@@ -140,15 +132,12 @@ def _add_training(app: FastAPI, trainer: Trainer) -> None:
     @app.post("/api/predict")
     def predict(text: Annotated[str, Body(embed=True, max_length=TEXT_CHARACTERS)]) -> Response:
         (prediction,) = trainer.model().predict([text])
-        return JSONResponse({"intents": prediction.intents, "ranking": prediction.ranking[:5]})
-
-
-def _overview(work: Workspace, state: State) -> views.Json:
-    return views.overview(state, work.path.resolve().name)
+        return JSONResponse(views.prediction(prediction))
 
 
 def _refused(_: Request, error: Exception) -> Response:
-    return JSONResponse({"detail": str(error)}, 400 if isinstance(error, IntentoryError) else 500)
+    status = 409 if isinstance(error, Conflict) else 500 if isinstance(error, OSError) else 400
+    return JSONResponse({"detail": str(error)}, status)
 
 
 def _malformed(_: Request, error: Exception) -> Response:

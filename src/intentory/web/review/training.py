@@ -1,6 +1,5 @@
-"""Training in the background, for a page that asks how far it has come."""
+"""The model that the page trains and tries."""
 
-import logging
 import threading
 from pathlib import Path
 from typing import Any
@@ -8,31 +7,31 @@ from typing import Any
 import intentory
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
-from intentory.progress import log, watching
-from intentory.storage import Store
+from intentory.storage import Store, atomic_file
+from intentory.web.review.jobs import Job
+
+_TRAINED_ON = "trained-on.txt"  # beside the model: its version, then the workspace's
 
 
 class Trainer:
     def __init__(self, work: Workspace, path: Path) -> None:
         self._work, self._store = work, Store(path, "model")
-        self._lock = threading.Lock()
-        self._progress: dict[str, Any] = {"running": False, "fraction": None, "notes": []}
+        self._job, self._lock = Job("Training"), threading.Lock()
         self._loaded: tuple[str, intentory.Model] | None = None
 
     def start(self, method: str) -> None:
-        """Begin, unless a training is under way."""
         self._store.check_writable()
-        with self._lock:
-            if not self._progress["running"]:
-                self._progress = {"running": True, "fraction": None, "notes": []}
-                self._progress["doing"] = "Training"
-                threading.Thread(target=self._train, args=[method], daemon=True).start()
+        if not self._work.intents:
+            raise IntentoryError(
+                "There is nothing to learn from yet. Accept a cluster, or answer some questions."
+            )
+        self._job.start(lambda: self._train(method))
 
     def status(self) -> dict[str, Any]:
-        status = {**self._progress, "path": str(self._store.path), "intents": None}
+        status = {**self._job.progress, "path": str(self._store.path), "intents": None}
         try:
             if self._store.version():
-                status["intents"] = self.model().intents
+                status |= {"intents": self.model().intents, "trained_on": self._trained_on()}
         except IntentoryError as error:
             status.setdefault("error", str(error))
         return status
@@ -46,34 +45,13 @@ class Trainer:
             return self._loaded[1]
 
     def _train(self, method: str) -> None:
-        notes = _Notes(self._progress["notes"])
-        log.addHandler(notes)
-        try:
-            version = self._work.state.version
-            with watching(self._watch):
-                intentory.train(self._work, method=method).save(self._store.path)
-            self._progress["version"] = version
-        except Exception as error:  # the thread has no caller, so the page must hear of it
-            self._progress["error"] = str(error) or repr(error)
-            if not isinstance(error, IntentoryError | OSError):
-                raise
-        finally:
-            log.removeHandler(notes)
-            self._progress["running"] = False
+        version = self._work.state.version
+        intentory.train(self._work, method=method).save(self._store.path)
+        with atomic_file(self._store.path / _TRAINED_ON) as scratch:
+            scratch.write_text(f"{self._store.version()} {version}", encoding="utf-8")
 
-    def _watch(self, doing: str, done: int, total: int) -> None:
-        counting = 0 < done < total
-        self._progress["doing"] = doing if done < total else "Training"
-        self._progress["fraction"] = done / total if counting else None
-
-
-class _Notes(logging.Handler):
-    """Keeps what the library says in the thread that made it."""
-
-    def __init__(self, notes: list[str]) -> None:
-        super().__init__()
-        self._notes, self._thread = notes, threading.get_ident()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread:
-            self._notes.append(record.getMessage())
+    def _trained_on(self) -> str | None:
+        """The version of the workspace that the saved model learnt from, if this page made it."""
+        note = self._store.path / _TRAINED_ON
+        model, _, version = (note.read_text("utf-8") if note.is_file() else "").partition(" ")
+        return version if model == self._store.version() else None

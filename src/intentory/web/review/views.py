@@ -1,35 +1,51 @@
 """A state of the workspace, as the JSON that the page draws."""
 
+from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
 
-from intentory.reports.coverage import STATUSES, coverage
+from intentory.classifier.prediction import Prediction
+from intentory.reports import gaps, wording
+from intentory.reports.demand import IS_COUNTED, STATUSES
+from intentory.reports.figures import SECTIONS, figures_of
+from intentory.reports.samples import with_texts
+from intentory.reports.topics import Topics
+from intentory.review.examples import examples_of
+from intentory.review.intent_table import intent_table
 from intentory.review.members import by_traffic, typical_and_borderline
-from intentory.workspace.decisions import standing
+from intentory.workspace.decisions import Action, standing
 from intentory.workspace.state import State
 
 Json = dict[str, Any]
-_HISTORY = 200
+_HISTORY, _DOUBTFUL = 200, 30
+
+_examples_of = lru_cache(maxsize=1)(examples_of)
 
 
-def overview(state: State, name: str) -> Json:
-    traffic = pl.when(~pl.col("left_out")).then("traffic")
-    clusters = state.clusters.select(
-        *("cluster", "intent", "covered_by", "suggested_name", "status", "left_out"),
-        *("queries", "traffic", "added", "cohesion", "nearest"),
-        share=(traffic / traffic.sum()).fill_nan(0),
-        example=pl.col("examples").list.first().str.head(200),
+def overview(state: State) -> Json:
+    figures = figures_of(state)
+    clusters = figures.clusters.select(
+        *("cluster", "name", "intent", "covered_by", "status", "left_out", "section", "kind"),
+        *("group", "queries", "traffic", "share", "added", "cohesion", "nearest"),
+        example=pl.coalesce("title", pl.col("examples").list.first()).str.head(200),
     )
     history = reversed(standing(state.actions)[-_HISTORY:])
     return {
-        "name": name,
+        "name": state.snapshot.workspace.resolve().name,
         "version": state.version,
         "clusters": clusters.to_dicts(),
-        "coverage": coverage(state.clusters).to_dicts(),
-        "decided_share": clusters.drop_nulls("intent")["share"].sum(),
+        "groups": figures.groups.to_dicts(),
+        "coverage": figures.coverage.filter(IS_COUNTED, pl.col("queries") > 0).to_dicts(),
+        "handled": figures.handled,
+        "whole": wording.whole(figures),
+        "covered_range": wording.covered_range(figures),
+        "not_requests": wording.not_requests(figures),
+        "decided_share": figures.decided_share,
         "grew": bool((clusters["added"] != clusters["traffic"]).any()),
         "statuses": STATUSES,
+        "sections": SECTIONS,
         "intents": state.intents,
         "left_out": list(state.left_out),
         "history": [{"id": a.id, "summary": a.summary, "at": a.at} for a in history],
@@ -37,13 +53,72 @@ def overview(state: State, name: str) -> Json:
 
 
 def cluster(state: State, cluster: int, listed: int) -> Json:
-    """With `listed`, that many of its queries, in place of the typical and borderline ones."""
-    detail = {column: state.described(cluster)[column] for column in ("top_terms", "top_sites")}
+    """`columns` are titles and queries: the typical and the doubtful, or `listed` of them all."""
+    described = state.described(cluster)
+    detail = {column: described[column] for column in ("top_terms", "top_sites")}
     if listed:
-        return detail | {"listed": queries(by_traffic(state, cluster, listed))}
-    typical, borderline = typical_and_borderline(state, cluster)
-    return detail | {"typical": queries(typical), "borderline": queries(borderline)}
+        columns = {"All queries, by traffic": by_traffic(state, cluster, listed)}
+    else:
+        typical, borderline = typical_and_borderline(state, cluster)
+        columns = {"Typical": typical, "Borderline": borderline}
+        if described["covered_by"] and len(gap := gaps.uncovered_in(state, cluster, _DOUBTFUL)):
+            typical = typical.join(gap, on="key", how="anti", maintain_order="left")
+            columns = {"Typical": typical, "Not covered": gap}
+    return detail | {
+        "columns": [(title, queries(table)) for title, table in columns.items()],
+        "unreviewed": state.unreviewed(cluster),
+    }
 
 
 def queries(table: pl.DataFrame) -> list[Json]:
-    return table.select("key", "text", "count", "cluster", "score", "origin").to_dicts()
+    return table.select(
+        *("key", "text", "count", "cluster", "score", "origin", "intent", "kind", "topic"),
+        *("covered_by", "guess", "guess_confidence"),
+    ).to_dicts()
+
+
+def findings(state: State) -> Json:
+    figures = figures_of(state)
+    topics = Topics(figures)
+    return {
+        "subjects": topics.by_need(needs=40, topics=10),
+        "cells": topics.uncovered(15),
+        "hidden": with_texts(figures, gaps.hidden(figures)[:15]),
+        "missed": gaps.missed(figures, examples=3)[:15],
+    }
+
+
+def intents(state: State) -> list[Json]:
+    shares = figures_of(state).needs.select("share", intent="need")
+    table = intent_table(state, _examples_of(state))
+    return table.join(shares, on="intent", how="left", maintain_order="left").to_dicts()
+
+
+def intent(state: State, name: str) -> Json:
+    examples = _examples_of(state).filter(pl.col("label").str.split("|").list.contains(name))
+    missed = (each for each in gaps.missed(figures_of(state), _DOUBTFUL) if each["name"] == name)
+    return {
+        "examples": examples.select("text", "origin").to_dicts(),
+        "missed": next(missed, {"texts": []})["texts"],
+    }
+
+
+def outcome(action: Action | None, state: State) -> Json:
+    """What a decision did. `state` is the one that it led to."""
+    if action is None:
+        return {"summary": "Nothing changed", "action": None, "clusters": []}
+    targets = [move.target for move in action.moves]
+    return {
+        "summary": action.summary,
+        "action": state.position,
+        "clusters": [*dict.fromkeys([*targets, *sorted(action.clusters)])],
+    }
+
+
+def prediction(found: Prediction) -> Json:
+    return {
+        "text": found.text,
+        "intents": found.intents,
+        "ranking": found.ranking[:5],
+        "entities": [asdict(entity) for entity in found.entities],
+    }

@@ -1,34 +1,43 @@
 // Talking to the server.
 
-async function call(path, options) {
-  let response;
+export class Unreachable extends Error {}
+
+async function call(path, query, options) {
+  let response, text;
   try {
-    response = await fetch(`api/${path}`, options);
+    response = await fetch(`api/${path}?${new URLSearchParams(query)}`, options);
+    text = await response.text();
   } catch {
-    throw new Error("The server does not answer. Start `intentory review` again to go on.");
+    throw new Unreachable("The server does not answer.");
   }
-  const body = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(body.detail ?? `The server failed (${response.status}).`);
-  return body;
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  const body = isJson ? JSON.parse(text) : {};
+  if (response.ok) return body;
+  const error = new Error(body.detail ?? `The server failed (${response.status}).`);
+  throw Object.assign(error, { conflict: response.status === 409 });
 }
 
-export const get = (path, query = {}) => call(`${path}?${new URLSearchParams(query)}`);
+export const get = (path, query = {}) => call(path, query);
 
-export const post = (path, body) =>
-  call(path, {
+export const post = (path, body, query = {}) =>
+  call(path, query, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   });
 
-/** For a view that asks again and again: only the latest question's answer or error is used. */
-export function latestOnly() {
+/** For a view that asks again and again: only the latest question's answer or error is used.
+ * The element `busy` is marked so until then. */
+export function latestOnly(busy) {
   let asked = 0;
   return (request, use, fail) => {
     const turn = ++asked;
-    return request.then(
-      (answer) => turn === asked && use(answer),
-      (error) => turn === asked && fail(error),
-    );
+    const ifLatest = (handle) => (result) => {
+      if (turn !== asked) return;
+      busy?.setAttribute("aria-busy", false);
+      handle(result);
+    };
+    busy?.setAttribute("aria-busy", true);
+    return request.then(ifLatest(use), ifLatest(fail));
   };
 }

@@ -1,15 +1,39 @@
 // The list of clusters on the left.
 import { $, dot, h, meter, number, percent } from "./dom.js";
-import { groups, listed, on, select, store, titleOf } from "./store.js";
+import { editName } from "./name-field.js";
+import { chooseGroup, listed, on, openCluster, select, store } from "./store.js";
 
 const list = $("#cluster-list");
 
-export const focusList = () => list.focus();
+/** Someone who came by mouse and then types means a name. Otherwise letters are commands. */
+export const focusCluster = () =>
+  store.mouse && store.overview
+    ? editName({ byItself: true })
+    : list.focus({ preventScroll: true });
 
 export function step(by) {
   const all = listed();
   const next = all[all.findIndex((cluster) => cluster.cluster === store.selected) + by];
   if (next) select(next.cluster);
+}
+
+/** An intent may have several clusters, so the name alone does not tell them apart. */
+export function clusterLink(id) {
+  const { status, name, example } = store.byId.get(id);
+  const link = h(
+    "button.quiet",
+    { title: example ?? "", onclick: () => openCluster(id) },
+    dot(status),
+    h("span.clip", { dir: "auto" }, name),
+    h("span.clip.soft.small.example", { dir: "auto" }, example),
+    h("span.soft.small.number", {}, `#${id}`),
+  );
+  return h("li", {}, link);
+}
+
+function size({ left_out: out, share, traffic }) {
+  if (share !== null) return percent(share);
+  return out ? "left out" : number(traffic);
 }
 
 function option(cluster, largest) {
@@ -19,18 +43,18 @@ function option(cluster, largest) {
     {
       ...attributes,
       title: store.overview.statuses[cluster.status],
-      onclick: () => select(cluster.cluster),
+      onclick: () => (select(cluster.cluster), focusCluster()),
     },
     dot(cluster.status),
-    h("span.clip", { dir: "auto" }, titleOf(cluster)),
-    !cluster.left_out && meter(cluster.share / largest),
-    h("span.soft.small.number", {}, cluster.left_out ? "left out" : percent(cluster.share)),
+    h("span.clip", { dir: "auto" }, cluster.name),
+    cluster.share !== null && meter(cluster.share / largest),
+    h("span.soft.small.number", {}, size(cluster)),
   );
 }
 
 function draw() {
   const largest = Math.max(...store.overview.clusters.map((cluster) => cluster.share ?? 0)) || 1;
-  const group = ([title, clusters]) =>
+  const section = ([title, clusters]) =>
     h(
       "div",
       { role: "group", "aria-label": title },
@@ -38,9 +62,10 @@ function draw() {
       clusters.map((cluster) => option(cluster, largest)),
     );
   list.replaceChildren(
-    ...groups()
+    ...Object.entries(store.overview.sections)
+      .map(([name, title]) => [title, listed().filter((cluster) => cluster.section === name)])
       .filter(([, clusters]) => clusters.length)
-      .map(group),
+      .map(section),
   );
   mark();
 }
@@ -48,10 +73,21 @@ function draw() {
 function mark() {
   list.querySelector("[aria-selected=true]")?.setAttribute("aria-selected", false);
   const row = $(`#cluster-${store.selected}`);
-  row.setAttribute("aria-selected", true);
-  list.setAttribute("aria-activedescendant", row.id);
-  row.scrollIntoView({ block: "nearest" });
+  row?.setAttribute("aria-selected", true);
+  list.setAttribute("aria-activedescendant", row?.id ?? "");
+  row?.scrollIntoView({ block: "nearest" });
 }
 
+function drawGroups() {
+  const { groups } = store.overview;
+  const option = ({ group, share }) =>
+    h("option", { value: group }, `${group} · ${percent(share)}`);
+  $("#group").replaceChildren(h("option", { value: "" }, "All groups"), ...groups.map(option));
+  $("#group").value = store.group;
+  $("#group").hidden = !groups.length;
+}
+
+$("#group").onchange = () => chooseGroup($("#group").value);
+on("overview", drawGroups);
 on("overview", draw);
 on("selected", mark);

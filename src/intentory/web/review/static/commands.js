@@ -1,92 +1,98 @@
 // Every command, once: its keys, its line in the help, and what its button does.
-import { focusList, step } from "./cluster-list.js";
-import { clusterQueries, editName, resetName, toggleListing } from "./cluster-view.js";
+import { step } from "./cluster-list.js";
+import { clusterQueries, toggleListing } from "./cluster-view.js";
 import * as decisions from "./decisions.js";
-import { $, composing, h } from "./dom.js";
+import { h, sheet, toast } from "./dom.js";
+import { editName } from "./name-field.js";
+import { showQuery } from "./query-detail.js";
+import * as questions from "./questions-view.js";
 import { searchQueries } from "./search-view.js";
-import { show, store } from "./store.js";
+import { current, show, store } from "./store.js";
 
 const table = () => (store.view === "search" ? searchQueries : clusterQueries);
 const walk = (by) => (store.view === "search" || table().hasFocus ? table().step(by) : step(by));
+
 const command = (keys, help, run) => ({ keys, help, run });
+/** A command that saves something as soon as it is given. */
+const decision = (keys, help, run) => ({
+  ...command(keys, help, (key) => mayDecide() && run(key)),
+  decides: true,
+});
+
+function mayDecide() {
+  if (!store.online) return toast("Nothing can be decided until the server is back.");
+  if (store.view === "clusters" && current().gone) return toast("Not saved: this cluster is gone.");
+  return true;
+}
 
 const CLUSTER = {
-  accept: command(["a"], "Accept the name shown", decisions.accept),
+  accept: decision(["a"], "Accept the name shown", decisions.accept),
   rename: command(["Enter", "n"], "Write a name", () => editName()),
-  merge: command(["m"], "Merge into another", decisions.merge),
-  split: command(["s"], "Split in two", decisions.split),
-  outOfScope: command(["o"], "Out of scope", () => decisions.name("none")),
-  discard: command(["d"], "Discard", () => decisions.name("-")),
-  reopen: command(["b"], "Take its decision back", () => decisions.name(null)),
-  leaveOut: command(["l"], "Leave out of coverage", decisions.leaveOut),
+  merge: command(["m"], "Merge into another", () => mayDecide() && decisions.merge()),
+  split: decision(["s"], "Split in two", decisions.split),
+  outOfScope: decision(["o"], "Out of scope", () => decisions.setAside("none")),
+  discard: decision(["d"], "Discard", () => decisions.setAside("-")),
+  reopen: decision(["b"], "Take its decision back", decisions.reopen),
+  leaveOut: decision(["l"], "Leave out of coverage", decisions.leaveOut),
   everything: command(["e"], "List all its queries", toggleListing),
+  confirm: decision(["c"], "Confirm chosen queries", decisions.confirm),
 };
 const QUERIES = {
   queries: command(["q", "ArrowRight"], "Go to the queries", () => table().across()),
   tick: command(["x"], "Tick, and go on", () => table().tick()),
   tickAll: command(["*"], "Tick all, or none", () => table().tickAll()),
-  move: command(["v"], "Move", () => decisions.move(table())),
-  confirm: command(
-    ["c"],
-    "Confirm where they are",
-    () => store.view === "clusters" && decisions.confirm(table()),
-  ),
+  move: command(["v"], "Move", () => mayDecide() && decisions.move(table())),
+  kind: decision(["r"], "Request or not", () => decisions.setKind(table())),
+  whole: command(["w"], "Read it whole", () => table().focused && showQuery(table().focused)),
   open: command(["g"], "Open a result's cluster", () => decisions.open(table())),
-  next: command(["j", "ArrowDown"], "Next cluster or query", () => walk(1)),
-  previous: command(["k", "ArrowUp"], "Previous", () => walk(-1)),
+  next: { ...command(["j", "ArrowDown"], "Next cluster or query", () => walk(1)), repeats: true },
+  previous: { ...command(["k", "ArrowUp"], "Previous", () => walk(-1)), repeats: true },
 };
+const QUESTIONS = {
+  suggestion: decision(["1", "Enter"], "The suggestion", () => questions.choose(0)),
+  alternative: decision(["2", "3", "4", "5"], "An alternative", (key) => questions.choose(key - 1)),
+  other: command(["6"], "Another intent: or just type", () => questions.nameOther()),
+  none: decision(["0"], "Out of scope", () => questions.answer("none")),
+  skip: decision([" ", "ArrowRight"], "Skip", () => questions.answer(null)),
+};
+const VIEWS = Object.fromEntries(
+  ["questions", "intents", "findings"].map((view) => [view, command([], "", () => show(view))]),
+);
 const ANYWHERE = {
   clusters: command(["Escape", "ArrowLeft"], "Back to the clusters", () => show("clusters")),
   search: command(["/"], "Search", () => show("search")),
   train: command(["t"], "Train and try", () => show("train")),
-  undo: command(["u"], "Undo", decisions.undo),
+  undo: { ...command(["u"], "Undo", () => store.online && decisions.undo()), decides: true },
   history: command(["h"], "History", showHistory),
   help: command(["?"], "These keys", showKeys),
   theme: command(["i"], "Light or dark", switchTheme),
 };
-const IN_VIEW = {
-  clusters: [CLUSTER, QUERIES, ANYWHERE],
-  search: [QUERIES, ANYWHERE],
-  train: [ANYWHERE],
-};
+
+export const COMMANDS = { ...CLUSTER, ...QUERIES, ...QUESTIONS, ...VIEWS, ...ANYWHERE };
+const IN_VIEW = { clusters: [CLUSTER, QUERIES], search: [QUERIES], questions: [QUESTIONS] };
+const HELP = { "A cluster": CLUSTER, Queries: QUERIES, Questions: QUESTIONS, Anywhere: ANYWHERE };
+
+export const commandFor = (key) =>
+  [...(IN_VIEW[store.view] ?? []), ANYWHERE]
+    .flatMap(Object.values)
+    .find(({ keys }) => keys.includes(key));
+
 const KEY_NAMES = {
   ArrowDown: "↓",
   ArrowUp: "↑",
   ArrowLeft: "←",
   ArrowRight: "→",
   Escape: "Esc",
-  Enter: "Enter",
+  " ": "Space",
 };
-const keycap = (key, attributes) => h("kbd", attributes, KEY_NAMES[key] ?? key.toUpperCase());
-
-function sheet(title, body) {
-  $("#sheet-title").textContent = title;
-  $("#sheet-body").replaceChildren(body);
-  $("#sheet").showModal();
-}
+export const keycap = (key, attributes) =>
+  h("kbd", attributes, KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
 
 function showKeys() {
-  const line = ({ keys, help }) =>
-    h(
-      "li",
-      {},
-      help,
-      h(
-        "span",
-        {},
-        keys.map((key) => keycap(key)),
-      ),
-    );
+  const line = ({ keys, help }) => h("li", {}, help, h("span", {}, ...keys.map((k) => keycap(k))));
   const column = ([title, commands]) =>
     h("div", {}, h("h3", {}, title), h("ul", {}, Object.values(commands).map(line)));
-  sheet(
-    "Keys",
-    h(
-      "div.keys",
-      {},
-      Object.entries({ "A cluster": CLUSTER, Queries: QUERIES, Anywhere: ANYWHERE }).map(column),
-    ),
-  );
+  sheet("Keys", h("div.keys", {}, Object.entries(HELP).map(column)));
 }
 
 function showHistory() {
@@ -110,38 +116,4 @@ function switchTheme() {
     ? root.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = localStorage.theme = dark ? "light" : "dark";
-}
-
-function onKey(event) {
-  if (!store.overview || composing(event) || event.altKey || $("dialog[open]")) return;
-  let key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (event.target.matches("input:not([type=checkbox]), select") && key !== "Escape") return;
-  if (event.ctrlKey || event.metaKey) key = key === "z" && !event.shiftKey ? "u" : null;
-  if (key === "Enter" && event.target.matches("button, a")) return;
-  const found = IN_VIEW[store.view].flatMap(Object.values).find(({ keys }) => keys.includes(key));
-  if (!found) return;
-  event.preventDefault();
-  if (event.repeat && found !== QUERIES.next && found !== QUERIES.previous) return; // a held key decides once
-  if (event.target === $("#name")) resetName();
-  found.run();
-}
-
-export function bindCommands() {
-  const all = { ...CLUSTER, ...QUERIES, ...ANYWHERE };
-  for (const button of document.querySelectorAll("[data-command]")) {
-    const { keys, run } = all[button.dataset.command];
-    button.setAttribute("aria-keyshortcuts", keys[0]);
-    if (!button.ariaLabel && keys[0] !== "Escape")
-      button.append(keycap(keys[0], { "aria-hidden": true }));
-    button.onclick = (event) => {
-      // After a click, Enter should still mean what it does in the list.
-      if (event.detail && document.activeElement === button) focusList();
-      run();
-    };
-  }
-  $("#name-form").onsubmit = (event) => {
-    event.preventDefault();
-    decisions.accept();
-  };
-  document.addEventListener("keydown", onKey);
 }

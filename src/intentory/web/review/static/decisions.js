@@ -1,50 +1,61 @@
-// The decisions. The page goes on to the next cluster at once, so that no key waits for the server.
-import { focusList, step } from "./cluster-list.js";
-import { refuseName } from "./cluster-view.js";
-import { $, counted, toast } from "./dom.js";
+// The decisions on clusters and queries. The page goes on at once, without waiting for the server.
+import { focusCluster, step } from "./cluster-list.js";
+import { clusterQueries } from "./cluster-view.js";
+import { button, closeSheet, confirming, counted, h, notice, sheet, toast } from "./dom.js";
+import { hasDraft, keepRefused, showRefusal, takeName } from "./name-field.js";
+import { decide, waiting } from "./outbox.js";
 import { pick } from "./picker.js";
-import { current, decide, listed, select, show, store, titleOf } from "./store.js";
+import { current, isUndecided, listed, openCluster, select, store } from "./store.js";
 
-const alreadyShown = () => {}; // `decide` has told the person what went wrong
+const isWaiting = (cluster) => waiting().some(({ body }) => body.cluster === cluster.cluster);
 
 /** Go to the next cluster that needs a decision. */
 function advance() {
-  const decided = current();
-  focusList();
-  if (decided.status !== "open") return step(1);
-  decided.sent = true;
-  const open = listed().filter((cluster) => cluster.status === "open");
-  const place = open.indexOf(decided);
-  const next = [...open.slice(place), ...open.slice(0, place)].find((cluster) => !cluster.sent);
-  if (next) select(next.cluster);
+  const open = listed().filter(isUndecided);
+  const place = open.indexOf(current());
+  const next = [...open.slice(place), ...open.slice(0, place)].find((c) => !isWaiting(c));
+  if (place < 0) step(1);
+  else if (next) select(next.cluster);
+  focusCluster();
 }
 
-export function name(intent, typed = false) {
+export function accept() {
   const cluster = store.selected;
-  decide("name", { cluster, intent }).catch((error) => {
+  const { text, seen } = takeName();
+  decide("name", { cluster, intent: text }, seen).catch((error) => {
+    keepRefused(cluster, text);
+    // Going back would send what the person is typing by now to the wrong cluster.
+    if (store.selected !== cluster && (hasDraft() || waiting().length)) return;
     select(cluster);
-    if (typed && store.selected === cluster) refuseName(intent, error.message);
+    if (store.selected === cluster) showRefusal(error.message);
   });
-  if (intent !== null) advance();
+  advance();
 }
 
-export const accept = () => name($("#name").value, true);
+/** Discard, or mark out of scope: the ticked queries if there are any, else the cluster. */
+export function setAside(intent) {
+  if (clusterQueries.ticked.length) return place(clusterQueries, clusterQueries.ticked, intent);
+  decide("name", { cluster: store.selected, intent });
+  advance();
+}
+
+export const reopen = () => decide("name", { cluster: store.selected, intent: null });
 
 export function merge() {
   const { cluster, nearest } = current();
-  pick(
-    { title: `Merge “${titleOf(current())}” into…`, first: nearest, without: cluster },
-    (into) => {
-      decide("merge", { cluster, into }).catch(() => select(cluster));
-      if (store.byId.get(into)?.status === "open") select(into);
-      else advance();
-    },
-  );
+  const seen = store.overview.version;
+  const title = `Merge “${current().name}” into…`;
+  pick({ title, first: nearest, without: cluster }, (into) => {
+    decide("merge", { cluster, into }, seen);
+    if (store.byId.get(into)?.status === "open") select(into);
+    else advance();
+  });
 }
 
 export function split() {
+  if (isWaiting(current())) return; // its parts have not been seen yet
   toast("Splitting…");
-  decide("split", { cluster: store.selected }).catch(alreadyShown);
+  decide("split", { cluster: store.selected });
 }
 
 export function leaveOut() {
@@ -54,42 +65,73 @@ export function leaveOut() {
   const subjects = out
     ? store.overview.left_out.filter((subject) => subject === cluster || subject === label)
     : [store.overview.intents.includes(label) ? label : cluster];
-  decide("coverage", { subjects, out: !out }).catch(alreadyShown);
+  decide("coverage", { subjects, out: !out });
 }
 
 function place(table, queries, to) {
-  decide("move", { queries: queries.map((query) => query.key), to }).then(
-    () => table.tickAll(false),
-    alreadyShown,
+  const sent = decide("move", { queries: queries.map((query) => query.key), to });
+  sent.then(
+    () => table.untick(queries),
+    () => {},
   );
 }
 
-export function move(table) {
+function ifChosen(table, use) {
   const queries = table.chosen;
   if (!queries.length) return toast("Choose queries first: Q goes to them, and X ticks one.");
-  const what =
-    queries.length === 1
-      ? `“${queries[0].text.slice(0, 80)}”`
-      : counted(queries.length, "query", "queries");
-  const from =
-    store.view === "clusters" ? { first: current().nearest, without: store.selected } : {};
-  pick({ title: `Move ${what} to…`, names: true, ...from }, (to) => place(table, queries, to));
+  const one = `“${queries[0].text.slice(0, 80)}”`;
+  use(queries, queries.length === 1 ? one : counted(queries.length, "query", "queries"));
 }
 
-export function confirm(table) {
-  if (table.chosen.length) place(table, table.chosen, table.chosen[0].cluster);
+export const move = (table) =>
+  ifChosen(table, (queries, what) => {
+    const from = table === clusterQueries && { first: current().nearest, without: store.selected };
+    pick({ title: `Move ${what} to…`, names: true, ...from }, (to) => place(table, queries, to));
+  });
+
+export const confirm = () =>
+  ifChosen(clusterQueries, (queries) => place(clusterQueries, queries, queries[0].cluster));
+
+const KINDS = {
+  request: "A request",
+  small_talk: "Small talk: hello, thanks, yes, no",
+  answer: "An answer: a name, a number, an address",
+  junk: "Junk",
+};
+
+/** Of the chosen queries; on a cluster with none ticked, of the cluster. */
+export function setKind(table) {
+  const ask = (queries, what) => {
+    const body = { cluster: store.selected, queries: queries.map((query) => query.key) };
+    const choice = ([kind, label]) =>
+      button(label, () => {
+        closeSheet();
+        decide("kind", { ...body, kind }).then(
+          () => table.untick(queries),
+          () => {},
+        );
+      });
+    const note = h("p.soft", {}, "Only requests count in coverage. Answers are in no report.");
+    sheet(`The kind of ${what}`, note, h("p.row.wrap", {}, Object.entries(KINDS).map(choice)));
+  };
+  if (table === clusterQueries && !table.ticked.length) ask([], `the cluster “${current().name}”`);
+  else ifChosen(table, ask);
 }
 
-export function undo() {
-  // Naming the action keeps this tab from undoing one that it has not shown.
-  decide("undo", () => ({ action: store.overview.history[0]?.id ?? 0 })).then((answer) => {
-    if (document.activeElement !== $("#name")) select(answer.cluster);
-  }, alreadyShown);
+/** Without an `action`, the server undoes only what this tab decided. */
+export function undo(action = null) {
+  const goThere = ({ clusters }) =>
+    hasDraft() || select(clusters.find((cluster) => store.byId.has(cluster)));
+  decide("undo", { action }).then(goThere, (error) => {
+    const [latest] = store.overview.history;
+    if (!error.conflict || !latest || action) return;
+    notice("");
+    const text = `The latest decision was not made in this tab: ${latest.summary}.`;
+    confirming("Undo it all the same?", text, "Undo it", () => undo(latest.id));
+  });
 }
 
 export function open(table) {
   const query = table.focused ?? table.chosen[0];
-  if (!query) return;
-  select(query.cluster);
-  show("clusters");
+  if (query) openCluster(query.cluster);
 }

@@ -2,7 +2,7 @@
 
 export const $ = (selector) => document.querySelector(selector);
 
-/** h("li.option", {title: "…"}, "text", child): false and null children are left out. */
+/** h("li.option", {title: "…"}, "text", child): false, null and empty children are left out. */
 export function h(tag, attributes = {}, ...children) {
   const [name, ...classes] = tag.split(".");
   const element = document.createElement(name);
@@ -12,7 +12,7 @@ export function h(tag, attributes = {}, ...children) {
     else if (key.startsWith("on")) element[key] = value;
     else element.setAttribute(key, value);
   }
-  element.append(...children.flat().filter((child) => child !== false && child !== null));
+  element.append(...children.flat().filter((child) => child || child === 0));
   return element;
 }
 
@@ -25,12 +25,37 @@ export const dot = (status) => h(`span.dot.${status}`);
 export const meter = (share) =>
   h("div.meter", {}, h("div", { style: { width: `${100 * share}%` } }));
 
+export const button = (label, onclick, classes = "") =>
+  h(`button${classes}`, { type: "button", onclick }, label);
+export const failIn = (selector) => (error) =>
+  $(selector).replaceChildren(h("span.error", {}, error.message));
+
 let fading;
-export function toast(message, failed = false) {
+export function toast(message) {
   $("#toast").textContent = message;
-  $("#toast").className = failed ? "shown failed" : "shown";
+  $("#toast").classList.add("shown");
   clearTimeout(fading);
-  fading = setTimeout(() => $("#toast").classList.remove("shown"), failed ? 9000 : 3500);
+  fading = setTimeout(() => $("#toast").classList.remove("shown"), 3500);
+}
+
+/** What went wrong stays until the person closes it or decides again. */
+export function notice(message) {
+  $("#notice span").textContent = message;
+  $("#notice").hidden = !message;
+}
+
+export function sheet(title, ...body) {
+  $("#sheet-title").textContent = title;
+  $("#sheet-body").replaceChildren(...body);
+  if (!$("#sheet").open) $("#sheet").showModal();
+}
+
+export const closeSheet = () => $("#sheet").close();
+
+/** Asks before doing `action`. Enter and Esc both cancel, so that no stray key agrees. */
+export function confirming(title, text, label, action) {
+  const agree = () => (closeSheet(), action());
+  sheet(title, h("p", {}, text), h("p", {}, button(label, agree, ".primary")));
 }
 
 /** Keys that finish a Chinese character are the input method's, not ours. */

@@ -1,16 +1,21 @@
 // Starts the page, switches its views and keeps it current.
 import "./cluster-view.js"; // first, so that its request is under way while the list is drawn
-import { focusList } from "./cluster-list.js";
-import { bindCommands } from "./commands.js";
+import { followAddress } from "./address.js";
+import { focusCluster } from "./cluster-list.js";
 import "./coverage.js";
-import { $, toast } from "./dom.js";
-import { on, refresh, show, store } from "./store.js";
+import { $, counted } from "./dom.js";
+import "./findings-view.js";
+import "./intents-view.js";
+import { refresh, waiting } from "./outbox.js";
+import "./pointer.js";
+import { on, store } from "./store.js";
 import "./train-view.js";
 
+const POLL = 2000; // milliseconds
 const FOCUS = {
-  clusters: focusList,
-  search: () => ($("#search").focus(), $("#search").select()),
+  clusters: focusCluster,
   train: () => $("#train").focus(),
+  search: () => ($("#search").focus(), $("#search").select()),
 };
 
 on("view", () => {
@@ -19,7 +24,7 @@ on("view", () => {
     tab.setAttribute("aria-current", shown);
     $(`#${tab.dataset.view}-view`).hidden = !shown;
   }
-  FOCUS[store.view]();
+  (FOCUS[store.view] ?? (() => $(`#${store.view}-view`).focus()))();
 });
 on("overview", () => {
   const { name, history } = store.overview;
@@ -28,11 +33,16 @@ on("overview", () => {
   $("[data-command=undo]").disabled = !history.length;
   $("[data-command=undo]").title = history[0]?.summary ?? "";
 });
+on("connection", () => {
+  const unsaved = waiting().length;
+  $("#offline").hidden = store.online;
+  $("#offline span").textContent = unsaved
+    ? `${counted(unsaved, "decision")} will be saved then.`
+    : "";
+});
 
 if (localStorage.theme) document.documentElement.dataset.theme = localStorage.theme;
-bindCommands();
-show("clusters");
-const follow = () => refresh().catch((error) => toast(error.message, true));
-follow();
-setInterval(() => document.hidden || follow(), 2000);
-addEventListener("focus", follow);
+on("view", refresh);
+followAddress();
+setInterval(() => document.hidden || refresh(), POLL);
+addEventListener("focus", refresh);

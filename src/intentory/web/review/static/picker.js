@@ -1,6 +1,6 @@
 // Choosing where a cluster or some queries go.
 import { $, composing, dot, h, percent } from "./dom.js";
-import { listed, store, titleOf } from "./store.js";
+import { store } from "./store.js";
 
 const SHOWN = 60;
 const filter = $("#picker-filter");
@@ -8,54 +8,63 @@ let asked;
 let options = [];
 let place = 0;
 
-/** Calls `done` with a cluster's id or, if `names` are allowed, with an intent's name. */
-export function pick({ title, first = [], without = null, names = false }, done) {
-  asked = { first, without, names, done };
+/** Calls `done` with a cluster's id or, if `names` are allowed, with an intent's name.
+ * Without `clusters` only intents are offered, and with `existing` no new one. */
+export function pick({ title, first = [], without = null, names = false, ...rest }, done) {
+  asked = { first, without, names, clusters: true, ...rest, done };
   $("#picker-title").textContent = title;
-  filter.value = "";
-  filter.placeholder = names ? "Find a cluster, or name an intent" : "Find a cluster";
+  filter.value = asked.typed ?? "";
+  filter.placeholder = asked.clusters ? "Find a cluster" : "Find an intent";
+  if (names && !asked.existing) filter.placeholder += ", or type a new name";
   $("#picker").showModal();
+  filter.setSelectionRange(filter.value.length, filter.value.length);
   draw();
 }
 
+function clusterOptions() {
+  const nearest = asked.first.map((id) => store.byId.get(id));
+  const clusters = [...new Set([...nearest, ...store.overview.clusters])].filter(
+    (c) => c.cluster !== asked.without && c.status !== "discarded",
+  );
+  return clusters.map(({ cluster, status, name, example, share }) => ({
+    to: cluster,
+    status,
+    name,
+    share,
+    note: `#${cluster} ${example ?? ""}`,
+  }));
+}
+
+function intentOptions(clusters) {
+  const listed = new Set([asked.without, ...clusters.map(({ name }) => name)]);
+  const intents = store.overview.intents.filter((name) => !listed.has(name));
+  const others = [
+    { to: "none", status: "out_of_scope", name: "Out of scope", note: "Examples of none" },
+    { to: "-", status: "discarded", name: "Discard", note: "Never trained on" },
+  ];
+  return [
+    ...intents.map((name) => ({ to: name, status: "known", name, note: "An existing intent" })),
+    ...(asked.existing ? [] : others),
+  ];
+}
+
+/** The best match first. A name typed in full means an intent, be it a new one, before an
+ * undecided cluster that only suggests it. */
 function matching(typed) {
   const wanted = typed.toLowerCase();
+  const is = (text) => String(text).toLowerCase() === wanted;
   const has = (text) => text.toLowerCase().includes(wanted);
-  const nearest = asked.first.map((id) => store.byId.get(id));
-  const clusters = [...new Set([...nearest, ...listed()])].filter(
-    (c) => c.cluster !== asked.without,
-  );
-  const exact = clusters.filter((c) =>
-    [titleOf(c).toLowerCase(), String(c.cluster)].includes(wanted),
-  );
-  const byName = clusters.filter((c) => has(titleOf(c)));
-  const offer = (c) => ({
-    to: c.cluster,
-    status: c.status,
-    name: titleOf(c),
-    note: c.example ?? "",
-    share: c.share,
-  });
-  const byExample = clusters.filter(
-    (c) => !byName.includes(c) && !exact.includes(c) && has(c.example ?? ""),
-  );
-  const found = [...new Set([...exact, ...byName])].slice(0, SHOWN).map(offer);
-  const named = [];
-  if (asked.names) {
-    const intents = store.overview.intents.filter(
-      (name) => !clusters.some((c) => titleOf(c) === name),
-    );
-    named.push(
-      ...intents.map((name) => ({ to: name, status: "known", name, note: "An existing intent" })),
-      { to: "none", status: "out_of_scope", name: "Out of scope", note: "Examples of none" },
-      { to: "-", status: "discarded", name: "Discard", note: "Never trained on" },
-    );
-  }
-  const fitting = named.filter((option) => has(option.name) || option.to === wanted);
-  const isNew =
-    asked.names && typed && !exact.length && !fitting.some((o) => o.to.toLowerCase() === wanted);
-  const fresh = isNew ? [{ to: typed, status: "named", name: typed, note: "A new intent" }] : [];
-  return [...found, ...fitting, ...fresh, ...byExample.slice(0, SHOWN).map(offer)];
+  const clusters = asked.clusters ? clusterOptions() : [];
+  const all = [...clusters, ...(asked.names ? intentOptions(clusters) : [])];
+  const exact = all.filter(({ to, name }) => is(to) || is(name));
+  const sure = exact.filter(({ to, status }) => is(to) || status !== "open");
+  const mayBeNew = asked.names && !asked.existing && typed && !store.overview.intents.some(is);
+  const fresh = { to: typed, status: "named", name: typed, note: "A new intent" };
+  const added = mayBeNew && !sure.length ? [fresh] : [];
+  const byName = all.filter(({ name }) => has(name)).slice(0, SHOWN);
+  const byNote = clusters.filter(({ note }) => has(note)).slice(0, SHOWN);
+  const front = exact.length ? [...sure, ...added, ...exact] : [];
+  return [...new Set([...front, ...byName, ...added, ...byNote])];
 }
 
 function draw() {
@@ -70,7 +79,7 @@ function draw() {
       option.share ? h("span.end.soft.small.number", {}, percent(option.share)) : null,
     );
   $("#picker-options").replaceChildren(
-    ...(options.length ? options.map(row) : [h("p.empty", {}, "No cluster matches.")]),
+    ...(options.length ? options.map(row) : [h("p.empty", {}, "Nothing matches.")]),
   );
   mark(0);
 }
@@ -96,5 +105,5 @@ filter.onkeydown = (event) => {
   event.preventDefault();
   event.stopPropagation();
   if (by) mark(place + by);
-  else if (options.length) choose(options[place]);
+  else if (options.length && !event.repeat) choose(options[place]);
 };

@@ -1,13 +1,27 @@
 // Queries that can be chosen, for a cluster and for a search alike.
-import { counted, dot, h, number } from "./dom.js";
-import { store, titleOf } from "./store.js";
+import { $, counted, dot, h, number } from "./dom.js";
+import { showQuery } from "./query-detail.js";
+import { store } from "./store.js";
+
+const WHOLE = { "aria-label": "Read it whole", title: "Read it whole", tabindex: -1 };
+
+/** What sets a query apart from its cluster. */
+function badge({ cluster, origin, intent, kind, covered_by: covering }) {
+  const home = store.byId.get(cluster);
+  if (!home) return null;
+  const tag = (status, text) => h(`span.badge.clip.${status}`, {}, text);
+  const answered = intent && intent !== (home.intent ?? home.covered_by);
+  if (origin === "confirmed") return tag("named", answered ? intent : "confirmed");
+  if (kind !== home.kind) return tag("junk", kind.replace("_", " "));
+  return covering && covering !== home.covered_by && tag("known", covering);
+}
 
 export class QueryTable {
   #ticked = new Map(); // by key
   #shown = [];
 
-  constructor(card, { withClusters = false } = {}) {
-    Object.assign(this, { card, withClusters });
+  constructor(card, { withClusters = false, onTick = () => {} } = {}) {
+    Object.assign(this, { card, withClusters, onTick });
     card.addEventListener("focusin", () => this.#count());
     card.addEventListener(
       "focusout",
@@ -18,16 +32,18 @@ export class QueryTable {
     this.#count();
   }
 
-  /** `columns` is a list of [title, queries]. Ticks and the focus stay where they can. */
+  /** `columns` is a list of [title, queries]. The focus stays where it can. Ticked queries that
+   * are not among them come first, so that nothing is chosen out of sight. */
   show(columns, whenEmpty = "") {
     const place = this.#place();
     const scrolled = this.card.querySelector("section")?.scrollTop ?? 0;
     const same = this.#shown[0]?.key === columns[0]?.[1][0]?.key;
+    const keys = new Set(columns.flatMap(([, queries]) => queries.map((query) => query.key)));
+    const [[title, first] = ["Ticked", []], ...others] = columns;
+    columns = [[title, [...this.ticked.filter(({ key }) => !keys.has(key)), ...first]], ...others];
     columns = columns.filter(([, queries]) => queries.length);
+    this.card.inert = false;
     this.#shown = columns.flatMap(([, queries]) => queries);
-    this.#ticked = new Map(
-      this.#shown.filter((q) => this.#ticked.has(q.key)).map((q) => [q.key, q]),
-    );
     const column = ([title, queries]) =>
       h(
         "section",
@@ -42,6 +58,24 @@ export class QueryTable {
     this.#count();
   }
 
+  /** The rows are another cluster's by now: nothing more can be done with them. */
+  release() {
+    this.tickAll(false);
+    if (this.hasFocus) $("#cluster-list").focus();
+    this.card.inert = true;
+  }
+
+  /** Once they are placed, they stay listed only if the view still has them. */
+  untick(queries) {
+    for (const { key } of queries) this.#ticked.delete(key);
+    this.#boxes().forEach((box, place) => (box.checked = this.#ticked.has(this.#shown[place].key)));
+    this.#count();
+  }
+
+  get ticked() {
+    return [...this.#ticked.values()];
+  }
+
   get hasFocus() {
     return this.#place() >= 0;
   }
@@ -52,7 +86,7 @@ export class QueryTable {
 
   /** The ticked queries, else the one in focus. */
   get chosen() {
-    return this.#ticked.size ? [...this.#ticked.values()] : [this.focused].filter(Boolean);
+    return this.#ticked.size ? this.ticked : [this.focused].filter(Boolean);
   }
 
   focus(place = 0) {
@@ -105,11 +139,10 @@ export class QueryTable {
       { title: `Score ${query.score.toFixed(2)}` },
       box,
       h("span.text", { dir: "auto" }, query.text),
-      query.origin === "confirmed" && h("span.badge.named", {}, "confirmed"),
-      home
-        ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, titleOf(home)))
-        : null,
+      badge(query),
+      home ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, home.name)) : null,
       h("span.soft.small.number", {}, number(query.count)),
+      h("button.quiet.whole", { ...WHOLE, onclick: () => showQuery(query) }, "…"),
     );
   }
 
@@ -119,6 +152,7 @@ export class QueryTable {
     this.card.querySelector(".chosen").textContent = size
       ? `${counted(size, "query", "queries")} chosen`
       : hint;
+    this.onTick(size);
     for (const button of this.card.querySelectorAll("footer button:not(.quiet)")) {
       button.disabled = !size && !focused;
     }

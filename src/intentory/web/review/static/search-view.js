@@ -2,17 +2,19 @@
 import { get, latestOnly } from "./api.js";
 import { $, composing, counted, h, number } from "./dom.js";
 import { QueryTable } from "./query-table.js";
-import { on, store } from "./store.js";
+import { emit, whileShown } from "./store.js";
 
 export const searchQueries = new QueryTable($("#search-queries"), { withClusters: true });
 const form = $("#search-form");
-const ask = latestOnly();
+const ask = latestOnly($("#search-queries"));
 let pause;
 
 function search() {
   clearTimeout(pause);
   const text = $("#search").value.trim();
   const by = form.elements.by.value;
+  if (text) $("#search-note").textContent = "Searching…";
+  emit("place");
   const draw = (found) => {
     const note = {
       words:
@@ -53,4 +55,4 @@ $("#search").onkeydown = async (event) => {
   await search();
   if (!event.shiftKey) searchQueries.focus();
 };
-for (const event of ["view", "overview"]) on(event, () => store.view === "search" && search());
+whileShown("search", search);

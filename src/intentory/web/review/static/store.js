@@ -1,34 +1,45 @@
-// What the page knows, and the one way to change the workspace.
-import { get, post } from "./api.js";
-import { toast } from "./dom.js";
+// What the page knows.
 
-export const store = { overview: null, byId: new Map(), selected: null, view: "clusters" };
+export const store = {
+  overview: null,
+  byId: new Map(),
+  selected: null, // a cluster's id
+  group: "", // the one group that is listed, if any
+  intent: null, // chosen in the view of intents
+  view: "clusters",
+  online: true,
+  mouse: false, // whether the person came to the cluster by mouse
+};
 
 const events = new EventTarget();
-/** Events: "overview", "selected" and "view". */
+/** Events: "overview", "selected", "view", "place" (anything else that the address holds),
+ * "connection", and "elsewhere" when another tab or command decided the selected cluster. */
 export const on = (name, listener) => events.addEventListener(name, () => listener());
-const emit = (name) => events.dispatchEvent(new Event(name));
+export const emit = (name) => events.dispatchEvent(new Event(name));
+
+/** Runs `draw` when the view comes up, and whenever the workspace changes under it. */
+export function whileShown(view, draw) {
+  for (const event of ["view", "overview"])
+    on(event, () => store.view === view && store.overview && draw());
+}
 
 export const current = () => store.byId.get(store.selected);
-export const titleOf = (cluster) =>
-  ["known", "named"].includes(cluster.status)
-    ? (cluster.intent ?? cluster.covered_by)
-    : cluster.suggested_name;
 
-/** The clusters as listed: unhandled traffic first, each group by traffic. */
-export function groups() {
-  const where = (...statuses) => store.overview.clusters.filter((c) => statuses.includes(c.status));
-  return [
-    ["New", where("open")],
-    ["Decided", where("named", "out_of_scope", "discarded")],
-    ["Already covered", where("known")],
-  ];
+/** The clusters as listed. A chosen group hides the others. */
+export const listed = () =>
+  store.overview.clusters.filter((cluster) => !store.group || cluster.group === store.group);
+export const isUndecided = ({ section }) => ["new", "navigational", "mixed"].includes(section);
+
+export function chooseGroup(group) {
+  store.group = group;
+  if (!listed().includes(current())) store.selected = listed()[0].cluster;
+  emit("overview");
 }
-export const listed = () => groups().flatMap(([, clusters]) => clusters);
 
 export function select(id) {
   if (!store.byId.has(id)) return;
   store.selected = id;
+  if (store.group && current().group !== store.group) chooseGroup("");
   emit("selected");
 }
 
@@ -37,44 +48,28 @@ export function show(view) {
   emit("view");
 }
 
-function take(overview) {
+export function openCluster(id) {
+  select(id);
+  show("clusters");
+}
+
+/** `touched` are the clusters that this tab's own decision has just changed. */
+export function take(overview, touched = []) {
+  const before = current();
+  const foreign = before && !touched.includes(before.cluster);
   store.overview = overview;
   store.byId = new Map(overview.clusters.map((cluster) => [cluster.cluster, cluster]));
+  if (!overview.groups.some(({ group }) => group === store.group)) store.group = "";
+  // A cluster that vanishes stays in view, so that keys meant for it reach no other.
+  if (!current() && foreign) store.byId.set(before.cluster, { ...before, gone: true });
   if (!current()) store.selected = listed()[0].cluster;
   emit("overview");
+  if (foreign && before.intent !== current().intent) emit("elsewhere");
 }
 
-let queue = Promise.resolve();
-let waiting = 0;
-
-/** Send decisions in order. `body` may be a function, which is called when its turn comes. */
-export function decide(path, body) {
-  waiting += 1;
-  const sent = queue.then(async () => {
-    try {
-      const answer = await post(path, typeof body === "function" ? body() : body);
-      store.overview.history = answer.overview.history;
-      toast(answer.summary);
-      if (waiting === 1) take(answer.overview); // else the page is ahead of this answer
-      return answer;
-    } catch (error) {
-      toast(error.message, true);
-      await get("overview").then(take, () => {});
-      throw error;
-    } finally {
-      waiting -= 1;
-    }
-  });
-  queue = sent.catch(() => {});
-  return sent;
-}
-
-export const whenSaved = () => queue;
-
-/** Follow what other tabs, commands and runs do to the workspace. */
-export async function refresh() {
-  const known = store.overview;
-  if (waiting) return;
-  const fresh = await get("overview", { unless: known?.version ?? "" });
-  if (fresh && !waiting && store.overview === known) take(fresh);
+export function setOnline(online) {
+  if (store.online === online) return;
+  store.online = online;
+  emit("connection");
+  if (online && store.overview) emit("overview"); // every view asks again for what it missed
 }

@@ -1,23 +1,24 @@
 // Training a model, and trying sentences on it.
 import { get, latestOnly, post } from "./api.js";
-import { $, counted, h, meter, percent } from "./dom.js";
-import { on, store, whenSaved } from "./store.js";
+import { $, counted, failIn, h, meter, percent } from "./dom.js";
+import { whenSaved } from "./outbox.js";
+import { store, whileShown } from "./store.js";
 
 const askStatus = latestOnly();
-const askModel = latestOnly();
+const askModel = latestOnly($("#prediction"));
 let polling;
 
-const failIn = (selector) => (error) =>
-  $(selector).replaceChildren(h("span.error", {}, error.message));
 const follow = (request) => askStatus(request, draw, failIn("#train-state"));
 
 function sentenceFor(status) {
   if (status.running) return `${status.doing}…`;
   if (status.error) return h("span.error", {}, status.error);
   if (!status.intents) return `The model will be saved in ${status.path}.`;
-  const stale = status.version && status.version !== store.overview.version;
   const saved = `A model of ${counted(status.intents.length, "intent")} is saved in ${status.path}.`;
-  return stale ? `${saved} The workspace has changed since: train again to catch up.` : saved;
+  if (status.trained_on === store.overview.version) return saved;
+  return status.trained_on
+    ? `${saved} The workspace has changed since: train again to catch up.`
+    : `${saved} It was not trained on this page, and may lack the latest decisions.`;
 }
 
 function draw(status) {
@@ -41,6 +42,23 @@ function draw(status) {
   }
 }
 
+/** The sentence with its entities marked. Offsets count characters, not UTF-16 units. */
+function spans({ text, entities }) {
+  const characters = [...text];
+  const parts = [];
+  let end = 0;
+  for (const entity of entities) {
+    if (entity.start < end) continue;
+    const written = characters.slice(entity.start, entity.end).join("");
+    const kind = [entity.type, entity.role, entity.group].filter(Boolean).join(" · ");
+    const value = entity.value === written ? "" : ` = ${entity.value}`;
+    const note = h("small", {}, `${kind}${value} ${percent(entity.confidence)}`);
+    parts.push(characters.slice(end, entity.start).join(""), h("mark", {}, written, note));
+    end = entity.end;
+  }
+  return h("p.spans", { dir: "auto" }, parts, characters.slice(end).join(""));
+}
+
 function predict() {
   const text = $("#sentence").value.trim();
   const row = ([intent, score]) =>
@@ -55,7 +73,8 @@ function predict() {
     if (!answer) return $("#prediction").replaceChildren();
     const rejected = !answer.intents.length && h("span.soft", {}, " No intent is likely enough.");
     const verdict = h("p", {}, h("strong", {}, answer.intents.join(" + ") || "none"), rejected);
-    $("#prediction").replaceChildren(verdict, h("ul", {}, answer.ranking.map(row)));
+    const marked = answer.entities.length ? [spans(answer)] : [];
+    $("#prediction").replaceChildren(verdict, ...marked, h("ul", {}, answer.ranking.map(row)));
   };
   askModel(text ? post("predict", { text }) : Promise.resolve(null), show, failIn("#prediction"));
 }
@@ -66,5 +85,4 @@ $("#train-form").onsubmit = (event) => {
   follow(whenSaved().then(() => post("training", { method: $("#method").value })));
 };
 $("#sentence").oninput = predict;
-for (const event of ["view", "overview"])
-  on(event, () => store.view === "train" && follow(get("training")));
+whileShown("train", () => follow(get("training")));

@@ -1,0 +1,94 @@
+"""What `discover` prints. Like the report, it shows nothing private."""
+
+import polars as pl
+
+from intentory.cli.terminal import plain, print_table
+from intentory.progress import counted
+from intentory.reports import gaps
+from intentory.reports.figures import Figures, Row, figures_of
+from intentory.reports.samples import with_texts
+from intentory.reports.topics import Topics
+from intentory.reports.wording import percent, summary, whole
+from intentory.text.redaction import redact, shown
+from intentory.workspace.state import State
+
+_LISTED, _NAMED = 10, 3  # rows of a table, and names in a line
+
+
+def print_findings(state: State, growth: bool) -> None:
+    """With `growth`, also what the latest logs added."""
+    figures = figures_of(state)
+    _print_groups(figures)
+    _print_largest(figures)
+    if growth:
+        _print_added(figures)
+    print("", *map(plain, _remarks(figures)), summary(figures), sep="\n")
+
+
+def _print_groups(figures: Figures) -> None:
+    if len(figures.groups) and len(figures.clusters) > 2 * _LISTED:
+        print("\nGroups:\n")
+        print_table(
+            ["Group", "Share", "Undecided", "Clusters"],
+            [
+                (redact(g["group"]), percent(g["share"]), percent(g["uncovered"]), g["clusters"])
+                for g in figures.groups.to_dicts()
+            ],
+        )
+
+
+def _print_largest(figures: Figures) -> None:
+    undecided = figures.needs_in("new") + figures.needs_in("mixed")
+    if not (needs := undecided or figures.needs_in("known", "decided")):
+        return
+    print(f"\nThe largest {'new ' * bool(undecided and figures.state.intents)}clusters:\n")
+    print_table(
+        ["Cluster", "Suggested name", whole(figures).capitalize(), "Examples"],
+        [
+            (need["cluster"], _name(need), percent(need["share"]), _examples(need))
+            for need in with_texts(figures, needs[:_LISTED])
+        ],
+    )
+
+
+def _print_added(figures: Figures) -> None:
+    clusters = figures.clusters.filter(pl.col("counted") > 0)
+    if not 0 < clusters["added"].sum() < clusters["traffic"].sum():
+        return
+    print("\nWhat grew most:\n")
+    rows = []
+    for c in clusters.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
+        earlier = c["traffic"] - c["added"]
+        rows.append(
+            (c["cluster"], _name(c), f"{earlier:,}" if earlier else "new", f"{c['added']:+,}")
+        )
+    print_table(["Cluster", "Name", "Traffic before", "Added"], rows)
+
+
+def _remarks(figures: Figures) -> list[str]:
+    lines = [
+        f"Navigational, only a name or a site: {percent(need['share'])} of {whole(figures)}."
+        for need in figures.needs_in("navigational")
+    ]
+    if mixed := figures.needs_in("mixed"):
+        share = percent(sum(need["share"] for need in mixed))
+        lines.append(f"Mixed, with no one intent: {counted(len(mixed), 'cluster')}, {share}.")
+    cells = Topics(figures).uncovered(_NAMED)
+    for title, needs in {
+        "Largest gaps by subject": [c | {"name": f"{c['name']}: {c['topic']}"} for c in cells],
+        "Not covered, inside covered clusters": gaps.hidden(figures),
+        "Nearly taken by known intents": gaps.missed(figures, examples=0),
+    }.items():
+        if named := [f"{redact(n['name'])} {percent(n['share'])}" for n in needs[:_NAMED]]:
+            lines.append(f"{title}: {', '.join(named)}.")
+    return lines
+
+
+def _name(need: Row) -> str:
+    return redact(need["name"]) + (" (mixed)" if need["section"] == "mixed" else "")
+
+
+def _examples(need: Row) -> str:
+    titled = sorted(need["texts"], key=lambda text: text != need["title"])
+    short = (" ".join(text.split()) for text in shown(titled, 2))
+    return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in short)

@@ -1,0 +1,56 @@
+"""What becomes of each query. Every figure of the terminal, the page and the report sums this."""
+
+import polars as pl
+
+from intentory.labels import NONE
+from intentory.workspace.decisions import DISCARD
+from intentory.workspace.state import State
+
+# The statuses of the requests that shares are of, and then of the queries that are in no share.
+COUNTED = {
+    "known": "Already covered",
+    "named": "Newly named",
+    "out_of_scope": "Out of scope",
+    "discarded": "Discarded",
+    "open": "New, undecided",
+}
+NOT_REQUESTS = {"small_talk": "Small talk", "answer": "Answers", "junk": "Junk"}
+STATUSES = COUNTED | {"left_out": "Left out"} | NOT_REQUESTS
+
+IS_COUNTED = pl.col("status").is_in(list(COUNTED))
+HAS_INTENT = pl.col("status").is_in(["known", "named"])
+
+
+def demand(state: State) -> pl.LazyFrame:
+    """`State.queries` with each one's `status`, and its `label`: a person's word on it, else the
+    known intent that covers it."""
+    label = pl.col("label")
+    clusters = state.clusters.filter("left_out")["cluster"].to_list()
+    intents = [subject for subject in state.left_out if isinstance(subject, str)]
+    status = (
+        pl.when(pl.col("kind") != "request")
+        .then("kind")
+        .when(pl.col("cluster").is_in(clusters) | label.is_in(intents))
+        .then(pl.lit("left_out"))
+        .when(label.is_null())
+        .then(pl.lit("open"))
+        .when(label == DISCARD)
+        .then(pl.lit("discarded"))
+        .when(label == NONE)
+        .then(pl.lit("out_of_scope"))
+        .when(label == pl.col("covered_by"))
+        .then(pl.lit("known"))
+        .otherwise(pl.lit("named"))
+    )
+    labelled = state.queries.lazy().with_columns(label=pl.coalesce("intent", "covered_by"))
+    return labelled.with_columns(status=status)
+
+
+def with_need(queries: pl.LazyFrame) -> pl.LazyFrame:
+    """The requests that want something, each with its `need`: its intent, or else `|` and its
+    cluster, which no intent can be called. One with several intents is there for each."""
+    wanting = queries.filter(HAS_INTENT | (pl.col("status") == "open"))
+    unnamed = pl.concat_list(pl.format("|{}", "cluster"))
+    return wanting.with_columns(need=pl.col("label").str.split("|").fill_null(unnamed)).explode(
+        "need"
+    )

@@ -1,0 +1,203 @@
+"""The main figures of a workspace: coverage, clusters, needs and groups."""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import polars as pl
+
+from intentory.discovery.covered_share import Share, covered_share
+from intentory.reports.demand import COUNTED, HAS_INTENT, IS_COUNTED, STATUSES, demand, with_need
+from intentory.workspace.state import State
+
+Row = dict[str, Any]
+
+# How clusters are listed, in this order.
+SECTIONS = {
+    "new": "New",
+    "navigational": "Names and sites",
+    "mixed": "Mixed",
+    "decided": "Decided",
+    "known": "Already covered",
+    "other": "Not requests",
+}
+_SECTION = (
+    pl.when(pl.col("intent").is_not_null() & (pl.col("status") != "known"))
+    .then(pl.lit("decided"))
+    .when(pl.col("kind") != "request")
+    .then(pl.lit("other"))
+    .when(pl.col("status") != "open")
+    .then(pl.lit("known"))
+    .when(pl.col("suggested_name") == "navigational")
+    .then(pl.lit("navigational"))
+    .when("mixed")
+    .then(pl.lit("mixed"))
+    .otherwise(pl.lit("new"))
+)
+_OPEN = pl.col("status") == "open"
+_SIZES = pl.col("traffic", "queries").sum()
+
+
+class Figures:
+    """Every share is of the requests that are not left out: of `total`."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.demand = demand(state)
+        self._cells = (
+            self.demand.group_by("cluster", "status", "label")
+            .agg(traffic=pl.sum("count"), queries=pl.len().cast(pl.Int64))
+            .collect()
+        )
+        self.total: int = self._cells.filter(IS_COUNTED).select(pl.sum("traffic")).item()
+
+    def share(self, traffic: str = "traffic") -> pl.Expr:
+        return pl.col(traffic) / max(self.total, 1)
+
+    @cached_property
+    def coverage(self) -> pl.DataFrame:
+        """status, clusters, traffic, queries, traffic_share and query_share, for each of
+        STATUSES. Queries count one by one, whatever their cluster's status."""
+        status = (
+            pl.when(pl.col("kind") != "request")
+            .then("kind")
+            .when("left_out")
+            .then(pl.lit("left_out"))
+            .otherwise("status")
+        )
+        clusters = self.state.clusters.group_by(status=status).agg(clusters=pl.len().cast(pl.Int64))
+        rows = pl.DataFrame({"status": list(STATUSES)})
+        for sums in (clusters, self._cells.group_by("status").agg(_SIZES)):
+            rows = rows.join(sums, on="status", how="left", maintain_order="left")
+        traffic, queries = (pl.when(IS_COUNTED).then(size) for size in ("traffic", "queries"))
+        return rows.fill_null(0).with_columns(
+            traffic_share=(traffic / traffic.sum()).fill_nan(0),
+            query_share=(queries / queries.sum()).fill_nan(0),
+        )
+
+    @cached_property
+    def by_status(self) -> dict[str, Row]:
+        return {row["status"]: row for row in self.coverage.to_dicts()}
+
+    @property
+    def handled(self) -> Row:
+        """traffic_share and query_share of the requests that have an intent."""
+        shares = self.coverage.filter(HAS_INTENT).select("traffic_share", "query_share")
+        return shares.sum().row(0, named=True)
+
+    @cached_property
+    def covered(self) -> Share | None:
+        """The share that known intents cover, with its bounds. None if there are none."""
+        if not self.state.known_intents:
+            return None
+        # What a person has decided is in no doubt.
+        undecided, known = pl.col("intent").is_null(), pl.col("status") == "known"
+        return covered_share(
+            self.demand.filter(IS_COUNTED).with_columns(
+                pl.when(known).then("covered_by"), pl.when(undecided).then("guess_confidence")
+            )
+        )
+
+    @cached_property
+    def clusters(self) -> pl.DataFrame:
+        """`State.clusters` as they are listed, with name, section, share, and the traffic of
+        their requests that is `counted` and that is `uncovered`.
+
+        An undecided cluster's share is what naming it would add. One in no share has none.
+        """
+        traffic = pl.col("traffic")
+        sums = self._cells.group_by("cluster").agg(
+            counted=traffic.filter(IS_COUNTED).sum(), uncovered=traffic.filter(_OPEN).sum()
+        )
+        share = pl.when(_OPEN).then(self.share("uncovered")).otherwise(self.share("counted"))
+        label = pl.coalesce("intent", "covered_by")
+        return (
+            self.state.clusters.join(sums, on="cluster")
+            .with_columns(
+                name=pl.when(HAS_INTENT).then(label).otherwise("suggested_name"),
+                section=_SECTION.cast(pl.Enum(list(SECTIONS))),
+                share=pl.when(pl.col("counted") > 0).then(share),
+            )
+            .sort(
+                *("section", "share", "traffic", "cluster"),
+                descending=[False, True, True, False],
+                nulls_last=True,
+            )
+        )
+
+    @cached_property
+    def needs(self) -> pl.DataFrame:
+        """What users want, by traffic: each intent, and each cluster's uncovered requests.
+
+        need, name, status, section, title, cluster (its largest), traffic, queries, share, and
+        `added`: the traffic that a review gave it. The section is `known` for a known intent,
+        `decided` for a named one, `gap` for what a covered cluster hides, else the cluster's.
+        """
+        named = pl.col("traffic").filter(status="named")
+        sums = (
+            with_need(self._cells.lazy())
+            .group_by("need")
+            .agg(
+                _SIZES,
+                added=named.sum(),
+                cluster=pl.col("cluster").sort_by("traffic", "cluster").last(),
+                unnamed=_OPEN.any(),
+            )
+            .collect()
+        )
+        known = pl.col("need").is_in(list(self.state.known_intents))
+        section = (
+            pl.when(~pl.col("unnamed"))
+            .then(pl.when(known).then(pl.lit("known")).otherwise(pl.lit("decided")))
+            .when(pl.col("section").is_in(["known", "decided"]))
+            .then(pl.lit("gap"))
+            .otherwise(pl.col("section").cast(pl.String))
+        )
+        statuses = {"known": "known", "decided": "named"}
+        return (
+            sums.join(self.clusters["cluster", "name", "section", "title"], on="cluster")
+            .with_columns(section=section, name=pl.when("unnamed").then("name").otherwise("need"))
+            .with_columns(
+                status=pl.col("section").replace_strict(statuses, default="open"),
+                share=self.share(),
+            )
+            .drop("unnamed")
+            .sort("traffic", "need", descending=[True, False])
+        )
+
+    def needs_in(self, *sections: str) -> list[Row]:
+        return self.needs.filter(pl.col("section").is_in(sections)).to_dicts()
+
+    @cached_property
+    def groups(self) -> pl.DataFrame:
+        """group, share, uncovered (a share too), clusters, and the names in it, by traffic.
+        Empty unless the groups say more than the clusters do."""
+        shown = self.clusters.filter(pl.col("counted") > 0, pl.col("status") != "discarded")
+        shown = shown.drop_nulls("group").sort("counted", "cluster", descending=[True, False])
+        groups = (
+            shown.group_by("group", maintain_order=True)
+            .agg(
+                pl.sum("counted", "uncovered"),
+                clusters=pl.len(),
+                names=pl.col("name").unique(maintain_order=True),
+            )
+            .with_columns(share=self.share("counted"), uncovered=self.share("uncovered"))
+            .sort("share", descending=True, maintain_order=True)
+        )
+        return groups if 1 < len(groups) < len(shown) else groups.clear()
+
+    @property
+    def decided_share(self) -> float:
+        """Of the requests, those in a cluster with a decision."""
+        return float(self.clusters.drop_nulls("intent").select(self.share("counted").sum()).item())
+
+    @property
+    def other_kinds(self) -> list[Row]:
+        """Each kind of message that is no request, with its share of all the traffic."""
+        rows = self.coverage.with_columns(share=pl.col("traffic") / pl.sum("traffic"))
+        others = ~pl.col("status").is_in([*COUNTED, "left_out"])
+        return rows.filter(others, pl.col("traffic") > 0).to_dicts()
+
+
+@lru_cache(maxsize=1)
+def figures_of(state: State) -> Figures:
+    return Figures(state)

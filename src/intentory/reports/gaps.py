@@ -1,0 +1,38 @@
+"""Where the known intents fall short without a cluster to show for it."""
+
+import polars as pl
+
+from intentory.reports.figures import Figures, Row, figures_of
+from intentory.workspace.state import State
+
+_NEARLY = 0.2  # the confidence from which a known intent nearly took a query
+_LEAST_QUERIES = 2  # fewer are strays
+
+_OPEN = pl.col("status") == "open"
+_MISSED = _OPEN & (pl.col("guess_confidence") >= _NEARLY).fill_null(False)
+
+
+def hidden(figures: Figures) -> list[Row]:
+    """The needs that hide in covered clusters: requests that no known intent takes."""
+    return [need for need in figures.needs_in("gap") if need["queries"] >= _LEAST_QUERIES]
+
+
+def uncovered_in(state: State, cluster: int, count: int) -> pl.DataFrame:
+    """A cluster's most asked requests that have no intent."""
+    queries = figures_of(state).demand.filter(_OPEN, cluster=cluster)
+    return queries.sort("count", "key", descending=[True, False]).head(count).collect()
+
+
+def missed(figures: Figures, examples: int) -> list[Row]:
+    """name, traffic, queries, share and texts, for each known intent that nearly took requests."""
+    return (
+        figures.demand.filter(_MISSED, pl.col("guess").is_in(list(figures.state.known_intents)))
+        .sort("guess_confidence", "key", descending=[True, False])
+        .group_by(name="guess")
+        .agg(traffic=pl.sum("count"), queries=pl.len(), texts=pl.col("text").head(examples))
+        .filter(pl.col("queries") >= _LEAST_QUERIES)
+        .with_columns(share=figures.share())
+        .sort("traffic", "name", descending=[True, False])
+        .collect()
+        .to_dicts()
+    )

@@ -1,0 +1,77 @@
+"""What users ask for more, or less, than they did."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import polars as pl
+
+from intentory.reports.demand import IS_COUNTED, with_need
+from intentory.reports.figures import Figures, Row
+from intentory.reports.trends import with_periods
+
+_RECENT_DAYS = 7
+_MOST_DAYS, _MOST_WEEKS = 28, 30  # in a chart, beyond which its periods are longer
+# A change is told if it is this many standard errors, this many times, and this share.
+_ERRORS, _TIMES, _SHARE = 3, 1.5, 0.005
+
+
+@dataclass(frozen=True)
+class Growth:
+    """The last week, or the last half of a shorter log, against all the days before it."""
+
+    since: date
+    days: int  # from `since` to the last
+    needs: pl.DataFrame  # `Figures.needs` with the shares `before` and `recent`, and `changed`
+    period: str  # day, week or month
+    series: pl.DataFrame  # period, partial, need and share, for every period and need
+
+    def rising(self) -> list[Row]:
+        rise = pl.col("recent") - pl.col("before")
+        return self.needs.filter("changed", rise > 0).sort(-rise, "need").to_dicts()
+
+    def falling(self) -> list[Row]:
+        rise = pl.col("recent") - pl.col("before")
+        return self.needs.filter("changed", rise < 0).sort(rise, "need").to_dicts()
+
+
+def growth(figures: Figures) -> Growth | None:
+    """None unless the requests are of two days or more."""
+    dated = figures.state.snapshot.traffic.drop_nulls("day").select("key", "day", "count")
+    queries = figures.demand.filter(IS_COUNTED).select("key", "cluster", "status", "label")
+    cells = dated.join(queries, on="key").group_by("day", "cluster", "status", "label")
+    daily = cells.agg(pl.sum("count")).filter(pl.col("count") > 0).collect()
+    if daily["day"].n_unique() < 2:
+        return None
+    first, last = daily.select(first=pl.min("day"), last=pl.max("day")).row(0)
+    span = (last - first).days + 1
+    days = min(_RECENT_DAYS, span // 2)
+    since = last - timedelta(days - 1)
+    period = "day" if span < _MOST_DAYS else "week" if span <= 7 * _MOST_WEEKS else "month"
+    daily = with_periods(daily, period)
+    needs = figures.needs.filter(pl.col("section").is_in(["new", "decided", "known"]))
+    needs = needs.join(_changes(daily, since), on="need", maintain_order="left")
+    return Growth(since, days, needs, period, _series(daily, needs))
+
+
+def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
+    late, count = pl.col("day") >= since, pl.col("count")
+    sums = {"before": count.filter(~late).sum(), "recent": count.filter(late).sum()}
+    earlier, later = daily.select(**sums).row(0)
+    before, recent = pl.col("before") / earlier, pl.col("recent") / later
+    pooled = (pl.col("before") + pl.col("recent")) / (earlier + later)
+    error = (pooled * (1 - pooled) * (1 / earlier + 1 / later)).sqrt()
+    high, low = pl.max_horizontal(before, recent), pl.min_horizontal(before, recent)
+    changed = (high - low > _ERRORS * error) & (high >= _TIMES * low) & (high - low >= _SHARE)
+    by_need = with_need(daily.lazy()).group_by("need").agg(**sums)
+    return by_need.with_columns(before, recent, changed=changed).collect()
+
+
+def _series(daily: pl.DataFrame, needs: pl.DataFrame) -> pl.DataFrame:
+    periods = daily.group_by("period", "partial").agg(total=pl.sum("count"))
+    sums = with_need(daily.lazy()).group_by("period", "need").agg(pl.sum("count")).collect()
+    return (
+        periods.join(needs.select("need"), how="cross")
+        .join(sums, on=["period", "need"], how="left")
+        .select("period", "partial", "need", share=pl.col("count").fill_null(0) / pl.col("total"))
+        .sort("period")
+    )

@@ -1,0 +1,35 @@
+"""Intents crossed with the subjects that they are asked about."""
+
+import polars as pl
+
+from intentory.reports.demand import with_need
+from intentory.reports.figures import Figures, Row
+
+
+class Topics:
+    """Empty unless the log was clustered by intent."""
+
+    def __init__(self, figures: Figures) -> None:
+        needs = figures.needs.lazy().select("need", "name", "status", "section", "cluster")
+        self._needs = figures.needs
+        self._cells = (
+            with_need(figures.demand.drop_nulls("topic"))
+            .group_by("need", "topic")
+            .agg(traffic=pl.sum("count"), queries=pl.len())
+            .join(needs, on="need")
+            .with_columns(share=figures.share())
+            .sort("traffic", "need", "topic", descending=[True, False, False])
+            .collect()
+        )
+
+    def by_need(self, needs: int, topics: int) -> list[Row]:
+        """The largest needs, each with how many `subjects` it has and the `topics` asked most."""
+        lists = self._cells.group_by("need").agg(
+            subjects=pl.len(), topics=pl.struct("topic", "traffic").head(topics)
+        )
+        crossed = self._needs.join(lists, on="need", maintain_order="left")
+        return crossed.filter(pl.col("section") != "mixed").head(needs).to_dicts()
+
+    def uncovered(self, count: int) -> list[Row]:
+        """The largest cells that no intent covers: name, topic, traffic, queries and share."""
+        return self._cells.filter(section="new").head(count).to_dicts()

@@ -1,0 +1,47 @@
+"""Figures in words, where the terminal, the page and the report say the same."""
+
+from intentory.progress import counted
+from intentory.reports.demand import COUNTED, STATUSES
+from intentory.reports.figures import Figures
+
+
+def percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def whole(figures: Figures) -> str:
+    """What the shares are of."""
+    return "requests" if figures.other_kinds else "traffic"
+
+
+def covered_range(figures: Figures) -> str:
+    share = figures.covered
+    if share is None or percent(share.low) == percent(share.high):
+        return ""
+    return f"between {share.low:.0%} and {share.high:.0%}"
+
+
+def not_requests(figures: Figures) -> str:
+    if not (kinds := figures.other_kinds):
+        return ""
+    parts = (f"{STATUSES[kind['status']].lower()} {percent(kind['share'])}" for kind in kinds)
+    share = percent(sum(kind["share"] for kind in kinds))
+    return f"Not requests, and so in no share: {share} of all traffic ({', '.join(parts)})."
+
+
+def summary(figures: Figures) -> str:
+    """A line for each status that has queries."""
+    lines = []
+    for status, name in COUNTED.items():
+        if (row := figures.by_status[status])["queries"]:
+            doubt = covered_range(figures) if status == "known" else ""
+            clusters = f", in {counted(row['clusters'], 'cluster')}" if row["clusters"] else ""
+            lines.append(
+                f"{name}: {percent(row['traffic_share'])} of {whole(figures)}"
+                f"{doubt and f' ({doubt})'}, {percent(row['query_share'])} of distinct queries"
+                f"{clusters}."
+            )
+    if (row := figures.by_status["left_out"])["queries"]:
+        clusters = counted(row["clusters"], "cluster")
+        lines.append(f"Left out: traffic of {row['traffic']:,}, in {clusters}.")
+    return "\n".join(filter(None, [*lines, not_requests(figures)]))

@@ -1,0 +1,45 @@
+// The page's place is in its address, so that reload, Back and a link all come to it.
+import { $ } from "./dom.js";
+import { on, select, show, store } from "./store.js";
+
+const SETTLE = 100; // milliseconds; Safari refuses a flood of history entries
+let settling;
+
+function address() {
+  const about = { intents: store.intent, search: $("#search").value }[store.view];
+  const place = new URLSearchParams({ view: store.view, cluster: store.selected });
+  if (about) place.set("about", about);
+  return `#${place}`;
+}
+
+function write() {
+  const [was, now] = [location.hash, address()].map((hash) => new URLSearchParams(hash.slice(1)));
+  const moved = was.has("view") && ["view", "cluster"].some((key) => was.get(key) !== now.get(key));
+  history[moved ? "pushState" : "replaceState"](null, "", address());
+}
+
+function read() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const views = [...document.querySelectorAll("[data-view]")].map((tab) => tab.dataset.view);
+  const view = views.includes(place.get("view")) ? place.get("view") : "clusters";
+  if (view === "intents") store.intent = place.get("about");
+  if (view === "search") $("#search").value = place.get("about") ?? "";
+  return { view, cluster: Number(place.get("cluster")) };
+}
+
+export function followAddress() {
+  const start = read();
+  store.selected = start.cluster;
+  show(start.view);
+  for (const event of ["view", "selected", "overview", "place"])
+    on(event, () => {
+      clearTimeout(settling);
+      settling = setTimeout(() => store.overview && write(), SETTLE);
+    });
+  addEventListener("popstate", () => {
+    const { view, cluster } = read();
+    select(cluster);
+    show(view);
+    history.replaceState(null, "", address()); // its cluster may be gone
+  });
+}

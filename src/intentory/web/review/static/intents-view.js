@@ -1,0 +1,133 @@
+// Whole intents: their examples, traffic and rivals, and renaming, merging and deleting them.
+import { get, latestOnly } from "./api.js";
+import { clusterLink } from "./cluster-list.js";
+import { $, button, confirming, counted, dot, h, notice, number, percent } from "./dom.js";
+import { decide } from "./outbox.js";
+import { pick } from "./picker.js";
+import { emit, show, store, whileShown } from "./store.js";
+
+const askList = latestOnly($("#intents-view"));
+const askIntent = latestOnly($("#intent-examples"));
+const fail = (error) => notice(error.message);
+const statusOf = ({ known }) => (known ? "known" : "named");
+let intents = [];
+let drawn = null; // the intent whose name and examples are in view
+
+export function openIntent(name) {
+  store.intent = name;
+  show("intents");
+}
+
+function choose(name) {
+  store.intent = name;
+  emit("place");
+  draw();
+}
+
+const option = (row) =>
+  h(
+    "div.option",
+    { role: "option", "aria-selected": row.intent === drawn, onclick: () => choose(row.intent) },
+    dot(statusOf(row)),
+    h("span.clip", { dir: "auto" }, row.intent),
+    h("span.soft.small.number", {}, row.left_out ? "left out" : percent(row.share ?? 0)),
+  );
+
+function draw() {
+  const row = intents.find(({ intent }) => intent === store.intent) ?? intents[0];
+  $("#no-intents").hidden = Boolean(row);
+  $("#intent").hidden = !row;
+  if (row?.intent !== drawn) {
+    $("#intent-examples .tables").replaceChildren();
+    $("#intent").scrollTop = 0;
+    // A name that is being typed for an intent that has vanished must not rename another.
+    if (document.activeElement === $("#rename")) $("#rename").blur();
+    $("#rename").value = drawn = row?.intent ?? null;
+  }
+  $("#intent-list").replaceChildren(...intents.map(option));
+  $("#intent-list [aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  if (row) drawIntent(row);
+}
+
+function drawIntent(row) {
+  $("#intent-status").className = `badge ${statusOf(row)}`;
+  $("#intent-status").textContent = row.known ? "Known" : "Newly named";
+  $("#intent-facts").textContent = [
+    row.share && `${percent(row.share)} of ${store.overview.whole}`,
+    `asked ${counted(row.traffic, "time")}`,
+    counted(row.queries, "distinct query", "distinct queries"),
+    counted(row.examples, "example"),
+  ]
+    .filter(Boolean)
+    .join("  ·  ");
+  const rival = (name) =>
+    h(
+      "li",
+      {},
+      button(h("span.clip", {}, name), () => choose(name), ".quiet"),
+    );
+  $("#rivals").replaceChildren(...row.rivals.map(rival));
+  const clusters = row.clusters.filter((id) => store.byId.has(id));
+  $("#intent-clusters").replaceChildren(...clusters.map(clusterLink));
+  askIntent(get("intent", { name: row.intent }), (found) => drawExamples(row.intent, found), fail);
+}
+
+function drawExamples(intent, { examples, missed }) {
+  const line = (text, origin, label, act) =>
+    h(
+      "div.query",
+      {},
+      h("span.text", { dir: "auto" }, text),
+      origin && h("span.soft.small", {}, origin),
+      button(label, (event) => ((event.currentTarget.disabled = true), act()), ".quiet"),
+    );
+  const example = ({ text, origin }) =>
+    line(text, origin, "Remove", () => decide("examples/remove", { text }));
+  const miss = (text) => line(text, "", "Add", () => decide("answer", { text, intent }));
+  const column = (title, rows) =>
+    h(
+      "section",
+      { "aria-label": title },
+      h("h2", {}, title, h("span", {}, number(rows.length))),
+      rows,
+    );
+  const tables = $("#intent-examples .tables");
+  const scrolled = [...tables.children].map((each) => each.scrollTop);
+  tables.replaceChildren(column("Examples", examples.map(example)));
+  if (missed.length) tables.append(column("Near misses", missed.map(miss)));
+  [...tables.children].forEach((each, place) => (each.scrollTop = scrolled[place] ?? 0));
+}
+
+function mergeInto(intent, into) {
+  store.intent = into;
+  decide("intents/merge", { intent, into });
+}
+
+$("#rename-form").onsubmit = (event) => {
+  event.preventDefault();
+  const [intent, to] = [drawn, $("#rename").value.trim()];
+  const same = (name) => name !== intent && name.toLowerCase() === to.toLowerCase();
+  const into = store.overview.intents.find(same);
+  const text = `There is an intent “${into}” already. “${intent}” would become part of it.`;
+  if (into) return confirming("Merge them?", text, "Merge", () => mergeInto(intent, into));
+  decide("intents/rename", { intent, to }).then(
+    () => (store.intent = to),
+    () => {},
+  );
+};
+$("#merge-intent").onclick = () => {
+  const intent = drawn;
+  const among = { names: true, clusters: false, existing: true, without: intent };
+  pick({ title: `Merge “${intent}” into…`, ...among }, (into) => mergeInto(intent, into));
+};
+$("#delete-intent").onclick = () => {
+  const intent = drawn;
+  const text = "Its clusters and answers become undecided, and its examples are not trained on.";
+  confirming(`Delete “${intent}”?`, text, "Delete it", () => decide("intents/delete", { intent }));
+};
+$("#intent-list").onkeydown = (event) => {
+  const by = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 }[event.key];
+  const next = by && intents[intents.findIndex(({ intent }) => intent === drawn) + by];
+  if (next) (event.preventDefault(), choose(next.intent));
+};
+whileShown("intents", () => askList(get("intents"), (rows) => ((intents = rows), draw()), fail));

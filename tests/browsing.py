@@ -1,0 +1,68 @@
+"""What the tests of the review page share. Each runs in real Chromium and real Firefox."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+BROWSERS = {
+    "chromium": (["chromium", "chromium-browser", "google-chrome"], None),
+    "firefox": (["firefox-esr", "firefox"], "moz-firefox"),  # a stock Firefox, over WebDriver BiDi
+}
+PATIENCE = 60_000  # milliseconds, for a busy machine
+expect.set_options(timeout=PATIENCE)
+
+
+def launch(playwright, name):
+    commands, channel = BROWSERS[name]
+    if not (program := next(filter(None, map(shutil.which, commands)), None)):
+        pytest.skip(f"needs {name} on PATH")
+    return getattr(playwright, name).launch(executable_path=program, channel=channel)
+
+
+@contextmanager
+def opened(browser, address, width=1366):
+    """The page, which may raise no error, show no alert and reach no other address."""
+    with browser.new_context(viewport={"width": width, "height": 768}) as context:
+        context.set_default_timeout(PATIENCE)
+        page, faults = context.new_page(), []
+
+        def on_dialog(dialog):
+            if dialog.type != "beforeunload":
+                faults.append(dialog.message)
+            dialog.accept()
+
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", on_dialog)
+        page.on("request", lambda r: r.url.startswith((address, "data:")) or faults.append(r.url))
+        page.goto(address)
+        yield page
+    assert not faults
+
+
+def press(page, *keys):
+    """A key's name, or text in a list to type."""
+    for key in keys:
+        page.keyboard.type(key[0]) if isinstance(key, list) else page.keyboard.press(key)
+
+
+def told(page, text):
+    expect(page.locator("#toast")).to_contain_text(text)
+
+
+def at(page, cluster):
+    expect(page.locator("#facts")).to_contain_text(f"Cluster {cluster} ")
+    expect(page.locator("#cluster-queries")).to_have_attribute("aria-busy", "false")
+
+
+def settled(page):
+    """Wait until a key that was held back has run, and every decision is answered."""
+    page.wait_for_timeout(400)
+    while page.evaluate("JSON.parse(sessionStorage.tab ?? '{}').waiting?.length"):
+        page.wait_for_timeout(50)
+
+
+def click(page, name, within="body", role="button"):
+    page.wait_for_timeout(260)  # or it may be the second half of a double tap
+    page.locator(within).get_by_role(role, name=name, exact=isinstance(name, str)).click()

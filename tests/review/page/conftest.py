@@ -1,0 +1,36 @@
+import shutil
+
+import pytest
+from browsing import BROWSERS, at, launch, opened
+from playwright.sync_api import sync_playwright
+
+import intentory
+
+
+@pytest.fixture(scope="module", params=BROWSERS)
+def browser(request):
+    with sync_playwright() as playwright:
+        yield launch(playwright, request.param)
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory, made_with_folder, reviewing):
+    path = shutil.copytree(made_with_folder, tmp_path_factory.mktemp("page") / "work")
+    with reviewing(path) as (_, address):
+        yield intentory.Workspace(path, report=False), address
+
+
+@pytest.fixture
+def work(served):
+    """One server does for all the tests, so each undoes what it decided."""
+    work = served[0]
+    yield work
+    while len(work.history):
+        work.undo()
+
+
+@pytest.fixture
+def page(browser, served, ids):
+    with opened(browser, served[1]) as page:
+        at(page, ids[0])
+        yield page

@@ -1,0 +1,218 @@
+"""The page's everyday work, from the keyboard unless a test says otherwise."""
+
+import re
+
+import pytest
+from browsing import at, click, opened, press, told
+from playwright.sync_api import expect
+
+import intentory
+
+
+def test_naming_goes_on_without_waiting_and_undo_comes_back(page, work, ids):
+    expect(page.locator("#handled")).to_have_text("30.0%")
+    press(page, "Enter", ["track"], "Enter", "Enter", ["odd_sums"], "Enter", "d")
+    expect(page.locator("#handled")).to_have_text("90.0%")
+    expect(page.locator("#all-done")).to_be_visible()
+    assert work.clusters["intent"].to_list() == ["track", None, "odd_sums", "-"]
+    press(page, "u", "u")
+    expect(page.locator("#handled")).to_have_text("70.0%")
+    expect(page.locator("#facts")).to_contain_text(f"Cluster {ids[2]}")
+    assert work.clusters["intent"].to_list() == ["track", None, None, None]
+
+
+def test_a_refused_name_comes_back_with_the_reason(page, work):
+    press(page, "Enter", ["a|b"], "Enter")
+    expect(page.locator("#name-hint")).to_contain_text("joins several labels")
+    expect(page.locator("#name")).to_have_value("a|b")
+    press(page, ["<img src=x onerror=alert(1)>"], "Enter")
+    expect(page.get_by_role("group", name="Decided")).to_contain_text(
+        "<img src=x onerror=alert(1)>"
+    )
+    assert work.clusters["intent"][0].startswith("<img")
+
+
+def test_merging_then_splitting(page, work, ids):
+    press(page, "j", "m", [str(ids[3])], "Enter")
+    told(page, "Merged")
+    expect(page.locator("#facts")).to_contain_text("60 distinct queries")
+    press(page, "s")
+    told(page, "by meaning")
+    expect(page.locator("#facts")).to_contain_text("30 distinct queries")
+    assert work.clusters["traffic"].to_list() == [120, 90, 60, 30]
+    assert ids[2] not in work.clusters["cluster"]
+
+
+def test_nearest_clusters_of_one_intent_are_told_apart(page, work, ids):
+    work.decide(dict.fromkeys(ids[1:], "refund"))
+    page.reload()
+    nearest = page.locator("#nearest button")
+    expect(nearest).to_contain_text(["refund"] * 3)
+    for cluster, examples in work.clusters["cluster", "examples"].rows()[1:]:
+        expect(nearest.filter(has_text=f"#{cluster}")).to_contain_text(examples[0])
+
+
+def test_moving_ticked_queries(page, work):
+    first = page.locator("#cluster-tables .text").all_inner_texts()[:2]
+    press(page, "q", "x", "x", "v", ["refund"], "Enter")
+    told(page, "Moved 2 queries to “refund”")
+    assert set(work.queries.filter(origin="confirmed", intent="refund")["text"]) == set(first)
+    expect(page.locator("#facts")).to_contain_text("28 distinct queries")
+
+
+def test_searching_by_word_and_by_meaning(page, work):
+    press(page, "/", ["sunday"])
+    expect(page.locator("#search-note")).to_contain_text("10 queries have")
+    press(page, "Enter")
+    expect(page.locator("#search-tables input").first).to_be_focused()
+    press(page, "*", "v", ["周日营业"], "Enter")
+    told(page, "Moved 10 queries to “周日营业”")
+    assert work.clusters.filter(intent="周日营业")["queries"].to_list() == [10]
+    press(page, "/", ["locked password login"], "Shift+Enter")
+    expect(page.locator("#search-note")).to_contain_text("closest")
+    expect(page.locator("#search-tables .text").first).to_have_text("login password locked")
+
+
+def test_the_mouse_and_a_second_tab(page, work):
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("#handled")).to_have_text("30.0%")
+    other.get_by_role("button", name="Leave out of coverage").click()
+    expect(other.locator("#handled")).to_have_text("50.0%")
+    other.get_by_role("option", name=re.compile("^refund")).click()
+    other.get_by_role("button", name="Out of scope").click()
+    page.bring_to_front()
+    expect(page.locator("#handled")).to_have_text("0.0%")
+    assert work.history["kind"].to_list() == ["coverage", "name"]
+
+
+def test_training_and_trying_a_sentence(page, work):
+    press(page, "Enter", ["track"], "Enter")
+    told(page, "Named")
+    press(page, "t", "Enter")
+    expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
+    expect(page.locator("#train-notes")).to_contain_text("examples")
+    page.get_by_label("Try a sentence").fill("where is my parcel delivery")
+    expect(page.locator("#prediction strong")).to_have_text("track")
+    assert sorted(intentory.load(work.path / "model").intents) == ["refund", "track"]
+
+
+def test_queries_stay_text_in_the_page_and_the_report(browser, reviewing, tmp_path, encoder):
+    log = [
+        "<script>alert(1)</script>",
+        '"><img src=x onerror=alert(2)>',
+        "=1+1 and {{ 7 * 7 }} are sums",
+    ]
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=1)
+    work.move(log, to="</style><b>bold")
+    with reviewing(work.path) as (_, address), browser.new_context() as context:
+        page = context.new_page()
+        for url in [address, (work.path / "report.html").as_uri()]:
+            page.goto(url)
+            for text in [*log, "</style><b>bold"]:
+                expect(page.locator("body")).to_contain_text(text)
+            assert page.locator("img[src=x], body script").count() == 0
+
+
+def test_ticks_outlast_a_search_and_stay_in_sight(page, work):
+    press(page, "/", ["sunday"], "Enter")
+    expect(page.locator("#search-tables input").first).to_be_focused()
+    press(page, "x", "/", ["locked"], "Enter")
+    expect(page.locator("#search-tables .query")).to_have_count(11)
+    expect(page.locator("#search-tables .query:has(:checked)")).to_contain_text("sunday")
+    expect(page.locator("#search-queries .chosen")).to_have_text("1 query chosen")
+
+
+def test_a_suggested_name_is_offered_as_a_new_intent(page, work, ids):
+    suggested = work.clusters["suggested_name"][2]
+    press(page, "q", "v", [suggested], "Enter")
+    told(page, f"Moved 1 query to “{suggested}”")
+    assert work.clusters.filter(cluster=ids[2])["queries"].item() == 30
+
+
+def test_the_mouse_closes_dialogs_and_reads_a_query_whole(page, work):
+    click(page, "Merge")
+    click(page, "Cancel")
+    expect(page.locator("#picker")).to_be_hidden()
+    page.get_by_role("button", name="Read it whole").first.click()
+    expect(page.locator("#sheet .whole")).to_contain_text("parcel")
+    page.mouse.click(5, 700)
+    expect(page.locator("#sheet")).to_be_hidden()
+    assert work.history.is_empty()
+
+
+def test_reload_and_back_keep_the_place(page, ids):
+    press(page, "j")
+    expect(page).to_have_url(re.compile(f"cluster={ids[2]}"))
+    press(page, "/", ["sunday"])
+    expect(page).to_have_url(re.compile("sunday"))
+    page.reload()
+    expect(page.locator("#search-note")).to_contain_text("10 queries have")
+    page.evaluate("history.back()")
+    expect(page.locator("#cluster")).to_be_visible()
+    at(page, ids[2])
+
+
+def test_correcting_the_kind_of_a_cluster(page, work, ids):
+    press(page, "r")
+    click(page, re.compile("^Small talk"), "#sheet")
+    expect(page.locator("#handled")).to_have_text("50.0%")
+    expect(page.locator("#not-requests")).to_contain_text("small talk 40.0%")
+    expect(page.get_by_role("group", name="Not requests").get_by_role("option")).to_have_count(1)
+
+
+def test_renaming_merging_and_deleting_whole_intents(page, work, ids):
+    work.decide({ids[0]: "track", ids[2]: "track", ids[3]: "hours"})
+    click(page, "Intents")
+    expect(page.locator("#handled")).to_have_text("100.0%")
+    expect(page.locator("#rename")).to_have_value("track")
+    expect(page.locator("#intent-clusters li")).to_have_count(2)
+    page.locator("#rename").fill("where")
+    press(page, "Enter")
+    expect(page.locator("#intent-list")).to_contain_text("where")
+    assert work.intents == ["hours", "refund", "where"]
+
+    click(page, re.compile("^refund"), "#intent-list", "option")
+    example = page.get_by_role("region", name="Examples").locator(".query").first
+    text = example.locator(".text").inner_text()
+    example.get_by_role("button").click()
+    told(page, "Removed 1 example")
+    assert text not in work.examples["text"]
+    click(page, "Merge", "#intent")
+    press(page, ["hours"], "Enter")
+    expect(page.locator("#rename")).to_have_value("hours")
+    click(page, "Delete", "#intent")
+    click(page, "Delete it")
+    expect(page.locator("#intent-list .option")).to_have_count(1)
+    assert work.intents == ["where"]
+
+
+def test_questions_take_one_key_each_and_undo_asks_again(page, work):
+    click(page, "Questions")
+    expected = {}
+    for keys, intent in [(["0"], "none"), ([["brand_new"], "Enter"], "brand_new"), (["1"], None)]:
+        expect(page.locator("#question-facts")).to_contain_text("Asked")
+        text = page.locator("#question-text").inner_text()
+        expected[text] = intent or page.locator("#answers .clip").first.inner_text()
+        press(page, *keys)
+        expect(page.locator("#question-text")).not_to_have_text(text)
+        told(page, f"Answered “{expected[text]}”")
+    assert dict(work.queries.filter(origin="confirmed")["text", "intent"].rows()) == expected
+    press(page, "u")
+    expect(page.locator("#question-text")).to_have_text(text)
+
+
+@pytest.mark.parametrize("width", [390, 800])
+def test_every_view_fits_a_narrow_screen(browser, served, ids, width):
+    with opened(browser, served[1], width) as page:
+        at(page, ids[0])
+        page.evaluate("document.querySelector('#cluster').scrollTop = 500")
+        press(page, "j")
+        expect(page.locator("#name")).to_be_in_viewport()
+        for view in ["questions", "intents", "findings", "search", "train", "clusters"]:
+            page.locator(f"[data-view={view}]").click()
+            main = page.locator(f"#{view}-view")
+            expect(main).to_be_visible()
+            assert main.evaluate("main => main.scrollWidth") <= width
+            page.wait_for_timeout(260)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
