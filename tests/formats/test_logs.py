@@ -7,6 +7,7 @@ from datetime import date, datetime
 
 import polars as pl
 import pytest
+from log_rows import read
 
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.files import zstd
@@ -15,14 +16,6 @@ from intentory.formats.sources import each_source
 
 CLEAN = "query,url,count\nreset password,a.com/x,1200\nnull,b.com,3\n007,,1\n"
 EXPECTED = [("reset password", "a.com/x", 1200, 1200), ("null", "b.com", 3, 3), ("007", None, 1, 0)]
-
-
-def read(source, *columns, **options):
-    rows = read_log(source, ReadOptions(**options)).rows.collect()
-    if "skipped" not in columns:
-        rows = rows.filter(pl.col("skipped").is_null())
-    rows = rows.select(columns or ("text", "url", "count", "clicks"))
-    return rows.to_series().to_list() if len(columns) == 1 else rows.rows()
 
 
 SAVED = {

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from log_rows import read
 
 from intentory import IntentoryError
 from intentory.formats.sources import each_source
-from tests.formats.test_logs import read
 
 CASES = Path(__file__).parent / "cases"
 

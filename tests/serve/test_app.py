@@ -67,7 +67,10 @@ def test_single_and_batch_answers_are_the_models(client, models):
 def test_an_answer_has_the_shape_that_openapi_promises(client, route, shape):
     answer = client.post(route, json={"text": "refund my Acme Kettle"})
     assert answer.json()["entities"]
-    assert shape.model_validate_json(answer.content, strict=True).model_dump() == answer.json()
+    assert (
+        shape.model_validate_json(answer.content, strict=True).model_dump(exclude_unset=True)
+        == answer.json()
+    )
 
 
 def test_a_threshold_comes_from_the_request_then_the_server(folder):
@@ -83,9 +86,9 @@ def test_rasas_shape(client):
     answer = answer.json()
     assert list(answer) == ["text", "intent", "intent_ranking", "entities"]
     assert [each["name"] for each in answer["intent_ranking"]] == ["refund", "password"]
-    assert answer["entities"] == [
-        {"start": 26, "end": 37, "value": "acme kettle", "entity": "product"}
-    ]
+    (found,) = answer["entities"]
+    assert (found["start"], found["end"], found["entity"]) == (26, 37, "product")
+    assert 0 < found["confidence_entity"] == found["confidence"] <= 1
     rejected = client.post("/model/parse", json={"text": "qwfpzxcv"}).json()
     assert rejected["intent"] == rejected["intent_ranking"][0]
     assert rejected["intent"]["name"] == "nlu_fallback"
@@ -140,6 +143,50 @@ def test_with_a_token_only_health_is_open(service):
         assert client.post("/predict", json=REFUND, headers=headers).status_code == status
 
 
+def test_rasa_may_send_the_token_in_the_body(service):
+    client = client_of(service, "secret")
+    answer = client.post("/model/parse", json=REFUND | {"token": "secret", "message_id": None})
+    assert answer.json()["intent"]["name"] == "refund"
+    for token in ("secre", "", None, ["secret"], "é"):
+        assert client.post("/model/parse", json=REFUND | {"token": token}).status_code == 401
+    for body in ("", "[]", "{", '"token"', " " * 1_000_001):
+        assert client.post("/model/parse", content=body).status_code == 401
+    assert client.post("/predict", json=REFUND | {"token": "secret"}).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("text", "intent", "entities"),
+    [
+        ("/session_start", {"name": "session_start", "confidence": 1}, []),
+        (' /inform@0.5{"x":"y", "n":[1, 2]}', {"name": "inform", "confidence": 0.5}, ["y", 1, 2]),
+        ('/inform{"x":NaN}', {"name": "inform", "confidence": 1}, []),
+    ],
+)
+def test_a_payload_is_its_intent(folder, tmp_path, text, intent, entities):
+    client = client_of(Service(folder, rejected=RejectedLog(tmp_path / "r.txt")))
+    answer = client.post("/model/parse", json={"text": text}).json()
+    assert (answer["intent"], [each["value"] for each in answer["entities"]]) == (intent, entities)
+    assert not (tmp_path / "r.txt").read_text()
+    answer = client.post("/model/parse", json={"text": "/refund money back"}).json()
+    assert answer["intent"]["name"] == "refund"
+
+
+def test_a_retrieval_intent_is_split_as_rasa_splits_it(tmp_path):
+    examples = labelled("refund", "password").with_columns(label="faq/" + pl.col("label"))
+    intentory.train(examples, method="fast").save(tmp_path / "model")
+    answer = client_of(Service(tmp_path / "model")).post("/model/parse", json=REFUND).json()
+    assert [each["name"] for each in answer["intent_ranking"]] == ["faq"]
+    assert answer["response_selector"]["faq"]["response"]["utter_action"] == "utter_faq/refund"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="it has no such permissions")
+def test_a_rejected_file_that_was_there_becomes_private(tmp_path):
+    (path := tmp_path / "r.jsonl").touch()
+    path.chmod(0o664)
+    RejectedLog(path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_without_a_token_other_sites_are_refused(client):
     for headers in [{"Host": "bot.example"}, {"Origin": "http://bot.example"}, {"Origin": "null"}]:
         assert client.post("/predict", json=REFUND, headers=headers).status_code == 403
@@ -172,7 +219,7 @@ def test_a_retrained_model_takes_over(service, client, models, folder):
     assert about["model"] != before
     assert len(about["intents"]) == 4
     answer = client.post("/model/parse", json={"text": "refund money and reset login"}).json()
-    assert answer["intent"]["name"] == "password+refund"
+    assert answer["intent"]["name"] == "refund+password"  # as the examples have it
 
 
 @pytest.mark.parametrize("damage", ["cut short", "scrambled", "pointer", "deleted"])

@@ -6,6 +6,7 @@ import glob
 import os
 import shutil
 import sys
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,11 @@ from intentory.errors import IntentoryError
 from intentory.progress import log
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+_PAUSES = (0.01, 0.03, 0.07, 0.15, 0.3, 0.45, 0.7, 1.3, 2.0)  # uneven, to miss a reader's rhythm
+
+
+class InUseError(IntentoryError):
+    """A finished file could not take its place, and lies beside it."""
 
 
 @contextmanager
@@ -39,10 +45,25 @@ def atomic_file(path: Path) -> Iterator[Path]:
                 flush(scratch)
                 if sys.platform == "win32":  # where an open file cannot be renamed
                     handle.close()
-                scratch.replace(path)
+                _replace(scratch, path)
             flush(path.parent)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _replace(scratch: Path, path: Path) -> None:
+    """Windows refuses while any program has the old file open, which is seldom for long."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            scratch.replace(path)
+            return
+        time.sleep(pause)
+    names = (path.with_name(f"{path.stem}.new{n if n > 1 else ''}{path.suffix}") for n in count(1))
+    kept = scratch.rename(next(name for name in names if not name.exists()))
+    raise InUseError(
+        f"{path} is open in another program, or may not be replaced. The new one is kept as "
+        f"{kept}: close that program, and rename it to {path.name}."
+    )
 
 
 @contextmanager

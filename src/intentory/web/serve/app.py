@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from intentory import limits
 from intentory.web.serve import messages as m
 from intentory.web.serve.guard import Guard, failure, parsed, reply
+from intentory.web.serve.rasa import payload_answer, rasa_answer
 from intentory.web.serve.service import Service
 
 _LIMITS = (
@@ -60,8 +61,10 @@ def create_app(service: Service, token: str | None = None) -> FastAPI:
     async def parse(request: Request) -> Response:
         """Classify one text, for clients of Rasa."""
         asked = await parsed(request, m.RasaMessage)
+        if pressed := payload_answer(asked.text, service.live.current.model.intents):
+            return reply(pressed)
         [answered] = await service.answer([asked.text], None)
-        return reply(m.rasa_answer(answered))
+        return reply(rasa_answer(answered))
 
     @app.get("/model")
     async def model() -> m.About:
@@ -91,7 +94,8 @@ def create_app(service: Service, token: str | None = None) -> FastAPI:
     @app.get("/", include_in_schema=False)
     @app.get("/docs", include_in_schema=False)
     async def docs() -> Response:
-        return HTMLResponse(pages.get_template("docs.html").render(api=app.openapi()))
+        page = pages.get_template("docs.html")
+        return HTMLResponse(page.render(api=app.openapi(), needs_token=bool(token)))
 
     return app
 

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -34,6 +34,16 @@ def failure(code: int, message: str) -> Response:
 
 async def parsed(request: Request, shape: type[Body]) -> Body:
     """The JSON body, whatever its Content-Type says: Rasa's clients often leave that out."""
+    try:
+        return shape.model_validate_json(await _body(request))
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        place = ".".join(map(str, first["loc"]))[:80] or "The body"
+        status = 413 if first["type"].endswith("too_long") else 400
+        raise HTTPException(status, f"{place}: {first['msg']}.") from None
+
+
+async def _body(request: Request) -> bytes:
     body, declared = bytearray(), int(request.headers.get("content-length", 0))
     try:
         if declared <= BODY_BYTES:
@@ -41,16 +51,24 @@ async def parsed(request: Request, shape: type[Body]) -> Body:
                 body += chunk
                 if len(body) > BODY_BYTES:
                     break
-        if max(declared, len(body)) > BODY_BYTES:
-            raise HTTPException(413, f"The body is over the limit of {BODY_BYTES:,} bytes.")
-        return shape.model_validate_json(body)
     except ClientDisconnect:
         raise HTTPException(400, "The body was cut short.") from None
-    except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        place = ".".join(map(str, first["loc"]))[:80] or "The body"
-        status = 413 if first["type"].endswith("too_long") else 400
-        raise HTTPException(status, f"{place}: {first['msg']}.") from None
+    if max(declared, len(body)) > BODY_BYTES:
+        raise HTTPException(413, f"The body is over the limit of {BODY_BYTES:,} bytes.")
+    return bytes(body)
+
+
+async def _token_in_body(request: Request) -> tuple[str, Receive]:
+    """Where Rasa's `nlu: url:` puts it, and the means to read the body once more."""
+    try:
+        token = from_json(body := await _body(request))["token"]
+    except (HTTPException, ValueError, LookupError, TypeError):
+        return "", request.receive
+
+    async def again() -> Message:
+        return {"type": "http.request", "body": body}
+
+    return token if isinstance(token, str) else "", again
 
 
 class Guard:
@@ -71,18 +89,23 @@ class Guard:
             await send(message)
 
         try:
-            await (self._refusal(Request(scope)) or self._app)(scope, receive, noting)
+            refusal = self._refusal(request := Request(scope, receive))
+            if refusal and self._token and scope["path"] == "/model/parse":
+                token, receive = await _token_in_body(request)
+                refusal = self._refusal(request, token)
+            await (refusal or self._app)(scope, receive, noting)
         finally:
             route = getattr(scope.get("route"), "path", "other")
             self._metrics.requests.labels(route, status).inc()
             self._metrics.seconds.labels(route).observe(time.perf_counter() - start)
 
-    def _refusal(self, request: Request) -> Response | None:
+    def _refusal(self, request: Request, in_body: str = "") -> Response | None:
         if request.scope["path"] == "/health":
             return None
         if self._token:
             scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
             given = [bearer * (scheme.lower() == "bearer"), request.query_params.get("token", "")]
+            given.append(in_body)
             if any(hmac.compare_digest(each.encode(), self._token.encode()) for each in given):
                 return None
             return failure(401, "Send the token as `Authorization: Bearer ...` or as `?token=...`.")

@@ -4,10 +4,12 @@ import ctypes
 import math
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from intentory.classifier.model import Model, load
 from intentory.errors import IntentoryError
+from intentory.labels import split_labels
 from intentory.progress import log
 from intentory.storage import Store
 from intentory.web.serve.metrics import Metrics
@@ -19,6 +21,12 @@ _WARMING = 32  # of the model's own examples, which reach the code that its lang
 class Loaded:
     model: Model
     version: str
+
+    @cached_property
+    def orders(self) -> dict[frozenset[str], tuple[str, ...]]:
+        """Intents that come together, in the order that the examples first wrote them."""
+        labels = map(split_labels, reversed(dict.fromkeys(self.model.examples.labels)))
+        return {frozenset(intents): intents for intents in labels}
 
 
 class LiveModel:

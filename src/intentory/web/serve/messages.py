@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from intentory import limits
-from intentory.formats.bots.rasa_names import rasa_name
+from intentory.text.gazetteer import Entity as Found
 from intentory.web.serve.service import Answered
 
 BODY_BYTES = 1_000_000
@@ -33,6 +33,7 @@ class Several(_Asking):
 
 class RasaMessage(BaseModel):
     text: Text = Field(examples=["where is my order?"])
+    token: Any = Field(None, description="Rasa sends the server's token here.")
 
 
 class Ranked(BaseModel):
@@ -43,8 +44,23 @@ class Ranked(BaseModel):
 class Entity(BaseModel):
     start: int
     end: int
-    value: str
+    value: str = Field(description="As written, or the canonical value of a synonym.")
     entity: str = Field(description="Its type.")
+    confidence: float
+    role: str | None = None
+    group: str | None = None
+
+
+class RasaEntity(BaseModel):
+    start: int
+    end: int
+    value: Any
+    entity: str
+    extractor: str
+    confidence: float | None = None
+    confidence_entity: float | None = None
+    role: str | None = None
+    group: str | None = None
 
 
 class Answer(BaseModel):
@@ -54,7 +70,7 @@ class Answer(BaseModel):
     confidence: float
     best_guess: str = Field(description="The top intent, rejected or not.")
     ranking: list[Ranked] = Field(description="The likeliest intents, best first.")
-    entities: list[Entity] = Field(description="Names from the model's gazetteer.")
+    entities: list[Entity] = Field(description="Learned and listed ones.")
     model: str = Field(description="The version that answered.")
 
 
@@ -66,7 +82,8 @@ class RasaAnswer(BaseModel):
     text: str
     intent: Ranked = Field(description="`nlu_fallback` when none applies, and `a+b` for several.")
     intent_ranking: list[Ranked] = Field(description="Headed by `intent`.")
-    entities: list[Entity] = Field(description="Names from the model's gazetteer.")
+    entities: list[RasaEntity] = Field(description="Learned and listed ones, or a payload's.")
+    response_selector: dict[str, Any] | None = Field(None, description="For retrieval intents.")
 
 
 class Health(BaseModel):
@@ -101,33 +118,14 @@ def answer(answered: Answered) -> dict[str, Any]:
         "intents": found.intents,
         "confidence": found.confidence,
         "best_guess": found.best_guess,
-        "ranking": _ranking(answered),
-        "entities": _entities(answered),
-        "model": answered.version,
+        "ranking": [{"name": name, "confidence": value} for name, value in found.ranking],
+        "entities": list(map(entity, found.entities)),
+        "model": answered.loaded.version,
     }
 
 
-def rasa_answer(answered: Answered) -> dict[str, Any]:
-    """A `RasaAnswer` as plain data."""
-    found = answered.prediction
-    # The fallback heads the ranking, so it is given at least the threshold.
-    confidence = max(found.confidence, 0 if found.intents else answered.threshold)
-    top = {"name": rasa_name(sorted(found.intents)), "confidence": confidence}
-    others = [each for each in _ranking(answered) if each["name"] != top["name"]]
-    return {
-        "text": found.text,
-        "intent": top,
-        "intent_ranking": [top, *others][:10],
-        "entities": _entities(answered),
-    }
-
-
-def _ranking(answered: Answered) -> list[dict[str, Any]]:
-    return [{"name": name, "confidence": value} for name, value in answered.prediction.ranking]
-
-
-def _entities(answered: Answered) -> list[dict[str, Any]]:
-    return [
-        {"start": each.start, "end": each.end, "value": each.value, "entity": each.type}
-        for each in answered.prediction.entities
-    ]
+def entity(found: Found) -> dict[str, Any]:
+    """An `Entity` as plain data."""
+    fields = {"start": found.start, "end": found.end, "value": found.value, "entity": found.type}
+    extras = {name: value for name in ("role", "group") if (value := getattr(found, name))}
+    return fields | {"confidence": found.confidence} | extras

@@ -1,6 +1,7 @@
 """Appending the texts that no intent fits to a file that `discover` reads as a log."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,7 +10,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.tables.formulas import disarmed
-from intentory.text.privacy import mask
+from intentory.text.redaction import redact
 
 
 def _delimited(rows: pl.DataFrame, mark: str) -> str:
@@ -27,7 +28,7 @@ _SHAPES: dict[str, tuple[str, Callable[[pl.DataFrame], str]]] = {
 
 
 class RejectedLog:
-    """Texts are masked. The file is opened for each write, so it may be moved away at any time."""
+    """Texts are redacted. The file is opened for each write, so it may be moved at any time."""
 
     def __init__(self, path: Path) -> None:
         if path.suffix.lower() not in _SHAPES:
@@ -36,16 +37,17 @@ class RejectedLog:
         header, self._lines = _SHAPES[path.suffix.lower()]
         self._header = header.encode()
         path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_file():
+            with path.open("rb") as file:
+                if file.read(len(self._header)) not in (self._header, b""):
+                    raise IntentoryError(
+                        f"{path} has other columns than date and text. Give --rejected a new file."
+                    )
         self._write(b"")  # a place that cannot be written shows now, not in a week
-        with path.open("rb") as file:
-            if file.read(len(self._header)) != self._header:
-                raise IntentoryError(
-                    f"{path} has other columns than date and text. Give --rejected a new file."
-                )
 
     def append(self, texts: Iterable[str]) -> None:
         day = datetime.now(UTC).date().isoformat()
-        lines = (mask(" ".join(text.replace("\0", " ").split())) for text in texts)
+        lines = (redact(" ".join(text.replace("\0", " ").split())) for text in texts)
         if kept := [line for line in lines if line]:
             self._write(self._lines(pl.DataFrame({"date": day, "text": kept})).encode())
 
@@ -54,6 +56,8 @@ class RejectedLog:
             return os.open(path, flags, 0o600)
 
         with open(self.path, "a+b", buffering=0, opener=private) as file:
+            if sys.platform != "win32" and (mode := os.fstat(file.fileno()).st_mode) & 0o077:
+                os.fchmod(file.fileno(), mode & 0o700)  # it was there before, or was rotated
             if size := file.seek(0, os.SEEK_END):
                 file.seek(size - 1)
                 rows = rows if file.read(1) == b"\n" or not rows else b"\n" + rows

@@ -7,40 +7,17 @@ from pathlib import Path
 
 import uvicorn
 from threadpoolctl import threadpool_limits
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from intentory.errors import IntentoryError
 from intentory.storage import refuse_overwrite
 from intentory.web.listening import listen
 from intentory.web.loopback import is_loopback
 from intentory.web.serve.app import create_app
+from intentory.web.serve.connections import CONNECTIONS, IDLE_SECONDS, BoundedConnection
 from intentory.web.serve.guard import TOKEN_VARIABLE
 from intentory.web.serve.service import Service
 
-_CONNECTIONS = 2_000  # past them, the answer is 503
-_HEADER_BYTES = 65_536
 _DRAIN_SECONDS = 8  # within the 10 that Docker waits before it kills
-_IDLE_SECONDS = 75  # over a load balancer's usual 60, so that it never reuses a closing connection
-
-
-class _BoundedHeaders(HttpToolsProtocol):
-    """httptools would keep headers of any size, and before any token is checked."""
-
-    _unfinished = 0  # bytes since the parser last handed something over
-
-    def data_received(self, data: bytes) -> None:
-        self._unfinished += len(data)
-        super().data_received(data)
-        if self._unfinished > _HEADER_BYTES and not self.transport.is_closing():
-            self.send_400_response(f"The headers are over the limit of {_HEADER_BYTES:,} bytes.")
-
-    def on_headers_complete(self) -> None:
-        self._unfinished = 0
-        super().on_headers_complete()
-
-    def on_body(self, body: bytes) -> None:
-        self._unfinished = 0
-        super().on_body(body)
 
 
 def token_for(host: str) -> str | None:
@@ -74,10 +51,10 @@ def run(model: Path, host: str, port: int, threshold: float | None, rejected: Pa
         access_log=False,  # it would hold `?token=`
         server_header=False,
         proxy_headers=False,
-        http=_BoundedHeaders,
+        http=BoundedConnection,
         ws="none",
-        limit_concurrency=_CONNECTIONS,
-        timeout_keep_alive=_IDLE_SECONDS,
+        limit_concurrency=CONNECTIONS,  # 503 once they all have a request in hand
+        timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )
     # The encoder has a thread for each processor; BLAS's own would only spin against them.

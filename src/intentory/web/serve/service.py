@@ -12,7 +12,7 @@ from intentory.classifier.model import Prediction
 from intentory.labels import NONE
 from intentory.progress import log
 from intentory.web.serve.batcher import Batcher
-from intentory.web.serve.live import LiveModel
+from intentory.web.serve.live import LiveModel, Loaded
 from intentory.web.serve.metrics import Metrics
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ POLL_SECONDS = 0.5
 class Answered(NamedTuple):
     prediction: Prediction
     threshold: float
-    version: str
+    loaded: Loaded
 
 
 class Service:
@@ -65,7 +65,7 @@ class Service:
         if self._rejected and (rejected := [each.text for each in found if not each.intents]):
             self._save(self._rejected, rejected)
         used = loaded.model.threshold if threshold is None else threshold
-        return [Answered(each, used, loaded.version) for each in found]
+        return [Answered(each, used, loaded) for each in found]
 
     def _save(self, file: "RejectedLog", texts: list[str]) -> None:
         """A full disk costs the log its rows, and no client its answer."""
