@@ -16,6 +16,8 @@ _SURE = 0.87  # a member's score, times its squared cosine to the centre of its 
 _LEAST = 0.35  # of a log's queries are sure, however broad its intents
 _CORE, _FEWEST = 0.15, 8  # the share and the number of its surest members that a cluster gives
 _SURE_SCORE = 0.3  # where there are no vectors
+# Queries that answers bring, for each label or in all. More would let large intents swamp small.
+_AROUND_EACH, _AROUND_ALL = 30, 2_400
 
 
 def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
@@ -73,6 +75,9 @@ def _with_answers(
     doubted = chosen.join(labelled, on="key").filter(pl.col("label") != pl.col("likeliest"))
     kept = chosen.join(doubted, on="key", how="anti", maintain_order="left")
     sure = labelled.filter("sure", pl.col("likeliest") != DISCARD).join(kept, on="key", how="anti")
+    most = max(_AROUND_EACH, _AROUND_ALL // max(sure["likeliest"].n_unique(), 1))
+    shuffled = sure.sort("key").sample(fraction=1, shuffle=True, seed=0)
+    sure = shuffled.filter(pl.int_range(pl.len()).over("likeliest") < most)
     added = queries.filter(pl.col("intent").ne_missing(DISCARD)).join(
         sure, on="key", maintain_order="left"
     )

@@ -14,6 +14,7 @@ from intentory.discovery.joint.neighbours import (
     smoothed,
     weighted_words,
 )
+from intentory.discovery.joint.projection import projected
 from intentory.discovery.sampling import SAMPLE
 from intentory.text.terms import Vocabulary, document_frequencies, ngrams
 from intentory.text.tokens import TOKEN
@@ -77,7 +78,7 @@ def _points(snapshot: Snapshot, rows: Ints, terms: Sparse) -> Floats:
         _, places, at = np.intersect1d(rows, stored[0], assume_unique=True, return_indices=True)
         vectors = unit_rows(stored[1][at])
         if (projection := snapshot.projection) is not None:
-            vectors = unit_rows(vectors @ projection[:-1] + projection[-1])
+            vectors = projected(vectors, projection)
         reduced = principal(vectors, _DIMENSIONS)
         points[places, : reduced.shape[1]] = reduced
     if len(lacking := np.flatnonzero(~points.any(axis=1))):

@@ -8,7 +8,7 @@ from intentory.review.questions.labelling import labelling_of, margins
 from intentory.workspace.decisions import Topic, standing
 from intentory.workspace.state import State
 
-_SURE = 0.25  # margin
+_LEAST, _OF_BEST = 0.15, 0.4  # a sure margin: at least so much, and so much of its label's widest
 
 
 def propagated(state: State) -> pl.DataFrame:
@@ -27,7 +27,8 @@ def propagated(state: State) -> pl.DataFrame:
     last_run = pl.col("likeliest").replace_strict(
         _last_runs(state), default=-1, return_dtype=pl.Int32
     )
-    sure = (pl.col("margin") >= _SURE) & (pl.col("arrived") <= last_run)
+    bar = (_OF_BEST * pl.max("margin").over("likeliest")).clip(_LEAST)
+    sure = (pl.col("margin") >= bar) & (pl.col("arrived") <= last_run)
     unlabelled = table.filter(pl.col("origin").ne_missing(Origin.CONFIRMED))
     return unlabelled.select("key", "likeliest", "margin", sure=sure)
 
