@@ -1,29 +1,34 @@
 """The HTML report of an evaluation."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, NamedTuple
 
+import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from intentory.evaluation.baseline import BROKEN, FIXED
 from intentory.evaluation.metrics import confusion_matrix
 from intentory.labels import NONE
-from intentory.text.privacy import mask
+from intentory.text.redaction import redact
 
-_LEGIBLE = 32  # intents in a matrix that fits the page
+_PRINTED_COLUMNS = 26  # of the matrix, that fit a sheet
+_ROWS, _LEAST_ROWS_EACH = 2_000, 5  # wrong rows that are listed, in all and of each pair
+
+Cells = Counter[tuple[str, str]]
 
 
-@dataclass(frozen=True)
-class Matrix:
-    names: list[str]
-    cells: list[tuple[int, int, int, float]]  # row, column, count, and shade from 0 to 1
+class Cell(NamedTuple):
+    gap: int  # empty cells before it
+    answer: str
+    rows: int
+    shade: float  # from 0 to 1
 
-    @property
-    def margin(self) -> int:
-        """Pixels for the longest name, which the page cuts at 28 Latin letters."""
-        letters = max(len(name) * (1 if name.isascii() else 2) for name in self.names)
-        return 19 + 7 * min(max(letters, 9), 28)
+
+class Matrix(NamedTuple):
+    answers: list[str]
+    labels: dict[str, list[Cell]]
 
 
 def render(result: Any) -> str:
@@ -35,33 +40,53 @@ def render(result: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"mask": mask, "percent": "{:.1%}".format, "number": "{:,}".format}
+    pages.filters |= {"redact": redact, "percent": "{:.1%}".format, "number": "{:,}".format}
     cells = confusion_matrix(result.answers)
-    names = sorted({name for pair in cells for name in pair}, key=lambda n: (n == NONE, n))
     # Taken pair by pair, so that intents which are mistaken for each other lie side by side.
-    confused = dict.fromkeys(name for c in result.confusions for name in (c.label, c.intent))
-    closer = [name for name in confused if name != NONE][: _LEGIBLE - 1] + [NONE] * (
-        NONE in confused
-    )
+    confusions = sorted(result.confusions, key=lambda pair: NONE in (pair.label, pair.intent))
+    confused = [name for pair in confusions for name in (pair.label, pair.intent)]
+    names = [*dict.fromkeys([*confused, *sorted(name for pair in cells for name in pair)])]
+    names.sort(key=lambda name: name != NONE)
+    starts = range(0, len(names), _PRINTED_COLUMNS)
     return pages.get_template("report.html").render(
         result=result,
-        whole=_matrix(cells, names),
-        closer=_matrix(cells, closer) if closer and len(names) > _LEGIBLE else None,
+        about=getattr(result, "about", {}),
+        today=date.today(),
+        whole=_matrix(cells, names, names),
+        sheets=[_matrix(cells, names, names[at : at + _PRINTED_COLUMNS]) for at in starts],
+        pairs=[pair for pair in result.confusions if pair.count > 1],
+        wrong=_by_pair(result.wrong),
         broken=result.answers.filter(BROKEN) if result.baseline else None,
         fixed=result.answers.filter(FIXED) if result.baseline else None,
     )
 
 
-def _matrix(cells: Counter[tuple[str, str]], names: list[str]) -> Matrix:
+def _matrix(cells: Cells, labels: list[str], answers: list[str]) -> Matrix:
+    """The columns of `answers`, and the rows that have something in them."""
     totals = Counter[str]()
     for (label, _), count in cells.items():
         totals[label] += count
-    place = {name: number for number, name in enumerate(names)}
-    return Matrix(
-        names,
-        [
-            (place[label], place[intent], count, (count / totals[label]) ** 0.5)
-            for (label, intent), count in sorted(cells.items())
-            if label in place and intent in place
-        ],
+
+    def filled(label: str) -> Iterator[Cell]:
+        last = -1
+        for place, answer in enumerate(answers):
+            if count := cells.get((label, answer)):
+                yield Cell(place - last - 1, answer, count, (count / totals[label]) ** 0.5)
+                last = place
+
+    return Matrix(answers, {label: row for label in labels if (row := list(filled(label)))})
+
+
+def _by_pair(wrong: pl.DataFrame) -> list[dict[str, Any]]:
+    """label, intent, count and rows, the commonest pair first. Of very many rows, some of each."""
+    pairs = (
+        wrong.group_by("label", "intent")
+        .agg(count=pl.len(), rows=pl.struct(*wrong.columns))
+        .sort("count", "label", "intent", descending=[True, False, False])
     )
+    if len(wrong) > _ROWS:
+        pairs = pairs.with_columns(
+            pl.col("rows").list.head(max(_ROWS // len(pairs), _LEAST_ROWS_EACH))
+        )
+        pairs = pairs.filter(pl.col("rows").list.len().cum_sum() <= _ROWS)
+    return pairs.to_dicts()

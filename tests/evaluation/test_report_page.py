@@ -1,0 +1,55 @@
+import re
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from fakes import labelled
+
+import intentory
+from intentory.evaluation.metrics import measure
+from intentory.evaluation.page import render
+
+
+@pytest.fixture(scope="module")
+def evaluation():
+    return intentory.evaluate(intentory.train(labelled(), method="fast"), labelled())
+
+
+def page_of(evaluation, pairs):
+    """The report, had the rows these labels and answers."""
+    answers = pl.DataFrame(pairs, ["label", "intent"], orient="row").with_columns(
+        text=pl.format("text{}", pl.int_range(pl.len())),
+        best_guess=pl.lit("refund"),
+        confidence=0.5,
+        doubt=0.0,
+    )
+    return render(replace(evaluation, **vars(measure(answers)), answers=answers))
+
+
+def section(page, title):
+    part = page.partition(f"<h2>{title}</h2>")[2].partition("<h2>")[0]
+    return " ".join(re.sub("<.*?>", " ", part).split())
+
+
+def test_pairs_with_none_are_listed_and_single_rows_are_not(evaluation):
+    page = page_of(evaluation, [("refund", "none")] * 3 + [("a", "b")] * 2 + [("c", "d")])
+    pairs = section(page, "Most confused pairs")
+    assert pairs.endswith("refund answered as none 3 a answered as b 2")
+    assert "3 were rejected" in pairs
+    assert "c answered as d · 1 text5" in section(page, "Wrong rows")
+    assert "<details" not in page  # which would print closed
+
+
+def test_it_says_when_wrong_rows_are_left_out(evaluation):
+    wrong = section(page_of(evaluation, [("a", "b")] * 2_500 + [("c", "d")]), "Wrong rows")
+    assert wrong.startswith("1,001 of the 2,501") and "2,500, of which 1000 are listed" in wrong
+
+
+def test_a_large_matrix_prints_whole_in_parts(evaluation):
+    page = page_of(evaluation, [(f"i{n}", f"i{(n + 30) % 78}") for n in range(78)])
+    on_screen, _, printed = page.partition('class="in-print"')
+    cells = [
+        sorted(re.findall('title="(i.*? answered as .*?)"', part)) for part in (on_screen, printed)
+    ]
+    assert cells[0] == cells[1] and len(cells[0]) == 78
+    assert printed.count('class="matrix"') == 3
