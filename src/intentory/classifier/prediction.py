@@ -26,6 +26,8 @@ class Answers:
 
 @dataclass(init=False)
 class Prediction:
+    __slots__ = ("_answers", "_row", "best_guess", "confidence", "entities", "intents", "text")
+
     text: str
     intents: tuple[str, ...]  # likeliest first; empty when no intent applies
     confidence: float  # the chance that `best_guess` is right

@@ -13,7 +13,7 @@ from intentory.errors import IntentoryError
 from intentory.machine import cache_folder
 from intentory.progress import log
 from intentory.text.characters import HAN
-from intentory.text.language import is_foreign
+from intentory.text.language import foreign_share
 
 EncoderChoice = str | os.PathLike[str] | Encoder | None
 
@@ -79,7 +79,7 @@ def _sample(texts: Sequence[str]) -> list[str]:
 
 
 def _default_for(texts: list[str], clustering: bool) -> str:
-    share = sum(map(is_foreign, texts)) / max(len(texts), 1)
+    share = foreign_share(texts)
     if share < _FOREIGN_SHARE:
         log.info("Encoder: small, since the texts are English.")
         return "small"
