@@ -1,4 +1,4 @@
-"""From held-out scores to a decision rule.
+"""From held-out scores, and from the scores of a log, to a decision rule.
 
 Every estimate leans on a default, which it keeps when there is little or no evidence.
 """
@@ -6,10 +6,10 @@ Every estimate leans on a default, which it keeps when there is little or no evi
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit, log_expit, log_softmax
+from scipy.special import log_expit, log_softmax, logit
 
-from intentory.arrays import Bools, Floats
-from intentory.classifier.decision import Decision
+from intentory.arrays import Floats
+from intentory.classifier.decision import Decision, sigmoid
 from intentory.classifier.holdout import HeldOut
 
 _THRESHOLD = 0.5  # an answer must be more likely right than not
@@ -18,14 +18,13 @@ _INVERSE_TEMPERATURES = np.geomspace(2, 60, 40)
 _USUAL_INVERSE_TEMPERATURE, _LEAN = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
 
-_LOWEST_BOUNDARY, _USUAL_BOUNDARY = 0.15, 0.3
-_FEW_INTENTS_BOUNDARY = 0.4  # too few to hide one, and so few that each claims more
-_BOUNDARIES = np.linspace(0.05, 0.8, 76)
-_OUT_OF_SCOPE = 0.1, 0.15  # the share of traffic assumed, with many intents and with few
-_BLUR = 0.04  # a soft boundary, so that no single example decides where it lies
-_PULL = 0.1
-_MARGIN = 0.05  # a text that scores just the boundary must still beat `none` and the other intents
-
+ASSUMED_SHARE = 0.2  # of traffic that is out of scope, where no log tells
+LEAST_SHARE = 0.1  # next week brings requests that this log lacks
+_NONE_SCORE = 0.3  # as a share of a typical top score
+# Examples resemble each other more than they do real messages, so a slope fitted to them would be
+# too steep. This one suits traffic.
+_SCOPE_SLOPE = 11.0
+_UNKNOWN_BELOW = 0.8  # the share of unknown requests that score below an even boundary
 _HIGHEST_NOISE = 0.5  # above it, random letters are what some intent looks like: codes or names
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
@@ -33,14 +32,39 @@ _MOST_CELLS = 20_000
 
 
 def calibrate_single(held: HeldOut, examples_per_intent: float) -> Decision:
-    known = held.targets.any(axis=1) & ~held.hidden
-    scores, targets = held.scores[known], held.targets[known]
+    """One softmax, in which `none` has a fixed score. It suits traffic that is mostly in scope."""
+    scores, targets = held.scores[held.known], held.targets[held.known]
     losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _INVERSE_TEMPERATURES]
-    inverse_temperature = (
-        _INVERSE_TEMPERATURES[np.argmin(losses + _temperature_penalty())] * _FULL_DATA_GAIN
-    )
-    boundary = _boundary(held, known, examples_per_intent)
-    return Decision(False, float(inverse_temperature), boundary - _MARGIN, _THRESHOLD)
+    best = _INVERSE_TEMPERATURES[np.argmin(losses + _temperature_penalty())]
+    none_score = _NONE_SCORE * _typical_score(examples_per_intent)
+    return Decision(False, float(best * _FULL_DATA_GAIN), none_score, _THRESHOLD)
+
+
+def calibrate_scope(held: HeldOut, examples_per_intent: float) -> Decision:
+    """The rule for traffic of which half is out of scope. `for_share` moves it from there."""
+    boundaries = [_typical_score(examples_per_intent) / 2]
+    if held.hidden.any():
+        boundaries.append(np.quantile(held.scores[~held.known].max(axis=1), _UNKNOWN_BELOW))
+    decision = calibrate_single(held, examples_per_intent)
+    return replace(decision, none_score=float(np.mean(boundaries)), scope_slope=_SCOPE_SLOPE)
+
+
+def for_share(even: Decision, out_of_scope: float) -> Decision:
+    """Bayes' rule: the more of the traffic is out of scope, the higher a text must score."""
+    none_score = even.none_score + float(logit(out_of_scope)) / _SCOPE_SLOPE
+    return replace(even, none_score=none_score, out_of_scope=out_of_scope)
+
+
+def estimate_share(even: Decision, scores: Floats) -> float:
+    """The share of a log that is out of scope, by the EM of Saerens et al. (2002).
+
+    The assumed share counts for a few texts, so that a short log cannot mislead.
+    """
+    log_odds, share = _SCOPE_SLOPE * (even.none_score - scores.max(axis=1)), ASSUMED_SHARE
+    for _ in range(100):
+        expected = sigmoid(log_odds + logit(share)).sum()
+        share = float((expected + _LEAN * ASSUMED_SHARE) / (len(scores) + _LEAN))
+    return float(np.clip(share, LEAST_SHARE, 1 - LEAST_SHARE))
 
 
 def calibrate_multi(held: HeldOut) -> Decision:
@@ -65,7 +89,7 @@ def calibrate_multi(held: HeldOut) -> Decision:
 
 def above_noise(decision: Decision, scores: Floats) -> Decision:
     """Make `none` outscore random letters, whose `scores` are high if one intent is very broad."""
-    floor = min(float(np.quantile(scores.max(axis=1), 0.95)) + _MARGIN, _HIGHEST_NOISE)
+    floor = min(float(scores.max()), _HIGHEST_NOISE)
     return replace(decision, none_score=max(decision.none_score, floor))
 
 
@@ -73,28 +97,6 @@ def _temperature_penalty() -> Floats:
     return np.asarray(_LEAN * np.log(_INVERSE_TEMPERATURES / _USUAL_INVERSE_TEMPERATURE) ** 2)
 
 
-def _boundary(held: HeldOut, known: Bools, examples_per_intent: float) -> float:
-    """The top score below which a text is better answered with `none`."""
-    top = held.scores.max(axis=1)
-    # Scores grow with the examples, from about 0.35 for one of each intent.
-    typical = np.median(top[known]) if known.any() else 0.35 + 0.1 * np.log(examples_per_intent)
-    if known.any() and known.all():
-        return float(np.clip(typical / 2, _LOWEST_BOUNDARY, _FEW_INTENTS_BOUNDARY))
-    default = float(np.clip(typical / 2, _LOWEST_BOUNDARY, _USUAL_BOUNDARY))
-    if not known.any():
-        return default
-
-    right = held.targets[np.arange(len(top)), held.scores.argmax(axis=1)]
-    none = ~held.targets.any(axis=1)
-    trust = none.sum() / (none.sum() + 20)  # in real `none` examples over hidden intents
-    assumed = np.clip(5 / held.targets.shape[1], *_OUT_OF_SCOPE)
-    share = np.clip(none.sum() / (none | known).sum(), assumed, 0.5)
-    accepted = expit((top - _BOUNDARIES[:, None]) / _BLUR)
-    accuracy = (1 - share) * (accepted * right)[:, known].mean(axis=1)
-    for rows, weight in [(none, trust), (held.hidden, 1 - trust)]:
-        accuracy += share * weight * (1 - accepted)[:, rows].sum(axis=1) / max(rows.sum(), 1)
-    # Examples made from templates score far above real texts, so a tie goes to the default.
-    best = _BOUNDARIES[np.argmax(accuracy - _PULL * (_BOUNDARIES - default) ** 2)]
-    # A hidden intent is closer to the others than most unknown requests are, so it counts half.
-    evidence = (1 + trust) / 2 * known.sum() / (known.sum() + 20)
-    return float(default + evidence * (best - default))
+def _typical_score(examples_per_intent: float) -> float:
+    """Of a real message. Held-out examples cannot tell: those made from templates score higher."""
+    return float(0.35 + 0.1 * np.log(np.clip(examples_per_intent, 1, 100)))

@@ -10,31 +10,44 @@ from intentory.storage.parts import schema
 
 @dataclass(frozen=True)
 class Decision:
-    """In a single-label model the intents compete, with each other and with `none`, which always
-    scores `none_score`. In a multi-label model each intent competes with `none` alone."""
+    """In a single-label model the top score says whether a text is in scope, which is as likely
+    as not at `none_score`, and the intents share that probability. In a multi-label model each
+    intent is as likely as not at `none_score`."""
 
-    SCHEMA = schema("multi_label", "none_score", "threshold", inverse_temperature="sharpness")
+    SCHEMA = schema(
+        "multi_label",
+        "none_score",
+        "threshold",
+        "scope_slope",
+        "out_of_scope",
+        inverse_temperature="sharpness",
+    )
 
     multi_label: bool
     inverse_temperature: float | None  # None where the scores are probabilities already
     none_score: float
     threshold: float
+    # Log-odds of being in scope for each unit of top score. If None, `none` competes with the
+    # intents in one softmax instead.
+    scope_slope: float | None = None
+    out_of_scope: float | None = None  # the share of traffic that `none_score` was chosen for
 
     def probabilities(self, scores: Floats) -> Floats:
         """Shape (texts, intents), like `scores`."""
         if self.inverse_temperature is None:
             return scores
         if self.multi_label:
-            return np.asarray(
-                0.5 + 0.5 * np.tanh(self.inverse_temperature / 2 * (scores - self.none_score))
-            )
-        top = np.maximum(scores.max(axis=1, keepdims=True), self.none_score)
+            return sigmoid(self.inverse_temperature * (scores - self.none_score))
+        top = scores.max(axis=1, keepdims=True)
         odds = scores - top
         odds *= self.inverse_temperature
         np.exp(odds, out=odds)
-        odds /= odds.sum(axis=1, keepdims=True) + np.exp(
-            self.inverse_temperature * (self.none_score - top)
-        )
+        total = odds.sum(axis=1, keepdims=True)
+        if self.scope_slope is None:
+            in_scope = sigmoid(self.inverse_temperature * (top - self.none_score) + np.log(total))
+        else:
+            in_scope = sigmoid(self.scope_slope * (top - self.none_score))
+        odds *= in_scope / total
         return np.asarray(odds)
 
     def choose(
@@ -52,3 +65,8 @@ class Decision:
         for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
             chosen[row] += (names[column],)
         return chosen
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """SciPy has one, but prediction should not wait for that import."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))

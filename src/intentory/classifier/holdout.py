@@ -21,6 +21,11 @@ class HeldOut:
     targets: Bools  # (examples, intents)
     hidden: Bools  # (examples,): its whole intent was held out, to stand for an unknown request
 
+    @property
+    def known(self) -> Bools:
+        """(examples,): the learner had its intent."""
+        return np.asarray(self.targets.any(axis=1) & ~self.hidden)
+
 
 def hold_out(
     fit: Callable[[Inputs, Bools], Learner],

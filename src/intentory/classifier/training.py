@@ -1,29 +1,41 @@
 """Examples to a model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import TypeAlias
 
 import numpy as np
 
 from intentory import limits
-from intentory.arrays import Bools
-from intentory.classifier.balance import balance
-from intentory.classifier.calibration import above_noise, calibrate_multi, calibrate_single
+from intentory.arrays import Bools, Ints
+from intentory.classifier.calibration import (
+    ASSUMED_SHARE,
+    above_noise,
+    calibrate_multi,
+    calibrate_scope,
+    calibrate_single,
+    estimate_share,
+    for_share,
+)
 from intentory.classifier.checks import check
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
-from intentory.classifier.extras import extra_examples, noise, with_pairs
-from intentory.classifier.holdout import hold_out
-from intentory.classifier.learners import Inputs, Learner
+from intentory.classifier.extras import extra_examples, noise
+from intentory.classifier.learners import Inputs
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
+from intentory.classifier.rows import Rows
 from intentory.classifier.scorer import Recipe as Recipe
 from intentory.classifier.scorer import Scorer, listed_texts
-from intentory.encoder import choose_encoder, encode
+from intentory.classifier.unlabelled import Traffic, stock_for, with_own_answers, with_stock
+from intentory.encoder import Encoder, choose_encoder, encode
+from intentory.encoder.choice import made_for_chinese
 from intentory.errors import IntentoryError
 from intentory.labels import Origin, intents_in, split_labels
 from intentory.progress import log
+
+Caching: TypeAlias = Callable[[Encoder], Encoder]
 
 _BY_SIGN = Decision(
     multi_label=True, inverse_temperature=None, none_score=0.5, threshold=0.5 + 1e-6
@@ -36,52 +48,77 @@ def fit_model(
     recipe: Recipe,
     origins: Sequence[Origin | str] | None = None,
     *,
+    traffic: Traffic | None = None,
+    closed: bool = False,
+    cached: Caching | None = None,
     quiet: bool = False,
 ) -> Model:
     """`labels` are cells as in a file: `a`, `a|b` or `none`. Origins default to given.
 
-    `quiet` leaves out the notes on the data.
+    The model is fitted to `traffic`, if there is any. In a `closed` set of intents nearly every
+    text has one. `cached` wraps the encoder in one that knows some vectors already. `quiet` leaves
+    out the notes.
     """
-    method, lexicon = method_named(recipe.method), recipe.lexicon
+    method = method_named(recipe.method)
     texts, examples = _gather(listed_texts(texts), labels, origins)
     intents = _intents(examples.labels)
     for note in () if quiet else check(examples):
         log.warning(note)
+    # The papers' methods learn from examples alone, and several labels are too hard to guess.
+    adapts = not (closed or method.as_published or is_multi_label(examples.labels))
+    traffic = traffic if traffic and adapts else Traffic()
+    logged = [*traffic.texts, *traffic.decided]
 
-    prepared, labels = lexicon.prepare(texts, masked=True), examples.labels
+    lexicon = recipe.lexicon_for(texts, logged)
+    prepared = lexicon.prepare(texts, masked=True)
     encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
-    if not method.as_published:
-        extra_texts, extra_labels = extra_examples(intents, recipe.seed)
-        prepared = prepared + lexicon.prepare(extra_texts, masked=True)
-        labels = labels + extra_labels
-    targets = _targets(labels, intents)
+    extras, extra_labels = ([], []) if method.as_published else extra_examples(intents, recipe.seed)
+    stock = stock_for(prepared, len(intents)) if adapts else []
+    prepared += lexicon.prepare(extras + stock + logged, masked=True)
+
     features, inputs = method.features.fit(prepared, lexicon, len(intents))
-    distinct = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
-    groups = np.array([distinct[text] for text in prepared])
     if encoder is not None:
-        inputs = replace(inputs, vectors=encode(encoder, list(distinct))[groups])
-    inputs = replace(inputs, sample_weight=balance(targets, examples.origins))
+        inputs = _with_vectors(inputs, prepared, encoder, cached)
+    targets = _targets(examples.labels + extra_labels, intents)
+    rows = Rows.of(method, prepared, inputs, targets, examples.origins, recipe.seed)
+    stock_rows, log_rows = np.split(np.arange(len(targets), len(prepared)), [len(stock)])
 
-    multi_label = targets.sum(axis=1).max() > 1
-
-    def fit(inputs: Inputs, targets: Bools) -> Learner:
-        if multi_label and not method.as_published:
-            inputs, targets = with_pairs(inputs, targets, recipe.seed)
-        return method.learner.fit(inputs, targets)
-
-    if multi_label and method.as_published:
-        decision = _BY_SIGN
-    else:
-        # Inferred rows are a cluster's surest members: as evidence they would flatter the model.
-        truth = np.zeros(len(targets), bool)
-        truth[: len(examples)] = [origin != Origin.INFERRED for origin in examples.origins]
-        held = hold_out(fit, inputs, targets, groups, truth, recipe.seed)
-        size = float(np.median(targets[: len(examples)].sum(axis=0)))
-        decision = calibrate_multi(held) if multi_label else calibrate_single(held, size)
-    scorer = Scorer(lexicon, features, encoder, fit(inputs, targets))
+    rows = with_stock(rows, stock_rows)
+    rows, decision = _calibrated(rows, bool(stock), log_rows, len(traffic.texts))
+    scorer = Scorer(lexicon, features, encoder, rows.fit())
     if not method.as_published:
         decision = above_noise(decision, scorer.scores(noise(recipe.seed + 1)))
-    return Model(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
+    return Model.of(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
+
+
+def _calibrated(rows: Rows, stocked: bool, log_rows: Ints, undecided: int) -> tuple[Rows, Decision]:
+    """The rows with what a log adds, and the decision rule. The log's first are `undecided`."""
+    if rows.multi_label:
+        return rows, _BY_SIGN if rows.method.as_published else calibrate_multi(rows.hold_out())
+    if not stocked and not len(log_rows):
+        return rows, calibrate_single(rows.hold_out(), rows.examples_per_intent)
+    even = calibrate_scope(rows.hold_out(), rows.examples_per_intent)
+    if not len(log_rows):
+        return rows, for_share(even, ASSUMED_SHARE)
+    scores = rows.fit().scores(rows.inputs.take(log_rows))
+    decision = for_share(even, estimate_share(even, scores))
+    return with_own_answers(rows, log_rows[:undecided], scores[:undecided], decision), decision
+
+
+def _with_vectors(
+    inputs: Inputs, prepared: list[str], encoder: Encoder, cached: Caching | None
+) -> Inputs:
+    distinct = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
+    vectors = encode(cached(encoder) if cached else encoder, list(distinct))
+    return replace(
+        inputs,
+        vectors=vectors[[distinct[text] for text in prepared]],
+        chinese_encoder=made_for_chinese(encoder),
+    )
+
+
+def is_multi_label(labels: Sequence[str]) -> bool:
+    return any(len(split_labels(label)) > 1 for label in set(labels))
 
 
 def _gather(

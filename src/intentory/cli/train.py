@@ -23,6 +23,14 @@ def train(
         Path,
         typer.Option("-o", "--output", metavar="MODEL", help="The folder to save the model in."),
     ],
+    log: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--log",
+            metavar="LOG",
+            help="Unlabelled traffic to fit the model to. Default: that of the workspaces.",
+        ),
+    ] = None,
     method: Annotated[
         str,
         typer.Option(
@@ -53,13 +61,15 @@ def train(
 ) -> None:
     """Train a classifier on workspaces and example files."""
     import intentory
+    from intentory.commands.train import intent_changes
     from intentory.storage import Store, refuse_overwrite
 
-    refuse_overwrite(output, [*sources, entities, tags, encoder, parser])
+    refuse_overwrite(output, [*sources, *(log or []), entities, tags, encoder, parser])
     Store(output, "model").check_writable()
     with narrated():
         model = intentory.train(
             sources,
+            log=log or None,
             method=method,
             encoder=encoder,
             tags=tags,
@@ -69,5 +79,8 @@ def train(
             seed=seed,
             options=options,
         )
+        changes = intent_changes(model, output)
         model.save(output)
     print(f"Saved a model of {counted(len(model.intents), 'intent')} in {output}.")
+    if changes:
+        print(changes)

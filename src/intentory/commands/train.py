@@ -3,29 +3,34 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import polars as pl
 
+from intentory import progress
 from intentory.classifier.methods import method_named
-from intentory.classifier.model import Model
+from intentory.classifier.model import About, Model
 from intentory.classifier.training import Recipe, fit_model
+from intentory.commands.log_sample import sample_traffic, scope_note
 from intentory.commands.workspace import Workspace
-from intentory.encoder.choice import EncoderChoice
+from intentory.encoder.choice import EncoderChoice, all_chinese
 from intentory.errors import IntentoryError
 from intentory.formats.examples import read_examples
 from intentory.formats.options import ReadOptions
-from intentory.formats.sources import Source, each_source
+from intentory.formats.sources import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
-from intentory.labels import Origin
-from intentory.progress import log
+from intentory.review.collisions import collision_notes
 from intentory.review.examples import examples_of
-from intentory.storage import kind_of
+from intentory.storage import Store, kind_of
+from intentory.storage.parts import load_part
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
+from intentory.text.requests import Requests
 from intentory.text.tags import Tags
 from intentory.workspace.snapshot import OWN_ENCODER
+from intentory.workspace.vectors import VectorCache
 
 TrainingSources: TypeAlias = "Source | Workspace | Sequence[Source | Workspace]"
 
@@ -46,6 +51,7 @@ class Training:
 def train(
     sources: TrainingSources,
     *,
+    log: "Sources | Workspace | None" = None,
     method: str = "hybrid",
     encoder: EncoderChoice = None,
     tags: str | os.PathLike[str] | None = None,
@@ -57,15 +63,41 @@ def train(
 ) -> Model:
     """Train on workspaces, example files and data frames, in any mix.
 
-    A workspace brings its known examples, entities, tags and encoder along. `per_intent` is the
+    The model is fitted to the unlabelled traffic in `log`, else to that of the workspaces. A
+    workspace also brings its known examples, entities, tags and encoder along. `per_intent` is the
     most queries that its accepted clusters add to one intent.
     """
     training = Training(method, encoder, tags, entities, parser, per_intent, seed)
-    examples, recipe = training_set(sources, training, options or ReadOptions())
+    options, sources = options or ReadOptions(), _opened(sources)
+    works = [source for source in sources if isinstance(source, Workspace)]
+    logs = works if log is None else _logs(log)
+    traffic = sample_traffic(logs, options)
+    # As in `discover`, filters and layout are the log's.
+    beside = options if all(isinstance(each, Workspace) for each in logs) else options.beside_log()
+    examples, recipe = training_set(sources, training, beside)
     counts = examples["origin"].value_counts(sort=True).iter_rows()
-    log.info(f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples.")
+    progress.log.info(
+        f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
+    )
     texts, labels, origins = (column.to_list() for column in examples)
-    return fit_model(texts, labels, recipe, [Origin(origin) for origin in origins])
+    cached = partial(VectorCache, earlier=works[0].snapshot.folder) if works else None
+    model = fit_model(texts, labels, recipe, origins, traffic=traffic, cached=cached)
+    progress.log.info(scope_note(model, traffic))
+    for work in works:
+        for note in collision_notes(work.state, model):
+            progress.log.warning(note)
+    return model
+
+
+def intent_changes(model: Model, path: Path) -> str | None:
+    """Which intents come and go if `model` replaces the one at `path`. None if there is none."""
+    try:
+        before = set(load_part(About, Store(path, "model").current() / "about").intents)
+    except (IntentoryError, OSError, ValueError):  # a damaged model can still be replaced
+        return None
+    changes = {"New": set(model.intents) - before, "Gone": before - set(model.intents)}
+    lines = [f"{what}: {', '.join(sorted(names))}." for what, names in changes.items() if names]
+    return "\n".join(lines) or "The intents are the same as before."
 
 
 def training_set(
@@ -82,7 +114,11 @@ def training_set(
     tags = Tags.load(Path(training.tags)) if training.tags else next(filter(None, brought), None)
     if uses_vectors and encoder is None:
         encoder = _encoder_of(works)
-    lexicon = Lexicon(gazetteer, tags, training.parser)
+        if encoder == "multilingual" and all_chinese(examples["text"].to_list()):
+            encoder = None  # it is discovery's default, not the classifier's
+    learnt = filter(None, (work.snapshot.lexicon.requests for work in works))
+    requests = Requests(sorted({repeat for each in learnt for repeat in each.repeats}))
+    lexicon = Lexicon(gazetteer, tags, training.parser, requests)
     return examples, Recipe(training.method, encoder, lexicon, training.seed)
 
 
@@ -90,8 +126,7 @@ def gather_examples(
     sources: TrainingSources, options: ReadOptions, per_intent: int | None = None
 ) -> tuple[pl.DataFrame, list[Workspace]]:
     """The sources' text, label and origin, and the workspaces among them."""
-    given = sources if isinstance(sources, list | tuple) else [sources]
-    opened = [each for source in given for each in _opened(source)]
+    opened = _opened(sources)
     tables = [
         examples_of(source.state, per_intent)
         if isinstance(source, Workspace)
@@ -106,7 +141,20 @@ def gather_examples(
     return pl.concat(tables), [source for source in opened if isinstance(source, Workspace)]
 
 
-def _opened(source: Any) -> "list[Source | Workspace]":
+def _opened(sources: Any) -> "list[Source | Workspace]":
+    given = sources if isinstance(sources, list | tuple) else [sources]
+    return [each for source in given for each in _parts(source)]
+
+
+def _logs(logs: Any) -> "list[Source | Workspace]":
+    """A list holds files and workspaces, or else the queries themselves."""
+    listed = isinstance(logs, list | tuple) and any(
+        isinstance(each, Path | Workspace) for each in logs
+    )
+    return _opened(logs) if listed else _parts(logs)
+
+
+def _parts(source: Any) -> "list[Source | Workspace]":
     if isinstance(source, str | os.PathLike) and kind_of(Path(source)):
         return [Workspace(source)]
     return [source] if isinstance(source, Workspace) else [*each_source(source)]
@@ -126,7 +174,9 @@ def _encoder_of(works: Sequence[Workspace]) -> str | None:
     """The workspaces' own encoder, unless it is the default, which the examples may overrule."""
     names = {work.snapshot.settings.encoder for work in works} - {None, "small"}
     if OWN_ENCODER in names:
-        log.info("The workspace's encoder object was not passed again, so the default is used.")
+        progress.log.info(
+            "The workspace's encoder object was not passed again, so the default is used."
+        )
     if len(names := names - {OWN_ENCODER}) > 1:
         raise IntentoryError(
             f"The workspaces use different encoders: {', '.join(sorted(map(str, names)))}. "

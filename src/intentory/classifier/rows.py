@@ -1,0 +1,88 @@
+"""The rows that a learner is fitted to: labelled ones, and others that may yet get a label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats, Ints
+from intentory.classifier.balance import balance
+from intentory.classifier.extras import with_pairs
+from intentory.classifier.holdout import HeldOut, hold_out
+from intentory.classifier.learners import Inputs, Learner
+from intentory.classifier.methods import Method
+from intentory.labels import Origin
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A row without a label has a sample weight of 0."""
+
+    method: Method
+    inputs: Inputs
+    targets: Bools  # (rows, intents)
+    groups: Ints  # (rows,): the same number for the same text
+    truth: Bools  # (rows,): which may serve as evidence
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        method: Method,
+        prepared: list[str],
+        inputs: Inputs,
+        targets: Bools,
+        origins: Sequence[str],
+        seed: int,
+    ) -> Self:
+        """Only the first texts have `targets`, and only the first of those `origins`."""
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
+        groups = np.array([numbers[text] for text in prepared])
+        # Inferred rows are a cluster's surest members: as evidence they would flatter the model.
+        truth = np.zeros(len(prepared), bool)
+        truth[: len(origins)] = [origin != Origin.INFERRED for origin in origins]
+        unlabelled = 0, len(prepared) - len(targets)
+        inputs = replace(inputs, sample_weight=np.pad(balance(targets, origins), unlabelled))
+        return cls(method, inputs, np.pad(targets, (unlabelled, (0, 0))), groups, truth, seed)
+
+    @property
+    def multi_label(self) -> bool:
+        return bool(self.targets.sum(axis=1).max() > 1)
+
+    @property
+    def labelled(self) -> Ints:
+        return np.flatnonzero(self.inputs.weights())
+
+    @property
+    def examples_per_intent(self) -> float:
+        return float(np.median(self.inputs.weights() @ self.targets)) - 1  # one is its name
+
+    def fit(self) -> Learner:
+        rows = self._take(self.labelled)
+        return self._fit(rows.inputs, rows.targets)
+
+    def hold_out(self) -> HeldOut:
+        rows = self._take(self.labelled)
+        return hold_out(self._fit, rows.inputs, rows.targets, rows.groups, rows.truth, self.seed)
+
+    def sample(self, size: int) -> Self:
+        """Some of the rows that have a label."""
+        return self._take(np.random.default_rng(self.seed).permutation(self.labelled)[:size])
+
+    def with_labels(self, rows: Ints, labels: Bools | bool, weights: Floats | float) -> Self:
+        """A text that has a label already keeps it."""
+        targets, sample_weight = self.targets.copy(), self.inputs.weights().copy()
+        targets[rows] = labels
+        sample_weight[rows] = weights * ~np.isin(self.groups[rows], self.groups[self.labelled])
+        inputs = replace(self.inputs, sample_weight=sample_weight)
+        return replace(self, inputs=inputs, targets=targets)
+
+    def _take(self, rows: Ints) -> Self:
+        columns = self.targets[rows], self.groups[rows], self.truth[rows]
+        return type(self)(self.method, self.inputs.take(rows), *columns, self.seed)
+
+    def _fit(self, inputs: Inputs, targets: Bools) -> Learner:
+        if self.multi_label and not self.method.as_published:
+            inputs, targets = with_pairs(inputs, targets, self.seed)
+        return self.method.learner.fit(inputs, targets)

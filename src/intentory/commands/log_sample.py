@@ -1,0 +1,63 @@
+"""The sample of a log, or of workspaces' logs, that `train` fits a model to."""
+
+from collections.abc import Iterator, Sequence
+
+import polars as pl
+
+from intentory.classifier.calibration import LEAST_SHARE
+from intentory.classifier.methods import method_named
+from intentory.classifier.model import Model
+from intentory.classifier.unlabelled import LOG_SAMPLE, Traffic
+from intentory.commands.workspace import Workspace
+from intentory.errors import IntentoryError
+from intentory.formats.logs import read_log
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import Source, source_name
+from intentory.progress import counted
+from intentory.text.kinds import Kind
+from intentory.text.redaction import redact_all
+
+
+def sample_traffic(logs: "Sequence[Source | Workspace]", options: ReadOptions) -> Traffic:
+    """Distinct queries, whatever their order, in bounded memory.
+
+    They are redacted, since a model keeps their vectors and the hashes of their words.
+    """
+    sample = pl.DataFrame(schema={"text": pl.String, "decided": pl.Boolean})
+    for log in logs:
+        for part in [_queries(log)] if isinstance(log, Workspace) else _rows(log, options):
+            distinct = pl.concat([sample, part]).group_by("text").agg(pl.any("decided"))
+            sample = distinct.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())
+    sample = sample.sort("text")
+    return Traffic(*(redact_all(sample.filter(decided=each)["text"]) for each in (False, True)))
+
+
+def scope_note(model: Model, traffic: Traffic) -> str:
+    """What the model's confidence takes for granted."""
+    share, logged = model.about.decision.out_of_scope, len(traffic.texts) + len(traffic.decided)
+    if share is not None and logged:
+        amount = f"about {share:.0%}" if share > LEAST_SHARE else f"at most about {share:.0%}"
+        return f"Fitted to {counted(logged, 'query', 'queries')} of the log: {amount} out of scope."
+    amount = "few messages" if share is None else f"about {share:.0%} of messages"
+    assumed = f"Confidence assumes that {amount} are out of scope."
+    if model.multi_label or method_named(model.method).as_published:
+        return f"{assumed} Only single-label hybrid and fast models can be fitted to a log."
+    return f"{assumed} Live bots often get more: give a log, to fit the model to its traffic."
+
+
+def _queries(work: Workspace) -> pl.DataFrame:
+    """Those that have a vector already, without the answers to a bot's questions and the junk."""
+    state = work.state
+    decided = pl.col("intent").is_not_null() | pl.col("key").is_in(list(state.removed))
+    wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
+    return state.queries.filter("fitted", wanted).select("text", decided=decided)
+
+
+def _rows(log: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
+    found = 0
+    for batch in read_log(log, options).batches():
+        kept = batch.filter(pl.col("skipped").is_null()).select("text", decided=False)
+        found += len(kept)
+        yield kept
+    if not found:
+        raise IntentoryError(f"The log {source_name(log)} has no queries.")
