@@ -22,6 +22,8 @@ from intentory.text.tokens import is_stopword, words
 
 _COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
 _DEPENDENT = 0.2  # nats for each stop word or cue
+_BOUND = 0.5
+_FLOOR = 2
 _LONGEST_NAME = 5  # words
 _SITE = re.compile(
     r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)"
@@ -55,6 +57,9 @@ class WordUse:
         # A popular name, such as a new film's, has its own frames too, but no subject beside it.
         with_subject = (self.present @ ~framing > 0) @ self.present / self.present.sum(axis=0)
         framing &= self.seeds | (with_subject > 0.5)
+        # Nor is a word a frame's if it is half of a name.
+        pairs = self.present.T @ self.present.multiply(~framing[None, :])
+        framing &= self.seeds | (pairs.max(axis=1).toarray().ravel() < _BOUND * self.present.sum(axis=0))
         return frozenset(term for term, chosen in zip(self.terms, framing, strict=True) if chosen)
 
 
@@ -85,6 +90,7 @@ class Frames:
     def wording(self, documents: Sequence[Sequence[str]]) -> list[list[str]]:
         """The documents without their subjects, and with each cue in its commonest spelling there.
         If that leaves next to nothing, as of bare names, they are whole."""
+        documents = [" ".join(each).split() for each in documents]
         cued = [
             [(term, [word for word, _ in run]) for term, run in groupby(pairs, itemgetter(1))]
             for pairs in (zip(each, with_cues(each), strict=True) for each in documents)
@@ -127,5 +133,5 @@ def _dependence(present: Sparse, judged: Bools, seeds: Bools) -> tuple[Floats, F
     seen = (terms.T @ beside).toarray()
     deviance = seen * np.log(np.maximum(seen, 1) / expected) - seen + expected
     chance = np.minimum(0.55, expected * np.log1p(1 / expected)).sum(axis=1)
-    total = np.maximum(expected.sum(axis=1), 1)
+    total = np.maximum(expected.sum(axis=1), _FLOOR * terms.sum(axis=0))
     return (deviance.sum(axis=1) - chance) / total, np.sqrt(chance) / total

@@ -11,29 +11,13 @@ from intentory.discovery.describe.terms import Documents, is_slight
 from intentory.text.characters import HAN
 from intentory.text.tokens import is_stopword
 
-_CANDIDATES = 10
+_CANDIDATES = 16
 _TOGETHER = 0.15  # of the queries with a name's rarest term must have all its terms
 _SUPPORT = 0.05  # the weight of ln(share of queries with the name's terms), beside a cosine
+_CONTRAST = 0.5  # the weight of the cosine with the nearest other cluster
 _LENGTH = {1: 0.0, 2: 0.7, 3: 0.7}  # added to that logarithm: an action needs its object
-_FILLERS = frozenset(
-    [
-        "help",
-        "assist",
-        "assistance",
-        "possible",
-        "way",
-        "able",
-        "trying",
-        "try",
-        "looking",
-        "wondering",
-        "see",
-        "quick",
-        "question",
-        "today",
-        "now",
-        "give",
-    ]
+_FILLERS = re.compile(
+    "help|assist(ance)?|possible|way|able|try(ing)?|looking|wondering|see|quick|question|today|now"
 )
 
 
@@ -49,7 +33,7 @@ class Name:
 
 def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
     """Names of one to three of the top `terms`, the best supported first."""
-    terms = [t for t in terms if not is_slight(t) and t not in _FILLERS][:8] or terms[:1]
+    terms = [t for t in terms if not is_slight(t) and not _FILLERS.fullmatch(t)][:8] or terms[:1]
     having = {term: {n for n, each in enumerate(documents) if term in each} for term in terms}
     names = []
     for chosen in (each for size in _LENGTH for each in combinations(terms, size)):
@@ -65,9 +49,11 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
     return sorted(names, key=lambda name: -name.support)[:_CANDIDATES]
 
 
-def nearest_first(names: Sequence[Name], vectors: Floats, centre: Floats) -> list[Name]:
-    """The names by how near their `vectors` are to the cluster's, and by their support."""
-    merit = vectors @ centre + _SUPPORT * np.array([name.support for name in names])
+def nearest_first(names: Sequence[Name], cosines: Floats, own: int) -> list[Name]:
+    """The names that are near their `own` cluster, far from the next and well supported, first.
+    `cosines` has shape (names, clusters)."""
+    rival = np.delete(cosines, own, axis=1).max(axis=1, initial=0)
+    merit = cosines[:, own] - _CONTRAST * rival + [_SUPPORT * name.support for name in names]
     return [names[at] for at in np.argsort(-merit, kind="stable")]
 
 

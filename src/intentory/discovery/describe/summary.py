@@ -114,18 +114,14 @@ def _read(members: pl.DataFrame) -> pl.DataFrame:
 def _by_meaning(
     options: list[list[Name]], members: list[list[str]], encoder: Encoder
 ) -> list[list[Name]]:
-    pairs = list(zip(options, members, strict=True))
-    encoder.encode([name.spoken for names, texts in pairs if texts for name in names])  # at once
-    return [
-        nearest_first(
-            names,
-            encoder.encode([name.spoken for name in names]),
-            unit_rows(np.mean(encoder.encode(texts), axis=0, keepdims=True))[0],
-        )
-        if names and texts
-        else names
-        for names, texts in pairs
-    ]
+    named = [at for at, texts in enumerate(members) if texts and options[at]]
+    if not named:
+        return options
+    centres = unit_rows(np.array([np.mean(encoder.encode(members[at]), axis=0) for at in named]))
+    vectors = encoder.encode([name.spoken for at in named for name in options[at]])
+    cosines = np.split(vectors @ centres.T, np.cumsum([len(options[at]) for at in named]))
+    ordered = {at: nearest_first(options[at], cosines[own], own) for own, at in enumerate(named)}
+    return [ordered.get(at, names) for at, names in enumerate(options)]
 
 
 def _title(texts: Sequence[str], documents: Documents, lexicon: Lexicon) -> str | None:

@@ -13,13 +13,12 @@ from intentory.discovery.describe.layout import layout
 from intentory.discovery.describe.summary import DESCRIPTION, describe
 from intentory.discovery.describe.terms import TERMS, public_words
 from intentory.discovery.methods import METHODS
-from intentory.discovery.rules import ENTITY
+from intentory.discovery.rules import ENTITY, NAVIGATIONAL
 from intentory.discovery.task import Task
 from intentory.labels import intents_in
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
 
-NAVIGATIONAL = "navigational"
 _OTHER = pl.lit("other")  # the group of small talk, answers and junk
 
 
@@ -33,7 +32,7 @@ def clusters_table(task: Task, clustering: Clustering, clicks: pl.DataFrame) -> 
     unnamed = modelled & ~pl.col("cluster").is_in(list(earlier))
     members = clustering.sample.with_columns(pl.when(unnamed).then("prepared"))
     taken |= set(names.values())
-    table = describe(members, clicks, taken, task.lexicon, None, task.encoder)
+    table = describe(members, clicks, taken, task.lexicon, clustering.frames, task.encoder)
     if METHODS[task.method].as_published:
         table = table.update(_probable_terms(clustering.sample, task.lexicon), on="cluster")
     absent = task.earlier.join(table, on="cluster", how="anti")

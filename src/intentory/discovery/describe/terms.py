@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 from intentory.text.characters import HAN
 from intentory.text.language import is_foreign
@@ -18,13 +18,20 @@ Documents = Sequence[Sequence[str]]  # the words of each of a cluster's queries
 TERMS = 10  # shown for a cluster
 _PRIVATE = re.compile(r"@[a-z0-9_.]+|https?://[!-~]+|\b[a-z_]*\d{4,}[a-z]\w*|\d{5,}")
 _ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
+_PHRASES = {  # whose stop word matters
+    *product(("turn", "switch"), ("on", "off")),
+    *product(("log", "sign", "check", "opt"), ("in", "out", "up")),
+    *product(("top", "set", "pick"), ("up",)),
+    *product(("how",), ("long", "much", "many")),
+}
+_NEGATION = re.compile(r"\b(?:(?:do|does|did|is|are|was|has|have|wo|ca|could)n'?t|cannot)\b")
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu)'")
 
 
 def public_words(text: str) -> list[str]:
     """The words of a text, without private details, links and long numbers."""
     public = _PRIVATE.sub(" ", normalize(PLACEHOLDER.sub(" ", redact(text))))
-    return words(_ADDRESS_PARTS.sub(" ", public))
+    return words(_NEGATION.sub("not", _ADDRESS_PARTS.sub(" ", public)))
 
 
 def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
@@ -82,13 +89,11 @@ def _without_entities(text: str, lexicon: Lexicon) -> str:
 
 
 def _rejoined(documents: list[list[str]]) -> list[list[str]]:
-    """The documents, with Chinese words that nearly always stand together made one. The segmenter
-    cuts the names that it does not know."""
-    if all(word.isascii() for document in documents for word in document):
-        return documents
+    """The documents, with each phrase made one word, and likewise Chinese words that nearly always
+    stand together. The segmenter cuts the names that it does not know."""
     uses = Counter(word for document in documents for word in document)
     pairs = Counter(pair for document in documents for pair in pairwise(document))
-    bound = {
+    bound = _PHRASES | {
         (a, b)
         for (a, b), times in pairs.items()
         if times >= max(2, 0.8 * max(uses[a], uses[b]))
@@ -98,6 +103,6 @@ def _rejoined(documents: list[list[str]]) -> list[list[str]]:
     for document in documents:
         merged = document[:1]
         for a, b in pairwise(document):
-            merged.append(merged.pop() + b if (a, b) in bound else b)
+            merged.append(merged.pop() + " " * b.isascii() + b if (a, b) in bound else b)
         joined.append(merged)
     return joined
