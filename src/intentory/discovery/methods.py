@@ -21,6 +21,7 @@ from intentory.discovery.joint.solve import solve_joint
 from intentory.discovery.problem import Problem, Solution
 from intentory.discovery.rows import Rows, rows_with_examples, rows_with_guesses
 from intentory.discovery.task import RELEASED, Task
+from intentory.discovery.unread import without_language
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
 from intentory.progress import log
@@ -68,16 +69,17 @@ class Fit:
 
 def choose_frames(task: Task, requests: Sequence[str]) -> Frames | None:
     """The frames of prepared requests, if they are to be clustered by intent and not by topic."""
-    if not METHODS[task.method].uses_vectors or task.by == "topic" or not requests:
+    if task.encoder is None or task.by == "topic" or not requests:
         return None
+    texts = sorted(set(requests))
     if task.by is None:
-        if not is_crossed(list(set(requests))):
+        if not is_crossed(texts):
             return None
         log.info(
             "This log asks the same things about many subjects, so clusters follow what is "
             "wanted, and each query gets a `topic`. `--by topic` clusters the subjects instead."
         )
-    return Frames.learn(requests)
+    return Frames.learn(texts, task.encoder.encode(texts))
 
 
 def fit(
@@ -93,7 +95,7 @@ def fit(
     vectors = None
     if task.encoder is not None:
         task.encoder.encode(queries["prepared"].to_list())  # splitting a cluster needs them all
-        vectors = task.encoder.encode(rows.texts)
+        vectors = without_language(rows.texts, task.encoder.encode(rows.texts))
     names = sorted({intent for intent in rows.intents if intent is not None})
     number = {name: index for index, name in enumerate(names)}
     earlier = np.full(rows.of_query.max() + 1, -1)

@@ -15,15 +15,15 @@ from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats, Sparse
+from intentory.arrays import Bools, Floats, Sparse, unit_rows
 from intentory.text.cues import cues_in, is_cue
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
 
 _COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
 _DEPENDENT = 0.2  # nats for each stop word or cue
-_BOUND = 0.5
-_FLOOR = 2
+_FEWEST_SEEDS = 2  # counted for a query, or one stray seed would be much in a log of keywords
+_COHERENT, _LEAST_NEEDED = 0.22, 0.5  # the usual cosine of two queries that share a word
 _LONGEST_NAME = 5  # words
 _SITE = re.compile(
     r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)"
@@ -52,14 +52,23 @@ class WordUse:
         dependence[common], error[common] = _dependence(present, common, seeds & common)
         return cls(vocabulary.terms, present, seeds, common, dependence, error)
 
-    def frame_words(self) -> frozenset[str]:
-        framing = self.seeds | (self.dependence - self.error > _DEPENDENT)
-        # A popular name, such as a new film's, has its own frames too, but no subject beside it.
-        with_subject = (self.present @ ~framing > 0) @ self.present / self.present.sum(axis=0)
-        framing &= self.seeds | (with_subject > 0.5)
-        # Nor is a word a frame's if it is half of a name.
-        pairs = self.present.T @ self.present.multiply(~framing[None, :])
-        framing &= self.seeds | (pairs.max(axis=1).toarray().ravel() < _BOUND * self.present.sum(axis=0))
+    def frame_words(self, vectors: Floats | None = None) -> frozenset[str]:
+        """With the queries' `vectors`, a word needs more evidence the more it sets their topic."""
+        uses = self.present.sum(axis=0)
+        needed = np.full(len(uses), _DEPENDENT)
+        if vectors is not None:
+            centres = self.present[:, self.common].T @ unit_rows(vectors - vectors.mean(axis=0))
+            coherence = ((centres**2).sum(axis=1) / uses[self.common] - 1) / uses[self.common]
+            needed[self.common] *= np.maximum(coherence / _COHERENT, _LEAST_NEEDED)
+        framing = self.seeds | (self.dependence - self.error > needed)
+        # A popular name, such as a new film's, has its own frames too. But no subject comes
+        # with it, or always the same: its other half.
+        candidates = np.flatnonzero(framing & ~self.seeds)
+        own, subjects = self.present[:, candidates], self.present[:, ~framing]
+        if own.nnz and subjects.nnz:
+            accompanied = (subjects.sum(axis=1) > 0) @ own
+            by_one = (subjects.T @ own).max(axis=0).toarray()
+            framing[candidates] = (2 * accompanied > uses[candidates]) & (2 * by_one < accompanied)
         return frozenset(term for term, chosen in zip(self.terms, framing, strict=True) if chosen)
 
 
@@ -71,9 +80,10 @@ class Frames:
     _words: dict[str, list[str]] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
-    def learn(cls, texts: Sequence[str]) -> Self:
-        documents = {text: words(text) for text in texts}
-        return cls(WordUse.of(list(documents.values())).frame_words(), documents)
+    def learn(cls, texts: Sequence[str], vectors: Floats | None = None) -> Self:
+        documents = list(map(words, texts))
+        learned = WordUse.of(documents).frame_words(vectors)
+        return cls(learned, dict(zip(texts, documents, strict=True)))
 
     def terms(self, text: str) -> list[str]:
         """The words and cues of the frame, and their pairs. `^` is the start of the query."""
@@ -133,5 +143,5 @@ def _dependence(present: Sparse, judged: Bools, seeds: Bools) -> tuple[Floats, F
     seen = (terms.T @ beside).toarray()
     deviance = seen * np.log(np.maximum(seen, 1) / expected) - seen + expected
     chance = np.minimum(0.55, expected * np.log1p(1 / expected)).sum(axis=1)
-    total = np.maximum(expected.sum(axis=1), _FLOOR * terms.sum(axis=0))
+    total = np.maximum(expected.sum(axis=1), _FEWEST_SEEDS * terms.sum(axis=0))
     return (deviance.sum(axis=1) - chance) / total, np.sqrt(chance) / total
