@@ -34,6 +34,7 @@ _CUES = {
         not-working 怎么办 维修 解决 修复 故障 错误 无法""",
     "cause": "why cause causes reason 为什么 为何 原因 怎么回事 咋回事",
     "meaning": "meaning definition define mean means 意思 是什么 什么是 含义 定义 简介 介绍",
+    "kind": "kind-of kinds-of type-of types-of sort-of style-of category genre 类型 种类 分类",
     "place": "near-me nearest nearby address directions 地址 在哪 在哪里 附近 地图 路线",
     "contact": "contact phone-number customer-service 电话 客服 联系方式",
     "time": "how-long opening-hours schedule timetable 多久 多长时间 什么时候 时刻表",

@@ -1,5 +1,6 @@
 """A name for a cluster: a few of its terms that people write together, in their order."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count, pairwise
