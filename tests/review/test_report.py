@@ -77,7 +77,7 @@ def test_what_grows_is_told_first_however_small(tmp_path, encoder):
     work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=3)
     work.name(work.clusters["cluster"][-1], "login")
     lead = " ".join(re.sub("<.*?>", "", report(work).partition("<h1>")[2]).split())
-    assert "login is growing most: from 0.0% to 13.6% in the last 7 days" in lead
+    assert "login is growing most clearly: from 0.0% to 13.6% in the last 7 days" in lead
     trends = section(work, "Trends")
     assert "by week" in trends and "login" in trends.split("<figure")[1]
     assert trends.count("growing") == 1

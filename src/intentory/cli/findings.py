@@ -75,12 +75,12 @@ def _remarks(figures: Figures) -> list[str]:
         lines.append(f"Mixed, with no one intent: {counted(len(mixed), 'cluster')}, {share}.")
     cells = Topics(figures).uncovered(_NAMED)
     for title, needs in {
-        "Largest gaps by subject": [c | {"name": f"{c['name']}: {c['topic']}"} for c in cells],
+        "Largest gaps by subject": [c | {"name": f"{c['name']} ({c['topic']})"} for c in cells],
         "Not covered, inside covered clusters": gaps.hidden(figures),
         "Nearly taken by known intents": gaps.missed(figures, examples=0),
     }.items():
         if named := [f"{redact(n['name'])} {percent(n['share'])}" for n in needs[:_NAMED]]:
-            lines.append(f"{title}: {', '.join(named)}.")
+            lines.append(f"{title}: {'; '.join(named)}.")
     return lines
 
 

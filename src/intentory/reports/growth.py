@@ -21,17 +21,15 @@ class Growth:
 
     since: date
     days: int  # from `since` to the last
-    needs: pl.DataFrame  # `Figures.needs` with the shares `before` and `recent`, and `changed`
+    needs: pl.DataFrame  # `Figures.needs` with the shares `before` and `recent`, and `change`
     period: str  # day, week or month
     series: pl.DataFrame  # period, partial, need and share, for every period and need
 
     def rising(self) -> list[Row]:
-        rise = pl.col("recent") - pl.col("before")
-        return self.needs.filter("changed", rise > 0).sort(-rise, "need").to_dicts()
+        return self.needs.filter(pl.col("change") > 0).sort(-pl.col("change"), "need").to_dicts()
 
     def falling(self) -> list[Row]:
-        rise = pl.col("recent") - pl.col("before")
-        return self.needs.filter("changed", rise < 0).sort(rise, "need").to_dicts()
+        return self.needs.filter(pl.col("change") < 0).sort("change", "need").to_dicts()
 
 
 def growth(figures: Figures) -> Growth | None:
@@ -54,6 +52,7 @@ def growth(figures: Figures) -> Growth | None:
 
 
 def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
+    """Each need's share `before` and `recent`, and its `change` in standard errors, or else 0."""
     late, count = pl.col("day") >= since, pl.col("count")
     sums = {"before": count.filter(~late).sum(), "recent": count.filter(late).sum()}
     earlier, later = daily.select(**sums).row(0)
@@ -62,8 +61,15 @@ def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
     error = (pooled * (1 - pooled) * (1 / earlier + 1 / later)).sqrt()
     high, low = pl.max_horizontal(before, recent), pl.min_horizontal(before, recent)
     changed = (high - low > _ERRORS * error) & (high >= _TIMES * low) & (high - low >= _SHARE)
+    # A share also rises when others fall, so the traffic of a day has to move the same way.
+    earlier_days, later_days = daily.select(
+        pl.col("day").filter(~late).n_unique(), later=pl.col("day").filter(late).n_unique()
+    ).row(0)
+    by_day = pl.col("recent") / later_days - pl.col("before") / earlier_days
+    changed &= by_day.sign() == (recent - before).sign()
+    change = pl.when(changed).then((recent - before) / error).otherwise(0)
     by_need = with_need(daily.lazy()).group_by("need").agg(**sums)
-    return by_need.with_columns(before, recent, changed=changed).collect()
+    return by_need.with_columns(before, recent, change=change).collect()
 
 
 def _series(daily: pl.DataFrame, needs: pl.DataFrame) -> pl.DataFrame:

@@ -70,7 +70,7 @@ def _trend_lines(change: Growth | None) -> Row | None:
     """What grows, then what shrinks, then the largest new needs."""
     if change is None:
         return None
-    steady = change.needs.filter(~pl.col("changed"))
+    steady = change.needs.filter(change=0)
     steady = steady.sort(pl.col("section") == "known", maintain_order=True)
     changed = [*change.rising()[:_FOLLOWED], *change.falling()[: _FOLLOWED // 2]]
     needs = [*changed, *steady.to_dicts()][: max(len(changed), _FOLLOWED)]
