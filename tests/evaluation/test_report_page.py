@@ -49,7 +49,8 @@ def test_a_large_matrix_prints_whole_in_parts(evaluation):
     page = page_of(evaluation, [(f"i{n}", f"i{(n + 30) % 78}") for n in range(78)])
     on_screen, _, printed = page.partition('class="in-print"')
     cells = [
-        sorted(re.findall('title="(i[0-9]+ answered as .*?)"', part)) for part in (on_screen, printed)
+        sorted(re.findall('title="(i[0-9]+ answered as .*?)"', part))
+        for part in (on_screen, printed)
     ]
     assert cells[0] == cells[1] and len(cells[0]) == 78
     assert printed.count('class="matrix"') == 3

@@ -58,7 +58,8 @@ def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
     earlier, later = daily.select(**sums).row(0)
     before, recent = pl.col("before") / earlier, pl.col("recent") / later
     pooled = (pl.col("before") + pl.col("recent")) / (earlier + later)
-    error = (pooled * (1 - pooled) * (1 / earlier + 1 / later)).sqrt()
+    variance = pooled * (1 - pooled) * (1 / earlier + 1 / later)
+    error = (variance * _dispersion(daily.filter(~late))).sqrt()
     high, low = pl.max_horizontal(before, recent), pl.min_horizontal(before, recent)
     changed = (high - low > _ERRORS * error) & (high >= _TIMES * low) & (high - low >= _SHARE)
     # A share also rises when others fall, so the traffic of a day has to move the same way.
@@ -70,6 +71,16 @@ def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
     change = pl.when(changed).then((recent - before) / error).otherwise(0)
     by_need = with_need(daily.lazy()).group_by("need").agg(**sums)
     return by_need.with_columns(before, recent, change=change).collect()
+
+
+def _dispersion(daily: pl.DataFrame) -> float:
+    """How many times the variance of independent queries a typical need has, from day to day."""
+    count, days = pl.col("count"), daily["day"].n_unique()
+    totals = daily.with_columns(total=count.sum().over("day") / count.sum())
+    cells = with_need(totals.lazy()).group_by("need", "day").agg(count.sum(), pl.first("total"))
+    chi_square = (count**2 / (count.sum() * pl.col("total"))).sum() - count.sum()
+    typical = cells.group_by("need").agg(chi_square).select(count.median()).collect().item()
+    return max(1.0, float(typical or 0) / max(days - 1, 1))
 
 
 def _series(daily: pl.DataFrame, needs: pl.DataFrame) -> pl.DataFrame:
