@@ -25,9 +25,10 @@ from intentory.formats.options import ReadOptions
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.tally import tally
+from intentory.traffic.reading import read
 from intentory.workspace.decisions import Decisions
-from intentory.workspace.snapshot import KNOWN, QUERIES, Settings, write_snapshot
+from intentory.workspace.schema import KNOWN
+from intentory.workspace.snapshot import About, Settings, write_snapshot
 
 CLUSTERS, SIZE, DIMENSIONS = 500, 1_000_000, 384
 ROUNDS = 8
@@ -55,7 +56,7 @@ def synthetic_queries(random):
         previous=None,
         fitted=fitted,
         vector=pl.when(fitted).then(pl.int_range(SIZE)),
-    ).cast(QUERIES)
+    )
 
 
 def build(path):
@@ -70,12 +71,13 @@ def build(path):
     vectors += random.normal(size=vectors.shape)
     with Store(path, "workspace").new_version() as run:
         Decisions(path).new_cluster_ids(CLUSTERS)
-        counted = tally(ReadOptions(), log)
-        Ledger.carried_over(None, run).append(counted, None, counted.checksums)
+        ledger = Ledger(run).carried_to(run / "traffic")
+        ledger.append(read(ReadOptions(), log), runs=[0])
+        ledger.save()
         clusters = describe(sample, clicks, []).with_columns(covered_by=pl.lit(None, pl.String))
         known = pl.DataFrame(schema=KNOWN)
         tables = {"queries": queries, "clusters": clusters, "known": known, "clicks": clicks}
-        write_snapshot(run, Settings(encoder="small"), 0, Lexicon(), **tables)
+        write_snapshot(run, About(Settings(encoder="small"), runs=[run.name]), Lexicon(), **tables)
         np.save(run / "vectors.npy", vectors.astype(np.float16))
 
 

@@ -5,6 +5,14 @@ import sys
 import pytest
 from fakes import FakeEncoder, write_checkpoint
 
+from intentory import IntentoryError
+
+
+@pytest.fixture(autouse=True)
+def errors_as_in_the_shell(monkeypatch):
+    """Tests look for an option's name. formats/test_errors.py checks what Python shows for it."""
+    monkeypatch.setattr(IntentoryError, "in_shell", True)
+
 
 @pytest.fixture
 def encoder():

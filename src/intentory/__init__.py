@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from intentory.commands.discover import discover as discover
     from intentory.commands.evaluate import evaluate as evaluate
     from intentory.commands.export import export as export
+    from intentory.commands.logs import remove_log as remove_log
     from intentory.commands.predict import predict_files as predict_files
     from intentory.commands.train import train as train
     from intentory.commands.workspace import Workspace as Workspace
@@ -38,6 +39,7 @@ _HOMES = {
     "export": "commands.export",
     "load": "classifier.model",
     "predict_files": "commands.predict",
+    "remove_log": "commands.logs",
     "train": "commands.train",
 }
 __all__ = list(_HOMES)

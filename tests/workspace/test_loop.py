@@ -43,8 +43,7 @@ def test_a_later_log_keeps_ids_and_decisions_and_encodes_only_what_is_new(tmp_pa
     work.name(cluster_of(work, "refund money back"), "refund")
     before, encoder.seen = work.queries.select("text", "cluster", "intent"), []
 
-    second = sorted(texts("opening_hours", "refund"))  # in the same order, they would be an overlap
-    work = intentory.discover(second, tmp_path, encoder=encoder)
+    work = intentory.discover(texts("opening_hours", "refund"), tmp_path, encoder=encoder)
     assert work.queries.select(before.columns).head(len(before)).equals(before)
     assert cluster_of(work, "store opening hours") not in before["cluster"]
     assert not set(encoder.seen) & set(first)

@@ -12,6 +12,7 @@ from intentory.errors import IntentoryError
 
 _VERBS = (
     "discover",
+    "logs",
     "review",
     "export",
     "bootstrap",
@@ -55,6 +56,7 @@ def _options(
 
 
 def main() -> None:
+    IntentoryError.in_shell = True
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe could not take Chinese otherwise
     try:

@@ -10,7 +10,7 @@ ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model made
 EncoderName = Annotated[
     str | None,
     typer.Option(
-        metavar="NAME", help="small, best, multilingual, a Hugging Face name or a folder."
+        metavar="NAME", help="small, best, multilingual, chinese, a Hugging Face name or a folder."
     ),
 ]
 EntitiesFile = Annotated[

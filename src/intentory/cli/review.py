@@ -60,7 +60,8 @@ def review(
         return
 
     from intentory import Workspace
-    from intentory.reports.coverage import summary
+    from intentory.reports.figures import figures_of
+    from intentory.reports.wording import summary
 
     workspace = Workspace(work)
     if apply:
@@ -79,7 +80,9 @@ def review(
         workspace.count_in(*_subjects(count_in, workspace))
     elif undo:
         print(f"{plain(workspace.undo())}.")
-    print(summary(workspace.coverage))
+    print(summary(figures_of(workspace.state)))
+    if workspace.state.answered and (estimate := workspace.estimate):
+        print(estimate)
     if apply:
         print(f"Next: intentory train {quoted(work)} -o model")
 

@@ -12,17 +12,19 @@ import polars as pl
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.progress import log
-from intentory.reports.coverage import coverage
+from intentory.reports.figures import figures_of
 from intentory.review import intents, operations
 from intentory.review.answers import answer, set_kind
 from intentory.review.table import read_decisions
 from intentory.storage import Store
+from intentory.traffic.totals import logs_table
 from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
 
 if TYPE_CHECKING:
     from intentory.encoder import Encoder
+    from intentory.review.questions import Estimate
 
 
 class Workspace:
@@ -93,10 +95,28 @@ class Workspace:
         return intent_table(self.state, self.examples)
 
     @property
+    def logs(self) -> pl.DataFrame:
+        """id, file, source, first_day, last_day, rows, traffic, and how much of that is counted."""
+        return logs_table(self.snapshot.ledger)
+
+    @property
+    def estimate(self) -> "Estimate | None":
+        """The share of traffic that is now labelled rightly, once there are answers to go by."""
+        from intentory.review.questions import estimate
+
+        return estimate(self.state)
+
+    def questions(self, count: int = 20) -> pl.DataFrame:
+        """text, suggestion, alternatives and a blank intent: what answers would teach most."""
+        from intentory.review.questions import questions
+
+        return questions(self.state, count).select("text", "suggestion", "alternatives", "intent")
+
+    @property
     def coverage(self) -> pl.DataFrame:
         """clusters, traffic, queries, traffic_share and query_share for each status: known, named,
-        out_of_scope, discarded, open and left_out."""
-        return coverage(self.clusters)
+        out_of_scope, discarded, open and left_out, of requests; then the other kinds."""
+        return figures_of(self.state).coverage
 
     @property
     def history(self) -> pl.DataFrame:

@@ -21,7 +21,7 @@ from intentory.workspace.state import State
 _MOST_PARTS = 20
 _FITTED = 2_000  # of a cluster's queries; the others follow by their words
 _ENOUGH_VECTORS = 20
-_OWN = ["suggested_name", "top_terms", "top_sites", "examples", "cohesion"]
+_OWN = ["suggested_name", "title", "mixed", "top_terms", "top_sites", "examples", "cohesion"]
 
 
 def split(state: State, cluster: int, parts: int, new_ids: NewIds) -> Action:
@@ -52,9 +52,10 @@ def split(state: State, cluster: int, parts: int, new_ids: NewIds) -> Action:
     sample = pl.concat([queries[fitted], queries.unique("cluster", keep="first")]).unique("key")
     others = state.clusters.filter(pl.col("cluster") != cluster)["suggested_name"]
     described = describe(
-        sample.select("key", "text", "count", "cluster", "score").sort("key"),
+        sample.select("key", "text", "count", "cluster", "score", "kind").sort("key"),
         state.snapshot.clicks,
         [*state.intents, *others],
+        state.snapshot.lexicon,
     )
     own = described.select("cluster", *_OWN).rows_by_key("cluster", named=True, unique=True)
     nearest = {each: [*(i for i in ids if i != each), *parent["nearest"]][:5] for each in ids}

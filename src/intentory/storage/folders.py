@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Literal
 
 from intentory.errors import IntentoryError
-from intentory.storage.files import atomic_file, flush, needing_room
+from intentory.storage.files import InUseError, atomic_file, flush, needing_room
 
-FORMAT = 1
+FORMAT = 2
 POINTER = "intentory.json"
 Kind = Literal["workspace", "model"]
 
@@ -94,23 +94,38 @@ class Store:
             if is_new and self._holds_only(_LOCK):
                 shutil.rmtree(self.path, ignore_errors=True)
 
+    def forget_earlier(self) -> None:
+        """Delete the version before the current one too, since it holds what must go."""
+        from filelock import FileLock
+
+        with FileLock(self.path / _LOCK):
+            self._keep_only(self.version())
+
     def _write_version(self) -> Iterator[Path]:
         previous = self.version()
         if previous is None:
             self._point_to(None)  # marks the folder as ours, should this run be killed
         folder = self.path / f"version-{uuid.uuid4().hex[:12]}"
+        finished = None
         try:
             folder.mkdir()
             yield folder
             self._point_to(folder)
+            for stale in self.path.glob("intentory.new*.json"):  # their versions are about to go
+                stale.unlink()
+        except InUseError:
+            finished = folder.name  # the pointer that names it lies beside the old one
+            raise
         finally:
             # The version before stays, since a reader may be half way through it.
-            kept = (previous, self.version())
-            for old in self.path.iterdir():
-                if _VERSION.fullmatch(old.name) and old.name not in kept:
-                    shutil.rmtree(old, ignore_errors=True)
+            self._keep_only(previous, self.version(), finished)
             if not self.version() and self._holds_only(_LOCK, POINTER):
                 (self.path / POINTER).unlink()
+
+    def _keep_only(self, *versions: str | None) -> None:
+        for old in self.path.iterdir():
+            if _VERSION.fullmatch(old.name) and old.name not in versions:
+                shutil.rmtree(old, ignore_errors=True)
 
     def _holds_only(self, *names: str) -> bool:
         return all(file.name in names for file in self.path.iterdir())

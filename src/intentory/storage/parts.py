@@ -23,7 +23,7 @@ def schema(*same: str, **renamed: str) -> dict[str, str]:
 
 
 def save_part(part: Any, stem: Path) -> None:
-    values = dict(_flatten(part))
+    values = to_stored(part)
     arrays = {k: np.ascontiguousarray(v) for k, v in values.items() if isinstance(v, np.ndarray)}
     rest = {name: value for name, value in values.items() if name not in arrays}
     stem.with_suffix(".json").write_text(json.dumps(rest), encoding="utf-8")
@@ -35,6 +35,15 @@ def load_part(kind: type[T], stem: Path) -> T:
     values = json.loads(stem.with_suffix(".json").read_bytes())
     if (arrays := stem.with_suffix(".safetensors")).exists():
         values |= load_file(arrays)
+    return from_stored(kind, values)
+
+
+def to_stored(part: Any) -> dict[str, Any]:
+    """By stored name, with a dot between a part's name and its fields'."""
+    return dict(_flatten(part))
+
+
+def from_stored(kind: type[T], values: dict[str, Any]) -> T:
     part: T = _assemble(kind, values)
     return part
 

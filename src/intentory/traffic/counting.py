@@ -1,189 +1,257 @@
-"""The rules that count nothing twice. docs/workspace.md states them."""
+"""Adding a log to a ledger, and working out which rows count."""
 
-import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
+from intentory.errors import IntentoryError
 from intentory.progress import log
-from intentory.traffic.ledger import Entry, Ledger, on_days
-from intentory.traffic.repeats import Print, held_whole, past_overlap
-from intentory.traffic.tally import Tally, starts_with
+from intentory.traffic import rules
+from intentory.traffic.entry import Content, Entry
+from intentory.traffic.ledger import Ledger
+from intentory.traffic.overlap import Cells, Overlap, cell
+from intentory.traffic.reading import Reading, starts_with
+from intentory.traffic.repeats import held_whole, shared_run
+from intentory.traffic.rules import Pair, Relation
 
-_RECURRING = 0.9  # of a log's queries, for a like-named file to be another version of it
-_RECENT = 10  # logs at other paths that a window may continue; all would take quadratic time
+_NO_CHANCE = 5  # different rows in the same order; "hi" may well end one log and start the next
+_RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
+_ALL = pl.lit(True)
 
 
-@dataclass(frozen=True)
-class Counting:
-    """Takes the logs of one run into a ledger."""
-
+@dataclass
+class Counter:
     ledger: Ledger
-    source: str | None  # as the user named it
-    together: Collection[str]  # the names of all the logs of this run
+    replaced: int = 0  # traffic, so far
+    _doubt: Pair | None = None  # the latest undated pair that might be one log
+    _probes: dict[tuple[int, bool], Cells] = field(default_factory=dict)
 
-    def add(self, new: Tally, read_again: Callable[[range], Tally]) -> bool:
-        """Take in a log, and say how it was counted. False if it adds nothing.
+    def mark_given(self, names: Collection[str], run: int) -> None:
+        """Note the logs at these paths as given in this run, with any new ones."""
+        latest = {entry.content.name: entry for entry in self.ledger.entries if entry.content.file}
+        for name in latest.keys() & set(names):
+            latest[name].runs.append(run)
 
-        `read_again` gives the tally of some of its rows.
-        """
-        name, order = Path(new.name).name, new.checksums
-        rivals = [e for e in self.ledger.entries if self.source in (None, e.source) or not e.named]
-        fresh = self._past_window(new, rivals)
-        if 0 < len(fresh) < new.rows:
+    def add(self, reading: Reading, source: str | None, replace: bool, run: int) -> None:
+        content, name = reading.content, Path(reading.content.name).name
+        rivals = [entry for entry in self.ledger.entries if _may_share(entry.source, source)]
+        reread = [old.id for old in rivals if _is_reread(old, content)]
+        outdated = {each for entry in rivals for each in entry.reread}
+        for old in [old for old in rivals if old.id not in outdated]:
+            if old.content.equals(content) and replace:  # it comes last now, and with that word
+                rivals.remove(old)
+                self._withdraw(old)
+            elif old.content.equals(content):
+                log.info(f"{name} has the same rows as {old}, so it adds nothing.")
+                self._join(old, old, source)
+                old.runs = sorted({*old.runs, run})
+                return
+            elif old.content.has_place_of(content) and run in old.runs[1:]:
+                old.runs.remove(run)  # an earlier version, and no part beside this one
+        new = self.ledger.append(reading, source=source, replace=replace, runs=[run], reread=reread)
+        self._doubt = None
+        self.count(new, rivals)
+        if self._doubt and not source:
             log.info(
-                f"{name} overlaps an earlier log by {new.rows - len(fresh):,} rows: only its "
-                f"{len(fresh):,} new rows add."
-            )
-            new = read_again(fresh)
-        copies = [entry for entry in rivals if entry.print == new.print]
-        if not fresh or any(self.source in (None, entry.source) for entry in copies):
-            log.info(f"{name} has been read before, so it adds nothing.")
-            return False
-        earlier = self._take_back(new, rivals, copies)
-        overwritten = not new.days and any(_same_place(entry, new) for entry in rivals)
-        if overwritten and not earlier and new.rows == len(order):
-            log.info(f"{name} has other rows than before and no dates, so both versions count.")
-        kin = self._kin(new, rivals, earlier)
-        source = self.source or (kin[-1].source if kin else None)
-        self._replace_days({source, *(entry.source for entry in kin)}, new)
-        if not self.source and not any(_shared_days(entry, new) for entry in kin):
-            self._note_shared_days(new)
-        self.ledger.append(new, source, order)
-        return True
-
-    def _past_window(self, new: Tally, rivals: list[Entry]) -> range:
-        """The rows to count: all, unless the log is undated and starts within an earlier one."""
-        if new.days:
-            return range(new.rows)
-        recent = rivals[-_RECENT:]
-        orders = (
-            self.ledger.order(entry)
-            for entry in rivals
-            if (entry.name == new.name or entry in recent) and not _is_reread(entry, new)
-        )
-        fresh = past_overlap(new.checksums, (order for order in orders if order is not None))
-        # A log that holds earlier ones whole takes their place instead.
-        _, held = held_whole(new.checksums, {entry.print for entry in rivals})
-        return fresh if len(fresh) < new.rows - held else range(new.rows)
-
-    def _take_back(self, new: Tally, rivals: list[Entry], copies: list[Entry]) -> list[Entry]:
-        """Empty the entries whose rows the new log brings again, and give them."""
-        name = Path(new.name).name
-        holds, repeated = held_whole(new.checksums, {e.print for e in self.ledger.entries})
-        others = [entry for entry in rivals if entry not in copies]
-        namesakes = [entry for entry in others if _same_place(entry, new)]
-        stale = [e for e in namesakes if _is_reread(e, new) or self._is_edited(e, new, holds)]
-        held = [entry for entry in others if entry.print in holds and entry not in stale]
-        if stale:
-            log.info(f"{name} was read before with other options or rows. These replace those.")
-        elif copies:
-            log.info(f"{name} has been read before, and now counts under this --source.")
-        elif held:
-            log.info(f"{name} has grown: only its {new.rows - repeated:,} new rows add.")
-        for entry in (*stale, *copies):
-            self.ledger.forget(entry)
-        for entry in held:
-            self.ledger.empty(entry)
-        return [*stale, *copies, *held]
-
-    def _kin(self, new: Tally, rivals: list[Entry], taken_back: list[Entry]) -> list[Entry]:
-        """The entries that have the new log's source."""
-        namesakes = [entry for entry in self.ledger.entries if _same_place(entry, new)]
-        by_path = [] if any(self._is_cut(entry, new) for entry in namesakes) else namesakes
-        kin = [*taken_back, *(e for e in rivals if e in by_path or self._is_alike(e, new))]
-        if self.source:  # an earlier log of no named source joins this only if it plainly repeats
-            return [entry for entry in kin if entry.name == new.name or _same_days(entry, new)]
-        return kin
-
-    def _replace_days(self, sources: set[str | None], new: Tally) -> None:
-        replaced: set[str] = set()
-        again = new.file and any(entry.name == new.name for entry in self.ledger.entries)
-        for entry in self.ledger.entries:
-            # Logs given together are parts of one export, unless they plainly repeat each other.
-            sibling = again and entry.name != new.name and entry.name in self.together
-            rival = (entry.number <= self.ledger.earlier and not sibling) or _same_days(entry, new)
-            if entry.source in sources and rival and (shared := _shared_days(entry, new)):
-                self.ledger.drop_days(entry, shared)
-                replaced |= shared
-        if replaced:
-            log.info(
-                f"{Path(new.name).name} overlaps what was read from its source: "
-                f"{len(replaced)} of its days replace the earlier ones."
+                f"Without dates, nothing proves that {new} repeats {self._doubt.old}, so both "
+                "count. If it is that log exported again, give it again with --replace."
             )
 
-    def _note_shared_days(self, new: Tally) -> None:
-        earlier = self.ledger.entries[: self.ledger.earlier]
-        if sharing := [entry for entry in earlier if _shared_days(entry, new)]:
-            log.info(
-                f"{Path(new.name).name} shares days with {Path(sharing[-1].name).name} but has "
-                "other rows, so both count. Logs given the same --source replace shared days."
+    def remove(self, id: int) -> None:
+        """Take a log out, and settle the others again in the order in which they came."""
+        entries = self.ledger.entries
+        if not (found := [entry for entry in entries if entry.id == id]):
+            ids = ", ".join(str(entry.id) for entry in entries)
+            raise IntentoryError(f"There is no log {id}. The workspace has: {ids}.")
+        if len(entries) == 1:
+            raise IntentoryError(
+                f"Log {id} is the workspace's only one. Add another first, or delete the folder."
             )
+        self._withdraw(found[0])
 
-    def _is_edited(self, entry: Entry, new: Tally, holds: set[Print]) -> bool:
-        """Whether an undated log is the entry's with a few rows changed."""
-        if entry.days or new.days or entry.print in holds:
-            return False
-        old, fresh = (
-            rows.group_by("key", "url").agg(pl.sum("count")).select(pl.struct(pl.all()).hash())
-            for rows in (self.ledger.scan(entry), new.traffic)
+    def _withdraw(self, gone: Entry) -> None:
+        self.ledger.remove(gone)
+        touched = [entry for entry in self.ledger.entries if entry.stream == gone.stream]
+        for entry in touched:
+            self.ledger.reset(entry)
+        for entry in (entry for entry in touched if entry.content.whole):  # format 1's are settled
+            self.count(entry, [old for old in touched if old.id < entry.id], ask=False)
+
+    def count(self, new: Entry, earlier: list[Entry], ask: bool = True) -> None:
+        """Settle a log, all of which counts so far, against those before it."""
+        earlier = [old for old in earlier if old.counted or not old.reduced]
+        for old in (old for old in earlier if old.id in new.reread):
+            log.info(f"{new} is another reading of the file of {old}, and replaces it.")
+            self.replaced += self._drop(old, _ALL)
+            self._join(old, new)
+        earlier = [old for old in earlier if old.id not in new.reread]
+        for old, rows in self._grown_from(earlier, new):
+            # A dated log's days must be whole to be compared with others.
+            self._drop(*((old, _ALL) if new.content.days else (new, _at(rows))))
+            self._join(old, new)
+            earlier.remove(old)
+
+        # A log that is proven to continue one stream needs no question about that stream's others.
+        pairs = [Pair(old, new) for old in earlier]
+        relations = [self._relation(p, at >= len(pairs) - _RECENT) for at, p in enumerate(pairs)]
+        for pair, relation in zip(pairs, relations, strict=True):
+            if relation == Relation.ONCE:
+                self._join(pair.old, new)
+        for at, pair in enumerate(pairs):
+            if relations[at] == Relation.UNSETTLED and pair.same_stream:
+                relations[at] = self._relation(pair, True)
+            if relations[at] == Relation.UNSETTLED:
+                if ask:
+                    raise _question(pair)
+                relations[at] = Relation.REPLACE
+        if Relation.RUN in relations and not new.content.period:  # a window replaces no other
+            relations = [Relation.ADD if each == Relation.REPLACE else each for each in relations]
+        acts = {Relation.REPLACE: self._replace, Relation.ONCE: self._once, Relation.RUN: self._run}
+        for wanted, act in acts.items():  # a row is dropped only for a copy that still counts
+            for pair in (
+                p for p, relation in zip(pairs, relations, strict=True) if relation == wanted
+            ):
+                act(pair.old, new)
+                self._join(pair.old, new)
+
+    def _grown_from(self, earlier: list[Entry], new: Entry) -> list[tuple[Entry, range]]:
+        """The logs that the new one holds whole, and where. With times, events are compared."""
+        candidates = [
+            old
+            for old in earlier
+            if not (old.content.timed and new.content.timed)
+            and not (old.content.daily or new.content.daily)
+            and old.content.rows < new.content.rows
+            and (
+                old.content.has_place_of(new.content)
+                or (not old.content.days and not new.content.days and old.content.rows > 1)
+            )
+        ]
+        prints = [(old.content.rows, old.content.checksum) for old in candidates]
+        held = held_whole(self.ledger.checksums(new), prints) if candidates else {}
+        return [
+            (old, held[each]) for old, each in zip(candidates, prints, strict=True) if each in held
+        ]
+
+    def _relation(self, pair: Pair, recent: bool) -> Relation:
+        old, new = pair.old.content, pair.new.content
+        if not old.period and not new.period:
+            related = recent or pair.same_place or pair.same_source
+            has_run = related and self._distinct_in_run(pair) >= _NO_CHANCE
+            relation = rules.by_order(pair, has_run)
+            if (has_run or (recent and pair.same_place)) and relation == Relation.ADD:
+                self._doubt = pair
+            return relation
+        if not old.period or not new.period:
+            return Relation.REPLACE if pair.replacing and pair.same_place else Relation.ADD
+        if old.period[0] > new.period[1] or new.period[0] > old.period[1]:
+            return Relation.ADD
+        if old.daily or new.daily:
+            keys = (self.ledger.whole(entry).select("key") for entry in (pair.old, pair.new))
+            shared = next(keys).join(next(keys), on="key", how="semi").head(1).collect()
+            return rules.by_periods(pair, not shared.is_empty())
+        timed = old.timed and new.timed
+        if pair.together:
+            probe = Overlap.of(self._probe(pair.old, timed), self._probe(pair.new, timed), timed)
+            if rules.plainly_parts(probe, timed):
+                return Relation.ADD
+        overlap = self._overlap(pair.old, pair.new)
+        if timed:
+            return rules.by_times(pair, overlap)
+        cut = pair.events and len(overlap.slots) == 1
+        return rules.by_days(pair, overlap, cut and self._distinct_in_run(pair) > 0)
+
+    def _overlap(self, old: Entry, new: Entry) -> Overlap:
+        timed = old.content.timed and new.content.timed
+        standing = self.ledger.whole(old).filter(~_on(old.replaced_days))
+        return Overlap.of(Cells.of(standing, timed), Cells.of(self.ledger.whole(new), timed), timed)
+
+    def _probe(self, entry: Entry, timed: bool) -> Cells:
+        if (entry.id, timed) not in self._probes:
+            rows = self.ledger.whole(entry)
+            self._probes[entry.id, timed] = Cells.of(rows, timed, entry.content.rows)
+        return self._probes[entry.id, timed]
+
+    def _distinct_in_run(self, pair: Pair) -> int:
+        run = shared_run(self.ledger.checksums(pair.old), new := self.ledger.checksums(pair.new))
+        return len(np.unique(new[run.start : run.stop]))
+
+    def _once(self, old: Entry, new: Entry) -> None:
+        """Each event counts in the log that has more of it. Without times, each day does."""
+        timed = old.content.timed and new.content.timed
+        unit = cell(timed) if timed else pl.col("day").alias("cell")
+        before, after = (
+            self.ledger.counted(entry).group_by(unit).agg(pl.sum("count")) for entry in (old, new)
         )
-        return _share(old, fresh) >= _RECURRING
+        both = before.join(after, on="cell", suffix="_new").collect()
+        grown = pl.col("count_new") > pl.col("count")
+        for entry, units in ((old, both.filter(grown)), (new, both.filter(~grown))):
+            if len(units):
+                self._drop(entry, unit.is_in(units["cell"].implode()).fill_null(False))
+            if not timed:  # a part of a day is no evidence from now on
+                partial = units.filter(pl.col("count") != pl.col("count_new"))["cell"]
+                entry.replaced_days = sorted({*entry.replaced_days, *partial.cast(pl.String)})
 
-    def _is_cut(self, entry: Entry, new: Tally) -> bool:
-        """Whether the new log goes on within the entry's last day, as a rotated one does."""
-        meet = bool(entry.days and new.days) and max(entry.days) == min(new.days)
-        return meet and self._recurring(entry, new) < _RECURRING
+    def _run(self, old: Entry, new: Entry) -> None:
+        self._drop(new, _at(shared_run(self.ledger.checksums(old), self.ledger.checksums(new))))
 
-    def _is_alike(self, entry: Entry, new: Tally) -> bool:
-        """Whether the shared days show that two logs have one source."""
-        if _same_days(entry, new):
-            return True
-        alike = entry.number <= self.ledger.earlier and _undated(entry.name) == _undated(new.name)
-        return alike and self._recurring(entry, new) >= _RECURRING
+    def _replace(self, old: Entry, new: Entry) -> None:
+        rows, days = _ALL, old.content.days
+        if old.content.timed and new.content.timed:
+            time = pl.col("time")
+            span = self.ledger.whole(new).select(first=time.min(), last=time.max()).collect().row(0)
+            rows, days = time.is_between(*span).fill_null(False), new.content.days[1:-1]
+        elif old.content.days and new.content.period:
+            rows = _on(days := new.content.days or list(new.content.daily))
+        old.replaced_days = sorted({*old.replaced_days, *days} & {*old.content.days})
+        self.replaced += (dropped := self._drop(old, rows))
+        log.info(f"{new} replaces traffic of {dropped:,} in {old}.")
 
-    def _recurring(self, entry: Entry, new: Tally) -> float:
-        """The share of the entry's queries on shared days that the new log has on the same day."""
-        if not (shared := _shared_days(entry, new)):
-            return 0.0
-        old, fresh = (
-            rows.filter(on_days(shared)).select(pl.struct("day", "key").hash().unique())
-            for rows in (self.ledger.scan(entry), new.traffic)
-        )
-        return _share(old, fresh)
+    def _drop(self, entry: Entry, rows: pl.Expr) -> int:
+        return self.ledger.keep(entry, self.ledger.counted(entry).filter(~rows))
+
+    def _join(self, old: Entry, new: Entry, source: str | None = None) -> None:
+        """Two logs are of one stream, so a source that names either names them all."""
+        streams, source = (old.stream, new.stream), source or new.source or old.source
+        for entry in (entry for entry in self.ledger.entries if entry.stream in streams):
+            entry.stream, entry.source = min(streams), entry.source or source
 
 
-def _same_place(entry: Entry, new: Tally) -> bool:
-    """The same path, and the same sheet in it. Frames and pipes have no place."""
-    if entry.file is None or new.file is None:
+def _may_share(source: str | None, other: str | None) -> bool:
+    """Logs under different names always add up."""
+    return source is None or other is None or source == other
+
+
+def _is_reread(old: Entry, new: Content) -> bool:
+    """Whether the new log is the old one's file, read with other options or by a later release."""
+    if not (old.content.file and new.file and old.content.has_place_of(new)):
         return False
-    return (entry.name, entry.file["sheet"]) == (new.name, new.file["sheet"])
+    differs = new.file["options"] != old.content.file["options"] or not old.content.whole
+    return differs and starts_with(new.name, old.content.file)
 
 
-def _is_reread(entry: Entry, new: Tally) -> bool:
-    """Whether the new log is the entry's file, read with other options."""
-    if not (entry.file and new.file and _same_place(entry, new)):
-        return False
-    return new.file["options"] != entry.file["options"] and starts_with(new.name, entry.file)
+def _at(rows: range) -> pl.Expr:
+    return pl.col("position").is_between(rows.start, rows.stop, closed="left")
 
 
-def _shared_days(entry: Entry, new: Tally) -> set[str]:
-    return entry.days.keys() & new.days.keys()
+def _on(days: Collection[str]) -> pl.Expr:
+    return pl.col("day").is_in([date.fromisoformat(day) for day in days]).fill_null(False)
 
 
-def _same_days(entry: Entry, new: Tally) -> bool:
-    """Whether at least half of the shared days are the same, row for row."""
-    same = [entry.days[day] == new.days[day] for day in _shared_days(entry, new)]
-    return 2 * sum(same) >= len(same) > 0
-
-
-def _share(old: pl.LazyFrame, fresh: pl.LazyFrame) -> float:
-    """Of the values in one column, the share that the other has too."""
-    values = old.collect().to_series()
-    return int(values.is_in(fresh.collect().to_series().implode()).sum()) / max(len(values), 1)
-
-
-def _undated(name: str) -> str:
-    return re.sub(r"[\d\W_]+", "", name)
+def _question(pair: Pair) -> IntentoryError:
+    old, new = pair.old.content, pair.new.content
+    where = "shares a run of rows with"
+    if old.period and new.period:
+        first, last = max(old.period[0], new.period[0]), min(old.period[1], new.period[1])
+        where = f"shares {first if first == last else f'{first} to {last}'} with"
+    earlier = old.name if pair.together else f"log {pair.old.id} ({old.name})"
+    apart = "they are separate parts" if pair.together else "it is separate traffic"
+    return IntentoryError(
+        f"{new.name} {where} {earlier}, and the rows do not show whether that is the same traffic. "
+        f"Nothing was changed. If {apart}, add --source NAME and both count. If it is the same "
+        "traffic exported again, add --replace."
+    )

@@ -1,104 +1,97 @@
-"""The traffic that a run stores: an entry for each log taken in, and a table for each entry."""
+"""The `traffic` folder of a run: the list of logs, each one's rows, and those that count."""
 
 import json
-import re
+import os
 import shutil
-from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
-from datetime import date
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import polars as pl
 
 from intentory.storage import atomic_file
-from intentory.traffic.repeats import Checksums, Print
-from intentory.traffic.tally import FileMark, Tally
+from intentory.storage.parts import from_stored, to_stored
+from intentory.traffic.entry import ROWS, Entry
+from intentory.traffic.reading import Reading
+from intentory.traffic.repeats import Checksums
+
+INDEX = "logs.json"
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One log that was taken in. It stays after its rows are replaced, to be recognised."""
-
-    number: int
-    name: str
-    source: str  # as the user named it, or else # and the number of its first entry
-    rows: int
-    checksum: int
-    days: dict[str, int]  # the checksum of each day that it still holds
-    file: FileMark | None
-
-    @property
-    def named(self) -> bool:
-        """Whether the user said what its source is."""
-        return not re.fullmatch(r"#\d+", self.source)
-
-    @property
-    def print(self) -> Print:
-        return self.rows, self.checksum
-
-
+@dataclass
 class Ledger:
-    """The `traffic` folder of a run."""
-
-    def __init__(self, run: Path) -> None:
-        self._folder = run / "traffic"
-        self._list = self._folder / "entries.json"
-        listed = json.loads(self._list.read_bytes()) if self._list.exists() else []
-        self.entries = [Entry(**entry) for entry in listed]
-        self.earlier = len(self.entries)  # the entries of earlier runs come first
+    folder: Path
+    entries: list[Entry] = field(default_factory=list)  # oldest first
+    last_id: int = 0  # ids are never used again
 
     @classmethod
-    def carried_over(cls, earlier: Path | None, run: Path) -> Self:
-        """The ledger of a new run, starting from that of the `earlier` one."""
-        if earlier:
-            shutil.copytree(earlier / "traffic", run / "traffic", copy_function=shutil.copyfile)
-        else:
-            (run / "traffic").mkdir()
-        return cls(run)
+    def of(cls, folder: Path, index: dict[str, Any]) -> Self:
+        return cls(folder, [from_stored(Entry, each) for each in index["logs"]], index["last_id"])
 
-    def scan(self, *entries: Entry) -> pl.LazyFrame:
-        """key, day, url, count and clicks of these entries, or of all."""
-        return pl.scan_parquet([self._table(e) for e in entries or self.entries], glob=False)
+    def index(self) -> dict[str, Any]:
+        return {"logs": [to_stored(entry) for entry in self.entries], "last_id": self.last_id}
 
-    def order(self, entry: Entry) -> Checksums | None:
-        """The checksum of each row of an undated log, also of rows that an earlier one held."""
-        file = self._order(entry)
-        return pl.read_parquet(file, glob=False).to_series().to_numpy() if file.exists() else None
+    def save(self) -> None:
+        (self.folder / INDEX).write_text(json.dumps(self.index()), encoding="utf-8")
 
-    def append(self, new: Tally, source: str | None, order: Checksums) -> None:
-        number = len(self.entries) + 1
-        entry = Entry(number, new.name, source or f"#{number}", *new.print, new.days, new.file)
-        new.traffic.sink_parquet(self._table(entry))
-        if not new.days:
-            pl.DataFrame({"checksum": order}).write_parquet(self._order(entry))
+    def carried_to(self, folder: Path) -> Self:
+        """A ledger to change, for a new run. Tables are never rewritten in place, so it links."""
+        folder.mkdir()
+        for table in self.folder.glob("*.parquet") if self.entries else []:
+            try:
+                os.link(table, folder / table.name)
+            except OSError:  # FAT and some network drives have no links
+                shutil.copyfile(table, folder / table.name)
+        return self.of(folder, json.loads(json.dumps(self.index())))
+
+    def whole(self, entry: Entry) -> pl.LazyFrame:
+        return _scan([self._file(entry)])
+
+    def counted(self, *entries: Entry) -> pl.LazyFrame:
+        """The ROWS that count, of these logs or of all."""
+        return _scan([self.counted_file(entry) for entry in entries or self.entries])
+
+    def counted_file(self, entry: Entry) -> Path:
+        return self._file(entry, "-counted" if entry.reduced else "")
+
+    def checksums(self, entry: Entry) -> Checksums:
+        """Of each row in order. Format 1 kept them apart, and only for logs without dates."""
+        file = self._file(entry, "" if entry.content.whole else "-order")
+        rows = _scan([file] if file.exists() else [])
+        return rows.select("checksum").collect().to_series().to_numpy()
+
+    def append(self, reading: Reading, **given: Any) -> Entry:
+        self.last_id += 1
+        entry = Entry(self.last_id, reading.content, stream=self.last_id, **given)
+        pl.scan_parquet(reading.parts).sink_parquet(self._file(entry))
         self.entries.append(entry)
-        self._list.write_text(json.dumps([asdict(e) for e in self.entries]), encoding="utf-8")
+        self.reset(entry)
+        return entry
 
-    def drop_days(self, entry: Entry, days: Collection[str]) -> None:
-        left = {day: checksum for day, checksum in entry.days.items() if day not in days}
-        self._keep(replace(entry, days=left), ~on_days(days))
+    def remove(self, entry: Entry) -> None:
+        self.entries.remove(entry)
+        for suffix in ("", "-counted", "-order"):
+            self._file(entry, suffix).unlink(missing_ok=True)
 
-    def empty(self, entry: Entry) -> None:
-        """Drop its rows. The log is still recognised."""
-        self._keep(replace(entry, days={}), pl.lit(False))
+    def reset(self, entry: Entry) -> None:
+        """Let all of a log count, as if it were the only one."""
+        entry.counted = entry.content.traffic
+        entry.replaced_days, entry.reduced = [], False
+        self._file(entry, "-counted").unlink(missing_ok=True)
 
-    def forget(self, entry: Entry) -> None:
-        """Drop its rows, and let the log count as new if it comes again."""
-        self.empty(replace(entry, rows=0, checksum=0, file=None))
-        self._order(entry).unlink(missing_ok=True)
+    def keep(self, entry: Entry, rows: pl.LazyFrame) -> int:
+        """Count only these of its counted rows from now on. Gives the traffic that this drops."""
+        with atomic_file(self._file(entry, "-counted")) as scratch:
+            rows.select(ROWS.names()).sink_parquet(scratch)
+        entry.reduced, before = True, entry.counted
+        entry.counted = int(self.counted(entry).select(pl.sum("count")).collect().item())
+        return before - entry.counted
 
-    def _keep(self, entry: Entry, condition: pl.Expr) -> None:
-        self.entries[entry.number - 1] = entry
-        with atomic_file(self._table(entry)) as scratch:
-            self.scan(entry).filter(condition).sink_parquet(scratch)
-
-    def _table(self, entry: Entry) -> Path:
-        return self._folder / f"{entry.number}.parquet"
-
-    def _order(self, entry: Entry) -> Path:
-        return self._folder / f"{entry.number}-order.parquet"
+    def _file(self, entry: Entry, suffix: str = "") -> Path:
+        return self.folder / f"{entry.id}{suffix}.parquet"
 
 
-def on_days(days: Collection[str]) -> pl.Expr:
-    return pl.col("day").is_in([date.fromisoformat(day) for day in days]).fill_null(False)
+def _scan(files: list[Path]) -> pl.LazyFrame:
+    if not files:
+        return pl.LazyFrame(schema=ROWS)
+    return pl.scan_parquet(files, schema=ROWS, missing_columns="insert", glob=False)

@@ -1,11 +1,12 @@
 """What people decided: a journal in one SQLite file, which no run ever replaces.
 
 Rows are only ever added. An undo is an action like any other, with the opposite edits and moves.
+The one exception is in `erasure.py`.
 """
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -124,22 +125,7 @@ class Decisions:
     def actions(self, after: int = 0) -> list[Action]:
         """The journal, oldest first, from the action that follows the id `after`."""
         with self._open("BEGIN") as database:
-            select = (
-                "SELECT kind, summary, undoes, run, at, id FROM actions WHERE id > ? ORDER BY id"
-            )
-            found = {
-                row[-1]: Action(row[0], row[1], [], [], *row[2:])
-                for row in database.execute(select, [after])
-            }
-            rest = "WHERE action > ? ORDER BY action, rowid"
-            select = f"SELECT action, topic, subject, old, new FROM edits {rest}"
-            for action, topic, subject, old, new in database.execute(select, [after]):
-                found[action].edits.append(Edit(topic, subject, json.loads(old), json.loads(new)))
-            select = f"SELECT action, source, target, keys FROM moves {rest}"
-            for action, source, target, keys in database.execute(select, [after]):
-                lines = pl.Series([keys]).str.split("\n").item()
-                found[action].moves.append(Move(source, target, lines))
-        return list(found.values())
+            return _select(database, after)
 
     def append(self, action: Action, after: int) -> bool:
         """Store an action on disk, unless someone else has added one since the id `after`."""
@@ -150,15 +136,30 @@ class Decisions:
                 "INSERT INTO actions (kind, summary, undoes, run) VALUES (?, ?, ?, ?)",
                 [action.kind, action.summary, action.undoes, action.run],
             ).lastrowid
-            database.executemany(
-                "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
-                [(number, e.topic, e.subject, _json(e.old), _json(e.new)) for e in action.edits],
-            )
-            database.executemany(
-                "INSERT INTO moves VALUES (?, ?, ?, ?)",
-                [(number, m.source, m.target, m.keys.str.join("\n").item()) for m in action.moves],
-            )
+            _insert_parts(database, number, action)
         return True
+
+    def rewrite(self, change: Callable[[Action], Action]) -> None:
+        """Change each action's summary, edits and moves, leaving no trace of the old ones."""
+        with self._open("BEGIN IMMEDIATE") as database:
+            actions = list(map(change, _select(database, 0)))
+            database.execute("DELETE FROM edits")
+            database.execute("DELETE FROM moves")
+            for action in actions:
+                update = "UPDATE actions SET summary = ? WHERE id = ?"
+                database.execute(update, [action.summary, action.id])
+                _insert_parts(database, action.id, action)
+        with self._open("VACUUM"):
+            pass
+
+    def mentions(self, text: str) -> bool:
+        """Whether the key of any query in the journal has this text."""
+        select = (
+            "SELECT 1 FROM edits WHERE instr(subject, ?1) "
+            "UNION ALL SELECT 1 FROM moves WHERE instr(keys, ?1)"
+        )
+        with self._open("BEGIN") as database:
+            return database.execute(select, [text]).fetchone() is not None
 
     def new_cluster_ids(self, count: int) -> list[int]:
         """Ids that this workspace has never used."""
@@ -194,6 +195,34 @@ class Decisions:
                 f"{self._path} is missing or empty, as after an unfinished copy. It holds the "
                 "workspace's decisions. Copy the whole folder again."
             )
+
+
+def _select(database: sqlite3.Connection, after: int) -> list[Action]:
+    select = "SELECT kind, summary, undoes, run, at, id FROM actions WHERE id > ? ORDER BY id"
+    found = {
+        row[-1]: Action(row[0], row[1], [], [], *row[2:])
+        for row in database.execute(select, [after])
+    }
+    rest = "WHERE action > ? ORDER BY action, rowid"
+    select = f"SELECT action, topic, subject, old, new FROM edits {rest}"
+    for action, topic, subject, old, new in database.execute(select, [after]):
+        found[action].edits.append(Edit(topic, subject, json.loads(old), json.loads(new)))
+    select = f"SELECT action, source, target, keys FROM moves {rest}"
+    for action, source, target, keys in database.execute(select, [after]):
+        lines = pl.Series([keys]).str.split("\n").item()
+        found[action].moves.append(Move(source, target, lines))
+    return list(found.values())
+
+
+def _insert_parts(database: sqlite3.Connection, number: int | None, action: Action) -> None:
+    database.executemany(
+        "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
+        [(number, e.topic, e.subject, _json(e.old), _json(e.new)) for e in action.edits],
+    )
+    database.executemany(
+        "INSERT INTO moves VALUES (?, ?, ?, ?)",
+        [(number, m.source, m.target, m.keys.str.join("\n").item()) for m in action.moves],
+    )
 
 
 def _json(value: Any) -> str:

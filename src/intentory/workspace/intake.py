@@ -1,22 +1,23 @@
 """Bringing logs and known examples into a run, on top of what the workspace holds."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
 
 from intentory.discovery.sites import sites_of
 from intentory.errors import IntentoryError
-from intentory.formats.examples import read_examples
+from intentory.formats.entity_lists import EntityLists
+from intentory.formats.examples import read_entity_lists, read_examples
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables.columns import plain
 from intentory.progress import counted, log, track
-from intentory.traffic.counting import Counting
+from intentory.traffic.counting import Counter
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.tally import first_spellings, tally
+from intentory.traffic.reading import read
 from intentory.workers import Workers, shared_path
 
 
@@ -37,45 +38,44 @@ def filters(
     return applied, saved if lifted else applied
 
 
-def add_logs(
-    logs: Sequence[Source],
-    options: ReadOptions,
-    source: str | None,
-    ledger: Ledger,
-    earlier: pl.DataFrame,
-    workers: Workers,
-) -> pl.DataFrame:
-    """The `earlier` queries and the new ones, with fresh counts. New ones have null elsewhere."""
-    if workers.remote:
-        logs = [shared_path(each) for each in logs]
-    counting = Counting(ledger, source, set(map(source_name, logs)))
-    news: list[bool] = []
-    empty: list[str] = []
+@dataclass(frozen=True)
+class Logs:
+    """The logs of one run, and what the user said about them."""
 
-    def spellings() -> Iterator[pl.DataFrame]:
-        yield earlier.select("key", "text")
-        tallies = workers.map(tally, options, track(logs, "Reading"))
-        for read, each in zip(tallies, logs, strict=True):
-            skipped = "".join(f", {n:,} skipped ({why})" for why, n in read.skipped.items())
-            name = Path(read.name).name
-            log.info(f"Read {name} ({read.columns}): {counted(read.rows, 'row')} kept{skipped}.")
-            if read.rows:
-                news.append(counting.add(read, partial(tally, options, each)))
-                yield read.spellings
-            else:
-                empty.append(f"{name} has no queries{skipped}.")
+    sources: Sequence[Source]
+    options: ReadOptions
+    source: str | None = None
+    replace: bool = False
 
-    queries = first_spellings(spellings())
-    if not news and (empty or not ledger.entries):
+
+def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
+    """Take logs into the ledger of the run with this number, and say how they were counted."""
+    sources = [shared_path(each) for each in logs.sources] if workers.remote else logs.sources
+    counter, before = Counter(ledger), _traffic(ledger)
+    counter.mark_given([source_name(each) for each in sources], run)
+    given, empty = list[int](), []
+    for reading in workers.map(read, logs.options, track(sources, "Reading")):
+        skipped = "".join(f", {n:,} skipped ({why})" for why, n in reading.skipped.items())
+        name, rows = Path(reading.content.name).name, reading.content.rows
+        log.info(f"Read {name} ({reading.columns}): {counted(rows, 'row')} kept{skipped}.")
+        if rows:
+            counter.add(reading, logs.source, logs.replace, run)
+            given.append(reading.content.traffic)
+        else:
+            empty.append(f"{name} has no queries{skipped}.")
+    if not given and (empty or not ledger.entries):
         raise IntentoryError(empty[0] if empty else "A new workspace needs a log to start from.")
-    counts = ledger.scan().group_by("key").agg(total=pl.col("count").sum()).collect()
-    growth = pl.col("total") - pl.col("count").fill_null(0)
-    return (
-        queries.join(counts, on="key", maintain_order="left")
-        .join(earlier.drop("text"), on="key", how="left", maintain_order="left")
-        .with_columns(added=growth if any(news) else "added", count="total")
-        .drop("total")
-    )
+    if given:
+        added = max(_traffic(ledger) - before + counter.replaced, 0)
+        repeated = f", {sum(given) - added:,} counted before" * (sum(given) > added)
+        log.info(
+            f"Traffic: {added:,} added, {counter.replaced:,} replaced{repeated}; "
+            f"{_traffic(ledger):,} in all."
+        )
+
+
+def _traffic(ledger: Ledger) -> int:
+    return sum(entry.counted for entry in ledger.entries)
 
 
 def add_known(
@@ -85,11 +85,13 @@ def add_known(
     names = [source_name(each) for each in sources]
     main = {source_name(each) for each in logs if isinstance(each, str | os.PathLike)}
     given = [
-        read_examples(each, options.beside_log(name in main)).select(
-            pl.lit(name).alias("source"), "text", "label"
+        read_examples(each, options.beside_log(name in main), entities=True).select(
+            pl.lit(name).alias("source"), "text", "label", "entities"
         )
         for name, each in zip(names, sources, strict=True)
     ]
+    if given and not any(map(len, given)):
+        raise IntentoryError(f"{names[0]} has no labelled examples.")
     # A file that is gone from its old place and comes under the same name has been moved.
     files = {Path(name).name for name in names}
     moved = [
@@ -100,6 +102,20 @@ def add_known(
         others = ", ".join(earlier["source"].unique(maintain_order=True))
         log.info(f"Also keeping the known examples of {others}. --drop-known removes a file's.")
     return pl.concat([earlier, *given])
+
+
+def add_entity_lists(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    earlier: dict[str, EntityLists],
+    known: pl.DataFrame,
+) -> dict[str, EntityLists]:
+    """The synonyms, lookups and regexes of each source of known examples that is still held."""
+    held = set(known["source"])
+    # A file of lists alone has no examples, and goes when it is gone.
+    kept = {name: lists for name, lists in earlier.items() if name in held or Path(name).exists()}
+    given = {source_name(each): read_entity_lists(each, options.beside_log()) for each in sources}
+    return {name: lists for name, lists in (kept | given).items() if lists}
 
 
 def without_known(path: str | os.PathLike[str], earlier: pl.DataFrame) -> pl.DataFrame:
@@ -115,7 +131,7 @@ def without_known(path: str | os.PathLike[str], earlier: pl.DataFrame) -> pl.Dat
 
 def clicks_of(ledger: Ledger, queries: pl.DataFrame) -> pl.DataFrame:
     """row (as in `queries`), site and clicks."""
-    clicks = ledger.scan().filter(pl.col("clicks") > 0).drop_nulls("url")
+    clicks = ledger.counted().filter(pl.col("clicks") > 0).drop_nulls("url")
     urls = clicks.group_by("url").agg(pl.col("clicks").sum()).sort("url").collect()
     sites = urls.select("url", site=sites_of(urls["url"], urls["clicks"])).drop_nulls()
     rows = clicks.join(sites.lazy(), on="url").join(queries.lazy().select("key", "row"), on="key")

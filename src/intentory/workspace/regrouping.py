@@ -4,9 +4,10 @@ import polars as pl
 
 from intentory import limits
 from intentory.discovery.problem import stepped_count
-from intentory.discovery.rules import ENTITY, JUNK
+from intentory.discovery.rules import BARE
 from intentory.discovery.sampling import choose_sample
 from intentory.progress import log
+from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
 from intentory.workspace.schema import CLUSTERS
 from intentory.workspace.snapshot import Settings
@@ -28,6 +29,8 @@ def staying_clusters(
     All stay, unless the user asks for another grouping: then only the decided ones.
     """
     before, total = state.snapshot.settings, settings.clusters
+    if state.snapshot.folder is None:
+        return state.snapshot.clusters, total
     fresh = queries["cluster"].null_count()
     clusters = pl.DataFrame(list(state.recorded.values()), CLUSTERS)
     stays = pl.col("cluster").is_in(list(state.settled))
@@ -47,7 +50,7 @@ def staying_clusters(
 
     # A step must not change what counts as covered, or known intents would swallow others.
     log.info("Regrouping the clusters that are neither decided nor covered.")
-    by_rule = pl.col("suggested_name").is_in([JUNK, ENTITY])
+    by_rule = (pl.col("kind") != Kind.REQUEST) | pl.col("suggested_name").is_in(BARE)
     staying = clusters.filter(stays | by_rule | pl.col("covered_by").is_not_null())
     if total is None and not fresh and len(staying) < len(clusters):
         # A step starts from the clusters that the user sees, wherever that number can be given.

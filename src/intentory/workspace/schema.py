@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from intentory.formats.markup import ENTITIES
+
 QUERIES = pl.Schema(
     {
         "key": pl.String(),
@@ -39,7 +41,9 @@ CLUSTERS = pl.Schema(
         "covered_by": pl.String(),
     }
 )
-KNOWN = pl.Schema({"source": pl.String(), "text": pl.String(), "label": pl.String()})
+KNOWN = pl.Schema(
+    {"source": pl.String(), "text": pl.String(), "label": pl.String(), "entities": ENTITIES}
+)
 CLICKS = pl.Schema({"key": pl.String(), "site": pl.String(), "clicks": pl.Int64()})
 
 TABLES = {"queries": QUERIES, "clusters": CLUSTERS, "known": KNOWN, "clicks": CLICKS}

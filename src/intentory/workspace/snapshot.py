@@ -1,7 +1,7 @@
 """The immutable files of one run of `discover`."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,17 @@ from typing import Any
 import polars as pl
 
 from intentory.arrays import Floats
-from intentory.storage.parts import schema
+from intentory.formats.entity_lists import EntityLists
+from intentory.storage.parts import from_stored, schema, to_stored
 from intentory.text.lexicon import Lexicon
 from intentory.traffic.ledger import Ledger
-from intentory.workspace.migrations import migrated_run, migrated_table
+from intentory.traffic.totals import turns
+from intentory.workspace.migrations import (
+    migrated_junk,
+    migrated_logs,
+    migrated_run,
+    migrated_table,
+)
 from intentory.workspace.schema import TABLES
 
 OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
@@ -38,13 +45,15 @@ class Settings:
 class About:
     """`run.json`."""
 
-    SCHEMA = schema("settings", "decided", "runs", "by", "covers_queries")
+    SCHEMA = schema("settings", "decided", "runs", "by", "covers_queries", "entity_lists")
 
     settings: Settings = field(default_factory=Settings)
     decided: int = 0  # the latest action of the decisions that this run started from
     runs: list[str] = field(default_factory=list)  # the names of the workspace's runs, to this one
     by: str | None = None  # what the queries were clustered by, chosen or found
     covers_queries: bool = True  # if not, a query's `covered_by` is its cluster's
+    # By source of known examples: its synonyms, lookups and regexes.
+    entity_lists: dict[str, list[Any]] = field(default_factory=dict)
 
 
 class Snapshot:
@@ -63,8 +72,7 @@ class Snapshot:
         if self.folder is None:
             return About()
         stored = migrated_run(json.loads((self.folder / "run.json").read_bytes()), self.folder.name)
-        stored["settings"] = Settings(**_fields(Settings, stored["settings"]))
-        return About(**_fields(About, stored))
+        return from_stored(About, stored)
 
     @property
     def settings(self) -> Settings:
@@ -73,16 +81,23 @@ class Snapshot:
     @cached_property
     def queries(self) -> pl.DataFrame:
         """In order of first appearance."""
-        return self._table("queries")
+        queries = self._table("queries")
+        return queries if self.about.covers_queries else migrated_junk(queries, self.clusters)
 
     @cached_property
     def clusters(self) -> pl.DataFrame:
-        return self._table("clusters")
+        clusters = self._table("clusters")
+        return clusters if self.about.covers_queries else migrated_junk(clusters, clusters)
 
     @cached_property
     def known(self) -> pl.DataFrame:
         """As the files gave them. `State.known` has people's changes."""
         return self._table("known")
+
+    @property
+    def entity_lists(self) -> dict[str, EntityLists]:
+        """The synonyms, lookups and regexes that came with each source of known examples."""
+        return {name: EntityLists(*lists) for name, lists in self.about.entity_lists.items()}
 
     @cached_property
     def clicks(self) -> pl.DataFrame:
@@ -96,11 +111,21 @@ class Snapshot:
         file = self.folder and self.folder / "projection.parquet"
         return pl.read_parquet(file, glob=False).to_numpy() if file and file.is_file() else None
 
+    @cached_property
+    def ledger(self) -> Ledger:
+        if self.folder is None:
+            return Ledger(Path())
+        return Ledger.of(self.folder / "traffic", migrated_logs(self.folder / "traffic"))
+
     @property
     def traffic(self) -> pl.LazyFrame:
         """key, day, url, count and clicks."""
-        assert self.folder is not None
-        return Ledger(self.folder).scan()
+        return self.ledger.counted().select("key", "day", "url", "count", "clicks")
+
+    @cached_property
+    def turns(self) -> pl.DataFrame:
+        """key, conversation, position and prompt, in order, of the logs with conversations."""
+        return turns(self.ledger).collect()
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -120,18 +145,9 @@ def write_snapshot(
     projection: Floats | None = None,
     **tables: pl.DataFrame,
 ) -> None:
-    stored = _stored(about) | {"settings": _stored(about.settings)}
-    (folder / "run.json").write_text(json.dumps(stored), encoding="utf-8")
+    (folder / "run.json").write_text(json.dumps(to_stored(about)), encoding="utf-8")
     lexicon.save(folder)
     if projection is not None:
         pl.DataFrame(projection, orient="row").write_parquet(folder / "projection.parquet")
     for name, table in tables.items():
         migrated_table(table, TABLES[name]).write_parquet(folder / f"{name}.parquet")
-
-
-def _fields(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
-    return {name: stored[stored_name] for name, stored_name in kind.SCHEMA.items()}
-
-
-def _stored(part: Any) -> dict[str, Any]:
-    return {part.SCHEMA[name]: value for name, value in asdict(part).items()}

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -43,9 +44,18 @@ class VectorCache:
             return np.zeros((0, 0), np.float32)
         return unit_rows(self._vectors[[self.rows[text] for text in texts]].astype(np.float32))
 
+    def keep(self, texts: Iterable[str]) -> None:
+        """Forget every other text."""
+        kept = [text for text in dict.fromkeys(texts) if text in self.rows]
+        if self._vectors is not None:
+            self._vectors = self._vectors[[self.rows[text] for text in kept]]
+        self.rows = {text: row for row, text in enumerate(kept)}
+
     def save(self, folder: Path) -> None:
         if self._vectors is not None:
-            pl.DataFrame({"text": list(self.rows)}).write_parquet(folder / self._index)
+            pl.DataFrame({"text": list(self.rows)}, {"text": pl.String}).write_parquet(
+                folder / self._index
+            )
             np.save(buffer := io.BytesIO(), self._vectors)  # to a path, it can miss a full disk
             (folder / "vectors.npy").write_bytes(buffer.getbuffer())
 

@@ -1,0 +1,40 @@
+"""The verb `logs`: taking a log out of a workspace."""
+
+import os
+from dataclasses import replace
+
+from intentory.commands.workspace import Workspace
+from intentory.encoder.choice import EncoderChoice
+from intentory.progress import counted, log
+from intentory.reports.page import write_report
+from intentory.storage import Store
+from intentory.traffic.counting import Counter
+from intentory.traffic.totals import respelled
+from intentory.workers import Workers
+from intentory.workspace.erasure import Erasure
+from intentory.workspace.run import new_run
+
+
+def remove_log(
+    work: Workspace | str | os.PathLike[str], id: int, *, encoder: EncoderChoice = None
+) -> Workspace:
+    """Take a log out, with the texts and vectors that only it brought. Decisions stay, and what
+    it had replaced counts again. A workspace made with an encoder object needs that `encoder`."""
+    work = work if isinstance(work, Workspace) else Workspace(work)
+    store = Store(work.path, "workspace")
+    with new_run(store, Workers()) as run:
+        Counter(run.ledger).remove(id)
+        found = run.cluster(respelled(run.queries(), run.ledger), encoder)
+        erasure = Erasure.of(run.before, id, found.queries["key"], found.clicks["site"])
+        if run.vectors:
+            run.vectors.keep([*found.queries["prepared"], *run.lexicon.prepare(run.known["text"])])
+        run.save(replace(found, clusters=erasure.from_clusters(found.clusters)))
+    erasure.from_journal(work.decisions)
+    store.forget_earlier()
+    write_report(work.state)
+    log.info(
+        f"Removed log {id}, and {counted(len(erasure.gone), 'query', 'queries')} that only it "
+        f"had. Traffic: {work.clusters['traffic'].sum():,} in all. A model trained before keeps "
+        "its examples."
+    )
+    return work

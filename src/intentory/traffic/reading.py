@@ -1,0 +1,122 @@
+"""One pass over a log: its rows as a workspace keeps them, and what recognises it again."""
+
+import hashlib
+import io
+import os
+import zlib
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from intentory.formats.logs import read_log
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import Source
+from intentory.text.key import query_key
+from intentory.text.kinds import prompt_codes
+from intentory.traffic.entry import ROWS, Content, FileMark
+
+_HEAD = 2**20  # bytes
+_PRIME = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class Reading:
+    content: Content
+    columns: str  # those used, in words
+    skipped: dict[str, int]  # rows, by reason
+    parts: list[bytes]  # ROWS as Parquet, which is small in memory and on the wire
+
+
+def read(options: ReadOptions, source: Source) -> Reading:
+    log = read_log(source, options)
+    skipped, sums = Counter[str](), Counter[str]()
+    days, clocks, parts = set[str](), set[object](), []
+    for batch in log.batches():
+        skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
+        rows = _stored(batch.filter(pl.col("skipped").is_null()), sums["rows"])
+        checksum = pl.col("checksum").cast(pl.Int64)
+        summed = rows.select(
+            rows=pl.len(),
+            traffic=pl.sum("count"),
+            checksum=checksum.sum(),
+            times=(pl.col("time").cast(pl.Int64) % _PRIME * (checksum % _PRIME) % _PRIME).sum(),
+            tallies=(pl.col("count") != 1).sum(),
+            turns=pl.count("conversation"),
+        )
+        sums.update(summed.row(0, named=True))
+        days.update(map(str, rows["day"].drop_nulls().unique()))
+        clocks.update(rows["time"].drop_nulls().dt.time().unique().head(2).cast(pl.Int64))
+        rows.write_parquet(part := io.BytesIO(), compression="lz4")
+        parts.append(part.getvalue())
+    # Spreadsheets write a day as its midnight, and a daily tally may carry the hour of its making.
+    timed = len(clocks) > 1 or (not sums["tallies"] and any(clocks))
+    daily = [] if log.daily is None or days else log.daily.select("day", "count").rows()
+    content = Content(
+        name=log.name,
+        file=_mark(source, options),
+        rows=sums["rows"],
+        traffic=sums["traffic"],
+        checksum=sums["checksum"],
+        time_checksum=sums["times"] if timed else None,
+        days=sorted(days),
+        daily={str(day): count for day, count in daily},
+        is_tally=sums["tallies"] > 0,
+        conversations=sums["turns"] > 0,
+    )
+    return Reading(content, log.columns, dict(skipped), parts)
+
+
+def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:
+    key = _keys(rows["text"])
+    ids = rows["conversation"].drop_nulls().unique()
+    digests = (hashlib.blake2b(each.encode(), digest_size=8).digest() for each in ids)
+    numbers = pl.Series(np.frombuffer(b"".join(digests), "<u8"))
+    return (
+        rows.with_columns(
+            key=key,
+            text=pl.when(pl.col("text") != key).then("text"),
+            # What follows ? or # is mostly tracking and session details, and is never needed.
+            url=pl.col("url").str.replace(r"[?#].*", ""),
+            conversation=pl.col("conversation").replace_strict(ids, numbers, default=None),
+            turn=pl.when(pl.col("conversation").is_not_null()).then("turn"),
+            prompt=prompt_codes(rows["prompt"]),
+            position=pl.int_range(start, start + len(rows)),
+            checksum=_checksums(rows),
+        )
+        .select(ROWS.names())
+        .cast(ROWS)
+    )
+
+
+def _keys(texts: pl.Series) -> pl.Series:
+    """`query_key` of each. Printable ASCII with single spaces needs only lower case."""
+    unusual = texts.filter(texts.str.contains(r"[^ -~]|  |^ | $")).unique()
+    keys = pl.Series(list(map(query_key, unusual.to_list())), dtype=pl.String)
+    return texts.replace_strict(unusual, keys, default=texts.str.to_lowercase())
+
+
+def starts_with(path: str, mark: FileMark) -> bool:
+    """Whether the file still starts as it did when it was marked."""
+    with Path(path).open("rb") as file:
+        return zlib.crc32(file.read(mark["length"])) == mark["checksum"]
+
+
+def _mark(source: Source, options: ReadOptions) -> FileMark | None:
+    if not isinstance(source, str | os.PathLike) or source == "-" or not Path(source).is_file():
+        return None
+    with Path(source).open("rb") as file:
+        head = file.read(_HEAD)
+    given = {name: value for name, value in asdict(options).items() if value not in (None, {})}
+    return FileMark(length=len(head), checksum=zlib.crc32(head), sheet=options.sheet, options=given)
+
+
+def _checksums(rows: pl.DataFrame) -> pl.Series:
+    """Stored in workspaces, so this may never change."""
+    cells = "text", "url", "count", "clicks", pl.col("day").cast(pl.Int32)
+    lines = rows.select(pl.concat_str(cells, separator="\t", ignore_nulls=True).cast(pl.Binary))
+    return pl.Series(
+        np.fromiter(map(zlib.crc32, lines.to_series().to_list()), np.uint32, len(rows))
+    )

@@ -1,0 +1,148 @@
+"""How a new log counts beside an earlier one. docs/workspace.md states these rules."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from intentory.traffic.entry import Content, Entry
+from intentory.traffic.overlap import Overlap, days_of
+
+_NO_CHANCE = 2  # cells; a lone "hi" may well be the same in two logs
+_ENOUGH = 100  # cells of a probe
+
+
+class Relation(Enum):
+    ADD = auto()  # both count
+    ONCE = auto()  # one stream of events: what both have counts once
+    RUN = auto()  # the same, where only the order of the rows shows which those are
+    REPLACE = auto()  # the new log stands where they overlap
+    UNSETTLED = auto()
+
+
+@dataclass(frozen=True)
+class Pair:
+    old: Entry
+    new: Entry
+
+    @property
+    def together(self) -> bool:
+        """Given in one run, as the parts of an export are."""
+        return self.new.runs[0] in self.old.runs
+
+    @property
+    def same_place(self) -> bool:
+        return self.new.content.has_place_of(self.old.content)
+
+    @property
+    def same_source(self) -> bool:
+        return self.new.source is not None and self.new.source == self.old.source
+
+    @property
+    def same_stream(self) -> bool:
+        """Whether the new log is proven to repeat some log of the old one's stream."""
+        return self.new.stream == self.old.stream
+
+    @property
+    def events(self) -> bool:
+        """Whether both have a row for each event."""
+        return not (self.old.content.is_tally or self.new.content.is_tally)
+
+    @property
+    def replacing(self) -> bool:
+        """Whether --replace is plainly meant for this very log."""
+        return self.new.replace and not self.together and (self.same_place or self.same_source)
+
+    def unsettled(self) -> Relation:
+        """What the user's word makes of an overlap that the data leaves open."""
+        if self.new.replace or self.same_source:
+            return Relation.REPLACE
+        return Relation.UNSETTLED if self.new.source is None else Relation.ADD
+
+
+def plainly_parts(probe: Overlap, timed: bool) -> bool:
+    """Whether a few of their cells show already that neither of two logs repeats the other."""
+    differ = timed or (probe.crossing.sum() > 1 and not probe.identical)
+    return bool(differ) and probe.fewest >= _ENOUGH and not probe.mostly_equal
+
+
+def by_times(pair: Pair, overlap: Overlap) -> Relation:
+    """Both logs have times of day, so an event is known wherever it comes again."""
+    if pair.replacing and len(overlap.slots) > 1:
+        return Relation.REPLACE
+    if not overlap.shared.any():
+        return Relation.ADD
+    # Two exports of one stream agree but for late events; two streams meet only by chance.
+    if overlap.mostly_equal or (len(overlap.slots) == 1 and (pair.events or pair.same_place)):
+        return Relation.ONCE
+    if pair.same_place and not overlap.crossing.any():  # a tally by the hour, cut within one
+        return Relation.ONCE
+    if pair.together or (pair.same_source and pair.events):
+        return Relation.ADD
+    return pair.unsettled()
+
+
+def by_days(pair: Pair, overlap: Overlap, has_run: bool) -> Relation:
+    """`has_run`: whether rows that end one log start the other."""
+    old, new = pair.old.content, pair.new.content
+    if not len(overlap.slots):
+        return Relation.ADD
+    if _proven(pair, overlap) and not (pair.replacing and new.days[0] <= old.days[0]):
+        return Relation.ONCE
+    if pair.replacing:
+        return Relation.REPLACE
+    if not overlap.shared.any():
+        return Relation.ADD
+    nested = not overlap.crossing.any()
+    if pair.together:
+        if pair.new.source is not None and not pair.new.replace:
+            repeats = nested and pair.events and overlap.shared.sum() >= _NO_CHANCE
+            return Relation.ONCE if repeats else Relation.ADD
+        alike = overlap.identical >= _NO_CHANCE or (
+            overlap.mostly_equal and overlap.equal >= _NO_CHANCE
+        )
+        if not (nested or alike or has_run):
+            return Relation.ADD
+        return Relation.ONCE if nested and pair.new.replace else pair.unsettled()
+    if pair.same_source and pair.events:
+        if nested and _cut_at_ends(old, new, overlap):
+            return Relation.ONCE
+        if len(overlap.slots) == 1 and (has_run or not overlap.mostly_equal):
+            return Relation.RUN if has_run else Relation.ADD  # cut within that day
+    return pair.unsettled()
+
+
+def by_periods(pair: Pair, shares_queries: bool) -> Relation:
+    """The periods overlap, and one log has only totals for its own, so it cannot be cut."""
+    old, new = pair.old.content, pair.new.content
+    if pair.replacing or (old.daily and pair.same_source and not pair.together):
+        return Relation.REPLACE
+    if not shares_queries or (pair.together and pair.new.source is not None):
+        return Relation.ADD
+    if len(old.daily) >= _NO_CHANCE and old.daily.items() < new.daily.items():
+        return Relation.REPLACE  # the same days, and more
+    return pair.unsettled()
+
+
+def by_order(pair: Pair, has_run: bool) -> Relation:
+    """Neither log has dates. `has_run`: whether several rows end one and start the other."""
+    if has_run and (pair.same_source or pair.same_stream or pair.new.replace):
+        return Relation.RUN
+    if has_run and pair.same_place:
+        return pair.unsettled()
+    return Relation.REPLACE if pair.replacing else Relation.ADD
+
+
+def _proven(pair: Pair, overlap: Overlap) -> bool:
+    old, new = pair.old.content, pair.new.content
+    if overlap.crossing.any():
+        return False
+    if pair.same_place and not overlap.old_larger.any():  # its days have only grown
+        return bool(overlap.shared.sum() >= _NO_CHANCE or new.days[0] <= old.days[0])
+    return (overlap.identical >= _NO_CHANCE or pair.same_stream) and _cut_at_ends(old, new, overlap)
+
+
+def _cut_at_ends(old: Content, new: Content, overlap: Overlap) -> bool:
+    """Whether each log falls short of the other only on its own first or last day."""
+    return all(
+        {*days_of(overlap.slots[lacks])} <= {log.days[0], log.days[-1]} or not log.whole
+        for log, lacks in ((old, overlap.new_larger), (new, overlap.old_larger))
+    )
