@@ -37,7 +37,7 @@ class Assigner:
     def fit(cls, texts: list[str], clusters: Ints, clicked: Sparse) -> Self:
         """From prepared texts in two or more clusters, and their clicks, shape (texts, sites)."""
         labels, origins = list(map(str, clusters)), [Origin.INFERRED] * len(texts)
-        words = fit_model(texts, labels, Recipe("fast"), origins, quiet=True)
+        words = fit_model(texts, labels, Recipe("fast"), origins, quiet=True, closed=True)
         ids = np.array(words.intents, dtype=np.int64)
         counts = (clicked.T @ _members(clusters, ids)).toarray()
         counts += _SMOOTHING * counts.sum(axis=1, keepdims=True) / max(counts.sum(), 1)

@@ -82,7 +82,9 @@ def confident_guesses(
 
     known = known.sort("text", "label")
     recipe = Recipe("fast", None, lexicon, seed=seed)
-    model = fit_model(known["text"].to_list(), known["label"].to_list(), recipe, quiet=True)
+    model = fit_model(
+        known["text"].to_list(), known["label"].to_list(), recipe, quiet=True, closed=True
+    )
     return [
         guess.best_guess if guess.intents and guess.confidence >= _SURE else None
         for guess in model.predict(texts)

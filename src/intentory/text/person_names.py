@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from intentory.text.names import name_key
 from intentory.text.stopwords import STOPWORDS
 from intentory.text.word_roles import SURNAMES, listed_roles
-from intentory.text.wordlists import common_words, family_names, given_names, ordinary_words
+from intentory.text.wordlists import (
+    common_words,
+    family_names,
+    given_names,
+    ordinary_words,
+    proper_nouns,
+)
 
 Span = tuple[int, int]
 
@@ -23,16 +29,20 @@ _NAMING = re.compile(
 _INTRODUCING = re.compile(
     r"\b(?:i am|i'?m|this is|it'?s|myself|hi|hello|hey|dear|thanks|thank you|bye|regards|sincerely"
     r"|wife|husband|son|daughter|mother|father|mom|mum|dad|brother|sister|friend|partner|colleague"
-    r"|agent|ms|miss|dr|named|tell|text|call|pay|ask|email|contact|message|remind|attn)[ ,:\n]+$"
+    r"|agent|ms|miss|dr|name|named|tell|text|call|pay|ask|email"
+    r"|contact|message|remind|attn)[ ,:\n]+$"
 )
-_PREPOSITION = re.compile(r"\b(?:to|for|with|from|by|and|is) $")
+_PREPOSITION = re.compile(r"\b(?:to|for|with|from) $")
+_RECIPIENT = re.compile(r"\b(?:sen[dt]|transfer|pay|paid|speak|talk)\b.{0,30} (?:to|with) $")
+_SUFFIX = re.compile(r"(?:ed|ing|ous|ly|ble|ful|ive|tion|ment)$")
+_PLAIN_SURNAMES = ("smith", "brown", "king", "hill", "young")
 _ACTS = re.compile(r"\w+ed|speaking|calling|said|says|told|sent|lives|gave|took|owes|paid|asks")
 _TITLES = ("mr", "mrs", "ms", "dr", "prof")
 _LONGEST = 3  # words
 
 _CHINESE_NAME = rf"(?:欧阳|司马|上官|诸葛|[{SURNAMES}])"
 _TITLE = "先生|女士|小姐|经理|师傅"
-_NEXT_WORD = "[的了吗呢啊吧是在想要请我你您他她和电手订地身帮给查]"
+_NEXT_WORD = "[的了吗呢啊吧是在想要请我你您他她和电手订地身帮给查说发打]"
 _GIVEN = rf"(?:(?!{_TITLE}|{_NEXT_WORD})[\u4e00-\u9fff])"
 _CHINESE = re.compile(
     rf"(?:我叫|[他她]叫|我姓|(?:姓名|名字|[收寄][件货]人|联系人|户名|持卡人)"
@@ -40,9 +50,10 @@ _CHINESE = re.compile(
     rf"|(?:姓名|[收寄][件货]人|联系人)(?={_CHINESE_NAME}))"
     rf"(?!什么|啥|谁|哪|不|[了的])({_GIVEN}{{1,3}})"
     rf"|({_CHINESE_NAME}{_GIVEN}{{0,2}}?)(?={_TITLE})"
+    rf"|(?:^|[把查给帮下是])({_CHINESE_NAME}{_GIVEN}{{1,2}})(?=的(?:号码|手机号|电话号|账[号户]))"
 )
 _PERHAPS_CHINESE = re.compile(
-    r"(?:我是|本人|给|帮|联系|替|通知|告诉|叫|[找和跟](?![金白高黄马石龙万方田叶毛]))"
+    r"(?:我是|本人|给|把|帮|联系|替|通知|告诉|叫|[找和跟](?![金白高黄马石龙万方田叶毛]))"
     rf"({_CHINESE_NAME}{_GIVEN}{{1,2}})"
 )
 
@@ -61,6 +72,11 @@ class _Word:
     @property
     def unknown(self) -> bool:
         return not self.functional and not all(map(ordinary_words().__contains__, self.key.split()))
+
+    @property
+    def strange(self) -> bool:
+        """In no dictionary, even as a place or a brand, and no misspelled adjective or verb."""
+        return self.unknown and self.key not in proper_nouns() and not _SUFFIX.search(self.key)
 
     @property
     def given(self) -> bool:
@@ -114,18 +130,34 @@ def _name_size(words: list[_Word], folded: str, english: bool) -> int:
     if named:
         return size
     second = words[1] if size > 1 else _Word(0, 0, "", False)
+    readable = english or first.capital
     capitals = first.capital and second.capital
-    full = first.given and second.family
-    listed = (first.given and first.unknown and (english or first.capital)) or (
-        full and (second.unknown or capitals or first.key not in common_words())
+    surname = second.family and (
+        capitals or second.key not in common_words() or second.key in _PLAIN_SURNAMES
     )
+    listed = (
+        (first.given and first.unknown and readable)
+        or (
+            first.given
+            and surname
+            and (capitals or second.unknown or first.key not in common_words())
+        )
+        or (first.strange and second.unknown and (second.family or second.given) and readable)
+    )
+    modifies = size < len(words) and _modifies(words[size - 1], words[size], folded)
     if _INTRODUCING.search(before):
-        capital = first.capital and (first.given or first.unknown or first.family)
-        return size if listed or capital or full or (english and first.unknown and size > 1) else 0
-    unlisted = first.unknown and second.unknown and second.capital
-    if not (listed or (unlisted and (second.family or (capitals and _PREPOSITION.search(before))))):
-        return 0
-    return 0 if size < len(words) and _modifies(words[size - 1], words[size], folded) else size
+        capital = first.capital and (first.given or first.family or first.strange)
+        unlisted = first.strange and english and (size > 1 or not modifies)
+        return size if listed or capital or unlisted or (first.given and surname) else 0
+    unlisted = (
+        first.strange
+        and readable
+        and (
+            (second.strange and _PREPOSITION.search(before))
+            or _RECIPIENT.search(folded, 0, first.start)
+        )
+    )
+    return size if (listed or unlisted) and not modifies else 0
 
 
 def _continues(last: _Word, word: _Word, folded: str, named: bool) -> bool:
@@ -144,7 +176,7 @@ def _modifies(last: _Word, word: _Word, folded: str) -> bool:
 
 def _chinese_names(folded: str) -> Iterator[Span]:
     for match in _CHINESE.finditer(folded):
-        yield match.span(1 if match[1] else 2)
+        yield match.span(match.lastindex or 0)
     for match in _PERHAPS_CHINESE.finditer(folded):
         import rjieba  # its dictionary takes a moment to load, which English need not wait for
 

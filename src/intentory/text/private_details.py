@@ -38,7 +38,7 @@ _LINK = re.compile(
 )
 
 _UNITS = _any("gb tb mb inch day days hour hours min mins minute minutes wheel speed star pack x")
-_NOT_STREET = _any(f"{' '.join(STOPWORDS)} hard flash usb thumb test disk ssd one two best")
+_NOT_STREET = _any(f"{' '.join(STOPWORDS - {'s'})} hard flash usb thumb test disk ssd one two best")
 _UNIT = r"(?:,? (?:apt|apartment|suite|unit|flat|floor|#)\.? ?#?\w{1,5})"
 _POSTCODE = r"(?:\d{5,6}(?:-\d{4})?|[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2})"
 _HOUSE = r"(?<![\w$.])\d{1,5}(?:[a-z]|[/-]\d{1,4})?"
@@ -63,7 +63,7 @@ _SECRET = _any(
     """
     pin cvv cvv2 cvc ssn otp passcode password pwd pswd social code digits ending ends account acct
     ac a/c card number num no id zip postcode dob birth born passport licen[cs]e pnr reference ref
-    confirmation booking policy
+    confirmation booking policy digit credit debit
     """
 )
 _BETWEEN = _any(
@@ -87,6 +87,7 @@ _SECRETS = [
     r"((?=\S*(?:[\d@#$%&*_]|!\S))[!-~]{4,})",
     rf"\b({_SPELLED_RUN}{{3,}})",
     rf"\b(?:from|to|is|was|and|its|it's|be) (?!{_PLAIN})(\d{{4}}){_NO_SUM}",
+    rf"^(?!{_PLAIN})(\d{{4}})(?=\W*$| (?:and|to|is|{_SECRET})\b)",
     rf"(?<![\d$£€¥.,]){_START}(?!{_PLAIN})(\d{{5,}}){_END}(?![.,]\d|[元块])",
     rf"{_START}(?=(?:[a-z_-]{{0,40}}\d){{3}})([a-z\d_-]{{20,}})",  # a key or a token
     r"(?:密码|验证码|校验码|安全码|取件码|尾号|后[四三六346]位|卡号|账号|帐号|单号|身份证|cvv|pin)"
@@ -94,6 +95,7 @@ _SECRETS = [
 ]
 _SECRET_PATTERNS = [re.compile(pattern) for pattern in _SECRETS]
 _PASSWORD = re.compile(r"\b(?:password|passcode)(?: is| ?[:=]) ?([a-z]{4,})\b")
+_YEARS = re.compile(r"(?:19|20)\d\d(?:[/,] ?(?:19|20)\d\d)+")
 _LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
 
 
@@ -121,7 +123,9 @@ def find_numbers(folded: str) -> Iterator[Span]:
 
 
 def _is_list(digits: str) -> bool:
-    """Whether these are sizes or the like, which rise in small or round steps: 10 12 14 16."""
+    """Whether these are years, or sizes that rise in small or round steps: 10 12 14 16."""
+    if _YEARS.fullmatch(digits):
+        return True
     if not _LIST.fullmatch(digits):
         return False
     steps = [b - a for a, b in pairwise(map(int, re.findall(r"\d+", digits)))]

@@ -20,6 +20,7 @@ PLACEHOLDER = re.compile("<(?:name|address|number|link|email)>")
 _NO_WORD = bytes(
     c if chr(c) in "abcdefghijklmnopqrstuvwxyz0123456789@/=" else 32 for c in range(256)
 )
+_ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
 _NAMING = "name names surname mr mrs mister prof dr ms dot self"
 
 
@@ -39,13 +40,14 @@ def private_spans(text: str, keep: Iterable[Span] = ()) -> list[tuple[int, int, 
     if _is_plain(text):
         return []
     folded, keep = fold(text), list(keep)
-    found = {
+    found: dict[str, Iterable[Span]] = {
         "<link>": find_link_tokens(folded),
         "<email>": find_emails(folded),
         "<address>": find_addresses(folded) if re.search(r"\d|[路街]", folded) else (),
         "<number>": find_numbers(folded),
-        "<name>": find_names(text, folded),
+        "<name>": (names := list(find_names(text, folded))),
     }
+    found["<number>"] = [*found["<number>"], *_after(names, folded)]
     spans = [
         (start, end, placeholder)
         for placeholder, places in found.items()
@@ -77,6 +79,11 @@ def is_harmless(text: str) -> bool:
     words = re.findall(r"\d{3,}|[^\W\d\u2e80-\uffff]+", re.sub("['’]s?", "", fold(text)))
     known = all(word in ordinary_words() or word in listed_roles() for word in words)
     return known and not private_spans(text)
+
+
+def _after(names: list[Span], folded: str) -> list[Span]:
+    """The numbers that follow a name, as an id does."""
+    return [number.span(1) for _, end in names if (number := _ID.match(folded, end))]
 
 
 def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:

@@ -22,6 +22,8 @@ _PEOPLE = """
     roger robin terry randy jay lee brad heather holly hank victor warren glen ken nick jack frank
     sherry patty patsy phoebe colleen derrick felicity hector meg noel troy jasper
 """
+# Of places with two words, which the dictionary cannot hold.
+_HALVES = "abu buenos costa hong kuala las los puerto san sao saudi sri tel"
 # Newer than the dictionary, or abbreviations that it leaves out.
 _MODERN = """
     app apps login logins logout signin signup username usernames wifi bluetooth atm atms otp sms
@@ -39,6 +41,12 @@ def common_words() -> frozenset[str]:
 def ordinary_words() -> frozenset[str]:
     """The 63,000 or so of a spelling dictionary, which leaves out proper names."""
     return (_read("ordinary") - frozenset(_PEOPLE.split())) | frozenset(_MODERN.split())
+
+
+@cache
+def proper_nouns() -> frozenset[str]:
+    """The dictionary's places, brands, famous people and abbreviations."""
+    return _read("proper") | frozenset(_HALVES.split())
 
 
 @cache

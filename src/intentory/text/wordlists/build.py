@@ -10,11 +10,12 @@ _LOCALES = """
     en en_US en_GB en_IE en_IN en_KE en_NG en_NZ en_PK es_ES es_MX pt_BR fr_FR de_DE it_IT nl_NL
     pl_PL sv_SE tr_TR ja_JP zh_CN
 """
+_WORDS = "english-words", "american-words", "british-words", "english-contractions"
+_PROPER = "english-upper", "english-proper-names", "american-proper-names", "english-abbreviations"
 _PLACES = {"en_US": ("countries", "states"), "en_IN": ("cities", "states"), "en_AU": ("states",)}
 
 
-def scowl(folder: Path, sizes: tuple[int, ...]) -> set[str]:
-    kinds = "english-words", "american-words", "british-words", "english-contractions"
+def scowl(folder: Path, kinds: tuple[str, ...], sizes: tuple[int, ...]) -> set[str]:
     files = [folder / f"{kind}.{size}" for kind in kinds for size in sizes]
     lines = [line for file in files if file.exists() for line in file.read_text().split()]
     return {plain(line).replace("'", "") for line in lines if not line.endswith("'s")}
@@ -38,8 +39,9 @@ def main(folder: Path) -> None:
 
     places = set().union(*(faker("address", locale, *lists) for locale, lists in _PLACES.items()))
     lists = {
-        "common": scowl(folder, (10, 20)),
-        "ordinary": scowl(folder, (10, 20, 35, 40, 50)),
+        "common": scowl(folder, _WORDS, (10, 20)),
+        "ordinary": scowl(folder, _WORDS, (10, 20, 35, 40, 50)),
+        "proper": scowl(folder, _PROPER, (10, 35, 40, 50)),
         "given_names": names("first_names", "first_romanized") - places,
         "family_names": names("last_names", "last_romanized"),
     }
