@@ -13,7 +13,7 @@ import numpy as np
 
 from intentory.arrays import Floats
 from intentory.storage.parts import schema
-from intentory.text.refusals import CUES, NEGATION, Refusal, find_refusal, is_contradiction
+from intentory.text.refusals import NEGATION, Refusal, find_refusals, is_contradiction
 from intentory.text.tokens import is_stopword, words
 
 Classify: TypeAlias = Callable[[list[str]], Floats]  # prepared texts to (texts, intents) chances
@@ -43,7 +43,7 @@ class Negation:
             for intent in label:
                 of_intent[intent].append(text)
         own: list[set[str]] = [set() for _ in range(intents)]
-        refusals = {row: r for row, r in _refusals(texts).items() if not r.rest}
+        refusals = {row: r for row, r in find_refusals(texts).items() if not r.rest}
         opposites = set()
         refused = classify([refusal.refused for refusal in refusals.values()])
         for (row, refusal), chances in zip(refusals.items(), refused, strict=True):
@@ -60,7 +60,7 @@ class Negation:
 
     def apply(self, texts: list[str], chances: Floats, classify: Classify) -> list[int]:
         """Correct the chances of prepared texts in place. Returns the rows that it looked at."""
-        refusals = _refusals(texts)
+        refusals = find_refusals(texts)
         refused = classify([refusal.refused for refusal in refusals.values()])
         rests = classify([refusal.rest for refusal in refusals.values()])
         for (row, refusal), alone, rest in zip(refusals.items(), refused, rests, strict=True):
@@ -93,12 +93,6 @@ class Negation:
         chances[rows, no] = np.minimum(chances[rows, no] + chances[rows, yes], 1)
         chances[rows, yes] = 0
         return rows
-
-
-def _refusals(texts: Sequence[str]) -> dict[int, Refusal]:
-    return {
-        row: found for row in sorted(CUES.rows(texts)[0]) if (found := find_refusal(texts[row]))
-    }
 
 
 def _first_word(refusal: Refusal) -> str:

@@ -32,8 +32,9 @@ _MARKER = re.compile(
 )
 # A text that has none of these is not looked at.
 CUES = (
-    " hi | hii| hey| hello| helo| hiya | howdy | hallo | greetings | yo |morning |afternoon "
-    "|evening | good day | dear | sorry | apolog| excuse me | pardon | hope | hoping | appreciat"
+    " hi | hii| hey| hello| helo| hiya | howdy | hallo | greetings | yo | good morning"
+    "| good afternoon| good evening|\n morning |\n afternoon |\n evening "
+    "| good day | dear | sorry | apolog| excuse me | pardon | hope | hoping | appreciat"
     "| grateful | obliged | thank| thanx | thnx | thx | tks | ty | tysm | tyvm | tia | ta | cheers "
     "|bye | take care | quick question| quick one| have a good | have a great | have a nice "
     "| have a lovely | forward to | whom it | all the best | let me know"
@@ -92,6 +93,7 @@ _MENTIONED = re.compile(  # the thanks are what the text is about
     r"(?:\b(?:say|says|saying|said|spell|translate|word|for|to|a|my|give|send|big|of|is|and|i"
     r"|many|special)|[说写译讲示首听放])\W*$"
 )
+_LONGEST_CLOSING = 50  # characters
 _FEWEST_TOKENS = 3  # of a request that no punctuation sets apart: "hello kitty" is not a greeting
 
 
@@ -123,7 +125,7 @@ def _inside_set_phrases(folded: str, start: int, end: int) -> slice:
     opening = _OPENING.match(folded, start, end)
     if opening and len(TOKEN.findall(folded, opening.end(), end)) >= _FEWEST_TOKENS:
         start = opening.end()
-    if closing := _CLOSING.search(folded, start, end):
+    if closing := _CLOSING.search(folded, max(start, end - _LONGEST_CLOSING), end):
         before = folded[start : closing.start()]
         if not _MENTIONED.search(before) and not _is_polite(before, before):
             end = closing.start()
@@ -131,10 +133,8 @@ def _inside_set_phrases(folded: str, start: int, end: int) -> slice:
 
 
 def _is_polite(clause: str, folded: str) -> bool:
-    if _QUESTION.match(folded):
-        return False
-    if all(word in _WORDS or _SPELLED_FREELY.fullmatch(word) for word in TOKEN.findall(folded)):
-        return True
+    if all(w[0] in _WORDS or _SPELLED_FREELY.fullmatch(w[0]) for w in TOKEN.finditer(folded)):
+        return not _QUESTION.match(folded)
     return bool(_ADDRESS.fullmatch(folded) or _BY_NAME.fullmatch(clause))
 
 

@@ -14,9 +14,9 @@ CUES = (
     "|addressee| in error |prohibited|unlawful|liabil|virus| registered in | registered office"
     "|regulated| monitored | recorded | opinions | views | rights reserved|©|unsubscribe| privacy "
     "|proprietary| www |http|<email>|<number>|@| tel | fax | ltd | inc | llc | llp | plc | gmbh "
-    "| director | manager |--| thank| cheers | all the best | take care | our | we | us  |•|·|写道"
-    "|邮件|发件人|收件人|发自|来自我|从我的|此致|商祺|祝好|声明|保密|机密|电话 |手机 |邮箱 |地址 "
-    "|谢谢"
+    "| director | manager |--| thank| cheers | all the best | take care | our |  we |follow us "
+    "|contact us |visit us |call us |rate us |•|·|写道|邮件|发件人|收件人|发自|来自我|从我的|此致"
+    "|商祺|祝好|声明|保密|机密|电话 |手机 |邮箱 |地址 |谢谢"
 )
 
 _ATTRIBUTION = r"\bon (?=[^\n]{0,40}\d)[^\n]{6,120}?\swrote:|在 ?\d[^\n]{4,120}?写道:"
@@ -24,7 +24,7 @@ _QUOTED_LINES = re.compile(rf"(?m)(?:(?:{_ATTRIBUTION})\s*)?(?:^ *>.*\n?)+")
 _DEVICE = r"(?:iphone|ipad|android|samsung|galaxy|huawei|pixel|blackberry|mobile|(?:smart)?phone)"
 # Everything from one of these on is a footer.
 _START = re.compile(
-    rf"(?m){_ATTRIBUTION}|[-_]{{2,}} ?(?:original message|forwarded message|原始邮件|回复的原邮件)"
+    rf"(?m)(?<![a-z])(?:{_ATTRIBUTION}|[-_]{{2,}} ?(?:original message|forwarded message|原始邮件|回复的原邮件)"
     r"|(?:\bfrom|发件人): ?[^\n]{3,100}\s(?:sent|date|to|发送时间|日期):"
     r"|^(?:-- ?|[-_=*]{3,} *)\r?$"
     r"|\b(?:(?:with )?(?:best|kind|kindest|warm|warmest|thanks (?:and|&)) regards"
@@ -37,7 +37,7 @@ _START = re.compile(
     r"|\bget outlook for|\b(?:disclaimer|(?:confidentiality|legal) (?:notice|note)) ?:"
     r"|\bplease consider the environment|\bthink before (?:you )?print"
     r"|(?:发自|来自)我的 ?(?:iphone|ipad|\w{0,4}手机)|从我的\w{1,10}发送|此致\W*敬礼"
-    r"|顺[祝颂]商祺|祝好|(?:免责|保密)声明:"
+    r"|顺[祝颂]商祺|祝好|(?:免责|保密)声明:)"
 )
 _POSTSCRIPT = re.compile(r"(?m)^p\.? ?s\b[.:]*(.+)")
 
@@ -49,11 +49,11 @@ _THIS_MAIL = (
 _SUBJECT = re.compile(rf"(?:{_THIS_MAIL})(?=,| (?:and|is|may|contains|has|was|\()|[^ ])")
 # A sentence with two of these, in which the writer does not appear, is a disclaimer.
 _LEGAL = re.compile(
-    rf"{_THIS_MAIL}|confidential|privileged|intended|recipient|addressee|in error|by mistake|sender"
+    rf"(?<![a-z])(?:{_THIS_MAIL}|confidential|privileged|intended|recipient|addressee|in error|by mistake|sender"
     r"|attachments|prohibited|unlawful|disclos|distribut|liabil|virus|scanned|registered|regulated"
     r"|company (?:no|number)|in england|authority|(?:views|opinions)|necessarily|monitored|recorded"
     r"|training|rights reserved|copyright|©|unsubscribe|mailing list|privacy (?:policy|notice)"
-    r"|personal data|proprietary|legally|保密|机密|收件人|发件人|误收|禁止|附件|法律责任|仅供"
+    r"|personal data|proprietary|legally|保密|机密|收件人|发件人|误收|禁止|附件|法律责任|仅供)"
 )
 _WRITER = re.compile(r"\b(?:i|my|me)\b|我(?![们司])|\?")
 

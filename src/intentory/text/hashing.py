@@ -23,6 +23,7 @@ _SPACE, _LETTER, _SIGN, _IDEOGRAPH = range(4)
 _UNSPACED = slice(0x3040, 0xA000)  # kana and Chinese characters
 _HANGUL = slice(0xAC00, 0xD7B0)  # Korean does put spaces between words
 _BREAK = "\n"
+_USUAL_SIZE = 2**18  # characters of a batch
 
 
 @dataclass(frozen=True)
@@ -79,14 +80,22 @@ class Tokens:
 
 def _polynomials(codes: Ints, starts: Ints, lasts: Ints) -> Hashes:
     """For each span, the sum of its i-th code times base ** i, from one running sum of them all."""
-    powers = np.full(len(codes), _BASE).cumprod()
-    terms = powers * codes
-    totals = terms.cumsum()
-    spans = totals.take(lasts) - totals.take(starts) + terms.take(starts)
-    # Move every span to the end, and from there back to the start. The base is odd, so it has an
-    # inverse.
-    back = np.uint64(pow(int(_BASE), -len(codes), 2**64))
-    return np.asarray(spans * powers.take(len(codes) - 1 - starts) * back)
+    powers, inverses = _usual_powers() if len(codes) <= _USUAL_SIZE else _powers(len(codes))
+    totals = np.zeros(len(codes) + 1, np.uint64)
+    np.multiply(powers[: len(codes)], codes, out=totals[1:])
+    totals.cumsum(out=totals)
+    return np.asarray((totals[1:].take(lasts) - totals.take(starts)) * inverses.take(starts))
+
+
+def _powers(size: int) -> tuple[Hashes, Hashes]:
+    """base ** (i + 1), and base ** -i. The base is odd, so it has an inverse."""
+    inverse = np.uint64(pow(int(_BASE), -1, 2**64))
+    return np.full(size, _BASE).cumprod(), np.full(size, inverse).cumprod() * _BASE
+
+
+@cache
+def _usual_powers() -> tuple[Hashes, Hashes]:
+    return _powers(_USUAL_SIZE)
 
 
 def follow(first: Hashes, second: Hashes | Ints) -> Hashes:

@@ -4,16 +4,22 @@ A complaint ("my card is not working", "I can't log in") has a negation too, and
 """
 
 import re
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from intentory.text.screening import Cues
 
 _DONT = r"(?:don'?t|do not)"
-_ADVERB = r"(?:(?:really|actually|ever|even|definitely|certainly|just|please|absolutely) )*"
-_WISH = r"(?:want|wanna|need|wish|intend|plan|mean|require)(?:ed|ing)?"
+_ADVERBS = "really|actually|ever|even|definitely|certainly|just|please|absolutely"
+_WISHES = "want|wanna|need|wish|intend|plan|mean|require"
+_ASKING = "ask for|ask you|asked for|asked you|tell you|told you|asking|looking for|looking to"
+_ASKING += "|trying to|interested in|like to"
+_LEAD_INS = "no|ok|okay|wait|actually|oh|and|now|sorry|you"
+_BEFORE_COMMAND = "please|pls|plz|kindly|said|but|so|my mind"
+_ADVERB, _WISH = rf"(?:(?:{_ADVERBS}) )*", rf"(?:{_WISHES})(?:ed|ing)?"
 _TO = r"(?: (?:for )?(?:you|u|anyone))?(?: to)?"
 _CLAUSE_START = r"(?:^|(?<=[,.!?;:-] )|(?<=[,.!?;:]))"
-_LEAD_IN = r"(?:(?:no|ok|okay|wait|actually|oh|and|but|so|just|now|sorry|you) )*"
 # "Don't know my PIN" and "never got it" leave out "I"; "don't forget to" asks for something.
 _NO_COMMAND = (
     r"(?:know|knew|understand|recogni[sz]e|remember|recall|see|have|think|like|care|mind|worry|get"
@@ -21,17 +27,16 @@ _NO_COMMAND = (
     r"|work|sent|paid|bought|\w{2,}ed|you|i|we|they)\b"
 )
 _ENGLISH = (
-    rf"\b(?:{_DONT}|didn'?t|did not|no longer|never|not|won'?t) {_ADVERB}"
-    rf"(?:{_WISH}|(?:ask|tell|told)(?:ed|ing)? (?:for|you)|asking|looking (?:for|to)|trying to"
-    rf"|interested in|like to){_TO}"
-    rf"|\bno (?:need|reason)(?: for(?! (?:you|u) to))?{_TO}"
-    r"|\b(?:rather|prefer)(?: that)?(?: you)? (?:not|didn'?t|did not|don'?t)(?: to)?"
-    r"|\b(?:decided|better|let's|(?:could|can|would) you(?: please)?) not(?: to)?"
-    rf"|\byou (?:(?:should|must|need) not|(?:should|must|need)n'?t|{_DONT} have to)"
-    r"|\bi(?:(?:'?m| am) not (?:going to|gonna)| will not| won'?t)(?! be\b| have\b)"
-    r"|\bi (?:want|need) no|^no(?= \w+,? please$)"
-    r"|\b(?:refrain from|hold off on|don'?t bother)"
-    rf"|(?:{_CLAUSE_START}{_LEAD_IN}|\b(?:please|pls|plz|kindly|said|but|so|my mind) ){_ADVERB}"
+    rf"(?:{_DONT}|didn'?t|did not|no longer|never|not|won'?t) {_ADVERB}"
+    rf"(?:{_WISH}|{_ASKING}){_TO}"
+    rf"|no (?:need|reason)(?: for(?! (?:you|u) to))?{_TO}"
+    r"|(?:rather|prefer)(?: that)?(?: you)? (?:not|didn'?t|did not|don'?t)(?: to)?"
+    r"|(?:decided|better|let's|(?:could|can|would) you(?: please)?) not(?: to)?"
+    rf"|you (?:(?:should|must|need) not|(?:should|must|need)n'?t|{_DONT} have to)"
+    r"|i(?:(?:'?m| am) not (?:going to|gonna)| will not| won'?t)(?! be\b| have\b)"
+    r"|i (?:want|need) no|^no(?= \w+,? please$)"
+    r"|(?:refrain from|hold off on|don'?t bother)"
+    rf"|(?:{_CLAUSE_START}(?:(?:{_LEAD_INS}) )*|(?:{_BEFORE_COMMAND}) ){_ADVERB}"
     rf"(?:{_DONT}|never)(?! {_ADVERB}(?:{_NO_COMMAND}|{_WISH}\b))"
 )
 _CHINESE = (
@@ -39,14 +44,14 @@ _CHINESE = (
     r"|没有?(?:说要|想|要|让你)|(?:^|(?<=[,。!; 请先你您万就可]))别(?![人的墅名克])"
 )
 # A thing that the writer has and does not want is a complaint too: "I don't want this card".
-_OWN_THING = r"(?:this|that|these|those|my|it|them|to be|to have|to lose|to miss)\b|[这那它]"
+_OWN_THING = r"(?:this|that|these|those|my|it|them|lose|miss)\b(?!(?: \w+){0,3} \w{3,}ed$)|[这那它]"
 _REFUSAL = re.compile(
-    rf"(?:(?:{_ENGLISH}) (?!to |(?:you|u|for) )|{_CHINESE})(?!{_OWN_THING})"
+    rf"(?:(?<![a-z])(?:{_ENGLISH}) (?!to |(?:you|u|for) )|(?![ -~])(?:{_CHINESE}))(?!{_OWN_THING})"
     r"(?P<refused>.+?)(?=[,.!?;。]| - |而是|我[要想只]|$"
     r"| (?:but|because|just|instead|so|i(?:'d| would| want| need| just| only| still))\b)"
 )
 _QUESTION = re.compile(
-    r"\b(?:if|when|why|how|what|where|which|that|who)\b[^,.!?;]*$|(?:如果|怎么|为什么)[^,。!?;]*$"
+    r"\b(?:if|when|why|how|what|where|which|who)\b[^,.!?;]*$|(?:如果|怎么|为什么)[^,。!?;]*$"
 )
 _CHINESE_QUESTION = re.compile("吗|怎么|什么|如何|哪")
 _CLAUSE = re.compile(r"[^,.!?;。]*$")
@@ -55,9 +60,22 @@ _CONTRADICTION = re.compile(
     r"(?!bad)(?:quite |really )?\w+|(?!why)(?:\w+|of course) not|不太?(?!错)\w{1,2}"
 )
 NEGATION = re.compile(r"\b(?:no|not|never|dont|stop|cannot)\b|n't\b|[不别没勿]")
-CUES = Cues(
-    " don't | dont | not | never | no | didn't | didnt | won't | wont "
-    "|shouldn|mustn|needn|refrain|hold off|不|别|无需|请勿|没"
+
+
+def _each_pair(firsts: str, seconds: str) -> str:
+    return "|".join(map(" ".join, product(firsts.split("|"), seconds.split("|"))))
+
+
+# Negation is common and refusals are rare, so a cue is a negation with its neighbour.
+_CUES = Cues(
+    _each_pair(
+        "n't|dont|didnt|wont|not|never|no longer", f"{_ADVERBS}|{_WISHES}|{_ASKING}|bother|have to"
+    ),
+    _each_pair(f"\n| |-|{_ADVERBS}|{_LEAD_INS}|{_BEFORE_COMMAND}", "don't|dont|do not|never"),
+    _each_pair("rather|prefer|prefer that", "not|you|did|do"),
+    _each_pair("decided|better|let's|you|please|you should|you must|you need|i will", "not "),
+    "\n no | no need| no reason|want no |need no |m not go|i won't|i wont|you shouldn|you mustn"
+    "|you needn|refrain|hold off|不要|不用|不想|不需|不必|不打算|不希望|别|无需|请勿|没",
 )
 
 
@@ -66,8 +84,14 @@ class Refusal(NamedTuple):
     rest: str  # the text's other clauses
 
 
-def find_refusal(text: str) -> Refusal | None:
-    """The first one in a prepared text. In a question or a condition, nothing is refused."""
+def find_refusals(texts: Sequence[str]) -> dict[int, Refusal]:
+    """By row, for the prepared texts that have one."""
+    rows = sorted(set().union(*_CUES.rows(texts)))
+    return {row: refusal for row in rows if (refusal := _first_refusal(texts[row]))}
+
+
+def _first_refusal(text: str) -> Refusal | None:
+    """In a question or a condition, nothing is refused."""
     for found in _REFUSAL.finditer(text):
         before = text[: found.start()]
         if not _QUESTION.search(before) and not _CHINESE_QUESTION.search(found["refused"]):

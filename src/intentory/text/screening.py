@@ -12,7 +12,7 @@ _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 class Cues:
     """Lists of pieces of text, with bars between the pieces. A space in one also stands for
-    punctuation, and for a text's start or end."""
+    punctuation, and for a text's start or end. A line break and a space stand for its start alone."""
 
     def __init__(self, *lists: str) -> None:
         self._lists = len(lists)
@@ -25,7 +25,7 @@ class Cues:
         if found := self._automaton.find_matches_as_indexes(joined, overlapping=True):
             breaks = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord("\n"))
             cues, starts, _ = zip(*found, strict=True)
-            for cue, row in zip(cues, breaks.searchsorted(starts).tolist(), strict=True):
+            for cue, row in zip(cues, breaks.searchsorted(starts, "right").tolist(), strict=True):
                 rows[self._cues[cue][0]].add(row - 1)
         return rows
 
