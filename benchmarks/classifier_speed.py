@@ -10,7 +10,7 @@ import polars as pl
 from benchmarks.common import COMMAND, measured, parser, peer, print_table, read, timed
 from intentory import IntentClassifier
 from intentory.encoder import open_encoder
-from intentory.encoder.choice import NAMED
+from intentory.encoder.named import NAMED
 
 REPEATS = 10
 SIZES = 50_000, 100_000, 200_000
@@ -59,8 +59,8 @@ def predicting(asked):
 def training(asked):
     texts, labels = lists(asked, "banking77", "train", "dev")
     tests, truth = lists(asked, "banking77", "test")
-    model, revision = NAMED["small"]
-    job = {"texts": texts, "labels": labels, "tests": tests, "model": model, "revision": revision}
+    job = {"texts": texts, "labels": labels, "tests": tests}
+    job |= {"model": NAMED["small"].repository, "revision": NAMED["small"].revision}
     theirs = peer(asked.peers, "classifier", peer="logistic", **job)
     IntentClassifier().fit(texts[:9], labels[:9])  # imports, as the peer's are not counted either
     seconds, fitted = timed(lambda: IntentClassifier().fit(texts, labels))

@@ -13,16 +13,21 @@ def logistic(texts, labels, tests, model, revision):
     from sklearn.linear_model import LogisticRegression
 
     start = time.perf_counter()
-    encoder = SentenceTransformer(f"sentence-transformers/{model}", revision=revision)
+    encoder = SentenceTransformer(model, revision=revision)
     fitted = LogisticRegression(C=10, max_iter=1000).fit(encoder.encode(texts), labels)
     seconds = time.perf_counter() - start
     return {"seconds": seconds, "labels": fitted.predict(encoder.encode(tests)).tolist()}
 
 
-def fasttext(texts, labels, tests, repeats):
+def fasttext(texts, labels, tests, repeats, chinese=False):
     """The best of five runs over the tests, from strings to labels."""
     from fasttext import train_supervised
 
+    if chinese:
+        import jieba
+
+        texts, tests = ([" ".join(jieba.cut(text)) for text in each] for each in (texts, tests))
+    tests = [text.replace("\n", " ") for text in tests]  # it refuses line breaks
     with tempfile.TemporaryDirectory() as folder:
         lines = (f"__label__{b} {a.lower()}\n" for a, b in zip(texts, labels, strict=True))
         (file := Path(folder) / "train.txt").write_text("".join(lines), encoding="utf-8")

@@ -66,7 +66,7 @@ _CHINESE = (
 )
 _WORDS = frozenset([*_ENGLISH.split(), *_CHINESE])
 _SPELLED_FREELY = re.compile(rf"{_HELLO}|{_THANKS}")
-_CLAUSE = re.compile(r"(?:[^,.!?;:~\n。、…—–]|(?<=\w)[.,:](?=\d))+")
+_CLAUSE = re.compile(r"(?:[^,.!?;:~\n。、…—–]+|(?<=\w)[.,:](?=\d))+")
 _QUESTION = re.compile(r"\s*(?:when|how (?!are|is|s\b|have|do you do|you))")
 _DASH = re.compile(r"(?<= )-+(?= )")
 _ADDRESS = re.compile(
@@ -133,9 +133,10 @@ def _inside_set_phrases(folded: str, start: int, end: int) -> slice:
 
 
 def _is_polite(clause: str, folded: str) -> bool:
-    if all(w[0] in _WORDS or _SPELLED_FREELY.fullmatch(w[0]) for w in TOKEN.finditer(folded)):
-        return not _QUESTION.match(folded)
-    return bool(_ADDRESS.fullmatch(folded) or _BY_NAME.fullmatch(clause))
+    for word in TOKEN.finditer(folded):
+        if word[0] not in _WORDS and not _SPELLED_FREELY.fullmatch(word[0]):
+            return bool(_ADDRESS.fullmatch(folded) or _BY_NAME.fullmatch(clause))
+    return not _QUESTION.match(folded)
 
 
 def _commas(dashes: re.Match[str]) -> str:

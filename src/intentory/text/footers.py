@@ -24,7 +24,8 @@ _QUOTED_LINES = re.compile(rf"(?m)(?:(?:{_ATTRIBUTION})\s*)?(?:^ *>.*\n?)+")
 _DEVICE = r"(?:iphone|ipad|android|samsung|galaxy|huawei|pixel|blackberry|mobile|(?:smart)?phone)"
 # Everything from one of these on is a footer.
 _START = re.compile(
-    rf"(?m)(?<![a-z])(?:{_ATTRIBUTION}|[-_]{{2,}} ?(?:original message|forwarded message|原始邮件|回复的原邮件)"
+    rf"(?m)(?<![a-z])(?:{_ATTRIBUTION}|[-_]{{2,}} ?"
+    r"(?:original message|forwarded message|原始邮件|回复的原邮件)"
     r"|(?:\bfrom|发件人): ?[^\n]{3,100}\s(?:sent|date|to|发送时间|日期):"
     r"|^(?:-- ?|[-_=*]{3,} *)\r?$"
     r"|\b(?:(?:with )?(?:best|kind|kindest|warm|warmest|thanks (?:and|&)) regards"
@@ -49,7 +50,8 @@ _THIS_MAIL = (
 _SUBJECT = re.compile(rf"(?:{_THIS_MAIL})(?=,| (?:and|is|may|contains|has|was|\()|[^ ])")
 # A sentence with two of these, in which the writer does not appear, is a disclaimer.
 _LEGAL = re.compile(
-    rf"(?<![a-z])(?:{_THIS_MAIL}|confidential|privileged|intended|recipient|addressee|in error|by mistake|sender"
+    rf"(?<![a-z])(?:{_THIS_MAIL}|confidential|privileged|intended"
+    r"|recipient|addressee|in error|by mistake|sender"
     r"|attachments|prohibited|unlawful|disclos|distribut|liabil|virus|scanned|registered|regulated"
     r"|company (?:no|number)|in england|authority|(?:views|opinions)|necessarily|monitored|recorded"
     r"|training|rights reserved|copyright|©|unsubscribe|mailing list|privacy (?:policy|notice)"

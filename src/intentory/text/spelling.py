@@ -42,17 +42,19 @@ class Speller:
         return cls(dict(sorted(counts.items())), np.frombuffer(_dictionary(), np.uint8))
 
     def correct_all(self, texts: list[str]) -> list[str]:
-        """Normalised texts. Only those with an unknown word are looked at one by one."""
+        """Normalised texts. Only their unknown words are looked at one by one."""
         tokens, corrected = Tokens.of(texts), list(texts)
         unknown = np.flatnonzero(tokens.is_word & (self._own.index.find(tokens.hashes) < 0))
         unknown = unknown[self._real.index.find(tokens.hashes[unknown]) < 0]
-        unknown = unknown[tokens.codes[tokens.starts[unknown]] >= ord("a")]
-        for row in set(tokens.rows[unknown].tolist()):
-            corrected[row] = _WORD.sub(lambda word: self._correct(word[0]), texts[row])
+        rows = tokens.rows[unknown]
+        starts = tokens.starts[unknown] - tokens.starts[tokens.is_break][rows] - 1
+        for row, start in zip(rows[::-1].tolist(), starts[::-1].tolist(), strict=True):
+            if word := _WORD.match(text := corrected[row], start):
+                corrected[row] = text[:start] + self._correct(word[0]) + text[word.end() :]
         return corrected
 
     def _correct(self, word: str) -> str:
-        if word in self.counts or word in self._real.ranks:
+        if word in self.counts or word in self._real.ranks:  # the start of a word in another script
             return word
         near = self._own.near(word)
         if len(word) > 4:  # shorter words are often abbreviations, so they need more evidence
