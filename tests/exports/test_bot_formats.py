@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intentory import IntentoryError, ReadOptions
-from intentory.formats.bots import dialogflow, fasttext, rasa
+from intentory.formats.bots import dialogflow_export as dialogflow
+from intentory.formats.bots import fasttext, rasa
+from intentory.formats.bots.bot import Example
 from intentory.formats.bots.reading import read_bot
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.markup import Span
@@ -32,7 +34,20 @@ FORMATS = {
     "train.txt": (fasttext.why_not_fasttext, fasttext.dump_fasttext),
 }
 AWKWARD = ["<script>", "=1+1", "../x", "a|b", "yes", "404", "null", "c++", "a/b", "A", "a", "退款"]
-AWKWARD += ["none", "nlu_fallback", "- x", "# x", "x: y", "[a](b)", "__label__x", "a\nb", "y", "~"]
+AWKWARD += [
+    "none",
+    "nlu_fallback",
+    "- x",
+    "# x",
+    "x: y",
+    "[a](b)",
+    "__label__x",
+    "a\nb",
+    "C:\\users",
+    "\\u0041",
+    "y",
+    "~",
+]
 cells = (
     (st.sampled_from(AWKWARD) | st.text(min_size=1, max_size=8))
     .map(lambda cell: cell.strip(PADDING).strip().strip(PADDING))
@@ -96,7 +111,7 @@ def zipped(files):
 def test_what_a_format_accepts_reads_back(tmp_path_factory, name, rows):
     why_not, dump = FORMATS[name]
     held = [row for row in rows if not why_not(*row)]
-    back = read(saved(tmp_path_factory.getbasetemp(), name, dump(held)))
+    back = read(saved(tmp_path_factory.getbasetemp(), name, dump([Example(*row) for row in held])))
     if name == "train.txt":
         held = [(" ".join(text.splitlines()), label) for text, label in held]
     assert sorted(back) == sorted(held)
@@ -123,7 +138,9 @@ def test_what_a_format_cannot_hold_has_a_reason(name, text, label):
 @given(data=st.data())
 def test_a_damaged_file_raises_only_our_error(tmp_path_factory, name, data):
     _, dump = FORMATS[name]
-    content = bytearray(NLU.encode() if name == "nlu.yml" else dump([("hi", "a"), ("yo", "b")]))
+    content = bytearray(
+        NLU.encode() if name == "nlu.yml" else dump([Example("hi", "a"), Example("yo", "b")])
+    )
     for _ in range(data.draw(st.integers(1, 4))):
         at = data.draw(st.integers(0, len(content) - 1))
         content[at] = data.draw(st.sampled_from(b'\0\xff\n -:[{&*!|"\\') | st.integers(0, 255))
@@ -176,7 +193,7 @@ def test_bad_yaml_is_refused_with_its_cause(tmp_path, content, cause):
 
 def test_names_stay_strings_for_any_yaml_reader():
     names = ["yes", "No", "404", "1e5", "null", "<script>", "a: b", "退款"]
-    written = yaml.safe_load(rasa.dump_rasa([("hi", name) for name in names]))
+    written = yaml.safe_load(rasa.dump_rasa([Example("hi", name) for name in names]))
     assert [item["intent"] for item in written["nlu"]] == names
     lines = rasa.domain_lines([*names, "none", "faq/price", "old"], known=["old"])
     assert yaml.safe_load(lines) == {"intents": sorted([*names, "faq"])}
@@ -228,7 +245,9 @@ def test_an_agent_that_expands_too_far_is_refused(tmp_path, monkeypatch):
 
 
 def test_zip_entries_are_safe_and_distinct():
-    packed = dialogflow.dump_dialogflow([("hi", n) for n in ["../x", "..\\x", "A", "a"]], "en")
+    packed = dialogflow.dump_dialogflow(
+        [Example("hi", n) for n in ["../x", "..\\x", "A", "a"]], "en"
+    )
     names = zipfile.ZipFile(io.BytesIO(packed)).namelist()
     assert len({name.lower() for name in names}) == 10
     assert not any(".." in name or "\\" in name or name.count("/") > 1 for name in names)

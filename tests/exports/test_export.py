@@ -12,7 +12,12 @@ from intentory.commands.export import FORMATS
 from intentory.formats.examples import read_examples
 
 PRIVATE = "refund money back jo@example.com 4111 1111 1111 1111"
-BOTS = {"rasa": "new.yml", "dialogflow": "new.zip", "fasttext": "new.txt"}
+BOTS = {
+    "rasa": "new.yml",
+    "dialogflow": "new.zip",
+    "dialogflow-cx": "new.csv",
+    "fasttext": "new.txt",
+}
 
 
 @pytest.fixture(scope="module")
@@ -56,14 +61,15 @@ def test_a_bot_gets_the_additions_masked(work, tmp_path, format):
 @pytest.mark.parametrize("format", FORMATS)
 def test_only_force_replaces_a_file(work, tmp_path, format):
     name(work, PRIVATE, "refund")
-    target = tmp_path / {**BOTS, "rdf": "out.ttl"}.get(format, "out.csv")
+    target = tmp_path / {**BOTS, "rdf": "out.ttl", "lex": "out.zip"}.get(format, "out.csv")
     target.write_text("mine")
     with pytest.raises(IntentoryError, match="--force"):
         intentory.export(work, format, target)
     assert target.read_text() == "mine"
     intentory.export(work.path, format, target, force=True)
     assert target.read_bytes() != b"mine"
-    assert (b"jo@example.com" in target.read_bytes()) == (format == "queries")
+    if format != "questions":
+        assert (b"jo@example.com" in target.read_bytes()) == (format == "queries")
 
 
 def test_an_export_that_came_back_as_known_examples_is_not_lost_in_the_next(tmp_path):
@@ -126,15 +132,30 @@ def test_nothing_to_export_is_an_error(work, tmp_path, encoder):
         intentory.export(undated, "trends", tmp_path / "trends.csv")
 
 
-def test_dialogflow_takes_a_language_and_warns_of_intents_that_it_would_replace(
+def test_dialogflow_takes_a_language_and_keeps_out_intents_that_it_would_replace(
     work, tmp_path, caplog
 ):
     name(work, PRIVATE, "password")
+    with pytest.raises(IntentoryError, match="already has password"):
+        intentory.export(work, "dialogflow", tmp_path / "a.zip")
+    name(work, "store hours sunday", "hours")
     intentory.export(work, "dialogflow", tmp_path / "a.zip", language="pt-BR")
-    assert "intents/password_usersays_pt-br.json" in zipfile.ZipFile(tmp_path / "a.zip").namelist()
+    names = zipfile.ZipFile(tmp_path / "a.zip").namelist()
+    assert names[2:] == ["intents/hours.json", "intents/hours_usersays_pt-br.json"]
     assert "already has password" in caplog.text
     with pytest.raises(IntentoryError, match="--language"):
         intentory.export(work, "dialogflow", tmp_path / "b.zip", language="../x")
+
+
+def test_questions_go_out_and_come_back_as_answers(run, work, tmp_path):
+    run("export", "work", "--format", "questions", "--count", 3, "-o", "q.csv")
+    asked = pl.read_csv(tmp_path / "q.csv")
+    assert (asked.columns, len(asked)) == (["text", "suggestion", "alternatives", "intent"], 3)
+    asked.with_columns(intent=pl.lit("mine")).write_csv(tmp_path / "q.csv")
+    run("review", "work", "--apply", "q.csv")
+    assert set(intentory.Workspace(work.path).queries.filter(intent="mine")["text"]) == set(
+        asked["text"]
+    )
 
 
 def test_the_command(run, work):

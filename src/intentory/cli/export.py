@@ -9,8 +9,9 @@ from intentory.cli.arguments import Work
 from intentory.cli.terminal import narrated
 
 _FORMATS = (
-    "A table (queries, clusters, trends, entities, examples), written as FILE's extension says; "
-    "a bot's training data (rasa, dialogflow, fasttext); or rdf."
+    "A table (queries, clusters, trends, entities, examples, questions), written as FILE's "
+    "extension says; a bot's training data (rasa, dialogflow, dialogflow-cx, lex, fasttext); "
+    "or rdf."
 )
 
 
@@ -30,9 +31,12 @@ def export(
     ] = False,
     language: Annotated[
         str | None,
-        typer.Option(metavar="CODE", help="Of a Dialogflow agent. Left out: en or zh-cn."),
+        typer.Option(metavar="CODE", help="For Dialogflow and Lex. Left out: the bot's own."),
     ] = None,
     period: Annotated[str, typer.Option(metavar="week|month", help="The step of trends.")] = "week",
+    count: Annotated[
+        int | None, typer.Option(metavar="N", help="How many questions to ask. Left out: 20.")
+    ] = None,
 ) -> None:
     """Write a workspace as a table, or as training data for a bot."""
     import intentory
@@ -47,6 +51,7 @@ def export(
             skip_unfit=skip_unfit,
             language=language,
             period=period,
+            count=count,
         )
     if domain:
         print(f"# Add to domain.yml:\n{domain}", file=sys.stderr if output == "-" else sys.stdout)

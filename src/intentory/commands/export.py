@@ -11,15 +11,24 @@ from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.files import suffix_of
 from intentory.formats.sources import LAYOUT_OF
 from intentory.formats.writing import check_table_name, write_table
+from intentory.progress import counted, log
+from intentory.reports.exports.bots import BOTS, BotExport, write_for_bot
 from intentory.reports.exports.entities import entities_table
 from intentory.reports.exports.rdf import write_rdf
 from intentory.reports.exports.tables import clusters_table, queries_table, trends_table
-from intentory.reports.exports.training import BOTS, examples_table, write_for_bot
+from intentory.reports.exports.training import examples_table
 from intentory.storage import refuse_overwrite
 from intentory.workspace.state import State
 
-FORMATS = ("queries", "clusters", "trends", "entities", "examples", *BOTS, "rdf")
-_ENDINGS = {"rasa": YAML, "dialogflow": (".zip",), "rdf": (".ttl",), "fasttext": (".txt",)}
+FORMATS = ("queries", "clusters", "trends", "entities", "examples", "questions", *BOTS, "rdf")
+_ENDINGS = {
+    "rasa": YAML,
+    "dialogflow": (".zip",),
+    "dialogflow-cx": (".csv",),
+    "lex": (".zip",),
+    "rdf": (".ttl",),
+    "fasttext": (".txt",),
+}
 
 
 def export(
@@ -32,17 +41,20 @@ def export(
     skip_unfit: bool = False,
     language: str | None = None,
     period: str = "week",
+    count: int | None = None,
 ) -> str:
     """Write `work` to `target`, or to standard output for "-". Only `force` replaces a file.
 
-    `rasa`, `dialogflow` and `fasttext` hold what the review added, or with `everything` the known
-    examples too. They refuse rows that they cannot hold, unless `skip_unfit` leaves those out.
-    `language` is the Dialogflow agent's, and `period` (week or month) the step of `trends`.
+    A bot's formats hold what the review added, or with `everything` the known examples too. They
+    refuse rows that they cannot hold, unless `skip_unfit` leaves those out. `language` is the
+    bot's, `period` (week or month) the step of `trends`, and `count` how many `questions` to ask.
 
     Returns the lines to add to Rasa's domain.yml; for other formats, an empty string.
     """
     if format not in FORMATS:
         raise IntentoryError(f"There is no format `{format}`. Choose from {', '.join(FORMATS)}.")
+    if count is not None and format != "questions":
+        raise IntentoryError(f"--count is for the format `questions`, not `{format}`.")
     work = work if isinstance(work, Workspace) else Workspace(work)
     refuse_overwrite(target, [work.path])
     if target != "-":
@@ -52,12 +64,33 @@ def export(
                 f"{target} exists. Choose another name, or replace it with --force."
             )
     if format in BOTS:
-        return write_for_bot(work.state, format, target, everything, skip_unfit, language)
+        asked = BotExport(work.state, format, target, everything, skip_unfit, language)
+        return write_for_bot(asked, examples_table(work.state))
     if format == "rdf":
         write_rdf(work.state, target)
+    elif format == "questions":
+        _write_questions(work, target, count)
     else:
         write_table(_table(work.state, format, period), target)
     return ""
+
+
+def _write_questions(work: Workspace, target: str | os.PathLike[str], count: int | None) -> None:
+    """Not redacted: `review --apply` finds each query by its text."""
+    from intentory.review.questions import estimate, questions  # it needs SciPy
+
+    asked = questions(work.state) if count is None else questions(work.state, count)
+    # `|` would mean several intents at once.
+    alternatives = pl.col("alternatives").list.join(", ")
+    write_table(asked.select("text", "suggestion", alternatives, "intent"), target)
+    log.info(
+        f"Wrote {counted(len(asked), 'question')}. Fill in `intent`, and give the file to "
+        "`intentory review --apply`."
+        if len(asked)
+        else "There is nothing left to ask."
+    )
+    if so_far := estimate(work.state):
+        log.info(str(so_far))
 
 
 def _check_name(format: str, file: Path) -> None:

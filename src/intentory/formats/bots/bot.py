@@ -1,7 +1,7 @@
 """The one shape that every tool's training data is read to and written from."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.markup import Span, tidy
-from intentory.labels import SEPARATOR
+from intentory.labels import SEPARATOR, join_labels, split_labels
 
 
 class Example(NamedTuple):
@@ -35,13 +35,14 @@ class Slot(NamedTuple):
 
 
 Part = tuple[str, Slot | None]  # of a phrase
+Slots = dict[tuple[str, str | None], Slot]  # by an entity's type and role
 
 
 @dataclass
 class Bot:
     examples: list[Example] = field(default_factory=list)
     lists: EntityLists = field(default_factory=EntityLists)
-    slots: dict[tuple[str, str | None], Slot] = field(default_factory=dict)  # by type and role
+    slots: Slots = field(default_factory=dict)
     _filled: Counter[str] = field(default_factory=Counter)
 
     def add(self, text: str, label: str, spans: Iterable[Span] = ()) -> None:
@@ -79,7 +80,14 @@ def intent_name(name: str) -> str:
     return name
 
 
-def parts_of(example: Example, slots: dict[tuple[str, str | None], Slot]) -> list[Part]:
+def by_label(examples: Iterable[Example]) -> dict[str, list[Example]]:
+    groups = defaultdict(list)
+    for example in examples:
+        groups[join_labels(split_labels(example.label))].append(example)
+    return groups
+
+
+def parts_of(example: Example, slots: Slots) -> list[Part]:
     """The example's text, cut at the entities that have a slot."""
     parts: list[Part] = []
     done = 0

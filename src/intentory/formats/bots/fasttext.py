@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from intentory.formats.bots.bot import Bot
+from intentory.formats.bots.bot import Bot, Example
 from intentory.formats.files import File, read_text
 from intentory.formats.options import ReadOptions
 from intentory.labels import NONE, SEPARATOR, split_labels
@@ -37,12 +37,12 @@ def why_not_fasttext(text: str, label: str) -> str | None:
     return None
 
 
-def dump_fasttext(examples: Iterable[tuple[str, str]]) -> bytes:
-    """A file of (text, label) pairs. A line break becomes a space: it is the same query."""
+def dump_fasttext(examples: Iterable[Example]) -> bytes:
+    """A line break becomes a space: it is the same query."""
     # fastText learns in file order, and forgets the first intents if each one's rows lie together.
     shuffled = sorted(examples, key=lambda row: zlib.crc32(row[0].encode()))
     return "".join(
         " ".join([*(_PREFIX + name for name in split_labels(label) or [NONE]), *text.splitlines()])
         + "\n"
-        for text, label in shuffled
+        for text, label, _ in shuffled
     ).encode()

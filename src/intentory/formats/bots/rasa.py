@@ -63,11 +63,10 @@ def why_not_rasa(text: str, label: str) -> str | None:
     return None
 
 
-def dump_rasa(examples: Iterable[tuple[str, str]]) -> bytes:
-    """A file of (text, label) pairs."""
+def dump_rasa(examples: Iterable[Example]) -> bytes:
     texts_of = defaultdict(list)
-    for text, label in examples:
-        texts_of[rasa_name(split_labels(label))].append(text)
+    for text, label, spans in examples:
+        texts_of[rasa_name(split_labels(label))].append(markup.write(text, spans, markup.RASA))
     lines = ['version: "3.1"', "", "nlu:"]
     for name, texts in texts_of.items():
         lines.append(f"- intent: {_scalar(name)}")
@@ -75,7 +74,13 @@ def dump_rasa(examples: Iterable[tuple[str, str]]) -> bytes:
             lines += ["  examples: |", *(f"    - {text}" for text in texts), ""]
         else:  # a block cannot hold a line break or a control code
             lines += ["  examples:", *(f"  - text: {_scalar(text)}" for text in texts), ""]
-    return "\n".join(lines).encode()
+    content = "\n".join(lines)
+    if content.isascii() and re.search(r"\\[uU]", content):
+        content = (
+            "# Keep this é: in a file of ASCII alone, Rasa reads a backslash and u as an escape.\n"
+            + content
+        )
+    return content.encode()
 
 
 def domain_lines(labels: Iterable[str], known: Iterable[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 from intentory.formats.bots import dialogflow, dialogflow_cx, lex
 from intentory.formats.bots.bot import Bot, as_written_by
+from intentory.formats.bots.dialogflow_table import is_dialogflow_table, read_dialogflow_table
 from intentory.formats.bots.fasttext import is_fasttext, read_fasttext
 from intentory.formats.bots.luis import read_clu, read_luis
 from intentory.formats.bots.package import Package, open_package
@@ -77,6 +78,8 @@ def _read(path: str | os.PathLike[str], options: ReadOptions) -> tuple[str, Bot]
         return "Rasa", read_rasa(path, options)
     if suffix == ".json":
         return _document(path, options)
+    if suffix == ".csv" and is_dialogflow_table(path, options):
+        return "Dialogflow CX", read_dialogflow_table(path, options)
     if LAYOUT_OF.get(suffix, "lines") == "lines" and is_fasttext(path, options):
         return "fastText", read_fasttext(path, options)
     return None

@@ -1,0 +1,87 @@
+"""A zip for Lex V2 to import. An import replaces the bot of the same name whole."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from intentory.formats.bots.bot import Example, by_label, parts_of
+from intentory.formats.bots.lex import INTENTS, slots_of
+from intentory.formats.bots.package import Package, zipped
+from intentory.labels import split_labels
+
+UTTERANCES_PER_INTENT = 1_500
+_CHARACTERS = 500
+_MANIFEST = {"metadata": {"schemaVersion": "1", "fileFormat": "LexJson", "resourceType": "BOT"}}
+_BOT = {
+    **{"name": "intentory", "version": "DRAFT", "identifier": "", "description": None},
+    **{"dataPrivacy": {"childDirected": False}, "idleSessionTTLInSeconds": 300},
+}
+_FALLBACK = {
+    **{"name": "FallbackIntent", "identifier": "FALLBCKINT", "sampleUtterances": None},
+    "parentIntentSignature": "AMAZON.FallbackIntent",
+}
+
+
+def why_not_lex(text: str, label: str) -> str | None:
+    """Why the format cannot hold this example, if it cannot."""
+    if len(split_labels(label)) > 1:
+        return "a Lex utterance has one intent"
+    if len(label) > 100 or not re.fullmatch(r"(?:[0-9a-zA-Z][_-]?)+", label):
+        return "a Lex intent's name has up to 100 ASCII letters and digits, with single `_` or `-`"
+    if len(text) > _CHARACTERS:
+        return f"a Lex utterance has at most {_CHARACTERS} characters"
+    return "Lex would take its braces for a slot" if re.search(r"[{}]", text) else None
+
+
+def locales_of(bot: Package) -> list[str]:
+    return list(dict.fromkeys(file[1] for file in bot.find(INTENTS)))
+
+
+def intents_of(bot: Package, locale: str) -> dict[str, str]:
+    """The file of each intent, by its name in lower case."""
+    files = (file[0] for file in bot.find(INTENTS) if file[1] == locale)
+    return {bot.json(file)["name"].casefold(): file for file in files}
+
+
+def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = None) -> bytes:
+    """A copy of `bot` with the examples added, or without one a new bot named `intentory`."""
+    files: dict[str, Any] = {"Manifest.json": _MANIFEST}
+    if bot:
+        own = intents_of(bot, locale)
+        files |= {name: bot.read(name) for name in bot.names}
+        intents = next(iter(own.values())).rsplit("/", 2)[0]
+    else:
+        own, intents = {}, f"intentory/BotLocales/{locale}/Intents"
+        about = {"name": locale, "identifier": locale, "nluConfidenceThreshold": 0.4}
+        files["intentory/Bot.json"] = _BOT
+        files[f"intentory/BotLocales/{locale}/BotLocale.json"] = about
+        files[f"{intents}/FallbackIntent/Intent.json"] = _FALLBACK
+    present = {file: bot.json(file) for file in own.values()} if bot else {}
+    # A locale does not build if an utterance is in it twice.
+    seen = {
+        u["utterance"].casefold() for i in present.values() for u in i.get("sampleUtterances") or ()
+    }
+    for name, added in by_label(examples).items():
+        file = own.setdefault(name.casefold(), f"{intents}/{name}/Intent.json")
+        intent = present.setdefault(file, {"name": name, "identifier": ""})
+        slots = {slot.entity: slot for slot in slots_of(bot, file).values()} if bot else {}
+        utterances = intent["sampleUtterances"] = intent.get("sampleUtterances") or []
+        for example in added:
+            parts = parts_of(example, slots)
+            text = " ".join("".join(f"{{{s.name}}}" if s else words for words, s in parts).split())
+            if text.casefold() not in seen:
+                seen.add(text.casefold())
+                utterances.append({"utterance": text})
+        files[file] = intent
+    return zipped(_rooted(files, intents))
+
+
+def _rooted(files: dict[str, Any], intents: str) -> dict[str, Any]:
+    """The manifest at the top and the bot in one folder, however the user's copy was laid out."""
+    folder = intents.rpartition("BotLocales/")[0]
+    name = folder.rstrip("/").rpartition("/")[2] or "bot"
+    inside = re.compile(re.escape(folder) + r"(Bot\.json|BotLocales/.*)")
+    moved = {
+        f"{name}/{m[1]}": each for file, each in files.items() if (m := inside.fullmatch(file))
+    }
+    return {"Manifest.json": files["Manifest.json"]} | moved

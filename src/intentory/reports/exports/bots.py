@@ -1,0 +1,255 @@
+"""Examples as a bot's training data: what to include, what the tool cannot hold, and the file."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.bots import dialogflow_export, lex_export
+from intentory.formats.bots.bot import Example, Slots, as_written_by
+from intentory.formats.bots.dialogflow_table import dump_dialogflow_table, why_not_dialogflow_table
+from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
+from intentory.formats.bots.package import Package, open_package
+from intentory.formats.bots.rasa import domain_lines, dump_rasa, why_not_rasa
+from intentory.formats.bots.reading import read_bot, tool_of
+from intentory.formats.examples import read_examples
+from intentory.formats.files import suffix_of
+from intentory.formats.markup import spans_of
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import source_name
+from intentory.formats.writing import write_bytes
+from intentory.labels import NONE, Origin
+from intentory.progress import counted, log
+from intentory.reports.exports.training import redacted
+from intentory.text.language import mostly_chinese
+from intentory.workspace.state import State
+
+_NAMED = 10  # rows in a message
+
+
+@dataclass(frozen=True)
+class BotExport:
+    state: State
+    format: str
+    target: str | os.PathLike[str]
+    everything: bool
+    skip_unfit: bool
+    language: str | None
+
+
+def write_for_bot(asked: BotExport, examples: pl.DataFrame) -> str:
+    """`examples` are those of `examples_table`. Returns the lines that a Rasa domain needs."""
+    known = set(asked.state.known["label"])
+    if not asked.everything:
+        held = pl.col("text").is_in(_known_from(asked.state, asked.target).implode())
+        examples = examples.filter((pl.col("origin") != Origin.GIVEN) | held)
+    cells = examples.select("text", "label", "entities").iter_rows()
+    rows = [Example(text, label, tuple(spans_of(spans))) for text, label, spans in cells]
+    if not rows:
+        hint = "" if asked.everything or not known else ", or export the known examples with --all"
+        raise IntentoryError(
+            f"{asked.state.snapshot.workspace} has no new examples. Name clusters with "
+            f"`intentory review`{hint}."
+        )
+    content, rows = BOTS[asked.format](asked, rows)
+    write_bytes(content, asked.target)
+    labels = {row.label for row in rows}
+    left_out = " The known examples are left out; --all adds them."
+    log.info(
+        f"Wrote {counted(len(rows), 'example')} with {counted(len(labels), 'label')}."
+        + left_out * bool(known and not asked.everything and asked.format in ("rasa", "fasttext"))
+    )
+    return domain_lines(labels, known) if asked.format == "rasa" else ""
+
+
+def _rasa(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+    rows = _fitting(asked, rows, why_not_rasa)
+    return dump_rasa(rows), rows
+
+
+def _fasttext(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+    rows = _fitting(asked, rows, why_not_fasttext)
+    return dump_fasttext(rows), rows
+
+
+def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+    with _users_own(asked, "Dialogflow") as agent:
+        language = _language(asked, rows, dialogflow_export.languages_of(agent) if agent else [])
+        own = dialogflow_export.intents_of(agent) if agent else {}
+        rows = _without_wiping(asked, _not_in(agent, rows), own)
+        held = {
+            name: len(dialogflow_export.phrases_of(agent, file).get(language, ()))
+            for name, file in own.items()
+            if agent
+        }
+        most = dialogflow_export.PHRASES_PER_INTENT
+        rows = _fitting(asked, rows, dialogflow_export.why_not_dialogflow, most, held)
+        # A new entity type would replace the user's of the same name, as an intent does.
+        slots = None if asked.everything and not agent else _slots_of(agent)
+        return dialogflow_export.dump_dialogflow(rows, language, slots, agent), rows
+
+
+def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+    with _users_own(asked, "Dialogflow CX") as agent:
+        about = [agent.json(file[0]) for file in agent.find(r"agent\.json")] if agent else []
+        codes = [
+            c
+            for a in about
+            for c in (a.get("defaultLanguageCode"), *a.get("supportedLanguageCodes", ()))
+        ]
+        language = _language(asked, rows, [code.lower() for code in codes if code])
+        rows = _fitting(asked, rows, why_not_dialogflow_table, dialogflow_export.PHRASES_PER_INTENT)
+        log.info("Import it under Manage, Intents, and choose `Merge with existing intents`.")
+        return dump_dialogflow_table(rows, language, _slots_of(agent)), rows
+
+
+def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+    if negative := sum(row.label == NONE for row in rows):
+        log.info(f"Lex takes no examples of `none`, so {negative:,} are left out.")
+    with _users_own(asked, "Lex V2") as bot:
+        locales = {
+            code.lower().replace("_", "-"): code
+            for code in (lex_export.locales_of(bot) if bot else ())
+        }
+        language = _language(asked, rows, list(locales), english="en-us")
+        if language not in locales and "-" not in language:
+            raise IntentoryError(
+                f"For Lex, --language takes a locale such as es-US, not `{language}`."
+            )
+        code, _, region = language.partition("-")
+        locale = locales.get(language, f"{code}_{region.upper()}")
+        held = {
+            name: len(bot.json(file).get("sampleUtterances") or ())
+            for name, file in (lex_export.intents_of(bot, locale) if bot else {}).items()
+            if bot
+        }
+        rows = _not_in(bot, [row for row in rows if row.label != NONE])
+        rows = _fitting(asked, rows, lex_export.why_not_lex, lex_export.UTTERANCES_PER_INTENT, held)
+        return lex_export.dump_lex(rows, locale, bot), rows
+
+
+BOTS = {
+    "rasa": _rasa,
+    "dialogflow": _dialogflow,
+    "dialogflow-cx": _dialogflow_cx,
+    "lex": _lex,
+    "fasttext": _fasttext,
+}
+
+
+@contextmanager
+def _users_own(asked: BotExport, tool: str) -> Iterator[Package | None]:
+    """The last export of that tool among the sources of known examples, if it is still there."""
+    for source in asked.state.snapshot.known["source"].unique(maintain_order=True).reverse():
+        place = Path(source)
+        if place.is_dir() or (place.is_file() and suffix_of(place) == ".zip"):
+            with open_package(place) as package, as_written_by(tool, place):
+                if tool_of(package) == tool:
+                    log.info(
+                        f"Building on {place}. If the bot has changed since, export it again and "
+                        "give that to `discover --known` first."
+                    )
+                    yield package
+                    return
+    yield None
+
+
+def _slots_of(agent: Package | None) -> Slots:
+    found = agent and read_bot(agent.path, ReadOptions())
+    return found[1].slots if found else {}
+
+
+def _not_in(own: Package | None, rows: list[Example]) -> list[Example]:
+    """The copy of the user's bot brings its examples, which need no redacted twins."""
+    found = own and read_bot(own.path, ReadOptions())
+    have = (
+        {(redacted(e.text, list(e.spans))[0], e.label) for e in found[1].examples} if found else ()
+    )
+    return [row for row in rows if row[:2] not in have]
+
+
+def _without_wiping(asked: BotExport, rows: list[Example], own: Mapping[str, str]) -> list[Example]:
+    """An intent that the bot has, and that there is no copy of, would lose its responses."""
+    known = {label.casefold() for label in asked.state.snapshot.known["label"].unique()}
+    names = sorted({row.label for row in rows if row.label.casefold() in known - {NONE, *own}})
+    if not names:
+        return rows
+    problem = f"Your agent already has {', '.join(names)}, and an import replaces an intent whole."
+    if asked.everything:
+        log.warning(f"{problem} Import this file only into a new agent.")
+        return rows
+    remedy = "Give the agent's own zip to `discover --known`, and they are added to a copy."
+    if not (kept := [row for row in rows if row.label not in names]):
+        raise IntentoryError(f"{problem} There are no other new phrases. {remedy}")
+    log.warning(f"{problem} Their new phrases are left out. {remedy}")
+    return kept
+
+
+def _known_from(state: State, target: str | os.PathLike[str]) -> pl.Series:
+    """The texts of an earlier export that came back as known examples. The bot has them nowhere
+    else, so the file that replaces it must hold them too."""
+    place, texts = Path(source_name(target)), []
+    if place.is_file() and any(map(place.is_relative_to, state.snapshot.known["source"].unique())):
+        rows = read_examples(place, ReadOptions(), entities=True).select("text", "entities")
+        texts = [redacted(text, spans_of(cell))[0] for text, cell in rows.iter_rows()]
+    return pl.Series(texts, dtype=pl.String)
+
+
+def _fitting(
+    asked: BotExport,
+    rows: list[Example],
+    why_not: Callable[[str, str], str | None],
+    most: int | None = None,
+    held: Mapping[str, int] | None = None,
+) -> list[Example]:
+    """`most` is the limit for an intent, and `held` what each has already."""
+    unfit, sizes = {}, Counter(held)
+    for row in rows:
+        if not (reason := why_not(row.text, row.label)):
+            sizes[name := row.label.casefold()] += 1
+            reason = f"an intent holds at most {most:,}" if most and sizes[name] > most else None
+        if reason:
+            unfit[row] = reason
+    if not unfit:
+        return rows
+    named = "; ".join(
+        f"{row.text[:80]!r} as {row.label!r} ({reason})"
+        for row, reason in list(unfit.items())[:_NAMED]
+    )
+    more = f"; and {len(unfit) - _NAMED:,} more" if len(unfit) > _NAMED else ""
+    problem = (
+        f"`{asked.format}` cannot hold {len(unfit):,} of {len(rows):,} examples: {named}{more}."
+    )
+    if not asked.skip_unfit or len(unfit) == len(rows):
+        raise IntentoryError(
+            f"{problem} Nothing was written. Change them in `intentory review`, export "
+            "`examples`, or leave them out with --skip-unfit."
+        )
+    log.warning(f"{problem} They are left out.")
+    return [row for row in rows if row not in unfit]
+
+
+def _language(asked: BotExport, rows: list[Example], own: list[str], english: str = "en") -> str:
+    """`own` are the languages of the user's bot, the default one first."""
+    if asked.language is None:
+        chinese = mostly_chinese([row.text for row in rows])
+        fitting = [code for code in own if code.startswith("zh") == chinese]
+        code = next(iter(fitting or own), "zh-cn" if chinese else english)
+        log.info(f"The bot's language is `{code}`; --language names another.")
+        return code
+    code = asked.language.lower().replace("_", "-")
+    if not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,4})?", code):
+        raise IntentoryError(
+            f"--language takes a code such as en or zh-cn, not `{asked.language}`."
+        )
+    if own and code not in own:
+        raise IntentoryError(
+            f"--language takes one of the bot's own, {', '.join(own)}, not `{code}`."
+        )
+    return code
