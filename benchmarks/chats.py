@@ -25,6 +25,7 @@ from intentory.text.key import query_key
 from intentory.text.redaction import private_spans, redact
 
 DOMAINS = "finance", "airline", "software"
+WITH_IDS = "conversation", "turn", "text"
 SMALL_TALK = ["openinggreeting", "closinggreeting", "thankyou", "confirmation", "rejection"]
 NO_CHATS = {
     "banking77": "test",
@@ -85,9 +86,7 @@ class Bench:
         return read(self.data, "multidogo", domain).drop_nulls("text").with_columns(truth=truth)
 
     def chat(self, domain, ids=True):
-        return self.discover(
-            self.turns(domain), ("conversation", "turn", "text") if ids else ("text",)
-        )
+        return self.discover(self.turns(domain), WITH_IDS if ids else ("text",))
 
     def clean(self, name, seed):
         """400 queries of ten intents."""
@@ -120,6 +119,39 @@ def kinds(bench):
             request_f1(rows, true.mean().over("key") >= 0.5),
             f"{(shares['truth'] > 0.5).sum()} of {len(listed)}",
         )
+
+
+def mixed(bench):
+    """Simulated: other sets' requests, between small talk and answers drawn from multidogo."""
+    yield (
+        "Requests from",
+        "Opening ones found, %",
+        "Later ones",
+        "Without ids",
+        "Others taken for requests",
+    )
+    turns = bench.turns("finance")
+    talk, answers = (
+        turns.filter(truth=kind)["text"].to_list() for kind in ("small_talk", "answer")
+    )
+    for name in "banking77", "clinc150", "snips", "hint3_curekart":
+        random = np.random.default_rng(0)
+        asked = iter(read(bench.data, name, "train")["text"].sample(600, shuffle=True, seed=0))
+        script = [
+            (str(number), turn, role, str(random.choice(pool)) if pool else next(asked))
+            for number in range(300)
+            for turn, (role, pool) in enumerate(
+                [("other", talk), ("first", []), *[("other", answers)] * 2, ("later", [])]
+            )
+        ]
+        rows = pl.DataFrame(script, ["conversation", "turn", "role", "text"], orient="row")
+        whole, flat = (bench.discover(rows, columns)[0] for columns in (WITH_IDS, ["text"]))
+        parts = [
+            *(whole.filter(role=role) for role in ("first", "later")),
+            flat.filter(pl.col("role") != "other"),
+            whole.filter(role="other"),
+        ]
+        yield name, *(f"{100 * (part['kind'] == 'request').mean():.1f}" for part in parts)
 
 
 def searches(bench):
@@ -227,7 +259,7 @@ def privacy(bench):
         )
 
 
-TABLES = {table.__name__: table for table in (kinds, searches, calls, noise, hindi, privacy)}
+TABLES = {table.__name__: table for table in (kinds, mixed, searches, calls, noise, hindi, privacy)}
 
 if __name__ == "__main__":
     arguments = parser(__doc__)

@@ -27,6 +27,7 @@ _CHAT = 0.03  # of the traffic is plainly small talk or a labelled value
 _ASKS_VALUES = 0.1  # of a chat's other traffic is plainly a value
 _TAUGHT = 20_000  # queries, from which the words of a log's requests are learned
 _TYPICAL, _VERY_TYPICAL = 0.3, 0.6  # probabilities of being one of the log's requests
+_TERSE = 0.2  # of the turns that open conversations
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
 
 
@@ -121,21 +122,26 @@ def _with_doubtful(forms: pl.DataFrame, likeness: pl.Series) -> pl.DataFrame:
     """In a chat that asks for values, more is a reply or an answer, unless it is like a request."""
     late, early = pl.col("opens").fill_null(1) < 0.5, pl.col("opens").fill_null(0) >= 0.5
     complains, phrased = has("action", "negation"), has("function", "negation")
-    wordless = ~complains & (count("content") == pl.col("namelike"))
-    unlike = pl.lit(likeness) < pl.when(late & ~phrased & ~complains).then(_VERY_TYPICAL).otherwise(
-        _TYPICAL
+    wordless = ~complains & (count("content") == pl.col("namelike")) & ~pl.col("common")
+    needed = pl.when(late & ~phrased & ~complains).then(_VERY_TYPICAL).otherwise(_TYPICAL)
+    doubtful = ~ASKS & (pl.lit(likeness) < needed) & ~(early & phrased & ~wordless)
+
+    valued = pl.col("digits") | has("name", "introduction") | pl.col("chinese_name")
+    brief = count("content") <= 2
+    address = (has("street") & pl.col("digits")) | (count("street") >= 2)
+    proper_noun = has("unknown") & ~phrased & ~pl.col("chinese")
+    by_form = address | (count("number") >= 3) | (brief & (valued | proper_noun))
+    # Where people open with a keyword or two, they ask in that way later too.
+    terse = _share(forms.filter(early), ~phrased & ~ASKS) > _TERSE
+    fragment = pl.when(phrased).then(brief & ~pl.col("mine")).otherwise(not terse)
+    by_place = late & (fragment | (valued & (count("content") <= 3)))
+    answer = wordless | (
+        ~has("negation") & ((late & valued & brief) | (~complains & (by_form | by_place)))
     )
-    doubtful = ~ASKS & unlike & ~(early & phrased & ~wordless)
-    valued = has("number", "name", "introduction") | (count("street") >= 1) | pl.col("chinese_name")
-    mostly_values = (
-        (valued & (count("content") <= 2 * pl.max_horizontal(1, "number")))
-        | (valued & has("street", "name"))
-        | (has("unknown") & ~phrased & (count("content") <= 2))
-    )
-    reply = (pl.col("replies") & (late | ~has("action") | has("yes"))) | (
+
+    reply = (pl.col("replies") & (count("content") <= 4) & (late | ~has("action") | has("yes"))) | (
         has("greeting") & wordless & ~has("field")
     )
-    answer = wordless | (late & valued) | (~complains & (late | mostly_values))
     return forms.with_columns(
         talk=_TALK | (doubtful & reply & ~valued & ~_VALUE),
         value=_VALUE | (doubtful & answer & ~pl.col("junk")),

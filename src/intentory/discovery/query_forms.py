@@ -5,11 +5,18 @@ import polars as pl
 
 from intentory.text.junk import junk_keys
 from intentory.text.word_roles import COURTESIES, ROLE, SMALL_TALK, SURNAMES
-from intentory.text.wordlists import family_names, given_names
+from intentory.text.wordlists import common_words, family_names, given_names
 
-_EMAIL = r"\w ?@ ?\w|\w at \w+ dot \w"
-_YEAR = r"(?:^|\D)(?:19|20)\d\d(?:$|\D)"
-_CHINESE_NAME = rf"^(?:我是)?[{SURNAMES}]\p{{Han}}{{1,2}}$"
+_SIGNS = {
+    "digits": r"\d",
+    "long_number": r"\d{5}|(?:^|\D)(?:\d{3}(?:\D|$)|(?:[03-9]\d|1[0-8]|2[1-9])\d\d)",  # no year
+    "email": r"\w ?@ ?\w|\w at \w+ dot \w",
+    "chinese": r"\p{Han}",
+    "chinese_name": rf"^(?:我是)?[{SURNAMES}]\p{{Han}}{{1,2}}$",
+    "mine": r"(?:^| )my |我的",
+    "inverted": r"^(?:is|are|am|was|will|would|can|could|do|does|did|has|should) ",  # a question
+}
+_VERB_AND_OBJECT = r"^(?:please )?[a-z]+ (?:an?|the|my|me|this) "  # "rate this book"
 
 
 def count(*roles: str) -> pl.Expr:
@@ -36,39 +43,32 @@ def forms_of(texts: pl.Series, words: pl.DataFrame) -> pl.DataFrame:
         )
 
     replies = first("function", "greeting").is_in(COURTESIES)
+    # "Yes, send it" asks for something, and "Yes, I will send it" does not.
+    commands = first(*COURTESIES) == "action"
+    commands |= (first("function", "greeting") == "action") & ~replies
+    commands |= (first() == "content") & texts.str.contains(_VERB_AND_OBJECT)
     listed = pl.col("word").is_in(list(given_names() | family_names()))
     namelike = words.filter(pl.col("role") == "content", listed)["query"].to_numpy()
-    return (
-        pl.DataFrame(counts, roles, orient="row")
-        .with_row_index("query")
-        .with_columns(
-            namelike=np.bincount(
-                namelike, minlength=len(texts)
-            ),  # content that is a name too: "rose"
-            replies=replies,
-            # "Yes, send it" asks for something, and "Yes, I will send it" does not.
-            commands=(first(*COURTESIES) == "action")
-            | ((first("function", "greeting") == "action") & ~replies),
-            digits=texts.str.contains(r"\d"),
-            long_number=texts.str.replace_all(_YEAR, "").str.contains(r"\d{3}"),
-            email=texts.str.contains(_EMAIL),
-            chinese_name=texts.str.contains(_CHINESE_NAME),
-            junk=junk_keys(texts),
-        )
+    forms = pl.DataFrame(counts, roles, orient="row").with_row_index("query")
+    return forms.with_columns(
+        **{name: texts.str.contains(sign) for name, sign in _SIGNS.items()},
+        namelike=np.bincount(namelike, minlength=len(texts)),  # content that is a name too: "rose"
+        common=texts.is_in(list(common_words())),  # the whole text is one everyday word
+        replies=replies,
+        commands=commands,
+        junk=junk_keys(texts),
     )
 
 
 _SUBJECT = has("content", "action", "question", "field", "street", "introduction")
-_STATED = ~has("wish", "question", "action", "negation")
+_WISHES = has("wish", "question") | pl.col("inverted")
+_STATED = ~_WISHES & ~has("action", "negation")
 
 # What these forms mean does not depend on the log.
 ASKS = (
     pl.col("commands")
-    | (
-        has("wish", "question")
-        & (has("content", "action", "unknown") | (has("field") & ~pl.col("digits")))
-    )
-    | (has("question") & has("field"))
+    | (_WISHES & has("content", "action", "unknown"))
+    | (_WISHES & has("field") & (has("question") | ~pl.col("digits")))
 )
 PLAIN_TALK = has(*SMALL_TALK) & ~_SUBJECT & ~has("number", "name", "unknown", "wish")
 LABELLED_VALUE = _STATED & (

@@ -31,8 +31,9 @@ _LISTS = {
         good_evening gud_morning gm how_are_you how_r_u how_are_u hows_it_going how_is_it_going
         whats_up are_you_there are_u_there r_u_there anyone_there anybody_there need_help
         need_some_help need_a_help need_your_help need_ur_help want_help can_you_help
-        nice_to_meet_you 你好 您好 你们好 嗨 哈喽 哈罗 喂 在吗 在么 在不在 在嘛 有人吗 有人在吗
-        早上好 上午好 中午好 下午好 晚上好 早安
+        nice_to_meet_you you_connected we_connected still_there still_here still_connected
+        on_the_line you_with_me you_here you_online 你好 您好 你们好 嗨 哈喽 哈罗 喂 在吗 在么
+        在不在 在嘛 有人吗 有人在吗 早上好 上午好 中午好 下午好 晚上好 早安
     """,
     "thanks": """
         thanks thank thankyou thanku thanking thx thnx thanx thnks thnk thks tnx ty tq tysm cheers
@@ -41,8 +42,8 @@ _LISTS = {
     """,
     "yes": """
         yes yeah yep yup yea ya yah ok okay okey okie oki kk alright all_right sure of_course
-        ofcourse got_it go_ahead sounds_good makes_sense no_problem no_worries i_see will_do 好的
-        好吧 好滴 好嘞 好啊 好呀 是的 对的 对啊 嗯 哦 噢 行吧 没错 没问题 知道了 明白 收到 当然
+        ofcourse got_it go_ahead sounds_good makes_sense no_problem no_worries will_do 好的 好吧
+        好滴 好嘞 好啊 好呀 是的 对的 对啊 嗯 哦 噢 行吧 没错 没问题 知道了 明白 收到 当然
     """,
     "no": """
         no nope nah nothing not_now not_really not_yet never_mind nevermind thats_all that_is_all
@@ -59,8 +60,8 @@ _LISTS = {
         good great fine nice cool perfect awesome excellent super superb wonderful brilliant lovely
         amazing fantastic correct right exactly absolutely definitely certainly agreed understood
         noted done confirmed welcome sorry wow oh ah hm k lol haha please_do good_job great_job
-        good_work great_work one_moment one_minute hold_on please_wait 好 行 对 可以 确认 确定 了解
-        没有 不错 太好了 哈哈 呵呵 稍等 抱歉 不好意思
+        good_work great_work one_moment one_minute hold_on please_wait wait waiting one_second
+        just_a_moment 好 行 对 可以 确认 确定 了解 没有 不错 太好了 哈哈 呵呵 稍等 抱歉 不好意思
     """,
     # What courtesies are padded with.
     "polite": """
@@ -70,8 +71,8 @@ _LISTS = {
         everything anything enough kind kindness effort efforts patience response reply quick useful
         valuable answer answered answers question questions concern concerns query queries clear
         hope glad happy many again chat session end solved resolved understand needed think guess
-        please pls plz kindly and also now then 亲 亲亲 客服 老师 非常 十分 很 太 帮助 帮忙 解答
-        回复 耐心 问题 其他 暂时
+        please pls plz kindly and also now then still minute moment 亲 亲亲 客服 老师 非常 十分 很
+        太 帮助 帮忙 解答 回复 耐心 问题 其他 暂时
     """,
     "function": """
         a an the i im ive id ill me my mine myself we our us you u your ur yours it its this that
@@ -82,12 +83,13 @@ _LISTS = {
     """,
     "wish": """
         want wants wanted wanna need needs would_like id_like like_to can_i can_you can_u could_i
-        could_you would_you will_you may_i do_you do_i is_there are_there are_you is_it should_i
-        prefer have_to trying_to looking_for request let_me tell_me show_me give_me 想 要 需要 能 帮
-        请 麻烦 吗 么
+        could_you would_you will_you may_i do_you do_i is_there are_there is_it should_i prefer
+        have_to trying_to looking_for request let_me show_me give_me tell_me 想 要 需要 能 帮 请
+        麻烦 吗 么
     """,
     "negation": """
-        not cant cannot unable dont didnt doesnt wont isnt hasnt havent never 不 没 无法 未
+        not cant cannot unable dont didnt doesnt wont isnt hasnt havent never wasnt werent couldnt
+        wouldnt arent no_longer 不 没 无法 未
     """,
     # What people ask to have done, or complain of, whatever the business.
     "action": """
@@ -97,7 +99,8 @@ _LISTS = {
         track transfer unblock unlock unsubscribe update upgrade withdraw status broken crashed slow
         slowly crashes damaged declined delayed error expired failed fails faulty issue late locked
         lost missing problem stolen stuck trouble twice forgot forgotten crash freezes frozen 查 退
-        换 改 取消 办理 开通 关闭 申请 投诉 预约 转账 挂失 注销 充值 催 丢 坏 失败 错误
+        换 改 取消 办理 开通 关闭 申请 投诉 预约 转账 挂失 注销 充值 催 丢 坏 失败 错误 打开 设置
+        播放 搜 发送 买 订票
     """,
     "question": """
         what whats when where wheres why which who how 什么 怎么 怎样 如何 为什么 为啥 哪 多少 多久
