@@ -23,6 +23,11 @@ AROUND = [
     "On 3 May 2024, Support wrote:\n> Has your refund come?\n\n{}",
     "{}\n-----Original Message-----\nYour refund is on its way",
     "{}?!",
+    "Hey there! 😊 {} 🙏",
+    "hi sorry to bother you {} thanks so much for your help have a nice day",
+    "Yo, what's up? {} I really appreciate your help with this.",
+    "{} Sam Sample Senior Analyst Example Corp sam@example.com",
+    "CAUTION: This email originated outside. Do not click links from an unknown sender.\n\n{}",
 ]
 CHINESE = [
     "你好，{}，谢谢！",
@@ -64,6 +69,9 @@ def test_only_the_request_is_left(message, wanted):
         "I have a question in regards to fees",
         "my card is lost. Block it",
         "cancel this order\nORDER 1234",
+        "All right. I would appreciate that. How soon can I look for that",
+        "Where is it? This message is confidential. I also want my money back",
+        "我贫血，谢谢。 化验、检查结果：在省级医院做了一次穿刺，但是未确诊，让半月后再做一次",
         "flights to London, New York",
     ],
 )
@@ -94,6 +102,25 @@ def test_a_log_shows_its_footers_but_keeps_a_request_that_it_repeats(tmp_path):
     message = "It is dear to run. Close the account for good. Ticket 7 came through our web form."
     assert Lexicon.load(tmp_path).prepare([message]) == [
         "it is dear to run. close the account for good"
+    ]
+
+
+def test_a_footer_is_learnt_though_it_runs_on_from_the_request():
+    pick, footer = random.Random(0), "proud sponsor of the county youth orchestra"
+    topics = [[f"{letter}{other}x" for other in "abcdefgh"] for letter in "klmnopqr"]
+    log = [f"{' '.join(pick.sample(topics[n % 8], 5))} {footer * (n % 3 > 0)}" for n in range(400)]
+    log += [f"what is the weather going to be like in town{chr(97 + n)}" for n in range(26)]
+    requests = Requests.learn(log)
+    assert requests.extract(f"set an alarm {footer}.") == "set an alarm"
+    assert requests.extract(log[-1]) == log[-1]
+
+
+def test_a_classifier_drops_a_notice_in_words_that_its_examples_lack():
+    lexicon = Lexicon().with_words_of(["where is my parcel", "the box came broken"])
+    notice, more = "Follow us for news and special offers!", "The box came broken"
+    assert lexicon.prepare([f"Where is my parcel? {notice}", f"Where is my parcel\n{more}"]) == [
+        "where is my parcel",
+        "where is my parcel the box came broken",
     ]
 
 

@@ -5,19 +5,20 @@ of them is found, and a clause with one word of substance never is. Texts come f
 """
 
 import re
+from itertools import islice
 
 from intentory.text.tokens import TOKEN
 
 _HELLO = r"hi+|hey+|hel+o+|hiya|heya|howdy|hallo|greetings|yo"
 _DAYTIME = r"(?:morning|afternoon|evening)"
 _READER = r"(?:there|team|all|everyone|guys|folks|support|sir|madam|again|bot|friend|mate)"
-_THANKS = r"thank ?(?:you|u)|thanks|thankyou|thanx|thnx|thx|tks|tysm|tyvm|cheers"
+_THANKS = r"thank ?(?:you|u)|thanks|thankyou|thanx|thnx|thx|tks|3q|tysm|tyvm|cheers"
 _CHINESE_HELLO = (
-    r"(?:你们?|您|大家|早上|上午|中午|下午|晚上|老师|客服)好|早安|哈[喽啰罗]|嗨|在[吗么嘛]|在不在"
+    r"(?:你们?|您|大家|各位|早上|上午|中午|下午|晚上|老师|客服)好|早安|哈[喽啰罗]|嗨|在[吗么嘛]|在不在"
     r"|有人[吗么]|不好意思|打扰(?:一?下|您|你)?了?|请问(?:一?下)?|请教一?下|劳驾"
 )
 _CHINESE_THANKS = (
-    r"(?:非常|十分|万分|太|先)?(?:谢谢|多谢|感谢|感激不尽|谢[了啦]|拜托[你您]?[了啦]"
+    r"(?:非常|十分|万分|太|先)?(?:谢谢|多谢|感谢|感激不尽|不胜感激|谢过?[了啦]|拜托[你您]?[了啦]"
     r"|(?:麻烦|辛苦|有劳)(?:你们?|您)?[了啦])"
 )
 
@@ -33,44 +34,46 @@ _MARKER = re.compile(
 # A text that has none of these is not looked at.
 CUES = (
     " hi | hii| hey| hello| helo| hiya | howdy | hallo | greetings | yo | good morning"
-    "| good afternoon| good evening|\n morning |\n afternoon |\n evening "
-    "| good day | dear | sorry | apolog| excuse me | pardon | hope | hoping | appreciat"
-    "| grateful | obliged | thank| thanx | thnx | thx | tks | ty | tysm | tyvm | tia | ta | cheers "
-    "|bye | take care | quick question| quick one| have a good | have a great | have a nice "
-    "| have a lovely | forward to | whom it | all the best | let me know"
-    "|你好|您好|们好|家好|上好|午好|师好|服好|早安|哈喽|哈啰|哈罗|嗨|在吗|在么|在嘛|在不在|有人吗|有人么"
-    "|不好意思|打扰|请问|请教|劳驾|谢|感激|感恩|拜托|麻烦|辛苦|有劳| 喂| 亲| 嘿| 早 |尊敬|抱歉|再见"
-    "|拜拜|祝|盼复|期待"
+    "| good afternoon| good evening|\n morning |\n afternoon |\n evening | good day | dear | sorry "
+    "| apolog| excuse me | pardon | hope | hoping | appreciat| grateful | obliged | thank| thanx "
+    "| thnx | thx | tks | ty | tysm | tyvm | tia | ta | cheers |bye | take care | quick question"
+    "| quick one| have a good | have a great | have a nice | have a lovely | forward to | whom it "
+    "| all the best | let me know| 3q |你好|您好|们好|家好|上好|午好|师好|服好|早安|哈喽|哈啰|哈罗"
+    "|嗨|在吗|在么|在嘛|在不在|有人吗|有人么|不好意思|打扰|请问|请教|劳驾|谢|感激|感恩|拜托|麻烦"
+    "|辛苦|有劳| 喂| 亲| 嘿| 早 |尊敬|抱歉|再见|拜拜|祝|盼复|期待|位好|👋|😊|🙂|😀|😃|😄|😁|☺|🙏|👍"
+    "|❤|✨"
 )
 _ENGLISH = """
-    a able about advance advice afternoon again all already am amazing an and any anybody anyone
-    anyway apologies apologise apologize appreciate appreciated appreciation are as ask asking
-    assist assistance assistant attention awesome be best big bot bother bothering brilliant buddy
-    bunch bye can care chance cheers concern consideration cool could customer d day dear desk
-    disturb disturbing do doing early effort email enjoy evening ever everybody everyone everything
-    excellent excuse fantastic favor favour find finds fine folks for forward friend friends from
-    get give going good goodbye got grateful great greatly guys had hand happy have having heaps
-    hear hearing help helpful helping here highly hope hoping how hugely i if in indeed into is it
-    just keep kind kindly know let ll loads look looking lot lovely m madam many massive mate matter
-    may me message million morning most much need nice night nuisance obliged oh ok okay on once one
-    out pain pardon patience perfect please pls plz possible prompt query question quick quickly re
-    reading really reply response rest s service sincerely sir sirs small so somebody someone
-    something soon sorry star support swift ta take taking team thank that the there thing things
-    this tia time to today ton too trouble troubling truly ty u uh um understanding ve very wanted
-    was we week weekend well when whom will with wonder wonderful wondering would ya you your
+    a able about advance advice advise afternoon again all already am amazing an and any anybody
+    anyone anyway apologies apologise apologize appreciate appreciated appreciation are as ask
+    asking assist assistance assistant attention awesome be best big bot bother bothering brilliant
+    bro buddy bunch bye can care chance cheers concern consideration cool could customer d day dear
+    desk disturb disturbing do doing dude early effort email enjoy evening ever everybody everyone
+    everything excellent excuse fantastic favor favour find finds fine first folks for forward
+    friend friends from get give going good goodbye got grateful great greatly guys had hand happy
+    have having heaps hear hearing hello help helpful helping here highly hope hoping how hugely i
+    ideas if in indeed into is it just keep kind kindly know late legend let lifesaver ll loads look
+    looking lot lovely m madam man many massive mate matter may me means message million morning
+    most much need nice night nuisance obliged of oh ok okay on once one out pain pardon patience
+    perfect please pls plz possible prompt query question quick quickly re reading really regards
+    reply response rest rock s service sincerely sir sirs small so somebody someone something soon
+    sorry star support swift ta take taking team thank thanks that the there thing things this tia
+    time to today ton too trouble troubling truly ty u uh um understanding up ve very wanted was we
+    week weekend well when whom will wishes with wonder wonderful wondering would ya you your
 """
 _CHINESE = (
     "你您们好大家早上午中下晚安哈喽啰罗嗨嘿喂亲爱尊敬的客服老师小姐哥助手各位朋友在吗么嘛不有人意思"
     "打扰一了请问教劳驾抱歉我想咨询个题件事非常十分万太先谢多感激尽啦拜托麻烦辛苦再见祝生活工作愉快"
-    "顺利帮忙解答回复期待盼提前真是很啊呀哦哟呢哇吧嗯恩"
+    "顺利帮忙解答回复期待盼提前真是很啊呀哦哟呢哇吧嗯恩胜过"
 )
 _WORDS = frozenset([*_ENGLISH.split(), *_CHINESE])
 _SPELLED_FREELY = re.compile(rf"{_HELLO}|{_THANKS}")
 _CLAUSE = re.compile(r"(?:[^,.!?;:~\n。、…—–]+|(?<=\w)[.,:](?=\d))+")
-_QUESTION = re.compile(r"\s*(?:when|how (?!are|is|s\b|have|do you do|you))")
+_QUESTION = re.compile(r"\s*(?:when|.*know (?:when|if) i|how (?!are|is|s\b|have|do you do|you))")
 _DASH = re.compile(r"(?<= )-+(?= )")
 _ADDRESS = re.compile(
-    rf"\s*(?:dear(?: \S+){{1,4}}|(?:{_HELLO})(?: \S+){{1,2}} team|尊敬的\w{{1,8}})\s*"
+    rf"\s*(?:dear(?: \S+){{1,4}}|(?:{_HELLO})(?: \S+){{1,2}} team|尊敬的\w{{1,8}}"
+    r"|happy \w+day|what'?s up|my name is \w+(?: \w+)?)\s*"
 )
 _BY_NAME = re.compile(rf"\s*(?i:{_HELLO}|{_THANKS}|good {_DAYTIME})(?: [A-Z][a-z]+){{1,2}}\s*")
 _THANKS_FOR = re.compile(
@@ -79,57 +82,66 @@ _THANKS_FOR = re.compile(
 )
 
 # Without punctuation, only set phrases can be told from the request.
+_SMILES = " .!?👋😊🙂😀😃😄😁☺🙏👍❤✨"
 _OPENING = re.compile(
-    rf"(?:(?:(?:{_HELLO}|good (?:day|{_DAYTIME}))(?: {_READER})*|dear(?: {_READER})+|excuse me"
-    rf"|quick question|sorry to (?:bother|trouble) you(?: but)?) +"
-    rf"|(?:{_CHINESE_HELLO})[啊呀]?(?![像的用吗怎英翻]) *)+"
+    rf"(?:(?<=,) but |[{_SMILES}]|(?:(?:{_HELLO}|good (?:day|{_DAYTIME}))(?: {_READER})*"
+    rf"|dear(?: {_READER})+|excuse me|quick question|sorry to (?:bother|trouble) you(?: but)?"
+    r"|(?:i )?hope (?:you(?:'?re| are)|all is) (?:doing )?well) "
+    rf"|(?:{_CHINESE_HELLO})[啊呀]?(?![像的用吗怎英翻]))+"
 )
 _CLOSING = re.compile(
-    rf"(?: (?:(?:please )?and |many )?(?:{_THANKS}|much appreciated)"
-    r"(?: (?:so|very) much| a (?:lot|bunch|million|ton)| again| in advance| kindly"
-    rf"| for (?:your|the|any) (?:help|time))*| ?{_CHINESE_THANKS}(?:你们?|您)?[了啦啊哦哈]?)+\W*$"
+    rf" (?:(?:please |ok )?(?:and |many )?(?:{_THANKS})|(?:i |i'd |i would )?(?:really )?appreciate"
+    r"|much (?:appreciated|obliged)|any help|(?:i )?look(?:ing)? forward|let me know"
+    rf"|have a (?:good|great|nice|lovely))\b|{_CHINESE_THANKS}"
 )
 _MENTIONED = re.compile(  # the thanks are what the text is about
     r"(?:\b(?:say|says|saying|said|spell|translate|word|for|to|a|my|give|send|big|of|is|and|i"
-    r"|many|special)|[说写译讲示首听放])\W*$"
+    r"|many|special|would|really|not)|[说写译讲示首听放])\W*$"
 )
-_LONGEST_CLOSING = 50  # characters
 _FEWEST_TOKENS = 3  # of a request that no punctuation sets apart: "hello kitty" is not a greeting
 
 
 def inside_courtesies(text: str, folded: str) -> slice:
     """The part of a text between its opening and closing courtesies: all, if it has no other."""
-    clauses = [c for c in _CLAUSE.finditer(_DASH.sub(_commas, folded)) if TOKEN.search(c[0])]
-    polite = [_is_polite(text[c.start() : c.end()], c[0]) for c in clauses]
+    spans = _clauses(folded)
+    polite = [_is_polite(text[span], folded[span]) for span in spans]
     marked = [
-        p and bool(_MARKER.search(c[0].strip())) for p, c in zip(polite, clauses, strict=True)
+        is_polite and bool(_MARKER.search(folded[span].strip()))
+        for is_polite, span in zip(polite, spans, strict=True)
     ]
-    if len(clauses) > 1 and _THANKS_FOR.fullmatch(clauses[-1][0]):
+    if len(spans) > 1 and _THANKS_FOR.fullmatch(folded[spans[-1]]):
         polite[-1] = marked[-1] = True
     if all(polite):  # "Hi, can you help me? Thanks"
-        polite = [
-            m or len(TOKEN.findall(c[0])) < _FEWEST_TOKENS
-            for m, c in zip(marked, clauses, strict=True)
-        ]
+        polite = [m or _is_short(folded[span]) for m, span in zip(marked, spans, strict=True)]
     if all(polite):
         return slice(0, len(text))
     first, last = polite.index(False), len(polite) - polite[::-1].index(False)
-    start = clauses[first].start() if any(marked[:first]) else 0
-    start += len(" but") * folded.startswith(" but ", start)  # "Sorry to ask, but ..."
-    end = clauses[last - 1].end() if any(marked[last:]) else len(text)
-    return _inside_set_phrases(folded, start, end)
-
-
-def _inside_set_phrases(folded: str, start: int, end: int) -> slice:
-    start = end - len(folded[start:end].lstrip())
+    start = spans[first].start if any(marked[:first]) else 0
+    end = spans[last - 1].stop if any(marked[last:]) else len(text)
     opening = _OPENING.match(folded, start, end)
-    if opening and len(TOKEN.findall(folded, opening.end(), end)) >= _FEWEST_TOKENS:
+    if opening and not _is_short(folded[opening.end() : end]):
         start = opening.end()
-    if closing := _CLOSING.search(folded, max(start, end - _LONGEST_CLOSING), end):
-        before = folded[start : closing.start()]
-        if not _MENTIONED.search(before) and not _is_polite(before, before):
-            end = closing.start()
+    if not _is_short(folded[start:end]):
+        end = start + len(folded[start:end].rstrip(_SMILES))
     return slice(start, end)
+
+
+def _clauses(folded: str) -> list[slice]:
+    """Punctuation ends one, and so does the start of a closing phrase."""
+    spans = []
+    for clause in _CLAUSE.finditer(_DASH.sub(_commas, folded)):
+        start, end = clause.span()
+        closing = _CLOSING.search(folded, start + 1, end)
+        before = folded[start : closing.start()] if closing else ""
+        if before and not _MENTIONED.search(before) and not _is_polite(before, before):
+            spans.append(slice(start, start + len(before)))
+            start += len(before)
+        spans.append(slice(start, end))
+    return [span for span in spans if TOKEN.search(folded, span.start, span.stop)]
+
+
+def _is_short(folded: str) -> bool:
+    return next(islice(TOKEN.finditer(folded), _FEWEST_TOKENS - 1, None), None) is None
 
 
 def _is_polite(clause: str, folded: str) -> bool:

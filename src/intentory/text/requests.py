@@ -15,7 +15,7 @@ from intentory.text.repeats import Repeats, find_repeats
 from intentory.text.screening import Cues
 from intentory.text.tokens import TOKEN
 
-_FINAL = " \t\r\n.!?,;~。！？，；～、…"
+_FINAL = " \t\r\n.!?,;~|-—。！？，；～、…"
 _VARIANTS = [*map(chr, range(0x1F3FB, 0x1F400)), "\ufe0e", "\ufe0f", "\u200d♀", "\u200d♂"]
 _EMOJI_VARIANT = re.compile("|".join(_VARIANTS))  # skin tones, presentation and gender
 _CUES = Cues("|".join([*_VARIANTS, footers.CUES]), courtesies.CUES)

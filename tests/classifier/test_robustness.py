@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from intentory import load
+from intentory.classifier.training import Recipe, fit_model
+
+SHOP = {
+    "greet": "hi|hello|hey|good morning|hello there|👋",
+    "thanks": "thanks|thank you|thanks a lot|many thanks|cheers",
+    "affirm": "yes|yeah|sure|correct|that is right",
+    "deny": "no|nope|nah|no way|that is wrong",
+    "cancel": "cancel my order|i want to cancel the order|stop my order|please cancel my purchase"
+    "|call off my order|取消订单|帮我取消订单|我要取消这个订单",
+    "track": "where is my order|track my parcel|order status|where is the parcel|has it shipped",
+    "refund": "i want a refund|give me my money back|refund my payment|request a refund",
+    "broken": "my card is not working|the card does not work|i can't log in|login is not working",
+    "unsubscribe": "don't send me newsletters|stop the newsletters|no more newsletters|unsubscribe",
+}
+
+
+def trained(method, encoder=None, **more):
+    rows = [(text, intent) for intent, texts in (SHOP | more).items() for text in texts.split("|")]
+    return fit_model(*zip(*rows, strict=True), Recipe(method, encoder), quiet=True)
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    trained("fast").save(folder := tmp_path_factory.mktemp("shop") / "model")
+    return load(folder)
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("please do not cancel my order", "none"),
+        ("Hi, don't cancel my purchase. Thanks!", "none"),
+        ("no need to stop my order", "none"),
+        ("I don't want you to cancel the order", "none"),
+        ("never refund my payment", "none"),
+        ("i don't want a refund", "none"),
+        ("i no longer want to cancel my order", "none"),
+        ("i'd rather you didn't cancel my order", "none"),
+        ("i don't want my order cancelled", "none"),
+        ("不要取消订单", "none"),
+        ("先别取消订单", "none"),
+        ("i don't want to wait, cancel my order", "cancel"),
+        ("why don't you cancel my order", "cancel"),
+        ("要不要取消订单", "cancel"),
+        ("my new card is not working", "broken"),
+        ("i can't log in today", "broken"),
+        ("do not send newsletters", "unsubscribe"),
+        ("no thank you", "deny"),
+        ("not correct", "deny"),
+        ("helo", "greet"),
+        ("👋🏾", "greet"),
+    ],
+)
+def test_answers(shop, text, intent):
+    assert shop.predict(text)[0].intent == intent
+
+
+def test_what_is_asked_for_beside_a_refusal_is_the_best_guess(shop):
+    assert shop.predict("don't cancel my order, where is my parcel")[0].intent == "track"
+
+
+def test_an_opposite_intent_wins():
+    model = trained("fast", keep="don't cancel my order|keep my order|no need to cancel")
+    texts = ["never call off my order", "dont cancel my purchase", "cancel the purchase"]
+    assert model.answers(texts).intent == ["keep", "keep", "cancel"]
+
+
+def test_a_papers_method_sees_the_whole_message():
+    assert trained("boost").lexicon.prepare(["Hi, cancle it!"]) == ["hi, cancle it!"]
+
+
+def test_hybrid_encodes_only_what_its_wording_is_unsure_of(encoder, monkeypatch):
+    things = [f"{a}{b}o{b}a" for a in "bdfgklmn" for b in "prstvwxz"]
+    frames = "{0} {0}s|{0} {0}s now|show {0} {0}s|the {0} {0}s|{0}s {0}|{0} {0}s today"
+    model = trained("hybrid", encoder, **{thing: frames.format(thing) for thing in things})
+    seen, encode = [], encoder.encode
+    monkeypatch.setattr(encoder, "encode", lambda texts: seen.extend(texts) or encode(texts))
+    texts = ["show bpopa bpopas now", "something else entirely"]
+    together = model.answers(texts)
+    assert (seen, together.intent[0]) == (texts[1:], "bpopa")
+    alone = [model.answers(text).confidence[0] for text in texts]
+    assert np.allclose(alone, together.confidence, atol=1e-4)
+
+
+@pytest.mark.parametrize("method", ["fast", "boost"])
+def test_a_model_keeps_no_name_or_short_secret(method, tmp_path):
+    text = "my name is Priscilla Okonkwo and my pin is 48213"
+    trained(method, identify=text).save(tmp_path / "model")
+    stored = b"".join(f.read_bytes() for f in tmp_path.rglob("*.json")).lower()
+    assert b"cancel" in stored
+    assert not any(part in stored for part in [b"priscilla", b"okonkwo", b'48213"'])
+    assert load(tmp_path / "model").examples.contains([text, "my name"]) == [True, False]
