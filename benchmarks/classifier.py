@@ -1,6 +1,7 @@
 """Accuracy, rejection and calibration of `hybrid` and `fast`, with default settings."""
 
 import string
+from dataclasses import replace
 
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
@@ -57,20 +58,26 @@ def figures(model, test):
     ]
 
 
-def rows(data, sets, models):
+def rows(data, sets, models, shortcut):
     for name in sets:
         folder, training, testing = SETS[name]
         train, test = read(data, folder, *training), read(data, folder, *testing)
         texts, labels = train["text"].to_list(), train["label"].fill_null(NONE).to_list()
         for kind in models:
-            yield [name, kind, *figures(fit_model(texts, labels, MODELS[kind], quiet=True), test)]
+            model = fit_model(texts, labels, MODELS[kind], quiet=True)
+            yield [name, kind, *figures(model, test)]
+            if shortcut and kind != "fast":
+                learner = replace(model.scorer.learner, sure=None)
+                always = replace(model, scorer=replace(model.scorer, learner=learner))
+                yield [name, f"{kind}, always encoding", *figures(always, test)]
 
 
 if __name__ == "__main__":
     arguments = parser(__doc__)
     arguments.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     arguments.add_argument("--models", nargs="+", choices=MODELS, default=list(MODELS))
+    arguments.add_argument("--shortcut", action="store_true", help="also without the shortcut")
     asked = arguments.parse_args()
     header = ["Set", "Model", "Best guess", "All rows", "Micro F1", "In scope rejected", "ECE"]
     header += ["AUROC", "F1 of none", "Gibberish rejected"]
-    print_table(header, rows(asked.data, asked.sets, asked.models))
+    print_table(header, rows(asked.data, asked.sets, asked.models, asked.shortcut))

@@ -1,5 +1,6 @@
 """Prediction against fastText, training against sentence-transformers, and training at scale."""
 
+import json
 import tempfile
 import time
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.common import COMMAND, measured, parser, peer, print_table, read, timed
+import intentory
+from benchmarks.common import COMMAND, ROOT, measured, parser, peer, print_table, read, timed
 from intentory import IntentClassifier
 from intentory.encoder import open_encoder
 from intentory.encoder.named import NAMED
@@ -74,6 +76,25 @@ def training(asked):
     )
 
 
+def command(asked):
+    """The whole `predict` command against a process that only encodes the same texts."""
+    texts, _ = lists(asked, "clinc150", "dev", "test", "oos_test")
+    source = NAMED["small"]
+    job = {"texts": texts, "model": source.repository, "revision": source.revision}
+    with tempfile.TemporaryDirectory() as scratch:
+        model, rows = asked.model or Path(scratch, "model"), Path(scratch, "texts.csv")
+        if not asked.model:
+            intentory.train(read(asked.data, "clinc150", "train")).save(model)
+        pl.DataFrame({"text": texts}).write_csv(rows)
+        predict = [*COMMAND, "predict", model, rows, "-o", Path(scratch, "answers.csv")]
+        ours = min(measured(*predict)[0] for _ in range(2))
+    theirs, _ = measured(asked.peers, ROOT / "benchmarks/peers/encoder.py", stdin=json.dumps(job))
+    print_table(
+        ["Rows", "`predict`, seconds", "sentence-transformers, seconds", "Times as fast"],
+        [(f"{len(texts):,}", f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}")],
+    )
+
+
 def scale(asked):
     """Simulated examples: clinc150's, each with two random words of its intent put after it."""
     source = read(asked.data, "clinc150", "train")
@@ -96,10 +117,11 @@ def scale(asked):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (predicting, training, scale)}
+    tables = {table.__name__: table for table in (predicting, training, command, scale)}
     arguments = parser(__doc__)
     arguments.add_argument("table", choices=tables)
     arguments.add_argument("--sizes", type=int, nargs="+", default=SIZES, help="for `scale`")
+    arguments.add_argument("--model", help="for `command`: one trained on clinc150 already")
     asked = arguments.parse_args()
     open_encoder("small")  # its download and conversion are not part of any timing
     tables[asked.table](asked)

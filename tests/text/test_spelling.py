@@ -2,7 +2,13 @@ import pytest
 
 from intentory.text.lexicon import Lexicon
 
-EXAMPLES = ["where is my card", "cancel the transfer", "top up with zelpay", "播放周杰伦的音乐", "查天气"]
+EXAMPLES = [
+    "where is my card",
+    "cancel the transfer",
+    "top up with zelpay",
+    "播放周杰伦的音乐",
+    "查天气",
+]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +34,14 @@ def test_a_typo_is_corrected(lexicon, typed, meant):
 
 @pytest.mark.parametrize(
     "text",
-    ["cart cancer transfers", "dont colour neighbor texas", "otp", "crad42 a/crad", "xqzvkw", "添气球"],
+    [
+        "cart cancer transfers",
+        "dont colour neighbor texas",
+        "otp",
+        "crad42 a/crad",
+        "xqzvkw",
+        "添气球",
+    ],
 )
 def test_real_words_codes_and_gibberish_stay(lexicon, text):
     assert lexicon.prepare([text]) == [text]

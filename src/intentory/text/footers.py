@@ -61,8 +61,8 @@ _LEGAL = re.compile(
     r"|attachments|prohibited|unlawful|disclos|distribut|liabil|virus|scanned|registered|regulated"
     r"|company (?:no|number)|in england|authority|(?:views|opinions)|necessarily|monitored|recorded"
     r"|training|rights reserved|copyright|©|unsubscribe|mailing list|privacy (?:policy|notice)"
-    r"|expressed|author\b|external(?= e-?mail)|(?<=external )e-?mail|originated|click (?:on )?(?:any )?links|private\."
-    r""
+    r"|expressed|author\b|external(?= e-?mail)|(?<=external )e-?mail|originated"
+    r"|click (?:on )?(?:any )?links|private\."
     r"|personal data|proprietary|legally|保密|机密|收件人|发件人|误收|禁止|附件|法律责任|仅供)"
 )
 _FIRST_PERSON = re.compile(r"\b(?:i|my|me)\b|我(?![们司])")
@@ -80,7 +80,9 @@ _COMPANY = re.compile(r"\b(?:we|our|us)\b|我们|我司|本公司")
 _UNFAMILIAR_SHARE = 0.25
 _CAPITALS = re.compile(r"(?<=[a-z] )(?<!to )(?<!for )(?<!at )(?:[A-Z][a-z]+,? ){2}|\| ")
 _WORD = re.compile(r"[^\s|,]+")
-_CHINESE_PART = re.compile(r"[ -~]*|[\u3400-\u9fff]{2,3}|[^。?!,]*(?:公司|经理|总监|主管|部)|\w{2,4}:.{,40}")
+_CHINESE_PART = re.compile(
+    r"[ -~]*|[\u3400-\u9fff]{2,3}|[^。?!,]*(?:公司|经理|总监|主管|部)|\w{2,4}:.{,40}"
+)
 _JOINERS = frozenset({"of", "and", "at", "for", "the", "de", "van"})
 
 

@@ -19,8 +19,8 @@ _TONES = dict.fromkeys(map(ord, "\u0304\u0301\u030c\u0300"))
 
 @dataclass(frozen=True)
 class Homophones:
-    """A character is replaced if that gives a word of the examples, and as typed it is part of no
-    dictionary word, and no example has it beside either neighbour."""
+    """A character is replaced if that gives a word of the examples, breaks up no dictionary word,
+    and no example has the character beside either neighbour."""
 
     SCHEMA = schema("words", "pairs", "sounds")
 
@@ -51,16 +51,17 @@ class Homophones:
         misspelled = [(end - at, at, meant[i]) for i, at, end in found if meant[i] != text[at:end]]
         for _, start, word in sorted(misspelled, reverse=True):
             wrong = [at for at, right in enumerate(word, start) if text[at] != right]
-            if len(wrong) == 1 and self._stands_alone(text, wrong[0]):
+            if len(wrong) == 1 and self._is_typo(text, wrong[0], start, start + len(word)):
                 text = text[:start] + word + text[start + len(word) :]
         return text
 
-    def _stands_alone(self, text: str, at: int) -> bool:
+    def _is_typo(self, text: str, at: int, start: int, end: int) -> bool:
         if text[max(at - 1, 0) : at + 1] in self._pairs or text[at : at + 2] in self._pairs:
             return False
         import rjieba
 
-        return (at, at + 1) in (token[1:] for token in rjieba.tokenize(text, hmm=False))
+        breaks = {0, *(stop for *_, stop in rjieba.tokenize(text, hmm=False))}
+        return breaks >= {start, at, at + 1, end}
 
     @cached_property
     def _pairs(self) -> frozenset[str]:
