@@ -23,7 +23,7 @@ class IntentoryError(ValueError):
     Messages are written with the command's options. In Python they show keywords in their place.
     """
 
-    in_shell: ClassVar[bool] = True
+    in_shell: ClassVar[bool] = False
 
     def __str__(self) -> str:
         message = super().__str__()

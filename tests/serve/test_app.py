@@ -258,6 +258,15 @@ def test_rejected_texts_become_a_log(folder, tmp_path, extension):
     assert extension in (".jsonl", ".txt") or "'=1+1" in path.read_text("utf-8")
 
 
+def test_a_file_rotated_within_a_day_adds_up(tmp_path):
+    log, texts = RejectedLog(tmp_path / "r.csv"), labelled()["text"].to_list()
+    for round in (1, 2):
+        log.append([*texts, texts[0]])
+        work = intentory.discover(log.path, tmp_path / "work", method="cim", clusters=4)
+        assert work.queries["count"].sum() == round * (len(texts) + 1)
+        log.path.unlink()
+
+
 def test_a_file_with_other_columns_is_not_appended_to(tmp_path):
     (tmp_path / "log.csv").write_text("query,url\nhi,x")
     with pytest.raises(IntentoryError, match="other columns"):

@@ -29,7 +29,7 @@ def why_not_dialogflow(text: str, label: str) -> str | None:
 
 def languages_of(agent: Package) -> list[str]:
     """The default one first."""
-    about = next((agent.json(file[0]) for file in agent.find(r"agent\.json")), {})
+    about: Any = next((agent.json(file[0]) for file in agent.find(r"agent\.json")), {})
     written = (file[0].rpartition("_usersays_")[2][:-5] for file in agent.find(PHRASES))
     codes = [about.get("language"), *about.get("supportedLanguages", ()), *written]
     return list(dict.fromkeys(code.lower() for code in codes if code))

@@ -46,10 +46,11 @@ class RejectedLog:
         self._write(b"")  # a place that cannot be written shows now, not in a week
 
     def append(self, texts: Iterable[str]) -> None:
-        day = datetime.now(UTC).date().isoformat()
+        # The exact time lets `discover` tell the files apart when one is rotated within a day.
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
         lines = (redact(" ".join(text.replace("\0", " ").split())) for text in texts)
         if kept := [line for line in lines if line]:
-            self._write(self._lines(pl.DataFrame({"date": day, "text": kept})).encode())
+            self._write(self._lines(pl.DataFrame({"date": now, "text": kept})).encode())
 
     def _write(self, rows: bytes) -> None:
         def private(path: str, flags: int) -> int:
