@@ -48,8 +48,8 @@ def test_nearest_clusters_of_one_intent_are_told_apart(page, work, ids):
     page.reload()
     nearest = page.locator("#nearest button")
     expect(nearest).to_contain_text(["refund"] * 3)
-    for cluster, examples in work.clusters["cluster", "examples"].rows()[1:]:
-        expect(nearest.filter(has_text=f"#{cluster}")).to_contain_text(examples[0])
+    for cluster, title in work.clusters["cluster", "title"].rows()[1:]:
+        expect(nearest.filter(has_text=f"#{cluster}")).to_contain_text(title)
 
 
 def test_moving_ticked_queries(page, work):
