@@ -13,7 +13,8 @@ from intentory.formats.options import ReadOptions
 
 _LOGS = "Files, folders or -. Leave out to regroup a workspace."
 _BY = "Cluster by what is wanted, or by what it is about. The log decides at first."
-_SOURCE = "Where the logs come from. Days that a source has given before are replaced."
+_SOURCE = "Where the logs come from. Other names add up; a source's own overlap is replaced."
+_REPLACE = "Where logs overlap, let these stand in place of the earlier ones."
 
 
 @reads_files
@@ -48,6 +49,7 @@ def discover(
     ] = None,
     encoder: EncoderName = None,
     source: Annotated[str | None, typer.Option(metavar="NAME", help=_SOURCE)] = None,
+    replace: Annotated[bool, typer.Option("--replace", help=_REPLACE)] = False,
     seed: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="For the random choices.")
     ] = None,
@@ -80,6 +82,7 @@ def discover(
             method=method,
             encoder=encoder,
             source=source,
+            replace=replace,
             seed=seed,
             sample=sample,
             scheduler=scheduler,

@@ -5,6 +5,7 @@ import polars as pl
 from intentory.cli.terminal import plain, print_table
 from intentory.progress import counted
 from intentory.reports import gaps
+from intentory.reports.conversations import conversation_shares
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
@@ -26,7 +27,7 @@ def print_findings(state: State, growth: bool) -> None:
 
 
 def _print_groups(figures: Figures) -> None:
-    if len(figures.groups) and len(figures.clusters) > 2 * _LISTED:
+    if figures.groups["clusters"].sum() > 3 * _LISTED:
         print("\nGroups:\n")
         print_table(
             ["Group", "Share", "Undecided", "Clusters"],
@@ -42,13 +43,13 @@ def _print_largest(figures: Figures) -> None:
     if not (needs := undecided or figures.needs_in("known", "decided")):
         return
     print(f"\nThe largest {'new ' * bool(undecided and figures.state.intents)}clusters:\n")
-    print_table(
-        ["Cluster", "Suggested name", whole(figures).capitalize(), "Examples"],
-        [
-            (need["cluster"], _name(need), percent(need["share"]), _examples(need))
-            for need in with_texts(figures, needs[:_LISTED])
-        ],
-    )
+    raised = conversation_shares(figures)
+    shares = [whole(figures).capitalize(), *["Conversations"] * bool(raised)]
+    rows = []
+    for need in with_texts(figures, needs[:_LISTED]):
+        sizes = [need["share"], raised.get(need["need"], 0)][: len(shares)]
+        rows.append((need["cluster"], _name(need), *map(percent, sizes), _examples(need)))
+    print_table(["Cluster", "Suggested name", *shares, "Examples"], rows)
 
 
 def _print_added(figures: Figures) -> None:

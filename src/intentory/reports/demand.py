@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from intentory.labels import NONE
+from intentory.labels import NONE, SEPARATOR
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -46,11 +46,15 @@ def demand(state: State) -> pl.LazyFrame:
     return labelled.with_columns(status=status)
 
 
+def cluster_need(cluster: int | str) -> str:
+    """The need of a cluster's requests that have no intent. No intent can be called so."""
+    return f"{SEPARATOR}{cluster}"
+
+
 def with_need(queries: pl.LazyFrame) -> pl.LazyFrame:
-    """The requests that want something, each with its `need`: its intent, or else `|` and its
-    cluster, which no intent can be called. One with several intents is there for each."""
+    """The requests that want something, each with its `need`: its intent, or else its cluster's.
+    One with several intents is there for each."""
     wanting = queries.filter(HAS_INTENT | (pl.col("status") == "open"))
-    unnamed = pl.concat_list(pl.format("|{}", "cluster"))
-    return wanting.with_columns(need=pl.col("label").str.split("|").fill_null(unnamed)).explode(
-        "need"
-    )
+    need = pl.concat_list(pl.format(cluster_need("{}"), "cluster"))
+    intents = pl.col("label").str.split(SEPARATOR)
+    return wanting.with_columns(need=intents.fill_null(need)).explode("need")

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from intentory.progress import counted, log
 from intentory.reports import charts, gaps, wording
+from intentory.reports.conversations import conversation_shares
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Row, figures_of
 from intentory.reports.growth import Growth, growth
@@ -47,7 +48,7 @@ def render_report(state: State) -> str:
         name=state.snapshot.workspace.resolve().name,
         today=date.today(),
         figures=figures,
-        conversations={},
+        conversations=conversation_shares(figures),
         coverage=figures.by_status,
         whole=wording.whole(figures),
         covered_range=wording.covered_range(figures),

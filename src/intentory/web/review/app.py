@@ -76,6 +76,10 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
     def cluster(cluster: int, listed: Annotated[int, Query(ge=0, le=QUERIES)] = 0) -> Response:
         return JSONResponse(views.cluster(work.state, cluster, listed))
 
+    @app.post("/api/conversations")
+    def conversations(text: Annotated[str, Body(embed=True)]) -> Response:
+        return JSONResponse(views.conversations(work.state, text))
+
     @app.get("/api/findings")
     def findings() -> Response:
         return JSONResponse(views.findings(work.state))

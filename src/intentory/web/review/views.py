@@ -8,7 +8,8 @@ import polars as pl
 
 from intentory.classifier.prediction import Prediction
 from intentory.reports import gaps, wording
-from intentory.reports.demand import IS_COUNTED, STATUSES
+from intentory.reports.conversations import conversation_shares, conversations_with
+from intentory.reports.demand import IS_COUNTED, STATUSES, cluster_need
 from intentory.reports.figures import SECTIONS, figures_of
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
@@ -22,6 +23,7 @@ Json = dict[str, Any]
 _HISTORY, _DOUBTFUL = 200, 30
 
 _examples_of = lru_cache(maxsize=1)(examples_of)
+_conversation_shares = lru_cache(maxsize=1)(conversation_shares)
 
 
 def overview(state: State) -> Json:
@@ -44,6 +46,7 @@ def overview(state: State) -> Json:
         "not_requests": wording.not_requests(figures),
         "decided_share": figures.decided_share,
         "grew": bool((clusters["added"] != clusters["traffic"]).any()),
+        "has_conversations": not state.snapshot.turns.is_empty(),
         "statuses": STATUSES,
         "sections": SECTIONS,
         "intents": state.intents,
@@ -64,9 +67,11 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
         if described["covered_by"] and len(gap := gaps.uncovered_in(state, cluster, _DOUBTFUL)):
             typical = typical.join(gap, on="key", how="anti", maintain_order="left")
             columns = {"Typical": typical, "Not covered": gap}
+    raised = _conversation_shares(figures_of(state))
     return detail | {
         "columns": [(title, queries(table)) for title, table in columns.items()],
         "unreviewed": state.unreviewed(cluster),
+        "conversations": None if state.label(cluster) else raised.get(cluster_need(cluster)),
     }
 
 
@@ -75,6 +80,11 @@ def queries(table: pl.DataFrame) -> list[Json]:
         *("key", "text", "count", "cluster", "score", "origin", "intent", "kind", "topic"),
         *("covered_by", "guess", "guess_confidence"),
     ).to_dicts()
+
+
+def conversations(state: State, text: str) -> list[list[Json]]:
+    turns = conversations_with(state, text)
+    return [each.to_dicts() for each in turns.partition_by("conversation")]
 
 
 def findings(state: State) -> Json:
@@ -90,8 +100,10 @@ def findings(state: State) -> Json:
 
 def intents(state: State) -> list[Json]:
     shares = figures_of(state).needs.select("share", intent="need")
+    raised = _conversation_shares(figures_of(state))
     table = intent_table(state, _examples_of(state))
-    return table.join(shares, on="intent", how="left", maintain_order="left").to_dicts()
+    rows = table.join(shares, on="intent", how="left", maintain_order="left").to_dicts()
+    return [row | {"conversations": raised.get(row["intent"])} for row in rows]
 
 
 def intent(state: State, name: str) -> Json:

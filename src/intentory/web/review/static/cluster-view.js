@@ -38,8 +38,9 @@ function labelButtons(ticked) {
   $("#accept").firstChild.data = ticked ? "Accept cluster" : "Accept";
 }
 
-function facts(cluster) {
-  return [
+function drawFacts(conversations) {
+  const cluster = current();
+  const facts = [
     `Cluster ${cluster.cluster}`,
     cluster.left_out && "left out of coverage",
     cluster.share !== null && `${percent(cluster.share)} of ${store.overview.whole}`,
@@ -48,7 +49,9 @@ function facts(cluster) {
     cluster.cohesion !== null && `cohesion ${cluster.cohesion.toFixed(2)}`,
     store.overview.groups.length && cluster.group && `group ${cluster.group}`,
     store.overview.grew && cluster.added > 0 && `+${number(cluster.added)} in the latest log`,
+    conversations && `raised in ${percent(conversations)} of conversations`,
   ];
+  $("#facts").textContent = facts.filter(Boolean).join("  ·  ");
 }
 
 function drawHead() {
@@ -59,7 +62,7 @@ function drawHead() {
   $("#status").className = `badge ${status}`;
   $("#status").textContent = accepted ? "Covered, accepted" : statuses[status];
   $("#remark").textContent = REMARKS[cluster.section] ?? "";
-  $("#facts").textContent = facts(cluster).filter(Boolean).join("  ·  ");
+  drawFacts();
   $("[data-command=reopen]").hidden = !cluster.intent;
   label("leaveOut", cluster.left_out ? "Count in coverage" : "Leave out of coverage");
   $("#all-done").hidden = clusters.some(isUndecided);
@@ -90,6 +93,7 @@ function drawNothing(reason = "") {
 function drawEvidence(detail) {
   clearTimeout(clearing);
   clusterQueries.show(detail.columns);
+  drawFacts(detail.conversations);
   if (detail.unreviewed) {
     const joined = counted(detail.unreviewed, "query has", "queries have");
     $("#remark").textContent = `${joined} joined since you decided. Accept to train on them too.`;

@@ -54,6 +54,7 @@ function drawIntent(row) {
   $("#intent-status").textContent = row.known ? "Known" : "Newly named";
   $("#intent-facts").textContent = [
     row.share && `${percent(row.share)} of ${store.overview.whole}`,
+    row.conversations && `raised in ${percent(row.conversations)} of conversations`,
     `asked ${counted(row.traffic, "time")}`,
     counted(row.queries, "distinct query", "distinct queries"),
     counted(row.examples, "example"),

@@ -1,4 +1,5 @@
-// One query: its whole text, and what is known of it.
+// One query: its whole text, what is known of it, and conversations that it came in.
+import { post } from "./api.js";
 import { counted, h, percent, sheet } from "./dom.js";
 
 function facts({ kind, topic, covered_by: covering, guess, guess_confidence: confidence, score }) {
@@ -11,10 +12,25 @@ function facts({ kind, topic, covered_by: covering, guess, guess_confidence: con
   ];
 }
 
+const turn = ({ text, asked }) => h(asked ? "li.asked-turn" : "li", { dir: "auto" }, text);
+
+/** An element that fills with the user's turns around `text`, if the log has conversations. */
+export function conversations(text, most = Infinity) {
+  const holder = h("div.conversations");
+  const draw = (found) => {
+    const told = found.filter((turns) => turns.length > 1).slice(0, most);
+    if (told.length) holder.append(h("p.soft.small", {}, "The user's turns around it"));
+    holder.append(...told.map((turns) => h("ol", {}, turns.map(turn))));
+  };
+  post("conversations", { text }).then(draw, (error) => holder.append(error.message));
+  return holder;
+}
+
 export function showQuery(query) {
   sheet(
     `Asked ${counted(query.count, "time")}`,
     h("p.whole", { dir: "auto" }, query.text),
     h("p.soft.small", {}, facts(query).filter(Boolean).join("  ·  ")),
+    conversations(query.text),
   );
 }

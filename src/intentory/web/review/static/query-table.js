@@ -3,7 +3,11 @@ import { $, counted, dot, h, number } from "./dom.js";
 import { showQuery } from "./query-detail.js";
 import { store } from "./store.js";
 
-const WHOLE = { "aria-label": "Read it whole", title: "Read it whole", tabindex: -1 };
+const WHOLE = {
+  "aria-label": "Read it whole",
+  title: "Read it whole, in its conversation",
+  tabindex: -1,
+};
 
 /** What sets a query apart from its cluster. */
 function badge({ cluster, origin, intent, kind, covered_by: covering }) {

@@ -3,6 +3,7 @@ import { get, post } from "./api.js";
 import { $, counted, failIn, h } from "./dom.js";
 import { decide, refresh, waiting, whenSaved } from "./outbox.js";
 import { pick } from "./picker.js";
+import { conversations } from "./query-detail.js";
 import { store, whileShown } from "./store.js";
 
 const AHEAD = 3; // with fewer questions than this in hand, more are fetched
@@ -62,6 +63,8 @@ function draw() {
   $("#question-text").textContent = question?.text ?? without;
   const facts = question ? [`Asked ${counted(question.count, "time")}`, WHY[question.why]] : [];
   $("#question-facts").textContent = facts.filter(Boolean).join("  ·  ");
+  const context = question && store.overview.has_conversations;
+  $("#question-context").replaceChildren(context ? conversations(question.text, 1) : "");
   $("#answers").replaceChildren(...(question ? choices(question) : []).map(choice));
 }
 
