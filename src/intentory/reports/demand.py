@@ -21,9 +21,9 @@ IS_COUNTED = pl.col("status").is_in(list(COUNTED))
 HAS_INTENT = pl.col("status").is_in(["known", "named"])
 
 
-def demand(state: State) -> pl.LazyFrame:
-    """`State.queries` with each one's `status`, and its `label`: a person's word on it, else the
-    known intent that covers it."""
+def demand(state: State, queries: pl.LazyFrame) -> pl.LazyFrame:
+    """Rows of `State.queries`, or sums of like ones, with their `status`, and their `label`: a
+    person's word on them, else the known intent that covers them."""
     label = pl.col("label")
     clusters = state.clusters.filter("left_out")["cluster"].to_list()
     intents = [subject for subject in state.left_out if isinstance(subject, str)]
@@ -42,7 +42,7 @@ def demand(state: State) -> pl.LazyFrame:
         .then(pl.lit("known"))
         .otherwise(pl.lit("named"))
     )
-    labelled = state.queries.lazy().with_columns(label=pl.coalesce("intent", "covered_by"))
+    labelled = queries.with_columns(label=pl.coalesce("intent", "covered_by"))
     return labelled.with_columns(status=status)
 
 

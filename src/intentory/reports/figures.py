@@ -42,12 +42,11 @@ class Figures:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.demand = demand(state)
-        self._cells = (
-            self.demand.group_by("cluster", "status", "label")
-            .agg(traffic=pl.sum("count"), queries=pl.len().cast(pl.Int64))
-            .collect()
-        )
+        self.demand = demand(state, state.queries.lazy())
+        # Summed first, since a status for each of a million queries is slow after each decision.
+        alike = state.queries.lazy().group_by("cluster", "kind", "intent", "covered_by")
+        sums = alike.agg(traffic=pl.sum("count"), queries=pl.len().cast(pl.Int64))
+        self._cells = demand(state, sums).collect()
         self.total: int = self._cells.filter(IS_COUNTED).select(pl.sum("traffic")).item()
 
     def share(self, traffic: str = "traffic") -> pl.Expr:

@@ -75,7 +75,7 @@ function drawHead() {
     clearing = setTimeout(drawNothing, LINGER);
     $("#cluster").scrollTop = 0;
   }
-  load();
+  if (store.view === "clusters") load();
 }
 
 function load() {
@@ -108,6 +108,7 @@ function drawEvidence(detail) {
 }
 
 on("selected", drawHead);
+on("view", () => store.view === "clusters" && store.overview && load());
 on("overview", () => {
   $("#intents").replaceChildren(...store.overview.intents.map((value) => h("option", { value })));
   drawHead();

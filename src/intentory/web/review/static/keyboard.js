@@ -12,7 +12,7 @@ let held = null; // a deciding command that is waiting
 let timer;
 
 export function endWord() {
-  const command = held;
+  const command = word?.cluster === store.selected ? held : null; // never on another cluster
   clearTimeout(timer);
   word = held = null;
   command?.run();
