@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from intentory.classifier.model import Model as Model
     from intentory.classifier.model import Prediction as Prediction
     from intentory.classifier.model import load as load
+    from intentory.commands.compare import compare as compare
     from intentory.commands.discover import discover as discover
     from intentory.commands.evaluate import evaluate as evaluate
     from intentory.commands.export import export as export
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
     from intentory.formats.options import ReadOptions as ReadOptions
     from intentory.knowledge.bootstrap import bootstrap as bootstrap
     from intentory.knowledge.tags import build_tags as build_tags
+    from intentory.reports.comparison import Comparison as Comparison
 
 # Each name is imported on first use, so that the command starts at once.
 _HOMES = {
     "ClickIntentModel": "discovery.cim.estimator",
+    "Comparison": "reports.comparison",
     "Evaluation": "evaluation.result",
     "IntentClassifier": "classifier.estimator",
     "IntentoryError": "errors",
@@ -34,6 +37,7 @@ _HOMES = {
     "Workspace": "commands.workspace",
     "bootstrap": "knowledge.bootstrap",
     "build_tags": "knowledge.tags",
+    "compare": "commands.compare",
     "discover": "commands.discover",
     "evaluate": "commands.evaluate",
     "export": "commands.export",

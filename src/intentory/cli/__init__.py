@@ -20,6 +20,7 @@ _VERBS = (
     "train",
     "predict",
     "evaluate",
+    "compare",
     "serve",
 )
 

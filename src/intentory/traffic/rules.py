@@ -135,7 +135,8 @@ def _proven(pair: Pair, overlap: Overlap) -> bool:
     old, new = pair.old.content, pair.new.content
     if overlap.crossing.any():
         return False
-    if pair.same_place and not overlap.old_larger.any():  # its days have only grown
+    if pair.same_place and not overlap.old_larger.any() and new.days[-1] >= old.days[-1]:
+        # Its days have only grown.
         return bool(overlap.shared.sum() >= _NO_CHANCE or new.days[0] <= old.days[0])
     return (overlap.identical >= _NO_CHANCE or pair.same_stream) and _cut_at_ends(old, new, overlap)
 

@@ -1,0 +1,134 @@
+"""The verb `compare`: what two models, or a live bot and a model, make of one log."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from intentory.classifier.model import Model, load
+from intentory.commands.workspace import Workspace
+from intentory.errors import IntentoryError
+from intentory.evaluation.answers import canonical
+from intentory.formats.logs import read_log
+from intentory.formats.options import ReadOptions
+from intentory.formats.predictions import read_predictions
+from intentory.formats.sources import Source, Sources, each_source, source_name
+from intentory.labels import intents_in
+from intentory.progress import log as notes
+from intentory.progress import track
+from intentory.reports.comparison import CHANGED, Comparison
+from intentory.review.table import read_decisions
+from intentory.storage import kind_of
+from intentory.text.key import query_key
+from intentory.workspace.decisions import DISCARD, SKIP
+
+_STEP = 10_000  # texts answered at a time
+
+
+def compare(
+    old: "Model | Source",
+    new: Model | str | os.PathLike[str],
+    log: "Sources | Workspace",
+    *,
+    judged: "Source | Mapping[str, str] | None" = None,
+    seed: int = 0,
+    options: ReadOptions | None = None,
+) -> Comparison:
+    """Compare answers on an unlabelled log, or on a workspace's traffic.
+
+    `old` is a model, or a table of a live bot's answers. `judged` is the result's `sample` with
+    its intents filled in, or a dict of text and intent; it gives the gain in accuracy.
+    """
+    options = options or ReadOptions()
+    names = {
+        "old": _name(old, "the old model"),
+        "new": _name(new, "the new model"),
+        "log": _name(log, "the log"),
+    }
+    truths = None if judged is None else _truths(judged, options.beside_log())
+    new = new if isinstance(new, Model) else load(new)
+    old = load(old) if isinstance(old, str | os.PathLike) and kind_of(Path(old)) else old
+    rows = _queries(log, options)
+    if isinstance(old, Model):
+        rows, old_intents = rows.with_columns(old=_answers(old, rows["text"])), set(old.intents)
+    else:
+        rows, old_intents = _with_live_answers(
+            rows, old, options.beside_log(names["old"] == names["log"])
+        )
+    rows = rows.with_columns(new=_answers(new, rows["text"]))
+    changed = rows.filter(CHANGED)["text"]
+    trained = [
+        changed.filter(each.examples.contains(changed))
+        for each in (old, new)
+        if isinstance(each, Model) and len(changed)
+    ]
+    rows = rows.with_columns(
+        trained=pl.col("text").is_in(pl.concat([changed.clear(), *trained]).implode())
+    )
+    result = Comparison(rows, old_intents, names, seed)
+    return result if truths is None else result.judged(truths)
+
+
+def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
+    """key, text and count."""
+    if isinstance(log, str | os.PathLike) and kind_of(Path(log)):
+        log = Workspace(log)
+    if isinstance(log, Workspace):
+        return log.queries.select("key", "text", "count")
+    rows = [read_log(source, options).rows for source in each_source(log)]
+    kept = pl.concat(rows).filter(pl.col("skipped").is_null())
+    texts = (
+        kept.group_by("text", maintain_order=True).agg(pl.sum("count")).collect(engine="streaming")
+    )
+    if not texts["count"].sum():
+        raise IntentoryError("The log has no queries to compare on.")
+    return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), pl.sum("count"))
+
+
+def _answers(model: Model, texts: pl.Series) -> pl.Series:
+    steps = track(range(0, len(texts), _STEP), "Predicting")
+    found = (model.answers(texts[at : at + _STEP].to_list()).intent for at in steps)
+    return _canonical(pl.Series([label for step in found for label in step], dtype=pl.String))
+
+
+def _with_live_answers(
+    rows: pl.DataFrame, table: Source, options: ReadOptions
+) -> tuple[pl.DataFrame, set[str]]:
+    """A text that the bot answered in several ways has its traffic divided among them."""
+    given = _keyed(read_predictions(table, options))
+    given = given.group_by("key", old=_canonical(given["intent"])).len()
+    given = given.select("key", "old", share=pl.col("len") / pl.sum("len").over("key"))
+    answered = rows.join(given, on="key").with_columns(pl.col("count") * pl.col("share"))
+    if answered.is_empty():
+        raise IntentoryError(f"{source_name(table)} has answers to none of the log's texts.")
+    if missing := int(rows["count"].sum()) - round(answered["count"].sum()):
+        notes.warning(
+            f"The old answers lack {missing:,} of the log's {rows['count'].sum():,} messages. The "
+            "comparison leaves those out."
+        )
+    return answered.drop("share").sort("key", "old"), intents_in(given["old"])
+
+
+def _truths(judged: "Source | Mapping[str, str]", options: ReadOptions) -> Mapping[str, str]:
+    if isinstance(judged, Mapping):
+        return judged
+    table = read_decisions(judged, options)
+    if not table.of_texts:
+        raise IntentoryError(f"{table.name} is no judged sample. `compare -o FILE` draws one.")
+    return {row.subject: row.intent for row in table.rows if row.intent not in ("", SKIP, DISCARD)}
+
+
+def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(key=pl.Series(map(query_key, rows["text"]), dtype=pl.String))
+
+
+def _canonical(labels: pl.Series) -> pl.Series:
+    return labels.replace({label: canonical(label) for label in labels.unique()})
+
+
+def _name(given: object, otherwise: str) -> str:
+    if isinstance(given, list | tuple) and len(given) == 1 and isinstance(given[0], Path):
+        given = given[0]
+    path = given.path if isinstance(given, Workspace) else given
+    return Path(path).resolve().name if isinstance(path, str | os.PathLike) else otherwise

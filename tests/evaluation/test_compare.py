@@ -1,0 +1,89 @@
+"""Two systems on one log, and the gain that a judged sample shows."""
+
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+from fakes import labelled
+
+import intentory
+from intentory import IntentoryError
+from intentory.evaluation.judging import gain_of, with_design
+
+LOG = pl.DataFrame(
+    [
+        ("i want my refund money back", 6, "refund"),
+        ("my login password is locked", 3, "password"),
+        ("so i forgot my login password, mail a.b@example.com", 1, "password"),
+        ("reset login password", 10, "password"),  # which the new model is trained on
+    ],
+    ["text", "count", "truth"],
+    orient="row",
+)
+
+
+@pytest.fixture(scope="module")
+def models():
+    old = intentory.train(labelled("refund", "track_order"), method="fast")
+    return old, intentory.train(labelled("refund", "track_order", "password"), method="fast")
+
+
+def test_without_labels_it_says_what_changes(models):
+    result = intentory.compare(*models, LOG)
+    assert (result.fallback_before, result.fallback_after, result.changed) == (0.7, 0, 0.7)
+    assert result.new_intents.select("intent", "traffic", "taken_from").rows() == [
+        ("password", 14, [{"old": "none", "traffic": 14}])
+    ]
+    assert set(result.sample["text"]) == set(LOG["text"][1:3]) and result.gain is None
+
+
+def test_a_live_bots_table_may_answer_one_text_in_two_ways(models, caplog):
+    texts = [LOG["text"][0]] * 3 + [LOG["text"][1]]
+    live = pl.DataFrame({"text": texts, "intent": ["refund", "refund", "nlu_fallback", "refund"]})
+    result = intentory.compare(
+        live, models[1], LOG, judged=dict(LOG[:2].select("text", "truth").rows())
+    )
+    assert "lack 11 of the log's 20" in caplog.text
+    assert result.fallback_before == pytest.approx(2 / 9)
+    assert result.gain_interval == pytest.approx((5 / 9, 5 / 9))
+
+
+def test_a_sample_for_other_models_or_another_log_is_refused(models):
+    with pytest.raises(IntentoryError, match="The log lacks 1"):
+        intentory.compare(*models, LOG, judged={"something else": "refund"})
+    with pytest.raises(IntentoryError, match="one answer from both"):
+        intentory.compare(*models, LOG, judged={LOG["text"][0]: "refund"})
+
+
+def test_the_command_draws_scores_and_reports(models, tmp_path, run):
+    models[0].save(tmp_path / "old")
+    models[1].save(tmp_path / "new")
+    LOG[:3].write_csv(tmp_path / "log.csv")
+    arguments = "compare", "old", "new", "log.csv"
+    assert "40.0% before, 0.0% now" in run(*arguments, "-o", "sample.csv").stdout
+    sample = pl.read_csv(tmp_path / "sample.csv")
+    assert sample.columns == ["text", "old", "new", "intent"]
+    assert "--force" in run(*arguments, "-o", "sample.csv", status=2).stderr
+    truth = pl.when(pl.col("text").str.contains("locked")).then(pl.lit("Password")).otherwise("old")
+    sample.with_columns(intent=truth).write_csv(tmp_path / "sample.csv")
+    said = run(*arguments, "--judged", "sample.csv", "--json", "--report", "gain.html").stdout
+    assert json.loads(said)["gain"] == pytest.approx(0.2)
+    page = (tmp_path / "gain.html").read_text("utf-8")
+    assert "The new model is better" in page and "a.b@example" not in page + said
+
+
+def test_the_interval_holds_the_truth_about_nineteen_times_in_twenty():
+    random, held, widths = np.random.default_rng(1_000), 0, []
+    counts = np.minimum(random.zipf(2, 1_000), 300)
+    change = random.choice([1, -1, 0], 1_000, p=[0.6, 0.2, 0.2])
+    truth = np.array(["other", "new", "old"])[change]
+    rows = pl.DataFrame({"key": range(1_000), "count": counts, "truth": truth})
+    rows = rows.with_columns(old=pl.lit("old"), new=pl.lit("new"), trained=False)
+    for seed in range(200):
+        design = with_design(rows, seed).with_columns(intent=pl.when("drawn").then("truth"))
+        assert 149 <= design["drawn"].sum() <= 150
+        gain = gain_of(design, counts.sum())
+        held += gain.low <= counts @ change / counts.sum() <= gain.high
+        widths.append(gain.high - gain.low)
+    assert held >= 184 and max(widths) < 0.3
