@@ -73,8 +73,8 @@ _BETWEEN = _any(
     """
 )
 _VALUE = (
-    rf"(?:\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}|[a-z]{{0,4}}-?\d(?:[ -]?\d){{2,}}(?!k)[a-z\d]*"
-    rf"|(?=(?:[a-z]*\d){{2}})[a-z\d]{{5,}}|{_SPELLED_RUN}{{2,}})"
+    rf"(?:\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}|[a-z]{{0,4}}-?\d(?:[ -]?\d){{2,24}}(?!k)[a-z\d]{{0,9}}"
+    rf"|(?=(?:[a-z]*\d){{2}})[a-z\d]{{5,}}|{_SPELLED_RUN}{{2,24}})"
 )
 _NO_SUM = r"(?![\w%]|[.,]\d| ?(?:dollars?|usd|euros?|pounds|rs|rupees|bucks|times|days|points)\b)"
 _PLAIN = r"(?:19\d\d|20[0-3]\d|\d+00)\b"  # a year or a round sum
