@@ -1,0 +1,54 @@
+"""Training a tagger beside the classifier, in one pass of the encoder."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import polars as pl
+
+from intentory.classifier.methods import method_named
+from intentory.classifier.model import Model
+from intentory.classifier.scorer import Recipe
+from intentory.encoder import choose_encoder
+from intentory.encoder.remembering import Remembering
+from intentory.entities.training import Example, fit_tagger
+from intentory.formats.markup import ENTITIES, spans_of
+from intentory.labels import Origin, split_labels
+from intentory.progress import counted, log
+from intentory.text.batch import match_keys
+
+
+def has_markup(examples: pl.DataFrame) -> bool:
+    return "entities" in examples.columns and bool(examples["entities"].list.len().sum())
+
+
+def null_unless_marked(examples: pl.DataFrame) -> pl.DataFrame:
+    """One source's examples. If it has no markup at all, it says nothing of where entities are."""
+    unknown = pl.lit(None, ENTITIES)
+    return examples if has_markup(examples) else examples.with_columns(entities=unknown)
+
+
+def fit_with_tagger(
+    fit: Callable[[Recipe], Model], examples: pl.DataFrame, recipe: Recipe, quiet: bool = False
+) -> Model:
+    """The model that `fit` gives, with a tagger if the examples have markup.
+
+    Null `entities` mean that nobody has looked for any.
+    """
+    if not has_markup(examples):
+        return fit(recipe)
+    # Examples of an intent that never has markup, such as a greeting, show what is no entity.
+    never = pl.col("entities").list.len().sum().over("label") == 0
+    known = pl.col("entities").is_not_null() | (never & (pl.col("origin") == Origin.GIVEN))
+    rows = examples.filter(known).select("text", "label", "entities").iter_rows()
+    marked = [Example(text, split_labels(label), spans_of(cell)) for text, label, cell in rows]
+    chosen = encoder = None
+    if method_named(recipe.method).uses_vectors:
+        chosen = choose_encoder(recipe.encoder, match_keys(examples["text"]))
+        encoder = Remembering.of(chosen)
+    tagger = fit_tagger(marked, recipe.lists, recipe.lexicon.entities, encoder, recipe.seed)
+    if not quiet:
+        learned = counted(len(tagger.types), "type")
+        how = "" if tagger.layers else ", by spelling and context with no token vectors"
+        log.info(f"Learned {learned} of entity from {counted(len(marked), 'example')}{how}.")
+    model = fit(replace(recipe, encoder=encoder))
+    return replace(model, scorer=replace(model.scorer, encoder=chosen), tagger=tagger)

@@ -1,0 +1,1 @@
+"""Learning to find entities from examples with markup."""

@@ -1,0 +1,109 @@
+"""Fitting the network by stochastic gradient descent on the CRF's likelihood."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats, Ints
+from intentory.entities.crf import Posterior
+from intentory.entities.features import ABSENT, CASE, LISTED
+from intentory.entities.network import Inputs, Network, sparse_rows
+from intentory.progress import track
+
+_BATCH, _EPOCHS, _LEAST_STEPS = 48, 4, 300
+_RATES = {  # Adam's
+    "projection": 0.006,
+    "by_intent": 0.006,
+    "filters": 0.006,
+    "biases": 0.006,
+    "output": 0.006,
+    "transitions": 0.03,
+}
+_EMBEDDING_RATE = 0.06  # AdaGrad's, which touches only the rows that a batch has
+_DROPOUT = 0.15
+_UNSEEN_WITH_INTENT = -4.0  # added to the score of a label that an intent's examples never have
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    """Each array has a row for each token."""
+
+    features: Ints  # the number of each feature, or ABSENT
+    vectors: Floats
+    intents: Bools
+    first: Bools
+    tags: Ints
+
+
+def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generator) -> Network:
+    network = Network.random(features, data.vectors.shape[1], _prior(data, tags), rng)
+    dense = {name: _Adam(getattr(network, name)) for name in _RATES}
+    squares = np.full(features, 1e-8, np.float32)
+    # A rare word is often hidden, so that the network learns what to make of an unknown one.
+    counts = np.bincount(data.features.ravel() - ABSENT, minlength=features + 1)[1:]
+    shown = np.append((1 - _DROPOUT) * counts / (counts + 1), 0)  # ABSENT takes the last
+
+    def dropout(values: Floats) -> Floats:
+        draws = np.frombuffer(rng.bytes(values.size), np.uint8).reshape(values.shape)
+        kept: Bools = (draws >= round(256 * _DROPOUT)) & (values != 0)
+        return kept * np.float32(1 / (1 - _DROPOUT))
+
+    steps = max(_LEAST_STEPS, _EPOCHS * int(data.first.sum()) // _BATCH)
+    batches = _batches(data.first, rng)
+    for step in track(range(steps), "Learning entities"):
+        at = next(batches)
+        first, numbers, vectors = data.first[at], data.features[at], data.vectors[at]
+        # Whole texts go without: people type in lower case, lists lack names, intents are missed.
+        draws = rng.random((_BATCH, 3))[first.cumsum() - 1]
+        present = rng.random(numbers.shape) < shown[numbers]
+        present[:, [CASE, LISTED]] &= draws[:, :2] < 0.5
+        intents = (data.intents[at] & (draws[:, 2:] > _DROPOUT)).astype(np.float32)
+        rows, columns = np.unique(numbers.clip(0), return_inverse=True)
+        sparse = sparse_rows(columns, present / (1 - _DROPOUT), len(rows))
+        vectors = vectors.astype(np.float32)
+        inputs = Inputs(sparse, vectors * dropout(vectors), intents, first)
+
+        part = replace(network, embeddings=network.embeddings[rows])
+        scores, backpropagate = part.run(inputs, dropout)
+        posterior = Posterior.of(scores, network.transitions, first)
+        gradient = backpropagate(*posterior.gradients(data.tags[at]))
+
+        pace = min(20 * (step + 1) / steps, 1 - step / steps)  # a short warm-up, then linear decay
+        squares[rows] += np.square(gradient.embeddings).mean(axis=1)
+        rates = _EMBEDDING_RATE * pace / np.sqrt(squares[rows, None])
+        network.embeddings[rows] = part.embeddings - rates * gradient.embeddings
+        for name, optimiser in dense.items():
+            optimiser.step(getattr(gradient, name), _RATES[name] * pace)
+    return network
+
+
+def _prior(data: TrainingSet, tags: int) -> Floats:
+    """Shape (intents, tags)."""
+    seen = np.zeros((data.intents.shape[1], tags // 2 + 1), bool)
+    tokens, intents = data.intents.nonzero()
+    seen[:, 0] = seen[intents, (data.tags[tokens] + 1) // 2] = True
+    return np.float32(_UNSEEN_WITH_INTENT) * ~seen[:, (np.arange(tags) + 1) // 2]
+
+
+def _batches(first: Bools, rng: np.random.Generator) -> Iterator[Ints]:
+    """The tokens of a few random texts at a time, without end."""
+    texts = np.split(np.arange(len(first)), np.flatnonzero(first)[1:])
+    while True:
+        for rows in np.array_split(rng.permutation(len(texts)), -(-len(texts) // _BATCH)):
+            yield np.concatenate([texts[row] for row in rows])
+
+
+class _Adam:
+    """Changes `weights` in place (Kingma and Ba 2015)."""
+
+    def __init__(self, weights: Floats) -> None:
+        self._weights, self._steps = weights, 0
+        self._mean, self._square = np.zeros_like(weights), np.zeros_like(weights)
+
+    def step(self, gradient: Floats, rate: float) -> None:
+        self._steps += 1
+        self._mean += 0.1 * (gradient - self._mean)
+        self._square += 0.01 * (gradient * gradient - self._square)
+        rate *= (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        self._weights -= rate * self._mean / (np.sqrt(self._square) + 1e-6)

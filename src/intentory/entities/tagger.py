@@ -1,0 +1,87 @@
+"""A trained tagger: texts and their intents to entities."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from intentory.arrays import Floats, Ints
+from intentory.encoder.remembering import Remembering
+from intentory.entities.crf import Posterior
+from intentory.entities.features import hashed_features, token_vectors
+from intentory.entities.lists import Lists
+from intentory.entities.merging import merged
+from intentory.entities.network import Inputs, Network, sparse_rows
+from intentory.entities.tokens import Tokens
+from intentory.storage.parts import schema
+from intentory.text.gazetteer import Entity, Gazetteer
+
+_LEAST_CONFIDENCE = 0.4
+
+Label = list[tuple[str, str | None, str | None]]  # type, role and group; several may share a span
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The part of tagging that needs no intent, and so comes before classifying."""
+
+    tokens: Tokens
+    vectors: Floats
+
+
+@dataclass(frozen=True)
+class Tagger:
+    SCHEMA = schema("labels", "intents", "layers", "keys", "network", "lists")
+
+    labels: list[Label]
+    intents: list[str]  # those that its examples have
+    layers: list[int]  # of the encoder, counted from the last; empty without one
+    keys: Ints  # the hashes of the known features, sorted
+    network: Network
+    lists: Lists
+
+    @property
+    def types(self) -> list[str]:
+        return sorted({kind for label in self.labels for kind, _, _ in label})
+
+    def read(self, texts: Sequence[str], encoder: Remembering | None) -> Reading:
+        tokens = Tokens.of(texts)
+        return Reading(tokens, token_vectors(tokens, encoder, self.layers))
+
+    def find(
+        self, reading: Reading, chances: Floats, intents: list[str], gazetteer: Gazetteer | None
+    ) -> list[tuple[Entity, ...]]:
+        """Each text's learned and listed entities. `chances` is (texts, intents)."""
+        chances = chances[:, list(map(intents.index, self.intents))]
+        listed = find_listed(reading.tokens.texts, self.lists, gazetteer)
+        found = self._learned(reading, chances, listed)
+        for row, matches in enumerate(listed):
+            if matches:
+                valued = [replace(e, value=self.lists.canonical(e.value, e.type)) for e in matches]
+                found[row] = merged(found[row], valued)
+        return list(map(tuple, found))
+
+    def _learned(
+        self, reading: Reading, chances: Floats, listed: list[list[Entity]]
+    ) -> list[list[Entity]]:
+        tokens = reading.tokens
+        found: list[list[Entity]] = [[] for _ in tokens.texts]
+        if not len(tokens):
+            return found
+        hashes = hashed_features(tokens, listed)
+        columns = self.keys.searchsorted(hashes).clip(max=len(self.keys) - 1)
+        features = sparse_rows(columns, self.keys[columns] == hashes, len(self.keys))
+        inputs = Inputs(features, reading.vectors, chances[tokens.rows], tokens.first)
+        scores, _ = self.network.run(inputs)
+        posterior = Posterior.of(scores, self.network.transitions, tokens.first)
+        first, last, labels, confidence = posterior.spans(_LEAST_CONFIDENCE)
+        kept = tokens.rows[first], tokens.starts[first], tokens.ends[last], labels, confidence
+        for row, start, end, label, chance in zip(*(each.tolist() for each in kept), strict=True):
+            for kind, role, group in self.labels[label]:
+                value = self.lists.canonical(tokens.texts[row][start:end], kind)
+                found[row].append(Entity(start, end, value, kind, chance, role, group))
+        return found
+
+
+def find_listed(texts: list[str], lists: Lists, gazetteer: Gazetteer | None) -> list[list[Entity]]:
+    if not (lists.lookups or lists.regexes or gazetteer):
+        return [[]] * len(texts)
+    return [lists.find(text) + (gazetteer.find(text) if gazetteer else []) for text in texts]
