@@ -20,6 +20,8 @@ from intentory.classifier.prediction import Answers
 from intentory.classifier.prediction import Prediction as Prediction
 from intentory.classifier.scorer import Recipe, Scorer, listed_texts
 from intentory.encoder import Encoder, OnnxEncoder
+from intentory.encoder.remembering import Remembering
+from intentory.entities.tagger import Tagger
 from intentory.errors import IntentoryError
 from intentory.labels import split_labels
 from intentory.storage import Store
@@ -49,6 +51,7 @@ class Model:
     scorer: Scorer
     examples: Examples
     negation: Negation | None = None  # the papers' methods and models of format 1 have none
+    tagger: Tagger | None = None  # if the examples had markup
 
     @classmethod
     def of(cls, about: About, scorer: Scorer, examples: Examples) -> Self:
@@ -87,6 +90,10 @@ class Model:
         return self.scorer.lexicon
 
     @property
+    def finds_entities(self) -> bool:
+        return self.tagger is not None or self.lexicon.entities is not None
+
+    @property
     def encoder(self) -> Encoder | None:
         return self.scorer.encoder
 
@@ -100,8 +107,22 @@ class Model:
     ) -> list[Prediction]:
         """A result for each text."""
         texts, gazetteer = listed_texts(texts), self.lexicon.entities
+        if self.tagger is not None:
+            steps = (texts[start : start + _STEP] for start in range(0, len(texts), _STEP))
+            return [each for step in steps for each in self._tagged(step, self.tagger, threshold)]
         answers = self.answers(texts, threshold=threshold)
         entities = repeat(()) if gazetteer is None else map(tuple, map(gazetteer.find, texts))
+        return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
+
+    def _tagged(
+        self, texts: list[str], tagger: Tagger, threshold: float | None
+    ) -> list[Prediction]:
+        """The tagger reads first, so that one pass of the encoder serves the classifier too."""
+        encoder = None if self.encoder is None else Remembering.of(self.encoder)
+        reading = tagger.read(texts, encoder)
+        model = replace(self, scorer=replace(self.scorer, encoder=encoder))
+        answers = model.answers(texts, threshold=threshold)
+        entities = tagger.find(reading, answers.probabilities, self.intents, self.lexicon.entities)
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
 
     def probabilities(self, texts: Iterable[str] | str) -> Floats:
@@ -168,6 +189,8 @@ class Model:
             self.lexicon.save(folder)
             if self.negation is not None:
                 save_part(self.negation, folder / "negation")
+            if self.tagger is not None:
+                save_part(self.tagger, folder / "tagger")
             if isinstance(self.encoder, OnnxEncoder):
                 self.encoder.save(folder / "encoder")
 
@@ -189,12 +212,13 @@ def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Mod
     features = load_part(method.features, folder / "features")
     learner = load_part(method.learner, folder / "learner")
     scorer = Scorer(Lexicon.load(folder), features, encoder, learner)
-    negation = folder / "negation.json"
+    negation, tagger = folder / "negation.json", folder / "tagger.json"
     return Model(
         about,
         scorer,
         load_part(Examples, folder / "examples"),
         load_part(Negation, negation) if negation.exists() else None,
+        load_part(Tagger, tagger) if tagger.exists() else None,
     )
 
 

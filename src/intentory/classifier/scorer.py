@@ -11,6 +11,7 @@ from intentory.classifier.methods import method_named
 from intentory.encoder import Encoder, encode
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
+from intentory.formats.entity_lists import EntityLists
 from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 
@@ -23,6 +24,7 @@ class Recipe:
     encoder: EncoderChoice = None
     lexicon: Lexicon = field(default_factory=Lexicon)
     seed: int = 0
+    lists: EntityLists = field(default_factory=EntityLists)  # for the tagger
 
     def lexicon_for(self, examples: Sequence[str], traffic: Sequence[str] = ()) -> Lexicon:
         """How a model of these examples prepares texts. What examples repeat may be an intent's
