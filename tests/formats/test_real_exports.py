@@ -134,6 +134,23 @@ def test_nested_conversations(name, content, where, file, blocks):
     assert read(path, "conversation", where=where) == ["1"] * 3 + ["2"] * 3
 
 
+def test_a_tracker_in_which_only_the_bot_spoke(file):
+    assert read(file("a.jsonl", lines({"events": [{"event": "bot", "text": "Hi!"}]}))) == []
+
+
+def test_a_turn_in_each_line_may_nest_its_text_and_its_speaker(file):
+    turns = [{"author": {"role": each["role"]}, "content": each["content"]} for each in TURNS]
+    path = file("a.jsonl", lines(*turns))
+    with pytest.raises(IntentoryError, match="--where author_role=user"):
+        read(path)
+    assert read(path, "text", where={"author_role": "user"}) == [text for text, _ in SAID]
+
+
+def test_rows_in_a_wrapper_are_no_conversation(file):
+    path = file("a.json", '{"result": {"items": [{"query": "NaN", "count": 3}]}}')
+    assert read(path, "text", "count", "conversation") == [("NaN", 3, None)]
+
+
 def test_conversations_in_memory_and_in_parquet(tmp_path):
     records = [{"messages": TURNS[-2:]}]
     pl.DataFrame(records).write_parquet(path := tmp_path / "a.parquet")
@@ -165,7 +182,7 @@ def test_a_search_session_is_no_conversation(file):
 
 
 def test_an_unused_field_of_mixed_types_stops_nothing(file, blocks):
-    values = [3, {"a": 1}, ["a"], None, "x", [{"b": 2}], {"a": [1]}, True, [[1], 2]]
+    values = [3, {"a": 1}, ["a"], None, "x", [{"b": 2}], {"a": [1]}, True, [[1], 2], float("nan")]
     for some in (values, values[::-1], values[1:3], values[2:6:3], values[1:7:5]):
         records = [{"text": "hi", "count": 2, "extra": value} for value in some]
         for path in (file("a.jsonl", lines(*records)), file("a.json", json.dumps(records))):

@@ -10,7 +10,8 @@ import pytest
 import xlsxwriter
 
 from intentory import IntentoryError, ReadOptions, limits
-from intentory.formats.bots.dialogflow import dump_dialogflow
+from intentory.formats.bots.bot import Example
+from intentory.formats.bots.dialogflow_export import dump_dialogflow
 from intentory.formats.examples import read_examples
 from intentory.formats.passages import read_passages
 from intentory.formats.sources import each_source
@@ -120,7 +121,7 @@ NLU = "nlu:\n- intent: yes\n  examples: |\n    - sure\n"
     [
         ("e.yml", NLU),
         ("e.yaml.gz", gzip.compress(NLU.encode())),
-        ("e.zip", dump_dialogflow([("sure", "yes")], "en")),
+        ("e.zip", dump_dialogflow([Example("sure", "yes")], "en")),
         ("e.txt", "__label__yes sure\n"),
         ("e.train", "__label__yes sure\n"),
         ("e.jsonl", '{"text": "sure", "labels": ["yes"]}\n'),

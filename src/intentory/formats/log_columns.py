@@ -10,12 +10,15 @@ from intentory.formats.sources import Source
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables import find_column, text_column
 from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.counts import BLANK
 from intentory.formats.tables.search_console import as_report
 from intentory.formats.tables.table import Table
 from intentory.formats.tables.times import read_times
 
 MEASURES = ("count", "impressions", "clicks")  # the first that a row has is its traffic
+_MATOMO = ("label", "nb visits")  # its queries and their counts
 _SERIALS = (36_526, 54_789)  # a spreadsheet's days from 2000 to 2050
+_WHOLE = r"^([0-9]{1,8}(\.0)?|[0-9]{1,3}([,.'\s][0-9]{3})+|[0-9](\.[0-9]+)?[eE]\+?0?[0-7])$"
 _SEARCH = re.compile("query|queries|search|keyword|term|搜索|查询|查詢|关键")
 _NO_COUNT = re.compile(
     r"(^|[ _.-])(id|no|nr|number|index|idx|row|line|rank|position|turn|year|month|week|day|hour"
@@ -30,8 +33,8 @@ def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, 
     report = None if known else as_report(table)
     if not options.text_column and report and report.of == "queries":
         used = {"query": table.schema.names()[0]}
-    elif not options.text_column and {"label", "nb_visits"} <= set(table.schema):  # Matomo
-        used = {"query": "label"}
+    elif not options.text_column and len(matomo := matching(table.schema, _MATOMO)) == 2:
+        used = {"query": matomo[0]}
     else:
         used = {"query": text_column(table, options, source)}
     for role, names, named in (
@@ -97,8 +100,9 @@ def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
     words = re.sub(r"^(number|no\.?|nr\.?)[ _]of", "", words)
     if not (kind.is_numeric() or kind == pl.String) or _NO_COUNT.search(words):
         return False
-    cells = rows.select(table.text(column).drop_nulls()).to_series()
-    if not cells.str.contains(r"^([0-9]{1,8}(\.0)?|[0-9]{1,3}([,.'\s][0-9]{3})+)$").all():
+    cells = rows.select(table.text(column).drop_nulls()).to_series().str.normalize("NFKC")
+    cells = cells.filter(~cells.str.to_lowercase().is_in(BLANK))
+    if not cells.str.contains(_WHOLE).all():
         return False
     numbers = cells.str.strip_suffix(".0").str.replace_all(r"\D", "").cast(pl.Int64, strict=False)
     numbers_rows = len(numbers) > 1 and (numbers.diff().drop_nulls() == 1).all()

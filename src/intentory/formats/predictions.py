@@ -15,16 +15,21 @@ _ANSWER = (
     *("prediction", "predicted", "predicted intent", "predicted label", "intent prediction"),
     *("pred", "预测", "预测意图", "intent", *usual.LABEL),
 )
+# What Rasa, Dialogflow, Lex and Watson answer when no intent applies.
+_FALLBACKS = (
+    *(FALLBACK, "Default Fallback Intent", "Default Negative Intent", "sys.no-match-default"),
+    *("FallbackIntent", "AMAZON.FallbackIntent", "Irrelevant"),
+)
 
 
 def read_predictions(source: Source, options: ReadOptions) -> pl.DataFrame:
-    """`text` and `intent`. A blank answer is `none`."""
+    """`text` and `intent`. A blank answer, or a bot's fallback, is `none`."""
     table = open_table(source, options)
     text, answer = text_column(table, options, source), find_column(table, _ANSWER, None, source)
     if answer is None:
         raise missing_column(table, source, "column of predictions", "Call it `prediction`.")
-    log.info(f"The baseline's answers are the column `{answer}` of {table.name}.")
-    intent = table.text(answer).fill_null(NONE).replace(FALLBACK, NONE)
+    log.info(f"The old answers are the column `{answer}` of {table.name}.")
+    intent = table.text(answer).fill_null(NONE).replace(_FALLBACKS, NONE)
     batches = (
         batch.select(text=table.text(text), intent=intent)
         for batch in table.numbered([text, answer])

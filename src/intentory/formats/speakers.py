@@ -23,8 +23,7 @@ SILENT = ("developer", "tool", "function", "note", "action", "slot")  # said to 
 
 def find_speakers(table: Table, text: str) -> list[str]:
     """The columns that tell who speaks, by their names or by their values."""
-    named = matching(table.schema, usual.SPEAKER)
-    rows = table.head.filter(table.text(text).is_not_null())
+    named, rows = matching(table.schema, usual.SPEAKER), table.head
     people, labels = (matching(table.schema, each) for each in (usual.PERSON, usual.LABEL))
     for column, kind in table.schema.items():
         if column in (text, *named, *labels) or kind not in (pl.String, pl.Categorical, pl.Enum):
@@ -34,9 +33,10 @@ def find_speakers(table: Table, text: str) -> list[str]:
             bots = list(map(_is_bot, values))
             found = any(bots) and not all(bots)
         else:
-            words = set(map(plain, values)) if len(values) <= 12 else set()
-            users = _USERS | _ALSO_USERS if column in matching([column], usual.SIDE) else _USERS
-            found = bool(words & users and words & _BOTS)
+            words = set(map(plain, values)) if len(values) <= 30 else set()
+            is_side = bool(matching([column], usual.SIDE))
+            found = bool(words & (_USERS | _ALSO_USERS if is_side else _USERS) and words & _BOTS)
+            found |= table.nested and is_side and bool(words & (_USERS | _BOTS))
         named += [column] if found else []
     return named
 
@@ -53,7 +53,7 @@ def users_only(table: Table, speakers: list[str], text: str, options: ReadOption
     users = [value for value, is_user in values.items() if is_user]
     if len(users) == len(values) or (len(values) == 1 and options.where):
         return table
-    if table.nested and users and None not in values.values():
+    if table.nested and None not in values.values():
         return replace(table, users=table.text(column).is_in(users).fill_null(False))
     bots = [value for value, is_user in values.items() if is_user is False]
     keep = (

@@ -21,6 +21,7 @@ from intentory.formats.bots.dialogflow_export import why_not_dialogflow
 from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import open_table
+from intentory.formats.tables.columns import matching, plain
 from intentory.labels import NONE
 
 _HEADER = ("Intent Display Name", "Language", "Phrase")
@@ -29,15 +30,19 @@ _ANNOTATION = re.compile(r"\(([^()]+)\)\[(@[^\[\],]+), ?([^\[\],]+)\]")
 
 
 def is_dialogflow_table(path: str | os.PathLike[str], options: ReadOptions) -> bool:
-    _, start = next(File(os.fspath(path)).text(options, 256))
-    return re.findall(r'[^",;\t]+', start.partition("\n")[0]) == list(_HEADER)
+    _, start = next(File(os.fspath(path)).text(options, 4096))
+    if plain(_HEADER[0]) not in plain(start):
+        return False
+    return len(matching(open_table(path, options).schema, _HEADER)) == len(_HEADER)
 
 
 def read_dialogflow_table(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
     """A row without a name belongs to the intent above it."""
     bot, table, name = Bot(), open_table(path, options), ""
     for batch in table.batches():
-        for given, _, phrase in batch.select(map(table.text, _HEADER)).iter_rows():
+        for given, _, phrase in batch.select(
+            map(table.text, matching(table.schema, _HEADER))
+        ).iter_rows():
             with as_written_by("Dialogflow CX", path):
                 name = NONE if given == _NEGATIVE else intent_name(given or name)
             pieces = _ANNOTATION.split(phrase or "")

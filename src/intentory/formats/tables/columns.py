@@ -15,6 +15,7 @@ TEXT = (
     *("phrase", "example", "content", "body", "search"),
     *("查询", "查询词", "热门查询", "搜索词", "搜索查询", "文本", "消息", "消息内容", "用户输入"),
     *("用户问题", "问题", "问句", "句子", "语句", "关键词", "关键字", "内容", "查詢", "熱門查詢"),
+    *("上位のクエリ", "requêtes les plus fréquentes"),
 )
 LABEL = (
     *("label", "labels", "intent", "intents", "intent name", "category", "class"),
@@ -30,8 +31,29 @@ COUNT = (
     *("event count", "total events", "occurrences", "nb visits"),
     *("次数", "数量", "频次", "频率", "计数", "搜索次数", "查询次数", "搜索量", "次數"),
 )
-IMPRESSIONS = ("impressions", "impr", "展示", "展示次数", "展现量", "曝光", "曝光量", "曝光次數")
-CLICKS = ("clicks", "url clicks", "click count", "点击次数", "点击量", "点击数", "点击", "點擊")
+IMPRESSIONS = (
+    "impressions",
+    "impr",
+    "表示回数",
+    "展示",
+    "展示次数",
+    "展现量",
+    "曝光",
+    "曝光量",
+    "曝光次數",
+)
+CLICKS = (
+    "clicks",
+    "url clicks",
+    "click count",
+    "点击次数",
+    "点击量",
+    "点击数",
+    "点击",
+    "點擊",
+    "clics",
+    "クリック数",
+)
 DATE = (
     *("date", "data date", "event date", "day", "timestamp", "datetime", "created at", "sent at"),
     *("query time", "time", "日期", "时间", "时间戳", "创建时间", "发送时间", "時間"),

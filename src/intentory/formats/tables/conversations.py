@@ -9,6 +9,7 @@ from intentory.formats.tables.columns import CONVERSATION, PERSON, SPEAKER, TURN
 Row = dict[str, Any]
 _DEPTH = 3  # of the list in its record, and of the text in its turn
 _WHO = frozenset(map(plain, (*SPEAKER, *PERSON)))
+_SIDES, _CONTENT = {"role", "type"}, ("content", "message")
 _plain = lru_cache(4096)(plain)
 
 
@@ -32,7 +33,7 @@ class Conversations:
     def turns_of(self, record: Any, depth: int = _DEPTH) -> list[Row]:
         """The longest list of turns in a record, and of those first one that says who speaks."""
         if isinstance(record, list):
-            turns = (self._turn(each) for each in record if isinstance(each, dict))
+            turns = (self.flat(each) for each in record if isinstance(each, dict))
             return [turn for turn in turns if self._has_text(turn)]
         if not isinstance(record, dict) or not depth:
             return []
@@ -52,10 +53,18 @@ class Conversations:
                     row["turn"] = position
                 yield number, row
 
+    def has_parts(self, record: Any) -> bool:
+        """Whether a record is one turn, with its text or its speaker a level further down."""
+        fields = record.items() if isinstance(record, dict) else ()
+        if any(isinstance(v, dict) and _plain(k) in _WHO and v.keys() & _SIDES for k, v in fields):
+            return self._has_text(self.flat(record))
+        return any(_nests(v) and _plain(k) in _CONTENT and _text(v) for k, v in fields)
+
     def _has_text(self, row: Row) -> bool:
         return any(isinstance(v, str) and _plain(k) in self._names for k, v in row.items())
 
-    def _turn(self, fields: Row) -> Row:
+    def flat(self, fields: Row) -> Row:
+        """A turn with its text in one piece, and without what else nests."""
         turn: Row = {}
         for key, value in fields.items():
             if _plain(key) in self._names:

@@ -9,7 +9,7 @@ import polars as pl
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.table import LINE, Table
 
-_BLANK = {"-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
+BLANK = {"-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 _LARGEST = 10**12  # far from overflowing when summed; beyond it the column holds something else
 
 
@@ -35,7 +35,7 @@ def read_counts(table: Table, rows: pl.DataFrame, column: str, options: ReadOpti
 
 def _count(cell: str, decimal: str | None) -> int | None:
     text = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell)).lower().replace("−", "-")
-    if text in _BLANK:
+    if text in BLANK:
         return None
     if decimal is None and re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
         raise ValueError(

@@ -30,7 +30,7 @@ class Days:
         if cells.dtype in (pl.Date, pl.Datetime):
             return cells.dt.date()
         if cells.dtype == pl.String:
-            days = cells.str.head(10).str.to_date("%Y-%m-%d", strict=False)
+            days = cells.str.strip_chars_start().str.head(10).str.to_date("%Y-%m-%d", strict=False)
             if days.null_count() == cells.null_count() and (days.dt.year() > 999).all():
                 return days
         cells, known = self._without_times(rows), {}

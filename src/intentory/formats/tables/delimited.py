@@ -130,12 +130,11 @@ def _irregular(block: str, dialect: Dialect, file: File, line: int) -> pl.DataFr
     else:
         rows = lines.str.splitn(delimiter, width + 1).struct.unnest()
         beyond = rows.drop_in_place(rows.columns[-1]).str.strip_chars(f"{delimiter} {_QUOTED}")
-        if (
-            line == dialect.first_line
-            and not rows[0, 0]
-            and re.match(r"[\d.]+$", rows[0, -1] or "")
-        ):
-            beyond[0] = None  # Google Analytics writes `Grand total` beside the row of totals
+        # Google Analytics writes `Grand total`, in any language, beside a first row of totals.
+        first, *_, last = ((cell or "").strip(f" {_QUOTED}") for cell in rows.row(0))
+        if line == dialect.first_line and not first and re.fullmatch(r"[\d.]+", last):
+            beyond[0] = None
+        beyond = beyond.replace("Grand total", None)
         if len(ragged := (beyond != "").arg_true()):
             line += ragged[0] + int(lines.head(ragged[0]).str.count_matches(_BREAK).sum())
             raise IntentoryError(

@@ -1,26 +1,23 @@
-"""JSON and JSON Lines."""
+"""JSON and JSON Lines: where the records are, and whether they need reshaping into rows."""
 
 import json
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import reduce
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 import polars as pl
 
-from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.files import File, read_text
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import column_names
 from intentory.formats.tables.conversations import Conversations
-from intentory.formats.tables.delimited import lines_of
-from intentory.formats.tables.table import BATCH, LINE, POLARS_ERRORS, Table
+from intentory.formats.tables.json_rows import first_fault, mixed, open_rows, too_deep
+from intentory.formats.tables.table import BATCH, LINE, Table
 from intentory.formats.tables.ubi import is_ubi, searches
 
-T = TypeVar("T")
 Records = Iterator[tuple[int, Any]]  # each with its line
 _SAMPLE = 200  # records that tell what a file holds
 # Search Console's API does not name its keys, so they are known by what they all look like.
@@ -34,12 +31,13 @@ _KEYS = {
 
 def open_json_lines(file: File, options: ReadOptions, names: Sequence[str]) -> Table:
     def blocks() -> Iterator[tuple[int, str]]:
-        return ((line, file.decode(line, block, options)) for line, block in file.blocks(options))
+        for line, block in file.blocks(options):
+            yield line, _without_nan(file.decode(line, block, options))
 
     records = _records(file, options)
     first = list(islice(records, _SAMPLE))
     events = (each for path in file.events for each in _records(File(path), options))
-    return _reshaped(str(file), first, records, names, "line", events) or _open(
+    return _reshaped(str(file), first, records, names, "line", events) or open_rows(
         str(file), blocks, "line"
     )
 
@@ -63,14 +61,14 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str]) -> Table:
     text = read_text(file.path, options, file.member)
     try:
         found = json.loads(text, parse_constant=lambda _: None)
+        if isinstance(found, dict):
+            found = _rows_in(found, Conversations(names))
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and text.lstrip().startswith(("{", "[{")):
             return open_json_lines(file, options, names)
         raise IntentoryError(f"{file}, line {error.lineno:,}, is not JSON: {error.msg}.") from None
     except (RecursionError, ValueError):
-        raise _too_deep(str(file)) from None
-    if isinstance(found, dict):
-        found = _rows_in(found, Conversations(names))
+        raise too_deep(str(file)) from None
     if not isinstance(found, list):
         raise IntentoryError(f"{file} holds no list of rows.")
     if nested := open_nested(str(file), found, names):
@@ -78,7 +76,7 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str]) -> Table:
     block = "".join(
         json.dumps(row if isinstance(row, dict) else {"text": row}) + "\n" for row in found
     )
-    table = _open(str(file), lambda: iter([(1, block)] if block else []), "record")
+    table = open_rows(str(file), lambda: iter([(1, block)] if block else []), "record")
     if table.schema.get("keys") != pl.List(pl.String):
         return table
     return replace(Table.of(table.name, _name_keys(pl.concat(table.batches()))), unit="record")
@@ -95,9 +93,20 @@ def _rows_in(whole: dict[str, Any], conversations: Conversations) -> Any:
         return whole["rows"]
     if conversations.is_one(whole):
         return [whole]
+    if len(values) == 1 and isinstance(values[0], dict):
+        return _rows_in(values[0], conversations)
     lists = [value for value in values if isinstance(value, list)]
     lists = [each for each in lists if conversations.found_in(each[:_SAMPLE])] or lists
     return lists[0] if len(lists) == 1 else [whole]
+
+
+def _without_nan(block: str) -> str:
+    """Python writes `NaN`, which is not JSON, for a missing number."""
+    if "NaN" not in block and "Infinity" not in block:
+        return block
+    return re.sub(
+        r'("(?:[^"\\\n]|\\.)*+"?)|NaN|-?Infinity', lambda found: found[1] or "null", block
+    )
 
 
 def _records(file: File, options: ReadOptions) -> Records:
@@ -107,8 +116,8 @@ def _records(file: File, options: ReadOptions) -> Records:
                 if line.strip():
                     yield number, json.loads(line, parse_constant=lambda _: None)
             except (ValueError, RecursionError) as error:
-                fault = _first_fault(f"{file}, line", pl.Series([line]), number)
-                raise fault or _mixed(str(file), error) from None
+                fault = first_fault(f"{file}, line", pl.Series([line]), number)
+                raise fault or mixed(str(file), error) from None
 
 
 def _reshaped(
@@ -127,6 +136,9 @@ def _reshaped(
         rows, nested = searches(chain(first, rest), chain(beside, events)), False
     elif conversations.found_in(sample):
         rows, nested = conversations.rows(chain(first, rest)), True
+    elif any(map(conversations.has_parts, sample)):
+        turns = ((n, each) for n, each in chain(first, rest) if isinstance(each, dict))
+        rows, nested = ((n, conversations.flat(each)) for n, each in turns), False
     else:
         return None
     parts = []
@@ -148,103 +160,6 @@ def _reshaped(
 def _cell(value: Any) -> str | None:
     text = None if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     return text and text.encode(errors="replace").decode()  # JSON can hold half a character
-
-
-def _open(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: str) -> Table:
-    """Any record may bring a new key, so a first pass gathers them."""
-
-    def parsed(parse: Callable[[bytes], T]) -> Iterator[tuple[T, pl.Series]]:
-        for line, block in blocks():
-            lines = lines_of(block)
-            numbers = (lines.str.strip_chars() != "").arg_true() + line
-            try:
-                if len(numbers):
-                    yield parse(block.encode()), numbers.alias(LINE)
-            except (*POLARS_ERRORS, ValueError, TypeError, AttributeError, RecursionError) as error:
-                raise _first_fault(f"{name}, {unit}", lines, line) or _mixed(name, error) from None
-
-    kinds: dict[str, pl.DataType] = {}
-    for found, _ in parsed(_kinds):
-        if max(map(_depth, found.values()), default=0) > limits.NESTING:
-            raise _too_deep(name)
-        kinds |= {key: _either(kinds.get(key, pl.Null()), kind) for key, kind in found.items()}
-    keys = pl.Schema({key: pl.String if t == pl.Null else t for key, t in kinds.items()})
-    key_of = dict(zip(column_names(keys), keys, strict=True))
-
-    def read(columns: list[str]) -> Iterator[pl.DataFrame]:
-        columns = columns or list(key_of)
-        wanted = {key_of[column]: keys[key_of[column]] for column in columns}
-        for rows, numbers in parsed(lambda block: pl.read_ndjson(block, schema=wanted)):
-            rows.columns = columns
-            yield rows.with_columns(numbers)
-
-    return Table(name, pl.Schema(zip(key_of, keys.dtypes(), strict=True)), read, unit)
-
-
-def _kinds(block: bytes) -> Mapping[str, pl.DataType]:
-    """The type of each key. One that has several is read as the text of its JSON."""
-    try:
-        kinds = pl.scan_ndjson(block, infer_schema_length=None).collect_schema()
-        nested = {key: kind for key, kind in kinds.items() if kind.is_nested()}
-        if nested and max(map(_depth, nested.values())) <= limits.NESTING:
-            pl.read_ndjson(block, schema=nested)  # a type that was inferred may still not fit
-        return kinds
-    except POLARS_ERRORS:
-        seen = defaultdict(set)
-        for line in filter(bytes.strip, block.split(b"\n")):
-            for key, value in json.loads(line).items():
-                seen[key].add(type(value))
-    plain = {bool: pl.Boolean(), int: pl.Int64(), float: pl.Float64(), type(None): pl.Null()}
-    return {
-        key: reduce(_either, (plain.get(each, pl.String()) for each in types))
-        for key, types in seen.items()
-    }
-
-
-def _either(one: pl.DataType, other: pl.DataType) -> pl.DataType:
-    if pl.Null not in (one, other) and type(one) is not type(other):
-        return pl.Float64() if one.is_numeric() and other.is_numeric() else pl.String()
-    try:
-        shapes = [pl.DataFrame(schema={"key": kind}) for kind in (one, other)]
-        return pl.concat(shapes, how="vertical_relaxed").dtypes[0]
-    except POLARS_ERRORS:
-        return pl.String()
-
-
-def _first_fault(place: str, lines: pl.Series, first: int) -> IntentoryError | None:
-    def refuse(constant: str) -> None:
-        raise ValueError(f"{constant} is not allowed")
-
-    for number, line in enumerate(lines, first):
-        try:
-            if line.strip() and not isinstance(json.loads(line, parse_constant=refuse), dict):
-                raise ValueError("expected {")
-        except RecursionError:
-            return _too_deep(f"{place} {number:,},")
-        except ValueError as error:
-            return IntentoryError(
-                f"{place} {number:,}, is not one JSON object: {getattr(error, 'msg', error)}. "
-                "If the file is one JSON list, give --layout json."
-            )
-    return None
-
-
-def _mixed(name: str, error: BaseException) -> IntentoryError:
-    cause = str(error).partition("\n")[0][:200]
-    return IntentoryError(f"The records of {name} do not fit one table: {cause}")
-
-
-def _too_deep(name: str) -> IntentoryError:
-    return IntentoryError(f"{name} nests deeper than the limit of {limits.NESTING} levels.")
-
-
-def _depth(kind: Any) -> int:
-    level, depth = [kind], 0
-    while level:
-        inner = [each.inner for each in level if isinstance(each, pl.List)]
-        fields = [f.dtype for each in level if isinstance(each, pl.Struct) for f in each.fields]
-        level, depth = inner + fields, depth + 1
-    return depth
 
 
 def _name_keys(rows: pl.DataFrame) -> pl.DataFrame:

@@ -26,8 +26,9 @@ def _microseconds(table: Table, rows: pl.DataFrame, column: str) -> pl.Series:
     if cells.dtype == pl.Date or cells.dtype == pl.Duration or cells.dtype.is_nested():
         return pl.repeat(None, len(rows), dtype=pl.Int64, eager=True)
     cells = rows.select(table.text(column)).to_series()
-    if cells.str.len_bytes().is_between(19, 20).all():  # the usual style, ten times as fast
-        clock = cells.str.slice(11).str.strip_suffix("Z").str.to_time("%H:%M:%S", strict=False)
+    if cells.str.slice(10, 1).is_in(["T", " "]).all():  # the usual style, and far faster
+        rest = cells.str.slice(11).str.strip_suffix("Z").str.strip_suffix("+00:00")
+        clock = rest.str.to_time("%H:%M:%S%.f", strict=False, cache=False)
         if clock.null_count() == cells.null_count():
             return clock.cast(pl.Int64) // 1000
     distinct = cells.drop_nulls().unique()
