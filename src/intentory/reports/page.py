@@ -1,21 +1,20 @@
 """`report.html`: one self-contained page about a workspace, which holds nothing private."""
 
 from datetime import date
-from functools import cache
 
 import polars as pl
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from intentory.progress import counted, log
+from intentory.progress import log
 from intentory.reports import charts, gaps, wording
 from intentory.reports.conversations import conversation_shares
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Row, figures_of
 from intentory.reports.growth import Growth, growth
 from intentory.reports.samples import with_texts
+from intentory.reports.templating import template
 from intentory.reports.topics import Topics
 from intentory.storage import atomic_file
-from intentory.text.redaction import redact, shown
+from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
 _ILLUSTRATED, _GAPS, _FOLLOWED = 24, 6, 8  # needs with examples, gaps of each sort, trend lines
@@ -44,7 +43,9 @@ def render_report(state: State) -> str:
     mapped = clusters.filter(pl.col("counted") > 0).with_columns(
         pl.col("name").map_elements(redact, pl.String), traffic="counted"
     )
-    return _template().render(
+    return template("report.html").render(
+        statuses=STATUSES,
+        counted_statuses=COUNTED,
         name=state.snapshot.workspace.resolve().name,
         today=date.today(),
         figures=figures,
@@ -76,24 +77,3 @@ def _trend_lines(change: Growth | None) -> Row | None:
     changed = [*change.rising()[:_FOLLOWED], *change.falling()[: _FOLLOWED // 2]]
     needs = [*changed, *steady.to_dicts()][: max(len(changed), _FOLLOWED)]
     return charts.trend_lines(change.series, needs) if needs else None
-
-
-@cache
-def _template() -> Template:
-    templates = Environment(
-        loader=PackageLoader("intentory.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.globals.update(statuses=STATUSES, counted_statuses=COUNTED)
-    templates.filters.update(
-        percent=wording.percent,
-        counted=counted,
-        number="{:,}".format,
-        day=lambda day: f"{day.day} {day:%B %Y}",
-        redact=redact,
-        shown=shown,
-    )
-    return templates.get_template("report.html")

@@ -97,6 +97,26 @@ def test_training_and_trying_a_sentence(page, work):
     assert sorted(intentory.load(work.path / "model").intents) == ["refund", "track"]
 
 
+def test_judging_a_comparison_gives_a_gain(page, work, ids):
+    work.name(ids[0], "track")
+    work.remove_example(work.queries.filter(cluster=ids[0])["text"][::2].to_list())
+    press(page, "t")
+    page.locator("#method").select_option("fast")
+    click(page, "Train", "#train-view")
+    expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
+    click(page, "Compare")
+    expect(page.locator("#comparison-state")).to_contain_text("1 new intent takes")
+    click(page, re.compile("^Judge"))
+    expect(page.locator("#estimate")).to_contain_text("0 of")
+    text = page.locator("#question-text").inner_text()
+    click(page, "track", "#answers")
+    expect(page.locator("#question-text")).not_to_have_text(text)
+    click(page, "See the gain")
+    expect(page.locator("#comparison-state")).to_contain_text("1 became right and 0 became wrong")
+    page.goto(page.locator("#comparison-report").evaluate("link => link.href"))
+    expect(page.locator("body")).to_contain_text("accuracy changes by +")
+
+
 def test_queries_stay_text_in_the_page_and_the_report(browser, reviewing, tmp_path, encoder):
     log = [
         "<script>alert(1)</script>",

@@ -1,5 +1,6 @@
 """The routes of the review page. Each calls what the Python interface calls."""
 
+from datetime import date
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,9 +14,11 @@ from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.limits import TEXT_CHARACTERS
 from intentory.reports.page import render_report
+from intentory.reports.templating import template
 from intentory.review import search
 from intentory.review.conflicts import Conflict
 from intentory.web.review import views
+from intentory.web.review.comparing import Comparer
 from intentory.web.review.deciding import QUERIES, add_deciding
 from intentory.web.review.guards import Guard
 from intentory.web.review.jobs import Job
@@ -25,6 +28,9 @@ _RESULTS = 100
 _ROUND = 5  # questions; few, so that their suggestions know the latest answers
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _THEME = files("intentory.reports") / "templates" / "theme.css"
+
+# The texts of the questions that the page holds already.
+Pending = Annotated[list[str], Body(embed=True, max_length=_RESULTS)]
 
 
 def create_app(work: Workspace, model: Path) -> FastAPI:
@@ -38,7 +44,8 @@ def create_app(work: Workspace, model: Path) -> FastAPI:
     _add_reading(app, work)
     add_deciding(app, work)
     _add_asking(app, work)
-    _add_training(app, Trainer(work, model))
+    _add_training(app, trainer := Trainer(work, model))
+    _add_comparing(app, Comparer(work, trainer))
     return app
 
 
@@ -61,8 +68,7 @@ def _add_pages(app: FastAPI, work: Workspace) -> None:
 
     @app.get("/report.html")
     def report() -> Response:
-        policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-        return HTMLResponse(render_report(work.state), headers={"Content-Security-Policy": policy})
+        return _document(render_report(work.state))
 
 
 def _add_reading(app: FastAPI, work: Workspace) -> None:
@@ -104,8 +110,7 @@ def _add_asking(app: FastAPI, work: Workspace) -> None:
     regrouping = Job("Forming the clusters")
 
     @app.post("/api/questions")
-    def ask(pending: Annotated[list[str], Body(embed=True, max_length=_RESULTS)]) -> Response:
-        """`pending` are the texts that the page holds already."""
+    def ask(pending: Pending) -> Response:
         from intentory.review.questions import estimate, questions
 
         state = work.state
@@ -137,6 +142,31 @@ def _add_training(app: FastAPI, trainer: Trainer) -> None:
     def predict(text: Annotated[str, Body(embed=True, max_length=TEXT_CHARACTERS)]) -> Response:
         (prediction,) = trainer.model().predict([text])
         return JSONResponse(views.prediction(prediction))
+
+
+def _add_comparing(app: FastAPI, comparer: Comparer) -> None:
+    @app.get("/api/comparison")
+    def status() -> Response:
+        return JSONResponse(comparer.status())
+
+    @app.post("/api/comparison")
+    def compare() -> Response:
+        comparer.start()
+        return status()
+
+    @app.post("/api/comparison/questions")
+    def ask(pending: Pending) -> Response:
+        return JSONResponse(comparer.status() | {"questions": comparer.questions(_ROUND, pending)})
+
+    @app.get("/comparison.html")
+    def report() -> Response:
+        page = template("comparison.html").render(result=comparer.result(), today=date.today())
+        return _document(page)
+
+
+def _document(page: str) -> Response:
+    policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+    return HTMLResponse(page, headers={"Content-Security-Policy": policy})
 
 
 def _refused(_: Request, error: Exception) -> Response:

@@ -6,7 +6,8 @@ const SETTLE = 100; // milliseconds; Safari refuses a flood of history entries
 let settling;
 
 function address() {
-  const about = { intents: store.intent, search: $("#search").value }[store.view];
+  const questions = store.judging && "comparison";
+  const about = { intents: store.intent, search: $("#search").value, questions }[store.view];
   const place = new URLSearchParams({ view: store.view, cluster: store.selected });
   if (about) place.set("about", about);
   return `#${place}`;
@@ -23,6 +24,7 @@ function read() {
   const views = [...document.querySelectorAll("[data-view]")].map((tab) => tab.dataset.view);
   const view = views.includes(place.get("view")) ? place.get("view") : "clusters";
   if (view === "intents") store.intent = place.get("about");
+  store.judging = view === "questions" && place.get("about") === "comparison";
   if (view === "search") $("#search").value = place.get("about") ?? "";
   return { view, cluster: Number(place.get("cluster")) };
 }

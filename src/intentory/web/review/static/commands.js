@@ -25,6 +25,9 @@ function mayDecide() {
   return true;
 }
 
+/** A judging has no suggestion for Enter to take. */
+const suggested = (key) => (key === "Enter" && store.judging) || questions.choose(0);
+
 const CLUSTER = {
   accept: decision(["a"], "Accept the name shown", decisions.accept),
   rename: command(["Enter", "n"], "Write a name", () => editName()),
@@ -49,15 +52,17 @@ const QUERIES = {
   previous: { ...command(["k", "ArrowUp"], "Previous", () => walk(-1)), repeats: true },
 };
 const QUESTIONS = {
-  suggestion: decision(["1", "Enter"], "The suggestion", () => questions.choose(0)),
+  suggestion: decision(["1", "Enter"], "The suggestion", suggested),
   alternative: decision(["2", "3", "4", "5"], "An alternative", (key) => questions.choose(key - 1)),
   other: command(["6"], "Another intent: or just type", () => questions.nameOther()),
   none: decision(["0"], "Out of scope", () => questions.answer("none")),
   skip: decision([" ", "ArrowRight"], "Skip", () => questions.answer(null)),
 };
-const VIEWS = Object.fromEntries(
-  ["questions", "intents", "findings"].map((view) => [view, command([], "", () => show(view))]),
-);
+const VIEWS = {
+  questions: command([], "", () => questions.open()),
+  intents: command([], "", () => show("intents")),
+  findings: command([], "", () => show("findings")),
+};
 const ANYWHERE = {
   clusters: command(["Escape", "ArrowLeft"], "Back to the clusters", () => show("clusters")),
   search: command(["/"], "Search", () => show("search")),

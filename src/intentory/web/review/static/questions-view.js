@@ -1,10 +1,11 @@
-// Questions about single queries. A few are fetched ahead, so that the next is there at once.
+// Questions about single queries: those that teach the most, or those that judge a comparison.
+// A few are fetched ahead, so that the next is there at once.
 import { get, post } from "./api.js";
 import { $, counted, failIn, h } from "./dom.js";
 import { decide, refresh, waiting, whenSaved } from "./outbox.js";
 import { pick } from "./picker.js";
 import { conversations } from "./query-detail.js";
-import { store, whileShown } from "./store.js";
+import { on, show, store, whileShown } from "./store.js";
 
 const AHEAD = 3; // with fewer questions than this in hand, more are fetched
 const WHY = {
@@ -15,9 +16,15 @@ const asked = []; // the first is on show
 const answered = []; // with the action of each, to ask again after an undo
 let fetching = false;
 let exhaustedAt = null; // the version of the workspace at which no more questions came
+let judging = false; // which sort the questions in hand are
 let drawn; // the question on show
 
 const choices = ({ suggestion, alternatives }) => [suggestion, ...alternatives].filter(Boolean);
+
+export function open({ toJudge = false } = {}) {
+  store.judging = toJudge;
+  show("questions");
+}
 
 export function answer(intent, question = asked[0]) {
   if (!question || question !== asked[0]) return;
@@ -44,7 +51,7 @@ export function nameOther(typed = "") {
 function choice(intent, place) {
   const isNew = intent !== "none" && !store.overview.intents.includes(intent);
   return h(
-    place ? "button" : "button.primary",
+    place || judging ? "button" : "button.primary",
     { onclick: () => (choose(place), $("#questions-view").focus()) },
     h("kbd", { "aria-hidden": true }, place + 1),
     h("span.clip", { dir: "auto" }, intent === "none" ? "Out of scope" : intent),
@@ -61,11 +68,19 @@ function draw() {
   drawn = question;
   const without = fetching ? "Choosing questions…" : "There is nothing left to ask.";
   $("#question-text").textContent = question?.text ?? without;
-  const facts = question ? [`Asked ${counted(question.count, "time")}`, WHY[question.why]] : [];
+  const facts = question?.count
+    ? [`Asked ${counted(question.count, "time")}`, WHY[question.why]]
+    : [];
   $("#question-facts").textContent = facts.filter(Boolean).join("  ·  ");
   const context = question && store.overview.has_conversations;
   $("#question-context").replaceChildren(context ? conversations(question.text, 1) : "");
   $("#answers").replaceChildren(...(question ? choices(question) : []).map(choice));
+}
+
+function drawProgress({ sample, left }) {
+  $("#estimate").textContent = `${sample - left} of ${sample}`;
+  $("#estimate-note").textContent =
+    "The two models answer these differently. You are not told which answer is whose.";
 }
 
 function drawEstimate({ estimate, answers }) {
@@ -81,13 +96,17 @@ function drawEstimate({ estimate, answers }) {
 async function fetchMore() {
   if (fetching || exhaustedAt === store.overview.version) return;
   fetching = true;
-  const version = store.overview.version;
+  const [version, sort] = [store.overview.version, judging];
   const pending = [...asked, ...waiting().map(({ body }) => body)].map(({ text }) => text);
   try {
-    const round = await post("questions", { pending: pending.filter(Boolean).slice(-100) });
-    asked.push(...round.questions);
-    drawEstimate(round);
-    exhaustedAt = round.questions.length ? null : version;
+    const round = await post(judging ? "comparison/questions" : "questions", {
+      pending: pending.filter(Boolean).slice(-100),
+    });
+    if (sort === judging) {
+      asked.push(...round.questions);
+      (judging ? drawProgress : drawEstimate)(round);
+      exhaustedAt = round.questions.length ? null : version;
+    }
     fetching = false;
     draw();
   } catch (error) {
@@ -95,6 +114,19 @@ async function fetchMore() {
     $("#question").setAttribute("aria-busy", false);
     if (!asked.length) failIn("#question-text")(error);
   }
+}
+
+/** Going to another view ends a judging, whose sample a new model would change. */
+function followSort() {
+  if (judging !== store.judging) {
+    judging = store.judging;
+    asked.length = answered.length = 0;
+    exhaustedAt = null;
+    $("#estimate").textContent = $("#estimate-note").textContent = "";
+  }
+  $("#estimate-title").textContent = judging ? "Judged" : "Labelled rightly";
+  $("#judged").hidden = !judging;
+  $("#regrouping").hidden = judging;
 }
 
 function askAgainWhatWasUndone() {
@@ -117,4 +149,5 @@ $("#regroup").onclick = () => {
     .then(() => post("regrouping", {}))
     .then(followRegrouping, failIn("#regroup-state"));
 };
-whileShown("questions", () => (askAgainWhatWasUndone(), draw()));
+whileShown("questions", () => (followSort(), askAgainWhatWasUndone(), draw()));
+on("view", () => store.view === "questions" || ((store.judging = false), followSort()));

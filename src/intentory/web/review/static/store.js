@@ -6,6 +6,7 @@ export const store = {
   selected: null, // a cluster's id
   group: "", // the one group that is listed, if any
   intent: null, // chosen in the view of intents
+  judging: false, // whether the questions are a comparison's sample
   view: "clusters",
   online: true,
   mouse: false, // whether the person came to the cluster by mouse

@@ -1,5 +1,6 @@
 // Training a model, and trying sentences on it.
 import { get, latestOnly, post } from "./api.js";
+import { followComparison } from "./comparison.js";
 import { $, counted, failIn, h, meter, percent } from "./dom.js";
 import { whenSaved } from "./outbox.js";
 import { store, whileShown } from "./store.js";
@@ -34,6 +35,8 @@ function draw(status) {
   );
   $("#sentence").disabled = !status.intents;
   $("#sentence").placeholder = status.intents ? "Type a sentence" : "Train a model first";
+  $("#comparison").hidden = !status.intents || status.running;
+  if (!$("#comparison").hidden) followComparison();
   clearTimeout(polling);
   if (status.running) polling = setTimeout(() => follow(get("training")), 250);
   if (finished) {

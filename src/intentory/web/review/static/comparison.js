@@ -1,0 +1,27 @@
+// The page's model against the known examples alone.
+import { get, latestOnly, post } from "./api.js";
+import { $, counted, failIn, h } from "./dom.js";
+import { whenSaved } from "./outbox.js";
+import { open } from "./questions-view.js";
+
+const ask = latestOnly();
+let polling;
+
+export const followComparison = (request = whenSaved().then(() => get("comparison"))) =>
+  ask(request, draw, failIn("#comparison-state"));
+
+function draw({ running, doing, error, sentences, left }) {
+  const said = running ? [`${doing}…`] : (sentences ?? []).filter(Boolean);
+  $("#comparison-state").replaceChildren(...said.map((sentence) => h("p", {}, sentence)));
+  if (error) failIn("#comparison-state")({ message: error });
+  $("#compare").hidden = Boolean(sentences);
+  $("#compare").disabled = running;
+  $("#comparison-report").hidden = !sentences;
+  $("#judge").hidden = !left;
+  $("#judge").textContent = `Judge ${counted(left ?? 0, "changed answer")}`;
+  clearTimeout(polling);
+  if (running) polling = setTimeout(() => followComparison(), 250);
+}
+
+$("#compare").onclick = () => followComparison(post("comparison", {}));
+$("#judge").onclick = () => open({ toJudge: true });
