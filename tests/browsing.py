@@ -33,12 +33,12 @@ def opened(browser, address, width=1366):
                 faults.append(dialog.message)
             dialog.accept()
 
-        page.on("pageerror", lambda error: faults.append(error))
+        page.on("pageerror", lambda error: faults.append(f"{error} {error.stack}"))
         page.on("dialog", on_dialog)
         page.on("request", lambda r: r.url.startswith((address, "data:")) or faults.append(r.url))
         page.goto(address)
         yield page
-    assert not faults
+    assert not faults, faults
 
 
 def press(page, *keys):

@@ -61,10 +61,11 @@ function matching(typed) {
   const mayBeNew = asked.names && !asked.existing && typed && !store.overview.intents.some(is);
   const fresh = { to: typed, status: "named", name: typed, note: "A new intent" };
   const added = mayBeNew && !sure.length ? [fresh] : [];
-  const byName = all.filter(({ name }) => has(name)).slice(0, SHOWN);
+  const matches = all.filter(({ name }) => has(name));
+  const byName = matches.filter(({ to }) => !["none", "-"].includes(to)).slice(0, SHOWN);
   const byNote = clusters.filter(({ note }) => has(note)).slice(0, SHOWN);
   const front = exact.length ? [...sure, ...added, ...exact] : [];
-  return [...new Set([...front, ...byName, ...added, ...byNote])];
+  return [...new Set([...front, ...byName, ...added, ...matches.slice(-2), ...byNote])];
 }
 
 function draw() {

@@ -79,8 +79,7 @@ function draw() {
 
 function drawProgress({ sample, left }) {
   $("#estimate").textContent = `${sample - left} of ${sample}`;
-  $("#estimate-note").textContent =
-    "The two models answer these differently. You are not told which answer is whose.";
+  $("#estimate-note").textContent = "The two models answer these differently. Say what is right.";
 }
 
 function drawEstimate({ estimate, answers }) {

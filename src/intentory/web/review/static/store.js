@@ -57,7 +57,7 @@ export function openCluster(id) {
 /** `touched` are the clusters that this tab's own decision has just changed. */
 export function take(overview, touched = []) {
   const before = current();
-  const foreign = before && !touched.includes(before.cluster);
+  const foreign = before && store.view === "clusters" && !touched.includes(before.cluster);
   store.overview = overview;
   store.byId = new Map(overview.clusters.map((cluster) => [cluster.cluster, cluster]));
   if (!overview.groups.some(({ group }) => group === store.group)) store.group = "";
