@@ -44,17 +44,17 @@ def test_an_old_table_applies_only_what_was_edited(work, ids, tmp_path):
 
 
 def test_a_later_query_is_an_example_only_through_a_later_decision(work, ids, tmp_path):
-    later = "my parcel delivery track"
+    later = [f"parcel delivery {word}" for word in ("track", "where", "my", "is", "track late")]
     table = exported(work, tmp_path / "clusters.csv")
-    intentory.discover([later], work.path, encoder=FakeEncoder())
-    work.apply(edited(table, ids[0], "track"))  # the table did not show it
-    assert work.queries.filter(text=later)["intent"].item() == "track"
+    intentory.discover(later, work.path, encoder=FakeEncoder())
+    work.apply(edited(table, ids[0], "track"))  # the table did not show them
+    assert set(work.queries.filter(pl.col("text").is_in(later))["intent"]) == {"track"}
     work.rename_intent("track", "parcel")
-    assert later not in work.examples["text"] and work.state.unreviewed(ids[0]) == 1
+    assert not set(later) & set(work.examples["text"]) and work.state.unreviewed(ids[0]) == 5
     work.name(ids[0], "parcel")
-    assert later in work.examples["text"]
+    assert set(later) & set(work.examples["text"])
     work.undo()
-    assert later not in work.examples["text"]
+    assert not set(later) & set(work.examples["text"])
 
 
 def test_junk_that_is_named_none_is_trained_on(tmp_path):

@@ -5,13 +5,14 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.progress import log
+from intentory.reports.conversations import conversations_with
 from intentory.reports.figures import figures_of
 from intentory.review import intents, operations
 from intentory.review.answers import answer, set_kind
@@ -132,6 +133,10 @@ class Workspace:
         from intentory.review.search import search
 
         return search(self.state, text, by, limit, encoder)[0]
+
+    def conversations(self, text: str) -> list[list[dict[str, Any]]]:
+        """The user's turns of a few conversations that have this query."""
+        return conversations_with(self.state, text)
 
     def name(self, cluster: int, intent: str | None) -> None:
         """Accept a cluster as an intent. `none` makes it out of scope, `-` discards it, and None
