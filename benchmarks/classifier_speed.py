@@ -80,7 +80,7 @@ def command(asked):
     """The whole `predict` command against a process that only encodes the same texts."""
     texts, _ = lists(asked, "clinc150", "dev", "test", "oos_test")
     source = NAMED["small"]
-    job = {"texts": texts, "model": source.repository, "revision": source.revision}
+    job = {"texts": texts, "model": source.repository.split("/")[1], "revision": source.revision}
     with tempfile.TemporaryDirectory() as scratch:
         model, rows = asked.model or Path(scratch, "model"), Path(scratch, "texts.csv")
         if not asked.model:

@@ -69,6 +69,23 @@ def test_an_opposite_intent_wins():
     assert model.answers(texts).intent == ["keep", "keep", "cancel"]
 
 
+def test_courtesies_stay_where_examples_label_them_beside_a_request():
+    texts = ["hi, cancel it", "hello, where is it", "hey, refund it", "cancel it"]
+    for labels, left in [
+        (["greet|cancel", "greet|track", "greet|refund", "cancel"], "hi, stop it"),
+        (["cancel", "track", "refund", "cancel|refund"], "stop it"),
+    ]:
+        lexicon = Recipe("fast").lexicon_for(texts, labels=labels)
+        assert lexicon.prepare(["Hi, stop it."]) == [left]
+
+
+def test_a_question_mark_counts_only_where_many_examples_differ_in_it():
+    texts = ["where is it?", "cancel it"]
+    few, many = (Recipe("fast").lexicon_for(texts * times) for times in (1, 500))
+    assert few.prepare(["cancel it?"]) == ["cancel it"]
+    assert many.prepare(["Hi, cancel it? Thanks!", "取消？"]) == ["cancel it?", "取消"]
+
+
 def test_a_papers_method_sees_the_whole_message():
     assert trained("boost").lexicon.prepare(["Hi, cancle it!"]) == ["hi, cancle it!"]
 

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from intentory.classifier.preparation import fit_lexicon
 from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 
@@ -116,7 +117,7 @@ def test_a_footer_is_learnt_though_it_runs_on_from_the_request():
 
 
 def test_a_classifier_drops_a_notice_in_words_that_its_examples_lack():
-    lexicon = Lexicon().with_words_of(["where is my parcel", "the box came broken"])
+    lexicon = fit_lexicon(Lexicon(), ["where is my parcel", "the box came broken"])
     notice, more = "Follow us for news and special offers!", "The box came broken"
     assert lexicon.prepare([f"Where is my parcel? {notice}", f"Where is my parcel\n{more}"]) == [
         "where is my parcel",

@@ -1,5 +1,6 @@
 import pytest
 
+from intentory.classifier.preparation import fit_lexicon
 from intentory.text.lexicon import Lexicon
 
 EXAMPLES = [
@@ -13,7 +14,7 @@ EXAMPLES = [
 
 @pytest.fixture(scope="module")
 def lexicon(tmp_path_factory):
-    Lexicon().with_words_of(EXAMPLES).save(folder := tmp_path_factory.mktemp("lexicon"))
+    fit_lexicon(Lexicon(), EXAMPLES).save(folder := tmp_path_factory.mktemp("lexicon"))
     return Lexicon.load(folder)
 
 
@@ -48,5 +49,5 @@ def test_real_words_codes_and_gibberish_stay(lexicon, text):
 
 
 def test_another_language_is_not_corrected_by_an_english_dictionary():
-    lexicon = Lexicon().with_words_of(["quiero cancelar mi tarjeta", "donde queda mi pedido"])
+    lexicon = fit_lexicon(Lexicon(), ["quiero cancelar mi tarjeta", "donde queda mi pedido"])
     assert lexicon.prepare(["pedidos cancelan"]) == ["pedidos cancelan"]

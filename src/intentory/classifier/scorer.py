@@ -13,7 +13,6 @@ from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
 from intentory.text.lexicon import Lexicon
-from intentory.text.requests import Requests
 
 
 @dataclass(frozen=True)
@@ -26,14 +25,15 @@ class Recipe:
     seed: int = 0
     lists: EntityLists = field(default_factory=EntityLists)  # for the tagger
 
-    def lexicon_for(self, examples: Sequence[str], traffic: Sequence[str] = ()) -> Lexicon:
-        """How a model of these examples prepares texts. What examples repeat may be an intent's
-        own wording, so only the traffic's repeats count."""
+    def lexicon_for(
+        self, examples: Sequence[str], traffic: Sequence[str] = (), labels: Sequence[str] = ()
+    ) -> Lexicon:
+        """How a model of these examples prepares texts."""
         if method_named(self.method).as_published:
             return replace(self.lexicon, requests=None, speller=None, homophones=None)
-        known = self.lexicon.requests or Requests()
-        repeats = sorted({*known.repeats, *Requests.learn(traffic).repeats})
-        return replace(self.lexicon, requests=Requests(repeats)).with_words_of(examples)
+        from intentory.classifier.preparation import fit_lexicon  # predicting need not load it
+
+        return fit_lexicon(self.lexicon, examples, traffic, labels)
 
 
 def listed_texts(texts: Iterable[str] | str) -> list[str]:

@@ -82,7 +82,7 @@ _THANKS_FOR = re.compile(
 )
 
 # Without punctuation, only set phrases can be told from the request.
-_SMILES = " .!?👋😊🙂😀😃😄😁☺🙏👍❤✨"
+_SMILES = " .!👋😊🙂😀😃😄😁☺🙏👍❤✨"
 _OPENING = re.compile(
     rf"(?:(?<=,) but |[{_SMILES}]|(?:(?:{_HELLO}|good (?:day|{_DAYTIME}))(?: {_READER})*"
     rf"|dear(?: {_READER})+|excuse me|quick question|sorry to (?:bother|trouble) you(?: but)?"
@@ -118,6 +118,7 @@ def inside_courtesies(text: str, folded: str) -> slice:
     first, last = polite.index(False), len(polite) - polite[::-1].index(False)
     start = spans[first].start if any(marked[:first]) else 0
     end = spans[last - 1].stop if any(marked[last:]) else len(text)
+    end += folded.startswith("?", end)
     opening = _OPENING.match(folded, start, end)
     if opening and not _is_short(folded[opening.end() : end]):
         start = opening.end()

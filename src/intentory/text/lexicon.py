@@ -1,8 +1,8 @@
 """What is known about words, and the text that algorithms see as a result."""
 
 import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,10 +10,9 @@ from intentory.storage.parts import load_part, save_part
 from intentory.text.batch import normalize_all
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.homophones import Homophones
-from intentory.text.requests import Requests, without_final_punctuation
+from intentory.text.requests import Requests
 from intentory.text.spelling import Speller
 from intentory.text.tags import Tags
-from intentory.text.tokens import TOKEN
 
 _STEP = 2_048  # texts at a time, so that their arrays stay in the processor's cache
 _PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones}
@@ -28,20 +27,6 @@ class Lexicon:
     requests: Requests | None = field(default_factory=Requests)
     speller: Speller | None = None
     homophones: Homophones | None = None
-
-    def with_words_of(self, examples: Sequence[str]) -> Self:
-        """One that corrects typos by a classifier's examples, and tells footers from them."""
-        from intentory.text.redaction import redact_all  # slow to load, and not for predicting
-
-        requests = replace(self.requests or Requests(), familiar=[])
-        plain = replace(self, requests=requests, speller=None, homophones=None)
-        texts = plain.prepare(redact_all(examples), masked=True)
-        return replace(
-            self,
-            requests=replace(requests, familiar=sorted(set(TOKEN.findall(" ".join(texts))))),
-            speller=Speller.fit(texts),
-            homophones=Homophones.fit(texts),
-        )
 
     def prepare(
         self, texts: Iterable[str], masked: bool = False, normal: list[str] | None = None
@@ -63,7 +48,7 @@ class Lexicon:
             found = self.requests.shortened(texts, normal)
             for row, request in zip(found, normalize_all(found.values(), masked), strict=True):
                 normal[row] = request
-            normal = without_final_punctuation(normal)
+            normal = self.requests.trimmed(normal)
         for corrector in (self.speller, self.homophones):
             normal = normal if corrector is None else corrector.correct_all(normal)
         return normal

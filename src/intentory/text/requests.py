@@ -9,13 +9,14 @@ from typing import Self
 from intentory.storage.parts import schema
 from intentory.text import courtesies, footers
 from intentory.text.batch import normalize_all
-from intentory.text.characters import fold
+from intentory.text.characters import HAN, fold
 from intentory.text.normalize import MAX_CHARACTERS
 from intentory.text.repeats import Repeats, find_repeats
 from intentory.text.screening import Cues
 from intentory.text.tokens import TOKEN
 
 _FINAL = " \t\r\n.!?,;~|-—。！？，；～、…"
+_NO_QUESTION = _FINAL.replace("?", "")
 _VARIANTS = [*map(chr, range(0x1F3FB, 0x1F400)), "\ufe0e", "\ufe0f", "\u200d♀", "\u200d♂"]
 _EMOJI_VARIANT = re.compile("|".join(_VARIANTS))  # skin tones, presentation and gender
 _CUES = Cues("|".join([*_VARIANTS, footers.CUES]), courtesies.CUES)
@@ -26,10 +27,12 @@ _MOST_STUDIED = 20_000  # texts
 class Requests:
     """No step leaves a text empty: a greeting alone is still a greeting."""
 
-    SCHEMA = schema("repeats", "familiar")
+    SCHEMA = schema("repeats", "familiar", "keeps_courtesies", "keeps_question_marks")
 
     repeats: list[int] = field(default_factory=list)  # see `find_repeats`
     familiar: list[str] = field(default_factory=list)  # the words of a classifier's examples
+    keeps_courtesies: bool = False
+    keeps_question_marks: bool = False  # but never in Chinese
 
     @classmethod
     def learn(cls, texts: Sequence[str]) -> Self:
@@ -45,7 +48,7 @@ class Requests:
         texts = list(texts)
         for row, request in self.shortened(texts, normalize_all(texts, masked=True)).items():
             texts[row] = request
-        return without_final_punctuation(texts)
+        return self.trimmed(texts)
 
     def shortened(self, texts: Sequence[str], normal: Sequence[str]) -> dict[int, str]:
         """By row, the requests that are less than their texts, which also come normalised."""
@@ -59,11 +62,20 @@ class Requests:
                 text = self._unsigned(text)
             if self.repeats:
                 text = _unless_empty(self._repeats.remove(text), text)
-            if row in polite:
+            if row in polite and not self.keeps_courtesies:
                 text = text[courtesies.inside_courtesies(text, fold(text))]
             if len(text) < len(texts[row]):
                 found[row] = text.strip()
         return found
+
+    def trimmed(self, texts: Iterable[str]) -> list[str]:
+        """Without final punctuation."""
+        if not self.keeps_question_marks:
+            return [text.rstrip(_FINAL) or text for text in texts]
+        return [
+            text.rstrip(_NO_QUESTION if text.isascii() or not HAN.search(text) else _FINAL) or text
+            for text in texts
+        ]
 
     def _unsigned(self, text: str) -> str:
         if not text.isascii():
@@ -80,10 +92,6 @@ class Requests:
     @cached_property
     def _familiar(self) -> frozenset[str]:
         return frozenset(self.familiar)
-
-
-def without_final_punctuation(texts: Iterable[str]) -> list[str]:
-    return [text.rstrip(_FINAL) or text for text in texts]
 
 
 def _unless_empty(part: str, whole: str) -> str:
