@@ -1,3 +1,4 @@
+import json
 import re
 from datetime import date, timedelta
 
@@ -9,6 +10,7 @@ from fakes import labelled
 import intentory
 from intentory.cli.findings import print_findings
 from intentory.reports import charts
+from intentory.reports.exports.tables import clusters_table
 from intentory.web.review import views
 
 
@@ -105,3 +107,20 @@ def test_no_label_of_the_map_lies_on_another_circle(size):
         xs = label["x"] + np.linspace(-3, 3) * len(label["text"])
         for circle in (c for c in drawn["circles"] if c["name"] != label["text"]):
             assert np.hypot(xs - circle["x"], label["y"] - 4 - circle["y"]).min() > circle["r"]
+
+
+def test_a_title_that_a_person_calls_an_answer_is_shown_nowhere(work):
+    title = work.clusters["title"][0]
+    assert f">{title}<" in report(work)
+    work.set_kind(title, "answer")
+    assert f">{title}<" not in report(work)
+    first = clusters_table(work.state).row(0, named=True)
+    assert first["title"] is None and title not in first["examples"].split(" | ")
+
+
+def test_a_log_with_no_request_in_any_share(work, ids, capsys):
+    work.leave_out(*ids[1:])
+    work.set_kind(ids[0], "junk")
+    print_findings(work.state, growth=True)
+    assert "junk 40.0%" in capsys.readouterr().out and "junk 40.0%" in report(work)
+    assert json.dumps([views.overview(work.state), views.findings(work.state)], allow_nan=False)

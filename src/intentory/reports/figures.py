@@ -151,6 +151,10 @@ class Figures:
             .then(pl.lit("gap"))
             .otherwise(pl.col("section").cast(pl.String))
         )
+        # A person may have discarded a title since, or said that it is an answer.
+        withheld = self.demand.filter(pl.col("status").is_in(["answer", "discarded"]))
+        titles = self.clusters.lazy().join(withheld, left_on="title", right_on="text", how="semi")
+        title = pl.when(~pl.col("title").is_in(titles.collect()["title"].implode())).then("title")
         statuses = {"known": "known", "decided": "named"}
         return (
             sums.join(self.clusters["cluster", "name", "section", "title"], on="cluster")
@@ -158,6 +162,7 @@ class Figures:
             .with_columns(
                 status=pl.col("section").replace_strict(statuses, default="open"),
                 share=self.share(),
+                title=title,
             )
             .drop("unnamed")
             .sort("traffic", "need", descending=[True, False])

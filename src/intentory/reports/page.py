@@ -56,12 +56,17 @@ def render_report(state: State) -> str:
         not_requests=wording.not_requests(figures),
         new=new,
         illustrated=with_texts(figures, new[:_ILLUSTRATED]),
-        sites=dict(clusters.select("cluster", "top_sites").iter_rows()),
+        sites={
+            cluster: [site for site in sites or [] if redact(site) == site]
+            for cluster, sites in clusters["cluster", "top_sites"].iter_rows()
+        },
         hidden=with_texts(figures, gaps.hidden(figures)[:_GAPS]),
         missed=gaps.missed(figures, examples=20)[:_GAPS],
         crossed=topics.by_need(needs=12, topics=6),
         cells=topics.uncovered(10),
-        left_out=clusters.filter("left_out")["name"].unique(maintain_order=True).to_list(),
+        left_out=clusters.filter("left_out", kind="request")["name"]
+        .unique(maintain_order=True)
+        .to_list(),
         maps={name: charts.cluster_map(mapped, *size) for name, size in _MAPS.items()},
         growth=change,
         trends=_trend_lines(change),

@@ -25,6 +25,7 @@ def clusters_table(state: State) -> pl.DataFrame:
     # What users gave as answers is never shown.
     answers = state.queries.filter(kind="answer")["text"].implode()
     examples = pl.col("examples").list.eval(pl.element().filter(~pl.element().is_in(answers)))
+    title = pl.when(~pl.col("title").is_in(answers)).then("title")
     if_shown = pl.when(pl.col("kind") != "answer")
     clusters = state.clusters.sort(pl.col("kind") != "request", "mixed", maintain_order=True)
     return clusters.select(
@@ -32,7 +33,7 @@ def clusters_table(state: State) -> pl.DataFrame:
         *("queries", "traffic", masked(if_shown.then("top_terms").list.join(", "))),
         masked(pl.col("top_sites").list.join(", ")),
         masked(if_shown.then(examples).list.join(" | ")),
-        *("kind", masked(pl.col("group")), masked(if_shown.then("title")), "cohesion", "mixed"),
+        *("kind", masked(pl.col("group")), masked(if_shown.then(title)), "cohesion", "mixed"),
         pl.lit(state.version).alias(STAMP),
     )
 
