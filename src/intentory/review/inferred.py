@@ -3,16 +3,14 @@
 import numpy as np
 import polars as pl
 
-from intentory.arrays import unit_rows
-from intentory.discovery.geometry import means
 from intentory.labels import Origin
 from intentory.review.claims import CLAIMED
-from intentory.review.questions.pool import pool_of
+from intentory.review.questions.pool import pool_of, sureness
 from intentory.review.questions.propagation import propagated
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
-_SURE = 0.87  # a member's score, times its squared cosine to the centre of its cluster
+_SURE = 0.87  # sureness
 _LEAST = 0.35  # of a log's queries are sure, however broad its intents
 _CORE, _FEWEST = 0.15, 8  # the share and the number of its surest members that a cluster gives
 _SURE_SCORE = 0.3  # where there are no vectors
@@ -41,11 +39,11 @@ def _surest(state: State, members: pl.DataFrame, combined: pl.Expr) -> pl.DataFr
     """A cluster that mixes two intents has few members near its centre, and gives only those."""
     if members.is_empty():
         return members
-    sureness, measures = pl.col("sureness"), _sureness(state)
+    own, measures = pl.col("sureness"), _measures(state)
     bar = min(_SURE, measures["sureness"].quantile(1 - _LEAST) or _SURE)
-    place = sureness.rank("min", descending=True).over("cluster")
-    measured = sureness.count().over("cluster")
-    by_vector = (sureness >= bar) | (place <= (_CORE * measured).clip(_FEWEST))
+    place = own.rank("min", descending=True).over("cluster")
+    measured = own.count().over("cluster")
+    by_vector = (own >= bar) | (place <= (_CORE * measured).clip(_FEWEST))
     # All of the junk cluster has one low score.
     by_score = pl.col("score") >= pl.col("score").max().over("cluster").clip(None, _SURE_SCORE)
     table = members.join(measures, on="index", how="left", maintain_order="left")
@@ -54,18 +52,14 @@ def _surest(state: State, members: pl.DataFrame, combined: pl.Expr) -> pl.DataFr
     )
 
 
-def _sureness(state: State) -> pl.DataFrame:
-    """index and sureness of the queries with a vector. Merged clusters keep their centres."""
+def _measures(state: State) -> pl.DataFrame:
+    """index and sureness of the queries with a vector."""
     queries = state.snapshot.queries
     if not queries["vector"].count():
         return pl.DataFrame(schema={"index": pl.UInt32, "sureness": pl.Float32})
-    pool = pool_of(state.snapshot)
-    pairs = [queries["cluster"].to_numpy()[pool.rows], state.assignments.cluster[pool.rows]]
-    groups = np.unique(pairs, axis=1, return_inverse=True)[1]
-    cosine = (pool.smooth * unit_rows(means(pool.smooth, groups))[groups]).sum(axis=1)
-    sureness = queries["score"].to_numpy()[pool.rows] * cosine.clip(0) ** 2
-    table = pl.DataFrame({"index": pool.rows.astype(np.uint32), "sureness": sureness})
-    return table.filter(queries["vector"].gather(pool.rows).is_not_null())
+    rows = pool_of(state.snapshot).rows
+    table = pl.DataFrame({"index": rows.astype(np.uint32), "sureness": sureness(state)})
+    return table.filter(queries["vector"].gather(rows).is_not_null())
 
 
 def _with_answers(

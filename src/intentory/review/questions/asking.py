@@ -45,9 +45,11 @@ def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> 
     labelling = labelling_of(state)
     waiting = labelling.where(pl.col("key").is_in([*map(query_key, pending), *state.skipped]))
     free = _askable(state, labelling) & ~waiting
-    asked = np.concatenate([labelling.regression.answered, np.flatnonzero(waiting)])
-    random = np.random.default_rng(len(asked))
-    traffic, points = labelling.pool.traffic, labelling.pool.smooth
+    answered = labelling.regression.answered
+    asked = np.concatenate([answered[~labelling.suspect], np.flatnonzero(waiting)])
+    done = len(answered) + int(waiting.sum())
+    random = np.random.default_rng(done)
+    traffic, points = labelling.pool.traffic, labelling.regression.kernel.space.smooth
 
     def choose(among: Bools, most: int, known: Ints) -> Ints:
         rows, weights = weighted_sample(traffic * among, max(_SURVEY, most), random)
@@ -58,11 +60,11 @@ def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> 
         rows = rows[places]
         return rows[most_informative(points[rows], weights, points[known], most)]
 
-    claimed = choose(free & labelling.where(CLAIMED), _share(count, _CLAIMED, asked), asked)
+    claimed = choose(free & labelling.where(CLAIMED), _share(count, _CLAIMED, done), asked)
     free[claimed] = False
     covered = free & labelling.where(pl.coalesce("intent", "covered_by").is_not_null())
     audit, _ = weighted_sample(
-        traffic * covered, _share(count - len(claimed), _AUDIT, asked), random
+        traffic * covered, _share(count - len(claimed), _AUDIT, done), random
     )
     free[audit] = False
     rest = count - len(claimed) - len(audit)
@@ -74,9 +76,9 @@ def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> 
     return _table(state, labelling, np.concatenate(list(groups.values()))[order], why[order])
 
 
-def _share(count: int, one_in: int, asked: Ints) -> int:
+def _share(count: int, one_in: int, done: int) -> int:
     """How many of the next questions are of a sort, so that small rounds get their turn too."""
-    return (len(asked) + count) // one_in - len(asked) // one_in
+    return (done + count) // one_in - done // one_in
 
 
 def _places(count: int) -> Floats:

@@ -4,21 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy.special import expit, log_expit
+from scipy.special import expit, log_expit, logit
 
 from intentory.arrays import Floats, softmax
 from intentory.labels import Origin
-from intentory.review.questions.labelling import labelling_of, margins
+from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import weighted_sample
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 _FEWEST = 20  # answers
 _SURVEY = 3_000  # queries
-_INTERCEPT, _SLOPE = -0.8, 5.7  # of the log-odds that a label is right, against its margin
-_SPREAD = 0.6  # of the intercept, between logs
+_INTERCEPT, _SLOPE = -1.4, 5.9  # of the log-odds that a label is right, against its margin
+_SPREAD = 0.3  # the scale of the intercept's prior, a t distribution with 3 degrees of freedom
 _SHIFTS = np.linspace(-4, 4, 161)
-_BIAS = 0.03  # added to either side of the interval
+# The standard error of the share's log-odds, as seen in simulations: a part that stays, and one
+# that falls with the root of the answers.
+_ERROR, _EARLY_ERROR = 0.15, 1.5
 
 
 @dataclass(frozen=True)
@@ -50,22 +52,28 @@ def estimate(state: State) -> Estimate | None:
     )
     if len(labelling.answers) < _FEWEST or not traffic.any():
         return None
-    held = labelling.held_out()
-    signs = np.where(held.argmax(axis=1) == labelling.answers, 1, -1)
-    fit = log_expit(signs * _log_odds(held)).sum(axis=1) - (_SHIFTS / _SPREAD) ** 2 / 2
-    posterior = softmax(fit)
-
     rows, weights = weighted_sample(traffic, _SURVEY, np.random.default_rng(0))
-    chances = expit(_log_odds(labelling.scores(rows)))
-    chances[:, labelling.where(pl.col("origin") == Origin.CONFIRMED)[rows]] = 1
-    shares = chances @ weights / weights.sum()
-    low, share, high = np.interp([0.025, 0.5, 0.975], np.cumsum(posterior), shares)
-    unsure = _BIAS * (share < 1)
-    return Estimate(
-        float(share), float(max(low - unsure, 0)), float(min(high + unsure, 1)), len(signs)
-    )
+    log_odds = _shift(labelling) + _log_odds(labelling.scores(rows))
+    answered = labelling.where(pl.col("origin") == Origin.CONFIRMED)[rows]
+    sure, rest = weights[answered].sum(), weights[~answered].sum()
+    chance = (weights * expit(log_odds))[~answered].sum() / rest if rest else 1.0
+    error = 1.96 * (_ERROR + _EARLY_ERROR / len(labelling.answers) ** 0.5)
+    shares = (sure + rest * expit(logit(chance) + np.array([0, -error, error]))) / (sure + rest)
+    share, low, high = shares.tolist()
+    return Estimate(share, low, high, len(labelling.answers))
+
+
+def _shift(labelling: Labelling) -> float:
+    """The posterior mean of what this log adds to the intercept.
+
+    The only answer of its intent can never be predicted from the others, so it is no evidence.
+    """
+    repeated = np.bincount(labelling.answers)[labelling.answers] > 1
+    held = labelling.held_out()[repeated]
+    signs = np.where(held.argmax(axis=1) == labelling.answers[repeated], 1, -1)
+    likelihood = log_expit(signs * (_SHIFTS[:, None] + _log_odds(held))).sum(axis=1)
+    return float(softmax(likelihood - 2 * np.log1p((_SHIFTS / _SPREAD) ** 2 / 3)) @ _SHIFTS)
 
 
 def _log_odds(scores: Floats) -> Floats:
-    """Shape (shifts, queries)."""
-    return np.asarray(_SHIFTS[:, None] + _INTERCEPT + _SLOPE * margins(scores))
+    return _INTERCEPT + _SLOPE * margins(scores)

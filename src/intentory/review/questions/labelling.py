@@ -1,6 +1,6 @@
 """What the known examples, the decisions on clusters and the answers say of each query."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,8 +10,8 @@ from intentory.arrays import Bools, Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot
 from intentory.labels import NONE, Origin
 from intentory.review.claims import CLAIMED
-from intentory.review.questions.pool import Pool, pool_of
-from intentory.review.questions.regression import Regression
+from intentory.review.questions.pool import Pool, pool_of, sureness
+from intentory.review.questions.regression import NOISE, Regression
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -19,6 +19,8 @@ _MOST_ANSWERS = 2_000  # the latest; the regression's time grows with their cube
 _STEP = 4_096  # queries scored at once
 # The score of a sure member of a decided cluster, and of a sure guess of the known examples.
 _BY_CLUSTER, _BY_GUESS = 0.45, 0.7
+# An answer is suspect if the others give its label less than this score, though some have it too.
+_SUPPORT, _SUSPECT_NOISE = 0.02, 1.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Labelling:
     labels: list[str]  # with `none`, and DISCARD
     prior: Sparse  # (pool, labels): the scores before any answer
     answers: Ints  # (answers,): the label of each of `regression.answered`
+    suspect: Bools  # (answers,): perhaps a slip, so it counts less and its like is asked about
     regression: Regression  # of what the answers add to the prior
 
     def scores(self, rows: Ints) -> Floats:
@@ -53,7 +56,7 @@ def labelling_of(state: State) -> Labelling:
     queries = state.queries_at(pool.rows)
     named = {*state.intents, *queries["intent"].drop_nulls(), *queries["guess"].drop_nulls()}
     labels = sorted(named | {NONE, DISCARD})
-    prior = _prior(queries, labels)
+    prior = _prior(queries.with_columns(sureness=sureness(state)), labels)
     order = state.answers.select("key").with_row_index("order")
     confirmed = (
         queries.with_row_index()
@@ -65,7 +68,10 @@ def labelling_of(state: State) -> Labelling:
     answered, answers = confirmed["index"].to_numpy(), _numbers(confirmed["intent"], labels)
     targets = (one_hot(answers, len(labels)) - prior[answered]).toarray()
     regression = Regression.fit(pool, queries["cluster"].to_numpy(), answered, targets)
-    return Labelling(pool, queries, labels, prior, answers, regression)
+    support = 1 - regression.misses[np.arange(len(answers)), answers]
+    suspect = (support < _SUPPORT) & (np.bincount(answers)[answers] > 1)
+    regression = replace(regression, noise=np.where(suspect, _SUSPECT_NOISE, NOISE))
+    return Labelling(pool, queries, labels, prior, answers, suspect, regression)
 
 
 def margins(scores: Floats) -> Floats:
@@ -77,7 +83,7 @@ def margins(scores: Floats) -> Floats:
 def _prior(queries: pl.DataFrame, labels: list[str]) -> Sparse:
     """A cluster's decision outranks a guess, unless the known intent claims the query."""
     decided = pl.when(origin=Origin.INFERRED).then("intent")
-    by_cluster = _BY_CLUSTER * pl.col("score")
+    by_cluster = _BY_CLUSTER * pl.col("sureness")
     by_guess = _BY_GUESS * pl.col("guess_confidence") ** 2
     by_guess = (
         pl.when(decided.is_null() | (decided == pl.col("guess")))

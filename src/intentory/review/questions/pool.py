@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
-from intentory.discovery.geometry import principal
+from intentory.discovery.geometry import means, principal
 from intentory.discovery.joint.neighbours import (
     neighbour_graph,
     random_walk,
@@ -19,6 +19,7 @@ from intentory.discovery.sampling import SAMPLE
 from intentory.text.terms import Vocabulary, document_frequencies, ngrams
 from intentory.text.tokens import TOKEN
 from intentory.workspace.snapshot import Snapshot
+from intentory.workspace.state import State
 from intentory.workspace.vectors import stored_vectors
 
 _DIMENSIONS = 128
@@ -27,15 +28,20 @@ _SMALL_TALK = 1_000  # queries, the heaviest
 
 
 @dataclass(frozen=True)
+class Space:
+    points: Floats  # (pool, dimensions), unit
+    smooth: Floats  # the points, drawn toward their neighbours
+
+
+@dataclass(frozen=True)
 class Pool:
     """All of a small log, and the sample of a large one."""
 
     rows: Ints  # (pool,): of the workspace's queries, ascending
     traffic: Floats  # (pool,): a query's own, and its share of what was not sampled
-    points: Floats  # (pool, dimensions), unit
-    smooth: Floats  # the points, drawn toward their neighbours
     terms: Sparse  # (pool, terms): tokens and their pairs, as unit TF-IDF rows
-    walk: Sparse | None  # (pool, pool): takes the mean over each query's neighbours
+    # The one that the log was clustered in. If that hides subjects, then one that shows them too.
+    spaces: list[Space]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -45,15 +51,23 @@ class Pool:
 def pool_of(snapshot: Snapshot) -> Pool:
     """Takes seconds, once for each run of `discover`."""
     rows = _sampled(snapshot.queries)
-    queries = snapshot.queries[rows]
-    terms = _terms(snapshot.lexicon.prepare(queries["text"]))
-    points = _points(snapshot, rows, terms)
-    traffic = _traffic(snapshot.queries, rows)
-    if len(rows) < 2:
-        return Pool(rows, traffic, points, points, weighted_words(terms), None)
-    walk = random_walk(neighbour_graph(points, terms, 0, _REACH)).astype(np.float32)
-    smooth = smoothed(points, walk, _SMOOTHING)
-    return Pool(rows, traffic, points, smooth, weighted_words(terms), walk)
+    terms = _terms(snapshot.lexicon.prepare(snapshot.queries["text"][rows]))
+    projections = [None] if snapshot.projection is None else [snapshot.projection, None]
+    spaces = [_space(_points(snapshot, rows, terms, each), terms) for each in projections]
+    return Pool(rows, _traffic(snapshot.queries, rows), weighted_words(terms), spaces)
+
+
+def sureness(state: State) -> Floats:
+    """Shape (pool,): a query's score, times its squared cosine to the centre of its cluster.
+
+    It is low all through a cluster that mixes two intents. Merged clusters keep their own centres.
+    """
+    pool, queries = pool_of(state.snapshot), state.snapshot.queries
+    found, now = queries["cluster"].to_numpy()[pool.rows], state.assignments.cluster[pool.rows]
+    groups = np.unique(found * (now.max() + 1) + now, return_inverse=True)[1]
+    smooth = pool.spaces[0].smooth
+    cosine = np.einsum("ij,ij->i", smooth, unit_rows(means(smooth, groups))[groups])
+    return np.asarray(queries["score"].to_numpy()[pool.rows] * cosine.clip(0) ** 2)
 
 
 def _sampled(queries: pl.DataFrame) -> Ints:
@@ -71,13 +85,20 @@ def _terms(texts: list[str]) -> Sparse:
     return counts[:, np.flatnonzero(document_frequencies(counts) > 1)]
 
 
-def _points(snapshot: Snapshot, rows: Ints, terms: Sparse) -> Floats:
+def _space(points: Floats, terms: Sparse) -> Space:
+    if len(points) < 2:
+        return Space(points, points)
+    walk = random_walk(neighbour_graph(points, terms, 0, _REACH)).astype(np.float32)
+    return Space(points, smoothed(points, walk, _SMOOTHING))
+
+
+def _points(snapshot: Snapshot, rows: Ints, terms: Sparse, projection: Floats | None) -> Floats:
     """A query that has no vector gets a random projection of its cluster and its terms."""
     points = np.zeros((len(rows), _DIMENSIONS), np.float32)
     if stored := stored_vectors(snapshot):
         _, places, at = np.intersect1d(rows, stored[0], assume_unique=True, return_indices=True)
         vectors = unit_rows(stored[1][at])
-        if (projection := snapshot.projection) is not None:
+        if projection is not None:
             vectors = projected(vectors, projection)
         reduced = principal(vectors, _DIMENSIONS)
         points[places, : reduced.shape[1]] = reduced

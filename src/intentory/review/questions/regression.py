@@ -1,13 +1,14 @@
 """Gaussian process regression from a few queries of the pool to all of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from intentory.arrays import Floats, Ints, softmax
-from intentory.review.questions.pool import Pool
+from intentory.arrays import Floats, Ints, Sparse, softmax
+from intentory.review.questions.pool import Pool, Space
 
 NOISE = 0.1  # the variance of an answer
 _GAMMA, _SMOOTH_GAMMA = 1.5, 2.5
@@ -15,34 +16,71 @@ _GAMMA, _SMOOTH_GAMMA = 1.5, 2.5
 # suits a log whose intents lie apart, and the last one whose intents cut across its subjects.
 _MIXES = np.array([[0.15, 0.55, 0.2, 0.1], [0.3, 0.35, 0.35, 0], [0.5, 0, 0.5, 0]], np.float32)
 _EVIDENCE = 2.0  # the independent columns that the targets are taken to be worth
+_OTHER_SPACE = 0.5  # the log-likelihood by which the answers must prefer it to the clustering's
+
+
+@dataclass(frozen=True)
+class Kernel:
+    space: Space
+    terms: Sparse
+    clusters: Ints  # (pool,)
+
+    def parts(self, first: Ints, second: Ints) -> list[Floats]:
+        """In the order of a row of _MIXES, each of shape (first, second)."""
+        return [
+            radial(self.space.points[first], self.space.points[second], _GAMMA),
+            radial(self.space.smooth[first], self.space.smooth[second], _SMOOTH_GAMMA),
+            (self.terms[first] @ self.terms[second].T).toarray(),
+            (self.clusters[first, None] == self.clusters[second]).astype(np.float32),
+        ]
 
 
 @dataclass(frozen=True)
 class Regression:
-    pool: Pool
-    clusters: Ints  # (pool,)
+    kernel: Kernel
     answered: Ints  # (answers,): rows of the pool
     mix: Floats  # like a row of _MIXES
-    weights: Floats  # (answers, labels)
-    misses: Floats  # (answers, labels): each target less its prediction from the other answers
+    covariance: Floats  # (answers, answers), without noise
+    targets: Floats  # (answers, labels)
+    noise: Floats | float = NOISE  # of each answer
 
     @classmethod
     def fit(cls, pool: Pool, clusters: Ints, answered: Ints, targets: Floats) -> Self:
-        """The mixes of kernels are averaged by how likely each makes the targets."""
+        """The answers teach the metric: the space and the mix are those that make them likely."""
+        kernels = [Kernel(space, pool.terms, clusters) for space in pool.spaces]
         if not len(answered):
-            return cls(pool, clusters, answered, _MIXES[0], targets, targets)
-        parts = np.array(_kernels(pool, clusters, answered, answered))
+            return cls(kernels[0], answered, _MIXES[0], targets[:, :0], targets)
         noise = NOISE * np.eye(len(answered), dtype=np.float32)
-        fits = [_log_likelihood(np.tensordot(mix, parts, 1) + noise, targets) for mix in _MIXES]
-        mix = (softmax(_EVIDENCE * np.array(fits)) @ _MIXES).astype(np.float32)
-        inverse = np.linalg.inv(np.tensordot(mix, parts, 1) + noise)
-        weights = inverse @ targets
-        return cls(pool, clusters, answered, mix, weights, weights / np.diag(inverse)[:, None])
+        parts = [np.array(kernel.parts(answered, answered)) for kernel in kernels]
+        fits = np.array(
+            [
+                [_log_likelihood(np.tensordot(mix, each, 1) + noise, targets) for mix in _MIXES]
+                for each in parts
+            ]
+        )
+        fits[1:] -= _OTHER_SPACE
+        best = fits.max(axis=1).argmax()
+        mix = (softmax(_EVIDENCE * fits[best]) @ _MIXES).astype(np.float32)
+        return cls(kernels[best], answered, mix, np.tensordot(mix, parts[best], 1), targets)
+
+    @cached_property
+    def misses(self) -> Floats:
+        """Each target less its prediction from the other answers, shape (answers, labels)."""
+        return np.asarray(self._weights / np.diag(self._inverse)[:, None])
 
     def predict(self, rows: Ints) -> Floats:
         """Shape (rows, labels)."""
-        parts = _kernels(self.pool, self.clusters, rows, self.answered)
-        return np.asarray(sum(map(np.multiply, self.mix, parts)) @ self.weights)
+        parts = self.kernel.parts(rows, self.answered)
+        return np.asarray(sum(map(np.multiply, self.mix, parts)) @ self._weights)
+
+    @cached_property
+    def _inverse(self) -> Floats:
+        noise = self.noise * np.eye(len(self.answered))
+        return np.linalg.inv((self.covariance + noise).astype(np.float32))
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return np.asarray(self._inverse @ self.targets)
 
 
 def radial(first: Floats, second: Floats, gamma: float) -> Floats:
@@ -52,15 +90,6 @@ def radial(first: Floats, second: Floats, gamma: float) -> Floats:
     kernel -= 1
     kernel /= np.expm1(gamma)
     return np.asarray(kernel)
-
-
-def _kernels(pool: Pool, clusters: Ints, first: Ints, second: Ints) -> list[Floats]:
-    return [
-        radial(pool.points[first], pool.points[second], _GAMMA),
-        radial(pool.smooth[first], pool.smooth[second], _SMOOTH_GAMMA),
-        (pool.terms[first] @ pool.terms[second].T).toarray(),
-        (clusters[first, None] == clusters[second]).astype(np.float32),
-    ]
 
 
 def _log_likelihood(covariance: Floats, targets: Floats) -> float:
