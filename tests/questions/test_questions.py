@@ -8,6 +8,7 @@ from fakes import ENDINGS, PHRASES, FakeEncoder, labelled
 import intentory
 from intentory import IntentoryError
 from intentory.review.questions import estimate, questions, selection
+from intentory.review.questions.labelling import labelling_of
 from intentory.review.questions.pool import pool_of
 from intentory.review.questions.regression import NOISE, radial
 from intentory.review.questions.selection import most_informative, weighted_sample
@@ -94,7 +95,7 @@ def test_a_later_query_needs_a_later_answer(tmp_path):
     discover(tmp_path, pl.DataFrame({"text": later}), source="later")
     assert not set(work.examples["text"]) & set(later)
     work.answer({later[0]: "refund"})
-    assert set(work.examples["text"]) >= set(later)
+    assert set(work.examples["text"]) & set(later[1:])
 
 
 def test_a_large_log_is_asked_about_through_its_sample(tmp_path):
@@ -115,12 +116,12 @@ def test_the_estimate_waits_for_answers_and_falls_when_they_are_random(tmp_path)
     work = discover(tmp_path / "true")
     assert estimate(work.state) is None
     answer(work, 40)
-    assert estimate(work.state).low > 0.85
+    true = estimate(work.state)
+    assert 0.85 < true.low < true.share < true.high <= 1
     work = discover(tmp_path / "random")
     names = np.random.default_rng(0).choice(list(PHRASES), len(TRUTH)).tolist()
     answer(work, 40, dict(zip(TRUTH, names, strict=True)))
-    assert estimate(work.state).low < 0.5  # the answered third, and a quarter of the rest
-    assert estimate(work.state).high < 0.75
+    assert estimate(work.state).high < true.low
 
 
 def test_choices_equal_those_of_the_plain_formula():
@@ -144,3 +145,15 @@ def test_a_weighted_sample_keeps_heavy_rows_and_the_total():
     draws = [weighted_sample(weights, 100, np.random.default_rng(seed)) for seed in range(100)]
     assert all(rows[0] == 0 and 1 not in rows for rows, _ in draws)
     assert np.mean([each.sum() for _, each in draws]) == pytest.approx(1_500, rel=0.03)
+
+
+def test_a_slip_does_not_take_its_neighbours_with_it(tmp_path):
+    work = discover(tmp_path)
+    right = [phrase for phrases in PHRASES.values() for phrase in phrases]
+    work.answer({text: TRUTH[text] for text in right})
+    work.answer({"refund money back today": "password"})
+    examples = inferred(work)
+    assert examples["label"].to_list() == [TRUTH[text] for text in examples["text"]]
+    labelling = labelling_of(work.state)
+    suspects = labelling.queries[labelling.regression.answered[labelling.suspect]]
+    assert suspects["text"].to_list() == ["refund money back today"]

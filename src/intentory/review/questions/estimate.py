@@ -13,14 +13,14 @@ from intentory.review.questions.selection import weighted_sample
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
-_FEWEST = 20  # answers
+_FEWEST = 40  # answers
 _SURVEY = 3_000  # queries
-_INTERCEPT, _SLOPE = -1.4, 5.9  # of the log-odds that a label is right, against its margin
-_SPREAD = 0.3  # the scale of the intercept's prior, a t distribution with 3 degrees of freedom
+_INTERCEPT, _SLOPE = -1.45, 7.4  # of the log-odds that a label is right, against its margin
+_SPREAD = 0.15  # the scale of the intercept's prior, a t distribution with 3 degrees of freedom
 _SHIFTS = np.linspace(-4, 4, 161)
 # The standard error of the share's log-odds, as seen in simulations: a part that stays, and one
 # that falls with the root of the answers.
-_ERROR, _EARLY_ERROR = 0.15, 1.5
+_ERROR, _EARLY_ERROR = 0.22, 1.0
 
 
 @dataclass(frozen=True)
