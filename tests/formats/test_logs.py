@@ -8,6 +8,7 @@ from datetime import date, datetime
 import polars as pl
 import pytest
 from log_rows import read
+from xlsxwriter import Workbook
 
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.files import zstd
@@ -365,9 +366,9 @@ EXPORTS = {
 }
 
 
-@pytest.mark.parametrize("zipped", [True, False])
+@pytest.mark.parametrize("name", ["export.zip", "export", "export.xlsx"])
 @pytest.mark.parametrize("language", EXPORTS)
-def test_search_console_in_any_language(language, zipped, file, tmp_path):
+def test_search_console_in_any_language(language, name, file, tmp_path):
     queries, measures, country, device = EXPORTS[language]
     tables = {
         "a": f"A,{measures}\n{country},40,1500,2%,3\n",
@@ -378,9 +379,12 @@ def test_search_console_in_any_language(language, zipped, file, tmp_path):
         "f": "F,G\nx,y\n",
     }
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
-        for name, table in tables.items():
-            archive.write(file(f"export/{name}.csv", table), f"{name}.csv")
-    (source,) = each_source(tmp_path / ("export.zip" if zipped else "export"))
+        for part, table in tables.items():
+            archive.write(file(f"export/{part}.csv", table), f"{part}.csv")
+    with Workbook(tmp_path / "export.xlsx") as workbook:
+        for part, table in tables.items():
+            pl.read_csv(table.encode()).write_excel(workbook, part)
+    (source,) = each_source(tmp_path / name)
     assert read(source, "text", "count") == [("shoes", 1200), ("boots", 7)]
     daily = read_log(source, ReadOptions()).daily
     assert daily.rows() == [(date(2024, 3, 1), 500), (date(2024, 3, 2), 1000)]

@@ -50,7 +50,7 @@ def test_totals_go_and_queries_like_them_stay(rows, kept, file, blocks):
     assert " ".join(read(file("log.csv", f"query,count\n{rows}\n"), "text")) == kept
 
 
-@pytest.mark.parametrize("name", ["hits", "Sessions", "Anzahl", "Number of uses"])
+@pytest.mark.parametrize("name", ["hits", "Sessions", "Anzahl", "Number of uses", "user_count"])
 def test_a_tally_with_an_unknown_count_column_is_ambiguous(name, file):
     path = file("log.csv", f'query,{name}\na,"1,200"\nb,3\n')
     with pytest.raises(IntentoryError, match=f"--count-column '{name}'"):
@@ -64,6 +64,7 @@ def test_a_tally_with_an_unknown_count_column_is_ambiguous(name, file):
     [
         "query,hits\na,9\na,9",
         "userId,query\n71,a\n9,b",
+        "account,query\n71,a\n9,b",
         ",query\n1,a\n2,b",
         "query,label\na,7\nb,3",
         "query,hits,timestamp\na,9,2024-03-01 10:00\nb,4,2024-03-01 10:05",
@@ -100,6 +101,16 @@ def test_speakers_are_known_by_name_or_by_value(column, user, bot, advice, file)
     with pytest.raises(IntentoryError, match=f"--where {advice},"):
         read(path)
     assert read(path, "text", where={column: [user]}) == ["hi"]
+
+
+def test_a_user_called_admin_is_no_bot(file):
+    assert len(read(file("log.csv", "user,query\nadmin,hat\n" + "ann,cap\n" * 30))) == 31
+
+
+def test_a_folder_of_several_reports_is_not_one_export(file, tmp_path):
+    for name, query in (("a.csv", "Hat"), ("b.csv", "cap")):
+        file(name, f"Query,Clicks,Impressions,CTR,Position\n{query},1,4,25%,1\n")
+    assert len(each_source(tmp_path)) == 2
 
 
 def test_a_log_of_users_alone_needs_no_filter(file):

@@ -23,7 +23,7 @@ _SEARCH = re.compile("query|queries|search|keyword|term|搜索|查询|查詢|关
 _NO_COUNT = re.compile(
     r"(^|[ _.-])(id|no|nr|number|index|idx|row|line|rank|position|turn|year|month|week|day|hour"
     r"|time|duration|latency|ms|seconds|length|rating|score|code|status|cluster|fold|age|price"
-    r"|unnamed:)($|[ _.-])|[序编]号"
+    r"|user|customer|session|account|ticket|case|phone|[uq]id|unnamed:)($|[ _.-])|[序编]号"
 )
 
 
@@ -97,8 +97,10 @@ def refuse_unnamed_count(table: Table, used: dict[str, str]) -> None:
 
 def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
     kind, words = table.schema[column], re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower()
-    words = re.sub(r"^(number|no\.?|nr\.?)[ _]of", "", words)
-    if not (kind.is_numeric() or kind == pl.String) or _NO_COUNT.search(words):
+    named_otherwise = _NO_COUNT.search(words) and not re.search(
+        r"count\b|total|[ _]of[ _]", words.replace("account", "")
+    )
+    if not (kind.is_numeric() or kind == pl.String) or named_otherwise:
         return False
     cells = rows.select(table.text(column).drop_nulls()).to_series().str.normalize("NFKC")
     cells = cells.filter(~cells.str.to_lowercase().is_in(BLANK))

@@ -4,13 +4,11 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import polars as pl
 
 from intentory import limits
 from intentory.formats import summaries
-from intentory.formats.files import suffix_of
 from intentory.formats.log_columns import (
     MEASURES,
     conversation_roles,
@@ -24,7 +22,7 @@ from intentory.formats.tables import open_table
 from intentory.formats.tables.columns import plain
 from intentory.formats.tables.counts import read_counts
 from intentory.formats.tables.dates import Days
-from intentory.formats.tables.search_console import export_of
+from intentory.formats.tables.search_console import as_report, daily_traffic
 from intentory.formats.tables.table import Table, lazily
 from intentory.formats.tables.times import read_times
 from intentory.formats.turns import read_turns
@@ -158,30 +156,12 @@ def read_log(source: Source, options: ReadOptions) -> Log:
     table = users_only(table, speakers, used["query"], options)
     spoken = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
     is_chat = spoken or bool(speakers) or "conversation" in used
-    return Log(source_name(source), table, used, options, is_chat, _daily(source, table, used))
-
-
-def _daily(source: Source, table: Table, used: Mapping[str, str]) -> pl.DataFrame | None:
-    """Search Console's queries have no dates, but the export has a table of its days."""
-    if not isinstance(source, str | os.PathLike) or "date" in used or len(table.schema) != 5:
-        return None
-    export = export_of(Path(source).parent if suffix_of(source) == ".csv" else source)
-    if "dates" not in export or str(export["queries"][0]) not in (table.name, str(Path(source))):
-        return None
-    dates, options = export["dates"][1], ReadOptions()
-    traffic = used.get("count", used.get("impressions"))
-    if traffic not in (dates.clicks, dates.impressions):
-        return None
-    rows = pl.concat(dates.table.numbered(dates.table.schema.names()))
-    rows = rows.with_columns(pl.col(traffic).str.replace_all(r"\D", ""))
-    return (
-        pl.DataFrame(
-            {
-                "day": Days(dates.table, rows.columns[0], options).read(rows),
-                "count": read_counts(dates.table, rows, traffic, options),
-            }
-        )
-        .group_by("day")
-        .sum()
-        .sort("day")
-    )
+    measure, daily = next((used[role] for role in MEASURES if role in used), None), None
+    if (
+        measure
+        and "date" not in used
+        and isinstance(source, str | os.PathLike)
+        and as_report(table)
+    ):
+        daily = daily_traffic(source, table, measure)
+    return Log(source_name(source), table, used, options, is_chat, daily)

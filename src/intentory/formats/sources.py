@@ -128,12 +128,12 @@ def _files(source: Any) -> list[Source]:
     folder = Path(name)
     if not folder.is_dir() or _is_one_thing(folder):
         return [source]
-    from intentory.formats.tables.search_console import export_of  # `tables` imports this module
+    from intentory.formats.tables.search_console import csv_tables, export_in  # a circle
 
     if (folder / "Queries.csv").is_file() and (folder / "Pages.csv").is_file():
         return [folder / "Queries.csv"]  # Search Console's, whichever columns it has
-    if export := export_of(folder):
-        return [Path(export["queries"][0].path)]
+    if export := export_in(csv_tables(folder)):
+        return [folder / export["queries"]]
     files: list[Source] = [
         file
         for file in sorted(folder.rglob("*"))

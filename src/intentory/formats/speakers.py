@@ -18,6 +18,7 @@ _BOTS |= {"admin", "system", "sys", "机器人", "客服", "坐席", "助手", "
 # Only where the column's name says that it is about speakers.
 _ALSO_USERS = {"human", "inbound", "incoming", "in", "received", "prompter"}
 _ALSO_BOTS = {"outbound", "outgoing", "out", "sent"}
+_LEAST_SHARE = 0.05  # a bot says much, unlike a user who is called `admin`
 SILENT = ("developer", "tool", "function", "note", "action", "slot")  # said to no user
 
 
@@ -30,12 +31,15 @@ def find_speakers(table: Table, text: str) -> list[str]:
             continue
         values = rows[column].cast(pl.String).drop_nulls().unique()
         if column in people:  # people's names, and `Bot`
-            bots = list(map(_is_bot, values))
-            found = any(bots) and not all(bots)
+            by_bots = rows[column].cast(pl.String).is_in(list(filter(_is_bot, values))).sum()
+            found = _LEAST_SHARE * len(rows) < by_bots < rows[column].count()
         else:
             words = set(map(plain, values)) if len(values) <= 30 else set()
             is_side = bool(matching([column], usual.SIDE))
-            found = bool(words & (_USERS | _ALSO_USERS if is_side else _USERS) and words & _BOTS)
+            found = bool(
+                words & (_USERS | _ALSO_USERS if is_side else _USERS)
+                and words & (_BOTS - {"admin"})
+            )
             found |= table.nested and is_side and bool(words & (_USERS | _BOTS))
         named += [column] if found else []
     return named

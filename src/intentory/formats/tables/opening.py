@@ -20,7 +20,7 @@ from intentory.formats.tables.delimited import (
     open_lines,
 )
 from intentory.formats.tables.records import open_json, open_json_lines, open_nested
-from intentory.formats.tables.search_console import export_of
+from intentory.formats.tables.search_console import csv_tables, export_in
 from intentory.formats.tables.search_logs import open_search_log
 from intentory.formats.tables.selecting import condition
 from intentory.formats.tables.table import LINE, POLARS_ERRORS, Table, blank_to_null, lazily
@@ -92,8 +92,8 @@ def _open(
     file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
 ) -> Table:
     if file.suffix == ".zip" and not file.member:
-        if not options.sheet and (export := export_of(file.path)):
-            return _open(export["queries"][0], options, names, columns)
+        if not options.sheet and (export := export_in(csv_tables(file.path))):
+            return _open(File(file.path, export["queries"]), options, names, columns)
         return _choose(file, _members(file, options, names, columns), options, names)
     match layout := options.layout or _layout(file, options, names):
         case "csv" | "tsv":
@@ -181,6 +181,8 @@ def _choose(
         raise _empty(file, options)
     known = {name: table for name, table in tables.items() if matching(table.schema, names)}
     missed = options.sheet and not options.secondary and len(tables) > 1
+    if not known and not missed and (export := export_in(tables)):
+        return tables[export["queries"]]
     if len(known or tables) == 1 and not missed:
         return next(iter((known or tables).values()))
     problem = f"has no `{options.sheet}`" if missed else "holds several tables"

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -14,8 +15,10 @@ from intentory.errors import IntentoryError
 from intentory.formats.files import File, open_archive, suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import TEXT
+from intentory.formats.tables.dates import Days
 from intentory.formats.tables.delimited import find_dialect, head_of, open_delimited
 from intentory.formats.tables.table import Table
+from intentory.formats.tables.workbooks import open_sheets
 
 _RATE = r"^([\d.,]+\s?%|%[\d.,]+|0\.\d+|[01])$"
 _MOST_FILES = 12  # an export has seven
@@ -42,7 +45,8 @@ def as_report(table: Table) -> Report | None:
     if not (numbers and rate.count() and rate.str.contains(_RATE).all()):
         return None
     looks = {"pages": r"^[a-z\-]+://", "dates": r"^\d{4}-\d\d-\d\d", "names": r"^\p{Lu}"}
-    of = next((of for of, look in looks.items() if what.str.contains(look).all()), "queries")
+    most = (of for of, look in looks.items() if 10 * what.str.contains(look).sum() > 8 * len(what))
+    of = next(most, "queries")
     sizes = {
         c.name: c.str.replace_all(r"\D", "").cast(pl.Float64, strict=False).sum() for c in counts
     }
@@ -50,29 +54,57 @@ def as_report(table: Table) -> Report | None:
     return Report(table, of, clicks, impressions)
 
 
-def export_of(path: str | os.PathLike[str]) -> dict[str, tuple[File, Report]]:
-    """The `queries` and `dates` of an export, zipped or unpacked. Empty if it is something else."""
-    if Path(path).is_dir():
-        files = [File(str(each)) for each in sorted(islice(Path(path).glob("*.csv"), 50))]
-    elif suffix_of(path) == ".zip":
-        with open_archive(path) as archive:
-            names = [name for name in archive.namelist() if not re.search(r"(^|/)[._]", name)]
-        files = [File(os.fspath(path), name) for name in names if suffix_of(name) == ".csv"]
-    else:
-        return {}
-    reports = list(_reports(files)) if len(files) <= _MOST_FILES else []
-    queries = [(file, report) for file, report in reports if report.of == "queries"]
-    named = [each for each in queries if re.search(_QUERIES, each[1].table.schema.names()[0])]
-    dates = [(file, report) for file, report in reports if report.of == "dates"]
-    if len(named or queries) != 1 or len(reports) == 1 or len(dates) > 1:
-        return {}
-    return dict(zip(("queries", "dates"), (named or queries) + dates, strict=False))
-
-
-def _reports(files: Iterable[File]) -> Iterable[tuple[File, Report]]:
-    options = ReadOptions()
-    for file in files:
+def export_in(tables: Mapping[str, Table]) -> dict[str, str]:
+    """Which of a set of tables are an export's `queries` and `dates`. Empty if it is no export."""
+    found = defaultdict(list)
+    for name, table in tables.items():
         with suppress(IntentoryError):  # not of an export: its own reader will say what is wrong
-            found = find_dialect(head_of(file, options), options, TEXT, ",")
-            if found and (report := as_report(open_delimited(file, options, found[1]))):
-                yield file, report
+            if report := as_report(table):
+                found[report.of].append(name)
+    named = [
+        name for name in found["queries"] if re.search(_QUERIES, tables[name].schema.names()[0])
+    ]
+    queries, dates = named or found["queries"], found["dates"]
+    if len(queries) != 1 or len(dates) > 1 or not (dates or found["pages"]):
+        return {}
+    return dict(zip(("queries", "dates"), queries + dates, strict=False))
+
+
+def csv_tables(path: str | os.PathLike[str]) -> dict[str, Table]:
+    """Those of a folder or a zip that has few enough to be an export, by name."""
+    if Path(path).is_dir():
+        names = sorted(each.name for each in islice(Path(path).glob("*.csv"), 2 * _MOST_FILES))
+        files = {name: File(str(Path(path) / name)) for name in names}
+    else:
+        with open_archive(path) as archive:
+            names = [name for name in archive.namelist() if suffix_of(name) == ".csv"]
+        files = {name: File(os.fspath(path), name) for name in names}
+    files = {name: file for name, file in files.items() if not re.search(r"(^|/)[._]", name)}
+    tables, options = {}, ReadOptions()
+    for name, file in files.items() if len(files) <= _MOST_FILES else ():
+        with suppress(IntentoryError):
+            if found := find_dialect(head_of(file, options), options, TEXT, ","):
+                tables[name] = open_delimited(file, options, found[1])
+    return tables
+
+
+def daily_traffic(
+    path: str | os.PathLike[str], queries: Table, measure: str
+) -> pl.DataFrame | None:
+    """`day` and `count`, if `queries` is of an export at `path`. Its own rows have no dates."""
+    suffix, options = suffix_of(path), ReadOptions()
+    if suffix == ".xlsx":
+        tables = open_sheets(File(os.fspath(path)), options, TEXT)
+    elif suffix in (".csv", ".zip"):
+        tables = csv_tables(Path(path).parent if suffix == ".csv" else path)
+    else:
+        return None
+    export = {role: tables[name] for role, name in export_in(tables).items()}
+    if "dates" not in export or Path(export["queries"].name) != Path(queries.name):
+        return None
+    if measure not in (dates := export["dates"]).schema:
+        return None
+    rows = pl.concat(dates.numbered(dates.schema.names()))
+    days = Days(dates, rows.columns[0], options).read(rows)
+    counts = rows[measure].str.replace_all(r"\D", "").cast(pl.Int64, strict=False)
+    return pl.DataFrame({"day": days, "count": counts}).group_by("day").sum().sort("day")
