@@ -129,3 +129,29 @@ def test_the_command_and_its_files(run, model, tmp_path):
     assert "5-fold" in run("evaluate", "model").stdout
     refused = run("evaluate", "model", "test.csv", "--errors", "test.csv", status=2)
     assert "is the input" in refused.stderr
+
+
+@pytest.mark.parametrize("as_table", [False, True])
+def test_a_none_row_that_a_newer_intent_answers_is_not_broken(model, as_table):
+    older = intentory.train(TRAIN.filter(pl.col("label") != "refund"), method="fast")
+    stale = TEST.with_columns(pl.col("label").replace({"refund": "none"}))
+    baseline = stale.rename({"label": "prediction"}) if as_table else older
+    result = intentory.evaluate(model, stale, baseline=baseline)
+    assert (result.baseline.broken, result.baseline.new_intents) == (0, {"refund": 15})
+    assert str(result.baseline).startswith("No clear change")
+    assert "test file is older" in result.warnings[-1] and "refund (15)" in result.warnings[-1]
+    # A file that has the intent was labelled with it in mind.
+    current = pl.concat([stale, rows(("claim a refund", "refund"))])
+    assert intentory.evaluate(model, current, baseline=baseline).baseline.broken >= 12
+
+
+def test_says_what_was_evaluated(model, tmp_path):
+    model.save(tmp_path / "bot")
+    TEST.write_csv(tmp_path / "test.csv")
+    result = intentory.evaluate(tmp_path / "bot", tmp_path / "test.csv", baseline=model)
+    assert result.about == {
+        "Model": "bot (fast)",
+        "Tested on": "test.csv",
+        "Baseline": "given in Python",
+        "Threshold": f"{model.threshold:.2f}",
+    }

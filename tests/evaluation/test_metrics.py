@@ -5,7 +5,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from intentory.evaluation.baseline import Change, compare
+from intentory.evaluation.baseline import Change, compare, with_baseline
 from intentory.evaluation.metrics import confusion_matrix, measure
 from intentory.labels import split_labels
 
@@ -65,7 +65,8 @@ def test_several_labels_pair_what_was_missed_with_what_was_added():
 
 def test_a_comparison_counts_fixed_and_broken_rows():
     rows = [("a", "a", "b")] * 9 + [("b", "a", "b"), ("b", "b", "b"), ("a", "a", None)]
-    found = compare(pl.DataFrame(rows, ["label", "intent", "baseline"], orient="row"))
+    answers = pl.DataFrame(rows, ["label", "intent", "old"], orient="row")
+    found = compare(with_baseline(answers, answers["old"].to_list(), ["a", "b"]))
     assert (found.rows, found.fixed, found.broken) == (11, 9, 1)
     assert list(found.intents.items()) == [("b", Change(0, 1)), ("a", Change(9, 0))]
     assert found.p_value == pytest.approx(binomtest(9, 10).pvalue)

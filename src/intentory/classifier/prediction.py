@@ -1,5 +1,7 @@
 """What a model says of texts: in columns for many, or as one result for each."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from intentory.arrays import Floats
@@ -53,3 +55,15 @@ class Prediction:
         ranked = zip(map(names.__getitem__, top.tolist()), chances[top].tolist(), strict=True)
         others = [pair for pair in ranked if pair[0] != self.best_guess]  # it may be in a tie
         return ((self.best_guess, self.confidence), *others)[:_RANKED]
+
+
+def entity_columns(predictions: Sequence[Prediction], learned: bool) -> dict[str, list[str]]:
+    """For a table: types and values to read, and if some are `learned`, every field as JSON."""
+    found = [each.entities for each in predictions]
+    columns = {"entities": ["|".join(f"{e.type}:{e.value}" for e in each) for each in found]}
+    if learned:
+        rounded = (
+            [vars(e) | {"confidence": round(e.confidence, 4)} for e in each] for each in found
+        )
+        columns["entity_spans"] = [json.dumps(each, ensure_ascii=False) for each in rounded]
+    return columns

@@ -10,9 +10,9 @@ from intentory.classifier.model import Model
 from intentory.classifier.scorer import Recipe
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
-from intentory.entities.training import Example, fit_tagger
-from intentory.formats.markup import ENTITIES, spans_of
-from intentory.labels import Origin, split_labels
+from intentory.entities.training import examples_in, fit_tagger
+from intentory.formats.markup import ENTITIES
+from intentory.labels import Origin
 from intentory.progress import counted, log
 from intentory.text.batch import match_keys
 
@@ -30,17 +30,13 @@ def null_unless_marked(examples: pl.DataFrame) -> pl.DataFrame:
 def fit_with_tagger(
     fit: Callable[[Recipe], Model], examples: pl.DataFrame, recipe: Recipe, quiet: bool = False
 ) -> Model:
-    """The model that `fit` gives, with a tagger if the examples have markup.
-
-    Null `entities` mean that nobody has looked for any.
-    """
+    """The model that `fit` gives, with a tagger if the examples have markup."""
     if not has_markup(examples):
         return fit(recipe)
-    # Examples of an intent that never has markup, such as a greeting, show what is no entity.
+    # Given examples of an intent that never has markup, such as a greeting, have no entities.
     never = pl.col("entities").list.len().sum().over("label") == 0
-    known = pl.col("entities").is_not_null() | (never & (pl.col("origin") == Origin.GIVEN))
-    rows = examples.filter(known).select("text", "label", "entities").iter_rows()
-    marked = [Example(text, split_labels(label), spans_of(cell)) for text, label, cell in rows]
+    none = pl.when(never, pl.col("origin") == Origin.GIVEN).then(pl.lit([], ENTITIES))
+    marked = examples_in(examples.with_columns(pl.coalesce("entities", none)))
     chosen = encoder = None
     if method_named(recipe.method).uses_vectors:
         chosen = choose_encoder(recipe.encoder, match_keys(examples["text"]))

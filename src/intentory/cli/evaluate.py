@@ -13,6 +13,7 @@ from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
 if TYPE_CHECKING:
+    from intentory.evaluation.metrics import Scores
     from intentory.evaluation.result import Evaluation
 
 _SHOWN = 10  # rows of a list; the files and --json have them all
@@ -36,6 +37,9 @@ def evaluate(
     errors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the wrong rows as a table.")
     ] = None,
+    span_errors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the wrong entities as a table.")
+    ] = None,
     threshold: Threshold = None,
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="For cross-validation.")] = 5,
     method: Annotated[
@@ -51,10 +55,10 @@ def evaluate(
     from intentory.formats.writing import check_table_name
     from intentory.storage import refuse_overwrite
 
-    for output in filter(None, (report, errors)):
+    for output in filter(None, (report, errors, span_errors)):
         refuse_overwrite(output, [model, *(examples or []), baseline, tags, entities])
-    if errors:
-        check_table_name(errors)
+    for table in filter(None, (errors, span_errors)):
+        check_table_name(table)
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise IntentoryError(f"The report is a web page, so end {report} in .html.")
     training = {"method": method, "encoder": encoder, "tags": tags, "entities": entities}
@@ -74,22 +78,24 @@ def evaluate(
         _show(result)
     if errors:
         result.write_errors(errors)
+    if span_errors:
+        result.write_span_errors(span_errors)
     if report:
         result.write_report(report)
 
 
 def _show(result: "Evaluation") -> None:
     """The long table comes first, so that the summary is what stays on the screen."""
-    print_table(
-        ["Intent", "Rows", "Precision", "Recall", "F1"],
-        [
-            (name, s.support, f"{s.precision:.1%}", f"{s.recall:.1%}", f"{s.f1:.1%}")
-            for name, s in sorted(result.intents.items(), key=lambda each: -each[1].f1)
-        ],
-    )
-    if result.confusions:
+    _show_scores(["Intent", "Rows"], result.intents)
+    if result.entities:
+        print()
+        _show_scores(["Entity", "Spans"], result.entities.types)
+    if len(spans := result.wrong_spans):
+        print(f"\nWrong entities: {len(spans):,} (--span-errors FILE writes them all)")
+        rows = spans.head(_SHOWN).select("text", "span", "expected", "found").fill_null("-").rows()
+        print_table(["Text", "Span", "Marked", "Found"], [(t[:200], *rest) for t, *rest in rows])
+    if pairs := [(p.label, p.intent, p.count) for p in result.confusions[:_SHOWN] if p.count > 1]:
         print("\nMost confused pairs")
-        pairs = [(pair.label, pair.intent, pair.count) for pair in result.confusions[:_SHOWN]]
         print_table(["Label", "Answered as", "Rows"], pairs)
     if result.folds and len(suspects := result.label_errors):
         print(f"\nLikely label errors: {len(suspects):,} (--errors FILE writes them all)")
@@ -109,3 +115,13 @@ def _show(result: "Evaluation") -> None:
     print_table(["Figure", "Value", ""], result.headline())
     if result.baseline:
         print(f"\n{result.baseline}")
+
+
+def _show_scores(header: list[str], scores: "dict[str, Scores]") -> None:
+    print_table(
+        [*header, "Precision", "Recall", "F1"],
+        [
+            (name, s.support, f"{s.precision:.1%}", f"{s.recall:.1%}", f"{s.f1:.1%}")
+            for name, s in sorted(scores.items(), key=lambda each: -each[1].f1)
+        ],
+    )

@@ -69,6 +69,8 @@ def predict(
 
 def _print_table(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:
     """The columns that a file gets, separated by tabs."""
+    from intentory.classifier.prediction import entity_columns
+
     found = model.predict(texts, threshold=threshold)
     columns = {
         "text": texts,
@@ -76,8 +78,8 @@ def _print_table(model: "Model", texts: list[str], threshold: float | None, expl
         "confidence": [f"{each.confidence:.4f}" for each in found],
         "best_guess": [each.best_guess for each in found],
     }
-    if model.lexicon.entities is not None:
-        columns["entities"] = ["|".join(f"{e.type}:{e.value}" for e in p.entities) for p in found]
+    if model.finds_entities:
+        columns |= entity_columns(found, model.tagger is not None)
     if explain:
         columns["why"] = list(map(str, model.explain(texts)))
     for row in [list(columns), *zip(*columns.values(), strict=True)]:

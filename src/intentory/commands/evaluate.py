@@ -7,15 +7,17 @@ from typing import Any
 
 import polars as pl
 
-from intentory.classifier.model import Model, load
-from intentory.classifier.training import Recipe
+from intentory.classifier.model import Model, Prediction, load
+from intentory.classifier.tagging import has_markup
+from intentory.classifier.training import Recipe, is_multi_label
 from intentory.commands.train import Training, TrainingSources, gather_examples, training_set
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import RIGHT, answers_table, canonical
-from intentory.evaluation.baseline import compare
+from intentory.evaluation.baseline import compare, with_baseline
 from intentory.evaluation.folds import cross_validate
 from intentory.evaluation.metrics import measure
 from intentory.evaluation.result import Evaluation
+from intentory.evaluation.spans import measure_spans, spans_table
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, source_name
@@ -42,6 +44,7 @@ def evaluate(
     system's predictions.
     """
     options, notes = options or ReadOptions(), list[str]()
+    about = {"Model": _named(model)} | ({} if baseline is None else {"Baseline": _named(baseline)})
     subject, baseline = _opened(model), _opened(baseline)
     if isinstance(subject, Model) and training:
         raise IntentoryError(
@@ -54,31 +57,89 @@ def evaluate(
                 f"{name} is not a model that `intentory train` made. To cross-validate examples "
                 "or a workspace, give them alone."
             )
-        answers = _test(subject, examples, threshold, options, notes)
+        answers, spans = _test(subject, examples, threshold, options, notes)
+        recipe = subject.recipe
     elif isinstance(baseline, Model):
         raise IntentoryError(
             "Two models are compared on examples that neither was trained on. Give a test file."
         )
-    elif isinstance(subject, Model):
-        own = subject.examples
-        rows = pl.DataFrame({"text": own.texts, "label": own.labels, "origin": own.origins})
-        answers = _cross_validate(rows, subject.recipe, folds, threshold, notes)
     else:
-        rows, recipe = training_set(subject, Training(**training), options)
-        answers = _cross_validate(rows, recipe, folds, threshold, notes)
+        rows, recipe = _own_examples(subject, training, options, notes)
+        answers, spans = _cross_validate(rows, recipe, folds, threshold, notes)
+    comparison = None
     if baseline is not None:
         old = _baseline_answers(baseline, answers["text"].to_list(), options, notes)
-        answers = answers.with_columns(baseline=pl.Series(old, dtype=pl.String))
+        had = baseline.intents if isinstance(baseline, Model) else intents_in(filter(None, old))
+        answers = with_baseline(answers, old, had)
+        comparison = compare(answers)
+        notes += _newer_than_the_test(comparison.new_intents)
     for note in notes:
         log.warning(f"Warning: {note}")
+    crossed = f"{folds}-fold cross-validation of {_named(model)}"
+    about["Model"] += f" ({_described(recipe)})"
+    about["Tested on"] = crossed if examples is None else _named(examples)
+    if threshold is None and examples is not None:
+        threshold = subject.threshold
+    about["Threshold"] = "each fold's own" if threshold is None else f"{threshold:.2f}"
     return Evaluation(
         **vars(measure(answers, crossed=examples is None)),
         folds=folds if examples is None else None,
         seen_in_training=int(answers["in_training"].sum()),
         unseen_accuracy=_unseen_accuracy(answers),
-        baseline=None if baseline is None else compare(answers),
+        baseline=comparison,
+        entities=measure_spans(spans) if len(spans) else None,
+        about=about,
         warnings=notes,
         answers=answers,
+        spans=spans,
+    )
+
+
+def _named(given: Any) -> str:
+    """Without folders, since a report is passed on."""
+    each = given if isinstance(given, list | tuple) else [given]
+    names = (Path(x).name if isinstance(x, str | os.PathLike) else "given in Python" for x in each)
+    return ", ".join(dict.fromkeys(names))
+
+
+def _described(recipe: Recipe) -> str:
+    encoder = getattr(recipe.encoder, "name", recipe.encoder)
+    return recipe.method + (f", encoder {Path(encoder).name}" if isinstance(encoder, str) else "")
+
+
+def _newer_than_the_test(new_intents: dict[str, int]) -> list[str]:
+    if not new_intents:
+        return []
+    listed = [f"{name} ({rows:,})" for name, rows in new_intents.items()]
+    return [
+        "The test file is older than these intents, which answer rows that it labels none: "
+        f"{_some(listed)}. Those rows count as wrong in the figures, but not as broken. Label them "
+        "again: --errors FILE writes them."
+    ]
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:10]) + ", ..." * (len(names) > 10)
+
+
+def _own_examples(
+    subject: "Model | TrainingSources",
+    training: dict[str, Any],
+    options: ReadOptions,
+    notes: list[str],
+) -> tuple[pl.DataFrame, Recipe]:
+    if not isinstance(subject, Model):
+        return training_set(subject, Training(**training), options)
+    if subject.tagger is not None:
+        notes.append("A model keeps no markup. To cross-validate entities, give its examples.")
+    own = subject.examples
+    rows = pl.DataFrame({"text": own.texts, "label": own.labels, "origin": own.origins})
+    return rows, subject.recipe
+
+
+def _spans(rows: pl.DataFrame, found: list[Prediction]) -> pl.DataFrame:
+    return (
+        spans_table(found, rows["entities"]) if has_markup(rows) else spans_table([], pl.Series())
     )
 
 
@@ -93,14 +154,16 @@ def _test(
     threshold: float | None,
     options: ReadOptions,
     notes: list[str],
-) -> pl.DataFrame:
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tables of answers and of spans."""
     rows = _trusted(gather_examples(examples, options)[0], notes)
     if rows.is_empty():
         raise IntentoryError(
             "There are no labelled rows to test on. Rows inferred from clusters do not count."
         )
     texts, labels = rows["text"].to_list(), rows["label"].to_list()
-    answers = answers_table(model.predict(texts, threshold=threshold), labels, model.multi_label)
+    found = model.predict(texts, threshold=threshold)
+    answers = answers_table(found, labels, model.multi_label)
     answers = answers.with_columns(in_training=pl.Series(model.examples.contains(texts)))
     if seen := answers["in_training"].sum():
         rest = _unseen_accuracy(answers)
@@ -112,20 +175,24 @@ def _test(
     if unknown := sorted(named - set(model.intents)):
         notes.append(
             f"The model lacks {len(unknown):,} of the test intents, so their rows count as wrong: "
-            f"{', '.join(unknown[:10])}{', ...' * (len(unknown) > 10)}."
+            f"{_some(unknown)}."
         )
-    return answers
+    if has_markup(rows) and not model.finds_entities:
+        notes.append("The test texts have markup, but the model has learned no entities.")
+        rows = rows.drop("entities")
+    return answers, _spans(rows, found)
 
 
 def _cross_validate(
     rows: pl.DataFrame, recipe: Recipe, folds: int, threshold: float | None, notes: list[str]
-) -> pl.DataFrame:
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     if folds < 2:
         raise IntentoryError(f"Cross-validation takes 2 or more folds, not {folds}.")
-    answers = cross_validate(rows, recipe, folds, threshold)
+    tested, found = cross_validate(rows, recipe, folds, threshold)
+    answers = answers_table(found, tested["label"].to_list(), is_multi_label(list(rows["label"])))
     if alone := len(_trusted(rows, notes)) - len(answers):
         notes.append(f"{alone:,} rows are their intent's only text, so they are not tested.")
-    return answers.with_columns(in_training=False)
+    return answers.with_columns(in_training=False), _spans(tested, found)
 
 
 def _trusted(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:

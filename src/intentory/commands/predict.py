@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from intentory.classifier.model import Model, load
+from intentory.classifier.prediction import entity_columns
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source
 from intentory.formats.tables import open_table, text_column
@@ -72,17 +73,26 @@ def _answered(task: _Task, table: Table) -> Iterator[pl.DataFrame]:
     column, count = text_column(table, task.options, table.name), 0
     for rows in (rows for batch in table.batches() for rows in batch.iter_slices(_STEP)):
         texts = rows.select(table.text(column).fill_null("")).to_series().to_list()
-        found = model.answers(texts, threshold=task.threshold)
-        confidence = pl.Series(found.confidence, dtype=pl.Float64).round(6)
-        answers: list[Any] = [found.intent, confidence, found.best_guess]
-        if (gazetteer := model.lexicon.entities) is not None:
-            entities = map(gazetteer.find, texts)
-            answers.append(["|".join(f"{e.type}:{e.value}" for e in each) for each in entities])
+        answers = _answers(model, texts, task.threshold)
         if task.explain:
             answers.append([str(reason) for reason in model.explain(texts)])
         count += len(rows)
         yield _renamed(rows, schema).hstack(pl.DataFrame(answers, schema, orient="col"))
     log.info(f"Read {Path(table.name).name} (`{column}` as text): {counted(count, 'row')}.")
+
+
+def _answers(model: Model, texts: list[str], threshold: float | None) -> list[Any]:
+    """Intent, confidence, best guess and any entities, as columns."""
+    if model.finds_entities:
+        each = model.predict(texts, threshold=threshold)
+        intent, best_guess = [p.intent for p in each], [p.best_guess for p in each]
+        confidence = [p.confidence for p in each]
+        entities = entity_columns(each, model.tagger is not None)
+    else:  # quicker, with no object for each text
+        found, entities = model.answers(texts, threshold=threshold), {}
+        intent, confidence, best_guess = found.intent, found.confidence, found.best_guess
+    rounded = pl.Series(confidence, dtype=pl.Float64).round(6)
+    return [intent, rounded, best_guess, *entities.values()]
 
 
 def _answer_file(task: _Task, file: Source) -> list[bytes]:
@@ -96,8 +106,8 @@ def _answer_file(task: _Task, file: Source) -> list[bytes]:
 
 def _answer_columns(task: _Task) -> pl.Schema:
     columns = pl.Schema({"intent": pl.String, "confidence": pl.Float64, "best_guess": pl.String})
-    if _model(task.model, task.version).lexicon.entities is not None:
-        columns["entities"] = pl.String()
+    if (model := _model(task.model, task.version)).finds_entities:
+        columns.update(dict.fromkeys(entity_columns([], model.tagger is not None), pl.String()))
     if task.explain:
         columns["why"] = pl.String()
     return columns

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.encoder.remembering import Remembering
@@ -15,7 +16,8 @@ from intentory.entities.lists import Lists
 from intentory.entities.tagger import Label, Tagger, find_listed
 from intentory.entities.tokens import Tokens
 from intentory.formats.entity_lists import EntityLists
-from intentory.formats.markup import Span
+from intentory.formats.markup import Span, spans_of
+from intentory.labels import split_labels
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.redaction import private_spans
 
@@ -27,6 +29,12 @@ class Example(NamedTuple):
     text: str
     intents: tuple[str, ...]
     spans: list[Span]
+
+
+def examples_in(table: pl.DataFrame) -> list[Example]:
+    """From text, label and entities. Null entities mean that nobody has looked for any."""
+    rows = table.drop_nulls("entities").select("text", "label", "entities").iter_rows()
+    return [Example(text, split_labels(label), spans_of(cell)) for text, label, cell in rows]
 
 
 def fit_tagger(

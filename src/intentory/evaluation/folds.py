@@ -3,41 +3,42 @@
 import zlib
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import polars as pl
 
-from intentory.arrays import Floats
 from intentory.classifier.methods import method_named
+from intentory.classifier.model import Prediction
+from intentory.classifier.tagging import fit_with_tagger
 from intentory.classifier.training import Recipe, fit_model
-from intentory.encoder import Encoder, choose_encoder
+from intentory.encoder import choose_encoder
+from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import answers_table, canonical
+from intentory.evaluation.answers import canonical
 from intentory.labels import NONE, Origin, split_labels
 from intentory.progress import track, watching
 from intentory.text.batch import match_keys
-from intentory.text.privacy import mask
 
 
 def cross_validate(
     examples: pl.DataFrame, recipe: Recipe, folds: int, threshold: float | None = None
-) -> pl.DataFrame:
-    """The answers to the testable rows of text, label and origin, in their order."""
+) -> tuple[pl.DataFrame, list[Prediction]]:
+    """The testable rows of text, label, origin and any entities, in order, and their answers."""
     fold_of = assign_folds(examples, folds, recipe.seed)
-    if method_named(recipe.method).uses_vectors:
-        prepared = recipe.lexicon.prepare(map(mask, examples["text"]))
-        recipe = replace(recipe, encoder=_Remembering(choose_encoder(recipe.encoder, prepared)))
-    rows, parts = examples.with_columns(fold=fold_of).with_row_index(), []
+    if method_named(recipe.method).uses_vectors:  # encoding is most of the cost of a fold
+        encoder = choose_encoder(recipe.encoder, match_keys(examples["text"]))
+        recipe = replace(recipe, encoder=Remembering(encoder))
+    rows, found = examples.with_columns(fold=fold_of).with_row_index(), dict[int, Prediction]()
     for fold in track(fold_of.drop_nulls().unique().sort().to_list(), "Cross-validating"):
         held = pl.col("fold").eq_missing(fold)
-        texts, labels, origins = rows.filter(~held).select("text", "label", "origin")
-        test = rows.filter(held, pl.col("origin") != Origin.INFERRED)
+        known, test = rows.filter(~held), rows.filter(held, pl.col("origin") != Origin.INFERRED)
+        texts, labels, origins = map(list, known.select("text", "label", "origin"))
+        fit = partial(fit_model, texts, labels, origins=origins, quiet=True)
         with watching(lambda *_: None):
-            model = fit_model(texts.to_list(), labels.to_list(), recipe, list(origins), quiet=True)
-            found = model.predict(test["text"].to_list(), threshold=threshold)
-        answers = answers_table(found, test["label"].to_list(), model.multi_label)
-        parts.append(answers.with_columns(test["index"]))
-    return pl.concat(parts).sort("index").drop("index")
+            model = fit_with_tagger(fit, known, recipe, quiet=True)
+            answers = model.predict(test["text"].to_list(), threshold=threshold)
+        found.update(zip(test["index"], answers, strict=True))
+    return examples[sorted(found)], [found[row] for row in sorted(found)]
 
 
 def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
@@ -63,16 +64,3 @@ def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
             "and rows inferred from clusters never count as test data. Give a labelled test file."
         )
     return pl.Series([fold_of.get(key) for key in keys], dtype=pl.Int64)
-
-
-class _Remembering:
-    """Encoding is most of the cost of a fold, and is the same in each."""
-
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder, self.name = encoder, getattr(encoder, "name", None)
-        self._vectors: dict[str, Floats] = {}
-
-    def encode(self, texts: list[str]) -> Floats:
-        if fresh := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
-            self._vectors.update(zip(fresh, np.asarray(self._encoder.encode(fresh)), strict=True))
-        return np.array([self._vectors[text] for text in texts])

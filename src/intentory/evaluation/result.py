@@ -10,9 +10,10 @@ import polars as pl
 from intentory.evaluation.answers import RIGHT
 from intentory.evaluation.baseline import Comparison
 from intentory.evaluation.metrics import Figures
+from intentory.evaluation.spans import SpanFigures, redacted, wrong_spans
 from intentory.formats.writing import write_table
 from intentory.storage import atomic_file
-from intentory.text.privacy import mask
+from intentory.text.redaction import redact
 
 LIKELY_ERROR = pl.col("doubt") >= 0.5
 
@@ -25,8 +26,11 @@ class Evaluation(Figures):
     seen_in_training: int  # test rows that the model was trained on
     unseen_accuracy: float | None  # on the others
     baseline: Comparison | None
+    entities: SpanFigures | None  # None unless the rows have markup and the model finds entities
+    about: dict[str, str]  # in words: the model, the test data, the baseline and the threshold
     warnings: list[str]
     answers: pl.DataFrame = field(repr=False, compare=False)
+    spans: pl.DataFrame = field(repr=False, compare=False)
 
     @property
     def wrong(self) -> pl.DataFrame:
@@ -38,6 +42,16 @@ class Evaluation(Figures):
     def label_errors(self) -> pl.DataFrame:
         """The wrong rows where the model, which never saw them, is sure enough to be heard."""
         return self.wrong.filter(LIKELY_ERROR)
+
+    @property
+    def wrong_spans(self) -> pl.DataFrame:
+        """The entities that were missed, found in error, or given another type."""
+        return wrong_spans(self.spans)
+
+    @property
+    def redacted_spans(self) -> list[dict[str, Any]]:
+        """`wrong_spans` as reports show them."""
+        return redacted(self.wrong_spans)
 
     def headline(self) -> list[tuple[str, str, str]]:
         """The main figures in words: name, value, meaning."""
@@ -59,10 +73,17 @@ class Evaluation(Figures):
                 ("Out-of-scope F1", scope.f1, f"{detail}, on {scope.support:,} rows"),
                 ("Out-of-scope AUROC", scope.auroc, "of confidence, at any threshold"),
             ]
+        if self.entities:
+            spans = self.entities.micro
+            detail = f"precision {spans.precision:.1%}, recall {spans.recall:.1%}"
+            lines += [
+                ("Entity F1", spans.f1, f"{detail}, on {spans.support:,} spans"),
+                ("Entity roles right", self.entities.role_accuracy, "and groups, on right spans"),
+            ]
         return [(name, f"{value:.1%}", note) for name, value, note in lines if value is not None]
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain data, as `--json` prints it. Texts are masked."""
+        """Plain data, as `--json` prints it. Texts are redacted."""
         errors = self.label_errors.select("text", "label", "intent", "confidence", "doubt")
         figures = {each.name: getattr(self, each.name) for each in fields(Figures)}
         return {
@@ -71,7 +92,9 @@ class Evaluation(Figures):
             "seen_in_training": self.seen_in_training,
             "unseen_accuracy": self.unseen_accuracy,
             "baseline": self.baseline and asdict(self.baseline),
-            "label_errors": [{**row, "text": mask(row["text"])} for row in errors.to_dicts()],
+            "label_errors": [{**row, "text": redact(row["text"])} for row in errors.to_dicts()],
+            "entities": self.entities and asdict(self.entities) | {"wrong": self.redacted_spans},
+            "about": self.about,
             "warnings": self.warnings,
         }
 
@@ -79,8 +102,12 @@ class Evaluation(Figures):
         """The wrong rows as a table. Texts are as given, so that they can be found and mended."""
         write_table(self.wrong.with_columns(pl.col("confidence", "doubt").round(4)), target)
 
+    def write_span_errors(self, target: str | os.PathLike[str]) -> None:
+        """`wrong_spans` as a table, with texts as given."""
+        write_table(self.wrong_spans.with_columns(pl.col("confidence").round(4)), target)
+
     def write_report(self, target: str | os.PathLike[str]) -> None:
-        """One HTML file that works offline. Texts are masked."""
+        """One HTML file that works offline. Texts are redacted."""
         from intentory.evaluation.page import render
 
         with atomic_file(Path(target)) as scratch:
