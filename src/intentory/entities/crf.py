@@ -11,7 +11,7 @@ import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints
 
-_FLOOR = -20.0  # of a tag's score below the token's best, so that some path always stays possible
+_FLOOR = -25.0  # of a tag's score below the token's best, so that some path always stays possible
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats, Ints
+from intentory.arrays import Bools, Floats, Ints, softmax
 from intentory.entities.crf import Posterior
 from intentory.entities.features import ABSENT, CASE, LISTED
 from intentory.entities.network import Inputs, Network, sparse_rows
@@ -22,6 +22,7 @@ _RATES = {  # Adam's
 }
 _EMBEDDING_RATE = 0.06  # AdaGrad's, which touches only the rows that a batch has
 _DROPOUT = 0.15
+_ALONE = 0.1  # the weight of the loss on single tokens
 _UNSEEN_WITH_INTENT = -4.0  # added to the score of a label that an intent's examples never have
 
 
@@ -67,7 +68,12 @@ def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generato
         part = replace(network, embeddings=network.embeddings[rows])
         scores, backpropagate = part.run(inputs, dropout)
         posterior = Posterior.of(scores, network.transitions, first)
-        gradient = backpropagate(*posterior.gradients(data.tags[at]))
+        by_scores, by_transitions = posterior.gradients(data.tags[at])
+        # The CRF never lowers the score of a tag that cannot follow the one before. Unchecked,
+        # such scores grow until the others underflow, so each token is also judged alone.
+        alone = softmax(scores)
+        alone[np.arange(len(at)), data.tags[at]] -= 1
+        gradient = backpropagate(by_scores + _ALONE * alone, by_transitions)
 
         pace = min(20 * (step + 1) / steps, 1 - step / steps)  # a short warm-up, then linear decay
         squares[rows] += np.square(gradient.embeddings).mean(axis=1)
