@@ -44,6 +44,7 @@ def shop(tmp_path_factory):
         ("不要取消订单", "none"),
         ("先别取消订单", "none"),
         ("i don't want to wait, cancel my order", "cancel"),
+        ("i no longer want the order", "cancel"),
         ("why don't you cancel my order", "cancel"),
         ("要不要取消订单", "cancel"),
         ("my new card is not working", "broken"),
@@ -59,7 +60,7 @@ def test_answers(shop, text, intent):
     assert shop.predict(text)[0].intent == intent
 
 
-def test_what_is_asked_for_beside_a_refusal_is_the_best_guess(shop):
+def test_what_is_asked_for_beside_a_refusal_is_the_answer(shop):
     assert shop.predict("don't cancel my order, where is my parcel")[0].intent == "track"
 
 

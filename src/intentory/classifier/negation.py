@@ -13,12 +13,13 @@ import numpy as np
 
 from intentory.arrays import Floats
 from intentory.storage.parts import schema
-from intentory.text.refusals import NEGATION, Refusal, find_refusals, is_contradiction
+from intentory.text.refusals import NEGATION, UNDOING, Refusal, find_refusals, is_contradiction
 from intentory.text.tokens import is_stopword, words
 
 Classify: TypeAlias = Callable[[list[str]], Floats]  # prepared texts to (texts, intents) chances
 
 _POSSIBLE, _LIKELY = 0.1, 0.5
+_STILL_MEANT = 0.1  # an intent may cover both, as "don't sync my phone" is about syncing
 _NEGATIVE_SHARE = 0.25  # of an intent's examples, from which the intent is itself a refusal
 
 
@@ -26,10 +27,11 @@ _NEGATIVE_SHARE = 0.25  # of an intent's examples, from which the intent is itse
 class Negation:
     """What the examples say of refusals. Intents go by their number."""
 
-    SCHEMA = schema("own", "negative", "opposites", "yes_and_no")
+    SCHEMA = schema("own", "negative", "undoing", "opposites", "yes_and_no")
 
     own: list[list[str]]  # for each intent, the first words of what its examples refuse
     negative: list[list[str] | None]  # for one such as `unsubscribe`, its other examples' words
+    undoing: list[int]  # those such as `cancel_order`
     opposites: list[list[int]]  # pairs: an intent, and one with an example that refuses it
     yes_and_no: list[int]  # the intents of those two answers, if there are such
 
@@ -54,6 +56,7 @@ class Negation:
         return cls(
             list(map(sorted, own)),
             [_plain_words_if_negative(of_intent[intent]) for intent in range(intents)],
+            [intent for intent in range(intents) if _mostly_undo(of_intent[intent])],
             list(map(list, sorted(opposites))),
             _yes_and_no(classify),
         )
@@ -68,13 +71,12 @@ class Negation:
         return [*refusals, *self._contradictions(texts, chances)]
 
     def _rule_out(self, refusal: Refusal, whole: Floats, refused: Floats, rest: Floats) -> None:
-        word = _first_word(refusal)
         suspects = np.flatnonzero((refused >= whole / 2) & (whole > _POSSIBLE) & (rest < _LIKELY))
         for intent in suspects.tolist():
-            plain = self.negative[intent]
-            if word in self.own[intent] or (plain is not None and word not in plain):
+            if self._asks_for(intent, refusal):
                 continue
-            freed, whole[intent] = whole[intent], 0
+            freed = whole[intent] * (1 - _STILL_MEANT)
+            whole[intent] -= freed
             opposites = [other for one, other in self.opposites if one == intent]
             heir = int(rest.argmax())
             if rest[heir] >= _LIKELY:  # "don't cancel it, just tell me where it is"
@@ -82,6 +84,15 @@ class Negation:
             elif opposites:
                 whole[opposites[whole[opposites].argmax()]] += freed
         np.minimum(whole, 1, out=whole)
+
+    def _asks_for(self, intent: int, refusal: Refusal) -> bool:
+        """Whether refusing is how this intent is asked for."""
+        word, plain = _first_word(refusal), self.negative[intent]
+        return (
+            word in self.own[intent]
+            or (plain is not None and word not in plain)
+            or (refusal.gives_up and intent in self.undoing)
+        )
 
     def _contradictions(self, texts: list[str], chances: Floats) -> list[int]:
         """Turn the yes of "not correct" into a no."""
@@ -105,6 +116,10 @@ def _yes_and_no(classify: Classify) -> list[int]:
         if yes != no and pair.max(axis=1).min() >= _LIKELY:
             return [yes, no]
     return []
+
+
+def _mostly_undo(examples: list[str]) -> bool:
+    return 2 * sum(bool(UNDOING.search(text)) for text in examples) > len(examples)
 
 
 def _plain_words_if_negative(examples: list[str]) -> list[str] | None:

@@ -50,6 +50,7 @@ _REFUSAL = re.compile(
     r"(?P<refused>.+?)(?=[,.!?;。]| - |而是|我[要想只]|$"
     r"| (?:but|because|just|instead|so|i(?:'d| would| want| need| just| only| still))\b)"
 )
+_WANTED = re.compile(r"\b(?:want|need|require|for|in) $")
 _QUESTION = re.compile(
     r"\b(?:if|when|why|how|what|where|which|who)\b[^,.!?;]*$|(?:如果|怎么|为什么)[^,。!?;]*$"
 )
@@ -59,6 +60,10 @@ _CONTRADICTION = re.compile(
     r"(?:(?:no|that'?s|that is|it'?s|it is|this is) )*(?:not|(?:that|it|this) isn'?t) "
     r"(?!bad)(?:quite |really )?\w+|(?!why)(?:\w+|of course) not|不太?(?!错)\w{1,2}"
 )
+UNDOING = re.compile(
+    r"\b(?:cancel|terminat|clos[eiu]|delet|remov|stop|unsubscrib|deactivat|return)|取消|退|注销|删"
+)
+_HAVING = ("i want ", "keep ", "continue ", "use ")
 NEGATION = re.compile(r"\b(?:no|not|never|dont|stop|cannot)\b|n't\b|[不别没勿]")
 
 
@@ -83,6 +88,11 @@ class Refusal(NamedTuple):
     refused: str  # "cancel my order"
     rest: str  # the text's other clauses
 
+    @property
+    def gives_up(self) -> bool:
+        """Whether a thing is no longer wanted, which is to ask for its end."""
+        return self.refused.startswith(_HAVING) and not UNDOING.search(self.refused)
+
 
 def find_refusals(texts: Sequence[str]) -> dict[int, Refusal]:
     """By row, for the prepared texts that have one."""
@@ -96,7 +106,10 @@ def _first_refusal(text: str) -> Refusal | None:
         before = text[: found.start()]
         if not _QUESTION.search(before) and not _CHINESE_QUESTION.search(found["refused"]):
             rest = f"{_CLAUSE.sub('', before)} {text[found.end() :].lstrip(',.!?;。')}"
-            return Refusal(found["refused"].strip(), " ".join(rest.split()).strip(" ,.!?;。"))
+            # "The reservation" says less than "I want the reservation" of what is refused.
+            wish = "i want " if _WANTED.search(text, 0, found.start("refused")) else ""
+            refused = wish + found["refused"].strip()
+            return Refusal(refused, " ".join(rest.split()).strip(" ,.!?;。"))
     return None
 
 
