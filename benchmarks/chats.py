@@ -23,6 +23,7 @@ from benchmarks.common import (
 from benchmarks.hindi import ROWS
 from intentory.text.key import query_key
 from intentory.text.redaction import private_spans, redact
+from intentory.text.wordlists import ordinary_words
 
 DOMAINS = "finance", "airline", "software"
 WITH_IDS = "conversation", "turn", "text"
@@ -110,7 +111,7 @@ def kinds(bench):
     for domain in DOMAINS:
         (rows, work, _), flat = bench.chat(domain), bench.chat(domain, False)[0]
         found, true = pl.col("kind") == "request", pl.col("truth") == "request"
-        listed = work.clusters.filter(found).sort("traffic", descending=True).head(10)
+        listed = work.clusters.filter(found, ~pl.col("mixed")).top_k(10, by="traffic")
         shares = rows.join(listed, on="cluster", how="semi").group_by("cluster").agg(true.mean())
         yield (
             domain,
@@ -225,38 +226,40 @@ def hindi(bench):
 
 
 def privacy(bench):
-    """An answer is private if it has three digits in a row, or a word that no request has."""
     yield (
-        "Domain",
-        "Private answers",
-        "In the report",
-        "Changed by `redact`, %",
-        "Requests' words hidden, %",
+        *("Domain", "Private answers", "In the report", "In the training export"),
+        *("Changed by `redact`, %", "Requests' words hidden, %"),
     )
     for domain in DOMAINS:
-        rows, _, folder = bench.chat(domain)
+        rows, work, folder = bench.chat(domain)
         requests = rows.filter(truth="request")["key"].unique().to_list()
-        others = rows.filter(pl.col("truth").ne_missing("answer"))["key"]
-        public = {word for text in others for word in text.split()}
-        answers = [
-            text
-            for text in rows.filter(truth="answer")["key"].unique()
-            if re.search(r"\d{3}", text)
-            or public.isdisjoint(text.split())
-            or re.search("name is|mail ?com", text)
-        ]
+        answers = private_answers(rows)
         page = (folder / "report.html").read_text()
-        page = html.unescape(re.sub(r"(?s)<(style|svg|script).*?</\1>|<[^>]*>", "\n", page)).lower()
-        lines = {line.strip(' "“”') for line in page.splitlines()}
-        leaked = [text for text in answers if not text.isdecimal() and text in lines]
+        page = html.unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", page))
+        work.decide({cluster: f"intent_{cluster}" for cluster in work.clusters["cluster"]})
+        intentory.export(work, "fasttext", folder / "training.txt")
+        written = page, (folder / "training.txt").read_text()
+        shown = [set(re.findall(r"[a-z0-9]+", text.lower())) for text in written]
         hidden = sum(len(text[a:b].split()) for text in requests for a, b, _ in private_spans(text))
         yield (
             domain,
             len(answers),
-            len(leaked),
+            *(sum(not words.isdisjoint(own) for own in answers.values()) for words in shown),
             f"{100 * np.mean([redact(text) != text for text in answers]):.1f}",
             f"{100 * hidden / sum(len(text.split()) for text in requests):.1f}",
         )
+
+
+def private_answers(rows):
+    """Each answer's private words: long numbers that are no year or round sum, and words that
+    are in no dictionary and in no request."""
+    requests = rows.filter(truth="request")["key"]
+    public = ordinary_words() | {word for text in requests for word in re.findall("[a-z]+", text)}
+    found = {
+        text: set(re.findall(r"\b(?:(?!20[012]\d\b|\d+00\b)\d{4,}|[a-z]{3,})\b", text)) - public
+        for text in rows.filter(truth="answer")["key"].unique()
+    }
+    return {text: words for text, words in found.items() if words}
 
 
 TABLES = {table.__name__: table for table in (kinds, mixed, searches, calls, noise, hindi, privacy)}

@@ -72,6 +72,7 @@ PRIVATE = {
             ]
         ),
         "邮箱：{张三@例子.中国}",
+        "my email address is {annleeexamplecom}",
     ],
     "<link>": [
         "https://shop.example/{reset?token=abcdef} fails",

@@ -31,7 +31,8 @@ _ODD_EMAIL = re.compile(
     rf"|{_MAILBOX}(?: ?[\[(]at[\])] ?| ?@ ?"
     rf"| at (?:the rate )?(?=\w+(?: dot | ?[\[(]dot)|{_PROVIDER})|#)"
     rf"(?:[a-z0-9-]+(?:{_DOT}[a-z]+){{0,2}}{_DOT}{_TOP}|{_PROVIDER}(?: ?com)?){_END}"
-    rf"|{_MAILBOX} {_PROVIDER} ?com{_END}|{_START}[\w.]{{2,40}}{_PROVIDER}\.?com{_END}"
+    rf"|{_MAILBOX} {_PROVIDER} ?com{_END}|{_START}[\w.]{{2,40}}(?:{_PROVIDER}|mail)\.?com{_END}"
+    rf"|(?:(?<=mail is )|(?<=address is )|(?<=mail id is ))[\w.]{{4,40}}com{_END}"
 )
 _LINK = re.compile(
     rf"(?:://[\w.:-]+|{_START}[a-z0-9-]+\.(?:{_TOP}|ly|me|gl|app))([/?#][!-~]*[\w/=])"
@@ -100,7 +101,7 @@ _LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
 
 
 def find_emails(folded: str) -> Iterator[Span]:
-    if re.search(rf"@|%40|\bdot\b|[\[(]at|{_PROVIDER}", folded):
+    if re.search(rf"@|%40|\bdot\b|[\[(]at|mail|{_PROVIDER}", folded):
         yield from (match.span() for each in (EMAIL, _ODD_EMAIL) for match in each.finditer(folded))
 
 
