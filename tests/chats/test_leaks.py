@@ -25,13 +25,14 @@ SECRETS = [*DETAILS.values(), "ottoline", "kavinraj", "tiberius", "5582 and"]
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """A workspace in which every cluster was accepted, even the answers."""
+    """A workspace with every cluster accepted, even the answers, and every detail confirmed."""
     folder = tmp_path_factory.mktemp("leaks")
     requests = labelled("refund", "password")["text"].to_list()
     private = [f"{text}, {detail}" for text in requests[::10] for detail in DETAILS]
     log = [*requests, *private * 3, *[*ANSWERS, "hi", "thanks"] * 20]
     work = intentory.discover(log, folder / "work", encoder=FakeEncoder())
     work.decide({cluster: f"intent_{cluster}" for cluster in work.clusters["cluster"]})
+    work.answer({text: text.split()[1] for text in private})
     return folder
 
 

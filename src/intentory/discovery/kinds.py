@@ -110,10 +110,8 @@ def _like_requests(forms: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
     features = csr_array(
         (np.ones(len(rows)), (rows, terms)), (len(forms), terms.max(initial=0) + 1)
     )
-    taught, weights = (
-        features[lessons["query"].to_numpy()],
-        np.log2(2 + lessons["count"].to_numpy()),
-    )
+    taught = features[lessons["query"].to_numpy()]
+    weights = np.log2(2 + lessons["count"].to_numpy())
     learner = LogisticRegression(max_iter=300).fit(taught, lessons["label"].to_numpy(), weights)
     return pl.Series(learner.predict_proba(features)[:, 1])
 
@@ -135,16 +133,16 @@ def _with_doubtful(forms: pl.DataFrame, likeness: pl.Series) -> pl.DataFrame:
     terse = _share(forms.filter(early), ~phrased & ~ASKS) > _TERSE
     fragment = pl.when(phrased).then(brief & ~pl.col("mine")).otherwise(not terse)
     by_place = late & (fragment | (valued & (count("content") <= 3)))
-    answer = wordless | (
-        ~has("negation") & ((late & valued & brief) | (~complains & (by_form | by_place)))
-    )
+    fits = pl.when(complains).then(late & valued & brief).otherwise(by_form | by_place)
+    answer = wordless | (fits & ~has("negation"))
 
-    reply = (pl.col("replies") & (count("content") <= 4) & (late | ~has("action") | has("yes"))) | (
-        has("greeting") & wordless & ~has("field")
-    )
+    agrees = pl.col("replies") & (count("content") <= 4) & (late | ~has("action") | has("yes"))
+    greets = has("greeting") & wordless & ~has("field")
+    talk = _TALK | (doubtful & (agrees | greets) & ~valued & ~_VALUE)
+    # In "ok kavinraj" the unknown word is what was asked for.
+    gives = talk & wordless & has("unknown") & ~has("greeting", "thanks", "goodbye")
     return forms.with_columns(
-        talk=_TALK | (doubtful & reply & ~valued & ~_VALUE),
-        value=_VALUE | (doubtful & answer & ~pl.col("junk")),
+        talk=talk & ~gives, value=_VALUE | gives | (doubtful & answer & ~pl.col("junk"))
     )
 
 

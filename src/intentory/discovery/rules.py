@@ -14,15 +14,6 @@ BARE = ENTITY, NAVIGATIONAL = "entity_only", "navigational"  # clusters' names
 JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
 _MUCH_TALK = 0.05  # of the queries
 
-__all__ = [
-    "ENTITY",
-    "JUNK",
-    "JUNK_SCORE",
-    "earlier_cluster_of",
-    "groups_by_rule",
-    "release_corrected",
-]
-
 
 def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> dict[str, Bools]:
     """The members of each group, by its name."""

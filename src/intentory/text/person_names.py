@@ -149,13 +149,9 @@ def _name_size(words: list[_Word], folded: str, english: bool) -> int:
         capital = first.capital and (first.given or first.family or first.strange)
         unlisted = first.strange and english and (size > 1 or not modifies)
         return size if listed or capital or unlisted or (first.given and surname) else 0
+    pair = second.strange and _PREPOSITION.search(before)
     unlisted = (
-        first.strange
-        and readable
-        and (
-            (second.strange and _PREPOSITION.search(before))
-            or _RECIPIENT.search(folded, 0, first.start)
-        )
+        first.strange and readable and bool(pair or _RECIPIENT.search(folded, 0, first.start))
     )
     return size if (listed or unlisted) and not modifies else 0
 

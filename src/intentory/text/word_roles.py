@@ -151,6 +151,7 @@ def _role(word: pl.Expr) -> pl.Expr:
 
     return pl.coalesce(
         word.replace_strict(listed_roles(), default=None, return_dtype=pl.String),
+        role("function", word.str.contains("^[a-z]$")),  # an initial, or part of a code
         role("unknown", word.str.contains(r"^[a-z]{2,}\d{1,2}[a-z]*$")),  # ps5, mp3
         role("number", word.str.contains(r"\d")),
         role("content", word.is_in(list(ordinary_words())) | word.str.contains(r"[^\p{Latin}]")),
