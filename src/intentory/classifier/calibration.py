@@ -6,11 +6,12 @@ Every estimate leans on a default, which it keeps when there is little or no evi
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import log_expit, log_softmax, logit
+from scipy.special import log_expit, log_softmax
 
 from intentory.arrays import Floats
-from intentory.classifier.decision import Decision, sigmoid
+from intentory.classifier.decision import Decision
 from intentory.classifier.holdout import HeldOut
+from intentory.classifier.scope import Scope, root
 
 _THRESHOLD = 0.5  # an answer must be more likely right than not
 _THRESHOLD_MULTI_LABEL = 0.45  # the best for F1 is half of the F1
@@ -18,14 +19,12 @@ _INVERSE_TEMPERATURES = np.geomspace(2, 60, 40)
 _USUAL_INVERSE_TEMPERATURE, _LEAN = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
 
-ASSUMED_SHARE = 0.2  # of traffic that is out of scope, where no log tells
-LEAST_SHARE = 0.1  # next week brings requests that this log lacks
-_NONE_SCORE = 0.3  # as a share of a typical top score
+ASSUMED_SHARE = 0.2  # of a small model's traffic that is out of scope, where no log tells
 # Examples resemble each other more than they do real messages, so a slope fitted to them would be
 # too steep. This one suits traffic.
-_SCOPE_SLOPE = 11.0
-_UNKNOWN_BELOW = 0.8  # the share of unknown requests that score below an even boundary
-_HIGHEST_NOISE = 0.5  # above it, random letters are what some intent looks like: codes or names
+_SCOPE_SLOPE = 13.0
+_NONE_SCORE = 0.3  # as a share of a typical top score
+_HIGHEST_NONE = 0.5  # above it, what should be `none` is just what some intent looks like
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
 _MOST_CELLS = 20_000
@@ -37,34 +36,26 @@ def calibrate_single(held: HeldOut, examples_per_intent: float) -> Decision:
     losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _INVERSE_TEMPERATURES]
     best = _INVERSE_TEMPERATURES[np.argmin(losses + _temperature_penalty())]
     none_score = _NONE_SCORE * _typical_score(examples_per_intent)
-    return Decision(False, float(best * _FULL_DATA_GAIN), none_score, _THRESHOLD)
+    if (none := ~held.targets.any(axis=1)).any():  # most `none` examples should be rejected
+        none_score = max(none_score, min(np.median(held.scores[none].max(axis=1)), _HIGHEST_NONE))
+    return Decision(False, float(best * _FULL_DATA_GAIN), float(none_score), _THRESHOLD)
 
 
-def calibrate_scope(held: HeldOut, examples_per_intent: float) -> Decision:
-    """The rule for traffic of which half is out of scope. `for_share` moves it from there."""
-    boundaries = [_typical_score(examples_per_intent) / 2]
-    if held.hidden.any():
-        boundaries.append(np.quantile(held.scores[~held.known].max(axis=1), _UNKNOWN_BELOW))
-    decision = calibrate_single(held, examples_per_intent)
-    return replace(decision, none_score=float(np.mean(boundaries)), scope_slope=_SCOPE_SLOPE)
+def calibrate_scope(held: HeldOut, examples_per_intent: float, log: Floats | None = None) -> Scope:
+    """The boundaries for traffic of which half is out of scope. `log` holds that traffic's scores.
 
-
-def for_share(even: Decision, out_of_scope: float) -> Decision:
-    """Bayes' rule: the more of the traffic is out of scope, the higher a text must score."""
-    none_score = even.none_score + float(logit(out_of_scope)) / _SCOPE_SLOPE
-    return replace(even, none_score=none_score, out_of_scope=out_of_scope)
-
-
-def estimate_share(even: Decision, scores: Floats) -> float:
-    """The share of a log that is out of scope, by the EM of Saerens et al. (2002).
-
-    The assumed share counts for a few texts, so that a short log cannot mislead.
+    They lie at the mean of up to three estimates, none of which is reliable alone.
     """
-    log_odds, share = _SCOPE_SLOPE * (even.none_score - scores.max(axis=1)), ASSUMED_SHARE
-    for _ in range(100):
-        expected = sigmoid(log_odds + logit(share)).sum()
-        share = float((expected + _LEAN * ASSUMED_SHARE) / (len(scores) + _LEAN))
-    return float(np.clip(share, LEAST_SHARE, 1 - LEAST_SHARE))
+    typical = _typical_score(examples_per_intent)
+    estimates = [typical / 2]
+    if held.hidden.any():  # most unknown requests score less
+        estimates.append(np.quantile(held.scores[~held.known].max(axis=1), 0.75))
+    if log is not None and len(log):  # the best of the log show how its users write
+        estimates.append(max(np.quantile(log.max(axis=1), 0.95), typical) / 4)
+    # An intent whose examples are alike gives higher scores, to its own texts and to others.
+    own = held.own_scores(typical)
+    boundaries = root(np.array(estimates)).mean() + (own - own.mean()) / 4
+    return Scope(boundaries.tolist(), _SCOPE_SLOPE, 0.5)
 
 
 def calibrate_multi(held: HeldOut) -> Decision:
@@ -89,8 +80,11 @@ def calibrate_multi(held: HeldOut) -> Decision:
 
 def above_noise(decision: Decision, scores: Floats) -> Decision:
     """Make `none` outscore random letters, whose `scores` are high if one intent is very broad."""
-    floor = min(float(scores.max()), _HIGHEST_NOISE)
-    return replace(decision, none_score=max(decision.none_score, floor))
+    floors = scores.max(axis=0).clip(max=_HIGHEST_NONE)
+    if (scope := decision.scope) is None:
+        return replace(decision, none_score=max(decision.none_score, float(floors.max())))
+    boundaries = np.maximum(scope.boundaries, root(floors)).tolist()
+    return replace(decision, scope=replace(scope, boundaries=boundaries))
 
 
 def _temperature_penalty() -> Floats:

@@ -5,32 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from intentory.arrays import Floats, Ints
+from intentory.classifier.scope import Scope, sigmoid
 from intentory.storage.parts import schema
 
 
 @dataclass(frozen=True)
 class Decision:
-    """In a single-label model the top score says whether a text is in scope, which is as likely
-    as not at `none_score`, and the intents share that probability. In a multi-label model each
-    intent is as likely as not at `none_score`."""
+    """In a single-label model the intents compete, with each other and with `none`, which always
+    scores `none_score`. If it has a `scope`, they share the chance of being in scope instead. In
+    a multi-label model each intent competes with `none` alone."""
 
     SCHEMA = schema(
-        "multi_label",
-        "none_score",
-        "threshold",
-        "scope_slope",
-        "out_of_scope",
-        inverse_temperature="sharpness",
+        "multi_label", "none_score", "threshold", "scope", inverse_temperature="sharpness"
     )
 
     multi_label: bool
     inverse_temperature: float | None  # None where the scores are probabilities already
     none_score: float
     threshold: float
-    # Log-odds of being in scope for each unit of top score. If None, `none` competes with the
-    # intents in one softmax instead.
-    scope_slope: float | None = None
-    out_of_scope: float | None = None  # the share of traffic that `none_score` was chosen for
+    scope: Scope | None = None
 
     def probabilities(self, scores: Floats) -> Floats:
         """Shape (texts, intents), like `scores`."""
@@ -43,10 +36,10 @@ class Decision:
         odds *= self.inverse_temperature
         np.exp(odds, out=odds)
         total = odds.sum(axis=1, keepdims=True)
-        if self.scope_slope is None:
+        if self.scope is None:
             in_scope = sigmoid(self.inverse_temperature * (top - self.none_score) + np.log(total))
         else:
-            in_scope = sigmoid(self.scope_slope * (top - self.none_score))
+            in_scope = self.scope.chances(scores)[:, None]
         odds *= in_scope / total
         return np.asarray(odds)
 
@@ -65,8 +58,3 @@ class Decision:
         for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
             chosen[row] += (names[column],)
         return chosen
-
-
-def sigmoid(log_odds: Floats) -> Floats:
-    """SciPy has one, but prediction should not wait for that import."""
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))

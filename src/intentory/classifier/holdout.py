@@ -26,6 +26,11 @@ class HeldOut:
         """(examples,): the learner had its intent."""
         return np.asarray(self.targets.any(axis=1) & ~self.hidden)
 
+    def own_scores(self, default: float) -> Floats:
+        """(intents,): the mean score of each for its own examples, with `default` as one more."""
+        own = self.targets & ~self.hidden[:, None]
+        return np.asarray(((self.scores * own).sum(axis=0) + default) / (own.sum(axis=0) + 1))
+
 
 def hold_out(
     fit: Callable[[Inputs, Bools], Learner],

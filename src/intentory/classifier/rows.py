@@ -20,6 +20,7 @@ class Rows:
     """A row without a label has a sample weight of 0."""
 
     method: Method
+    texts: list[str]  # prepared
     inputs: Inputs
     targets: Bools  # (rows, intents)
     groups: Ints  # (rows,): the same number for the same text
@@ -44,7 +45,9 @@ class Rows:
         truth[: len(origins)] = [origin != Origin.INFERRED for origin in origins]
         unlabelled = 0, len(prepared) - len(targets)
         inputs = replace(inputs, sample_weight=np.pad(balance(targets, origins), unlabelled))
-        return cls(method, inputs, np.pad(targets, (unlabelled, (0, 0))), groups, truth, seed)
+        return cls(
+            method, prepared, inputs, np.pad(targets, (unlabelled, (0, 0))), groups, truth, seed
+        )
 
     @property
     def multi_label(self) -> bool:
@@ -56,7 +59,10 @@ class Rows:
 
     @property
     def examples_per_intent(self) -> float:
-        return float(np.median(self.inputs.weights() @ self.targets)) - 1  # one is its name
+        """The median, of the intents that a person has labelled examples of, if there are any."""
+        sizes = self.inputs.weights() @ self.targets - 1  # one is its name
+        given = self.targets[self.truth].any(axis=0)
+        return float(np.median(sizes[given] if given.any() else sizes))
 
     def fit(self) -> Learner:
         rows = self._take(self.labelled)
@@ -70,6 +76,9 @@ class Rows:
         """Some of the rows that have a label."""
         return self._take(np.random.default_rng(self.seed).permutation(self.labelled)[:size])
 
+    def without(self, groups: Ints) -> Self:
+        return self._take(np.flatnonzero(~np.isin(self.groups, groups)))
+
     def with_labels(self, rows: Ints, labels: Bools | bool, weights: Floats | float) -> Self:
         """A text that has a label already keeps it."""
         targets, sample_weight = self.targets.copy(), self.inputs.weights().copy()
@@ -80,7 +89,8 @@ class Rows:
 
     def _take(self, rows: Ints) -> Self:
         columns = self.targets[rows], self.groups[rows], self.truth[rows]
-        return type(self)(self.method, self.inputs.take(rows), *columns, self.seed)
+        texts = [self.texts[row] for row in rows]
+        return type(self)(self.method, texts, self.inputs.take(rows), *columns, self.seed)
 
     def _fit(self, inputs: Inputs, targets: Bools) -> Learner:
         if self.multi_label and not self.method.as_published:

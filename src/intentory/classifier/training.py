@@ -8,18 +8,17 @@ from typing import TypeAlias
 import numpy as np
 
 from intentory import limits
-from intentory.arrays import Bools, Ints
+from intentory.arrays import Bools
 from intentory.classifier.calibration import (
     ASSUMED_SHARE,
     above_noise,
     calibrate_multi,
     calibrate_scope,
     calibrate_single,
-    estimate_share,
-    for_share,
 )
 from intentory.classifier.checks import check
 from intentory.classifier.decision import Decision
+from intentory.classifier.everyday import stock_for, with_stock
 from intentory.classifier.examples import Examples
 from intentory.classifier.extras import extra_examples, noise
 from intentory.classifier.learners import Inputs
@@ -28,7 +27,7 @@ from intentory.classifier.model import About, Model
 from intentory.classifier.rows import Rows
 from intentory.classifier.scorer import Recipe as Recipe
 from intentory.classifier.scorer import Scorer, listed_texts
-from intentory.classifier.unlabelled import Traffic, stock_for, with_own_answers, with_stock
+from intentory.classifier.traffic import Traffic, fit_to_log
 from intentory.encoder import Encoder, choose_encoder, encode
 from intentory.encoder.choice import made_for_chinese
 from intentory.errors import IntentoryError
@@ -65,7 +64,7 @@ def fit_model(
     for note in () if quiet else check(examples):
         log.warning(note)
     # The papers' methods learn from examples alone, and several labels are too hard to guess.
-    adapts = not (closed or method.as_published or is_multi_label(examples.labels))
+    adapts = not (closed or method.as_published or _is_multi_label(examples.labels))
     traffic = traffic if traffic and adapts else Traffic()
     logged = [*traffic.texts, *traffic.decided]
 
@@ -84,25 +83,25 @@ def fit_model(
     stock_rows, log_rows = np.split(np.arange(len(targets), len(prepared)), [len(stock)])
 
     rows = with_stock(rows, stock_rows)
-    rows, decision = _calibrated(rows, bool(stock), log_rows, len(traffic.texts))
+    if logged:
+        rows, decision = fit_to_log(rows, log_rows, len(traffic.texts))
+    else:
+        decision = _decision(rows, bool(stock))
     scorer = Scorer(lexicon, features, encoder, rows.fit())
     if not method.as_published:
         decision = above_noise(decision, scorer.scores(noise(recipe.seed + 1)))
     return Model.of(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
 
 
-def _calibrated(rows: Rows, stocked: bool, log_rows: Ints, undecided: int) -> tuple[Rows, Decision]:
-    """The rows with what a log adds, and the decision rule. The log's first are `undecided`."""
+def _decision(rows: Rows, stocked: bool) -> Decision:
+    """The decision rule of a model that has no log."""
     if rows.multi_label:
-        return rows, _BY_SIGN if rows.method.as_published else calibrate_multi(rows.hold_out())
-    if not stocked and not len(log_rows):
-        return rows, calibrate_single(rows.hold_out(), rows.examples_per_intent)
-    even = calibrate_scope(rows.hold_out(), rows.examples_per_intent)
-    if not len(log_rows):
-        return rows, for_share(even, ASSUMED_SHARE)
-    scores = rows.fit().scores(rows.inputs.take(log_rows))
-    decision = for_share(even, estimate_share(even, scores))
-    return with_own_answers(rows, log_rows[:undecided], scores[:undecided], decision), decision
+        return _BY_SIGN if rows.method.as_published else calibrate_multi(rows.hold_out())
+    held, size = rows.hold_out(), rows.examples_per_intent
+    none = (~rows.targets[rows.truth].any(axis=1)).sum() / max(rows.truth.sum(), 1)
+    share = float(np.clip(none, ASSUMED_SHARE, 0.5))  # many `none` examples raise it
+    scope = calibrate_scope(held, size).for_share(share) if stocked else None
+    return replace(calibrate_single(held, size), scope=scope)
 
 
 def _with_vectors(
@@ -117,7 +116,7 @@ def _with_vectors(
     )
 
 
-def is_multi_label(labels: Sequence[str]) -> bool:
+def _is_multi_label(labels: Sequence[str]) -> bool:
     return any(len(split_labels(label)) > 1 for label in set(labels))
 
 

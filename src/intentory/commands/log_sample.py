@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from intentory.classifier.calibration import LEAST_SHARE
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import Model
-from intentory.classifier.unlabelled import LOG_SAMPLE, Traffic
+from intentory.classifier.traffic import LEAST_SHARE, LOG_SAMPLE, Traffic
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.formats.logs import read_log
@@ -34,7 +33,8 @@ def sample_traffic(logs: "Sequence[Source | Workspace]", options: ReadOptions) -
 
 def scope_note(model: Model, traffic: Traffic) -> str:
     """What the model's confidence takes for granted."""
-    share, logged = model.about.decision.out_of_scope, len(traffic.texts) + len(traffic.decided)
+    scope, logged = model.about.decision.scope, len(traffic.texts) + len(traffic.decided)
+    share = None if scope is None else scope.out_of_scope
     if share is not None and logged:
         amount = f"about {share:.0%}" if share > LEAST_SHARE else f"at most about {share:.0%}"
         return f"Fitted to {counted(logged, 'query', 'queries')} of the log: {amount} out of scope."

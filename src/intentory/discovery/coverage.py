@@ -1,74 +1,124 @@
-"""Which known intent, if any, covers each query and each cluster."""
+"""Which known intent, if any, covers each query.
+
+A classifier of the known examples, fitted to the log, answers each query. The query's cluster is
+further evidence: see `votes.py`.
+"""
 
 import numpy as np
 import polars as pl
+from scipy.special import expit, logit
+from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Floats, Ints, unit_rows
+from intentory.arrays import Floats
+from intentory.classifier.model import Model
+from intentory.classifier.traffic import LOG_SAMPLE, Traffic
 from intentory.classifier.training import Recipe, fit_model
-from intentory.discovery.geometry import one_hot
 from intentory.discovery.task import Task
-from intentory.labels import intents_in
+from intentory.discovery.votes import cover_by_examples as cover_by_examples
+from intentory.discovery.votes import cover_by_votes as cover_by_votes
+from intentory.labels import Origin, intents_in
+from intentory.progress import track
+from intentory.text.key import query_key
+from intentory.text.kinds import Kind
 
 COVERAGE = pl.Schema(
     {"covered_by": pl.String(), "guess": pl.String(), "guess_confidence": pl.Float32()}
 )
 
-_SHARE, _PLENTY = 0.2, 5  # of an intent's examples must fall into a cluster, or this many
-_ALIKE = 0.9  # how near they must be to its centre, beside its members
-_OTHER_STYLE = 0.7  # that is eased down to this share when no intent's examples come near
-_LOOSEST = 0.45  # members are taken to be at least this near
-_MAJORITY = 1 / 3
+_EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an equal number
+_TAUGHT = 10_000  # queries of the sample that the lexical model learns from
+_UNCOVERED = "-"  # a class of that model
+_STEP = 20_000  # queries in one piece of work
+# Log-odds that a cluster adds. A covered one adds little, so that a gap in it stays visible. One
+# that no known examples fall into says more the larger it is.
+_FOR, _AGAINST, _SIZES = 1.5, (1.0, 4.0), (0, 60)
+
+Piece = pl.DataFrame  # row, text; and `voted` and `against`, which its cluster says
 
 
 def cover(
     task: Task, queries: pl.DataFrame, clusters: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The queries with the columns of COVERAGE, and the clusters with their `covered_by`."""
+    """The queries with the columns of COVERAGE, and each cluster covered as most of its are."""
     queries = queries.drop(COVERAGE.names(), strict=False)
     if not intents_in(task.known["label"]):
         blank = {name: pl.lit(None, kind) for name, kind in COVERAGE.items()}
         return queries.with_columns(**blank), clusters
-    known = task.known.sort("text", "label")
-    recipe = Recipe("fast", None, task.lexicon, task.seed)
-    model = fit_model(known["text"].to_list(), known["label"].to_list(), recipe, quiet=True)
-    answers = model.answers(queries["text"].to_list())
-    covering = clusters.select("cluster", "covered_by")
-    return queries.join(covering, on="cluster", how="left", maintain_order="left").with_columns(
-        guess=pl.Series(answers.best_guess, dtype=pl.String),
-        guess_confidence=pl.Series(answers.confidence, dtype=pl.Float32),
-    ), clusters
 
-
-def cover_by_examples(points: Floats, clusters: Ints, intents: Ints) -> Ints:
-    """Each cluster's known intent, or -1. The rows with `intents` are the examples.
-
-    An intent covers the clusters that a good share of its examples fall into, if they could pass
-    for members. Being nearest is not enough: an unseen intent has a nearest known one too, and a
-    known intent that nobody asks for has a nearest cluster.
-    """
-    voted = cover_by_votes(clusters, intents[: len(clusters)])
-    examples, intents, points = points[intents >= 0], intents[intents >= 0], points[: len(clusters)]
-    if not len(examples):
-        return voted
-    sums = one_hot(clusters).T @ points
-    to_the_others = (points * unit_rows(sums[clusters] - points)).sum(axis=1)
-    usual = np.maximum(np.bincount(clusters, to_the_others) / np.bincount(clusters), _LOOSEST)
-    cosine = examples @ unit_rows(sums).T
-    homes = one_hot(cosine.argmax(axis=1), len(sums))
-    landed = (one_hot(intents).T @ homes).toarray()  # (intents, clusters)
-    nearness = (one_hot(intents).T @ homes.multiply(cosine.max(axis=1)[:, None])).toarray()
-    alike = nearness / np.maximum(landed, 1) / usual
-    typical = np.quantile(alike[np.arange(len(landed)), landed.argmax(axis=1)], 0.75)
-    sizes = landed.sum(axis=1, keepdims=True)
-    fits = (landed >= np.minimum(_SHARE * sizes, _PLENTY)) & (
-        alike >= _ALIKE * np.clip(typical, _OTHER_STYLE, 1)
+    has_vector = pl.col("prepared").is_not_null() | (task.encoder is None)
+    rows = queries.select("row", "text", "kind", "cluster", "prepared").join(
+        _votes(queries, clusters), on="cluster", how="left"
     )
-    best = (fits * landed / np.sqrt(sizes)).argmax(axis=0)
-    return np.where((voted < 0) & fits.any(axis=0), best, voted)
+    sample, rest = rows.filter(has_vector).sort("text"), rows.filter(~has_vector)
+    with threadpool_limits(1):  # sums would depend on the number of threads
+        model = _classifier(task, sample)
+        found = [_answer(model, piece) for piece in sample.iter_slices(_STEP)]
+    if len(rest):
+        student = _student(task, model, sample.join(pl.concat(found), on="row"))
+        found += task.workers.map(_answer, student, track([*rest.iter_slices(_STEP)], "Comparing"))
+    queries = queries.join(pl.concat(found), on="row", how="left", maintain_order="left")
+    queries = queries.update(_labelled(task.known), on="key")
+    return queries, _by_majority(queries, clusters)
 
 
-def cover_by_votes(clusters: Ints, intents: Ints) -> Ints:
-    """Each cluster's known intent, or -1, from the intents that its queries are clamped to."""
-    votes = (one_hot(clusters).T @ one_hot(intents, max(1, intents.max() + 1))).toarray()
-    enough = votes.max(axis=1) >= _MAJORITY * np.bincount(clusters)
-    return np.where(enough, votes.argmax(axis=1), -1)
+def _votes(queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+    """For each cluster, the intent that it `voted` for, or else its weight `against` them all."""
+    sizes = queries.group_by("cluster").agg(size=pl.col("prepared").count())
+    votes = clusters.select("cluster", "kind", voted="covered_by").join(sizes, on="cluster")
+    against = pl.Series(np.interp(votes["size"], _SIZES, _AGAINST))
+    # Only requests are clustered together with the known examples.
+    judged = pl.col("voted").is_null() & (pl.col("kind") == Kind.REQUEST)
+    return votes.select("cluster", "voted", against=pl.when(judged).then(against).otherwise(0))
+
+
+def _classifier(task: Task, sample: pl.DataFrame) -> Model:
+    known = task.known.select("text", "label").drop_nulls().unique()
+    known = known.sort(pl.col("text").hash(), "label")
+    known = known.sort(pl.int_range(pl.len()).over("label"), maintain_order=True).head(_EXAMPLES)
+    asked = sample.filter(pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK]))
+    logged = asked.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())["text"].sort().to_list()
+    method = "fast" if task.encoder is None else "hybrid"
+    recipe = Recipe(method, task.encoder, task.lexicon, task.seed)
+    texts, labels = known["text"].to_list(), known["label"].to_list()
+    return fit_model(texts, labels, recipe, traffic=Traffic(logged), quiet=True)
+
+
+def _student(task: Task, teacher: Model, sample: pl.DataFrame) -> Model:
+    """A lexical model that imitates the answers in the sample, for queries that have no vector."""
+    taught = sample.bottom_k(_TAUGHT, by=pl.col("text").hash()).sort("text")
+    texts = [*teacher.examples.texts, *taught["text"]]
+    labels = [*teacher.examples.labels, *taught["covered_by"].fill_null(_UNCOVERED)]
+    recipe = Recipe("fast", None, task.lexicon, task.seed)
+    return fit_model(texts, labels, recipe, [Origin.INFERRED] * len(texts), closed=True, quiet=True)
+
+
+def _answer(model: Model, piece: Piece) -> pl.DataFrame:
+    """row and the columns of COVERAGE."""
+    known = [intent != _UNCOVERED for intent in model.intents]
+    names = pl.Series(model.intents).filter(pl.Series(known))
+    chances: Floats = model.probabilities(piece["text"].to_list())[:, known]
+    voted = piece["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
+    log_odds = logit(chances.clip(0, 1)) + _FOR * (voted[:, None] == np.arange(len(names)))
+    confidence = expit(log_odds.max(axis=1) - piece["against"].to_numpy())
+    return piece.select(
+        "row",
+        guess=names.gather(log_odds.argmax(axis=1)),
+        guess_confidence=pl.Series(confidence.round(4), dtype=pl.Float32),
+    ).with_columns(covered_by=pl.when(pl.col("guess_confidence") >= 0.5).then("guess"))
+
+
+def _labelled(known: pl.DataFrame) -> pl.DataFrame:
+    """key and COVERAGE for the undisputed examples of one intent, which may be in the log too."""
+    label = pl.col("label")
+    keyed = known.select(label, key=pl.col("text").map_elements(query_key, pl.String)).unique()
+    plain = keyed.filter(pl.col("key").is_unique(), label.is_in(intents_in(known["label"])))
+    return plain.select(
+        "key", covered_by=label, guess=label, guess_confidence=pl.lit(1, pl.Float32)
+    )
+
+
+def _by_majority(queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+    covering = pl.col("covered_by")
+    main = pl.when(covering.is_not_null().mean() > 0.5).then(covering.drop_nulls().mode().min())
+    majority = queries.group_by("cluster").agg(covered_by=main)
+    return clusters.update(majority, on="cluster", include_nulls=True)

@@ -1,0 +1,43 @@
+"""Whether a text is in scope, going by its top score and by how much of the traffic is not."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from intentory.arrays import Floats
+from intentory.storage.parts import schema
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The log-odds of being in scope are linear in the root of the top score."""
+
+    SCHEMA = schema("boundaries", "slope", "out_of_scope")
+
+    boundaries: list[float]  # by best guess: the root at which the odds are even
+    slope: float
+    out_of_scope: float  # the share of traffic that the boundaries are for
+
+    def chances(self, scores: Floats) -> Floats:
+        """Shape (texts,), from `scores` of shape (texts, intents)."""
+        boundaries = np.array(self.boundaries, np.float32)[scores.argmax(axis=1)]
+        return sigmoid(self.slope * (root(scores.max(axis=1)) - boundaries))
+
+    def for_share(self, out_of_scope: float) -> Self:
+        """Bayes' rule: the more of the traffic is out of scope, the higher a text must score."""
+        odds = [share / (1 - share) for share in (out_of_scope, self.out_of_scope)]
+        shifted = self.raised(float(np.log(odds[0] / odds[1])) / self.slope)
+        return replace(shifted, out_of_scope=out_of_scope)
+
+    def raised(self, step: float) -> Self:
+        return replace(self, boundaries=[boundary + step for boundary in self.boundaries])
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """SciPy has one, but prediction should not wait for that import."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
+
+
+def root(scores: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.maximum(scores, 0)))

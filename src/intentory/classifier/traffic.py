@@ -1,0 +1,94 @@
+"""Fitting a model to an unlabelled log: how much of it is out of scope, and what that is like."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats, Ints
+from intentory.classifier.calibration import ASSUMED_SHARE, calibrate_scope, calibrate_single
+from intentory.classifier.decision import Decision
+from intentory.classifier.rows import Rows
+from intentory.classifier.scope import Scope
+from intentory.text.opposites import polarities
+
+LOG_SAMPLE = 2_000  # distinct queries; more take time and add little
+LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks
+
+_ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
+_CAUTION = 0.08  # a query that is wrongly accepted would draw its like in after it
+_SURE = 0.6  # the confidence from which a query is learnt from
+_WEIGHT = 0.3  # of a query whose label is certain, beside an example
+_SOFTER = 0.8  # learning from its own answers spreads a model's scores apart
+
+
+@dataclass(frozen=True)
+class Traffic:
+    """A sample of a log's distinct queries."""
+
+    texts: Sequence[str] = ()
+    # Texts that a person has decided on. They count as traffic, but the model does not label them.
+    decided: Sequence[str] = ()
+
+
+def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
+    """The rows with what the `log` adds, and the decision rule. Its first rows are `undecided`."""
+    scores, weights = _unseen_scores(rows, log)
+    opposed = _opposed(rows, log)
+    mistaken = opposed[np.arange(len(log)), scores.argmax(axis=1)]
+    scores[opposed] = 0
+    held, size = rows.hold_out(), rows.examples_per_intent
+    even = calibrate_scope(held, size, scores[weights > 0])
+    scope = even.for_share(_share(even, scores, weights))
+    decision = calibrate_single(held, size)
+    chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
+    labels, sureness = _own_answers(chances)
+    # What the model got wrong is a correction, and counts like an example.
+    rows = rows.with_labels(log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided])
+    return rows, replace(decision, scope=replace(scope, slope=_SOFTER * scope.slope))
+
+
+def _unseen_scores(rows: Rows, log: Ints) -> tuple[Floats, Floats]:
+    """The scores of the log's rows, and what each counts for.
+
+    Queries that are examples too would all look in scope. So a third of them is left out of the
+    fit, and stands for the rest.
+    """
+    groups = rows.groups[log]
+    learnt = np.isin(groups, rows.groups[rows.labelled])
+    left_out = np.random.default_rng(rows.seed).permutation(np.unique(groups[learnt]))[2::3]
+    learner = rows.without(left_out).fit()
+    return learner.scores(rows.inputs.take(log)), np.where(
+        learnt, 3.0 * np.isin(groups, left_out), 1
+    )
+
+
+def _opposed(rows: Rows, log: Ints) -> Bools:
+    """Shape (log, intents): where a query asks for the opposite of an intent.
+
+    To words and vectors alike, "unlock my card" is much like "lock my card".
+    """
+    sides, members = polarities(rows.texts), rows.targets.T.astype(np.float32)
+    one, other = (members @ (sides == side) for side in (1, -1))  # (intents, pairs)
+    enough = one + other >= _ONE_SIDED * members.sum(axis=1, keepdims=True)
+    own = np.sign(one - other) * (enough & (one * other == 0))
+    return np.asarray(np.abs(sides[log]) @ np.abs(own.T) > sides[log] @ own.T)
+
+
+def _share(even: Scope, scores: Floats, weights: Floats) -> float:
+    """The share of a log that is out of scope, by the EM of Saerens et al. (2002).
+
+    The assumed share counts for five texts, so that a short log cannot mislead.
+    """
+    inside, share = even.chances(scores).astype(float), ASSUMED_SHARE
+    for _ in range(100):
+        outside = share * (1 - inside) / (share * (1 - inside) + (1 - share) * inside)
+        share = float((outside @ weights + 5 * ASSUMED_SHARE) / (weights.sum() + 5))
+    return float(np.clip(share, LEAST_SHARE, 1 - LEAST_SHARE))
+
+
+def _own_answers(chances: Floats) -> tuple[Bools, Floats]:
+    """Self-training: each query's likeliest label, which may be `none`, and from 0 to 1 how sure."""
+    chances = np.column_stack([chances, 1 - chances.sum(axis=1)])
+    labels = chances.argmax(axis=1)[:, None] == np.arange(chances.shape[1] - 1)
+    return labels, ((chances.max(axis=1) - _SURE) / (1 - _SURE)).clip(0)
