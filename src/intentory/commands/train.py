@@ -3,7 +3,8 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import or_
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,12 +13,15 @@ import polars as pl
 from intentory import progress
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
+from intentory.classifier.tagging import fit_with_tagger, has_markup, null_unless_marked
 from intentory.classifier.training import Recipe, fit_model
 from intentory.commands.log_sample import sample_traffic, scope_note
 from intentory.commands.workspace import Workspace
 from intentory.encoder.choice import EncoderChoice, all_chinese
+from intentory.encoder.remembering import behind
 from intentory.errors import IntentoryError
-from intentory.formats.examples import read_examples
+from intentory.formats.entity_lists import EntityLists
+from intentory.formats.examples import read_entity_lists, read_examples
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
@@ -79,9 +83,10 @@ def train(
     progress.log.info(
         f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
     )
-    texts, labels, origins = (column.to_list() for column in examples)
-    cached = partial(VectorCache, earlier=works[0].snapshot.folder) if works else None
-    model = fit_model(texts, labels, recipe, origins, traffic=traffic, cached=cached)
+    texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
+    cached = (lambda each: VectorCache(behind(each), works[0].snapshot.folder)) if works else None
+    fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
+    model = fit_with_tagger(fit, examples, recipe)
     progress.log.info(scope_note(model, traffic))
     for work in works:
         for note in collision_notes(work.state, model):
@@ -103,7 +108,7 @@ def intent_changes(model: Model, path: Path) -> str | None:
 def training_set(
     sources: TrainingSources, training: Training, options: ReadOptions
 ) -> tuple[pl.DataFrame, Recipe]:
-    """What `train` fits: text, label and origin, and everything else about the model."""
+    """What `train` fits: text, label, origin and entities, and everything else about the model."""
     encoder, uses_vectors = training.encoder, method_named(training.method).uses_vectors
     examples, works = gather_examples(sources, options, training.per_intent)
     gazetteer = _joined([work.snapshot.lexicon.entities for work in works])
@@ -119,18 +124,19 @@ def training_set(
     learnt = filter(None, (work.snapshot.lexicon.requests for work in works))
     requests = Requests(sorted({repeat for each in learnt for repeat in each.repeats}))
     lexicon = Lexicon(gazetteer, tags, training.parser, requests)
-    return examples, Recipe(training.method, encoder, lexicon, training.seed)
+    lists = _entity_lists(sources, options) if has_markup(examples) else EntityLists()
+    return examples, Recipe(training.method, encoder, lexicon, training.seed, lists)
 
 
 def gather_examples(
     sources: TrainingSources, options: ReadOptions, per_intent: int | None = None
 ) -> tuple[pl.DataFrame, list[Workspace]]:
-    """The sources' text, label and origin, and the workspaces among them."""
+    """The sources' text, label, origin and entities, and the workspaces among them."""
     opened = _opened(sources)
     tables = [
         examples_of(source.state, per_intent)
         if isinstance(source, Workspace)
-        else read_examples(source, options, origins=True)
+        else null_unless_marked(read_examples(source, options, origins=True, entities=True))
         for source in opened
     ]
     if not any(map(len, tables)):
@@ -138,7 +144,18 @@ def gather_examples(
             "There are no labelled examples. Give some, or name some clusters with "
             "`intentory review`."
         )
-    return pl.concat(tables), [source for source in opened if isinstance(source, Workspace)]
+    works = [source for source in opened if isinstance(source, Workspace)]
+    return pl.concat(tables, how="diagonal"), works
+
+
+def _entity_lists(sources: TrainingSources, options: ReadOptions) -> EntityLists:
+    found: list[EntityLists] = []
+    for source in _opened(sources):
+        if isinstance(source, Workspace):
+            found += source.snapshot.entity_lists.values()
+        else:
+            found.append(read_entity_lists(source, options))
+    return reduce(or_, found, EntityLists())
 
 
 def _opened(sources: Any) -> "list[Source | Workspace]":

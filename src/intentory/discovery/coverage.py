@@ -119,6 +119,6 @@ def _labelled(known: pl.DataFrame) -> pl.DataFrame:
 
 def _by_majority(queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
     covering = pl.col("covered_by")
-    main = pl.when(covering.is_not_null().mean() > 0.5).then(covering.drop_nulls().mode().min())
+    main = pl.when(covering.is_not_null().mean() >= 0.5).then(covering.drop_nulls().mode().min())
     majority = queries.group_by("cluster").agg(covered_by=main)
     return clusters.update(majority, on="cluster", include_nulls=True)
