@@ -1,4 +1,4 @@
-"""Fitting a model to an unlabelled log: how much of it is out of scope, and what that is like."""
+"""Fitting a model to an unlabelled log: how much is out of scope, and what that is like."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

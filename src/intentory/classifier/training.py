@@ -68,7 +68,7 @@ def fit_model(
     traffic = traffic if traffic and adapts else Traffic()
     logged = [*traffic.texts, *traffic.decided]
 
-    lexicon = recipe.lexicon_for(texts, logged)
+    lexicon = recipe.lexicon_for(texts, logged, examples.labels)
     prepared = lexicon.prepare(texts, masked=True)
     encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
     extras, extra_labels = ([], []) if method.as_published else extra_examples(intents, recipe.seed)
