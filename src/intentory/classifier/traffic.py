@@ -44,7 +44,9 @@ def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
     chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
     labels, sureness = _own_answers(chances)
     # What the model got wrong is a correction, and counts like an example.
-    rows = rows.with_labels(log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided])
+    rows = rows.with_labels(
+        log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided]
+    )
     return rows, replace(decision, scope=replace(scope, slope=_SOFTER * scope.slope))
 
 
