@@ -90,7 +90,7 @@ def _share(even: Scope, scores: Floats, weights: Floats) -> float:
 
 
 def _own_answers(chances: Floats) -> tuple[Bools, Floats]:
-    """Self-training: each query's likeliest label, which may be `none`, and from 0 to 1 how sure."""
+    """Self-training: each query's likeliest label, `none` included, and its sureness up to 1."""
     chances = np.column_stack([chances, 1 - chances.sum(axis=1)])
     labels = chances.argmax(axis=1)[:, None] == np.arange(chances.shape[1] - 1)
     return labels, ((chances.max(axis=1) - _SURE) / (1 - _SURE)).clip(0)
