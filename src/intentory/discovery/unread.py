@@ -23,7 +23,7 @@ def without_language(texts: Sequence[str], vectors: Floats) -> Floats:
         "poorly, such as Hindi in Latin letters. They are grouped by spelling and by the English "
         "words in them, so check their clusters with more care."
     )
-    if unread.all():
+    if unread.mean() > 0.5:  # what most texts share sets none apart
         return vectors
     shift = vectors[~unread].mean(axis=0) - vectors[unread].mean(axis=0)
     return unit_rows(vectors + np.outer(unread, shift))
