@@ -72,7 +72,7 @@ def build(path):
     with Store(path, "workspace").new_version() as run:
         Decisions(path).new_cluster_ids(CLUSTERS)
         ledger = Ledger(run).carried_to(run / "traffic")
-        ledger.append(read(ReadOptions(), log), runs=[0])
+        ledger.append(read((ReadOptions(), ledger.folder), log), runs=[0])
         ledger.save()
         clusters = describe(sample, clicks, []).with_columns(covered_by=pl.lit(None, pl.String))
         known = pl.DataFrame(schema=KNOWN)
@@ -95,7 +95,7 @@ def exercise(client, measure):
     get("List the clusters", "/api/overview")
     for size, cluster in [("an ordinary cluster", ORDINARY), ("the largest cluster", LARGEST)]:
         shown = get(f"Show {size}", f"/api/clusters/{cluster}")
-        keys = [query["key"] for query in shown["borderline"]]
+        keys = [query["key"] for query in dict(shown["columns"])["Borderline"]]
         other = "Undo, other"
         decide(f"Name {size}", other, "/api/name", cluster=cluster, intent="named")
         decide(f"Move 12 queries from {size}", other, "/api/move", queries=keys, to=7)
@@ -117,6 +117,26 @@ def open_page(address, times):
             page.wait_for_selector(".query")
             ready = page.evaluate("() => window.ready")
             times["Load the whole page in Chromium"].append(ready / 1000)
+        times["From a key to the next question"] = answer_questions(page)
+
+
+def answer_questions(page):
+    """Seconds from each key until the next question is drawn, at two answers a second."""
+    page.get_by_role("button", name="Questions").click()
+    page.wait_for_selector("#answers button", timeout=120_000)
+    page.evaluate("""() => {
+        window.waits = [];
+        addEventListener("keydown", () => (window.pressed = performance.now()), true);
+        new MutationObserver(() => {
+            if (!document.querySelector("#answers button")) return;
+            requestAnimationFrame(() => waits.push((performance.now() - pressed) / 1000));
+        }).observe(document.querySelector("#answers"), {childList: true});
+    }""")
+    for _ in range(3 * ROUNDS):
+        page.keyboard.press("1")
+        page.wait_for_timeout(500)
+        page.wait_for_selector("#answers button")
+    return page.evaluate("() => waits")
 
 
 def main():

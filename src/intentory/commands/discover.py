@@ -84,7 +84,7 @@ def discover(
         run.entity_lists = add_entity_lists(known_sources, options, run.entity_lists, run.known)
         reading = Logs(log_sources, changed(options, where=applied), source, replace)
         add_logs(reading, run.ledger, run.number, workers)
-        queries = run.queries()
+        queries = run.queries(sample or SAMPLE)
         if entities is not None:
             gazetteer = build_gazetteer(entities, queries["text"].to_list(), options.beside_log())
             run.lexicon = changed(run.lexicon, entities=gazetteer)

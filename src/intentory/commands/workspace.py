@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -69,7 +69,7 @@ class Workspace:
     @property
     def queries(self) -> pl.DataFrame:
         """One row for each query: its count, cluster, score, kind, topic, covered_by and intent."""
-        return self.state.queries
+        return self.state.every_query.collect()
 
     @property
     def clusters(self) -> pl.DataFrame:
@@ -134,7 +134,7 @@ class Workspace:
 
         return search(self.state, text, by, limit, encoder)[0]
 
-    def conversations(self, text: str) -> list[list[dict[str, Any]]]:
+    def conversations(self, text: str) -> pl.DataFrame:
         """The user's turns of a few conversations that have this query."""
         return conversations_with(self.state, text)
 

@@ -12,7 +12,8 @@ _EACH_CLUSTER = 10
 def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.Series:
     """True for about `size` of the queries, or for all of a smaller log, whatever their order.
 
-    `queries` is as in a Task, where `fitted` is null for a new query. New queries get at least
+    `queries` is as in a Task, where `fitted` is null for a new query. `pinned` ones are in.
+    New queries get at least
     half, and of the others those with vectors go first.
     """
     if len(queries) <= size:
@@ -27,6 +28,7 @@ def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.Series:
     places = min(len(new), max(size // 2, size - len(old)))
     encoded = old if old["fitted"].sum() < size - places else old.filter("fitted")
     chosen = [
+        order.filter("pinned")["index"],
         _heavy_and_tail(new, places),
         _heavy_and_tail(encoded, size - places),
         old.drop_nulls("cluster").group_by("cluster").head(_EACH_CLUSTER)["index"],

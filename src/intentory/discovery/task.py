@@ -24,7 +24,8 @@ def _texts(*columns: str) -> pl.DataFrame:
 class Task:
     """A query is known by its `row`, and a cluster by its lasting id."""
 
-    # row, key, text and count; from earlier runs, cluster, score, previous, fitted, kind and topic
+    # row, key, text and count; from earlier runs, cluster, score, previous, fitted, kind and
+    # topic; and `pinned` for those that a person has answered, which belong in the sample
     queries: pl.DataFrame
     clicks: pl.DataFrame  # row, site, clicks
     known: pl.DataFrame  # text, label

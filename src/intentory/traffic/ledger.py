@@ -32,6 +32,8 @@ class Ledger:
         return {"logs": [to_stored(entry) for entry in self.entries], "last_id": self.last_id}
 
     def save(self) -> None:
+        for unused in self.folder.glob("*.reading"):
+            unused.unlink()
         (self.folder / INDEX).write_text(json.dumps(self.index()), encoding="utf-8")
 
     def carried_to(self, folder: Path) -> Self:
@@ -45,11 +47,11 @@ class Ledger:
         return self.of(folder, json.loads(json.dumps(self.index())))
 
     def whole(self, entry: Entry) -> pl.LazyFrame:
-        return _scan([self._file(entry)])
+        return scan([self._file(entry)])
 
     def counted(self, *entries: Entry) -> pl.LazyFrame:
         """The ROWS that count, of these logs or of all."""
-        return _scan([self.counted_file(entry) for entry in entries or self.entries])
+        return scan([self.counted_file(entry) for entry in entries or self.entries])
 
     def counted_file(self, entry: Entry) -> Path:
         return self._file(entry, "-counted" if entry.reduced else "")
@@ -57,13 +59,13 @@ class Ledger:
     def checksums(self, entry: Entry) -> Checksums:
         """Of each row in order. Format 1 kept them apart, and only for logs without dates."""
         file = self._file(entry, "" if entry.content.whole else "-order")
-        rows = _scan([file] if file.exists() else [])
+        rows = scan([file] if file.exists() else [])
         return rows.select("checksum").collect().to_series().to_numpy()
 
     def append(self, reading: Reading, **given: Any) -> Entry:
         self.last_id += 1
         entry = Entry(self.last_id, reading.content, stream=self.last_id, **given)
-        pl.scan_parquet(reading.parts).sink_parquet(self._file(entry))
+        reading.file.rename(self._file(entry))
         self.entries.append(entry)
         self.reset(entry)
         return entry
@@ -91,7 +93,7 @@ class Ledger:
         return self.folder / f"{entry.id}{suffix}.parquet"
 
 
-def _scan(files: list[Path]) -> pl.LazyFrame:
+def scan(files: list[Path]) -> pl.LazyFrame:
     if not files:
         return pl.LazyFrame(schema=ROWS)
     return pl.scan_parquet(files, schema=ROWS, missing_columns="insert", glob=False)

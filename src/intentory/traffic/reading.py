@@ -1,10 +1,11 @@
 """One pass over a log: its rows as a workspace keeps them, and what recognises it again."""
 
 import hashlib
-import io
 import os
+import uuid
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -14,12 +15,22 @@ import polars as pl
 from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
+from intentory.formats.tables.table import lazily
 from intentory.text.key import query_key
 from intentory.text.kinds import prompt_codes
 from intentory.traffic.entry import ROWS, Content, FileMark
 
 _HEAD = 2**20  # bytes
 _PRIME = 2**31 - 1
+_CHECKSUM = pl.col("checksum").cast(pl.Int64)
+_SUMS = {
+    "rows": pl.len(),
+    "traffic": pl.sum("count"),
+    "checksum": _CHECKSUM.sum(),
+    "times": (pl.col("time").cast(pl.Int64) % _PRIME * (_CHECKSUM % _PRIME) % _PRIME).sum(),
+    "tallies": (pl.col("count") != 1).sum(),
+    "turns": pl.count("conversation"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,30 +38,26 @@ class Reading:
     content: Content
     columns: str  # those used, in words
     skipped: dict[str, int]  # rows, by reason
-    parts: list[bytes]  # ROWS as Parquet, which is small in memory and on the wire
+    file: Path  # its ROWS
 
 
-def read(options: ReadOptions, source: Source) -> Reading:
-    log = read_log(source, options)
+def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
+    """With these options, into a file in this folder, in constant memory."""
+    options, folder = task
+    log, file = read_log(source, options), folder / f"{uuid.uuid4().hex}.reading"
     skipped, sums = Counter[str](), Counter[str]()
-    days, clocks, parts = set[str](), set[object](), []
-    for batch in log.batches():
-        skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
-        rows = _stored(batch.filter(pl.col("skipped").is_null()), sums["rows"])
-        checksum = pl.col("checksum").cast(pl.Int64)
-        summed = rows.select(
-            rows=pl.len(),
-            traffic=pl.sum("count"),
-            checksum=checksum.sum(),
-            times=(pl.col("time").cast(pl.Int64) % _PRIME * (checksum % _PRIME) % _PRIME).sum(),
-            tallies=(pl.col("count") != 1).sum(),
-            turns=pl.count("conversation"),
-        )
-        sums.update(summed.row(0, named=True))
-        days.update(map(str, rows["day"].drop_nulls().unique()))
-        clocks.update(rows["time"].drop_nulls().dt.time().unique().head(2).cast(pl.Int64))
-        rows.write_parquet(part := io.BytesIO(), compression="lz4")
-        parts.append(part.getvalue())
+    days, clocks = set[str](), set[object]()
+
+    def batches() -> Iterator[pl.DataFrame]:
+        for batch in log.batches():
+            skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
+            rows = _stored(batch.filter(pl.col("skipped").is_null()), sums["rows"])
+            sums.update(rows.select(**_SUMS).row(0, named=True))
+            days.update(map(str, rows["day"].drop_nulls().unique()))
+            clocks.update(rows["time"].drop_nulls().dt.time().unique().head(2).cast(pl.Int64))
+            yield rows
+
+    lazily(batches, ROWS).sink_parquet(file, compression_level=1, statistics=False)
     # Spreadsheets write a day as its midnight, and a daily tally may carry the hour of its making.
     timed = len(clocks) > 1 or (not sums["tallies"] and any(clocks))
     daily = [] if log.daily is None or days else log.daily.select("day", "count").rows()
@@ -66,7 +73,7 @@ def read(options: ReadOptions, source: Source) -> Reading:
         is_tally=sums["tallies"] > 0,
         conversations=sums["turns"] > 0,
     )
-    return Reading(content, log.columns, dict(skipped), parts)
+    return Reading(content, log.columns, dict(skipped), file)
 
 
 def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:

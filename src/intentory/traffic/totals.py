@@ -2,18 +2,25 @@
 
 import polars as pl
 
+from intentory.traffic.entry import Entry
 from intentory.traffic.ledger import Ledger
 
 _SPELLING = pl.coalesce("text", "key").first().alias("text")
 
 
+def changed_logs(before: Ledger, after: Ledger) -> tuple[list[Entry], list[Entry]]:
+    """The logs that do not count as they did: as they were, and as they are."""
+    was, now = ({(e.id, e.counted, e.reduced) for e in each.entries} for each in (before, after))
+    return (
+        [e for e in before.entries if (e.id, e.counted, e.reduced) not in now],
+        [e for e in after.entries if (e.id, e.counted, e.reduced) not in was],
+    )
+
+
 def recounted(queries: pl.DataFrame, before: Ledger, after: Ledger) -> pl.DataFrame:
     """The `queries` of one ledger as those of the next, with the change in `added`. New ones
     follow, with null in the other columns. Only the logs that changed are read."""
-    old = {entry.id: entry for entry in before.entries}
-    state = {entry.id: (entry.counted, entry.reduced) for entry in after.entries}
-    gone = [e for e in before.entries if state.get(e.id) != (e.counted, e.reduced)]
-    come = [e for e in after.entries if e.id not in old or old[e.id] in gone]
+    gone, come = changed_logs(before, after)
     if not gone and not come:
         return queries
     rows = [after.counted(*come)] if come else []
@@ -39,7 +46,8 @@ def recounted(queries: pl.DataFrame, before: Ledger, after: Ledger) -> pl.DataFr
 
 def respelled(queries: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
     """With each text as the logs that are left first spell it."""
-    spellings = ledger.counted().group_by("key").agg(_SPELLING).collect(engine="streaming")
+    rows = ledger.counted().filter(pl.col("key").is_in(queries["key"].implode()))
+    spellings = rows.group_by("key").agg(_SPELLING).collect(engine="streaming")
     return queries.update(spellings, on="key")
 
 

@@ -31,12 +31,10 @@ class Assignments:
         return cls(snapshot, start, _sizes(snapshot.queries, start)).after(later)
 
     def after(self, actions: Sequence[Action]) -> Self:
-        undone = {action.undoes for action in actions} & {action.id for action in actions}
-        moving = [a for a in actions if a.moves and not undone & {a.id, a.undoes}]
-        if not moving:
+        if not (actions := moving(actions)):
             return self
         cluster, keys = self.cluster.copy(), self.snapshot.queries["key"]
-        for action in moving:
+        for action in actions:
             for move in action.moves:
                 rows = np.flatnonzero(cluster == move.source)
                 # A merge also takes the queries that a run was sending to the cluster just then.
@@ -57,6 +55,14 @@ class Assignments:
 
     def keys(self, cluster: int) -> pl.Series:
         return self.snapshot.queries["key"].gather(self.rows(cluster))
+
+
+def moving(actions: Sequence[Action]) -> list[Action]:
+    """Those that move queries, without the pairs of an action and its undo."""
+    undone = {action.undoes for action in actions} & {action.id for action in actions}
+    return [
+        action for action in actions if action.moves and not undone & {action.id, action.undoes}
+    ]
 
 
 def _homes(actions: Sequence[Action]) -> dict[str, int]:

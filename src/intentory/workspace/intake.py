@@ -7,7 +7,6 @@ from pathlib import Path
 
 import polars as pl
 
-from intentory.discovery.sites import sites_of
 from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.examples import read_entity_lists, read_examples
@@ -54,7 +53,9 @@ def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
     counter, before = Counter(ledger), _traffic(ledger)
     counter.mark_given([source_name(each) for each in sources], run)
     given, empty = list[int](), []
-    for reading in workers.map(read, logs.options, track(sources, "Reading")):
+    for reading in workers.map(
+        read, (logs.options, ledger.folder.resolve()), track(sources, "Reading")
+    ):
         skipped = "".join(f", {n:,} skipped ({why})" for why, n in reading.skipped.items())
         name, rows = Path(reading.content.name).name, reading.content.rows
         log.info(f"Read {name} ({reading.columns}): {counted(rows, 'row')} kept{skipped}.")
@@ -127,12 +128,3 @@ def without_known(path: str | os.PathLike[str], earlier: pl.DataFrame) -> pl.Dat
             f"Its sources are: {', '.join(held) or 'none'}."
         )
     return earlier.filter(~pl.col("source").is_in(dropped))
-
-
-def clicks_of(ledger: Ledger, queries: pl.DataFrame) -> pl.DataFrame:
-    """row (as in `queries`), site and clicks."""
-    clicks = ledger.counted().filter(pl.col("clicks") > 0).drop_nulls("url")
-    urls = clicks.group_by("url").agg(pl.col("clicks").sum()).sort("url").collect()
-    sites = urls.select("url", site=sites_of(urls["url"], urls["clicks"])).drop_nulls()
-    rows = clicks.join(sites.lazy(), on="url").join(queries.lazy().select("key", "row"), on="key")
-    return rows.group_by("row", "site").agg(pl.col("clicks").sum()).collect()

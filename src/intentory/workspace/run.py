@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
@@ -20,18 +20,20 @@ from intentory.text.batch import normalize_all
 from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.totals import recounted, turns
+from intentory.traffic.totals import changed_logs, recounted, turns
 from intentory.workers import Workers
+from intentory.workspace.clicks import clicks_by_site
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.erasure import restore_keys
 from intentory.workspace.evidence import corrected_kinds, labelled_queries
-from intentory.workspace.intake import clicks_of
+from intentory.workspace.partitions import CARRIED, Partitions
 from intentory.workspace.regrouping import release, staying_clusters
 from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
 from intentory.workspace.state import State
+from intentory.workspace.tail import completed
 from intentory.workspace.vectors import VectorCache
 
-_CARRIED = ("key", "text", "count", "added", "cluster", "score", "fitted", "kind", "topic")
+_MOST_QUERIES, _MOST_ROWS = 200_000, 5_000_000  # a log with more goes in parts
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Run:
     known: pl.DataFrame
     entity_lists: dict[str, EntityLists]
     vectors: VectorCache | None = None
+    _clicks: pl.DataFrame = field(init=False)  # key, site and clicks
+    _parts: tuple[Partitions, int] | None = None  # and the distinct queries in them
 
     @property
     def before(self) -> Snapshot:
@@ -60,11 +64,20 @@ class Run:
     def decisions(self) -> Decisions:
         return Decisions(self.folder.parent)
 
-    def queries(self) -> pl.DataFrame:
-        """Those of the ledger. Earlier ones have their cluster, and new ones null."""
-        earlier = self.state.queries.select(*_CARRIED, arrived=self.before.queries["arrived"])
-        queries = recounted(earlier, self.before.ledger, self.ledger)
-        return queries.with_columns(pl.col("arrived").fill_null(self.number))
+    def queries(self, sample: int = SAMPLE) -> pl.DataFrame:
+        """Those of the ledger, or of a large one only the sample. New ones have no cluster."""
+        if self._is_large(sample):
+            folder, seed = self.folder / "parts", self.settings.seed
+            parts = Partitions.of(folder, self.ledger, self.state, self.workers, sample, seed)
+            queries, self._clicks, total = parts.sampled(self.workers)
+            self._parts = parts, total
+            return queries
+        earlier = next(self.state.carried()).select("text", *CARRIED)
+        self._clicks = clicks_by_site(self.ledger.counted())
+        return recounted(earlier, self.before.ledger, self.ledger).with_columns(
+            pl.col("arrived").fill_null(self.number),
+            pinned=pl.col("key").is_in(self.state.pinned.implode()),
+        )
 
     def cluster(
         self,
@@ -86,7 +99,7 @@ class Run:
         by = settings.by or (None if queries["previous"].count() else self.before.about.by)
         task = Task(
             queries=queries,
-            clicks=clicks_of(self.ledger, queries),
+            clicks=self._clicks.join(rows.collect(), on="key").drop("key"),
             turns=turns(self.ledger)
             .join(rows, on="key", maintain_order="left")
             .drop("key")
@@ -99,14 +112,15 @@ class Run:
             method=settings.method,
             encoder=self.vectors,
             new_ids=self.decisions.new_cluster_ids,
-            sample_size=sample,
+            sample_size=len(queries) if self._parts else sample,
             total=total,
             granularity=settings.granularity,
             seed=settings.seed,
             by=by,
             workers=self.workers,
         )
-        return find_clusters(task)
+        found = find_clusters(task)
+        return completed(task, found, *self._parts, self.folder) if self._parts else found
 
     def save(self, found: Result) -> None:
         rows = self.vectors.rows if self.vectors else {}
@@ -127,6 +141,19 @@ class Run:
         if self.vectors:
             self.vectors.save(self.folder)
         restore_keys(self.decisions, found.queries.filter(arrived=self.number)["key"])
+
+    def _is_large(self, sample: int) -> bool:
+        if (
+            self.before.tail
+            or sum(e.content.rows for e in self.ledger.entries if e.counted) > _MOST_ROWS
+        ):
+            return True
+        _, come = changed_logs(self.before.ledger, self.ledger)
+        keys = [self.before.queries.lazy(), *([self.ledger.counted(*come)] if come else [])]
+        distinct = pl.concat(each.select("key") for each in keys).select(
+            pl.col("key").hash().n_unique()
+        )
+        return bool(distinct.collect(engine="streaming").item() > max(_MOST_QUERIES, sample))
 
     def _learn_from(self, texts: list[str], choice: EncoderChoice) -> None:
         """The footers that the logs repeat, old and new, and the encoder that suits them."""

@@ -122,6 +122,26 @@ class Snapshot:
         """key, day, url, count and clicks."""
         return self.ledger.counted().select("key", "day", "url", "count", "clicks")
 
+    @property
+    def tail(self) -> list[Path]:
+        """The files of the queries that a huge log has beside `queries`: see `tail.py`."""
+        return sorted(self.folder.glob("tail/*.parquet")) if self.folder else []
+
+    @cached_property
+    def tail_sums(self) -> pl.DataFrame | None:
+        return (
+            pl.read_parquet(self.tail[0].parents[1] / "tail-sums.parquet", glob=False)
+            if self.tail
+            else None
+        )
+
+    @property
+    def daily(self) -> pl.LazyFrame:
+        """key, day and count, where a key is that of a query or of one of `tail_sums`."""
+        if self.folder and self.tail:
+            return pl.scan_parquet(self.folder / "daily.parquet", glob=False)
+        return self.traffic.drop_nulls("day").select("key", "day", "count")
+
     @cached_property
     def turns(self) -> pl.DataFrame:
         """key, conversation, position and prompt, in order, of the logs with conversations."""

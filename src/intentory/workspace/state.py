@@ -1,6 +1,6 @@
 """One run with the journal laid over it. A state never changes, so any thread may read it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
@@ -10,12 +10,13 @@ import polars as pl
 
 from intentory.arrays import Ints
 from intentory.errors import IntentoryError
+from intentory.formats.tables.table import lazily
 from intentory.labels import NONE, SEPARATOR, Origin, intents_in, split_labels
 from intentory.text.key import query_key
-from intentory.workspace.assignments import Assignments
+from intentory.workspace.assignments import Assignments, moving
 from intentory.workspace.decisions import DISCARD, SKIP, Action, Topic, latest, settled, standing
-from intentory.workspace.migrations import migrated_description
-from intentory.workspace.schema import CLUSTERS
+from intentory.workspace.migrations import migrated_description, migrated_table
+from intentory.workspace.schema import CLUSTERS, QUERIES
 from intentory.workspace.snapshot import Snapshot
 
 Description = dict[str, Any]  # a row of Snapshot.clusters
@@ -158,7 +159,7 @@ class State:
         for action in (action for action in self.actions if action.run == self.run):
             for edit in (edit for edit in action.edits if edit.topic == Topic.DESCRIPTION):
                 rows[edit.subject] = rows[edit.subject] | edit.new
-        alive = set(self.assignments.sizes["cluster"])
+        alive = set(self._sizes["cluster"])
         return {
             cluster: row | {"nearest": [near for near in row["nearest"] or [] if near in alive]}
             for cluster, row in rows.items()
@@ -200,7 +201,7 @@ class State:
         left_out = [c for c in self.descriptions if {c, self.label(c)} & self.left_out]
         first = ["cluster", "intent", "covered_by", "suggested_name", "status", "left_out"]
         return (
-            self.assignments.sizes.join(described, on="cluster", how="left")
+            self._sizes.join(described, on="cluster", how="left")
             .with_columns(intent=intent, left_out=pl.col("cluster").is_in(left_out))
             .with_columns(status=_STATUS)
             .select(*first, pl.exclude(first))
@@ -209,7 +210,69 @@ class State:
 
     @cached_property
     def queries(self) -> pl.DataFrame:
+        """All of them, but for the tail of a huge log."""
         return self._labelled(self.snapshot.queries, self.assignments.cluster)
+
+    @property
+    def every_query(self) -> pl.LazyFrame:
+        """`queries` and the tail, a file at a time."""
+        if not self.snapshot.tail:
+            return self.queries.lazy()
+        schema = self.queries.schema
+        return lazily(lambda: (each.select(schema.names()) for each in self._with_tail()), schema)
+
+    @property
+    def sums(self) -> pl.LazyFrame:
+        """What figures add up: `queries`, and for the tail rows without a text. Each row stands for
+        as many distinct `queries` as that column says."""
+        own = self.queries.lazy().with_columns(queries=pl.lit(1, pl.Int64))
+        if (sums := self.snapshot.tail_sums) is None:
+            return own
+        tail = self._labelled(migrated_table(sums, QUERIES), self._followed(sums))
+        return pl.concat([own, tail.with_columns(sums["queries"]).lazy()])
+
+    def carried(self) -> Iterator[pl.DataFrame]:
+        """Every query for the next run. The tail of a cluster that was divided is assigned anew."""
+        merges = {action.id for action in self.actions if action.kind == "merge"}
+        dividing = (a for a in self._moves_since_run if a.kind == "split" or a.undoes in merges)
+        divided = {move.source for action in dividing for move in action.moves}
+        tables = self._with_tail()
+        yield next(tables)
+        for tail in tables:
+            yield tail.with_columns(pl.when(~pl.col("cluster").is_in(divided)).then("cluster"))
+
+    @property
+    def pinned(self) -> pl.Series:
+        """The keys that a person has said something about, one by one."""
+        keys = [*self.answered, *(key for key in self.kinds if isinstance(key, str))]
+        return pl.concat([self.confirmed, pl.Series(keys, dtype=pl.String)])
+
+    def _with_tail(self) -> Iterator[pl.DataFrame]:
+        yield self.queries.with_columns(self.snapshot.queries["arrived"])
+        for file in self.snapshot.tail:
+            tail = pl.read_parquet(file, columns=QUERIES.names(), glob=False)
+            yield self._labelled(tail, self._followed(tail)).with_columns(tail["arrived"])
+
+    def _followed(self, tail: pl.DataFrame) -> Ints:
+        """The cluster of each row. The tail goes where the last of its cluster's sample went."""
+        cluster, alive = tail["cluster"], set(self.assignments.sizes["cluster"])
+        for move in (move for action in self._moves_since_run for move in action.moves):
+            if move.source not in alive:
+                cluster = cluster.replace(move.source, move.target)
+        return cluster.to_numpy()
+
+    @property
+    def _moves_since_run(self) -> list[Action]:
+        return moving([a for a in self.actions if a.id > self.snapshot.about.decided])
+
+    @cached_property
+    def _sizes(self) -> pl.DataFrame:
+        if (sums := self.snapshot.tail_sums) is None:
+            return self.assignments.sizes
+        tail = sums.select(
+            cluster=self._followed(sums), queries="queries", traffic="count", added="added"
+        )
+        return pl.concat([self.assignments.sizes, tail]).group_by("cluster").sum()
 
     def queries_at(self, rows: Ints) -> pl.DataFrame:
         """Some rows of `queries`, without the cost of making them all."""

@@ -1,0 +1,100 @@
+"""A log in parts on disk gives the figures of one in memory. The limits are set low."""
+
+import polars as pl
+import pytest
+from fakes import PHRASES, FakeEncoder
+
+import intentory
+from intentory.reports.trends import trends
+
+
+def log_of(intents, size, day=2, start=0):
+    phrases = [(phrase, intent) for intent in intents for phrase in PHRASES[intent]]
+    rows = [(*phrases[n % len(phrases)], n) for n in range(start, start + size)]
+    return pl.DataFrame(
+        {
+            "text": [f"{phrase} {_word(n)}" for phrase, _, n in rows],
+            "url": [f"https://{intent}.example/" for _, intent, _ in rows],
+            "count": [1 + n % 3 for *_, n in rows],
+            "date": [f"2026-03-{day + n % 5:02}" for *_, n in rows],
+            "truth": [intent for _, intent, _ in rows],
+        }
+    )
+
+
+def _word(number):
+    return "".join("bdfgklmnpr"[int(digit)] + "o" for digit in f"{number:04}")
+
+
+@pytest.fixture(params=["in memory", "with a tail"])
+def discover(request, monkeypatch, tmp_path):
+    monkeypatch.setattr("intentory.workspace.run._MOST_QUERIES", 500)
+    monkeypatch.setattr("intentory.workspace.partitions.ROWS_IN_PART", 900)
+    if request.param == "with a tail":
+        monkeypatch.setattr("intentory.workspace.tail.MOST_IN_MEMORY", 1_000)
+
+    def discover(log, **options):
+        work = intentory.discover(
+            log, tmp_path / "work", encoder=FakeEncoder(), sample=400, by="topic", **options
+        )
+        assert bool(work.snapshot.tail) == (request.param == "with a tail")
+        assert not (work.snapshot.folder / "parts").exists()
+        return work
+
+    return discover
+
+
+def purity(work, log):
+    pairs = work.queries.join(log, on="text").group_by("cluster", "truth").len()
+    return pairs.group_by("cluster").agg(pl.max("len"))["len"].sum() / len(log)
+
+
+def test_every_query_is_counted_clustered_and_exported(discover, tmp_path):
+    log = log_of(PHRASES, 3_000)
+    work = discover(log, clusters=4, known={"refund": PHRASES["refund"]})
+    assert (
+        work.queries.select("text", "count").sort("text").equals(log["text", "count"].sort("text"))
+    )
+    assert purity(work, log) > 0.99
+    traffic = log["count"].sum()
+    assert work.clusters["traffic"].sum() == work.coverage["traffic"].sum() == traffic
+    assert work.coverage["queries"].sum() == 3_000
+    assert work.coverage.filter(status="known")["traffic_share"].item() == pytest.approx(
+        0.25, abs=0.05
+    )
+    assert trends(work.state).filter(level="cluster")["traffic"].sum() == traffic
+    intentory.export(work, "queries", tmp_path / "queries.parquet")
+    assert pl.read_parquet(tmp_path / "queries.parquet")["count"].sum() == traffic
+
+
+def test_decisions_and_ids_last_from_week_to_week(discover):
+    first = log_of(["refund", "password", "track_order"], 2_000)
+    work = discover(first, clusters=3)
+    a, b, _ = work.clusters["cluster"]
+    sizes = work.clusters["cluster", "queries", "traffic"]
+    work.merge(a, into=b)
+    assert work.clusters["queries"][0] == sizes["queries"][:2].sum()
+    work.undo()
+    assert work.clusters["cluster", "queries", "traffic"].equals(sizes)
+    work.merge(a, into=b)
+    work.name(b, "both")
+    before = work.queries.select("text", "cluster", "intent").sort("text")
+
+    second = log_of(["refund", "opening_hours"], 1_000, day=10, start=1_900)
+    work = discover(second)
+    after = work.queries.join(before, on="text", how="semi").select(before.columns)
+    assert after.sort("text").equals(before)
+    assert work.clusters["added"].sum() == second["count"].sum()
+    hours = work.queries.filter(pl.col("text").str.contains("hours"))
+    assert hours["cluster"].is_in([a, b]).mean() < 0.02
+
+    intentory.remove_log(work, 2, encoder=FakeEncoder())
+    assert work.queries.select(before.columns).sort("text").equals(before)
+
+
+def test_an_intent_that_the_sample_all_but_misses_is_found(discover):
+    rare = [f"recycle old batteries safely {_word(n)}" for n in range(40)]
+    work = discover([*log_of(PHRASES, 9_000)["text"], *rare])
+    clusters = work.queries.filter(pl.col("text").is_in(rare))["cluster"]
+    found = work.clusters.filter(cluster=clusters.mode()[0]).row(0, named=True)
+    assert 30 <= found["queries"] <= 45 and "batteries" in found["top_terms"]
