@@ -54,3 +54,13 @@ def test_a_large_matrix_prints_whole_in_parts(evaluation):
     ]
     assert cells[0] == cells[1] and len(cells[0]) == 78
     assert printed.count('class="matrix"') == 3
+
+
+def test_it_names_what_was_tested_and_lists_wrong_spans():
+    marked = labelled().with_columns(pl.col("text").str.replace("sunday", "[sunday](day)"))
+    test = pl.DataFrame({"text": ["store hours [closing](day)"], "label": ["opening_hours"]})
+    model = intentory.train(marked, method="fast")
+    page = render(intentory.evaluate(model, test, baseline=model, threshold=0.42))
+    assert all(f"<dt>{name}</dt>" in page for name in ("Model", "Baseline", "Date"))
+    assert "0.42" in page.partition("</dl>")[0]
+    assert "closing : marked day, not found" in section(page, "Entities")

@@ -16,6 +16,12 @@ from intentory.text.redaction import redact
 _PRINTED_COLUMNS = 26  # of the matrix, that fit a sheet
 _ROWS, _LEAST_ROWS_EACH = 2_000, 5  # wrong rows that are listed, in all and of each pair
 
+_CHANGES = {
+    "Broken rows": BROKEN,
+    "Fixed rows": FIXED,
+    "Labelled none, and now answered by a newer intent": pl.col("new_intent"),
+}
+
 Cells = Counter[tuple[str, str]]
 
 
@@ -50,14 +56,16 @@ def render(result: Any) -> str:
     starts = range(0, len(names), _PRINTED_COLUMNS)
     return pages.get_template("report.html").render(
         result=result,
-        about=getattr(result, "about", {}),
         today=date.today(),
         whole=_matrix(cells, names, names),
         sheets=[_matrix(cells, names, names[at : at + _PRINTED_COLUMNS]) for at in starts],
         pairs=[pair for pair in result.confusions if pair.count > 1],
         wrong=_by_pair(result.wrong),
-        broken=result.answers.filter(BROKEN) if result.baseline else None,
-        fixed=result.answers.filter(FIXED) if result.baseline else None,
+        changes={
+            title: result.answers.filter(rows)
+            for title, rows in _CHANGES.items()
+            if result.baseline
+        },
     )
 
 

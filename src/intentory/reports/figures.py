@@ -42,10 +42,10 @@ class Figures:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.demand = demand(state, state.queries.lazy())
+        self.demand = demand(state, state.sums)
         # Summed first, since a status for each of a million queries is slow after each decision.
-        alike = state.queries.lazy().group_by("cluster", "kind", "intent", "covered_by")
-        sums = alike.agg(traffic=pl.sum("count"), queries=pl.len().cast(pl.Int64))
+        alike = state.sums.group_by("cluster", "kind", "intent", "covered_by")
+        sums = alike.agg(traffic=pl.sum("count"), queries=pl.sum("queries"))
         self._cells = demand(state, sums).collect()
         self.total: int = self._cells.filter(IS_COUNTED).select(pl.sum("traffic")).item()
 

@@ -19,7 +19,7 @@ def hidden(figures: Figures) -> list[Row]:
 
 def uncovered_in(state: State, cluster: int, count: int) -> pl.DataFrame:
     """A cluster's most asked requests that have no intent."""
-    queries = figures_of(state).demand.filter(_OPEN, cluster=cluster)
+    queries = figures_of(state).demand.drop_nulls("text").filter(_OPEN, cluster=cluster)
     return queries.sort("count", "key", descending=[True, False]).head(count).collect()
 
 
@@ -29,7 +29,11 @@ def missed(figures: Figures, examples: int) -> list[Row]:
         figures.demand.filter(_MISSED, pl.col("guess").is_in(list(figures.state.known_intents)))
         .sort("guess_confidence", "key", descending=[True, False])
         .group_by(name="guess")
-        .agg(traffic=pl.sum("count"), queries=pl.len(), texts=pl.col("text").head(examples))
+        .agg(
+            traffic=pl.sum("count"),
+            queries=pl.sum("queries"),
+            texts=pl.col("text").drop_nulls().head(examples),
+        )
         .filter(pl.col("queries") >= _LEAST_QUERIES)
         .with_columns(share=figures.share())
         .sort("traffic", "name", descending=[True, False])

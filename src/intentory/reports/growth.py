@@ -34,7 +34,7 @@ class Growth:
 
 def growth(figures: Figures) -> Growth | None:
     """None unless the requests are of two days or more."""
-    dated = figures.state.snapshot.traffic.drop_nulls("day").select("key", "day", "count")
+    dated = figures.state.snapshot.daily
     queries = figures.demand.filter(IS_COUNTED).select("key", "cluster", "status", "label")
     cells = dated.join(queries, on="key").group_by("day", "cluster", "status", "label")
     daily = cells.agg(pl.sum("count")).filter(pl.col("count") > 0).collect()

@@ -18,11 +18,11 @@ def with_texts(figures: Figures, needs: Sequence[Row]) -> list[Row]:
     sure = pl.col("score") >= pl.col("score").median()
     order = [example, sure, pl.col("count"), pl.col("score"), pl.col("key")]
     texts = dict(
-        with_need(figures.demand)
+        with_need(figures.demand.drop_nulls("text"))
         .filter(pl.col("need").is_in([need["need"] for need in needs]))
         .group_by("need")
         .agg(pl.col("text").sort_by(order, descending=True).head(_CANDIDATES))
         .collect()
         .iter_rows()
     )
-    return [need | {"texts": texts[need["need"]]} for need in needs]
+    return [need | {"texts": texts.get(need["need"], [])} for need in needs]

@@ -15,7 +15,7 @@ class Topics:
         self._cells = (
             with_need(figures.demand.drop_nulls("topic"))
             .group_by("need", "topic")
-            .agg(traffic=pl.sum("count"), queries=pl.len())
+            .agg(traffic=pl.sum("count"), queries=pl.sum("queries"))
             .join(needs, on="need")
             .with_columns(share=figures.share())
             .sort("traffic", "need", "topic", descending=[True, False, False])

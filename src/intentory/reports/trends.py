@@ -17,10 +17,9 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
     """
     if period not in ("week", "month"):
         raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
-    queries, clusters = state.queries, state.clusters
+    queries, clusters = state.sums, state.clusters
     daily = (
-        state.snapshot.traffic.drop_nulls("day")
-        .join(queries.lazy().select("key", "cluster"), on="key")
+        state.snapshot.daily.join(queries.select("key", "cluster"), on="key")
         .group_by("day", "cluster")
         .agg(traffic=pl.col("count").sum())
         .collect()

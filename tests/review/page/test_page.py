@@ -1,12 +1,17 @@
 """The page's everyday work, from the keyboard unless a test says otherwise."""
 
 import re
+from pathlib import Path
 
+import polars as pl
 import pytest
 from browsing import at, click, opened, press, told
+from fakes import labelled
 from playwright.sync_api import expect
 
 import intentory
+
+SAMPLE = Path(__file__).parents[3] / "sample"
 
 
 def test_naming_goes_on_without_waiting_and_undo_comes_back(page, work, ids):
@@ -95,6 +100,26 @@ def test_training_and_trying_a_sentence(page, work):
     page.get_by_label("Try a sentence").fill("where is my parcel delivery")
     expect(page.locator("#prediction strong")).to_have_text("track")
     assert sorted(intentory.load(work.path / "model").intents) == ["refund", "track"]
+
+
+def test_a_sentence_shows_its_entities(page, work):
+    marked = labelled().with_columns(pl.col("text").str.replace("sunday", "[sunday](day)"))
+    intentory.train(marked, method="fast").save(work.path / "model")
+    press(page, "t")
+    expect(page.locator("#train-state")).to_contain_text("may lack the latest decisions")
+    page.get_by_label("Try a sentence").fill("🙂 store hours sunday please")
+    expect(page.locator("#prediction mark")).to_have_text(re.compile("^sundayday"))
+
+
+def test_a_group_narrows_the_list(browser, reviewing, tmp_path, encoder):
+    work = intentory.discover(SAMPLE / "log.csv", tmp_path / "work", encoder=encoder)
+    group = work.clusters["group"][0]
+    with reviewing(work.path) as (_, address), opened(browser, address) as page:
+        expect(page.locator("#cluster-list .option")).to_have_count(len(work.clusters))
+        click(page, "Findings")
+        page.get_by_role("region", name="Groups").get_by_text(group, exact=True).click()
+        options = page.locator("#cluster-list .option")
+        expect(options).to_have_count(len(work.clusters.filter(group=group)))
 
 
 def test_judging_a_comparison_gives_a_gain(page, work, ids):

@@ -13,9 +13,9 @@ def masked(texts: pl.Expr) -> pl.Expr:
     return texts.map_elements(redact, pl.String)
 
 
-def queries_table(state: State) -> pl.DataFrame:
+def queries_table(state: State) -> pl.LazyFrame:
     """Not masked: its texts are what joins it to the user's own log."""
-    return state.queries.select(
+    return state.every_query.select(
         "text", "count", "cluster", "covered_by", "intent", "score", "kind", "topic"
     )
 

@@ -16,7 +16,7 @@ const asked = []; // the first is on show
 const answered = []; // with the action of each, to ask again after an undo
 let fetching = false;
 let exhaustedAt = null; // the version of the workspace at which no more questions came
-let judging = false; // which sort the questions in hand are
+let sitting = 0; // counts the changes of view, so that a late round is dropped
 let drawn; // the question on show
 
 const choices = ({ suggestion, alternatives }) => [suggestion, ...alternatives].filter(Boolean);
@@ -51,7 +51,7 @@ export function nameOther(typed = "") {
 function choice(intent, place) {
   const isNew = intent !== "none" && !store.overview.intents.includes(intent);
   return h(
-    place || judging ? "button" : "button.primary",
+    place || store.judging ? "button" : "button.primary",
     { onclick: () => (choose(place), $("#questions-view").focus()) },
     h("kbd", { "aria-hidden": true }, place + 1),
     h("span.clip", { dir: "auto" }, intent === "none" ? "Out of scope" : intent),
@@ -93,17 +93,17 @@ function drawEstimate({ estimate, answers }) {
 }
 
 async function fetchMore() {
-  if (fetching || exhaustedAt === store.overview.version) return;
+  if (store.view !== "questions" || fetching || exhaustedAt === store.overview.version) return;
   fetching = true;
-  const [version, sort] = [store.overview.version, judging];
+  const [version, begun] = [store.overview.version, sitting];
   const pending = [...asked, ...waiting().map(({ body }) => body)].map(({ text }) => text);
   try {
-    const round = await post(judging ? "comparison/questions" : "questions", {
+    const round = await post(store.judging ? "comparison/questions" : "questions", {
       pending: pending.filter(Boolean).slice(-100),
     });
-    if (sort === judging) {
+    if (begun === sitting) {
       asked.push(...round.questions);
-      (judging ? drawProgress : drawEstimate)(round);
+      (store.judging ? drawProgress : drawEstimate)(round);
       exhaustedAt = round.questions.length ? null : version;
     }
     fetching = false;
@@ -115,17 +115,16 @@ async function fetchMore() {
   }
 }
 
-/** Going to another view ends a judging, whose sample a new model would change. */
-function followSort() {
-  if (judging !== store.judging) {
-    judging = store.judging;
-    asked.length = answered.length = 0;
-    exhaustedAt = null;
-    $("#estimate").textContent = $("#estimate-note").textContent = "";
-  }
-  $("#estimate-title").textContent = judging ? "Judged" : "Labelled rightly";
-  $("#judged").hidden = !judging;
-  $("#regrouping").hidden = judging;
+/** Questions in hand would go stale: another view may rename their intents, or train anew. */
+function startAfresh() {
+  if (store.view !== "questions") store.judging = false;
+  sitting += 1;
+  asked.length = answered.length = 0;
+  exhaustedAt = null;
+  $("#estimate").textContent = $("#estimate-note").textContent = "";
+  $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled rightly";
+  $("#judged").hidden = !store.judging;
+  $("#regrouping").hidden = store.judging;
 }
 
 function askAgainWhatWasUndone() {
@@ -148,5 +147,5 @@ $("#regroup").onclick = () => {
     .then(() => post("regrouping", {}))
     .then(followRegrouping, failIn("#regroup-state"));
 };
-whileShown("questions", () => (followSort(), askAgainWhatWasUndone(), draw()));
-on("view", () => store.view === "questions" || ((store.judging = false), followSort()));
+on("view", startAfresh);
+whileShown("questions", () => (askAgainWhatWasUndone(), draw()));
