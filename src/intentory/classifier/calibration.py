@@ -4,6 +4,7 @@ Every estimate leans on a default, which it keeps when there is little or no evi
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.special import log_expit, log_softmax
@@ -30,30 +31,31 @@ _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
 _MOST_CELLS = 20_000
 
 
-def calibrate_single(held: HeldOut, examples_per_intent: float) -> Decision:
+def calibrate_single(held: HeldOut, sizes: Floats | float) -> Decision:
     """One softmax, in which `none` has a fixed score. It suits traffic that is mostly in scope."""
     scores, targets = held.scores[held.known], held.targets[held.known]
     losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _INVERSE_TEMPERATURES]
     best = _INVERSE_TEMPERATURES[np.argmin(losses + _temperature_penalty())]
-    none_score = _NONE_SCORE * _typical_score(examples_per_intent)
+    none_score = _NONE_SCORE * _typical_score(np.median(sizes))
     if (none := ~held.targets.any(axis=1)).any():  # most `none` examples should be rejected
         none_score = max(none_score, min(np.median(held.scores[none].max(axis=1)), _HIGHEST_NONE))
     return Decision(False, float(best * _FULL_DATA_GAIN), float(none_score), _THRESHOLD)
 
 
-def calibrate_scope(held: HeldOut, examples_per_intent: float, log: Floats | None = None) -> Scope:
-    """The boundaries for traffic of which half is out of scope. `log` holds that traffic's scores.
+def calibrate_scope(held: HeldOut, sizes: Floats, log: Floats | None = None) -> Scope:
+    """The boundaries for traffic of which half is out of scope.
 
-    They lie at the mean of up to three estimates, none of which is reliable alone.
+    `sizes` are the examples of each intent, and `log` holds the scores of that traffic. A boundary
+    is the mean of up to three estimates, none of which is reliable alone.
     """
-    typical = _typical_score(examples_per_intent)
+    typical = _typical_score(np.median(sizes))
     estimates = [typical / 2]
     if held.hidden.any():  # most unknown requests score less
-        estimates.append(np.quantile(held.scores[~held.known].max(axis=1), 0.75))
+        estimates.append(np.quantile(held.scores[~held.known].max(axis=1), 0.8))
     if log is not None and len(log):  # the best of the log show how its users write
-        estimates.append(max(np.quantile(log.max(axis=1), 0.95), typical) / 4)
-    # An intent whose examples are alike gives higher scores, to its own texts and to others.
-    own = held.own_scores(typical)
+        estimates.append(_NONE_SCORE * max(np.quantile(log.max(axis=1), 0.95), typical))
+    # An intent with many examples, or very similar ones, gives higher scores to other texts too.
+    own = held.own_scores(typical) + _typical_score(sizes)
     boundaries = root(np.array(estimates)).mean() + (own - own.mean()) / 4
     return Scope(boundaries.tolist(), _SCOPE_SLOPE, 0.5)
 
@@ -91,6 +93,6 @@ def _temperature_penalty() -> Floats:
     return np.asarray(_LEAN * np.log(_INVERSE_TEMPERATURES / _USUAL_INVERSE_TEMPERATURE) ** 2)
 
 
-def _typical_score(examples_per_intent: float) -> float:
+def _typical_score(examples: Any) -> Any:
     """Of a real message. Held-out examples cannot tell: those made from templates score higher."""
-    return float(0.35 + 0.1 * np.log(np.clip(examples_per_intent, 1, 100)))
+    return 0.35 + 0.1 * np.log(np.clip(examples, 1, 100))

@@ -58,11 +58,14 @@ class Rows:
         return np.flatnonzero(self.inputs.weights())
 
     @property
-    def examples_per_intent(self) -> float:
-        """The median, of the intents that a person has labelled examples of, if there are any."""
+    def sizes(self) -> Floats:
+        """(intents,): the weight of each one's examples.
+
+        Inferred ones weigh little, so an intent that has no others is taken to be like the rest.
+        """
         sizes = self.inputs.weights() @ self.targets - 1  # one is its name
         given = self.targets[self.truth].any(axis=0)
-        return float(np.median(sizes[given] if given.any() else sizes))
+        return np.where(given, sizes, np.median(sizes[given])) if given.any() else sizes
 
     def fit(self) -> Learner:
         rows = self._take(self.labelled)

@@ -37,10 +37,10 @@ def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
     opposed = _opposed(rows, log)
     mistaken = opposed[np.arange(len(log)), scores.argmax(axis=1)]
     scores[opposed] = 0
-    held, size = rows.hold_out(), rows.examples_per_intent
-    even = calibrate_scope(held, size, scores[weights > 0])
+    held = rows.hold_out()
+    even = calibrate_scope(held, rows.sizes, scores[weights > 0])
     scope = even.for_share(_share(even, scores, weights))
-    decision = calibrate_single(held, size)
+    decision = calibrate_single(held, rows.sizes)
     chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
     labels, sureness = _own_answers(chances)
     # What the model got wrong is a correction, and counts like an example.

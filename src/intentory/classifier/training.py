@@ -97,11 +97,11 @@ def _decision(rows: Rows, stocked: bool) -> Decision:
     """The decision rule of a model that has no log."""
     if rows.multi_label:
         return _BY_SIGN if rows.method.as_published else calibrate_multi(rows.hold_out())
-    held, size = rows.hold_out(), rows.examples_per_intent
+    held, sizes = rows.hold_out(), rows.sizes
     none = (~rows.targets[rows.truth].any(axis=1)).sum() / max(rows.truth.sum(), 1)
     share = float(np.clip(none, ASSUMED_SHARE, 0.5))  # many `none` examples raise it
-    scope = calibrate_scope(held, size).for_share(share) if stocked else None
-    return replace(calibrate_single(held, size), scope=scope)
+    scope = calibrate_scope(held, sizes).for_share(share) if stocked else None
+    return replace(calibrate_single(held, sizes), scope=scope)
 
 
 def _with_vectors(
