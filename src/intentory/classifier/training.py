@@ -64,7 +64,7 @@ def fit_model(
     for note in () if quiet else check(examples):
         log.warning(note)
     # The papers' methods learn from examples alone, and several labels are too hard to guess.
-    adapts = not (closed or method.as_published or _is_multi_label(examples.labels))
+    adapts = not (closed or method.as_published or is_multi_label(examples.labels))
     traffic = traffic if traffic and adapts else Traffic()
     logged = [*traffic.texts, *traffic.decided]
 
@@ -116,7 +116,7 @@ def _with_vectors(
     )
 
 
-def _is_multi_label(labels: Sequence[str]) -> bool:
+def is_multi_label(labels: Sequence[str]) -> bool:
     return any(len(split_labels(label)) > 1 for label in set(labels))
 
 
