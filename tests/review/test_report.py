@@ -124,3 +124,8 @@ def test_a_log_with_no_request_in_any_share(work, ids, capsys):
     print_findings(work.state, growth=True)
     assert "junk 40.0%" in capsys.readouterr().out and "junk 40.0%" in report(work)
     assert json.dumps([views.overview(work.state), views.findings(work.state)], allow_nan=False)
+
+
+def test_a_number_in_a_name_that_a_person_gave_stays(work):
+    work.rename_intent("refund", "100_NIGHT_TRIAL_OFFER")
+    assert "100_NIGHT_TRIAL_OFFER" in section(work, "Already covered")

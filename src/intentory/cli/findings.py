@@ -9,7 +9,7 @@ from intentory.reports.conversations import conversation_shares
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
-from intentory.reports.wording import percent, summary, whole
+from intentory.reports.wording import percent, public_name, summary, whole
 from intentory.text.redaction import redact, shown
 from intentory.workspace.state import State
 
@@ -48,7 +48,7 @@ def _print_largest(figures: Figures) -> None:
     rows = []
     for need in with_texts(figures, needs[:_LISTED]):
         sizes = [need["share"], raised.get(need["need"], 0)][: len(shares)]
-        rows.append((need["cluster"], _name(need), *map(percent, sizes), _examples(need)))
+        rows.append((need["cluster"], _name(figures, need), *map(percent, sizes), _examples(need)))
     print_table(["Cluster", "Suggested name", *shares, "Examples"], rows)
 
 
@@ -61,7 +61,12 @@ def _print_added(figures: Figures) -> None:
     for c in clusters.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
         earlier = c["traffic"] - c["added"]
         rows.append(
-            (c["cluster"], _name(c), f"{earlier:,}" if earlier else "new", f"{c['added']:+,}")
+            (
+                c["cluster"],
+                _name(figures, c),
+                f"{earlier:,}" if earlier else "new",
+                f"{c['added']:+,}",
+            )
         )
     print_table(["Cluster", "Name", "Traffic before", "Added"], rows)
 
@@ -80,13 +85,15 @@ def _remarks(figures: Figures) -> list[str]:
         "Not covered, inside covered clusters": gaps.hidden(figures),
         "Nearly taken by known intents": gaps.missed(figures, examples=0),
     }.items():
-        if named := [f"{redact(n['name'])} {percent(n['share'])}" for n in needs[:_NAMED]]:
+        if named := [
+            f"{public_name(figures, n['name'])} {percent(n['share'])}" for n in needs[:_NAMED]
+        ]:
             lines.append(f"{title}: {'; '.join(named)}.")
     return lines
 
 
-def _name(need: Row) -> str:
-    return redact(need["name"]) + (" (mixed)" if need["section"] == "mixed" else "")
+def _name(figures: Figures, need: Row) -> str:
+    return public_name(figures, need["name"]) + " (mixed)" * int(need["section"] == "mixed")
 
 
 def _examples(need: Row) -> str:

@@ -1,6 +1,7 @@
 """`report.html`: one self-contained page about a workspace, which holds nothing private."""
 
 from datetime import date
+from functools import partial
 
 import polars as pl
 
@@ -38,16 +39,18 @@ def refresh_report(state: State) -> None:
 def render_report(state: State) -> str:
     figures = figures_of(state)
     new, change, topics = figures.needs_in("new", "decided"), growth(figures), Topics(figures)
+    public = partial(wording.public_name, figures)
     # What was discarded is not for other eyes.
     clusters = figures.clusters.filter(pl.col("status") != "discarded")
     mapped = clusters.filter(pl.col("counted") > 0).with_columns(
-        pl.col("name").map_elements(redact, pl.String), traffic="counted"
+        pl.col("name").map_elements(public, pl.String), traffic="counted"
     )
     return template("report.html").render(
         statuses=STATUSES,
         counted_statuses=COUNTED,
         name=state.snapshot.workspace.resolve().name,
         today=date.today(),
+        public=public,
         figures=figures,
         conversations=conversation_shares(figures),
         coverage=figures.by_status,

@@ -3,10 +3,18 @@
 from intentory.progress import counted
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Figures
+from intentory.text.privacy import mask
+from intentory.text.redaction import redact
 
 
 def percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def public_name(figures: Figures, name: str) -> str:
+    """A name that came from the log is redacted. One that a person gave, such as
+    `100_night_trial`, loses only long numbers and e-mail addresses."""
+    return mask(name) if name in figures.state.intents else redact(name)
 
 
 def whole(figures: Figures) -> str:
@@ -16,7 +24,7 @@ def whole(figures: Figures) -> str:
 
 def covered_range(figures: Figures) -> str:
     share = figures.covered
-    if share is None or percent(share.low) == percent(share.high):
+    if share is None or share.high - share.low < 0.01:
         return ""
     return f"between {share.low:.0%} and {share.high:.0%}"
 
