@@ -9,6 +9,7 @@ from intentory.labels import Origin
 
 _SHARE = 0.5  # of a small given intent's examples: what an intent's inferred ones count for
 _LEAST = 3.0  # examples; with less an intent would score too low to be answered
+_USUAL = 15.0  # examples, where a person's answers are all that is certain
 
 
 def balance(targets: Bools, origins: Sequence[str]) -> Floats:
@@ -19,13 +20,13 @@ def balance(targets: Bools, origins: Sequence[str]) -> Floats:
     So do those of `none`, which has to stand for many different requests.
     """
     sample_weight = np.ones(len(targets), np.float32)
-    given, inferred = (
+    given, confirmed, inferred = (
         np.flatnonzero([origin == kind for origin in origins])
-        for kind in (Origin.GIVEN, Origin.INFERRED)
+        for kind in (Origin.GIVEN, Origin.CONFIRMED, Origin.INFERRED)
     )
     sizes = targets[: len(origins)].sum(axis=0)[targets[given].any(axis=0)]
-    if len(sizes) and len(inferred):
-        total = max(_SHARE * float(np.quantile(sizes, 0.25)), _LEAST)
+    if len(inferred) and (len(sizes) or len(confirmed)):
+        total = max(_SHARE * float(np.quantile(sizes, 0.25)), _LEAST) if len(sizes) else _USUAL
         inferred = inferred[targets[inferred].any(axis=1)]
         labels = targets[inferred]
         shares = total / np.maximum(labels.sum(axis=0), total)

@@ -14,8 +14,8 @@ _SURE = 0.87  # sureness
 _LEAST = 0.35  # of a log's queries are sure, however broad its intents
 _CORE, _FEWEST = 0.15, 8  # the share and the number of its surest members that a cluster gives
 _SURE_SCORE = 0.3  # where there are no vectors
-# Queries that answers bring, for each label or in all. More would let large intents swamp small.
-_AROUND_EACH, _AROUND_ALL = 30, 2_400
+# Queries that answers bring, for each label or in all.
+_AROUND_EACH, _AROUND_ALL = 70, 3_000
 
 
 def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:

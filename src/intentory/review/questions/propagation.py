@@ -8,7 +8,7 @@ from intentory.review.questions.labelling import labelling_of, margins
 from intentory.workspace.decisions import Topic, standing
 from intentory.workspace.state import State
 
-_LEAST, _OF_BEST = 0.15, 0.4  # a sure margin: at least so much, and so much of its label's widest
+_LEAST, _OF_BEST = 0.15, 0.3  # a sure margin: at least so much, and so much of its label's widest
 
 
 def propagated(state: State) -> pl.DataFrame:
