@@ -22,7 +22,10 @@ _SURVEY = 20_000  # queries that cue phrases are learnt from
 
 
 def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
-    """text, label and origin: the known examples, then what decisions add."""
+    """text, label, origin and entities: the known examples, then what decisions add.
+
+    Entities are null where nobody marked them, as in all of a source that has no markup.
+    """
     per_intent = PER_INTENT if per_intent is None else per_intent
     if per_intent < 0:
         raise IntentoryError(f"--per-intent takes a number from 0 up, not {per_intent}.")
@@ -30,7 +33,9 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
     queries = state.queries.rename({"intent": "label"})
     confirmed = _confirmed(state)
     given = state.known.with_columns(
-        key=pl.col("text").map_elements(query_key, pl.String), origin=pl.lit(Origin.GIVEN.value)
+        key=pl.col("text").map_elements(query_key, pl.String),
+        origin=pl.lit(Origin.GIVEN.value),
+        entities=pl.when(pl.col("entities").list.len().sum().over("source") > 0).then("entities"),
     )
     # A person's word on a query outranks a file's, and a file's outranks a cluster's.
     given = given.join(confirmed, on="key", how="anti", maintain_order="left")
@@ -45,7 +50,8 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
     if combine and len(inferred):
         given, inferred = _completed(given, inferred, queries, lexicon)
     columns = ["text", "label", "origin"]
-    return pl.concat([part.select(columns) for part in (given, confirmed, inferred)])
+    parts = [given.select(*columns, "entities"), confirmed[columns], inferred[columns]]
+    return pl.concat(parts, how="diagonal")
 
 
 def _confirmed(state: State) -> pl.DataFrame:
