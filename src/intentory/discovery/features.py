@@ -7,12 +7,15 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from intentory.arrays import Ints, Sparse
+from intentory.discovery.problem import FrameCounts
 from intentory.text.characters import HAN
 from intentory.text.cues import is_cue
 from intentory.text.frames import Frames
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
+
+_QUESTIONS = {"who", "where", "when", "谁", "哪里"}
 
 
 def count_words(texts: Sequence[str]) -> Sparse:
@@ -30,14 +33,13 @@ def count_content(texts: Sequence[str]) -> Sparse:
     )
 
 
-def count_frames(texts: Sequence[str], frames: Frames) -> tuple[Sparse, Sparse, Sparse]:
-    """Counts of the terms of frames: all of them, those that are no stop words, and the cues."""
+def count_frames(texts: Sequence[str], frames: Frames) -> FrameCounts:
     documents = [frames.terms(text) for text in texts]
     vocabulary = Vocabulary.of(documents)
     counts = vocabulary.counts(documents)
-    content = np.flatnonzero([not is_stopword(term) for term in vocabulary.terms])
-    cues = np.flatnonzero([is_cue(term) for term in vocabulary.terms])
-    return counts, counts[:, content], counts[:, cues]
+    kinds = (lambda term: not is_stopword(term), is_cue, _QUESTIONS.__contains__)
+    columns = (np.flatnonzero([chosen(term) for term in vocabulary.terms]) for chosen in kinds)
+    return FrameCounts(counts, *(counts[:, each] for each in columns))
 
 
 def count_tags(texts: Sequence[str], lexicon: Lexicon) -> Sparse:

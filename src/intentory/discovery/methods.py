@@ -27,6 +27,7 @@ from intentory.labels import intents_in
 from intentory.progress import log
 from intentory.text.frames import Frames
 from intentory.text.key import query_key
+from intentory.text.opposites import polarities
 
 
 @dataclass(frozen=True)
@@ -101,11 +102,9 @@ def fit(
     earlier = np.full(rows.of_query.max() + 1, -1)
     np.maximum.at(earlier, rows.of_query, renumbered(queries["cluster"].fill_null(-1).to_numpy()))
     released = np.bincount(rows.of_query, queries.select(RELEASED).to_series()).astype(bool)
-    terms, words, cues = (
-        count_frames(rows.texts, frames) if frames else (None, method.words(rows.texts), None)
-    )
+    framed = count_frames(rows.texts, frames) if frames else None
     problem = Problem(
-        words=words,
+        words=framed.content if framed else method.words(rows.texts),
         clicks=count_clicks(clicks, queries["key"], rows.of_query, len(rows.texts)),
         tags=count_tags(rows.texts, task.lexicon),
         vectors=vectors,
@@ -116,8 +115,8 @@ def fit(
         granularity=task.granularity,
         seed=task.seed,
         labelled=_labelled(task, queries, rows),
-        frames=terms,
-        cues=cues,
+        polarities=polarities(rows.texts),
+        frames=framed,
     )
     with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
         solution = method.solve(problem)

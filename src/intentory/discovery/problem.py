@@ -6,6 +6,16 @@ from intentory.arrays import Bools, Floats, Ints, Sparse
 
 
 @dataclass(frozen=True)
+class FrameCounts:
+    """Counts of what is left of each text without its subject."""
+
+    terms: Sparse  # (rows, terms)
+    content: Sparse  # the columns that are no stop words
+    cues: Sparse  # the columns that are cues
+    questions: Sparse  # the columns that say what kind of answer is wanted: who, where, when
+
+
+@dataclass(frozen=True)
 class Problem:
     """Arrays with one row for each text: the log's queries, then any known examples."""
 
@@ -20,9 +30,8 @@ class Problem:
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
     labelled: Ints | None = None  # (rows,) the intent that a person gave, or -1; never clamped
-    # If the log is to be clustered by intent and not by subject:
-    frames: Sparse | None = None  # (rows, terms) counts
-    cues: Sparse | None = None  # (rows, cues) counts
+    polarities: Floats | None = None  # (rows, pairs of opposites) 1, -1 or 0
+    frames: FrameCounts | None = None  # if the log is to be clustered by intent and not by subject
 
     @property
     def queries(self) -> int:

@@ -6,15 +6,10 @@ import numpy as np
 
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.geometry import k_means, means, one_hot, renumbered
+from intentory.discovery.joint.config import Config
 from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, smoothed
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.problem import Problem
-
-_SMOOTHING = 4  # steps over the graph
-_GROUPS = 600  # small groups that the tree starts from
-_VAGUE = 0.19  # clusters that explain less of the variance than this are lumps
-# How even the clusters' sizes come out unforced, and the weight on size that suits it.
-EVENNESS, _SIZE_POWERS = (0.74, 0.79, 0.86), (0.35, 0.7, 1.0)
 
 
 @dataclass(frozen=True)
@@ -31,35 +26,44 @@ class InitialClustering:
         clusters = self.tree.cut(count)
         return float((means(self.points, clusters) ** 2).sum(axis=1)[clusters].mean())
 
-    def fewest(self) -> int:
+    def fewest(self, explained: float) -> int:
         """The fewest clusters that are worth reading. A broad log has no natural number of them,
         and a few lumps would be the cheapest."""
         count = 1
-        while count < len(self.points) ** 0.5 / 1.5 and self.explained(count) < _VAGUE:
+        while count < len(self.points) ** 0.5 / 1.5 and self.explained(count) < explained:
             count += 1 + count // 10
         return count
 
 
-def initial_clustering(problem: Problem, points: Floats, reach: float = 1) -> InitialClustering:
-    graph = neighbour_graph(points, problem.words, problem.seed, reach)
-    smooth = smoothed(points, random_walk(graph), _SMOOTHING)
+def initial_clustering(
+    problem: Problem, points: Floats, config: Config, reach: float = 1
+) -> InitialClustering:
+    graph = neighbour_graph(points, problem.words, problem.seed, reach, config)
+    smooth = smoothed(points, random_walk(graph), config.smoothing_steps)
     groups: Ints = np.arange(len(points))
-    if len(points) > _GROUPS:
-        wanted = max(min(_GROUPS, len(points) // 4), 2 * (problem.total or 0))
+    if len(points) > config.leaves:
+        wanted = max(min(config.leaves, len(points) // 4), 2 * (problem.total or 0))
         groups = k_means(smooth, wanted, problem.seed)
     groups = _anchored(groups, problem.intents)
     centres = means(smooth, groups)
-    trial = Tree(centres, groups, _SIZE_POWERS[0], problem.known)
-    shares = np.bincount(trial.cut(problem.total or trial.natural_count(graph))) / len(points)
+    trial = Tree(centres, groups, config.size_powers[0], problem.known)
+    shares = np.bincount(trial.cut(problem.total or trial.natural_count(graph, config))) / len(
+        points
+    )
     evenness = float(np.exp(-shares @ np.log(shares))) / len(shares)
-    tree = Tree(centres, groups, float(np.interp(evenness, EVENNESS, _SIZE_POWERS)), problem.known)
-    count = problem.total or tree.natural_count(graph)
+    tree = Tree(
+        centres,
+        groups,
+        float(np.interp(evenness, config.evenness, config.size_powers)),
+        problem.known,
+    )
+    count = problem.total or tree.natural_count(graph, config)
     rest = np.flatnonzero(tree.cut(count) >= problem.known)
     if problem.known and problem.total is None and len(rest):
         # A few broad known intents must not set the granularity for what is new.
         groups = renumbered(groups[rest])
         others = Tree(means(smooth[rest], groups), groups, tree.size_power)
-        finer = min(others.natural_count(graph[rest][:, rest]), round(len(rest) ** 0.5))
+        finer = min(others.natural_count(graph[rest][:, rest], config), round(len(rest) ** 0.5))
         count = max(count, problem.known + finer)
     return InitialClustering(points, graph, smooth, tree, evenness, max(count, problem.known))
 

@@ -5,13 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from intentory.arrays import Floats, Ints, Sparse, softmax, unit_rows
-from intentory.discovery.geometry import one_hot, whitened
+from intentory.discovery.geometry import one_hot
+from intentory.discovery.joint.config import CONFIG, Config
 
-_CONCENTRATION = 15.0  # the concentration of an intent's vectors about their mean direction
-_SHRINKAGE = 3.0  # of the clusters' shared covariance toward a sphere
 _STRENGTHS = (10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e6)  # of a view's prior, in tokens
-_WEIGHTS = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
-_NEIGHBOUR_SHARE = 0.7  # of a row's posterior that is its neighbours'
 
 
 class TokenView:
@@ -21,7 +18,7 @@ class TokenView:
     other rows' tokens predict a row's own. A view that is noise ends up saying nothing.
     """
 
-    def __init__(self, counts: Sparse, labels: Ints) -> None:
+    def __init__(self, counts: Sparse, labels: Ints, config: Config = CONFIG) -> None:
         present = (counts > 0).astype(np.float32)
         self.tokens = present[:, np.flatnonzero(present.sum(axis=0) > 1)].tocsr()
         self._shares = self.tokens.sum(axis=0) / max(self.tokens.nnz, 1)
@@ -37,7 +34,7 @@ class TokenView:
             posteriors = softmax(weight * evidence + prior)[np.arange(len(rows)), labels[rows]]
             return float(np.log(posteriors + 1e-3).sum())
 
-        self.weight = max(_WEIGHTS, key=fit)
+        self.weight = max(config.view_weights, key=fit)
 
     def evidence(self, labels: Ints) -> Floats:
         """log p(row's tokens | cluster) / p(row's tokens), shape (rows, clusters). A row is left
@@ -73,6 +70,7 @@ class Mixture:
     views: list[Sparse]  # (rows, tokens) counts
     walk: Sparse  # (rows, rows) averages over neighbours
     size_prior: float = 0  # a cluster's prior is its size to this power
+    config: Config = CONFIG
 
     def fit(self, start: Ints, clamped: Ints, rounds: int) -> tuple[Ints, Floats]:
         """Hard EM from `start`, where -1 is unplaced: each row's cluster and its posterior.
@@ -80,20 +78,18 @@ class Mixture:
         Clamped rows stay, and no cluster empties.
         """
         labels = np.where(clamped >= 0, clamped, start)
-        views = [TokenView(counts, labels) for counts in self.views if counts.nnz]
-        points = whitened(self.points, labels, _SHRINKAGE)
+        views = [TokenView(counts, labels, self.config) for counts in self.views if counts.nnz]
+        points, share = self.points, self.config.neighbour_share
         for _ in range(rounds):
             members = one_hot(labels)
-            evidence = points @ (_CONCENTRATION * unit_rows(members.T @ points)).T
+            evidence = points @ (self.config.concentration * unit_rows(members.T @ points)).T
             evidence += self.size_prior * np.log(members.sum(axis=0) + 1e-6)
             for view in views:
                 if view.weight:
                     evidence += view.weight * view.evidence(labels)
             posteriors = softmax(np.maximum(evidence, evidence.max(axis=1, keepdims=True) - 30))
             posteriors[clamped >= 0] = one_hot(clamped[clamped >= 0], members.shape[1]).toarray()
-            posteriors = (1 - _NEIGHBOUR_SHARE) * posteriors + _NEIGHBOUR_SHARE * (
-                self.walk @ posteriors
-            )
+            posteriors = (1 - share) * posteriors + share * (self.walk @ posteriors)
             moved = _sparing(labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1)))
             settled, labels = (moved == labels).all(), moved
             if settled:

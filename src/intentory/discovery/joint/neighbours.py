@@ -5,27 +5,27 @@ from scipy.sparse import csr_array, diags_array
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
 from intentory.discovery.geometry import k_means, means
+from intentory.discovery.joint.config import CONFIG, Config
 from intentory.text.terms import document_frequencies, idf, tf_idf
 
 _CANDIDATES = 3_000  # points that are searched for one point's neighbours
 _CELL = 100  # points that share their candidates
-_WORD_WEIGHT = 0.2  # of the words' cosine, beside the vectors'
-_FADE = 0.22  # a link weaker than a text's best by this much counts 1/e
-_FEWEST, _MOST = 11, 25  # neighbours of a text, which grow with the root of the log's size
 
 
-def neighbour_graph(points: Floats, words: Sparse, seed: int, reach: float = 1) -> Sparse:
+def neighbour_graph(
+    points: Floats, words: Sparse, seed: int, reach: float = 1, config: Config = CONFIG
+) -> Sparse:
     """Symmetric link weights, shape (rows, rows). Vectors propose neighbours, and words help to
     choose among them. `reach` scales their number. Needs two rows."""
-    rows = len(points)
-    count = min(int(np.clip(reach * min(rows**0.5 / 4, _MOST), _FEWEST, None)), max(1, rows // 4))
+    rows, (fewest, most) = len(points), config.neighbours
+    count = min(int(np.clip(reach * min(rows**0.5 / 4, most), fewest, None)), max(1, rows // 4))
     near, cosine = _search(points, min(2 * count, rows - 1), seed)
     weighted = weighted_words(words)
     for rank in range(near.shape[1]):
-        cosine[:, rank] += _WORD_WEIGHT * (weighted * weighted[near[:, rank]]).sum(axis=1)
+        cosine[:, rank] += config.word_weight * (weighted * weighted[near[:, rank]]).sum(axis=1)
     best = np.argsort(-cosine, axis=1, kind="stable")[:, :count]
     near, cosine = np.take_along_axis(near, best, 1), np.take_along_axis(cosine, best, 1)
-    weights = np.exp((cosine - cosine[:, :1]) / _FADE)
+    weights = np.exp((cosine - cosine[:, :1]) / config.link_fade)
     links = csr_array(
         (weights.ravel(), near.ravel(), np.arange(0, near.size + 1, count)), shape=(rows, rows)
     )

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.linalg import eigh
 
 from intentory.arrays import Floats, Sparse, unit_rows
-from intentory.discovery.joint.config import CONFIG
+from intentory.discovery.joint.config import Config
 
 
-def frame_projection(vectors: Floats, frames: Sparse) -> Floats:
+def frame_projection(vectors: Floats, frames: Sparse, config: Config) -> Floats:
     """A map for `projected`, shape (dimensions + 1, directions), by canonical correlation.
 
     Ridge regression predicts each vector from the terms of its frame. The directions are those
@@ -17,17 +17,17 @@ def frame_projection(vectors: Floats, frames: Sparse) -> Floats:
     centred = vectors - mean
     present = (frames > 0).astype(np.float32)
     uses = present.sum(axis=0)
-    commonest = np.argsort(-uses, kind="stable")[: CONFIG.frame_terms]
+    commonest = np.argsort(-uses, kind="stable")[: config.frame_terms]
     present = present[:, commonest[uses[commonest] >= 3]]
     shares = present.sum(axis=0, dtype=np.float64) / rows
     gram = (present.T @ present).toarray() - rows * np.outer(shares, shares)
-    weights = np.linalg.solve(gram + CONFIG.frame_ridge * np.eye(len(gram)), present.T @ centred)
+    weights = np.linalg.solve(gram + config.frame_ridge * np.eye(len(gram)), present.T @ centred)
     predicted = weights.T @ gram @ weights
     rest = centred.T @ centred - predicted
-    floor = CONFIG.frame_shrinkage * np.trace(rest) / dimensions + 1e-3
+    floor = config.frame_shrinkage * np.trace(rest) / dimensions + 1e-3
     gains, axes = eigh(predicted, rest + floor * np.eye(dimensions))
     # The floor keeps the vectors as they are where frames predict nothing.
-    axes = (axes * np.maximum(gains, 1e-6) ** CONFIG.frame_power)[:, -CONFIG.frame_dimensions :]
+    axes = (axes * np.maximum(gains, 1e-6) ** config.frame_power)[:, -config.frame_dimensions :]
     return np.asarray(np.vstack([axes, -mean @ axes]) / np.abs(axes).max(), np.float32)
 
 

@@ -6,63 +6,54 @@ import numpy as np
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
 from intentory.discovery.coverage import cover_by_examples
-from intentory.discovery.geometry import means, principal, renumbered, whitened, with_words
+from intentory.discovery.geometry import means, renumbered, with_words
 from intentory.discovery.incremental import incremental_start, outside_earlier
-from intentory.discovery.joint.config import CONFIG
-from intentory.discovery.joint.initial import EVENNESS, InitialClustering, initial_clustering
+from intentory.discovery.joint.config import CONFIG, Config
+from intentory.discovery.joint.initial import InitialClustering, initial_clustering
 from intentory.discovery.joint.mixture import Mixture, TokenView
 from intentory.discovery.joint.neighbours import random_walk
+from intentory.discovery.joint.points import points_of
 from intentory.discovery.joint.projection import frame_projection, projected
 from intentory.discovery.joint.rare_clusters import find_rare_clusters, with_rare_clusters
 from intentory.discovery.joint.split import split_to
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.problem import Problem, Solution, stepped_count
 
-_DIMENSIONS = 128
-_KNOWN_DIMENSIONS, _KNOWN_SHRINKAGE = 256, 0.1  # of the metric that known examples teach
-_WORD_PULL = 2.5
-_WORD_REACH = 0.6  # words have already drawn like queries together, so fewer neighbours do
-# Rows, and the explained variance from which vectors need no help from words. Few rows make a
-# thin graph, so they need more.
-_ROWS, _CLEAR = (2_500, 8_000), (0.7, 0.5)
-_SPARE = 1.7  # times the final number of clusters, in the first fit
-_CLICK_WEIGHT = 2.5  # of the distance between clusters' sites, when they merge
-_DOUBT, _MOST_EXAMPLES = 0.6, 15  # for each example of a known intent, about growing past them
-_SIZE_PRIORS = 1.0, 0.25, -0.7  # from an uneven log to an even one
-_FIRST_ROUNDS, _LAST_ROUNDS = 3, 5
+_PULL_ROWS = 2_500, 8_000  # for which `pull_below` is given
+_MOST_EXAMPLES = 15  # of a known intent that add to the doubt
 
 
-def solve_joint(problem: Problem) -> Solution:
+def solve_joint(problem: Problem, config: Config = CONFIG) -> Solution:
     assert problem.vectors is not None
-    if problem.frames is None:
-        return _solve(problem)
-    projection = frame_projection(problem.vectors, problem.frames)
-    solution = _solve(replace(problem, vectors=projected(problem.vectors, projection)))
-    return replace(solution, projection=projection)
-
-
-def _solve(problem: Problem) -> Solution:
-    assert problem.vectors is not None
-    points, queries = problem.vectors, problem.queries
-    taught = problem.intents if problem.labelled is None else problem.labelled
-    if (taught >= 0).any():
-        points = whitened(principal(points, _KNOWN_DIMENSIONS), taught, _KNOWN_SHRINKAGE)
-    points = principal(points, _DIMENSIONS)
+    vectors, projection = problem.vectors, None
+    if problem.frames is not None:
+        projection = frame_projection(vectors, problem.frames.terms, config)
+        vectors = projected(vectors, projection)
+    points = points_of(problem, vectors, config)
     if problem.idle or len(points) == 1:
-        return _solution(problem, np.maximum(problem.earlier, 0), np.ones(queries), points)
+        clusters, scores = np.maximum(problem.earlier, 0), np.ones(problem.queries)
+    else:
+        clusters, scores = _clustered(problem, vectors, points, config)
+    covered_by = cover_by_examples(points, clusters, problem.intents)
+    return Solution(clusters, scores, points, covered_by, projection)
 
-    initial = _initial(problem, points)
+
+def _clustered(
+    problem: Problem, vectors: Floats, points: Floats, config: Config
+) -> tuple[Ints, Floats]:
+    """Each query's cluster and score."""
+    initial, queries = _initial(problem, points, config), problem.queries
     views = [problem.words, problem.clicks, problem.tags]
-    size_prior = float(np.interp(initial.evenness, EVENNESS, _SIZE_PRIORS))
-    mixture = Mixture(initial.points, views, random_walk(initial.graph), size_prior)
+    size_prior = float(np.interp(initial.evenness, config.evenness, config.size_priors))
+    mixture = Mixture(initial.points, views, random_walk(initial.graph), size_prior, config)
     clusters = _merged(problem, initial, mixture)
     if problem.new is None and problem.granularity >= 0:
         largest = 0.6 * len(points) / initial.count
-        rare = find_rare_clusters(problem.vectors, points, largest, problem.seed)
+        rare = find_rare_clusters(vectors, points, largest, problem.seed, config)
         clusters = with_rare_clusters(clusters, np.where(problem.intents < 0, rare, -1))
-    clusters, posteriors = mixture.fit(clusters, problem.intents, _LAST_ROUNDS)
-    if problem.cues is not None and problem.new is None and problem.granularity <= 0:
-        clusters = _merged_by_cue(clusters, problem.cues, problem.known)
+    clusters, posteriors = mixture.fit(clusters, problem.intents, config.rounds[1])
+    if problem.frames is not None and problem.new is None and problem.granularity <= 0:
+        clusters = _merged_by_cue(clusters, problem.frames.cues, problem.known, config.cue_share)
     if problem.kept:
         clusters, posteriors = _with_earlier(problem, mixture, clusters)
 
@@ -73,47 +64,46 @@ def _solve(problem: Problem) -> Solution:
     # A posterior only says that no other cluster is nearer. A stray query is far from them all.
     cosine = (own * unit_rows(means(own, clusters))[clusters]).sum(axis=1)
     cosine = np.where(np.bincount(clusters)[clusters] == 1, 1, cosine.clip(0, 1))
-    return _solution(problem, clusters, posteriors[:queries] * cosine * (2 - cosine), points)
+    return clusters, posteriors[:queries] * cosine * (2 - cosine)
 
 
-def _solution(problem: Problem, clusters: Ints, scores: Floats, points: Floats) -> Solution:
-    return Solution(clusters, scores, points, cover_by_examples(points, clusters, problem.intents))
-
-
-def _initial(problem: Problem, points: Floats) -> InitialClustering:
+def _initial(problem: Problem, points: Floats, config: Config) -> InitialClustering:
     """A clustering from the vectors; where they explain little, a second with the words' help."""
-    initial = initial_clustering(problem, points)
-    fewest = 1 if problem.total else initial.fewest()
+    initial = initial_clustering(problem, points, config)
+    fewest = 1 if problem.total else initial.fewest(config.least_explained)
     count = max(initial.count, fewest)
-    lack = np.interp(len(points), _ROWS, _CLEAR) - initial.explained(count)
-    if lack > 0.02:
-        pull = _WORD_PULL * min(1, float(lack) / 0.15)
+    lack = np.interp(len(points), _PULL_ROWS, config.pull_below) - initial.explained(count)
+    if lack > 0.02 and len(points) >= config.pull_rows:
+        pull = config.word_pull * min(1, float(lack) / 0.15)
         pulled = with_words(points, problem.words, initial.tree.cut(count), pull)
-        initial = initial_clustering(problem, pulled, _WORD_REACH)
+        initial = initial_clustering(problem, pulled, config, config.pull_reach)
         # Words make wordings look like intents, so they may add only a few clusters.
         count = int(np.clip(initial.count, fewest, 1.25 * count + 1))
+    if problem.frames is not None:
+        count = round(config.cue_spare * count)
     count = problem.total or max(problem.known, stepped_count(count, problem.granularity))
     return replace(initial, count=count)
 
 
 def _merged(problem: Problem, initial: InitialClustering, mixture: Mixture) -> Ints:
     """EM cannot move a whole group, so it fits more clusters than are wanted, and those merge."""
-    start = initial.tree.cut(round(_SPARE * initial.count))
-    clusters, _ = mixture.fit(start, problem.intents, _FIRST_ROUNDS)
+    config = mixture.config
+    start = initial.tree.cut(round(config.spare * initial.count))
+    clusters, _ = mixture.fit(start, problem.intents, config.rounds[0])
     centres = [means(initial.smooth, clusters), means(initial.points, clusters)]
     if problem.clicks.nnz:
-        centres.append(_CLICK_WEIGHT * TokenView(problem.clicks, clusters).profiles(clusters))
-    doubts = _DOUBT * np.bincount(problem.intents + 1)[1:].clip(max=_MOST_EXAMPLES)
+        centres.append(config.click_weight * TokenView(problem.clicks, clusters).profiles(clusters))
+    doubts = config.doubt * np.bincount(problem.intents + 1)[1:].clip(max=_MOST_EXAMPLES)
     tree = Tree(np.hstack(centres), clusters, initial.tree.size_power, problem.known, doubts)
     return tree.cut(initial.count)
 
 
-def _merged_by_cue(clusters: Ints, cues: Sparse, known: int) -> Ints:
+def _merged_by_cue(clusters: Ints, cues: Sparse, known: int, share: float) -> Ints:
     """Clusters that mostly have the same cue are wordings of one intent. Known intents stay."""
     if not cues.shape[1]:
         return clusters
     shares, own = means((cues > 0).toarray(), clusters), np.arange(clusters.max() + 1)
-    cued = (shares.max(axis=1) > CONFIG.cue_share) & (own >= known)
+    cued = (shares.max(axis=1) > share) & (own >= known)
     return renumbered(np.where(cued, len(own) + shares.argmax(axis=1), own)[clusters])
 
 
@@ -131,4 +121,4 @@ def _with_earlier(problem: Problem, mixture: Mixture, fresh: Ints) -> tuple[Ints
             problem.earlier,
         )
     )
-    return mixture.fit(start, clamped, _LAST_ROUNDS)
+    return mixture.fit(start, clamped, mixture.config.rounds[1])

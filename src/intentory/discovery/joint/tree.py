@@ -5,9 +5,8 @@ import numpy as np
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot, renumbered
 from intentory.discovery.joint.agglomeration import agglomerate
+from intentory.discovery.joint.config import CONFIG, Config
 
-_LINK_WEIGHT = 0.8  # of the share of links inside clusters, beside the share of variance explained
-_PRICE = 0.1  # of multiplying the number of clusters by e
 _TOLERANCE = 0.004  # cuts that gain this much less than the best count 1/e
 
 
@@ -62,7 +61,7 @@ class Tree:
             root[b] = root[a]
         return renumbered(root)[self.groups]
 
-    def natural_count(self, graph: Sparse) -> int:
+    def natural_count(self, graph: Sparse, config: Config = CONFIG) -> int:
         """The number of clusters that best pays for itself.
 
         More clusters explain more variance, but cut more of the graph's links and cost more to
@@ -72,10 +71,10 @@ class Tree:
         links = (members.T @ graph @ members).toarray() / max(graph.sum(), 1e-9)
         gain = [0.0]
         for (a, b), loss in zip(self._merges, self._losses, strict=True):
-            gain.append(gain[-1] - loss + _LINK_WEIGHT * 2 * links[a, b])
+            gain.append(gain[-1] - loss + config.link_weight * 2 * links[a, b])
             links[a] += links[b]
             links[:, a] += links[:, b]
         counts = self.leaves - np.arange(len(gain))
-        net = np.array(gain) - _PRICE * np.log(counts)
+        net = np.array(gain) - config.cluster_price * np.log(counts)
         weights = np.exp((net - net.max()) / _TOLERANCE) / counts
         return round(float(np.exp(weights @ np.log(counts) / weights.sum())))
