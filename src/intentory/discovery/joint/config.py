@@ -12,8 +12,7 @@ class Config:
     frame_dimensions: int = 64
     frame_power: float = 0.4  # a direction weighs its gain to this power
     cue_weight: float = 0.4  # the length of a cue or a question word, beside a unit vector
-    cue_spare: float = 1.3  # times the natural number of clusters, since some will merge:
-    cue_share: float = 0.5  # those of which this much has the same cue
+    cue_spare: float = 1.3  # times the natural number of clusters, since some will merge
 
     # The points
     dimensions: int = 128
@@ -22,7 +21,7 @@ class Config:
     opposite_weight: float = 0.9  # the length of a side, beside a unit vector
     opposite_share: float = 0.15  # of the queries around one that each side needs
     word_pull: float = 2.5  # toward the queries that share a telling word
-    pull_rows: int = 1_500  # in fewer, a word's uses say too little
+    pull_rows: int = 2_000  # in fewer, a word's uses say too little
     pull_below: tuple[float, float] = (0.7, 0.5)  # explained variance, at 2,500 and 8,000 rows
     pull_reach: float = 0.6  # words have drawn like queries together, so fewer neighbours do
 
@@ -45,10 +44,16 @@ class Config:
     concentration: float = 15.0  # of an intent's vectors about their mean direction
     view_weights: tuple[float, ...] = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)  # a view learns one
     neighbour_share: float = 0.7  # of a row's posterior that is its neighbours'
+    own_clicks: float = 1.0  # the weight of a row's clicks once more, after that average
     spare: float = 1.7  # times the final number of clusters, in the first fit
     rounds: tuple[int, int] = (3, 5)  # of the first fit and of the last
     click_weight: float = 2.5  # of the distance between clusters' sites, when they merge
     doubt: float = 0.6  # for each example of a known intent, about growing past them
+
+    # Wordings of one intent
+    majority: float = 0.5  # of a cluster's queries have its cue, or its site
+    general_site: float = 0.2  # a site that more of the clicked queries lead to says nothing
+    alike: float = 0.1  # the least cosine of two clusters that a site joins
 
     # Rare intents
     rare_share: float = 0.002  # of the rows, at least

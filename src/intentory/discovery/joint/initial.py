@@ -11,6 +11,8 @@ from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, s
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.problem import Problem
 
+_READABLE = 45  # clusters are never too many for a broad log
+
 
 @dataclass(frozen=True)
 class InitialClustering:
@@ -29,8 +31,8 @@ class InitialClustering:
     def fewest(self, explained: float) -> int:
         """The fewest clusters that are worth reading. A broad log has no natural number of them,
         and a few lumps would be the cheapest."""
-        count = 1
-        while count < len(self.points) ** 0.5 / 1.5 and self.explained(count) < explained:
+        count, most = 1, max(_READABLE, len(self.points) ** 0.5 / 1.5)
+        while count < min(most, self.tree.leaves) and self.explained(count) < explained:
             count += 1 + count // 10
         return count
 

@@ -70,6 +70,7 @@ class Mixture:
     views: list[Sparse]  # (rows, tokens) counts
     walk: Sparse  # (rows, rows) averages over neighbours
     size_prior: float = 0  # a cluster's prior is its size to this power
+    clicks: Sparse | None = None  # (rows, sites) counts
     config: Config = CONFIG
 
     def fit(self, start: Ints, clamped: Ints, rounds: int) -> tuple[Ints, Floats]:
@@ -79,6 +80,9 @@ class Mixture:
         """
         labels = np.where(clamped >= 0, clamped, start)
         views = [TokenView(counts, labels, self.config) for counts in self.views if counts.nnz]
+        clicks = None
+        if self.clicks is not None and self.clicks.nnz:
+            clicks = TokenView(self.clicks, labels, self.config)
         points, share = self.points, self.config.neighbour_share
         for _ in range(rounds):
             members = one_hot(labels)
@@ -87,9 +91,13 @@ class Mixture:
             for view in views:
                 if view.weight:
                     evidence += view.weight * view.evidence(labels)
+            clicked = clicks.weight * clicks.evidence(labels) if clicks else 0
+            evidence += clicked
             posteriors = softmax(np.maximum(evidence, evidence.max(axis=1, keepdims=True) - 30))
             posteriors[clamped >= 0] = one_hot(clamped[clamped >= 0], members.shape[1]).toarray()
             posteriors = (1 - share) * posteriors + share * (self.walk @ posteriors)
+            if clicks:  # neighbours share a row's words, but know nothing of its clicks
+                posteriors = softmax(np.log(posteriors + 1e-9) + self.config.own_clicks * clicked)
             moved = _sparing(labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1)))
             settled, labels = (moved == labels).all(), moved
             if settled:

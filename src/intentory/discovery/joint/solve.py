@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints, Sparse, unit_rows
+from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.coverage import cover_by_examples
 from intentory.discovery.geometry import means, renumbered, with_words
 from intentory.discovery.incremental import incremental_start, outside_earlier
@@ -17,6 +17,7 @@ from intentory.discovery.joint.projection import frame_projection, projected
 from intentory.discovery.joint.rare_clusters import find_rare_clusters, with_rare_clusters
 from intentory.discovery.joint.split import split_to
 from intentory.discovery.joint.tree import Tree
+from intentory.discovery.joint.wordings import merged_wordings
 from intentory.discovery.problem import Problem, Solution, stepped_count
 
 _PULL_ROWS = 2_500, 8_000  # for which `pull_below` is given
@@ -43,17 +44,17 @@ def _clustered(
 ) -> tuple[Ints, Floats]:
     """Each query's cluster and score."""
     initial, queries = _initial(problem, points, config), problem.queries
-    views = [problem.words, problem.clicks, problem.tags]
+    views, walk = [problem.words, problem.tags], random_walk(initial.graph)
     size_prior = float(np.interp(initial.evenness, config.evenness, config.size_priors))
-    mixture = Mixture(initial.points, views, random_walk(initial.graph), size_prior, config)
+    mixture = Mixture(initial.points, views, walk, size_prior, problem.clicks, config)
     clusters = _merged(problem, initial, mixture)
     if problem.new is None and problem.granularity >= 0:
         largest = 0.6 * len(points) / initial.count
         rare = find_rare_clusters(vectors, points, largest, problem.seed, config)
         clusters = with_rare_clusters(clusters, np.where(problem.intents < 0, rare, -1))
     clusters, posteriors = mixture.fit(clusters, problem.intents, config.rounds[1])
-    if problem.frames is not None and problem.new is None and problem.granularity <= 0:
-        clusters = _merged_by_cue(clusters, problem.frames.cues, problem.known, config.cue_share)
+    if problem.new is None and problem.granularity <= 0:
+        clusters = merged_wordings(problem, clusters, points, config)
     if problem.kept:
         clusters, posteriors = _with_earlier(problem, mixture, clusters)
 
@@ -96,15 +97,6 @@ def _merged(problem: Problem, initial: InitialClustering, mixture: Mixture) -> I
     doubts = config.doubt * np.bincount(problem.intents + 1)[1:].clip(max=_MOST_EXAMPLES)
     tree = Tree(np.hstack(centres), clusters, initial.tree.size_power, problem.known, doubts)
     return tree.cut(initial.count)
-
-
-def _merged_by_cue(clusters: Ints, cues: Sparse, known: int, share: float) -> Ints:
-    """Clusters that mostly have the same cue are wordings of one intent. Known intents stay."""
-    if not cues.shape[1]:
-        return clusters
-    shares, own = means((cues > 0).toarray(), clusters), np.arange(clusters.max() + 1)
-    cued = (shares.max(axis=1) > share) & (own >= known)
-    return renumbered(np.where(cued, len(own) + shares.argmax(axis=1), own)[clusters])
 
 
 def _with_earlier(problem: Problem, mixture: Mixture, fresh: Ints) -> tuple[Ints, Floats]:
