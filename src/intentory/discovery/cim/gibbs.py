@@ -9,7 +9,7 @@ from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.cim.sampler import make_view, sweep
 from intentory.progress import track
 
-MAX_CLICKS = 10  # that count for one query, so that a popular query is not gain a million
+MAX_CLICKS = 10  # that count for one query, so that a popular query is not worth a million
 _SPLITS, _SETTLE = 10, 10  # tries at a better start, and sweeps for each
 _NO_SUMS = np.zeros((0, 0), np.float32)
 

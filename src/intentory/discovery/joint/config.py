@@ -21,7 +21,7 @@ class Config:
     opposite_weight: float = 0.9  # the length of a side, beside a unit vector
     opposite_share: float = 0.15  # of the queries around one that each side needs
     word_pull: float = 2.5  # toward the queries that share a telling word
-    pull_rows: int = 2_000  # in fewer, a word's uses say too little
+    pull_rows: int = 40  # for each cluster; with fewer, a word's uses say too little
     pull_below: tuple[float, float] = (0.7, 0.5)  # explained variance, at 2,500 and 8,000 rows
     pull_reach: float = 0.6  # words have drawn like queries together, so fewer neighbours do
 
@@ -46,7 +46,7 @@ class Config:
     neighbour_share: float = 0.7  # of a row's posterior that is its neighbours'
     own_clicks: float = 1.0  # the weight of a row's clicks once more, after that average
     spare: float = 1.7  # times the final number of clusters, in the first fit
-    rounds: tuple[int, int] = (3, 5)  # of the first fit and of the last
+    rounds: tuple[int, int] = (5, 8)  # of the first fit and of the last
     click_weight: float = 2.5  # of the distance between clusters' sites, when they merge
     doubt: float = 0.6  # for each example of a known intent, about growing past them
 

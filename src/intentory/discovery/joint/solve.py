@@ -74,7 +74,7 @@ def _initial(problem: Problem, points: Floats, config: Config) -> InitialCluster
     fewest = 1 if problem.total else initial.fewest(config.least_explained)
     count = max(initial.count, fewest)
     lack = np.interp(len(points), _PULL_ROWS, config.pull_below) - initial.explained(count)
-    if lack > 0.02 and len(points) >= config.pull_rows:
+    if lack > 0.02 and len(points) >= config.pull_rows * count:
         pull = config.word_pull * min(1, float(lack) / 0.15)
         pulled = with_words(points, problem.words, initial.tree.cut(count), pull)
         initial = initial_clustering(problem, pulled, config, config.pull_reach)

@@ -17,12 +17,16 @@ def merged_wordings(problem: Problem, clusters: Ints, points: Floats, config: Co
     centres = unit_rows(means(points, clusters))
     same = np.eye(len(centres), dtype=bool)
     if problem.frames is not None:
-        same |= _same_majority(problem.frames.cues, clusters, np.bincount(clusters), config)
+        same |= _same_majority(problem.frames.cues > 0, clusters, np.bincount(clusters), config)
     if problem.clicks.nnz:
-        clicked = problem.clicks.sum(axis=1) > 0
-        special = (problem.clicks > 0).sum(axis=0) < config.general_site * clicked.sum()
+        sites = (problem.clicks > 0).sum(axis=1)
+        clicked, shares = (
+            sites > 0,
+            (problem.clicks > 0).multiply(1 / sites.clip(1)[:, None]).tocsr(),
+        )
+        special = shares.sum(axis=0) < config.general_site * clicked.sum()
         by_site = _same_majority(
-            problem.clicks[:, special], clusters, np.bincount(clusters, clicked), config
+            shares[:, special], clusters, np.bincount(clusters, clicked), config
         )
         same |= by_site & (centres @ centres.T > config.alike)
     if problem.polarities is not None:
@@ -36,7 +40,7 @@ def merged_wordings(problem: Problem, clusters: Ints, points: Floats, config: Co
 
 def _same_majority(tokens: Sparse, clusters: Ints, sizes: Floats | Ints, config: Config) -> Bools:
     """For each pair of clusters, whether one token leads in both, and most of each has it."""
-    counts = np.pad((one_hot(clusters).T @ (tokens > 0)).toarray(), ((0, 0), (0, 1)))
+    counts = np.pad((one_hot(clusters).T @ tokens).toarray(), ((0, 0), (0, 1)))
     leader, most = counts.argmax(axis=1), counts.max(axis=1)
     led = (most > config.majority * sizes) & (most >= _FEWEST)
     return np.asarray((leader[:, None] == leader) & led[:, None] & led)
