@@ -1,15 +1,13 @@
 """Weighing and proposing entities. The queries are model-written."""
 
-import logging
 from itertools import product
 
 import polars as pl
-import pytest
 
 import intentory
 from intentory import ReadOptions
 from intentory.knowledge.entities import build_gazetteer
-from intentory.knowledge.proposal import note_entities, propose_entities
+from intentory.knowledge.proposal import propose_entities
 
 FILMS = ["Black Swan", "Toy Story", "Blade Runner", "Top Gun", "Fight Club", "Iron Man", "Avatar"]
 FILMS += ["Star Wars", "Mad Max", "Pulp Fiction", "Jurassic Park", "Groundhog Day", "King Kong"]
@@ -18,7 +16,6 @@ FRAMES += ["which movie is like {}", "find a movie like {} and play it"]
 QUERIES = [frame.format(film.lower()) for frame, film in product(FRAMES, FILMS)]
 GOODS = [" ".join(p) for p in product(["velora", "kestrel", "lumio"], ["tent", "kettle", "helmet"])]
 SHOP = ["{} size guide", "is the {} in stock", "return my {}", "{} reviews"]
-NO_CLICKS = pl.LazyFrame(schema={"key": pl.String, "url": pl.String})
 
 
 def gazetteer(names, texts):
@@ -68,35 +65,25 @@ def test_a_plain_list_has_a_chinese_type_in_a_chinese_log():
 
 
 def shop_queries(frames=SHOP, goods=GOODS):
-    rows = [(frame.format(good), frame, good) for frame, good in product(frames, goods)]
-    return pl.DataFrame(rows, ["key", "frame", "good"], orient="row")
+    return [frame.format(good) for frame, good in product(frames, goods)]
 
 
 def test_what_varies_inside_frames_is_proposed():
-    assert set(propose_entities(shop_queries(), NO_CLICKS)["name"]) == set(GOODS)
+    assert set(propose_entities(shop_queries())["name"]) == set(GOODS)
     goods = ["冰箱", "电视", "空调", "耳机", "键盘", "帐篷", "头盔"]
     queries = shop_queries(["{}怎么退货", "{}的尺寸", "请问{}保修多久"], goods)
-    assert set(propose_entities(queries, NO_CLICKS)["name"]) == set(goods)
+    assert set(propose_entities(queries)["name"]) == set(goods)
 
 
-def test_slugs_reveal_entities_that_are_too_few_for_frames_alone():
-    queries = shop_queries(goods=["rain jacket", "yoga mat", "desk lamp"])
-    pages = "https://shop.example/p/" + pl.col("good").str.replace(" ", "-") + ".html?ref=1"
-    assert propose_entities(queries, NO_CLICKS).is_empty()
-    proposed = propose_entities(queries, queries.with_columns(url=pages).lazy())
-    assert set(proposed["name"]) == set(queries["good"])
-
-
-@pytest.mark.parametrize(("following", "noted"), [("good", True), ("frame", False)])
-def test_a_note_says_when_clusters_follow_entities(caplog, following, noted):
-    with caplog.at_level(logging.INFO, "intentory"):
-        note_entities(shop_queries().with_columns(cluster=following), NO_CLICKS)
-    assert ("--format entities" in caplog.text) == noted
+def test_names_of_several_parts_are_proposed_without_the_words_of_intents():
+    goods = [f"{brand} {good}" for brand in ("lumio", "ferrox", "velora") for good in GOODS]
+    frames = ["{} in stock", "{} return policy", "{} error", "learn {}", "cancel {} order"]
+    assert set(propose_entities(shop_queries(frames, goods))["name"]) == set(goods)
 
 
 def test_the_exported_list_can_be_passed_back_and_holds_nothing_private(tmp_path, encoder):
     private = [f"user{i}@mail.example" for i in range(9)]
-    log = shop_queries(goods=GOODS + private)["key"].to_list()
+    log = shop_queries(goods=GOODS + private)
     work = intentory.discover(log, tmp_path / "work", encoder=encoder)
     intentory.export(work, "entities", tmp_path / "proposed.csv")
     assert set(pl.read_csv(tmp_path / "proposed.csv")["name"]) == set(GOODS)

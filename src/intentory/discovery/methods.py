@@ -8,7 +8,6 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats, Ints, Sparse
-from intentory.discovery.crossing import is_crossed
 from intentory.discovery.features import (
     count_clicks,
     count_content,
@@ -25,6 +24,7 @@ from intentory.discovery.unread import without_language
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
 from intentory.progress import log
+from intentory.text.crossing import is_crossed
 from intentory.text.frames import Frames
 from intentory.text.key import query_key
 from intentory.text.opposites import polarities

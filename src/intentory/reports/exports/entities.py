@@ -6,22 +6,24 @@ from intentory.knowledge.entities import plain_type
 from intentory.knowledge.proposal import propose_entities
 from intentory.progress import log
 from intentory.text.gazetteer import Gazetteer
+from intentory.text.kinds import Kind
 from intentory.text.names import name_key, written
-from intentory.text.privacy import mask
+from intentory.text.redaction import redact, redact_all
 from intentory.workspace.state import State
 
 
 def entities_table(state: State) -> pl.DataFrame:
     """name, type, queries and example: the workspace's own entities, or else proposed ones."""
     snapshot = state.snapshot
+    requests = state.queries.filter(kind=Kind.REQUEST.value)["text"]
     if snapshot.lexicon.entities is not None:
-        return _in_use(snapshot.lexicon.entities, snapshot.queries["text"])
-    queries = snapshot.queries.select("key")
-    proposed = propose_entities(queries, snapshot.traffic)
+        return _in_use(snapshot.lexicon.entities, requests)
+    proposed = propose_entities(requests.to_list())
     if proposed.is_empty():
         log.info("No words vary inside recurring frames in this log, so the list is empty.")
-    kind = pl.lit(plain_type(queries["key"].to_list()))
-    return proposed.select("name", kind.alias("type"), "queries", "example")
+    examples = pl.Series(redact_all(proposed["example"]), dtype=pl.String)
+    kind = pl.lit(plain_type(requests.to_list()))
+    return proposed.select("name", kind.alias("type"), "queries", example=examples)
 
 
 def _in_use(gazetteer: Gazetteer, texts: pl.Series) -> pl.DataFrame:
@@ -31,7 +33,7 @@ def _in_use(gazetteer: Gazetteer, texts: pl.Series) -> pl.DataFrame:
             counts[key] += 1
             examples.setdefault(key, text)
     rows = [
-        (written(key), kind, counts[key], mask(examples.get(key, "")))
+        (written(key), kind, counts[key], redact(examples.get(key, "")))
         for key, kind in gazetteer.types.items()
     ]
     schema = {"name": pl.String, "type": pl.String, "queries": pl.Int64, "example": pl.String}

@@ -11,7 +11,7 @@ from intentory.text.cues import is_cue
 from intentory.text.frames import WordUse
 from intentory.text.tokens import words
 
-_FEWEST, _STUDIED = 300, 4_000  # queries
+FEWEST, _STUDIED = 300, 4_000  # queries
 _RARE, _RARE_USES = 0.004, 3  # a word is rare under this share of the queries, or this number
 _INDEPENDENT = 0.07  # a common word that depends less on the frame is surely a subject
 _ASKING = 0.15  # of the queries have a cue or a question word; a list of titles has fewer
@@ -25,7 +25,7 @@ _QUESTIONS = frozenset("what what's who who's where when which how 什么 哪 �
 def is_crossed(texts: Sequence[str]) -> bool:
     """From distinct prepared texts. Either most of their words name subjects and few speak of the
     asker, or, as in a shop, a few common subjects each come with every kind of cue."""
-    if len(texts) < _FEWEST:
+    if len(texts) < FEWEST:
         return False
     documents = [words(text) for text in sorted(texts)[:: len(texts) // _STUDIED + 1]]
     use = WordUse.of(documents)
