@@ -1,7 +1,8 @@
 """How well `discover` finds the intents of labelled sets. Clicks are simulated."""
 
-import runpy
+import re
 import tempfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,9 @@ import polars as pl
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 import intentory
+from benchmarks.clicks import simulated_clicks
 from benchmarks.common import (
     Remembered,
-    encoder_for,
     matched_accuracy,
     parser,
     peer,
@@ -19,6 +20,7 @@ from benchmarks.common import (
     read,
     some_intents,
 )
+from intentory.arrays import unit_rows
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
 
@@ -30,15 +32,30 @@ SETS = {  # the splits that are clustered; the last is scored
     "dstc11_insurance": ("all",),
     "smp2017": ("train",),
     "clinc150_discovery": ("train", "test"),
+    "simplequestions": ("test",),
+    "kuake_qic": ("train",),
 }
+SEARCHES = ["simplequestions", "kuake_qic"]
 PLAIN, WITH_KNOWN = list(SETS)[:6], ["banking77", "clinc150_discovery", "stackoverflow"]
 FIGURES = ["Accuracy", "NMI", "ARI", "Clusters"]
+
+
+def encoder_for(name):
+    return "multilingual" if name in ("smp2017", "kuake_qic") else "small"
+
+
+def tuning_half(texts):
+    """KUAKE-QIC has one file. Only these rows' labels were used to choose the defaults."""
+    return pl.Series([zlib.crc32(text.encode()) % 2 == 0 for text in texts])
 
 
 class Bench:
     def __init__(self, given, scratch):
         self.data, self.peers, self.seeds = given.data, given.peers, range(given.seeds)
-        self.scratch = Path(scratch)
+        self.scratch, self.only = Path(scratch), given.only
+
+    def sets(self, names):
+        return [name for name in names if name in (self.only or names)]
 
     def rows(self, name):
         """text, label, split, scored and key."""
@@ -47,12 +64,17 @@ class Bench:
             read(self.data, name, split).with_columns(split=pl.lit(split)) for split in splits
         )
         keys = pl.Series([query_key(text) for text in rows["text"]])
-        return rows.with_columns(scored=pl.col("split") == splits[-1], key=keys)
+        scored = (pl.col("split") == splits[-1]) & (pl.col("label") != "none")
+        if name == "kuake_qic":
+            scored &= ~tuning_half(rows["text"])
+        return rows.with_columns(scored=scored, key=keys, name=pl.lit(name))
 
     def discover(self, rows, seed, encoder="small", log=None, folder=None, **settings):
         """The rows with their cluster and covered_by, and the table of clusters."""
         with tempfile.TemporaryDirectory(dir=self.scratch) as fresh:
             log = rows["text"].to_list() if log is None else log
+            if rows["name"][0] == "stackoverflow":  # its labels are subjects
+                settings["by"] = "topic"
             work = intentory.discover(
                 log, folder or fresh, encoder=Remembered(encoder), seed=seed, **settings
             )
@@ -95,23 +117,39 @@ def found(rows, intents):
 
 
 def defaults(bench):
-    yield "Data", "Intents", *FIGURES
-    for name in PLAIN:
+    yield "Data", "Intents", *FIGURES, "Names"
+    for name in bench.sets(PLAIN + SEARCHES):
         rows = bench.rows(name)
-        runs = (scores(bench.discover(rows, seed, encoder_for(name))[0]) for seed in bench.seeds)
-        yield name, rows["label"].n_unique(), *cells(runs)
+        runs = [bench.discover(rows, seed, encoder_for(name)) for seed in bench.seeds]
+        named = cells([well_named(*run)] for run in runs) if name in PLAIN[:5] else [""]
+        intents = rows.filter("scored")["label"].n_unique()
+        yield name, intents, *cells(scores(placed) for placed, _ in runs), *named
+
+
+def well_named(rows, clusters):
+    """Of the clusters that mostly hold one intent, the share whose name is nearest to its name."""
+
+    def vectors(names):
+        spoken = [re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower() for name in names]
+        return unit_rows(Remembered("small").encode(spoken))
+
+    pairs = rows.group_by("cluster", "label").len()
+    pure = pairs.filter(2 * pl.col("len") > pl.sum("len").over("cluster")).join(clusters, "cluster")
+    intents = rows["label"].unique().sort()
+    nearest = (vectors(pure["suggested_name"]) @ vectors(intents).T).argmax(axis=1)
+    return 100 * (intents.gather(nearest) == pure["label"]).mean()
 
 
 def bertopic(bench):
     yield "Data", "BERTopic's accuracy"
-    for name in PLAIN:
+    for name in bench.sets(PLAIN + SEARCHES):
         runs = [(bench.rows(name), encoder_for(name), seed) for seed in bench.seeds]
         yield name, f"{np.mean(bench.bertopic(runs)):.1f}"
 
 
 def true_count(bench):
     yield "Data", *FIGURES
-    for name in PLAIN[:3]:
+    for name in bench.sets(PLAIN[:3]):
         rows = bench.rows(name)
         count = rows["label"].n_unique()
         runs = (bench.discover(rows, seed, "best", clusters=count)[0] for seed in bench.seeds)
@@ -133,7 +171,7 @@ def with_known(bench, rows, seed, encoder, clusters):
 
 def known(bench):
     yield "Data", "Setting", *FIGURES, "F1 of new queries"
-    for name in WITH_KNOWN:
+    for name in bench.sets(WITH_KNOWN):
         rows = bench.rows(name)
         runs = [("true count, `best`", "best", rows["label"].n_unique())]
         runs += [("no settings", "small", None)] * (name != "stackoverflow")
@@ -172,13 +210,10 @@ def uneven(bench):
 
 def clicks(bench):
     yield "Simulated clicks", *FIGURES
-    simulate = runpy.run_path(str(bench.data.parent / "simulate_clicks.py"))["simulate"]
     rows = bench.rows("banking77")
-    gold = [(text, [label]) for text, label in rows.select("text", "label").rows()]
     kinds = {"Many hosts": {}, "One host": {"one_site": True}, "Random": {"specialist": 0}}
     for kind, how in kinds.items():
-        logs = (list(simulate(gold, seed, **how)) for seed in bench.seeds)
-        logs = (pl.DataFrame(log, ["query", "url", "count"], orient="row") for log in logs)
+        logs = (simulated_clicks(rows, seed, **how) for seed in bench.seeds)
         runs = (bench.discover(rows, seed, log=log)[0] for seed, log in enumerate(logs))
         yield kind, *cells(map(scores, runs))
 
@@ -201,13 +236,30 @@ def weeks(bench):
         yield seed, "all" if kept else "not all", hits["label"].n_unique(), others
 
 
-TABLES = {t.__name__: t for t in (defaults, true_count, known, uneven, clicks, weeks, bertopic)}
+def regroup(bench):
+    yield "Answers", "Accuracy on the other queries", "NMI", "ARI", "Clusters"
+    rows, runs = bench.rows("banking77"), {0: [], 200: [], 600: []}
+    for seed in bench.seeds:
+        folder, asked = bench.scratch / f"regroup-{seed}", rows.filter(split="train")
+        runs[0].append(scores(bench.discover(rows, seed, folder=folder)[0]))
+        asked = asked.sample(max(runs), shuffle=True, seed=seed).select("text", "label")
+        for count in list(runs)[1:]:
+            intentory.Workspace(folder).answer(dict(asked.head(count).rows()))
+            runs[count].append(scores(bench.discover(rows, seed, folder=folder, regroup=True)[0]))
+    yield from ((count, *cells(each)) for count, each in runs.items())
+
+
+TABLES = {
+    table.__name__: table
+    for table in (defaults, true_count, known, uneven, clicks, weeks, regroup, bertopic)
+}
 
 
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("tables", nargs="*", help=f"of {', '.join(TABLES)}; all but the last")
     arguments.add_argument("--seeds", type=int, default=3)
+    arguments.add_argument("--only", nargs="+", help="the data sets to run")
     given = arguments.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         for name in given.tables or list(TABLES)[:-1]:

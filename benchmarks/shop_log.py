@@ -36,7 +36,7 @@ WORDINGS = {
 }
 
 
-def shop_log(seed=0, products=400, queries=5000):
+def shop_log(seed=0, products=400, queries=5000, models=True):
     """The log (query, url, count and the true intent and product), and the product list.
 
     Products and intents are unevenly popular. A tenth of the queries leave out the brand, and
@@ -45,6 +45,8 @@ def shop_log(seed=0, products=400, queries=5000):
     chance = random.Random(seed)
     goods = [each.strip() for each in GOODS.split(",")]
     every = [f"{brand} {model} {good}" for brand in BRANDS for model in MODELS for good in goods]
+    if not models:
+        every = [f"{brand} {good}" for brand in BRANDS for good in goods]
     names, rows = chance.sample(every, products), {}
     while len(rows) < queries:
         (product,) = chance.choices(names, [1 / (rank + 20) for rank in range(products)])

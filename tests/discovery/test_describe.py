@@ -1,18 +1,22 @@
 """Names, terms, examples and sites."""
 
+import numpy as np
 import polars as pl
 import pytest
 
+from intentory.discovery.describe.groups import group_names
 from intentory.discovery.describe.summary import describe
 from intentory.discovery.sites import sites_of
+from intentory.text.gazetteer import Gazetteer
+from intentory.text.lexicon import Lexicon
 
 NO_CLICKS = pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64})
 
 
-def described(*clusters, taken=(), clicks=NO_CLICKS):
+def described(*clusters, taken=(), clicks=NO_CLICKS, **how):
     rows = [(text, text, 1, id, 0.8) for id, texts in enumerate(clusters) for text in texts]
     members = pl.DataFrame(rows, ["key", "text", "count", "cluster", "score"], orient="row")
-    return describe(members, clicks, taken)
+    return describe(members, clicks, taken, **how)
 
 
 def test_a_name_reads_as_people_write():
@@ -29,6 +33,54 @@ def test_names_are_unique_and_never_mean_out_of_scope():
 def test_names_and_terms_hold_no_private_details():
     texts = [f"{verb} jo.doe@mail.example 0207 946 0123 order 88231" for verb in ("call", "ring")]
     assert described(texts).select("suggested_name", "top_terms").row(0) == ("order", ["order"])
+
+
+@pytest.mark.parametrize(
+    ("texts", "name"),
+    [
+        (["ich möchte die karte sperren", "ich will meine karte sperren"], "karte_sperren"),
+        (["quiero cancelar mi pedido", "como puedo cancelar el pedido"], "cancelar_pedido"),
+        (["je veux changer l'adresse", "je dois changer mon adresse"], "changer_adresse"),
+        (["turn on the alerts", "can you turn on alerts"], "turn_on_alerts"),
+        (["my card doesn't work", "card does not work"], "card_not_work"),
+        (["i need help to place an order", "help me place my order"], "place_order"),
+    ],
+)
+def test_a_name_has_the_words_that_matter_and_no_others(texts, name):
+    assert described(texts)["suggested_name"].item() == name
+
+
+def test_a_name_holds_no_placeholder():
+    lexicon = Lexicon(Gazetteer({"tent": "item", "mug": "item"}))
+    assert (
+        described(["tent sizes", "mug sizes"], lexicon=lexicon)["suggested_name"].item() == "sizes"
+    )
+
+
+def test_unrelated_words_make_no_name_and_a_mixed_cluster():
+    loose = [
+        "火影忍者",
+        "火影忍者",
+        "防火墙",
+        "防火墙",
+        *(f"thing{letter}" for letter in "abcdefghijklmnop"),
+    ]
+    table = described(loose, ["track parcel", "track my parcel"])
+    assert table["suggested_name"][0] in ("火影忍者", "防火墙")
+    assert table["mixed"].to_list() == [True, False]
+
+
+def test_a_title_is_short_and_typical():
+    texts = ["well after last week i really must cancel the order", "cancel my order", "drop it"]
+    assert described([*texts, "i cancel that order", "order gone"])["title"].item() == texts[1]
+
+
+def test_many_clusters_fall_into_few_groups_that_their_terms_name():
+    random, themes = np.random.default_rng(0), np.arange(130) % 13
+    centres = random.normal(size=(13, 32))[themes] + random.normal(0, 0.1, (130, 32))
+    terms = [[f"w{number}", f"{theme}theme"] for number, theme in enumerate(themes)]
+    groups = group_names(centres, [each[0] for each in terms], terms)
+    assert groups == [each[1] for each in terms]
 
 
 def test_examples_do_not_repeat():

@@ -10,8 +10,10 @@ from intentory.discovery.describe.layout import layout
 from intentory.discovery.geometry import one_hot
 from intentory.discovery.joint.mixture import Mixture, TokenView
 from intentory.discovery.joint.neighbours import neighbour_graph, random_walk
+from intentory.discovery.joint.solve import solve_joint
 from intentory.discovery.joint.split import split
 from intentory.discovery.joint.tree import Tree
+from intentory.discovery.problem import Problem
 
 
 @pytest.fixture
@@ -89,3 +91,19 @@ def test_the_map_keeps_like_clusters_together(random):
     places = table.select("x", "y").to_numpy()
     distances = np.linalg.norm(places[:, None] - places, axis=2)
     assert (family[np.argsort(distances, axis=1)[:, 1]] == family).all()
+
+
+def test_labelled_rows_teach_the_metric_and_cover_nothing(random):
+    """Phrasing, in four directions, outweighs the intents. Two intents of six have labels."""
+    points, labels = blobs(random, 6, 100, 0.3)
+    points = unit_rows(np.hstack([points, random.normal(0, 1, (600, 4))])).astype(np.float32)
+    empty, free = csr_array((600, 0), dtype=np.float32), np.full(600, -1)
+
+    def solved(labelled):
+        return solve_joint(
+            Problem(empty, empty, empty, points, free, free, free > 0, 6, labelled=labelled)
+        )
+
+    taught = solved(np.where(labels < 2, labels, -1))
+    assert same_partition(taught.clusters, labels) and (taught.covered_by == -1).all()
+    assert not same_partition(solved(None).clusters, labels)

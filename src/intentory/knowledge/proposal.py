@@ -15,7 +15,7 @@ from intentory.text.names import written
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
 from intentory.text.word_roles import listed_roles
-from intentory.text.wordlists import common_words
+from intentory.text.wordlists import ordinary_words
 
 _LONGEST = 6  # words
 _VARIED = 5  # different subjects that make a frame
@@ -38,7 +38,7 @@ def propose_entities(requests: Sequence[str]) -> pl.DataFrame:
             fillers[frame].add(names[0])
     proposed = {name for names in fillers.values() if len(names) >= _VARIED for name in names}
     if len(sample) >= FEWEST and not is_crossed(sample):  # "card" is part of a bank's intents
-        proposed = {name for name in proposed if not common_words().issuperset(name.split())}
+        proposed = {name for name in proposed if not ordinary_words().issuperset(name.split())}
     rows = [(name, len(holders[name]), holders[name][0]) for name in proposed]
     schema = {"name": pl.String, "queries": pl.Int64, "example": pl.String}
     return pl.DataFrame(rows, schema, orient="row").sort(

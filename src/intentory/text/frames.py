@@ -87,8 +87,9 @@ class Frames:
 
     def terms(self, text: str) -> list[str]:
         """The words and cues of the frame, and their pairs. `^` is the start of the query."""
-        marked = [term if self._frames(term) else "" for term in with_cues(self._cut(text))]
-        pairs = [f"{a} {b}" for a, b in pairwise(["^", *marked]) if a and b and a != b]
+        terms = (term for term, _ in groupby(with_cues(self._cut(text))))
+        marked = [term if self._frames(term) else "" for term in terms]
+        pairs = [f"{a} {b}" for a, b in pairwise(["^", *marked]) if a and b]
         return [*filter(None, marked), *pairs]
 
     def subjects(self, text: str) -> list[list[str]]:

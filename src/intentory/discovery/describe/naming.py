@@ -44,6 +44,8 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
             continue
         written = [documents[row] for row in sorted(rows)[:30]]
         ordered = sorted(chosen, key=lambda term: sum(each.index(term) for each in written))
+        if ordered[-1] == "not" and len(terms) > 1:
+            continue
         rank = sum(map(terms.index, chosen)) / len(chosen)
         support = np.log(len(rows) / len(documents)) + _LENGTH[len(chosen)] - 0.1 * rank
         names.append(Name(_joined(ordered, written), float(support)))
@@ -58,13 +60,17 @@ def nearest_first(names: Sequence[Name], cosines: Floats, own: int) -> list[Name
     return [names[at] for at in np.argsort(-merit, kind="stable")]
 
 
-def unique_name(names: Sequence[Name], title: Sequence[str], taken: Container[str]) -> str:
-    """The first that is free; else the words of the title; a number only as the last resort."""
+def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]) -> str:
+    """The first that is free, else the words of a typical query. A number is the last resort."""
 
     def options() -> Iterator[str]:
         yield from (name.text for name in names)
-        content = [word for word in title if not is_stopword(word)]
-        yield from (_joined(each[:5], [title]) for each in (content, title) if each)
+        # A word of one query may be a person's name.
+        shared = [
+            [word for word in each if sum(word in o for o in typical) > 1] for each in typical
+        ]
+        content = [[word for word in each if not is_stopword(word)] for each in shared]
+        yield from (_joined(each[:5], typical) for each in (*content, *shared) if each)
         yield (first := names[0].text if names else "no_words")
         yield from (f"{first}_{number}" for number in count(2))
 

@@ -1,7 +1,5 @@
 """What a person needs to judge a cluster: a name, a title, terms, sites and examples."""
 
-import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -42,6 +40,7 @@ DESCRIPTION = pl.Schema(
 _READ = 150  # members of each cluster, spread evenly from the surest to the least sure
 _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples, and sites
+_SHORT = 15  # bytes are added to the length of a title, or a bare word would always win
 _MIXED = 0.3  # a cluster is mixed if fewer of its queries have one of its three top terms
 
 
@@ -73,13 +72,12 @@ def describe(
 
     sites, names, rows = _top_sites(members, clicks), set(taken), []
     for at, row in enumerate(clusters.iter_rows(named=True)):
-        title = _title(read[at], documents[at], lexicon)
-        title_words = documents_of([title or ""], lexicon)[0]
-        names.add(name := unique_name(options[at], title_words, names))
+        typical = _typical(read[at], documents[at])
+        names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
         spoken_for = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
         row |= {
             "suggested_name": name,
-            "title": title,
+            "title": _title([read[at][n] for n in typical], lexicon),
             "mixed": spoken_for < _MIXED * len(documents[at]),
             "top_terms": terms[at],
             "top_sites": sites.get(row["cluster"], []),
@@ -124,18 +122,21 @@ def _by_meaning(
     return [ordered.get(at, names) for at, names in enumerate(options)]
 
 
-def _title(texts: Sequence[str], documents: Documents, lexicon: Lexicon) -> str | None:
-    """Of the surer queries, one with many of the cluster's common words and few others."""
-    shares: Counter[str] = term_shares(documents)
+def _typical(texts: Sequence[str], documents: Documents) -> list[int]:
+    """The surer queries with many of the cluster's common words and few others, best first."""
+    shares = term_shares(documents)
 
     def merit(at: int) -> float:
-        length = max(len(texts[at].encode()), 20)
-        return sum(shares[word] for word in sorted(set(documents[at]))) / math.pow(length, 0.8)
+        common = sum(shares[word] ** 2 for word in sorted(set(documents[at])))
+        return common / (len(texts[at].encode()) + _SHORT)
 
-    surer = sorted(range((len(texts) + 1) // 2), key=merit, reverse=True)
-    best = [texts[at] for at in surer[:10]]
-    best = best if lexicon.requests is None else lexicon.requests.extract_all(best)
-    return next((" ".join(text.split())[:120] for text in shown(best, 1)), None)
+    return sorted(range((len(texts) + 1) // 2), key=merit, reverse=True)[:10]
+
+
+def _title(typical: list[str], lexicon: Lexicon) -> str | None:
+    if lexicon.requests is not None:
+        typical = lexicon.requests.extract_all(typical)
+    return next((" ".join(text.split())[:120] for text in shown(typical, 1)), None)
 
 
 def _varied(first: str, texts: Sequence[str]) -> list[str]:

@@ -1,0 +1,112 @@
+"""Logs that cross intents with subjects. The queries are model-written."""
+
+import logging
+from itertools import product
+
+import polars as pl
+import pytest
+from fakes import FakeEncoder
+from sklearn.metrics import normalized_mutual_info_score
+
+import intentory
+from intentory.text.crossing import is_crossed
+from intentory.text.frames import Frames
+
+BRANDS = ["velora", "kestrel", "lumio", "ferrox", "zephra", "corvid"]
+GOODS = ["tent", "kettle", "helmet", "blender", "hoodie", "stroller", "drill", "mattress"]
+FRAMES = {
+    "price": ["how much is the {}", "{} price", "cost of {}"],
+    "return": ["return my {}", "{} refund", "{} return policy"],
+    "reviews": ["{} reviews", "ratings of the {}"],
+    "cleaning": ["{} cleaning", "cleaning a {}"],  # has no cue
+}
+SHOP = pl.DataFrame(
+    [
+        (frame.format(f"{brand} {good}"), intent, good)
+        for intent, frames in FRAMES.items()
+        for frame, brand, good in product(frames, BRANDS, GOODS)
+    ],
+    ["text", "intent", "good"],
+    orient="row",
+).rename({"intent": "wanted"})
+TEXTS = SHOP["text"].to_list()
+
+
+class SubjectEncoder(FakeEncoder):
+    """Like a real one, it makes most of the subject."""
+
+    def encode(self, texts):
+        return super().encode(
+            [text + 2 * "".join(f" {g}" for g in GOODS if g in text) for text in texts]
+        )
+
+
+@pytest.fixture
+def discover(tmp_path):
+    return lambda log, **how: intentory.discover(
+        log, tmp_path / "w", encoder=SubjectEncoder(), **how
+    )
+
+
+def agreement(work, truth, found):
+    both = SHOP.join(work.queries, on="text")
+    return normalized_mutual_info_score(both[truth], both[found])
+
+
+def test_clusters_follow_intents_and_topics_follow_subjects(discover, caplog):
+    with caplog.at_level(logging.INFO, "intentory"):
+        work = discover([*TEXTS, "velora tent", "www.kestrel.com"])
+    assert "--by topic" in caplog.text
+    assert agreement(work, "wanted", "cluster") > 0.85
+    assert agreement(work, "good", "topic") > 0.85
+    names = work.clusters["suggested_name"].to_list()
+    assert not [name for name in names if any(word in name for word in BRANDS + GOODS)]
+    bare = work.clusters.filter(suggested_name="navigational")["cluster"].item()
+    assert set(work.queries.filter(cluster=bare)["text"]) == {"velora tent", "www.kestrel.com"}
+
+
+def test_by_topic_overrules(discover):
+    work = discover(TEXTS, by="topic")
+    assert agreement(work, "good", "cluster") > 0.85
+    assert work.queries["topic"].is_null().all()
+
+
+def test_queries_outside_the_sample_get_their_topic(discover):
+    work = discover(TEXTS, sample=320)
+    assert work.queries["topic"].is_not_null().all()
+    assert agreement(work, "good", "topic") > 0.85
+
+
+def test_topics_are_the_listed_entities_that_clusters_never_saw(discover):
+    work = discover(
+        TEXTS, entities=[" ".join(each) for each in product(BRANDS, GOODS)], by="intent"
+    )
+    assert agreement(work, "good", "topic") > 0.85
+
+
+def test_a_later_log_joins_the_same_intents(discover):
+    first = discover([text for text in TEXTS if "corvid" not in text]).clusters["cluster"]
+    work = discover([text for text in TEXTS if "corvid" in text])
+    assert set(work.clusters["cluster"]) == set(first)
+    assert agreement(work, "wanted", "cluster") > 0.85
+
+
+@pytest.mark.parametrize(
+    "log", [["tent"], ["the"], ["tent price", "tent size", "?"], ["帐篷", "价格"]]
+)
+def test_a_tiny_log_can_be_clustered_by_intent(discover, log):
+    assert discover(log, by="intent").queries["cluster"].count() == len(log)
+
+
+def test_a_chatbots_wordings_times_its_intents_are_no_crossing():
+    openings = ["i want to", "how do i", "can you", "i need to", "help me", "is it possible to"]
+    verbs, things = ["cancel", "change", "track", "confirm", "print", "share"], GOODS + BRANDS
+    assert not is_crossed([f"{a} {b} my {c}" for a, b, c in product(openings, verbs, things)])
+    assert is_crossed(TEXTS)
+
+
+def test_a_word_that_never_comes_with_a_cue_is_a_frames():
+    frames = Frames.learn(TEXTS)
+    assert frames.subjects("cleaning a velora tent") == [["velora", "tent"]]
+    assert frames.terms("帐篷多少钱") == ["<price>"]
+    assert frames.is_navigational("velora tent") and not frames.is_navigational("tent cleaning")
