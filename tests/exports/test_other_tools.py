@@ -217,6 +217,35 @@ def test_without_one_lex_gets_a_new_bot(tmp_path):
     assert labels.to_list() == ["fly", "refund"]
 
 
+@pytest.mark.parametrize(
+    ("format", "name"), [("rasa", "a.yml"), ("dialogflow", "a.zip"), ("examples", "a.csv")]
+)
+def test_exports_keep_markup_and_mark_up_new_examples(tmp_path, format, name):
+    cities = ("Paris", "Rome", "Oslo", "Lima", "Cairo", "Tokyo", "Delhi", "Quito")
+    starts = ("fly to", "a flight to", "get me to", "book a plane to")
+    known = {
+        "fly": [
+            f"{start} [{city}](city) {day}"
+            for start in starts
+            for city in cities
+            for day in ("today", "now")
+        ],
+        "greet": ["hello there", "good morning"],
+    }
+    work = intentory.discover(
+        labelled()["text"].to_list(), tmp_path / "work", known=known, encoder=FakeEncoder()
+    )
+    work.answer({"fly to Madrid today": "fly", "my money": "refund"})
+    intentory.export(work, format, tmp_path / name, everything=True)
+    back = marked(read_examples(tmp_path / name, ReadOptions(), entities=True))["text"]
+    assert set(back) == {
+        *known["fly"],
+        *known["greet"],
+        "fly to [Madrid](city) today",
+        "my money",
+    }
+
+
 def test_redacting_moves_the_markup_along():
     text = "mail jo@example.com or al@example.com in Paris"
     found = redacted(text, [Span(5, 19, "email", "jo"), Span(41, 46, "city")])

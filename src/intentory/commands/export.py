@@ -105,11 +105,12 @@ def _check_name(format: str, file: Path) -> None:
         raise IntentoryError(f"For `{format}`, end {file} in {' or '.join(_ENDINGS[format])}.")
 
 
-def _table(state: State, format: str, period: str) -> pl.DataFrame:
+def _table(state: State, format: str, period: str) -> pl.DataFrame | pl.LazyFrame:
     if format == "trends":
         return trends_table(state, period)
+    if format == "queries":
+        return queries_table(state)
     return {
-        "queries": queries_table,
         "clusters": clusters_table,
         "entities": entities_table,
         "examples": examples_table,

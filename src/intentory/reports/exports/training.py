@@ -1,9 +1,11 @@
 """A workspace's examples, redacted and marked up, for training somewhere else."""
 
-from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 
 import polars as pl
 
+from intentory.formats.entity_lists import EntityLists
 from intentory.formats.markup import Span, entities_column, spans_of
 from intentory.labels import Origin
 from intentory.review.examples import examples_of
@@ -11,25 +13,21 @@ from intentory.text.privacy import mask
 from intentory.text.redaction import PLACEHOLDER, private_spans
 from intentory.workspace.state import State
 
-# From texts and their labels to the entities that it is sure of.
-Tagger = Callable[[list[str], list[str]], Sequence[Sequence[Span]]]
 
-
-def examples_table(state: State, tagger: Tagger | None = None) -> pl.DataFrame:
+def examples_table(state: State) -> pl.DataFrame:
     """text, label, origin and entities. Redacting can make two rows one."""
     examples, known = examples_of(state), state.known
-    cells = known["entities"].to_list() if "entities" in known.columns else []
-    marked = {
-        text: spans_of(cell) for text, cell in zip(known["text"], cells, strict=False) if cell
-    }
+    cells = known.select("text", "entities").iter_rows()
+    marked = {text: spans_of(cell) for text, cell in cells if cell}
     rows = [redacted(text, marked.get(text, [])) for text in examples["text"]]
     texts, spans = [text for text, _ in rows], [each for _, each in rows]
-    if tagger:
-        is_new = (examples["origin"] != Origin.GIVEN) & ~examples["text"].is_in(
-            known["text"].implode()
-        )
-        new = is_new.arg_true().to_list()
-        found = tagger([texts[row] for row in new], examples["label"].gather(new).to_list())
+    is_new = (examples["origin"] != Origin.GIVEN) & ~examples["text"].is_in(list(marked))
+    if marked and (new := is_new.arg_true().to_list()):
+        from intentory.reports.exports.marking import checked_spans  # it loads the tagger
+
+        lists = reduce(or_, state.snapshot.entity_lists.values(), EntityLists())
+        labels = examples["label"].gather(new).to_list()
+        found = checked_spans(known, lists, [texts[row] for row in new], labels)
         for row, sure in zip(new, found, strict=True):
             hidden = [each.span() for each in PLACEHOLDER.finditer(texts[row])]
             spans[row] = [s for s in sure if all(b <= s.start or s.end <= a for a, b in hidden)]
