@@ -1,6 +1,7 @@
 """Which members of decided clusters become examples. The queries are model-written."""
 
 import polars as pl
+import pytest
 from fakes import ENDINGS, FakeEncoder, labelled
 
 import intentory
@@ -49,11 +50,23 @@ def test_what_a_known_intent_claims_is_left_out_and_asked_about(tmp_path):
     claimed = "parcel delivery late today please"
     log = [*labelled("refund")["text"], claimed]
     work = discover(tmp_path, log, known=labelled("track_order", "password"))
-    everything = work.clusters["cluster"].to_list()
-    work.decide(dict.fromkeys(everything, "refund"))
+    first, *others = work.clusters["cluster"]
+    work.decide(dict.fromkeys([first, *others], "refund"))
+    if others:
+        work.merge(*others, into=first)
     assert claimed not in work.examples["text"]
     (asked,) = questions(work.state, 4).filter(why="claimed").iter_rows(named=True)
     assert asked["text"] == claimed
     assert {asked["suggestion"], *asked["alternatives"]} >= {"refund", "track_order"}
     work.answer({claimed: "refund"})
     assert work.examples.filter(pl.col("text") == claimed)["label"].to_list() == ["refund"]
+
+
+@pytest.mark.parametrize("label", ["money_back", "none"])
+def test_a_person_can_overrule_a_known_intent_on_a_whole_cluster(tmp_path, label):
+    log = labelled("refund", "password")
+    work = discover(tmp_path, log["text"], known=log.gather_every(4))
+    cluster = cluster_of(work, "refund money back please")
+    assert work.state.label(cluster) == "refund"
+    work.name(cluster, label)
+    assert 0 < len(work.examples.filter(label=label)) <= 8

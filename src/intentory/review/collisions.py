@@ -49,8 +49,8 @@ def collision_notes(state: State, model: Model) -> Iterator[str]:
     new = set(state.intents) - state.known_intents
     if missing := sorted(new - set(model.intents)):
         yield (
-            f"The model lacks {', '.join(missing)}: no query was left as an example. Known intents "
-            "may claim them all. Answer some with `export --format questions`."
+            f"The model lacks {', '.join(missing)}: no query was left as an example. Answer some "
+            "questions with these names."
         )
     if not new or not state.known_intents or (found := collisions(state, model)).is_empty():
         return

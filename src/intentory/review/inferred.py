@@ -10,9 +10,11 @@ from intentory.review.questions.propagation import propagated
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
+_COLUMNS = ["key", "text", "count", "cluster", "score", "kind"]
 _SURE = 0.87  # sureness
 _LEAST = 0.35  # of a log's queries are sure, however broad its intents
 _CORE, _FEWEST = 0.15, 8  # the share and the number of its surest members that a cluster gives
+_OVERRULED = 0.9
 _SURE_SCORE = 0.3  # where there are no vectors
 # Queries that answers bring, for each label or in all.
 _AROUND_EACH, _AROUND_ALL = 70, 3_000
@@ -24,31 +26,41 @@ def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
     Members that are `combined` may have other intents besides, so these do not count against them.
     """
     queries = state.queries.with_row_index().with_columns(reviewed=state.reviewed)
-    members = queries.filter(
-        "reviewed", pl.col("intent") != DISCARD, ~CLAIMED | combined, origin=Origin.INFERRED
-    )
-    chosen = _surest(state, members, combined).with_columns(label="intent")
+    members = queries.filter("reviewed", pl.col("intent") != DISCARD, origin=Origin.INFERRED)
+    members = members.with_columns(claimed=CLAIMED & ~combined, combined=combined)
+    chosen = _surest(state, members).select(*_COLUMNS, label="intent")
     if len(state.answers):
         chosen = _with_answers(chosen, queries, propagated(state))
     # What users reply to a bot's question may be a name or a password.
     usable = pl.col("kind").ne_missing("answer") & ~pl.col("key").is_in(list(state.removed))
-    return chosen.filter(usable).select("key", "text", "count", "cluster", "label", "score")
+    return chosen.filter(usable).drop("kind")
 
 
-def _surest(state: State, members: pl.DataFrame, combined: pl.Expr) -> pl.DataFrame:
-    """A cluster that mixes two intents has few members near its centre, and gives only those."""
+def _surest(state: State, members: pl.DataFrame) -> pl.DataFrame:
+    """A cluster that mixes two intents has few members near its centre, and gives only those.
+
+    If known intents claim nearly all of a cluster, the person has knowingly overruled them. It then
+    gives a few examples, and answers can bring the rest.
+    """
     if members.is_empty():
         return members
-    own, measures = pl.col("sureness"), _measures(state)
-    bar = min(_SURE, measures["sureness"].quantile(1 - _LEAST) or _SURE)
-    place = own.rank("min", descending=True).over("cluster")
-    measured = own.count().over("cluster")
-    by_vector = (own >= bar) | (place <= (_CORE * measured).clip(_FEWEST))
-    # All of the junk cluster has one low score.
-    by_score = pl.col("score") >= pl.col("score").max().over("cluster").clip(None, _SURE_SCORE)
+    measures = _measures(state)
     table = members.join(measures, on="index", how="left", maintain_order="left")
-    return table.filter(pl.when(measured > 0, ~combined).then(by_vector).otherwise(by_score)).drop(
-        "sureness"
+    table = table.with_columns(overruled=pl.mean("claimed").over("cluster") > _OVERRULED)
+    table = table.filter(pl.col("overruled") | ~pl.col("claimed"))
+
+    own, score = pl.col("sureness"), pl.col("score")
+    measured = own.count().over("cluster")
+    place = pl.when(measured > 0).then(own).otherwise(score).rank("ordinal", descending=True)
+    place = place.over("cluster")
+    bar = min(_SURE, measures["sureness"].quantile(1 - _LEAST) or _SURE)
+    return table.filter(
+        pl.when("overruled")
+        .then(place <= _FEWEST)
+        .when(measured > 0, ~pl.col("combined"))
+        .then((own >= bar) | (place <= (_CORE * measured).clip(_FEWEST)))
+        # All of the junk cluster has one low score.
+        .otherwise(score >= score.max().over("cluster").clip(None, _SURE_SCORE))
     )
 
 
