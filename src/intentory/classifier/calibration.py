@@ -25,6 +25,7 @@ ASSUMED_SHARE = 0.2  # of a small model's traffic that is out of scope, where no
 # too steep. This one suits traffic.
 _SCOPE_SLOPE = 13.0
 _NONE_SCORE = 0.3  # as a share of a typical top score
+_SHORTEST_LOG = 30  # queries, to have quantiles
 _HIGHEST_NONE = 0.5  # above it, what should be `none` is just what some intent looks like
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
@@ -49,14 +50,15 @@ def calibrate_scope(held: HeldOut, sizes: Floats, log: Floats | None = None) -> 
     is the mean of up to three estimates, none of which is reliable alone.
     """
     typical = _typical_score(np.median(sizes))
-    estimates = [typical / 2]
+    estimates = [root(typical / 2)]
+    if log is not None and len(log) >= _SHORTEST_LOG:  # it shows how real messages score
+        low, high = np.quantile(root(log.max(axis=1)), [0.05, 0.95])
+        estimates = [(low + high) / 2, root(_NONE_SCORE * max(high**2, typical))]
     if held.hidden.any():  # most unknown requests score less
-        estimates.append(np.quantile(held.scores[~held.known].max(axis=1), 0.8))
-    if log is not None and len(log):  # the best of the log show how its users write
-        estimates.append(_NONE_SCORE * max(np.quantile(log.max(axis=1), 0.95), typical))
+        estimates.append(root(np.quantile(held.scores[~held.known].max(axis=1), 0.8)))
     # An intent with many examples, or very similar ones, gives higher scores to other texts too.
     own = held.own_scores(typical) + _typical_score(sizes)
-    boundaries = root(np.array(estimates)).mean() + (own - own.mean()) / 4
+    boundaries = np.mean(estimates) + (own - own.mean()) / 4
     return Scope(boundaries.tolist(), _SCOPE_SLOPE, 0.5)
 
 

@@ -39,5 +39,5 @@ def sigmoid(log_odds: Floats) -> Floats:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
-def root(scores: Floats) -> Floats:
+def root(scores: Floats | float) -> Floats:
     return np.asarray(np.sqrt(np.maximum(scores, 0)))

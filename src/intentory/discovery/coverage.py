@@ -4,12 +4,14 @@ A classifier of the known examples, fitted to the log, answers each query. The q
 further evidence: see `votes.py`.
 """
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Floats
 from intentory.classifier.model import Model
 from intentory.classifier.traffic import LOG_SAMPLE, Traffic
 from intentory.classifier.training import Recipe, fit_model
@@ -30,10 +32,9 @@ _TAUGHT = 10_000  # queries of the sample that the lexical model learns from
 _UNCOVERED = "-"  # a class of that model
 _STEP = 20_000  # queries in one piece of work
 # Log-odds that a cluster adds. A covered one adds little, so that a gap in it stays visible. One
-# that no known examples fall into says more the larger it is.
-_FOR, _AGAINST, _SIZES = 1.5, (1.0, 4.0), (0, 60)
-
-Piece = pl.DataFrame  # row, text; and `voted` and `against`, which its cluster says
+# that no known examples fall into says more the larger it is. Small ones still lean to covered,
+# since a query that the classifier finds between two known intents has one of them.
+_FOR, _AGAINST, _SIZES = 2.0, (-1.0, 5.0), (0, 120)
 
 
 def cover(
@@ -45,66 +46,80 @@ def cover(
         blank = {name: pl.lit(None, kind) for name, kind in COVERAGE.items()}
         return queries.with_columns(**blank), clusters
 
-    has_vector = pl.col("prepared").is_not_null() | (task.encoder is None)
-    rows = queries.select("row", "text", "kind", "cluster", "prepared").join(
-        _votes(queries, clusters), on="cluster", how="left"
-    )
-    sample, rest = rows.filter(has_vector).sort("text"), rows.filter(~has_vector)
+    direct = pl.col("prepared").is_not_null() | (task.encoder is None)
+    rows = queries.select("row", "text", "kind", "cluster", "prepared")
+    sample, rest = rows.filter(direct).sort("text"), rows.filter(~direct)
     with threadpool_limits(1):  # sums would depend on the number of threads
-        model = _classifier(task, sample)
-        found = [_answer(model, piece) for piece in sample.iter_slices(_STEP)]
+        judge = Judge(_classifier(task, sample), _votes(sample, clusters))
+        found = [judge.answer(piece) for piece in sample.iter_slices(_STEP)]
     if len(rest):
-        student = _student(task, model, sample.join(pl.concat(found), on="row"))
-        found += task.workers.map(_answer, student, track([*rest.iter_slices(_STEP)], "Comparing"))
-    queries = queries.join(pl.concat(found), on="row", how="left", maintain_order="left")
+        student = Judge.imitating(task, sample.hstack(pl.concat(found)))
+        pieces = track([*rest.select("text", "cluster").iter_slices(_STEP)], "Comparing")
+        found += task.workers.map(Judge.answer, student, pieces)
+    answers = pl.concat(found).with_columns(pl.concat([sample["row"], rest["row"]]))
+    queries = queries.join(answers, on="row", how="left", maintain_order="left")
     queries = queries.update(_labelled(task.known), on="key")
-    return queries, _by_majority(queries, clusters)
+    return queries, clusters.update(_majorities(queries), on="cluster", include_nulls=True)
 
 
-def _votes(queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
-    """For each cluster, the intent that it `voted` for, or else its weight `against` them all."""
-    sizes = queries.group_by("cluster").agg(size=pl.col("prepared").count())
-    votes = clusters.select("cluster", "kind", voted="covered_by").join(sizes, on="cluster")
-    against = pl.Series(np.interp(votes["size"], _SIZES, _AGAINST))
+@dataclass(frozen=True)
+class Judge:
+    """A classifier of the known intents, and what each cluster adds to its answers."""
+
+    model: Model
+    votes: pl.DataFrame  # cluster; the intent that it `voted` for, or its weight `against` all
+
+    @classmethod
+    def imitating(cls, task: Task, sample: pl.DataFrame) -> Self:
+        """For queries that have no vector: a lexical one, taught by the sample's `covered_by`."""
+        taught = sample.bottom_k(_TAUGHT, by=pl.col("text").hash()).sort("text")
+        taught = taught.select("text", label=pl.col("covered_by").fill_null(_UNCOVERED))
+        texts, labels = (column.to_list() for column in pl.concat([_examples(task), taught]))
+        recipe, origins = (
+            Recipe("fast", None, task.lexicon, task.seed),
+            [Origin.INFERRED] * len(texts),
+        )
+        votes = _majorities(sample).select("cluster", voted="covered_by", against=pl.lit(0.0))
+        return cls(fit_model(texts, labels, recipe, origins, closed=True, quiet=True), votes)
+
+    def answer(self, queries: pl.DataFrame) -> pl.DataFrame:
+        """The columns of COVERAGE, from `text` and `cluster`."""
+        known = [intent != _UNCOVERED for intent in self.model.intents]
+        names = pl.Series(self.model.intents).filter(pl.Series(known))
+        votes = queries.select("cluster").join(self.votes, "cluster", "left", maintain_order="left")
+        voted = votes["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
+        chances = self.model.probabilities(queries["text"].to_list())[:, known]
+        log_odds = logit(chances.clip(0, 1)) + _FOR * (voted[:, None] == np.arange(len(names)))
+        confidence = expit(log_odds.max(axis=1) - votes["against"].fill_null(0).to_numpy())
+        found = pl.DataFrame(
+            {"guess": names[log_odds.argmax(axis=1)], "guess_confidence": confidence.round(4)}
+        )
+        covered_by = pl.when(pl.col("guess_confidence") >= 0.5).then("guess")
+        return found.with_columns(covered_by=covered_by).select(COVERAGE.names()).cast(COVERAGE)
+
+
+def _votes(sample: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+    votes = clusters.join(sample.group_by("cluster").len("size"), on="cluster")
+    against = pl.Series(np.interp(votes["size"].to_numpy(), _SIZES, _AGAINST))
     # Only requests are clustered together with the known examples.
-    judged = pl.col("voted").is_null() & (pl.col("kind") == Kind.REQUEST)
-    return votes.select("cluster", "voted", against=pl.when(judged).then(against).otherwise(0))
+    judged = pl.col("covered_by").is_null() & (pl.col("kind") == Kind.REQUEST)
+    return votes.select("cluster", voted="covered_by", against=pl.when(judged).then(against))
 
 
 def _classifier(task: Task, sample: pl.DataFrame) -> Model:
-    known = task.known.select("text", "label").drop_nulls().unique()
-    known = known.sort(pl.col("text").hash(), "label")
-    known = known.sort(pl.int_range(pl.len()).over("label"), maintain_order=True).head(_EXAMPLES)
     asked = sample.filter(pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK]))
     logged = asked.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())["text"].sort().to_list()
     method = "fast" if task.encoder is None else "hybrid"
     recipe = Recipe(method, task.encoder, task.lexicon, task.seed)
-    texts, labels = known["text"].to_list(), known["label"].to_list()
+    texts, labels = (column.to_list() for column in _examples(task))
     return fit_model(texts, labels, recipe, traffic=Traffic(logged), quiet=True)
 
 
-def _student(task: Task, teacher: Model, sample: pl.DataFrame) -> Model:
-    """A lexical model that imitates the answers in the sample, for queries that have no vector."""
-    taught = sample.bottom_k(_TAUGHT, by=pl.col("text").hash()).sort("text")
-    texts = [*teacher.examples.texts, *taught["text"]]
-    labels = [*teacher.examples.labels, *taught["covered_by"].fill_null(_UNCOVERED)]
-    recipe = Recipe("fast", None, task.lexicon, task.seed)
-    return fit_model(texts, labels, recipe, [Origin.INFERRED] * len(texts), closed=True, quiet=True)
-
-
-def _answer(model: Model, piece: Piece) -> pl.DataFrame:
-    """row and the columns of COVERAGE."""
-    known = [intent != _UNCOVERED for intent in model.intents]
-    names = pl.Series(model.intents).filter(pl.Series(known))
-    chances: Floats = model.probabilities(piece["text"].to_list())[:, known]
-    voted = piece["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
-    log_odds = logit(chances.clip(0, 1)) + _FOR * (voted[:, None] == np.arange(len(names)))
-    confidence = expit(log_odds.max(axis=1) - piece["against"].to_numpy())
-    return piece.select(
-        "row",
-        guess=names.gather(log_odds.argmax(axis=1)),
-        guess_confidence=pl.Series(confidence.round(4), dtype=pl.Float32),
-    ).with_columns(covered_by=pl.when(pl.col("guess_confidence") >= 0.5).then("guess"))
+def _examples(task: Task) -> pl.DataFrame:
+    """text and label, whatever their order, from each intent in turn."""
+    known = task.known.select("text", "label").drop_nulls().unique()
+    known = known.sort(pl.col("text").hash(), "label")
+    return known.sort(pl.int_range(pl.len()).over("label"), maintain_order=True).head(_EXAMPLES)
 
 
 def _labelled(known: pl.DataFrame) -> pl.DataFrame:
@@ -117,8 +132,8 @@ def _labelled(known: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _by_majority(queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+def _majorities(queries: pl.DataFrame) -> pl.DataFrame:
+    """cluster and covered_by: the commonest intent, where at least half of the queries have one."""
     covering = pl.col("covered_by")
     main = pl.when(covering.is_not_null().mean() >= 0.5).then(covering.drop_nulls().mode().min())
-    majority = queries.group_by("cluster").agg(covered_by=main)
-    return clusters.update(majority, on="cluster", include_nulls=True)
+    return queries.group_by("cluster").agg(covered_by=main)
