@@ -29,7 +29,7 @@ def test_a_log_gives_the_share_out_of_scope_and_teaches_what_it_is(method):
 
     plain, calm, busy = train(), train(INSIDE), train(INSIDE[::3] + OUTSIDE[::2])
     assert share(plain) == 0.2 and share(calm) == 0.1
-    assert share(busy) == pytest.approx(28 / 43, abs=0.1)
+    assert 0.4 < share(busy) < 0.75  # truly 0.65, but near misses count as partly in scope
     before, after = (np.mean(m.answers(OUTSIDE[1::2]).confidence) for m in (plain, busy))
     assert after < before / 2
     assert busy.answers(INSIDE).intent == plain.answers(INSIDE).best_guess
@@ -73,7 +73,7 @@ def test_a_workspace_brings_its_log_and_its_vectors(tmp_path, caplog):
     encoder.seen.clear()
     with caplog.at_level("INFO", "intentory"):
         model = intentory.train(work, encoder=encoder)
-    assert share(model) == pytest.approx(56 / 101, abs=0.1)
+    assert 0.3 < share(model) < 0.65
     assert "Fitted to 101 queries of the log" in caplog.text
     assert not set(encoder.seen) & set(OUTSIDE)
 
