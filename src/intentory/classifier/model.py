@@ -30,6 +30,7 @@ from intentory.text.batch import match_keys
 from intentory.text.lexicon import Lexicon
 
 _STEP = 2_048  # texts at a time
+_SURE_AS_TYPED = 0.9  # the confidence from which a typo rarely changes the answer
 _CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 
@@ -136,14 +137,9 @@ class Model:
             raise IntentoryError(f"The threshold must be between 0 and 1, not {threshold}.")
         texts, names, decision = listed_texts(texts), self.intents, self.about.decision
         keys = match_keys(texts)
-        prepared = self.lexicon.prepare(texts, masked=True, normal=keys)
-        if self.encoder is None:
-            best, chances = self._scored(prepared)
-        else:  # logs repeat themselves, and encoding is most of the cost
-            rows = {text: row for row, text in enumerate(dict.fromkeys(prepared))}
-            best, chances = self._scored(list(rows))
-            order = list(map(rows.__getitem__, prepared))
-            best, chances = best[order], chances[order]
+        typed = self.lexicon.as_typed(texts, masked=True, normal=keys)
+        scored = self._correcting_if_unsure if self.encoder is None else self._encoding_once
+        prepared, best, chances = scored(typed)
 
         if self.negation is not None:
             changed = self.negation.apply(prepared, chances, self._chances)
@@ -161,6 +157,26 @@ class Model:
             chances,
             names,
         )
+
+    def _encoding_once(self, typed: list[str]) -> tuple[list[str], Ints, Floats]:
+        """Logs repeat themselves, and encoding is most of the cost."""
+        prepared = self.lexicon.correct(typed)
+        rows = {text: row for row, text in enumerate(dict.fromkeys(prepared))}
+        best, chances = self._scored(list(rows))
+        order = list(map(rows.__getitem__, prepared))
+        return prepared, best[order], chances[order]
+
+    def _correcting_if_unsure(self, typed: list[str]) -> tuple[list[str], Ints, Floats]:
+        """Without an encoder, looking for typos is much of the cost."""
+        best, chances = self._scored(typed)
+        unsure = chances[np.arange(len(typed)), best] < _SURE_AS_TYPED
+        rows = np.flatnonzero(unsure | self.multi_label).tolist()
+        corrected = zip(rows, self.lexicon.correct([typed[row] for row in rows]), strict=True)
+        if changed := {row: text for row, text in corrected if text != typed[row]}:
+            best[[*changed]], chances[[*changed]] = self._scored([*changed.values()])
+            for row, text in changed.items():
+                typed[row] = text
+        return typed, best, chances
 
     def _chances(self, prepared: list[str]) -> Floats:
         return self._scored(prepared)[1]

@@ -64,9 +64,10 @@ class Negation:
     def apply(self, texts: list[str], chances: Floats, classify: Classify) -> list[int]:
         """Correct the chances of prepared texts in place. Returns the rows that it looked at."""
         refusals = find_refusals(texts)
-        refused = classify([refusal.refused for refusal in refusals.values()])
-        rests = classify([refusal.rest for refusal in refusals.values()])
-        for (row, refusal), alone, rest in zip(refusals.items(), refused, rests, strict=True):
+        parts = classify([part for refusal in refusals.values() for part in refusal])
+        for (row, refusal), alone, rest in zip(
+            refusals.items(), parts[::2], parts[1::2], strict=True
+        ):
             self._rule_out(refusal, chances[row], alone, rest * bool(refusal.rest))
         return [*refusals, *self._contradictions(texts, chances)]
 

@@ -92,8 +92,9 @@ _OPENING = re.compile(
 _CLOSING = re.compile(
     rf" (?:(?:please |ok )?(?:and |many )?(?:{_THANKS})|(?:i |i'd |i would )?(?:really )?appreciate"
     r"|much (?:appreciated|obliged)|any help|(?:i )?look(?:ing)? forward|let me know"
-    rf"|have a (?:good|great|nice|lovely))\b|{_CHINESE_THANKS}"
+    r"|have a (?:good|great|nice|lovely))\b"
 )
+_ANY_CLOSING = re.compile(f"{_CLOSING.pattern}|{_CHINESE_THANKS}")  # far slower to search for
 _MENTIONED = re.compile(  # the thanks are what the text is about
     r"(?:\b(?:say|says|saying|said|spell|translate|word|for|to|a|my|give|send|big|of|is|and|i"
     r"|many|special|would|really|not)|[说写译讲示首听放])\W*$"
@@ -129,16 +130,18 @@ def inside_courtesies(text: str, folded: str) -> slice:
 
 def _clauses(folded: str) -> list[slice]:
     """Punctuation ends one, and so does the start of a closing phrase."""
-    spans = []
-    for clause in _CLAUSE.finditer(_DASH.sub(_commas, folded)):
+    spans, closings = [], _CLOSING if folded.isascii() else _ANY_CLOSING
+    for clause in _CLAUSE.finditer(_DASH.sub(_commas, folded) if "- " in folded else folded):
         start, end = clause.span()
-        closing = _CLOSING.search(folded, start + 1, end)
+        if not TOKEN.search(clause[0]):
+            continue
+        closing = closings.search(folded, start + 1, end)
         before = folded[start : closing.start()] if closing else ""
         if before and not _MENTIONED.search(before) and not _is_polite(before, before):
             spans.append(slice(start, start + len(before)))
             start += len(before)
         spans.append(slice(start, end))
-    return [span for span in spans if TOKEN.search(folded, span.start, span.stop)]
+    return spans
 
 
 def _is_short(folded: str) -> bool:

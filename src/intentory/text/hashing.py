@@ -112,7 +112,7 @@ class Index:
     """Finds hashes among sorted ones by their leading bits: faster than a binary search."""
 
     def __init__(self, keys: Hashes) -> None:
-        bits = len(keys).bit_length() + 1
+        bits = len(keys).bit_length() + 2
         self._shift = np.uint64(64 - bits)
         self._keys = np.append(keys, np.uint64(2**64 - 1))
         sizes = np.bincount((keys >> self._shift).astype(np.intp), minlength=2**bits)
@@ -121,11 +121,14 @@ class Index:
     def find(self, hashes: Hashes, otherwise: int = -1) -> Ints:
         """The position of each hash."""
         at = self._firsts.take((hashes >> self._shift).view(np.int64))
-        behind = np.flatnonzero(self._keys.take(at) < hashes)
+        keys = self._keys.take(at)
+        behind = np.flatnonzero(keys < hashes)
         while len(behind):
-            at[behind] += 1
-            behind = behind[self._keys.take(at[behind]) < hashes[behind]]
-        return np.where(self._keys.take(at) == hashes, at, otherwise)
+            at[behind] = further = at.take(behind) + 1
+            keys[behind] = found = self._keys.take(further)
+            behind = behind[found < hashes.take(behind)]
+        at[keys != hashes] = otherwise
+        return at
 
 
 @cache

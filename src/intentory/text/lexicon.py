@@ -28,30 +28,35 @@ class Lexicon:
     speller: Speller | None = None
     homophones: Homophones | None = None
 
-    def prepare(
-        self, texts: Iterable[str], masked: bool = False, normal: list[str] | None = None
-    ) -> list[str]:
-        """Texts as algorithms see them: the request alone, normalised, with types for entities.
+    def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
+        """Texts as algorithms see them: the request alone, normalised and spelled correctly, with
+        types for entities. A classifier's are `masked`."""
+        return self.correct(self.as_typed(texts, masked))
 
-        A classifier's are `masked`. `normal` saves normalising them, if the caller has done so.
-        """
+    def as_typed(
+        self, texts: Iterable[str], masked: bool, normal: list[str] | None = None
+    ) -> list[str]:
+        """`prepare` up to the typos. `normal` saves normalising, if the caller has done so."""
         texts = list(texts if self.entities is None else map(self.entities.replace, texts))
         if normal is None or self.entities is not None:
             normal = normalize_all(texts, masked)
-        prepared = []
+        if self.requests is None:
+            return normal
+        typed = []
         for at in range(0, len(texts), _STEP):
-            prepared += self._prepare(texts[at : at + _STEP], normal[at : at + _STEP], masked)
-        return prepared
-
-    def _prepare(self, texts: list[str], normal: list[str], masked: bool) -> list[str]:
-        if self.requests is not None:
-            found = self.requests.shortened(texts, normal)
+            step = normal[at : at + _STEP]
+            found = self.requests.shortened(texts[at : at + _STEP], step)
             for row, request in zip(found, normalize_all(found.values(), masked), strict=True):
-                normal[row] = request
-            normal = self.requests.trimmed(normal)
+                step[row] = request
+            typed += self.requests.trimmed(step)
+        return typed
+
+    def correct(self, typed: list[str]) -> list[str]:
         for corrector in (self.speller, self.homophones):
-            normal = normal if corrector is None else corrector.correct_all(normal)
-        return normal
+            if corrector is not None:
+                steps = (typed[at : at + _STEP] for at in range(0, len(typed), _STEP))
+                typed = [text for step in steps for text in corrector.correct_all(step)]
+        return typed
 
     def save(self, folder: Path) -> None:
         if self.entities is not None:

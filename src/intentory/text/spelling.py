@@ -56,9 +56,10 @@ class Speller:
     def _correct(self, word: str) -> str:
         if word in self.counts or word in self._real.ranks:  # the start of a word in another script
             return word
-        near = self._own.near(word)
+        keys = _shortened(word)
+        near = self._own.near(keys)
         if len(word) > 4:  # shorter words are often abbreviations, so they need more evidence
-            near |= self._real.near(word)
+            near |= self._real.near(keys)
         chances = {
             other: self._prior(other) * _edit_chance(word, other)
             for other in sorted(near)
@@ -95,9 +96,11 @@ class _WordList:
     words: str  # with spaces between
     searched: int  # how many of the first words `near` may give
 
-    def near(self, word: str) -> set[str]:
-        """Those one edit away, and a few more: they are alike once each loses at most a letter."""
-        return {other for key in _shortened(word) for other in self._by_shortened.get(key, ())}
+    def near(self, keys: Iterable[str]) -> set[str]:
+        """Words one edit apart, and a few more, share one of the keys that `_shortened` gives."""
+        return {
+            other for found in filter(None, map(self._by_shortened.get, keys)) for other in found
+        }
 
     @cached_property
     def index(self) -> Index:
@@ -122,7 +125,9 @@ def _shortened(word: str) -> Iterable[str]:
 
 def _edit_chance(typed: str, meant: str) -> float:
     """How readily one slip turns `meant` into `typed`; 0 if it takes more."""
-    at = next(at for at in range(len(typed) + 1) if typed[at : at + 1] != meant[at : at + 1])
+    at = 0
+    while typed[at : at + 1] == meant[at : at + 1]:
+        at += 1
     wrong, right = typed[at:], meant[at:]
     swapped = wrong[:2] == right[1::-1] and wrong[2:] == right[2:]
     doubled = wrong[1:] == right and typed[at - 1 : at] == wrong[:1]
