@@ -9,7 +9,7 @@ import numpy as np
 from benchmarks.common import parser, peer, print_table, read, timed
 from intentory.arrays import unit_rows
 from intentory.encoder import encode, open_encoder
-from intentory.encoder.choice import NAMED
+from intentory.encoder.named import NAMED
 
 REPEATS = 2
 RUNS = [
@@ -22,7 +22,7 @@ RUNS = [
 
 def compare(name, data_set, count, arguments):
     texts = read(arguments.data, data_set, "train")["text"].sample(count, seed=0).to_list()
-    model, revision = NAMED[name]
+    model, revision = NAMED[name].repository.split("/")[1], NAMED[name].revision
     with tempfile.TemporaryDirectory() as folder:
         file = str(Path(folder) / "vectors.npy")
         job = {"model": model, "revision": revision, "texts": texts, "repeats": REPEATS}

@@ -16,32 +16,59 @@ def sentences(data, split):
 def distinct_queries(data, count, random):
     """text and label: a training sentence with a rare word before it and a commoner one after."""
     base = sentences(data, "train").with_columns(pl.col("text").str.replace_all(r"\s+", " "))
-    syllables = np.array([a + b for a in "bdfgklmnprstvz" for b in "aeiou"])
-    vocabulary = pl.Series(map("".join, random.choice(syllables, (_WORDS, 3)).tolist()))
-    drawn = count * 5 // 4
-    rare, common = (vocabulary[_zipf(_WORDS, drawn, power, random)] for power in (0.8, 1.1))
-    queries = base[random.integers(len(base), size=drawn)]
-    queries = queries.with_columns(text=rare + " " + queries["text"] + " " + common)
+    queries = base[random.integers(len(base), size=count * 5 // 4)]
+    queries = queries.with_columns(text=decorated(queries["text"], random))
     return queries.unique("text", maintain_order=True).head(count)
 
 
-def write_log(data, rows, path):
-    """A CSV of date, query and url, with a tenth as many distinct queries as rows."""
+def write_log(data, rows, distinct, folder, planted=()):
+    """Parquet files of date, query and url, a million rows or a day each, over 28 days.
+
+    A query is a function of its number, so that a log of any size is written in flat memory.
+    Every query is asked once, the other rows are long-tailed, and `planted` texts come once.
+    """
     random = np.random.default_rng(0)
-    queries = distinct_queries(data, rows // 10, random)
-    intent = queries["label"].rank("dense").to_numpy()
-    order = np.concatenate(
-        [np.arange(len(queries)), _zipf(len(queries), rows - len(queries), 0.9, random)]
+    base = sentences(data, "train").with_columns(pl.col("text").str.replace_all(r"\s+", " "))
+    intent, vocabulary = base["label"].rank("dense").to_numpy(), _vocabulary(random)
+    table = 1_000_003  # a prime, so that sentence and words do not repeat together
+    rare, common = (
+        vocabulary[_zipf(_WORDS, table + n, p, random)] for n, p in ((0, 0.8), (30, 1.1))
     )
-    with path.open("wb") as file:
-        for number, part in enumerate(np.array_split(random.permutation(order), 28)):
-            site = np.where(
-                random.random(len(part)) < 0.5, intent[part], _zipf(400, len(part), 1, random)
-            )
-            log = pl.DataFrame({"query": queries["text"][part], "site": site, "page": part % 5000})
-            url = pl.format("https://www.s{}.example/page/{}", "site", "page")
-            log = log.select(pl.date(2026, 2, number + 1), "query", url=url)
-            log.write_csv(file, include_header=not number)
+    files = max(28, rows // 1_000_000)
+    folder.mkdir()
+    for number in range(files):
+        once = np.arange(number, distinct, files)
+        repeated = (distinct**0.1 * random.random(rows // files - len(once))) ** 10
+        query = random.permutation(np.append(once, repeated.astype(int)))
+        sentence = query % len(base)
+        text = (
+            rare[query % len(rare)]
+            + " "
+            + base["text"][sentence]
+            + " "
+            + common[query % len(common)]
+        )
+        general = _zipf(400, len(query), 1, random)
+        site = np.where(random.random(len(query)) < 0.5, intent[sentence], general)
+        log = pl.DataFrame({"query": text, "site": site, "page": query % 5000})
+        log = log.select("query", url=pl.format("https://www.s{}.example/page/{}", "site", "page"))
+        log = pl.concat(
+            [log, pl.DataFrame({"query": list(planted)[number::files]})], how="diagonal_relaxed"
+        )
+        day = pl.date(2026, 2, number * 28 // files + 1)
+        log.with_columns(day).write_parquet(folder / f"part-{number:03}.parquet")
+
+
+def decorated(texts, random):
+    """Each between two made-up words, like the log's own queries."""
+    vocabulary = _vocabulary(np.random.default_rng(0))
+    rare, common = (vocabulary[_zipf(_WORDS, len(texts), power, random)] for power in (0.8, 1.1))
+    return rare + " " + texts + " " + common
+
+
+def _vocabulary(random):
+    syllables = np.array([a + b for a in "bdfgklmnprstvz" for b in "aeiou"])
+    return pl.Series(map("".join, random.choice(syllables, (_WORDS, 3)).tolist()))
 
 
 def _zipf(size, count, power, random):

@@ -8,23 +8,7 @@ import sys
 from pathlib import Path
 
 SAMPLE = Path(os.path.relpath(Path(__file__).parent))
-# In place of a person's review: the cluster that holds the query gets the name.
-NAMES = {
-    "book a repair": "book_repair",
-    "bike service": "book_repair",
-    "fix my bike": "book_repair",
-    "frame size guide": "frame_size",
-    "ebike battery not charging": "battery_trouble",
-    "pay monthly": "pay_monthly",
-    "discount code": "discount_code",
-    "warranty claim": "warranty_claim",
-}
-TEXTS = [
-    "my parcel still hasn't come",
-    "could a mechanic look at my brakes on friday",
-    "the battery is empty after half an hour",
-    "who won the football last night",
-]
+ROUNDS = 3  # of 20 questions
 
 
 def intentory(*arguments):
@@ -33,20 +17,36 @@ def intentory(*arguments):
     subprocess.run([sys.executable, "-m", "intentory", *words], check=True)
 
 
+def rows_of(table):
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def fill_in(table):
+    """Write each row's `intent`, as a person would."""
+    truth = {row["text"]: row["intent"] for row in rows_of(SAMPLE / "answers.csv")}
+    rows = [(row["text"], truth[row["text"].lower()]) for row in rows_of(table)]
+    with table.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "intent"), *rows])
+    print(f"\n({len(rows)} rows of {table} filled in from answers.csv, in place of a person)")
+
+
 def main(folder):
-    work, model = folder / "work", folder / "model"
-    queries, decisions = folder / "queries.csv", folder / "decisions.csv"
+    work, old, model = folder / "work", folder / "old-model", folder / "model"
     intentory("discover", SAMPLE / "log.csv", "--known", SAMPLE / "known.csv", "-o", work)
-    intentory("export", work, "--format", "queries", "-o", queries)
-    with queries.open(encoding="utf-8-sig") as rows:
-        cluster_of = {row["text"].lower(): row["cluster"] for row in csv.DictReader(rows)}
-    named = {cluster_of[query]: name for query, name in NAMES.items()}
-    with decisions.open("w", newline="") as table:
-        csv.writer(table).writerows([("cluster", "intent"), *named.items()])
-    intentory("review", work, "--apply", decisions)
+    for number in range(1, ROUNDS + 1):
+        questions = folder / f"questions-{number}.csv"
+        intentory("export", work, "--format", "questions", "--count", 20, "-o", questions)
+        fill_in(questions)
+        intentory("review", work, "--apply", questions)
     intentory("train", work, "-o", model)
-    intentory("predict", model, *(word for text in TEXTS for word in ("--text", text)))
-    print(f"\nReport: {(work / 'report.html').resolve()}")
+    intentory("train", SAMPLE / "known.csv", "-o", old)
+
+    comparing, sample = ("compare", old, model, SAMPLE / "next-week.csv"), folder / "sample.csv"
+    intentory(*comparing, "-o", sample)
+    fill_in(sample)
+    intentory(*comparing, "--judged", sample, "--report", folder / "gain.html")
+    print("\nReports:", (work / "report.html").resolve(), (folder / "gain.html").resolve())
 
 
 if __name__ == "__main__":

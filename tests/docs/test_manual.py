@@ -1,5 +1,6 @@
 """The manual's examples run as written, and what it points to exists."""
 
+import json
 import re
 import runpy
 import shlex
@@ -54,6 +55,16 @@ def test_the_python_reference(follow, capsys):
     follow("docs/reference/python.md")
     follow("docs/methods/click-intent-model.md")
     assert "('frame_size',)" in capsys.readouterr().out
+
+
+def test_the_notebook(monkeypatch, tmp_path):
+    monkeypatch.chdir(ROOT / "sample")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    names = {}
+    for cell in json.loads(Path("tour.ipynb").read_bytes())["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert names["comparison"].gain_interval[0] > 0.2
 
 
 def test_the_command_reference_is_current():

@@ -18,8 +18,8 @@ from intentory.labels import Origin
 from intentory.progress import track
 
 _STEP = 20_000  # queries in one piece of work
-_SMOOTHING = 50.0  # clicks' gain of the overall distribution of sites, added to each cluster's
-_DOUBT = 0.9  # the probability below which a vector is gain its cost
+_SMOOTHING = 50.0  # clicks' worth of the overall distribution of sites, added to each cluster's
+_DOUBT = 0.9  # the probability below which a vector is worth its cost
 _VECTOR_WEIGHT = 0.5  # a vector's dimensions are not independent evidence
 
 Piece = tuple[list[str], Sparse]  # prepared texts, and their clicks

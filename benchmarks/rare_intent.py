@@ -1,0 +1,37 @@
+"""Whether `discover` finds an intent of 0.02% that is planted in a synthetic log."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import intentory
+from benchmarks.common import parser, print_table, read
+from benchmarks.synthetic import decorated, write_log
+
+# Intents of SNIPS that the log's own two sets have nothing like.
+PLANTED = {"dev": ["RateBook"], "test": ["SearchScreeningEvent"]}
+
+if __name__ == "__main__":
+    options = parser(__doc__)
+    options.add_argument("--distinct", type=int, default=1_000_000)
+    options.add_argument("--split", choices=PLANTED, default="test")
+    options.add_argument("--keep", type=Path, help="a folder for the log and the workspace")
+    arguments = options.parse_args()
+    snips, size = read(arguments.data, "snips", "train"), arguments.distinct // 5_000
+    planted = pl.concat(snips.filter(label=name).head(size) for name in PLANTED[arguments.split])
+    planted = planted.with_columns(text=decorated(planted["text"], np.random.default_rng(1)))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = arguments.keep or Path(scratch)
+        distinct = arguments.distinct
+        write_log(
+            arguments.data, distinct + distinct // 10, distinct, folder / "log", planted["text"]
+        )
+        work = intentory.discover(folder / "log", folder / "work")
+        found = planted.join(work.queries, on="text").group_by("label", "cluster").len()
+        found = found.sort("len").unique("label", keep="last").join(work.clusters, on="cluster")
+    rows = found.select("label", pl.lit(size), "len", "queries", "suggested_name").rows()
+    print_table(
+        ["Intent", "Planted", "In its main cluster", "That cluster's size", "Its name"], rows
+    )
