@@ -10,11 +10,9 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from intentory.arrays import Floats, Ints, Sparse, softmax
-from intentory.classifier.model import Model
-from intentory.classifier.training import Recipe, fit_model
+from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.student import Student
 from intentory.discovery.task import Task
-from intentory.labels import Origin
 from intentory.progress import track
 
 _STEP = 20_000  # queries in one piece of work
@@ -30,29 +28,32 @@ class Assigner:
     """A classifier whose classes are clusters."""
 
     ids: Ints  # (clusters,)
-    words: Model
+    words: Student
     sites: Floats  # (sites, clusters): the log-likelihood of a click
 
     @classmethod
     def fit(cls, texts: list[str], clusters: Ints, clicked: Sparse) -> Self:
-        """From prepared texts in two or more clusters, and their clicks, shape (texts, sites)."""
-        labels, origins = list(map(str, clusters)), [Origin.INFERRED] * len(texts)
-        words = fit_model(texts, labels, Recipe("fast"), origins, quiet=True, closed=True)
-        ids = np.array(words.intents, dtype=np.int64)
+        """From prepared texts and their clicks, shape (texts, sites)."""
+        words = Student.fit(texts, pl.Series(clusters, dtype=pl.Int64))
+        ids = words.classes.to_numpy()
         counts = (clicked.T @ _members(clusters, ids)).toarray()
         counts += _SMOOTHING * counts.sum(axis=1, keepdims=True) / max(counts.sum(), 1)
-        return cls(ids, words, np.log(counts / counts.sum(axis=0)))
+        return cls(ids, words, np.log(counts / counts.sum(axis=0), dtype=np.float32))
 
     def evidence(self, piece: Piece) -> Floats:
-        """Log-weights, shape (queries, clusters). What words leave open is shared evenly."""
+        """Log-weights, shape (queries, clusters)."""
         texts, clicked = piece
+        return np.asarray(self.by_words(texts) + clicked @ self.sites)
+
+    def by_words(self, texts: list[str]) -> Floats:
+        """Log-probabilities. What words leave open is shared evenly."""
         likely = self.words.probabilities(texts)
         likely += np.maximum(1 - likely.sum(axis=1, keepdims=True), 0.01) / likely.shape[1]
-        return np.asarray(np.log(likely) + clicked @ self.sites)
+        return np.log(likely, out=likely)
 
     def assign(self, piece: Piece) -> tuple[Ints, Floats]:
         """Each query's place in `ids`, and its probability."""
-        return _best(self.evidence(piece))
+        return most_likely(self.evidence(piece))
 
 
 def assign_unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFrame:
@@ -68,12 +69,12 @@ def assign_unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl
 
 def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFrame:
     texts, clusters = sample["prepared"].to_list(), sample["cluster"].to_numpy()
-    if sample["cluster"].n_unique() == 1:
-        return rest.select("row", cluster=pl.lit(clusters[0]), score=pl.lit(sample["score"].mean()))
-    sites = task.clicks.join(sample, on="row", how="semi").select(pl.col("site").unique().sort())
-    clicks = task.clicks.join(sites.with_row_index("column"), on="site")
-    assigner = Assigner.fit(texts, clusters, _clicked(sample, clicks, len(sites)))
-    members, clicked = _members(clusters, assigner.ids), _clicked(rest, clicks, len(sites))
+    sites = task.clicks.join(sample, on="row", how="semi")["site"].unique().sort()
+    assigner = Assigner.fit(texts, clusters, clicked_sites(sample["row"], task.clicks, sites))
+    members, clicked = (
+        _members(clusters, assigner.ids),
+        clicked_sites(rest["row"], task.clicks, sites),
+    )
 
     def piece(rows: Ints) -> Piece:
         return rest["prepared"][rows].to_list(), clicked[rows]
@@ -87,7 +88,7 @@ def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFram
         for rows in _steps(np.argsort(confidence, kind="stable")[:most]):
             by_vector = task.encoder.encode((hard := piece(rows))[0]) @ weights + offsets
             evidence = assigner.evidence(hard) + _VECTOR_WEIGHT * by_vector
-            best[rows], confidence[rows] = _best(evidence)
+            best[rows], confidence[rows] = most_likely(evidence)
     # A query that was not fitted is at most as sure as its cluster's typical member.
     typical = sample["score"].to_numpy() @ members / members.sum(axis=0)
     score = pl.Series(confidence * typical[best], dtype=pl.Float32)
@@ -107,16 +108,19 @@ def _discriminant(vectors: Floats, members: Sparse) -> tuple[Floats, Floats]:
     return weights, -0.5 * (means * weights.T).sum(axis=1)
 
 
-def _best(evidence: Floats) -> tuple[Ints, Floats]:
-    return evidence.argmax(axis=1), softmax(evidence).max(axis=1)
+def most_likely(evidence: Floats) -> tuple[Ints, Floats]:
+    """Each row's best column, and its probability."""
+    odds = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+    return evidence.argmax(axis=1), 1 / odds.sum(axis=1)
 
 
 def _steps(rows: Ints) -> list[Ints]:
     return [rows[start : start + _STEP] for start in range(0, len(rows), _STEP)]
 
 
-def _clicked(queries: pl.DataFrame, clicks: pl.DataFrame, sites: int) -> Sparse:
-    """Shape (queries, sites): 1 where the query led to the site."""
-    pairs = queries.select("row").with_row_index().join(clicks, on="row")
+def clicked_sites(queries: pl.Series, clicks: pl.DataFrame, sites: pl.Series) -> Sparse:
+    """Shape (queries, sites): 1 where a query, given by its row or its key, led to the site."""
+    pairs = queries.to_frame().with_row_index().join(clicks, on=queries.name)
+    pairs = pairs.join(sites.to_frame().with_row_index("column"), on="site")
     places = pairs["index"].to_numpy(), pairs["column"].to_numpy()
-    return csr_array((np.ones(len(pairs), np.float32), places), shape=(len(queries), sites))
+    return csr_array((np.ones(len(pairs), np.float32), places), shape=(len(queries), len(sites)))

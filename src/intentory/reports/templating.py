@@ -6,6 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from intentory.progress import counted
 from intentory.reports.wording import percent
+from intentory.text.privacy import mask
 from intentory.text.redaction import redact, shown
 
 
@@ -23,6 +24,7 @@ def template(name: str) -> Template:
         counted=counted,
         number="{:,}".format,
         day=lambda day: f"{day.day} {day:%B %Y}",
+        mask=mask,
         redact=redact,
         shown=shown,
     )

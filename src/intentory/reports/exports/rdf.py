@@ -10,7 +10,7 @@ from intentory.errors import IntentoryError
 from intentory.formats.writing import write_bytes
 from intentory.labels import intents_in, split_labels
 from intentory.text.gazetteer import Gazetteer
-from intentory.text.privacy import mask
+from intentory.text.redaction import redact
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -51,7 +51,7 @@ def _turtle(state: State) -> bytes:
             own_types |= set() if iri else {kind}
         facts.append((term("intentory", "traffic"), Literal(int(queries["count"].sum()))))
         facts.append((term("intentory", "queries"), Literal(len(queries))))
-        examples = dict.fromkeys(map(mask, queries["text"].head(_EXAMPLES)))
+        examples = dict.fromkeys(map(redact, queries["text"].head(_EXAMPLES)))
         facts += [(term("skos", "example"), Literal(text)) for text in examples]
         triples += [Triple(term("intent", intent), *fact) for fact in facts]
     for kind in sorted(own_types):
