@@ -58,14 +58,17 @@ def test_undo_asks_before_taking_back_what_was_decided_elsewhere(page, work, ids
     assert len(work.history) == 1
 
 
-@pytest.mark.parametrize(("by_mouse", "pause"), [(True, 330), (False, 0)])
-def test_a_word_typed_outside_the_field_is_a_name(page, work, ids, by_mouse, pause):
+@pytest.mark.parametrize(
+    ("word", "by_mouse"),
+    [("sound", True), ("security_question", False), ("ssn", False), ("s3 track", False)],
+)
+def test_a_word_typed_outside_the_field_is_a_name(page, work, ids, word, by_mouse):
     press(page, "a")
     at(page, ids[2])
     if by_mouse:
         page.locator(f"#cluster-{ids[2]}").click()
-    page.keyboard.type("security_question", delay=pause)
-    expect(page.locator("#name")).to_have_value("security_question")
+    page.keyboard.type(word, delay=400 * by_mouse)  # after a click, however slowly
+    expect(page.locator("#name")).to_have_value(word)
     settled(page)
     assert work.history["kind"].to_list() == ["name"]
 

@@ -31,6 +31,7 @@ def overview(state: State) -> Json:
     clusters = figures.clusters.select(
         *("cluster", "name", "intent", "covered_by", "status", "left_out", "section", "kind"),
         *("group", "queries", "traffic", "share", "added", "cohesion", "nearest"),
+        gap=figures.share("uncovered"),
         example=pl.coalesce("title", pl.col("examples").list.first()).str.head(200),
     )
     history = reversed(standing(state.actions)[-_HISTORY:])
@@ -102,8 +103,9 @@ def intents(state: State) -> list[Json]:
     shares = figures_of(state).needs.select("share", intent="need")
     raised = _conversation_shares(figures_of(state))
     table = intent_table(state, _examples_of(state))
-    rows = table.join(shares, on="intent", how="left", maintain_order="left").to_dicts()
-    return [row | {"conversations": raised.get(row["intent"])} for row in rows]
+    rows = table.join(shares, on="intent", how="left", maintain_order="left")
+    rows = rows.sort("share", descending=True, nulls_last=True, maintain_order=True)
+    return [row | {"conversations": raised.get(row["intent"])} for row in rows.to_dicts()]
 
 
 def intent(state: State, name: str) -> Json:

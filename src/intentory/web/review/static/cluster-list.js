@@ -43,7 +43,10 @@ function option(cluster, largest) {
     {
       ...attributes,
       title: store.overview.statuses[cluster.status],
-      onclick: () => (select(cluster.cluster), focusCluster()),
+      onclick: () => {
+        select(cluster.cluster);
+        focusCluster();
+      },
     },
     dot(cluster.status),
     h("span.clip", { dir: "auto" }, cluster.name),

@@ -44,6 +44,7 @@ function drawFacts(conversations) {
     `Cluster ${cluster.cluster}`,
     cluster.left_out && "left out of coverage",
     cluster.share !== null && `${percent(cluster.share)} of ${store.overview.whole}`,
+    cluster.status === "known" && cluster.gap > 0 && `${percent(cluster.gap)} not covered`,
     `asked ${counted(cluster.traffic, "time")}`,
     counted(cluster.queries, "distinct query", "distinct queries"),
     cluster.cohesion !== null && `cohesion ${cluster.cohesion.toFixed(2)}`,

@@ -30,7 +30,7 @@ const suggested = (key) => (key === "Enter" && store.judging) || questions.choos
 
 const CLUSTER = {
   accept: decision(["a"], "Accept the name shown", decisions.accept),
-  rename: command(["Enter", "n"], "Write a name", () => editName()),
+  rename: command(["Enter"], "Write a name", () => editName()),
   merge: command(["m"], "Merge into another", () => mayDecide() && decisions.merge()),
   split: decision(["s"], "Split in two", decisions.split),
   outOfScope: decision(["o"], "Out of scope", () => decisions.setAside("none")),

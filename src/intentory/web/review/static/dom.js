@@ -54,7 +54,10 @@ export const closeSheet = () => $("#sheet").close();
 
 /** Asks before doing `action`. Enter and Esc both cancel, so that no stray key agrees. */
 export function confirming(title, text, label, action) {
-  const agree = () => (closeSheet(), action());
+  const agree = () => {
+    closeSheet();
+    action();
+  };
   sheet(title, h("p", {}, text), h("p", {}, button(label, agree, ".primary")));
 }
 

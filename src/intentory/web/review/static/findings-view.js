@@ -26,6 +26,11 @@ function links(title, note, rows, describe) {
   return rows.length && card(title, note, h("ul.links", {}, rows.map(line)));
 }
 
+function openGroup(group) {
+  chooseGroup(group);
+  show("clusters");
+}
+
 function subjects(needs) {
   const chip = ({ topic, traffic }) =>
     h("li", { dir: "auto" }, `${topic} `, h("span.soft", {}, number(traffic)));
@@ -53,7 +58,7 @@ function draw({ cells, hidden, missed, subjects: crossed }) {
       (row) => [
         row.group,
         `${percent(row.uncovered)} undecided: ${row.names.slice(0, 6).join(", ")}`,
-        () => (chooseGroup(row.group), show("clusters")),
+        () => openGroup(row.group),
       ],
     ),
     links(

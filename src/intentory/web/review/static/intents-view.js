@@ -33,6 +33,11 @@ const option = (row) =>
     h("span.soft.small.number", {}, row.left_out ? "left out" : percent(row.share ?? 0)),
   );
 
+function drawAll(rows) {
+  intents = rows;
+  draw();
+}
+
 function draw() {
   const row = intents.find(({ intent }) => intent === store.intent) ?? intents[0];
   $("#no-intents").hidden = Boolean(row);
@@ -80,7 +85,7 @@ function drawExamples(intent, { examples, missed }) {
       {},
       h("span.text", { dir: "auto" }, text),
       origin && h("span.soft.small", {}, origin),
-      button(label, (event) => ((event.currentTarget.disabled = true), act()), ".quiet"),
+      button(label, act, ".quiet"),
     );
   const example = ({ text, origin }) =>
     line(text, origin, "Remove", () => decide("examples/remove", { text }));
@@ -129,6 +134,8 @@ $("#delete-intent").onclick = () => {
 $("#intent-list").onkeydown = (event) => {
   const by = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 }[event.key];
   const next = by && intents[intents.findIndex(({ intent }) => intent === drawn) + by];
-  if (next) (event.preventDefault(), choose(next.intent));
+  if (!next) return;
+  event.preventDefault();
+  choose(next.intent);
 };
-whileShown("intents", () => askList(get("intents"), (rows) => ((intents = rows), draw()), fail));
+whileShown("intents", () => askList(get("intents"), drawAll, fail));

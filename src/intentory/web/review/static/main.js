@@ -8,6 +8,7 @@ import "./findings-view.js";
 import "./intents-view.js";
 import { refresh, waiting } from "./outbox.js";
 import "./pointer.js";
+import "./regrouping.js";
 import { on, store } from "./store.js";
 import "./train-view.js";
 
@@ -15,7 +16,10 @@ const POLL = 2000; // milliseconds
 const FOCUS = {
   clusters: focusCluster,
   train: () => $("#train").focus(),
-  search: () => ($("#search").focus(), $("#search").select()),
+  search: () => {
+    $("#search").focus();
+    $("#search").select();
+  },
 };
 
 on("view", () => {

@@ -86,7 +86,10 @@ on("selected", fill);
 on("overview", fill);
 field.oninput = remember;
 field.onfocus = field.onblur = hint;
-field.onpointerdown = () => ((offered = false), hint());
+field.onpointerdown = () => {
+  offered = false;
+  hint();
+};
 field.onkeydown = (event) => {
   if (event.key !== "Enter" || !(offered || event.repeat)) return;
   event.preventDefault();

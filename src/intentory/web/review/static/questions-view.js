@@ -1,8 +1,8 @@
 // Questions about single queries: those that teach the most, or those that judge a comparison.
 // A few are fetched ahead, so that the next is there at once.
-import { get, post } from "./api.js";
+import { post } from "./api.js";
 import { $, counted, failIn, h } from "./dom.js";
-import { decide, refresh, waiting, whenSaved } from "./outbox.js";
+import { decide, waiting } from "./outbox.js";
 import { pick } from "./picker.js";
 import { conversations } from "./query-detail.js";
 import { on, show, store, whileShown } from "./store.js";
@@ -31,7 +31,10 @@ export function answer(intent, question = asked[0]) {
   asked.shift();
   decide("answer", { text: question.text, intent }).then(
     ({ action }) => action && answered.push({ question, action }),
-    () => (asked.splice(1, 0, question), draw()), // behind the one that is being read by now
+    () => {
+      asked.splice(1, 0, question); // behind the one that is being read by now
+      draw();
+    },
   );
   draw();
 }
@@ -49,10 +52,14 @@ export function nameOther(typed = "") {
 }
 
 function choice(intent, place) {
+  const onclick = () => {
+    choose(place);
+    $("#questions-view").focus();
+  };
   const isNew = intent !== "none" && !store.overview.intents.includes(intent);
   return h(
     place || store.judging ? "button" : "button.primary",
-    { onclick: () => (choose(place), $("#questions-view").focus()) },
+    { onclick },
     h("kbd", { "aria-hidden": true }, place + 1),
     h("span.clip", { dir: "auto" }, intent === "none" ? "Out of scope" : intent),
     isNew && h("span.end.small", {}, "a new intent"),
@@ -132,20 +139,8 @@ function askAgainWhatWasUndone() {
   while (answered.at(-1)?.action > latest) asked.unshift(answered.pop().question);
 }
 
-function followRegrouping(status) {
-  $("#regroup").disabled = status.running;
-  if (status.error) return failIn("#regroup-state")({ message: status.error });
-  $("#regroup-state").textContent = status.running ? `${status.doing}…` : "The clusters are new.";
-  const again = () => get("regrouping").then(followRegrouping, failIn("#regroup-state"));
-  if (status.running) setTimeout(again, 400);
-  else refresh();
-}
-
-$("#regroup").onclick = () => {
-  $("#questions-view").focus();
-  whenSaved()
-    .then(() => post("regrouping", {}))
-    .then(followRegrouping, failIn("#regroup-state"));
-};
 on("view", startAfresh);
-whileShown("questions", () => (askAgainWhatWasUndone(), draw()));
+whileShown("questions", () => {
+  askAgainWhatWasUndone();
+  draw();
+});
