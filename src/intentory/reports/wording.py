@@ -1,5 +1,7 @@
 """Figures in words, where the terminal, the page and the report say the same."""
 
+import math
+
 from intentory.progress import counted
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Figures
@@ -26,7 +28,7 @@ def covered_range(figures: Figures) -> str:
     share = figures.covered
     if share is None or share.high - share.low < 0.01:
         return ""
-    return f"between {share.low:.0%} and {share.high:.0%}"
+    return f"between {math.floor(100 * share.low)}% and {math.ceil(100 * share.high)}%"
 
 
 def not_requests(figures: Figures) -> str:
