@@ -23,7 +23,11 @@ _CALLED_SO = 5  # different entities that must follow "the WORD" for it to name 
 
 def build_gazetteer(source: Source, texts: Sequence[str], options: ReadOptions) -> Gazetteer:
     """`texts` are the queries or examples that the entities will be looked for in."""
-    entities = read_entities(source, options)
+    return gazetteer_of(read_entities(source, options), texts)
+
+
+def gazetteer_of(entities: pl.DataFrame, texts: Sequence[str]) -> Gazetteer:
+    """From what `read_entities` gives."""
     types, mentions = weigh(entities, texts)
     # Replacing "France" or "zombies" by "tag" would only hide what the query says.
     vague = catch_alls(entities)

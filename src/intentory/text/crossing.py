@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from intentory.text.cues import is_cue
+from intentory.text.cues import QUESTIONS, is_cue
 from intentory.text.frames import WordUse
 from intentory.text.tokens import words
 
@@ -19,7 +19,6 @@ _PERSONAL = frozenset(
     """i i'm i've i'd i'll im my me mine we our you your u ur
     我 你 您 我们 我要 我想 帮 帮我 给我""".split()  # noqa: SIM905
 )
-_QUESTIONS = frozenset("what what's who who's where when which how 什么 哪 哪里 谁 吗".split())  # noqa: SIM905
 
 
 def is_crossed(texts: Sequence[str]) -> bool:
@@ -36,7 +35,7 @@ def is_crossed(texts: Sequence[str]) -> bool:
         uses[chosen].sum() / max(uses.sum(), 1) for chosen in (rare | independent, independent)
     )
     cued = use.present @ np.array([is_cue(term) for term in use.terms], bool) > 0
-    asking = np.mean(cued | [not _QUESTIONS.isdisjoint(each) for each in documents])
+    asking = np.mean(cued | [not QUESTIONS.isdisjoint(each) for each in documents])
     personal = np.mean([not _PERSONAL.isdisjoint(each) for each in documents])
     open_domain = subjects > 0.53 and personal < 0.18 and asking > _ASKING
     catalogue = common_subjects > 0.45 and personal < 0.45 and cued.mean() > 2 * _ASKING

@@ -16,7 +16,7 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Sparse, unit_rows
-from intentory.text.cues import cues_in, is_cue
+from intentory.text.cues import QUESTIONS, cues_in, is_cue
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
 
@@ -114,7 +114,8 @@ class Frames:
         )
         usual = dict(pair for pair, _ in reversed(spellings.most_common()))
         kept = [[usual.get(term, term) for term, _ in each if self._frames(term)] for each in cued]
-        return kept if 2 * sum(map(bool, kept)) > len(kept) else list(map(list, documents))
+        telling = sum(any(map(self._asks, (term for term, _ in each))) for each in cued)
+        return kept if 3 * telling > len(kept) else list(map(list, documents))
 
     def is_navigational(self, text: str) -> bool:
         """Whether the query is only a name or a site."""
@@ -124,6 +125,9 @@ class Frames:
 
     def _frames(self, term: str) -> bool:
         return term in self.learned or is_stopword(term) or is_cue(term)
+
+    def _asks(self, term: str) -> bool:
+        return term in QUESTIONS or (self._frames(term) and not is_stopword(term))
 
     def _cut(self, text: str) -> list[str]:
         return self._words.get(text) or words(text)

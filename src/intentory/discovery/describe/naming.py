@@ -46,6 +46,11 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
         ordered = sorted(chosen, key=lambda term: sum(each.index(term) for each in written))
         if ordered[-1] == "not" and len(terms) > 1:
             continue
+        # "card_work" for "my card does not work" would say the opposite.
+        if "not" not in chosen and 2 * sum(_negates(each, chosen) for each in written) > len(
+            written
+        ):
+            continue
         rank = sum(map(terms.index, chosen)) / len(chosen)
         support = np.log(len(rows) / len(documents)) + _LENGTH[len(chosen)] - 0.1 * rank
         names.append(Name(_joined(ordered, written), float(support)))
@@ -77,9 +82,14 @@ def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]
     return next(name for name in options() if name not in taken)
 
 
+def _negates(document: Sequence[str], terms: Sequence[str]) -> bool:
+    return any(a == "not" and b in terms for a, b in pairwise(document))
+
+
 def _repeats(terms: Sequence[str]) -> bool:
     """Whether one term is only another form of another."""
-    return any(a.startswith(b[:5]) or b.startswith(a[:5]) for a, b in combinations(terms, 2))
+    words = [term for term in terms if term != "not"]
+    return any(a.startswith(b[:5]) or b.startswith(a[:5]) for a, b in combinations(words, 2))
 
 
 def _joined(terms: Sequence[str], documents: Documents) -> str:

@@ -72,7 +72,7 @@ def describe(
 
     sites, names, rows = _top_sites(members, clicks), set(taken), []
     for at, row in enumerate(clusters.iter_rows(named=True)):
-        typical = _typical(read[at], documents[at])
+        typical = _typical(read[at], documents[at], terms[at][:2])
         names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
         spoken_for = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
         row |= {
@@ -122,15 +122,17 @@ def _by_meaning(
     return [ordered.get(at, names) for at, names in enumerate(options)]
 
 
-def _typical(texts: Sequence[str], documents: Documents) -> list[int]:
-    """The surer queries with many of the cluster's common words and few others, best first."""
+def _typical(texts: Sequence[str], documents: Documents, top: list[str]) -> list[int]:
+    """The surer queries with many of the cluster's common words and few others, best first.
+    The `top` terms count most, so that the title suits the name."""
     shares = term_shares(documents)
 
     def merit(at: int) -> float:
         common = sum(shares[word] ** 2 for word in sorted(set(documents[at])))
+        common += sum(term in documents[at] for term in top)
         return common / (len(texts[at].encode()) + _SHORT)
 
-    return sorted(range((len(texts) + 1) // 2), key=merit, reverse=True)[:10]
+    return sorted(range(len(texts) - len(texts) // 3), key=merit, reverse=True)[:10]
 
 
 def _title(typical: list[str], lexicon: Lexicon) -> str | None:

@@ -18,6 +18,7 @@ OTHER = "other"
 _MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
 _READ = 150  # queries, to name a topic
 _NAMED = 0.3  # of a topic's queries should have a word of its name
+_NAMELESS = 0.08  # with fewer, the name would be a few stray words
 
 
 def with_topics(
@@ -76,7 +77,8 @@ def _name(terms: list[str], documents: list[list[str]]) -> str:
                 return pair
         if sum(not set(chosen).isdisjoint(each) for each in documents) < _NAMED * len(documents):
             chosen.append(term)
-    return ", ".join(chosen) or OTHER
+    spoken_for = sum(not set(chosen).isdisjoint(each) for each in documents)
+    return ", ".join(chosen) if spoken_for > _NAMELESS * len(documents) else OTHER
 
 
 def _by_words(sample: pl.DataFrame) -> pl.Expr:

@@ -53,7 +53,7 @@ class Config:
     # Wordings of one intent
     majority: float = 0.5  # of a cluster's queries have its cue, or its site
     general_site: float = 0.2  # a site that more of the clicked queries lead to says nothing
-    alike: float = 0.1  # the least cosine of two clusters that a site joins
+    alike: float = 0.2  # the least cosine of two clusters that a site joins
 
     # Rare intents
     rare_share: float = 0.002  # of the rows, at least
