@@ -10,7 +10,8 @@ from intentory.classifier.model import Model
 from intentory.classifier.scorer import Recipe
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
-from intentory.entities.training import examples_in, fit_tagger
+from intentory.entities.examples import examples_in
+from intentory.entities.training import fit_tagger
 from intentory.formats.markup import ENTITIES
 from intentory.labels import Origin
 from intentory.progress import counted, log

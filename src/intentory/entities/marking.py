@@ -5,39 +5,42 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from intentory.entities.examples import Example, examples_in
 from intentory.entities.merging import SURE
-from intentory.entities.training import examples_in, fit_tagger
+from intentory.entities.training import fit_tagger
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.markup import Span
 from intentory.labels import split_labels
+from intentory.text.gazetteer import Entity
 
 
 def sure_spans(
     known: pl.DataFrame, lists: EntityLists, texts: Sequence[str], labels: Sequence[str]
 ) -> list[list[Span]]:
-    """For each text, the entities that a tagger is sure of. It needs no encoder.
+    """For each text, the entities that a tagger of the `known` examples is sure of."""
+    return found_spans(examples_in(known), lists, texts, list(map(split_labels, labels)), SURE)
 
-    It learns from `known`, which has text, label and entities, and gives only the types there.
-    """
-    examples = examples_in(known)
-    if not texts or not any(each.spans for each in examples):
+
+def found_spans(
+    known: Sequence[Example],
+    lists: EntityLists,
+    texts: Sequence[str],
+    intents: Sequence[tuple[str, ...]],
+    least: float,
+) -> list[list[Span]]:
+    """Those of the `known` examples' types, from a confidence of `least`. It needs no encoder."""
+    if not texts or not any(each.spans for each in known):
         return [[] for _ in texts]
-    tagger = fit_tagger(examples, lists, None, None, seed=0)
-    intents, types = tagger.intents, set(tagger.types)
-    chances = np.array([[n in split_labels(label) for n in intents] for label in labels], "f")
-    found = tagger.find(tagger.read(texts, None), chances, intents, None)
+    tagger = fit_tagger(known, lists, None, None, seed=0)
+    names, types = tagger.intents, set(tagger.types)
+    chances = np.array([[name in each for name in names] for each in intents], np.float32)
+    found = tagger.find(tagger.read(texts, None), chances, names, None)
     return [
-        [
-            Span(
-                e.start,
-                e.end,
-                e.type,
-                None if e.value == text[e.start : e.end] else e.value,
-                e.role,
-                e.group,
-            )
-            for e in entities
-            if e.confidence >= SURE and e.type in types
-        ]
+        [_span(text, e) for e in entities if e.confidence >= least and e.type in types]
         for text, entities in zip(texts, found, strict=True)
     ]
+
+
+def _span(text: str, entity: Entity) -> Span:
+    value = None if entity.value == text[entity.start : entity.end] else entity.value
+    return Span(entity.start, entity.end, entity.type, value, entity.role, entity.group)

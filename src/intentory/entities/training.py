@@ -3,38 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.encoder.remembering import Remembering
 from intentory.entities.descent import TrainingSet, descend
+from intentory.entities.examples import Example
 from intentory.entities.features import ABSENT, LETTERS, hashed_features, token_vectors
 from intentory.entities.lists import Lists
 from intentory.entities.tagger import Label, Tagger, find_listed
 from intentory.entities.tokens import Tokens
+from intentory.entities.variants import variants
 from intentory.formats.entity_lists import EntityLists
-from intentory.formats.markup import Span, spans_of
-from intentory.labels import split_labels
 from intentory.text.gazetteer import Gazetteer
+from intentory.text.names import written
 from intentory.text.redaction import private_spans
 
 _MOST_TOKENS = 150_000  # to learn from; their vectors take a few hundred MB
 _VECTOR_SCALE = 0.5  # the deviation of each dimension, as the network first sees it
-
-
-class Example(NamedTuple):
-    text: str
-    intents: tuple[str, ...]
-    spans: list[Span]
-
-
-def examples_in(table: pl.DataFrame) -> list[Example]:
-    """From text, label and entities. Null entities mean that nobody has looked for any."""
-    rows = table.drop_nulls("entities").select("text", "label", "entities").iter_rows()
-    return [Example(text, split_labels(label), spans_of(cell)) for text, label, cell in rows]
 
 
 def fit_tagger(
@@ -46,8 +33,9 @@ def fit_tagger(
 ) -> Tagger:
     """Whatever an example leaves unmarked is taken to be no entity."""
     rng = np.random.default_rng(seed)
+    examples = sorted(examples, key=lambda each: (each.text, each.intents))
     lists = Lists.fit(given, [each.text for each in examples], [each.spans for each in examples])
-    examples = _sample(examples, rng)
+    examples = _sample([*examples, *variants(examples, _names(given, gazetteer), seed)], rng)
     tokens = Tokens.of([each.text for each in examples])
     labels, tags = _tags(tokens, examples)
     intents = sorted({intent for each in examples for intent in each.intents})
@@ -72,9 +60,15 @@ def fit_tagger(
     return Tagger(labels, intents, layers, keys, replace(network, projection=projection), lists)
 
 
+def _names(given: EntityLists, gazetteer: Gazetteer | None) -> dict[str, list[str]]:
+    names = {kind: list(each) for kind, each in given.lookups.items()}
+    for key, kind in sorted(gazetteer.types.items()) if gazetteer else ():
+        names.setdefault(kind, []).append(written(key))
+    return names
+
+
 def _sample(examples: Sequence[Example], rng: np.random.Generator) -> list[Example]:
     """All the examples, or as many as fit: one of each intent and set of types in turn."""
-    examples = sorted(examples, key=lambda each: (each.text, each.intents))
     sizes = np.bincount(Tokens.of([each.text for each in examples]).rows, minlength=len(examples))
     seen, turns = Counter[object](), np.empty(len(examples), int)
     for row in rng.permutation(len(examples)):

@@ -10,13 +10,17 @@ import polars as pl
 
 from intentory.classifier.learners.boost import Boost
 from intentory.errors import IntentoryError
+from intentory.formats.entities import entities_of
 from intentory.formats.graphs import Graph, read_graph
 from intentory.formats.logs import read_log
+from intentory.formats.markup import entities_column
 from intentory.formats.options import ReadOptions
 from intentory.formats.passages import read_passages
 from intentory.formats.roles import roles_in
 from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.knowledge.catch_all import catch_alls
+from intentory.knowledge.entities import gazetteer_of
+from intentory.knowledge.marking import marked
 from intentory.knowledge.patterns import Evidence, mine_passages
 from intentory.knowledge.queries import QueryLabeller
 from intentory.knowledge.weighing import SAMPLE, weigh
@@ -25,6 +29,7 @@ from intentory.progress import log as notes
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.names import name_key
 from intentory.text.privacy import mask
+from intentory.text.redaction import private_spans
 from intentory.text.terms import Vocabulary, ngrams
 
 # The most examples of each kind for one relation: few enough for a person to read.
@@ -37,7 +42,7 @@ Example = tuple[str, tuple[str, ...]]  # text and relations
 
 @dataclass(frozen=True)
 class Bootstrapped:
-    examples: pl.DataFrame  # text, label, and found_in: `passages` or `log`
+    examples: pl.DataFrame  # text, label, found_in (`passages` or `log`) and entities
     evidence: pl.DataFrame  # relation, triples, mentions, patterns, queries
 
     @property
@@ -70,22 +75,32 @@ def bootstrap(
     vague = catch_alls(names)
     sure = ((text, labels) for text, labels in labelled.items() if not vague.issuperset(labels))
     mined = _capped(sure, _QUERIES, roles, _ALIKE)
-    rows = [
-        (text, join_labels(labels), found_in)
-        for found_in, part in (("passages", patterns + sentences), ("log", mined))
-        for text, labels in part
-    ]
-    if not rows:
+    mined = [(text, labels) for text, labels in mined if not _is_private(text, roles)]
+    if not (rows := patterns + sentences + mined):
         raise IntentoryError(
             f"No passage in {source_name(passages)} mentions two entities that "
             f"{source_name(graph)} relates, so there are no examples. The graph's names or labels "
             "must be spelt as in the passages."
         )
-    examples = pl.DataFrame(rows, ["text", "label", "found_in"], orient="row")
+    entities = entities_of(facts)
+    gazetteer = gazetteer_of(entities, queries + [text for text, _ in patterns + sentences])
+    examples = pl.DataFrame(
+        {
+            "text": [text for text, _ in rows],
+            "label": [join_labels(labels) for _, labels in rows],
+            "found_in": ["passages"] * len(patterns + sentences) + ["log"] * len(mined),
+            "entities": entities_column(each.spans for each in marked(rows, gazetteer, entities)),
+        }
+    )
     result = Bootstrapped(examples, _tally(facts, evidence, patterns, mined))
     if result.unsupported:
         notes.info(f"No evidence was found for: {', '.join(result.unsupported)}.")
     return result
+
+
+def _is_private(text: str, roles: Gazetteer) -> bool:
+    """A placeholder for a name would teach the tagger that no name stands there."""
+    return bool(private_spans(text, [(entity.start, entity.end) for entity in roles.find(text)]))
 
 
 def _queries(logs: "Sources | None", options: ReadOptions) -> list[str]:
