@@ -70,3 +70,20 @@ def test_a_person_can_overrule_a_known_intent_on_a_whole_cluster(tmp_path, label
     assert work.state.label(cluster) == "refund"
     work.name(cluster, label)
     assert 0 < len(work.examples.filter(label=label)) <= 8
+
+
+@pytest.mark.parametrize(
+    ("wanted", "opposite"),
+    [
+        ("cancel my big order", "do not cancel my big order"),
+        ("do not cancel my big order", "cancel my big order"),
+        ("lock my new bank card", "unlock my new bank card"),
+    ],
+)
+def test_an_answer_does_not_spread_to_its_opposite(tmp_path, wanted, opposite):
+    alike = [f"{wanted} {end}" for end in ENDINGS[1:]]
+    work = discover(tmp_path, [*labelled()["text"], wanted, *alike, opposite])
+    work.answer({wanted: "wanted"})
+    texts = set(work.examples["text"])
+    assert texts & set(alike)
+    assert opposite not in texts

@@ -9,6 +9,7 @@ from intentory.errors import IntentoryError
 from intentory.knowledge.extension import missing_labels
 from intentory.labels import NONE, SEPARATOR, Origin, intents_in, join_labels, split_labels
 from intentory.review.inferred import inferred_queries
+from intentory.review.stances import opposed
 from intentory.text.key import query_key
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
@@ -47,7 +48,10 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
     members = sure.filter(is_new | ~pl.col("key").is_in(given["key"].implode()))
     members = members.with_columns(origin=pl.lit(Origin.INFERRED.value))
     inferred = _representatives(members, per_intent, lexicon)
-    if combine and len(inferred):
+    if not combine:
+        certain = pl.concat([given["text", "label"], confirmed["text", "label"]])
+        inferred = inferred.filter(~opposed(inferred, certain, lexicon))
+    elif len(inferred):
         given, inferred = _completed(given, inferred, queries, lexicon)
     columns = ["text", "label", "origin"]
     parts = [given.select(*columns, "entities"), confirmed[columns], inferred[columns]]
