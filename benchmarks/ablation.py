@@ -39,7 +39,6 @@ STAGES = {
     "Own clicks": (["Clicks"], {"own_clicks": 0}),
     "Taught metric": (["Known"], {"taught_shrinkage": 1e4}),
     "Doubt": (["Known"], {"doubt": 0}),
-    "Cues as axes": (["Searches"], {"cue_weight": 0}),
     "Merging by cue": (["Searches"], {"majority": 1}),
     "Spare clusters for that": (["Searches"], {"cue_spare": 1}),
 }

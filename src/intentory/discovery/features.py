@@ -15,8 +15,6 @@ from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
 
-_QUESTIONS = {"who", "where", "when", "谁", "哪里"}
-
 
 def count_words(texts: Sequence[str]) -> Sparse:
     """Counts of every word of prepared texts, shape (texts, terms)."""
@@ -37,9 +35,9 @@ def count_frames(texts: Sequence[str], frames: Frames) -> FrameCounts:
     documents = [frames.terms(text) for text in texts]
     vocabulary = Vocabulary.of(documents)
     counts = vocabulary.counts(documents)
-    kinds = (lambda term: not is_stopword(term), is_cue, _QUESTIONS.__contains__)
-    columns = (np.flatnonzero([chosen(term) for term in vocabulary.terms]) for chosen in kinds)
-    return FrameCounts(counts, *(counts[:, each] for each in columns))
+    content = np.flatnonzero([not is_stopword(term) for term in vocabulary.terms])
+    cues = np.flatnonzero([is_cue(term) for term in vocabulary.terms])
+    return FrameCounts(counts, counts[:, content], counts[:, cues])
 
 
 def count_tags(texts: Sequence[str], lexicon: Lexicon) -> Sparse:

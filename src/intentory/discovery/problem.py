@@ -12,7 +12,6 @@ class FrameCounts:
     terms: Sparse  # (rows, terms)
     content: Sparse  # the columns that are no stop words
     cues: Sparse  # the columns that are cues
-    questions: Sparse  # the columns that say what kind of answer is wanted: who, where, when
 
 
 @dataclass(frozen=True)

@@ -6,17 +6,16 @@ such as "tent" comes with all of them alike.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
-from operator import itemgetter
 from typing import Self
 
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Sparse, unit_rows
-from intentory.text.cues import QUESTIONS, cues_in, is_cue
+from intentory.text.cues import QUESTIONS, cues_in, is_cue, spelled
+from intentory.text.language import mostly_chinese
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
 
@@ -25,6 +24,7 @@ _DEPENDENT = 0.2  # nats for each stop word or cue
 _FEWEST_SEEDS = 2  # counted for a query, or one stray seed would be much in a log of keywords
 _COHERENT, _LEAST_NEEDED = 0.22, 0.5  # the usual cosine of two queries that share a word
 _LONGEST_NAME = 5  # words
+_IN_NAMES = {"the", "of", "and", "a", "in", "的", "之", "与", "和", "在", "上", "中", "下"}
 _SITE = re.compile(
     r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)"
 )
@@ -99,28 +99,19 @@ class Frames:
         return [[word for word, _ in run] for framing, run in runs if not framing]
 
     def wording(self, documents: Sequence[Sequence[str]]) -> list[list[str]]:
-        """The documents without their subjects, and with each cue in its commonest spelling there.
-        If that leaves next to nothing, as of bare names, they are whole."""
-        documents = [" ".join(each).split() for each in documents]
-        cued = [
-            [(term, [word for word, _ in run]) for term, run in groupby(pairs, itemgetter(1))]
-            for pairs in (zip(each, with_cues(each), strict=True) for each in documents)
-        ]
-        spellings = Counter(
-            (term, (" " if run[0].isascii() else "").join(run))
-            for each in cued
-            for term, run in each
-            if is_cue(term)
-        )
-        usual = dict(pair for pair, _ in reversed(spellings.most_common()))
-        kept = [[usual.get(term, term) for term, _ in each if self._frames(term)] for each in cued]
-        telling = sum(any(map(self._asks, (term for term, _ in each))) for each in cued)
-        return kept if 3 * telling > len(kept) else list(map(list, documents))
+        """The documents without their subjects, and with each cue in one spelling. If that leaves
+        next to nothing, as of bare names, they are whole."""
+        split = [" ".join(each).split() for each in documents]
+        chinese = mostly_chinese(list(map("".join, split)))
+        terms = [[term for term, _ in groupby(with_cues(each))] for each in split]
+        if 3 * sum(any(map(self._asks, each)) for each in terms) <= len(terms):
+            return list(map(list, documents))
+        return [[spelled(term, chinese) for term in each if self._frames(term)] for each in terms]
 
     def is_navigational(self, text: str) -> bool:
         """Whether the query is only a name or a site."""
-        subjects = self.subjects(text)
-        bare = subjects == [self._cut(text)] and len(subjects[0]) <= _LONGEST_NAME
+        terms = [term for term in with_cues(self._cut(text)) if term not in _IN_NAMES]
+        bare = 0 < len(terms) <= _LONGEST_NAME and not any(map(self._frames, terms))
         return bare or bool(_SITE.fullmatch(text))
 
     def _frames(self, term: str) -> bool:

@@ -34,7 +34,8 @@ def _listed(clusters: list[Sequence[str]], everywhere: Counter[str]) -> str:
         merit: dict[str, float] = {}
         for each in clusters:
             for rank, term in enumerate(term for term in each if not is_slight(term)):
-                merit[term] = merit.get(term, 0) + inside[term] / everywhere[term] / (2 + rank)
+                own = (inside[term] / everywhere[term]) ** 0.5
+                merit[term] = merit.get(term, 0) + own / (1 + rank) ** 1.3
         if not merit:
             break
         chosen.append(max(merit, key=merit.__getitem__))

@@ -11,7 +11,6 @@ class Config:
     frame_shrinkage: float = 2.0  # of the subjects' covariance toward a sphere
     frame_dimensions: int = 64
     frame_power: float = 0.4  # a direction weighs its gain to this power
-    cue_weight: float = 0.4  # the length of a cue or a question word, beside a unit vector
     cue_spare: float = 1.3  # times the natural number of clusters, since some will merge
 
     # The points

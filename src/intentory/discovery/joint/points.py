@@ -11,16 +11,12 @@ _AROUND = 40  # queries, among which opposites must both occur
 
 
 def points_of(problem: Problem, vectors: Floats, config: Config) -> Floats:
-    """Unit vectors in the metric that labelled texts teach, with cues and sides as more axes."""
+    """Unit vectors in the metric that labelled texts teach, with more axes for opposites."""
     taught = problem.intents if problem.labelled is None else problem.labelled
     if (taught >= 0).any():
         reduced = principal(vectors, config.taught_dimensions)
         vectors = whitened(reduced, taught, config.taught_shrinkage)
     axes = [principal(vectors, config.dimensions)]
-    if (frames := problem.frames) is not None:
-        cues, questions = ((each > 0).toarray() for each in (frames.cues, frames.questions))
-        axes += [config.cue_weight * unit_rows(cues.astype(np.float32))]
-        axes += [config.cue_weight * questions]
     if problem.polarities is not None and problem.polarities.any():
         axes += [config.opposite_weight * _contested(problem, axes[0], config.opposite_share)]
     return unit_rows(np.hstack(axes, dtype=np.float32))
