@@ -11,9 +11,9 @@ from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 _COLUMNS = ["key", "text", "count", "cluster", "score", "kind"]
-_SURE = 0.87  # sureness
-_LEAST = 0.35  # of a log's queries are sure, however broad its intents
-_CORE, _FEWEST = 0.15, 8  # the share and the number of its surest members that a cluster gives
+_SURE = 0.92  # sureness
+_LEAST = 0.2  # of a log's queries are sure, however broad its intents
+_CORE, _FEWEST = 0.12, 8  # the share and the number of its surest members that a cluster gives
 _OVERRULED = 0.9
 _SURE_SCORE = 0.3  # where there are no vectors
 # Queries that answers bring, for each label or in all.
