@@ -13,6 +13,7 @@ from intentory.discovery.describe.topics import with_topics
 from intentory.discovery.kinds import with_kinds, with_main_kind
 from intentory.discovery.rules import release_corrected
 from intentory.discovery.sampling import choose_sample
+from intentory.discovery.speech import with_speech_cut
 from intentory.discovery.task import Task
 from intentory.progress import log
 from intentory.text.kinds import Kind
@@ -37,6 +38,7 @@ def find_clusters(task: Task) -> Result:
     prepared = pl.Series(task.lexicon.prepare(task.queries["text"].to_list()), dtype=pl.String)
     queries = with_kinds(task.queries.with_columns(prepared=prepared), task.turns, task.kinds)
     queries = release_corrected(queries, task.earlier, task.kinds)
+    queries = with_speech_cut(queries)
 
     # Sample: all of a small log. Sorted, so that the order of a log's rows does not matter.
     sampled = _sampled(task, queries)
