@@ -8,6 +8,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.contact_details import parted_by_detail
 from intentory.discovery.features import (
     count_clicks,
     count_content,
@@ -120,6 +121,7 @@ def fit(
     )
     with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
         solution = method.solve(problem)
+    solution = parted_by_detail(problem, solution, rows.texts)
     return Fit(
         solution.clusters[rows.of_query],
         solution.scores[rows.of_query],
