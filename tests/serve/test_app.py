@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from itertools import permutations
 
 import polars as pl
 import pytest
@@ -169,6 +170,21 @@ def test_a_payload_is_its_intent(folder, tmp_path, text, intent, entities):
     assert not (tmp_path / "r.txt").read_text()
     answer = client.post("/model/parse", json={"text": "/refund money back"}).json()
     assert answer["intent"]["name"] == "refund"
+
+
+def test_learned_entities_come_with_their_role_value_and_confidence(tmp_path):
+    def city(name, role):
+        return f'[{name}]{{"entity": "city", "role": "{role}", "value": "{name.upper()}"}}'
+
+    pairs = permutations(("Rome", "Oslo", "Lima", "Cairo", "Quito"), 2)
+    flights = [f"fly from {city(a, 'from')} to {city(b, 'to')}" for a, b in pairs]
+    model = intentory.train({"fly": flights, "greet": ["hello", "hi there"]}, method="fast")
+    model.save(tmp_path / "model")
+    client = client_of(Service(tmp_path / "model"))
+    for route in ("/predict", "/model/parse"):
+        found = client.post(route, json={"text": "fly from Oslo to Lima now"}).json()["entities"]
+        assert [(e["value"], e["role"]) for e in found] == [("OSLO", "from"), ("LIMA", "to")]
+        assert all(0.5 < each["confidence"] <= 1 for each in found)
 
 
 def test_a_retrieval_intent_is_split_as_rasa_splits_it(tmp_path):

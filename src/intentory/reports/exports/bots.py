@@ -111,7 +111,7 @@ def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[E
 
 def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
     if negative := sum(row.label == NONE for row in rows):
-        log.info(f"Lex takes no examples of `none`, so {negative:,} are left out.")
+        log.info(f"Lex takes no examples of `none`, so they are left out ({negative:,}).")
     with _users_own(asked, "Lex V2") as bot:
         locales = {
             code.lower().replace("_", "-"): code
