@@ -157,6 +157,11 @@ def test_a_turn_in_each_line_may_nest_its_text_and_its_speaker(file):
     assert read(path, "text", where={"author_role": "user"}) == [text for text, _ in SAID]
 
 
+def test_a_date_that_is_an_object_is_named(file):
+    with pytest.raises(IntentoryError, match=r"`time` .* not text"):
+        read(file("a.jsonl", lines({"text": "hi", "time": {"ms": 4}})))
+
+
 def test_rows_in_a_wrapper_are_no_conversation(file):
     path = file("a.json", '{"result": {"items": [{"query": "NaN", "count": 3}]}}')
     assert read(path, "text", "count", "conversation") == [("NaN", 3, None)]

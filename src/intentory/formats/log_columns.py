@@ -37,6 +37,7 @@ def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, 
         used = {"query": matomo[0]}
     else:
         used = {"query": text_column(table, options, source)}
+    table.text(used["query"])  # refuses a column that is not text
     for role, names, named in (
         ("url", usual.URL, options.url_column),
         ("impressions", [report.impressions] if report else usual.IMPRESSIONS, None),
@@ -47,6 +48,7 @@ def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, 
         unwanted = options.count_column if role in ("impressions", "clicks") else named
         column = None if unwanted == "none" else find_column(table, names, named, source)
         if column and (named or column not in used.values()):
+            table.text(column)
             used[role] = column
     if used.get("count") == used.get("impressions"):
         used.pop("count", None)
@@ -112,6 +114,8 @@ def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
 
 
 def _has_times(table: Table, column: str) -> bool:
+    if not table.is_flat(column):
+        return False
     rows = table.head.head(1000)
     days = pl.repeat(0, len(rows), dtype=pl.Date, eager=True)
     return bool(read_times(table, rows, column, days).cast(pl.Int64).max())

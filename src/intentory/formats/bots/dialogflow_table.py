@@ -21,7 +21,7 @@ from intentory.formats.bots.dialogflow_export import why_not_dialogflow
 from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import open_table
-from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.columns import matching
 from intentory.labels import NONE
 
 _HEADER = ("Intent Display Name", "Language", "Phrase")
@@ -30,8 +30,8 @@ _ANNOTATION = re.compile(r"\(([^()]+)\)\[(@[^\[\],]+), ?([^\[\],]+)\]")
 
 
 def is_dialogflow_table(path: str | os.PathLike[str], options: ReadOptions) -> bool:
-    _, start = next(File(os.fspath(path)).text(options, 4096))
-    if plain(_HEADER[0]) not in plain(start):
+    start = next(File(os.fspath(path)).chunks(4096), b"")
+    if not re.search(rb"(?i)intent.display.name", start):
         return False
     return len(matching(open_table(path, options).schema, _HEADER)) == len(_HEADER)
 

@@ -48,14 +48,18 @@ class Table:
     @cached_property
     def head(self) -> pl.DataFrame:
         """The first rows, from which to tell what the columns hold. Nested ones are left out."""
-        columns = [name for name, kind in self.schema.items() if not kind.is_nested()]
-        lists = [name for name, kind in self.schema.items() if kind == pl.List(pl.String)]
+        columns = [name for name in self.schema if self.is_flat(name)]
         batches: list[pl.DataFrame] = []
-        for batch in self.numbered(columns + lists):
+        for batch in self.numbered(columns):
             batches.append(batch.head(_HEAD))
             if sum(map(len, batches)) >= _HEAD:
                 break
         return pl.concat(batches) if batches else pl.DataFrame(schema=self.schema)
+
+    def is_flat(self, column: str) -> bool:
+        """A plain list is too: it is read as several labels."""
+        kind = self.schema[column]
+        return not (kind.inner if isinstance(kind, pl.List) else kind).is_nested()
 
     def numbered(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         """Every row, with these columns, those that `where` needs, and LINE."""
