@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import repeat
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -21,13 +21,15 @@ from intentory.classifier.prediction import Prediction as Prediction
 from intentory.classifier.scorer import Recipe, Scorer, listed_texts
 from intentory.encoder import Encoder, OnnxEncoder
 from intentory.encoder.remembering import Remembering
-from intentory.entities.tagger import Tagger
 from intentory.errors import IntentoryError
 from intentory.labels import split_labels
 from intentory.storage import Store
 from intentory.storage.parts import load_part, save_part, schema
 from intentory.text.batch import match_keys
 from intentory.text.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from intentory.entities.tagger import Tagger
 
 _STEP = 2_048  # texts at a time
 _SURE_AS_TYPED = 0.9  # the confidence from which a typo rarely changes the answer
@@ -52,7 +54,7 @@ class Model:
     scorer: Scorer
     examples: Examples
     negation: Negation | None = None  # the papers' methods and models of format 1 have none
-    tagger: Tagger | None = None  # if the examples had markup
+    tagger: "Tagger | None" = None  # if the examples had markup
 
     @classmethod
     def of(cls, about: About, scorer: Scorer, examples: Examples) -> Self:
@@ -116,7 +118,7 @@ class Model:
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
 
     def _tagged(
-        self, texts: list[str], tagger: Tagger, threshold: float | None
+        self, texts: list[str], tagger: "Tagger", threshold: float | None
     ) -> list[Prediction]:
         """The tagger reads first, so that one pass of the encoder serves the classifier too."""
         encoder = None if self.encoder is None else Remembering.of(self.encoder)
@@ -234,8 +236,14 @@ def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Mod
         scorer,
         load_part(Examples, folder / "examples"),
         load_part(Negation, negation) if negation.exists() else None,
-        load_part(Tagger, tagger) if tagger.exists() else None,
+        _load_tagger(tagger) if tagger.exists() else None,
     )
+
+
+def _load_tagger(path: Path) -> "Tagger":
+    from intentory.entities.tagger import Tagger  # slow to load, and most models have none
+
+    return load_part(Tagger, path)
 
 
 def _blank_rows(keys: list[str]) -> list[int]:
