@@ -14,6 +14,7 @@ from intentory.arrays import Floats, Ints
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
+from intentory.classifier.learners.blend import Blend
 from intentory.classifier.methods import method_named
 from intentory.classifier.negation import Negation
 from intentory.classifier.prediction import Answers
@@ -59,6 +60,9 @@ class Model:
     @classmethod
     def of(cls, about: About, scorer: Scorer, examples: Examples) -> Self:
         """The model of a fitted scorer. It keeps no private detail of its examples."""
+        if about.decision.scope is not None and isinstance(scorer.learner, Blend):
+            # Its boundaries go by the size of a score.
+            scorer = replace(scorer, learner=replace(scorer.learner, alone=1.0))
         model = cls(about, scorer, examples.redacted(scorer.lexicon.entities))
         if method_named(about.method).as_published:
             return model

@@ -20,17 +20,17 @@ _CHINESE_ENCODER, _CHINESE_ENCODER_WEIGHT = 0.3, 3  # one that knows it also nee
 
 # Few intents teach wording little of what else could be meant, so it must then be surer.
 _INTENTS, _SURE = (20, 60), (1.0, 0.65)
-_ALONE = 0.8  # shrinks the scores of wording alone, so that its confidence matches its accuracy
 
 
 @dataclass(frozen=True)
 class Blend:
-    SCHEMA = schema("meaning", "wording", "wording_share", "sure")
+    SCHEMA = schema("meaning", "wording", "wording_share", "sure", "alone")
 
     meaning: KernelRidge
     wording: LinearSvm
     wording_share: float
     sure: float | None = None  # the lead from which wording answers alone; None for never
+    alone: float = 0.8  # shrinks its scores then, or a softmax of them would be too sure
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:
@@ -60,7 +60,7 @@ class Blend:
         if self.sure is not None:
             second, top = np.partition(scores, -2, axis=1)[:, -2:].T
             unsure = unsure[top - second / 2 < self.sure]
-        answered = _ALONE * scores
+        answered = self.alone * scores
         if len(unsure):
             answered[unsure] = self._blended(scores[unsure], vectors_of(unsure))
         return answered
