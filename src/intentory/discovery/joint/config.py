@@ -43,7 +43,7 @@ class Config:
     concentration: float = 15.0  # of an intent's vectors about their mean direction
     view_weights: tuple[float, ...] = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)  # a view learns one
     neighbour_share: float = 0.7  # of a row's posterior that is its neighbours'
-    own_clicks: float = 1.0  # the weight of a row's clicks once more, after that average
+    own_clicks: float = 1.6  # the weight of a row's clicks once more, after that average
     spare: float = 1.7  # times the final number of clusters, in the first fit
     rounds: tuple[int, int] = (5, 8)  # of the first fit and of the last
     click_weight: float = 2.5  # of the distance between clusters' sites, when they merge
