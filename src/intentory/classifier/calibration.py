@@ -53,7 +53,7 @@ def calibrate_scope(held: HeldOut, sizes: Floats, log: Floats | None = None) -> 
     estimates = [root(typical / 2)]
     if log is not None and len(log) >= _SHORTEST_LOG:  # it shows how real messages score
         low, high = np.quantile(root(log.max(axis=1)), [0.05, 0.95])
-        estimates = [(low + high) / 2, root(_NONE_SCORE * max(high**2, typical))]
+        estimates = [(low + high) / 2, max(high, root(typical)) / 2]
     if held.hidden.any():  # most unknown requests score less
         estimates.append(root(np.quantile(held.scores[~held.known].max(axis=1), 0.8)))
     # An intent with many examples, or very similar ones, gives higher scores to other texts too.

@@ -8,15 +8,14 @@ import numpy as np
 from intentory.arrays import Bools, Floats, Ints
 from intentory.classifier.calibration import ASSUMED_SHARE, calibrate_scope, calibrate_single
 from intentory.classifier.decision import Decision
+from intentory.classifier.mismatches import mismatches
 from intentory.classifier.rows import Rows
 from intentory.classifier.scope import Scope
-from intentory.text.opposites import polarities
 
 LOG_SAMPLE = 2_000  # distinct queries; more take time and add little
 LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks
 
-_ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
-_CAUTION = 0.08  # a query that is wrongly accepted would draw its like in after it
+_CAUTION = 0.06  # a query that is wrongly accepted would draw its like in after it
 _SURE = 0.6  # the confidence from which a query is learnt from
 _WEIGHT = 0.3  # of a query whose label is certain, beside an example
 _SOFTER = 0.8  # learning from its own answers spreads a model's scores apart
@@ -34,9 +33,9 @@ class Traffic:
 def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
     """The rows with what the `log` adds, and the decision rule. Its first rows are `undecided`."""
     scores, weights = _unseen_scores(rows, log)
-    opposed = _opposed(rows, log)
-    mistaken = opposed[np.arange(len(log)), scores.argmax(axis=1)]
-    scores[opposed] = 0
+    ruled_out = mismatches(rows.texts, rows.targets)[log]
+    mistaken = ruled_out[np.arange(len(log)), scores.argmax(axis=1)]
+    scores[ruled_out] = 0
     held = rows.hold_out()
     even = calibrate_scope(held, rows.sizes, scores[weights > 0])
     scope = even.for_share(_share(even, scores, weights))
@@ -63,18 +62,6 @@ def _unseen_scores(rows: Rows, log: Ints) -> tuple[Floats, Floats]:
     return learner.scores(rows.inputs.take(log)), np.where(
         learnt, 3.0 * np.isin(groups, left_out), 1
     )
-
-
-def _opposed(rows: Rows, log: Ints) -> Bools:
-    """Shape (log, intents): where a query asks for the opposite of an intent.
-
-    To words and vectors alike, "unlock my card" is much like "lock my card".
-    """
-    sides, members = polarities(rows.texts), rows.targets.T.astype(np.float32)
-    one, other = (members @ (sides == side) for side in (1, -1))  # (intents, pairs)
-    enough = one + other >= _ONE_SIDED * members.sum(axis=1, keepdims=True)
-    own = np.sign(one - other) * (enough & (one * other == 0))
-    return np.asarray(np.abs(sides[log]) @ np.abs(own.T) > sides[log] @ own.T)
 
 
 def _share(even: Scope, scores: Floats, weights: Floats) -> float:

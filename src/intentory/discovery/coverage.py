@@ -4,21 +4,20 @@ A classifier of the known examples, fitted to the log, answers each query. The q
 further evidence: see `votes.py`.
 """
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
+from intentory.arrays import Floats
 from intentory.classifier.model import Model
 from intentory.classifier.traffic import LOG_SAMPLE, Traffic
 from intentory.classifier.training import Recipe, fit_model
+from intentory.discovery.student import Student
 from intentory.discovery.task import Task
-from intentory.discovery.votes import cover_by_examples as cover_by_examples
-from intentory.discovery.votes import cover_by_votes as cover_by_votes
-from intentory.labels import Origin, intents_in
+from intentory.labels import NONE, SEPARATOR, intents_in
 from intentory.progress import track
 from intentory.text.key import query_key
 from intentory.text.kinds import Kind
@@ -28,13 +27,11 @@ COVERAGE = pl.Schema(
 )
 
 _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an equal number
-_TAUGHT = 10_000  # queries of the sample that the lexical model learns from
-_UNCOVERED = "-"  # a class of that model
 _STEP = 20_000  # queries in one piece of work
 # Log-odds that a cluster adds. A covered one adds little, so that a gap in it stays visible. One
 # that no known examples fall into says more the larger it is. Small ones still lean to covered,
 # since a query that the classifier finds between two known intents has one of them.
-_FOR, _AGAINST, _SIZES = 2.0, (-1.0, 5.0), (0, 120)
+_FOR, _AGAINST, _SIZES = 2.5, (-1.7, 4.5), (0, 120)
 
 
 def cover(
@@ -50,55 +47,53 @@ def cover(
     rows = queries.select("row", "text", "kind", "cluster", "prepared")
     sample, rest = rows.filter(direct).sort("text"), rows.filter(~direct)
     with threadpool_limits(1):  # sums would depend on the number of threads
-        judge = Judge(_classifier(task, sample), _votes(sample, clusters))
-        found = [judge.answer(piece) for piece in sample.iter_slices(_STEP)]
+        model, votes = _classifier(task, sample), _votes(sample, clusters)
+        voting = sample.join(votes, on="cluster", how="left", maintain_order="left")
+        answers = pl.concat(_judged(model, piece) for piece in voting.iter_slices(_STEP))
     if len(rest):
-        student = Judge.imitating(task, sample.hstack(pl.concat(found)))
-        pieces = track([*rest.select("text", "cluster").iter_slices(_STEP)], "Comparing")
-        found += task.workers.map(Judge.answer, student, pieces)
-    answers = pl.concat(found).with_columns(pl.concat([sample["row"], rest["row"]]))
+        answers = pl.concat([answers, *_unsampled(task, sample.hstack(answers), rest)])
+    answers = answers.with_columns(pl.concat([sample["row"], rest["row"]]))
     queries = queries.join(answers, on="row", how="left", maintain_order="left")
     queries = queries.update(_labelled(task.known), on="key")
     return queries, clusters.update(_majorities(queries), on="cluster", include_nulls=True)
 
 
-@dataclass(frozen=True)
-class Judge:
-    """A classifier of the known intents, and what each cluster adds to its answers."""
+def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
+    """The columns of COVERAGE, from a student of the sample's `covered_by`."""
+    known = student.classes.is_not_null().to_numpy()
+    return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
 
-    model: Model
-    votes: pl.DataFrame  # cluster; the intent that it `voted` for, or its weight `against` all
 
-    @classmethod
-    def imitating(cls, task: Task, sample: pl.DataFrame) -> Self:
-        """For queries that have no vector: a lexical one, taught by the sample's `covered_by`."""
-        taught = sample.bottom_k(_TAUGHT, by=pl.col("text").hash()).sort("text")
-        taught = taught.select("text", label=pl.col("covered_by").fill_null(_UNCOVERED))
-        texts, labels = (column.to_list() for column in pl.concat([_examples(task), taught]))
-        recipe, origins = (
-            Recipe("fast", None, task.lexicon, task.seed),
-            [Origin.INFERRED] * len(texts),
-        )
-        votes = _majorities(sample).select("cluster", voted="covered_by", against=pl.lit(0.0))
-        return cls(fit_model(texts, labels, recipe, origins, closed=True, quiet=True), votes)
+def _judged(model: Model, queries: pl.DataFrame) -> pl.DataFrame:
+    """The columns of COVERAGE, from the classifier and from the vote of each query's cluster."""
+    names = pl.Series(model.intents)
+    voted = queries["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
+    log_odds = logit(model.probabilities(queries["text"].to_list()).clip(0, 1))
+    log_odds += _FOR * (voted[:, None] == np.arange(len(names)))
+    return _best(names, expit(log_odds - queries["against"].fill_null(0).to_numpy()[:, None]))
 
-    def answer(self, queries: pl.DataFrame) -> pl.DataFrame:
-        """The columns of COVERAGE, from `text` and `cluster`."""
-        known = [intent != _UNCOVERED for intent in self.model.intents]
-        names = pl.Series(self.model.intents).filter(pl.Series(known))
-        votes = queries.select("cluster").join(self.votes, "cluster", "left", maintain_order="left")
-        voted = votes["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
-        chances = self.model.probabilities(queries["text"].to_list())[:, known]
-        log_odds = logit(chances.clip(0, 1)) + _FOR * (voted[:, None] == np.arange(len(names)))
-        confidence = expit(log_odds.max(axis=1) - votes["against"].fill_null(0).to_numpy())
-        found = pl.DataFrame(
-            {"guess": names[log_odds.argmax(axis=1)], "guess_confidence": confidence.round(4)}
-        )
-        covered_by = pl.when(pl.col("guess_confidence") >= 0.5).then("guess")
-        return found.with_columns(covered_by=covered_by).select(COVERAGE.names()).cast(COVERAGE)
+
+def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
+    guess, confidence = intents[chances.argmax(axis=1)], chances.max(axis=1).round(4)
+    found = pl.DataFrame({"guess": guess, "guess_confidence": confidence})
+    covered_by = pl.when(pl.col("guess_confidence") >= 0.5).then("guess")
+    return found.with_columns(covered_by=covered_by).select(COVERAGE.names()).cast(COVERAGE)
+
+
+def _unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Queries without a vector go by their words. The examples teach the intents that are rare."""
+    known = _examples(task).with_columns(
+        pl.col("label").str.split(SEPARATOR).list.first().replace(NONE, None)
+    )
+    texts = [*sample["prepared"], *task.lexicon.prepare(known["text"].to_list())]
+    student = Student.fit(texts, pl.concat([sample["covered_by"], known["label"]]))
+    pieces = track([*rest.iter_slices(_STEP)], "Comparing")
+    prepared = (task.lexicon.prepare(piece["text"].to_list()) for piece in pieces)
+    return task.workers.map(imitated, student, prepared)
 
 
 def _votes(sample: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+    """For each cluster, the intent that it `voted` for, or else its weight `against` them all."""
     votes = clusters.join(sample.group_by("cluster").len("size"), on="cluster")
     against = pl.Series(np.interp(votes["size"].to_numpy(), _SIZES, _AGAINST))
     # Only requests are clustered together with the known examples.
