@@ -16,6 +16,7 @@ KNOWN = labelled("refund", "password", "track_order").gather_every(2)
 INSIDE = labelled("refund", "password", "track_order")[1::2]["text"].to_list()
 WORDS = ["insurance", "pension", "lottery", "casino", "lawyer", "divorce", "gold", "bonds"]
 OUTSIDE = [f"{a} money {b} advice" for a, b in product(WORDS, WORDS) if a != b]
+UNRELATED = [text.replace("money", "and") for text in OUTSIDE]
 
 
 def share(model):
@@ -29,7 +30,8 @@ def test_a_log_gives_the_share_out_of_scope_and_teaches_what_it_is(method):
 
     plain, calm, busy = train(), train(INSIDE), train(INSIDE[::3] + OUTSIDE[::2])
     assert share(plain) == 0.2 and share(calm) == 0.1
-    assert 0.4 < share(busy) < 0.75  # truly 0.65, but near misses count as partly in scope
+    assert share(train(INSIDE[::3] + UNRELATED[::2])) == pytest.approx(28 / 43, abs=0.07)
+    assert share(busy) > 0.3  # as many, but near misses count as partly in scope
     before, after = (np.mean(m.answers(OUTSIDE[1::2]).confidence) for m in (plain, busy))
     assert after < before / 2
     assert busy.answers(INSIDE).intent == plain.answers(INSIDE).best_guess
@@ -73,7 +75,8 @@ def test_a_workspace_brings_its_log_and_its_vectors(tmp_path, caplog):
     encoder.seen.clear()
     with caplog.at_level("INFO", "intentory"):
         model = intentory.train(work, encoder=encoder)
-    assert 0.3 < share(model) < 0.65
+    direct = intentory.train(KNOWN, encoder=FakeEncoder(), log=INSIDE + OUTSIDE)
+    assert share(model) == pytest.approx(share(direct), abs=0.03)
     assert "Fitted to 101 queries of the log" in caplog.text
     assert not set(encoder.seen) & set(OUTSIDE)
 

@@ -23,17 +23,18 @@ _SHORT = 48  # bytes; a longer message may report a fault and then ask for somet
 _ENOUGH = 6  # examples, to say that an intent has no complaints
 
 
-def mismatches(texts: list[str], targets: Bools) -> Bools:
-    """Shape (texts, intents), like `targets`, which says which prepared texts are examples."""
+def mismatches(queries: list[str], examples: list[str], targets: Bools) -> Bools:
+    """Shape (queries, intents). The texts are prepared, and `targets` is (examples, intents)."""
     members = targets.T.astype(np.float32)
     sizes = members.sum(axis=1)
 
-    sides = polarities(texts)
-    one, other = (members @ (sides == side) for side in (1, -1))  # (intents, pairs)
+    given, sides = polarities(examples), polarities(queries)
+    one, other = (members @ (given == side) for side in (1, -1))  # (intents, pairs)
     own = np.sign(one - other) * ((one + other >= _ONE_SIDED * sizes[:, None]) & (one * other == 0))
     opposite = np.abs(sides) @ np.abs(own.T) > sides @ own.T
 
-    series = pl.Series(texts, dtype=pl.String)
+    series = pl.Series(queries, dtype=pl.String)
     fault = (series.str.contains(_FAULT) & (series.str.len_bytes() <= _SHORT)).to_numpy()
-    content = (members @ series.str.contains(_COMPLAINT).to_numpy() == 0) & (sizes >= _ENOUGH)
+    complaints = pl.Series(examples, dtype=pl.String).str.contains(_COMPLAINT).to_numpy()
+    content = (members @ complaints == 0) & (sizes >= _ENOUGH)
     return np.asarray(opposite | np.outer(fault, content))

@@ -33,7 +33,7 @@ class Traffic:
 def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
     """The rows with what the `log` adds, and the decision rule. Its first rows are `undecided`."""
     scores, weights = _unseen_scores(rows, log)
-    ruled_out = mismatches(rows.texts, rows.targets)[log]
+    ruled_out = mismatches([rows.texts[row] for row in log], rows.texts, rows.targets)
     mistaken = ruled_out[np.arange(len(log)), scores.argmax(axis=1)]
     scores[ruled_out] = 0
     held = rows.hold_out()

@@ -78,7 +78,7 @@ def fit_model(
     features, inputs = method.features.fit(prepared, lexicon, len(intents))
     if encoder is not None:
         inputs = _with_vectors(inputs, prepared, encoder, cached)
-    targets = _targets(examples.labels + extra_labels, intents)
+    targets = targets_of(examples.labels + extra_labels, intents)
     rows = Rows.of(method, prepared, inputs, targets, examples.origins, recipe.seed)
     stock_rows, log_rows = np.split(np.arange(len(targets), len(prepared)), [len(stock)])
 
@@ -149,7 +149,7 @@ def _intents(labels: list[str]) -> list[str]:
     return intents
 
 
-def _targets(labels: list[str], intents: list[str]) -> Bools:
+def targets_of(labels: list[str], intents: list[str]) -> Bools:
     column = {intent: number for number, intent in enumerate(intents)}
     columns = {label: [column[intent] for intent in split_labels(label)] for label in set(labels)}
     targets = np.zeros((len(labels), len(intents)), bool)

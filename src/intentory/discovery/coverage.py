@@ -11,10 +11,11 @@ import polars as pl
 from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Floats
+from intentory.arrays import Bools, Floats
+from intentory.classifier.mismatches import mismatches
 from intentory.classifier.model import Model
 from intentory.classifier.traffic import LOG_SAMPLE, Traffic
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training import Recipe, fit_model, targets_of
 from intentory.discovery.student import Student
 from intentory.discovery.task import Task
 from intentory.labels import NONE, SEPARATOR, intents_in
@@ -32,6 +33,7 @@ _STEP = 20_000  # queries in one piece of work
 # that no known examples fall into says more the larger it is. Small ones still lean to covered,
 # since a query that the classifier finds between two known intents has one of them.
 _FOR, _AGAINST, _SIZES = 2.5, (-1.7, 4.5), (0, 120)
+_MISMATCH = 5.0
 
 
 def cover(
@@ -69,8 +71,16 @@ def _judged(model: Model, queries: pl.DataFrame) -> pl.DataFrame:
     names = pl.Series(model.intents)
     voted = queries["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
     log_odds = logit(model.probabilities(queries["text"].to_list()).clip(0, 1))
+    log_odds[_mismatches(model, queries)] -= _MISMATCH
     log_odds += _FOR * (voted[:, None] == np.arange(len(names)))
     return _best(names, expit(log_odds - queries["against"].fill_null(0).to_numpy()[:, None]))
+
+
+def _mismatches(model: Model, queries: pl.DataFrame) -> Bools:
+    """The classifier learnt from some of these, but a cluster's vote could bring them back."""
+    texts = queries.select(pl.coalesce("prepared", pl.col("text").str.to_lowercase())).to_series()
+    examples = model.lexicon.prepare(model.examples.texts)
+    return mismatches(texts.to_list(), examples, targets_of(model.examples.labels, model.intents))
 
 
 def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
