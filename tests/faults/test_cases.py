@@ -197,7 +197,7 @@ def test_predicting_a_file_that_has_answers_already(cli):
 
 def test_predicting_a_column_that_is_not_text(cli):
     intentory.train(labelled(), method="fast").save("model")
-    write("in.jsonl", json.dumps({"message": {"parts": ["refund"]}}))
+    write("in.jsonl", json.dumps({"message": {"id": 7}}))
     assert "not text" in cli("predict model in.jsonl", status=2)
 
 
@@ -242,7 +242,7 @@ def test_a_truncated_model(train, cli):
 
 def test_a_model_from_a_newer_release(cli):
     intentory.train(labelled(), method="fast").save("model")
-    write("model/intentory.json", json.dumps({"kind": "model", "format": 2, "new": "layout"}))
+    write("model/intentory.json", json.dumps({"kind": "model", "format": 99, "new": "layout"}))
     assert "Upgrade intentory" in cli("predict model --text hello", status=2)
 
 

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import intentory
 from intentory import IntentoryError, ReadOptions
-from intentory.formats.bots.dialogflow import dump_dialogflow
+from intentory.formats.bots.bot import Example
+from intentory.formats.bots.dialogflow_export import dump_dialogflow
 from intentory.formats.examples import read_examples
 from intentory.formats.logs import read_log
 from intentory.formats.tables import open_table
@@ -123,7 +124,7 @@ def _samples():
         "t.parquet": parquet.getvalue(),
         "t.xlsx": workbook.getvalue(),
         "t.zip": packed.getvalue(),
-        "agent.zip": dump_dialogflow([("one", "a")], "en"),
+        "agent.zip": dump_dialogflow([Example("one", "a")], "en"),
     }
 
 

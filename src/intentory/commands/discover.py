@@ -81,7 +81,9 @@ def discover(
                 if not Path(n).is_relative_to(source_name(drop_known))
             }
         run.known = add_known(known_sources, log_sources, options, run.known)
-        run.entity_lists = add_entity_lists(known_sources, options, run.entity_lists, run.known)
+        run.entity_lists = add_entity_lists(
+            known_sources, log_sources, options, run.entity_lists, run.known
+        )
         reading = Logs(log_sources, changed(options, where=applied), source, replace)
         add_logs(reading, run.ledger, run.number, workers)
         queries = run.queries(sample or SAMPLE)

@@ -8,7 +8,7 @@ import polars as pl
 
 from intentory.arrays import Sparse, unit_rows
 from intentory.discovery.assign import Assigner, clicked_sites, most_likely
-from intentory.discovery.coverage import COVERAGE
+from intentory.discovery.coverage import COVERAGE, imitated
 from intentory.discovery.geometry import means, renumbered
 from intentory.discovery.pipeline import Result
 from intentory.discovery.student import Student
@@ -67,7 +67,10 @@ class Follower:
             )
             free = rows["cluster"].is_null().to_numpy()
             assigned.append(self._assigned(rows.filter(free), clicked[start : start + _STEP][free]))
-            covered += [_covered(self.coverage, rows)] if self.coverage else []
+            if self.coverage:
+                covered.append(
+                    imitated(self.coverage, rows["prepared"].to_list()).with_columns(rows["row"])
+                )
         for tables in filter(None, (assigned, covered)):
             queries = queries.update(pl.concat(tables), on="row", include_nulls=True)
         return queries.drop("row")
@@ -93,17 +96,6 @@ class Follower:
             topic=if_request.then(topic).cast(pl.String),
             confidence=if_request.then(pl.Series(by_words, dtype=pl.Float32)),
         )
-
-
-def _covered(student: Student, rows: pl.DataFrame) -> pl.DataFrame:
-    """row and the columns of COVERAGE."""
-    known = student.classes.is_not_null().to_numpy()
-    chances = student.probabilities(rows["prepared"].to_list())[:, known]
-    return rows.select(
-        "row",
-        guess=student.classes.drop_nulls().gather(chances.argmax(axis=1)),
-        guess_confidence=pl.Series(chances.max(axis=1), dtype=pl.Float32),
-    ).with_columns(covered_by=pl.when(pl.col("guess_confidence") >= 0.5).then("guess"))
 
 
 def _outliers(task: Task, sample: pl.DataFrame) -> pl.Series:

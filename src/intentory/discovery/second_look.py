@@ -5,75 +5,68 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from intentory.arrays import Floats, Ints, unit_rows
+from intentory.arrays import unit_rows
 from intentory.discovery.describe.summary import describe
-from intentory.discovery.geometry import k_means, means, renumbered
+from intentory.discovery.geometry import means, renumbered
+from intentory.discovery.methods import fit
 from intentory.discovery.pipeline import Result
 from intentory.discovery.task import Task
 from intentory.labels import intents_in
 from intentory.progress import counted, log
 from intentory.text.kinds import Kind
 
+_NOVEL = 0.15  # a query is novel if all but this share of the sample are nearer to their centres
 _LEAST, _LEAST_SHARE = 20, 5e-5  # of all the distinct queries, in a rare intent
-_MOST = 20  # clusters that one run opens
 _APART = 0.6  # the highest cosine of its centre with another cluster's
-_MARGIN = 0.15  # by which a member's cosine with its centre exceeds that with any other
+_MOST = 20  # clusters that one run opens
 
 
-def with_rare_intents(task: Task, found: Result, doubtful: pl.DataFrame, total: int) -> Result:
+def with_second_look(task: Task, found: Result, doubtful: pl.DataFrame, total: int) -> Result:
     """The result with the `doubtful` of `total` queries, some of them in clusters of their own."""
-    sample = found.queries.drop_nulls("prepared").filter(kind=Kind.REQUEST.value)
     clusters = found.clusters
-    if task.encoder is not None and task.total is None and len(doubtful) and len(sample):
-        doubtful = doubtful.sort("key")
-        prepared = task.lexicon.prepare(doubtful["text"].to_list())
-        known = task.encoder.encode(sample["prepared"].to_list())
-        mean, labels = known.mean(axis=0), renumbered(sample["cluster"].to_numpy())
-        centres = unit_rows(means(known, labels) - mean)
-        points = unit_rows(task.encoder.encode(prepared) - mean)
-        groups = _groups(points, centres, max(_LEAST, _LEAST_SHARE * total), task.seed)
-        cluster, score = doubtful["cluster"].clone(), doubtful["score"].clone()
-        for new, rows in zip(ids := task.new_ids(len(groups)), groups, strict=True):
-            cluster.scatter(rows, new)
-            score.scatter(rows, (points[rows] @ unit_rows(points[rows].mean(axis=0))).clip(0, 1))
-        rare = pl.col("cluster").is_in(ids)
-        doubtful = doubtful.with_columns(cluster, score).with_columns(
-            pl.when(~rare).then("covered_by"),
-            fitted=rare,
-            prepared=pl.when(rare).then(pl.Series(prepared)),
-        )
-        if ids:
-            log.info(
-                f"A second look at what fits no cluster found {counted(len(ids), 'rare intent')}."
+    # What is far from every cluster by its whole meaning would be a rare subject, not an intent.
+    if task.total is None and found.by == "topic" and len(doubtful):
+        prepared = pl.Series(task.lexicon.prepare(doubtful["text"].to_list()))
+        least = max(_LEAST, _LEAST_SHARE * total)
+        rare = _rare(task, found, doubtful.with_columns(prepared=prepared).sort("key"), least)
+        if len(rare):
+            described = _described(task, found, rare)
+            log.info(f"A second look found {counted(len(described), 'rare cluster')}.")
+            clusters = pl.concat([clusters, described], how="diagonal_relaxed")
+            doubtful = pl.concat(
+                [doubtful.join(rare, on="key", how="anti"), rare], how="diagonal_relaxed"
             )
-            clusters = pl.concat(
-                [clusters, _described(task, found, doubtful.filter(rare))], how="diagonal_relaxed"
-            )
-    return replace(
-        found,
-        queries=pl.concat([found.queries, doubtful], how="diagonal_relaxed"),
-        clusters=clusters,
-    )
+    queries = pl.concat([found.queries, doubtful], how="diagonal_relaxed")
+    return replace(found, queries=queries, clusters=clusters)
 
 
-def _groups(points: Floats, centres: Floats, least: float, seed: int) -> list[Ints]:
-    """Sets of points that are clearly nearer to each other than to any cluster, by size."""
-    nearest, groups = (points @ centres.T).max(axis=1), list[Ints]()
-    seeds = unit_rows(means(points, k_means(points, int(2 * len(points) / least) + 1, seed)))
-    for _ in range(3):  # each seed moves to the mean of the points that it would win
-        seeds = unit_rows(
-            (points @ seeds.T > nearest[:, None] + _MARGIN).T.astype(np.float32) @ points
-        )
-    seeds = seeds[(seeds @ centres.T).max(axis=1) < _APART]
-    cosines = points @ seeds.T
-    while len(groups) < _MOST and len(seeds):
-        wins = (cosines > nearest[:, None] + _MARGIN) & (cosines > _APART)
-        if wins[:, best := wins.sum(axis=0).argmax()].sum() < least:
-            break
-        groups.append(np.flatnonzero(wins[:, best]))
-        cosines[groups[-1]] = -1
-        cosines[:, seeds @ seeds[best] >= _APART] = -1
-    return groups
+def _rare(task: Task, found: Result, doubtful: pl.DataFrame, least: float) -> pl.DataFrame:
+    """Cluster the novel queries alone, and give those whose cluster is large and like no other."""
+    sample = found.queries.drop_nulls("prepared").filter(kind=Kind.REQUEST.value)
+    if task.encoder is None or sample.is_empty():
+        return doubtful.clear()
+    vectors = task.encoder.encode(sample["prepared"].to_list())
+    mean, labels = vectors.mean(axis=0), renumbered(sample["cluster"].to_numpy())
+    centres = unit_rows(means(vectors, labels) - mean)
+    usual = np.einsum("ij,ij->i", unit_rows(vectors - mean), centres[labels])
+    points = unit_rows(task.encoder.encode(doubtful["prepared"].to_list()) - mean)
+    is_novel = (points @ centres.T).max(axis=1) < np.quantile(usual, _NOVEL)
+    novel = doubtful.filter(is_novel).with_columns(cluster=pl.lit(None, pl.Int64))
+    if len(novel) < least:
+        return doubtful.clear()
+
+    alone = replace(task, known=task.known.clear(), labelled=task.labelled.clear(), granularity=0)
+    own = fit(alone, novel, found.clicks.clear(), None)
+    sizes = np.bincount(own.clusters)
+    apart = (unit_rows(means(points[is_novel], own.clusters)) @ centres.T).max(axis=1) < _APART
+    kept = [n for n in np.argsort(-sizes, kind="stable") if apart[n] and sizes[n] >= least][:_MOST]
+    ids = dict(zip(map(int, kept), task.new_ids(len(kept)), strict=True))
+    return novel.with_columns(
+        cluster=pl.Series(own.clusters).replace_strict(ids, default=None, return_dtype=pl.Int64),
+        score=own.scores,
+        fitted=True,
+        covered_by=None,
+    ).drop_nulls("cluster")
 
 
 def _described(task: Task, found: Result, members: pl.DataFrame) -> pl.DataFrame:

@@ -84,9 +84,8 @@ def add_known(
 ) -> pl.DataFrame:
     """The known examples. A source given again replaces its earlier copy."""
     names = [source_name(each) for each in sources]
-    main = {source_name(each) for each in logs if isinstance(each, str | os.PathLike)}
     given = [
-        read_examples(each, options.beside_log(name in main), entities=True).select(
+        read_examples(each, _beside(each, logs, options), entities=True).select(
             pl.lit(name).alias("source"), "text", "label", "entities"
         )
         for name, each in zip(names, sources, strict=True)
@@ -107,6 +106,7 @@ def add_known(
 
 def add_entity_lists(
     sources: Sequence[Source],
+    logs: Sequence[Source],
     options: ReadOptions,
     earlier: dict[str, EntityLists],
     known: pl.DataFrame,
@@ -115,8 +115,16 @@ def add_entity_lists(
     held = set(known["source"])
     # A file of lists alone has no examples, and goes when it is gone.
     kept = {name: lists for name, lists in earlier.items() if name in held or Path(name).exists()}
-    given = {source_name(each): read_entity_lists(each, options.beside_log()) for each in sources}
+    given = {
+        source_name(each): read_entity_lists(each, _beside(each, logs, options)) for each in sources
+    }
     return {name: lists for name, lists in (kept | given).items() if lists}
+
+
+def _beside(source: Source, logs: Sequence[Source], options: ReadOptions) -> ReadOptions:
+    """A file that is also a log is read as the log is."""
+    paths = {source_name(each) for each in logs if isinstance(each, str | os.PathLike)}
+    return options.beside_log(source_name(source) in paths)
 
 
 def without_known(path: str | os.PathLike[str], earlier: pl.DataFrame) -> pl.DataFrame:

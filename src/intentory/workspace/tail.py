@@ -12,7 +12,7 @@ import polars as pl
 
 from intentory.discovery.follower import Follower
 from intentory.discovery.pipeline import Result
-from intentory.discovery.second_look import with_rare_intents
+from intentory.discovery.second_look import with_second_look
 from intentory.discovery.task import Task
 from intentory.progress import log, track
 from intentory.workspace.migrations import migrated_table
@@ -51,7 +51,7 @@ def completed(task: Task, found: Result, parts: Partitions, total: int, folder: 
         doubtful = pl.concat([doubtful, more_doubtful])
         sums = pl.concat([sums, more_sums]).group_by("key", *_ALIKE).sum()
         daily = pl.concat([daily, more_daily]).group_by("key", "day").sum()
-    found = with_rare_intents(task, found, doubtful, total)
+    found = with_second_look(task, found, doubtful, total)
     shutil.rmtree(parts.folder)
     if total > MOST_IN_MEMORY:
         sums.write_parquet(folder / "tail-sums.parquet")
