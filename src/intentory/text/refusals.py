@@ -11,33 +11,38 @@ from typing import NamedTuple
 from intentory.text.screening import Cues
 
 _DONT = r"(?:don'?t|do not)"
-_ADVERBS = "really|actually|ever|even|definitely|certainly|just|please|absolutely"
-_WISHES = "want|wanna|need|wish|intend|plan|mean|require"
-_ASKING = "ask for|ask you|asked for|asked you|tell you|told you|asking|looking for|looking to"
-_ASKING += "|trying to|interested in|like to"
-_LEAD_INS = "no|ok|okay|wait|actually|oh|and|now|sorry|you"
-_BEFORE_COMMAND = "please|pls|plz|kindly|said|but|so|my mind"
-_ADVERB, _WISH = rf"(?:(?:{_ADVERBS}) )*", rf"(?:{_WISHES})(?:ed|ing)?"
-_TO = r"(?: (?:for )?(?:you|u|anyone))?(?: to)?"
-_CLAUSE_START = r"(?:^|(?<=[,.!?;:-] )|(?<=[,.!?;:]))"
+_ADVERBS = "really|actually|ever|even|definitely|certainly|just|please|absolutely|think i|think we"
+_WISHES = (
+    "want|wanna|need|wish|intend|intention|plan|mean|require|request|ask|tell you|told you|said"
+    "|say to|necessary|reason|looking|trying to|interested|like to|like you"
+)
+_WISH = rf"(?:(?:{_ADVERBS}) )*(?:{_WISHES})(?:ed|ing|t)?(?: in| for)?(?: you| u| anyone)?(?: to)?"
 # "Don't know my PIN" and "never got it" leave out "I"; "don't forget to" asks for something.
 _NO_COMMAND = (
     r"(?:know|knew|understand|recogni[sz]e|remember|recall|see|have|think|like|care|mind|worry|get"
     r"|seem|feel|believe|forget|let me forget|got|gotten|came|went|made|did|had|was|been|saw|heard"
     r"|work|sent|paid|bought|\w{2,}ed|you|i|we|they)\b"
 )
+# "My payments don't arrive" has a subject, and so is no command.
+_HAS_SUBJECT = re.compile(
+    r"\b(?:i|we|they|he|she|it|that|which|who|people|will|would|have|had|\w+'(?:ve|d|ll)"
+    r"|(?<!sure )you|(?:my|the|this) (?!mind)\w+|(?!pls|thanks|yes|thoughts)\w+s)"
+    r"(?: (?:still|also|just|\w+ly))* $"
+)
+_ABOUT_A_THING = re.compile(  # "The machine didn't want to pay out"
+    r"\b(?:they|(?:my|the) (?!mind)\w+|seems|appears|does|for)(?: is| was| did| do| will| would)? $"
+)
 _ENGLISH = (
-    rf"(?:{_DONT}|didn'?t|did not|no longer|never|not|won'?t) {_ADVERB}"
-    rf"(?:{_WISH}|{_ASKING}){_TO}"
-    rf"|no (?:need|reason)(?: for(?! (?:you|u) to))?{_TO}"
-    r"|(?:rather|prefer)(?: that)?(?: you)? (?:not|didn'?t|did not|don'?t)(?: to)?"
-    r"|(?:decided|better|let's|(?:could|can|would) you(?: please)?) not(?: to)?"
+    rf"(?:{_DONT}|(?:did|wo|would)n'?t|no longer|never|not|no)(?: be)? {_WISH}"
+    r"|(?<!seem )not to"
+    r"|(?:rather|prefer)(?: that)?(?: you)? (?:not|didn'?t|did not|don'?t)"
+    r"|(?:better|let's|(?:could|can|would) you(?: please)?) not"
     rf"|you (?:(?:should|must|need) not|(?:should|must|need)n'?t|{_DONT} have to)"
-    r"|i(?:(?:'?m| am) not (?:going to|gonna)| will not| won'?t)(?! be\b| have\b)"
+    rf"|i(?:(?:'?m| am) not (?:going to|gonna)| will not| won'?t)(?! be\b| wait| {_NO_COMMAND})"
     r"|i (?:want|need) no|^no(?= \w+,? please$)"
-    r"|(?:refrain from|hold off on|don'?t bother)"
-    rf"|(?:{_CLAUSE_START}(?:(?:{_LEAD_INS}) )*|(?:{_BEFORE_COMMAND}) ){_ADVERB}"
-    rf"(?:{_DONT}|never)(?! {_ADVERB}(?:{_NO_COMMAND}|{_WISH}\b))"
+    r"|refuse to|refrain from|hold off on|under no circumstances|nobody should"
+    rf"|(?P<command>{_DONT}|never)(?: ever| you dare| bother|,? under any circumstances,?)*"
+    rf"(?! (?:(?:{_ADVERBS}) )*(?:{_NO_COMMAND}|(?:{_WISHES})\b))"
 )
 _CHINESE = (
     r"(?<!要)不要|(?<!用)不用|(?<!想)不想要?|(?<!需)(?<!需要)不需要|不必|无需|不打算|不希望|请勿"
@@ -50,7 +55,7 @@ _REFUSAL = re.compile(
     r"(?P<refused>.+?)(?=[,.!?;。]| - |而是|我[要想只]|$"
     r"| (?:but|because|just|instead|so|i(?:'d| would| want| need| just| only| still))\b)"
 )
-_WANTED = re.compile(r"\b(?:want|need|require|for|in) $")
+_WANTED = re.compile(r"\b(?:want|need|require|request|for|in) $")
 _QUESTION = re.compile(
     r"\b(?:if|when|why|how|what|where|which|who)\b[^,.!?;]*$|(?:如果|怎么|为什么)[^,。!?;]*$"
 )
@@ -74,13 +79,14 @@ def _each_pair(firsts: str, seconds: str) -> str:
 # Negation is common and refusals are rare, so a cue is a negation with its neighbour.
 _CUES = Cues(
     _each_pair(
-        "n't|dont|didnt|wont|not|never|no longer", f"{_ADVERBS}|{_WISHES}|{_ASKING}|bother|have to"
+        "n't|dont|didnt|wont|wouldnt|not|never| no|no longer",
+        f"{_ADVERBS}|{_WISHES}|be |to |have to|going to|gonna",
     ),
-    _each_pair(f"\n| |-|{_ADVERBS}|{_LEAD_INS}|{_BEFORE_COMMAND}", "don't|dont|do not|never"),
+    _each_pair("|".join("\n -abcdefghjklmnopqrstuvwxyz"), "don't|dont|do not|never"),  # all but "I"
     _each_pair("rather|prefer|prefer that", "not|you|did|do"),
-    _each_pair("decided|better|let's|you|please|you should|you must|you need|i will", "not "),
-    "\n no | no need| no reason|want no |need no |m not go|i won't|i wont|you shouldn|you mustn"
-    "|you needn|refrain|hold off|不要|不用|不想|不需|不必|不打算|不希望|别|无需|请勿|没",
+    _each_pair("better|let's|you|please|you should|you must|you need|i will", "not "),
+    "\n no |want no |need no |i won't|i wont|you shouldn|you mustn|you needn|refuse to|refrain"
+    "|hold off|under no|nobody should|不要|不用|不想|不需|不必|不打算|不希望|别|无需|请勿|没",
 )
 
 
@@ -104,6 +110,8 @@ def _first_refusal(text: str) -> Refusal | None:
     """In a question or a condition, nothing is refused."""
     for found in _REFUSAL.finditer(text):
         before = text[: found.start()]
+        if (_HAS_SUBJECT if found["command"] else _ABOUT_A_THING).search(before):
+            continue
         if not _QUESTION.search(before) and not _CHINESE_QUESTION.search(found["refused"]):
             rest = f"{_CLAUSE.sub('', before)} {text[found.end() :].lstrip(',.!?;。')}"
             # "The reservation" says less than "I want the reservation" of what is refused.
