@@ -8,6 +8,7 @@ from intentory.reports.conversations import conversation_shares, conversations_w
 from intentory.reports.exports.tables import clusters_table
 from intentory.reports.figures import Figures
 from intentory.reports.topics import Topics
+from intentory.web.review import views
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
 
@@ -69,4 +70,7 @@ def test_conversations_count_once_for_each_intent(tmp_path, encoder):
         (refunds[5], True),
         (refunds[4], False),
     ]
+    work.set_kind(refunds[4], "answer")
+    shown = views.conversations(work.state, refunds[5])[0]
+    assert [turn["text"] for turn in shown] == ["hello", refunds[5], None]
     assert "<th>Conversations" in (work.path / "report.html").read_text("utf-8")

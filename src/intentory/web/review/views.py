@@ -84,7 +84,9 @@ def queries(table: pl.DataFrame) -> list[Json]:
 
 
 def conversations(state: State, text: str) -> list[list[Json]]:
-    turns = conversations_with(state, text)
+    """Context needs no one's name or number, so answers come without their text."""
+    needed = (pl.col("kind") != "answer") | pl.col("asked")
+    turns = conversations_with(state, text).with_columns(pl.when(needed).then("text"))
     return [each.to_dicts() for each in turns.partition_by("conversation")]
 
 

@@ -42,7 +42,7 @@ function option(cluster, largest) {
     `div.option.${cluster.status}`,
     {
       ...attributes,
-      title: store.overview.statuses[cluster.status],
+      title: `${cluster.name}: ${store.overview.statuses[cluster.status]}`,
       onclick: () => {
         select(cluster.cluster);
         focusCluster();

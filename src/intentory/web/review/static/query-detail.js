@@ -12,7 +12,8 @@ function facts({ kind, topic, covered_by: covering, guess, guess_confidence: con
   ];
 }
 
-const turn = ({ text, asked }) => h(asked ? "li.asked-turn" : "li", { dir: "auto" }, text);
+const turn = ({ text, asked }) =>
+  h(asked ? "li.asked-turn" : "li", { dir: "auto" }, text ?? "(an answer)");
 
 /** An element that fills with the user's turns around `text`, if the log has conversations. */
 export function conversations(text, most = Infinity) {
