@@ -49,8 +49,16 @@ def _vector(token):
     return np.random.default_rng(zlib.crc32(token.encode())).normal(size=64)
 
 
+def attention_names(model_type):
+    """Of the query, key, value and output layers, and of the one that holds the LayerNorm."""
+    if model_type == "mpnet":
+        return [*(f"attention.attn.{part}" for part in "qkvo"), "attention"]
+    parts = ["self.query", "self.key", "self.value", "output.dense", "output"]
+    return [f"attention.{part}" for part in parts]
+
+
 def write_checkpoint(folder, model_type="bert", pooling="mean_tokens", hidden=32):
-    """A one-layer BERT checkpoint with random weights, which knows PHRASES and ASCII letters."""
+    """A one-layer checkpoint with random weights, which knows PHRASES and ASCII letters."""
     text = " ".join([*ENDINGS, *(phrase for each in PHRASES.values() for phrase in each)])
     letters = string.ascii_lowercase + string.digits
     tokens = ["[UNK]", "[CLS]", "[SEP]", *sorted({*text.split(), *letters})]
@@ -68,13 +76,18 @@ def write_checkpoint(folder, model_type="bert", pooling="mean_tokens", hidden=32
         "embeddings.position_embeddings.weight": normal(0, 0.05, (64, hidden)),
     }
     layer = "encoder.layer.0."
-    attention = [f"attention.{p}" for p in ("self.query", "self.key", "self.value", "output.dense")]
+    *attention, norm = attention_names(model_type)
     for name in [*attention, "intermediate.dense", "output.dense"]:
         weights[f"{layer}{name}.weight"] = normal(0, 0.08, (hidden, hidden))
         weights[f"{layer}{name}.bias"] = normal(0, 0.02, hidden)
-    for name in ["embeddings", f"{layer}attention.output", f"{layer}output"]:
+    for name in ["embeddings", layer + norm, f"{layer}output"]:
         weights[f"{name}.LayerNorm.weight"] = np.ones(hidden)
         weights[f"{name}.LayerNorm.bias"] = np.zeros(hidden)
+    if model_type == "mpnet":
+        weights["encoder.relative_attention_bias.weight"] = normal(0, 2, (32, 2))
+    if "roberta" in model_type:  # as saved with a task's head
+        weights["embeddings.token_type_embeddings.weight"] = normal(0, 0.5, (1, hidden))
+        weights = {f"roberta.{name}": value for name, value in weights.items()}
     save_file({k: v.astype(np.float32) for k, v in weights.items()}, folder / "model.safetensors")
     config = {
         "model_type": model_type,

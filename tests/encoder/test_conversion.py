@@ -1,6 +1,9 @@
+import json
+import math
+
 import numpy as np
 import pytest
-from fakes import labelled, write_checkpoint
+from fakes import attention_names, labelled, write_checkpoint
 from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
@@ -12,10 +15,20 @@ from intentory.encoder import choose_encoder, encode, open_encoder
 TEXTS = labelled()["text"].to_list()
 
 
-def plain_bert(folder, text):
+def bucket(ahead):
+    """MPNet's: exact up to 8 tokens away, then by the logarithm, and apart for each side."""
+    distance = abs(ahead)
+    far = distance >= 8 and min(8 + int(math.log(distance / 8, 16) * 8), 15)
+    return (far or distance) + 16 * (ahead > 0)
+
+
+def plain_bert(folder, text, model_type="bert"):
     """The token vectors of the tiny checkpoint, in float and in NumPy."""
-    weights = load_file(folder / "model.safetensors")
+    stored = load_file(folder / "model.safetensors")
+    weights = {name.removeprefix("roberta."): value for name, value in stored.items()}
     ids = Tokenizer.from_file(str(folder / "tokenizer.json")).encode(text).ids
+    *projections, out, _ = attention_names(model_type)
+    places = np.arange(len(ids))
 
     def linear(x, name):
         return (
@@ -27,10 +40,16 @@ def plain_bert(folder, text):
         return (x - x.mean(axis=1, keepdims=True)) / x.std(axis=1, keepdims=True)
 
     x = weights["embeddings.word_embeddings.weight"][ids]
-    x = norm(x + weights["embeddings.position_embeddings.weight"][: len(ids)])
-    heads = [np.hsplit(linear(x, f"attention.self.{n}"), 2) for n in ("query", "key", "value")]
-    attended = np.hstack([softmax(q @ k.T / 4, axis=1) @ v for q, k, v in zip(*heads, strict=True)])
-    x = norm(x + linear(attended, "attention.output.dense"))
+    x += weights.get("embeddings.token_type_embeddings.weight", 0)
+    # The others count positions from just after the padding token, which is number 1.
+    x = norm(
+        x + weights["embeddings.position_embeddings.weight"][places + 2 * (model_type != "bert")]
+    )
+    table = weights.get("encoder.relative_attention_bias.weight", np.zeros((32, 2)))
+    biases = table.T[:, [[bucket(key - query) for key in places] for query in places]]
+    heads = zip(*(np.hsplit(linear(x, name), 2) for name in projections), biases, strict=True)
+    attended = np.hstack([softmax(q @ k.T / 4 + bias, axis=1) @ v for q, k, v, bias in heads])
+    x = norm(x + linear(attended, out))
     wide = linear(x, "intermediate.dense")
     return norm(x + linear(wide * (1 + erf(wide / 2**0.5)) / 2, "output.dense"))
 
@@ -47,6 +66,36 @@ def test_the_graph_computes_the_checkpoint_with_its_pooling(tmp_path, pooling, p
     folder = write_checkpoint(tmp_path, pooling=pooling)
     expected = unit_rows(np.array([pool(plain_bert(folder, text)) for text in TEXTS[:12]]))
     assert (encode(open_encoder(folder), TEXTS[:12]) * expected).sum(axis=1).min() > 0.9995
+
+
+@pytest.mark.parametrize("model_type", ["mpnet", "roberta", "xlm-roberta"])
+def test_the_graph_computes_each_token_of_the_other_architectures(tmp_path, model_type):
+    folder, texts = write_checkpoint(tmp_path, model_type), [TEXTS[0], " ".join(TEXTS[::11])]
+    expected = np.vstack([plain_bert(folder, text, model_type) for text in texts])
+    _, tokens = open_encoder(folder).encode_tokens(texts, [0])
+    np.testing.assert_allclose(tokens.vectors[:, 0], expected, atol=0.05)
+
+
+def test_a_prompt_is_the_checkpoints_default_or_the_one_given(tmp_path):
+    folder = write_checkpoint(tmp_path)
+    prompts = {"prompts": {"ask": "help now ", "tell": "ok "}, "default_prompt_name": "ask"}
+    (folder / "config_sentence_transformers.json").write_text(json.dumps(prompts))
+    for ending, prompt in [("", "help now "), ("#tell", "ok "), ("#again ", "again "), ("#", "")]:
+        encoder = open_encoder(f"{folder}{ending}")
+        expected = plain_bert(folder, prompt + TEXTS[0]).mean(axis=0)
+        np.testing.assert_allclose(encoder.encode(TEXTS[:1])[0], expected, atol=0.02)
+        assert open_encoder(encoder.name).identity == encoder.identity  # as a workspace reopens it
+        ends = encoder.encode_tokens(["refund money"], [0])[1].ends
+        assert ends[ends > 0].tolist() == [6, 12]
+
+
+def test_e5_gets_its_prompt_and_pooling_may_leave_it_out(tmp_path):
+    folder = write_checkpoint(tmp_path / "e5-small-v2")
+    (folder / "1_Pooling/config.json").write_text(json.dumps({"include_prompt": False}))
+    tokens = plain_bert(folder, "query: refund money")
+    np.testing.assert_allclose(
+        open_encoder(folder).encode(["refund money"])[0], tokens[-3:].mean(axis=0), atol=0.02
+    )
 
 
 @pytest.mark.parametrize(

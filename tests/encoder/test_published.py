@@ -75,3 +75,28 @@ def test_a_failed_download_names_the_choices(tmp_path, run, empty_hub):
 )
 def test_tells_english_from_the_rest(text, foreign):
     assert is_foreign(text) == foreign
+
+
+@pytest.mark.parametrize(
+    ("others", "clustering", "name"),
+    [
+        (["打开wifi", "qq", "163.com"], False, "chinese"),
+        (["where is my order", "reset my password"], False, "multilingual"),
+        (["注文はどこですか", "返品したい"], False, "multilingual"),
+        ([], True, "multilingual"),
+    ],
+)
+def test_chinese_is_the_default_for_classifying_chinese_alone(
+    monkeypatch, others, clustering, name
+):
+    monkeypatch.setattr("intentory.encoder.choice.open_encoder", str)
+    texts = [f"我的第{number}个订单在哪里" for number in range(30)] + others
+    assert choose_encoder(None, texts, clustering=clustering) == name
+
+
+def test_chinese_tells_requests_apart_also_when_saved(tmp_path):
+    open_encoder("chinese").save(tmp_path / "saved")
+    texts = ["我要退款", "把钱退给我", "明天会下雨吗"]
+    refund, same, weather = vectors = encode(open_encoder(tmp_path / "saved"), texts)
+    assert refund @ same > refund @ weather + 0.15
+    assert (vectors == encode(open_encoder("chinese"), texts)).all()

@@ -131,7 +131,7 @@ def test_odd_texts_and_any_batch_give_the_same_entities(model):
 
 def test_the_encoder_runs_once_for_both_jobs(model, monkeypatch):
     monkeypatch.setattr(OnnxEncoder, "encode", lambda *_: pytest.fail("a second pass"))
-    assert model.predict("What is the weather in Rome")[0].entities
+    assert model.predict("What is the weather in Rome.")[0].entities
 
 
 def test_markup_changes_no_intent(model):
@@ -142,11 +142,13 @@ def test_markup_changes_no_intent(model):
 
 
 @pytest.mark.parametrize("how", [{"method": "fast"}, {"encoder": FakeEncoder()}])
-def test_learns_without_token_vectors(how):
+def test_learns_without_token_vectors(how, tmp_path):
     # A file with no markup at all must not teach that its cities are no entities.
     unmarked = {"weather": [f"what is the weather in town{c}" for c in "abcdefghijklmnopqrst"]}
-    model = intentory.train([TABLE, unmarked], **how)
+    intentory.train([TABLE, unmarked], **how).save(tmp_path / "model")
+    model = intentory.load(tmp_path / "model", encoder=how.get("encoder"))
     assert found(model, "what is the weather in Paris") == [("Paris", "city", None)]
+    assert len(found(model, "Hi! fly from Oslo to Lima right away, thanks a bunch")) == 2
 
 
 def test_chinese_needs_no_spaces():

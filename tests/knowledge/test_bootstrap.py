@@ -5,6 +5,7 @@ import pytest
 
 import intentory
 from intentory import IntentoryError
+from intentory.formats.markup import marked
 
 FILMS = [  # title, director, whether they wrote it, star, producer
     ("Alien", "Ridley Scott", False, "Sigourney Weaver", "Walter Hill"),
@@ -102,3 +103,14 @@ def test_the_command_keeps_its_inputs(run, tmp_path):
         "input" in run("bootstrap", "graph.csv", "passages.csv", "-o", "graph.csv", status=2).stderr
     )
     assert pl.read_csv(tmp_path / "graph.csv").equals(GRAPH)
+
+
+def test_a_model_from_the_graph_alone_finds_a_person_that_the_graph_lacks():
+    log = [f"films directed by {film[1]}" for film in FILMS]
+    log.append("my pin is 4821, films directed by Tobe Hooper")
+    examples = intentory.bootstrap(GRAPH, PASSAGES, log=log).examples
+    texts = marked(examples)["text"].to_list()
+    assert "films directed by [Clint Eastwood](director)" in texts
+    assert not any("4821" in text for text in texts)
+    [found] = intentory.train(examples).predict("films directed by Greta Gerwig")[0].entities
+    assert (found.value, found.type) == ("Greta Gerwig", "director")

@@ -11,7 +11,7 @@ from intentory.entities.features import ABSENT, CASE, LISTED
 from intentory.entities.network import Inputs, Network, sparse_rows
 from intentory.progress import track
 
-_BATCH, _EPOCHS, _LEAST_STEPS = 48, 4, 300
+_BATCH, _EPOCHS, _LEAST_STEPS = 64, 6, 250
 _RATES = {  # Adam's
     "projection": 0.006,
     "by_intent": 0.006,
@@ -21,7 +21,10 @@ _RATES = {  # Adam's
     "transitions": 0.03,
 }
 _EMBEDDING_RATE = 0.06  # AdaGrad's, which touches only the rows that a batch has
-_DROPOUT = 0.15
+_DROPOUT = 0.1
+# The share of texts that are told another's intent, so that the network can overrule a wrong one.
+# That takes many examples to learn, so the share grows with them.
+_MISLED, _MANY = 0.1, 10_000
 _ALONE = 0.1  # the weight of the loss on single tokens
 _UNSEEN_WITH_INTENT = -4.0  # added to the score of a label that an intent's examples never have
 
@@ -50,24 +53,15 @@ def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generato
         kept: Bools = (draws >= round(256 * _DROPOUT)) & (values != 0)
         return kept * np.float32(1 / (1 - _DROPOUT))
 
-    steps = max(_LEAST_STEPS, _EPOCHS * int(data.first.sum()) // _BATCH)
+    texts = int(data.first.sum())
+    steps, misled = max(_LEAST_STEPS, _EPOCHS * texts // _BATCH), _MISLED * min(texts / _MANY, 1)
     batches = _batches(data.first, rng)
     for step in track(range(steps), "Learning entities"):
         at = next(batches)
-        first, numbers, vectors = data.first[at], data.features[at], data.vectors[at]
-        # Whole texts go without: people type in lower case, lists lack names, intents are missed.
-        draws = rng.random((_BATCH, 3))[first.cumsum() - 1]
-        present = rng.random(numbers.shape) < shown[numbers]
-        present[:, [CASE, LISTED]] &= draws[:, :2] < 0.5
-        intents = (data.intents[at] & (draws[:, 2:] > _DROPOUT)).astype(np.float32)
-        rows, columns = np.unique(numbers.clip(0), return_inverse=True)
-        sparse = sparse_rows(columns, present / (1 - _DROPOUT), len(rows))
-        vectors = vectors.astype(np.float32)
-        inputs = Inputs(sparse, vectors * dropout(vectors), intents, first)
-
+        rows, inputs = _noisy_inputs(data, at, shown, misled, rng)
         part = replace(network, embeddings=network.embeddings[rows])
         scores, backpropagate = part.run(inputs, dropout)
-        posterior = Posterior.of(scores, network.transitions, first)
+        posterior = Posterior.of(scores, network.transitions, inputs.first)
         by_scores, by_transitions = posterior.gradients(data.tags[at])
         # The CRF never lowers the score of a tag that cannot follow the one before. Unchecked,
         # such scores grow until the others underflow, so each token is also judged alone.
@@ -82,6 +76,25 @@ def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generato
         for name, optimiser in dense.items():
             optimiser.step(getattr(gradient, name), _RATES[name] * pace)
     return network
+
+
+def _noisy_inputs(
+    data: TrainingSet, at: Ints, shown: Floats, misled: float, rng: np.random.Generator
+) -> tuple[Ints, Inputs]:
+    """The features that these tokens have, and their inputs in those alone, with some hidden."""
+    first, numbers = data.first[at], data.features[at]
+    text = first.cumsum() - 1
+    # Whole texts go without: people type in lower case, lists lack names, intents are missed.
+    cased, listed, told, wrongly = rng.random((4, _BATCH))[:, text]
+    present = rng.random(numbers.shape) < shown[numbers]
+    present[:, CASE] &= cased < 0.5
+    present[:, LISTED] &= listed < 0.5
+    others = rng.integers(len(data.first), size=_BATCH)[text]
+    intents = data.intents[np.where(wrongly < misled, others, at)] & (told > _DROPOUT)[:, None]
+    rows, columns = np.unique(numbers.clip(0), return_inverse=True)
+    features = sparse_rows(columns, present / (1 - _DROPOUT), len(rows))
+    vectors = data.vectors[at].astype(np.float32)
+    return rows, Inputs(features, vectors, intents.astype(np.float32), first)
 
 
 def _prior(data: TrainingSet, tags: int) -> Floats:

@@ -13,11 +13,10 @@ from intentory.text.characters import HAN, fold
 from intentory.text.gazetteer import Entity
 
 ABSENT = -1
-# Columns of `hashed_features`. The first show a token's letters, and so may be private. A text
-# has all or none of each of the last two, which it may lack for no fault of its own.
+# Columns of `hashed_features`: those that show a token's letters, its case, and its lists.
 LETTERS, CASE, LISTED = slice(0, 6), 7, 10
 _SHORT_NUMBER = 2  # digits; a longer number is known only by its length
-_STEP = 512  # texts encoded at a time
+_STEP = 1_024  # texts encoded at a time
 
 
 def hashed_features(tokens: Tokens, listed: Sequence[Sequence[Entity]]) -> Ints:
@@ -39,19 +38,19 @@ def token_vectors(
     """Shape (tokens, dimensions): the mean of the first and the last of each token's pieces."""
     if encoder is None or not layers or not len(tokens):
         return np.zeros((len(tokens), 0), dtype)
-    texts, parts = tokens.texts, list[Floats]()
+    # As the classifier prepares most texts, so that one pass serves both.
+    texts = [" ".join(fold(text).split()).rstrip(" .!?。") for text in tokens.texts]
+    starts, ends = tokens.single_spaced()
+    parts: list[Floats] = []
     for start in range(0, len(texts), _STEP):
+        pieces = encoder.encode_tokens(texts[start : start + _STEP], layers)
+        piece_ends = np.maximum.accumulate(places(pieces.rows + start, pieces.ends))
         at = slice(*tokens.rows.searchsorted([start, start + _STEP]))
-        # Folding keeps offsets, and is all that the classifier does to most texts.
-        pieces = encoder.encode_tokens(list(map(fold, texts[start : start + _STEP])), layers)
-        ends, rows = (
-            np.maximum.accumulate(places(pieces.rows, pieces.ends)),
-            tokens.rows[at] - start,
-        )
-        limit = pieces.rows.searchsorted(rows, "right") - 1  # a long text is cut short
-        first = np.minimum(ends.searchsorted(places(rows, tokens.starts[at]), "right"), limit)
-        last = np.minimum(ends.searchsorted(places(rows, tokens.ends[at])), limit)
-        vectors = pieces.vectors.reshape(len(ends), -1)
+        rows = tokens.rows[at]
+        limit = pieces.rows.searchsorted(rows - start, "right") - 1  # a long text is cut short
+        first = np.minimum(piece_ends.searchsorted(places(rows, starts[at]), "right"), limit)
+        last = np.minimum(piece_ends.searchsorted(places(rows, ends[at])), limit)
+        vectors = pieces.vectors.reshape(len(piece_ends), -1)
         part, split = vectors[first], np.flatnonzero(last > first)
         part[split] = (part[split] + vectors[last[split]]) / 2
         parts.append(part.astype(dtype, copy=False))

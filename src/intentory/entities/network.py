@@ -1,7 +1,7 @@
 """What is known of each token to a score for each tag: a small convolutional network."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -72,6 +72,16 @@ class Network:
             transitions=normal(0, tags, tags),
             prior=prior,
         )
+
+    def for_raw_vectors(self, mean: Floats, scale: Floats) -> Self:
+        """The same network, if this one expects `(vectors - mean) * scale`."""
+        projection, biases = self.projection * scale[:, None], self.biases.copy()
+        biases[-1] -= mean @ projection
+        return replace(self, projection=projection, biases=biases)
+
+    def softened(self, temperature: float) -> Self:
+        names = "output", "transitions", "prior"
+        return replace(self, **{name: getattr(self, name) / temperature for name in names})
 
     def run(
         self, inputs: Inputs, dropout: Callable[[Floats], Floats] = np.sign

@@ -1,7 +1,8 @@
 """A trained tagger: texts and their intents to entities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, groupby
 
 from intentory.arrays import Floats, Ints
 from intentory.encoder.remembering import Remembering
@@ -13,8 +14,10 @@ from intentory.entities.network import Inputs, Network, sparse_rows
 from intentory.entities.tokens import Tokens
 from intentory.storage.parts import schema
 from intentory.text.gazetteer import Entity, Gazetteer
+from intentory.text.normalize import MAX_CHARACTERS
 
-_LEAST_CONFIDENCE = 0.4
+_LEAST_CONFIDENCE = 0.35
+_BATCH = 25_000  # characters
 
 Label = list[tuple[str, str | None, str | None]]  # type, role and group; several may share a span
 
@@ -85,3 +88,10 @@ def find_listed(texts: list[str], lists: Lists, gazetteer: Gazetteer | None) -> 
     if not (lists.lookups or lists.regexes or gazetteer):
         return [[]] * len(texts)
     return [lists.find(text) + (gazetteer.find(text) if gazetteer else []) for text in texts]
+
+
+def in_batches(texts: list[str]) -> Iterator[list[str]]:
+    """Memory goes by tokens, so long texts are tagged a few at a time."""
+    sizes = accumulate(min(len(text), MAX_CHARACTERS) + 1 for text in texts)
+    for _, batch in groupby(zip(sizes, texts, strict=True), lambda each: each[0] // _BATCH):
+        yield [text for _, text in batch]

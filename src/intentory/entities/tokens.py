@@ -45,6 +45,14 @@ class Tokens:
         """Whether each token begins its text."""
         return np.diff(self.rows, prepend=-1) > 0
 
+    def single_spaced(self) -> tuple[Ints, Ints]:
+        """The starts and ends as they would be with no padding, and one space for each gap."""
+        gaps = self.starts - np.where(self.first, 0, np.roll(self.ends, 1))
+        extra = gaps - ((gaps > 0) & ~self.first)
+        totals = extra.cumsum()
+        shift = totals - (totals - extra)[self.first][self.first.cumsum() - 1]
+        return self.starts - shift, self.ends - shift
+
     def touched(self, spans: Sequence[tuple[int, int, int]]) -> list[slice]:
         """The tokens in each span of row, start and end."""
         rows, starts, ends = np.array(spans, np.int64).reshape(-1, 3).T

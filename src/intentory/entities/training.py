@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +21,8 @@ from intentory.text.redaction import private_spans
 
 _MOST_TOKENS = 150_000  # to learn from; their vectors take a few hundred MB
 _VECTOR_SCALE = 0.5  # the deviation of each dimension, as the network first sees it
+# The fewer marked spans a label has, the more overconfident the network is on unseen names.
+_SPANS, _TEMPERATURES = (4, 25, 500), (2.5, 1.75, 1.1)
 
 
 def fit_tagger(
@@ -35,6 +36,7 @@ def fit_tagger(
     rng = np.random.default_rng(seed)
     examples = sorted(examples, key=lambda each: (each.text, each.intents))
     lists = Lists.fit(given, [each.text for each in examples], [each.spans for each in examples])
+    spans = sum(len(each.spans) for each in examples)
     examples = _sample([*examples, *variants(examples, _names(given, gazetteer), seed)], rng)
     tokens = Tokens.of([each.text for each in examples])
     labels, tags = _tags(tokens, examples)
@@ -54,10 +56,9 @@ def fit_tagger(
 
     data = TrainingSet(features, vectors, applies[tokens.rows], tokens.first, tags)
     network = descend(data, len(keys), 2 * len(labels) + 1, rng)
-    # Standardising is linear, so the first layer can do it from now on.
-    projection = network.projection * scale[:, None]
-    network.biases[-1] -= mean @ projection
-    return Tagger(labels, intents, layers, keys, replace(network, projection=projection), lists)
+    temperature = float(np.interp(np.log(spans / len(labels)), np.log(_SPANS), _TEMPERATURES))
+    network = network.for_raw_vectors(mean, scale).softened(temperature)
+    return Tagger(labels, intents, layers, keys, network, lists)
 
 
 def _names(given: EntityLists, gazetteer: Gazetteer | None) -> dict[str, list[str]]:

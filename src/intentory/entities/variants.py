@@ -19,7 +19,8 @@ _OPENINGS = (
     "你好，|您好|请问|麻烦|帮我|我想|我要|请|那个，|在吗？|告诉我|查一下",
 )
 _ENDINGS = (
-    "?|?|.|.|!|...| please|, please.| thanks|. Thank you!|? Thanks a lot| cheers| for me| :)",
+    "?|?|.|.|!|...| please|, please.| thanks|. Thank you!|? Thanks a lot| cheers| for me| :)|"
+    " now| again| then| too| instead| if you can",
     "？|。|。|！|吧|呢|啊|，谢谢|，麻烦了|可以吗",
 )
 
@@ -34,11 +35,17 @@ def variants(
         for span in spans:
             names[span.type].append(text[span.start : span.end])
 
+    # What the examples mark, as they may "now", is not added unmarked.
+    taken = {name.lower() for each in names.values() for name in each}
+    openings, endings = (
+        [[p for p in each.split("|") if p.strip().lower() not in taken] for each in phrases]
+        for phrases in (_OPENINGS, _ENDINGS)
+    )
+
     def varied(example: Example) -> Example:
         chinese, done = bool(HAN.search(example.text)), 0
         opening, ending = (
-            draw.choice(each[chinese].split("|")) * (draw.random() < _ADDED)
-            for each in (_OPENINGS, _ENDINGS)
+            draw.choice(each[chinese]) * (draw.random() < _ADDED) for each in (openings, endings)
         )
         text, spans = opening + " " * bool(opening and not chinese), []
         for span in example.spans:
