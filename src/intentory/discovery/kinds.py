@@ -13,8 +13,10 @@ from intentory.discovery.query_forms import (
     ASKS,
     BARE_VALUE,
     CHAT_TALK,
+    GIVES_NUMBER,
     LABELLED_VALUE,
     PLAIN_TALK,
+    PROMISES,
     count,
     forms_of,
     has,
@@ -28,6 +30,7 @@ _ASKS_VALUES = 0.1  # of a chat's other traffic is plainly a value
 _TAUGHT = 20_000  # queries, from which the words of a log's requests are learned
 _TYPICAL, _VERY_TYPICAL = 0.3, 0.6  # probabilities of being one of the log's requests
 _TERSE = 0.2  # of the turns that open conversations
+_LATER = 2  # times as common
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
 
 
@@ -45,7 +48,7 @@ def with_kinds(queries: pl.DataFrame, turns: pl.DataFrame, corrected: pl.DataFra
     )
     forms = _with_places(forms, turns)
     if chat and _share(forms.filter(~_TALK), _VALUE) >= _ASKS_VALUES:
-        forms = _with_doubtful(forms, _like_requests(forms, words))
+        forms = _with_follow_ups(_with_doubtful(forms, _like_requests(forms, words)))
     asked_for = (pl.col("asked") > 0.5) & ~ASKS & ~has("negation", "action")
     found = pl.coalesce(
         pl.when(_TALK).then(pl.lit(Kind.SMALL_TALK.value)),
@@ -144,6 +147,18 @@ def _with_doubtful(forms: pl.DataFrame, likeness: pl.Series) -> pl.DataFrame:
     return forms.with_columns(
         talk=talk & ~gives, value=_VALUE | gives | (doubtful & answer & ~pl.col("junk"))
     )
+
+
+def _with_follow_ups(forms: pl.DataFrame) -> pl.DataFrame:
+    """A form that is far commoner later in conversations than at their start continues a request,
+    as "i need 20 of them" or "i will send it" do, however much it speaks of the log's subjects."""
+    undecided = forms.filter(~_TALK, ~_VALUE)
+    late = pl.col("opens").fill_null(1) < 0.5
+    for column, form in ("value", GIVES_NUMBER), ("talk", PROMISES):
+        later, opening = (_share(undecided.filter(place), form) for place in (late, ~late))
+        if later > _LATER * opening:
+            forms = forms.with_columns(pl.col(column) | (late & form & ~_TALK & ~_VALUE))
+    return forms
 
 
 def _group() -> pl.Expr:

@@ -14,6 +14,7 @@ _SIGNS = {
     "chinese": r"\p{Han}",
     "chinese_name": rf"^(?:我是)?[{SURNAMES}]\p{{Han}}{{1,2}}$",
     "mine": r"(?:^| )my |我的",
+    "will": r"(?:^| )(?:i will|i'?ll) ",
     "inverted": r"^(?:is|are|am|was|will|would|can|could|do|does|did|has|should) ",  # a question
 }
 _VERB_AND_OBJECT = r"^(?:please )?[a-z]+ (?:an?|the|my|me|this) "  # "rate this book"
@@ -84,3 +85,8 @@ CHAT_TALK = (
     & ~pl.col("digits")
 )
 BARE_VALUE = _STATED & has("number", "name") & ~has("content", "unknown")
+
+# These could be requests, were they not late in their conversations.
+_NO_QUESTION = ~has("question", "negation") & ~pl.col("inverted") & ~pl.col("commands")
+GIVES_NUMBER = pl.col("digits") & _NO_QUESTION & ~has("action")
+PROMISES = pl.col("will") & _NO_QUESTION & ~has("wish")
