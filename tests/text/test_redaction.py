@@ -9,6 +9,13 @@ from intentory.text.redaction import private_spans, redact, shown
 # What must go is in braces.
 PRIVATE = {
     "<name>": [
+        "can you move {Priyanka}'s appointment to friday",
+        "the reservation is under {nakamura}, party of 4",
+        "{Will Turner} here, need a plumber",
+        "帮我儿子{李浩然}预约周五的牙医",
+        "我叫{阿依古丽}，想查一下账单",
+        "快递员{小赵}态度很差",
+        "找一下{李}医生",
         "my name is {priya raman} and i lost my card",
         "My name is {Oluwaseun Adeyemi-Brown}, where is my order?",
         "my name is {rose hill}",
@@ -31,6 +38,11 @@ PRIVATE = {
         "我是{陈}先生",
     ],
     "<address>": [
+        "send the engineer to {Flat 3, Rosewood House, Mill Lane, Leeds}",
+        "we're at {88 Harbour View}, can you come today",
+        "i live on {maple street} and need a bin",
+        "请送到{北京市朝阳区望京西园三区312楼5单元601}",
+        "送到{阳光花园5-2-301}",
         "ship it to {42 Elm Street} instead",
         "i moved to {221b baker st, london nw1 6xe}",
         "deliver to {1600 North Maple Ave, Apt 4, Springfield IL 62704} please",
@@ -39,6 +51,12 @@ PRIVATE = {
         "寄到{北京市朝阳区建国路88号3单元502室}可以吗",
     ],
     "<number>": [
+        "my pin's {0912} and it doesn't work",
+        "the 3 digits on the back are {771}",
+        "card ****{9921} got charged",
+        "wifi password is {sunshine} and it wont connect",
+        "born {3 March 1984}, need a new card",
+        "我的微信号是{wxid_abc123}加我",
         "my pin is {4821}",
         "CVV {123} was refused",
         "the card ending in {0042} is blocked",
@@ -56,6 +74,8 @@ PRIVATE = {
         "尾号{六六二八}的卡丢了",
     ],
     "<email>": [
+        "reach me at {tom_b at proton dot me}",
+        "我的邮箱是{zhangsan艾特qq点com}",
         *(
             f"write to {{{address}}} please"
             for address in [
@@ -75,11 +95,22 @@ PRIVATE = {
         "my email address is {annleeexamplecom}",
     ],
     "<link>": [
+        "go to portal.clinic.health/{reset?t=abc9Xz} it fails",
+        "链接打不开https://t.cn/{A6x9Kq2}看一下",
         "https://shop.example/{reset?token=abcdef} fails",
         "open bit.ly/{3xYzQ} now",
     ],
 }
 HARMLESS = [
+    "call me back",
+    "my password is wrong",
+    "is the Ralph Lauren polo in stock",
+    "i want to pay with Klarna",
+    "flight to Sao Paulo or San Jose",
+    "can i book 2 badminton court slots",
+    "error 0x80070005 on install",
+    "the promo code SAVE20 doesnt work",
+    "感谢医生",
     *("do you have sizes 10 12 14 16", "iPhone 15 Pro Max 256GB", "rtx 4090 in stock"),
     *("calvin klein jeans", "looking for Tommy Hilfiger shirts", "Samsung Galaxy S24 case"),
     *("pay my bill", "will you mark it as paid", "flight to Austin in April", "2 tb hard drive"),

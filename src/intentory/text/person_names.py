@@ -30,10 +30,25 @@ _INTRODUCING = re.compile(
     r"\b(?:i am|i'?m|this is|it'?s|myself|hi|hello|hey|dear|thanks|thank you|bye|regards|sincerely"
     r"|wife|husband|son|daughter|mother|father|mom|mum|dad|brother|sister|friend|partner|colleague"
     r"|agent|ms|miss|dr|name|named|tell|text|call|pay|ask|email"
-    r"|contact|message|remind|attn)[ ,:\n]+$"
+    r"|contact|message|remind|attn|(?:is|was|it's|booked|booking|reservation) under)[ ,:\n]+$"
 )
 _PREPOSITION = re.compile(r"\b(?:to|for|with|from) $")
-_RECIPIENT = re.compile(r"\b(?:sen[dt]|transfer|pay|paid|speak|talk)\b.{0,30} (?:to|with) $")
+_RECIPIENT = re.compile(
+    r"\b(?:(?:sen[dt]|transfer|pay|paid)\b.{0,30} to|(?:speak|talk)\b.{0,30} (?:to|with)) $"
+)
+# What may follow a name.
+_OWNING = re.compile(
+    r"['’]s (?:account|appointment|booking|reservation|card|order|ticket|prescription"
+    r"|membership|policy|passport|phone|number|address|e-?mail|name|birthday|results|seat)"
+)
+_SPEAKING = re.compile(r" (?:here|speaking)\b")
+# Places and brands that are named after a person, and what else only looks like one.
+_NO_PERSON = re.compile(
+    r"\b(?:(?:to|in|from|or|and|near) (?:san|s[aã]o|santa|saint) \w+"
+    r"|do you (?:sell|stock) \w+(?: \w+)?|ralph lauren|tommy hilfiger|calvin klein|hugo boss"
+    r"|michael kors|louis vuitton|kate spade|marc jacobs|ted baker|john deere|jack daniel"
+    r"|charles schwab|morgan stanley|ben (?:and|&) jerry'?s)|(?<=call me )(?:back|soon|right|early)"
+)
 _SUFFIX = re.compile(r"(?:ed|ing|ous|ly|ble|ful|ive|tion|ment)$")
 _PLAIN_SURNAMES = ("smith", "brown", "king", "hill", "young")
 _ACTS = re.compile(r"\w+ed|speaking|calling|said|says|told|sent|lives|gave|took|owes|paid|asks")
@@ -44,16 +59,20 @@ _CHINESE_NAME = rf"(?:欧阳|司马|上官|诸葛|[{SURNAMES}])"
 _TITLE = "先生|女士|小姐|经理|师傅"
 _NEXT_WORD = "[的了吗呢啊吧是在想要请我你您他她和电手订地身帮给查说发打]"
 _GIVEN = rf"(?:(?!{_TITLE}|{_NEXT_WORD})[\u4e00-\u9fff])"
+_RELATION = "儿子|女儿|孩子|老公|老婆|爱人|妈妈|爸爸|母亲|父亲|朋友|同事|快递员|司机|客服|患者|乘客"
 _CHINESE = re.compile(
     rf"(?:我叫|[他她]叫|我姓|(?:姓名|名字|[收寄][件货]人|联系人|户名|持卡人)"
     r"(?:[是叫为: ]|改[成为])+"
     rf"|(?:姓名|[收寄][件货]人|联系人)(?={_CHINESE_NAME}))"
-    rf"(?!什么|啥|谁|哪|不|[了的])({_GIVEN}{{1,3}})"
+    rf"(?!什么|啥|谁|哪|不|[了的])({_GIVEN}{{4}}(?!\w)|{_GIVEN}{{1,3}})"
+    rf"|(?<![主关对任如感多百千])({_CHINESE_NAME})(?=医生|老师|同学|阿姨|教练)"
+    rf"|(?:{_RELATION})([小老][{SURNAMES}])"
+    rf"|(?<![\u4e00-\u9fff])({_CHINESE_NAME}{_GIVEN}{{1,2}})(?=[ ,]*1\d{{10}})"
     rf"|({_CHINESE_NAME}{_GIVEN}{{0,2}}?)(?={_TITLE})"
     rf"|(?:^|[把查给帮下是])({_CHINESE_NAME}{_GIVEN}{{1,2}})(?=的(?:号码|手机号|电话号|账[号户]))"
 )
 _PERHAPS_CHINESE = re.compile(
-    r"(?:我是|本人|给|把|帮|联系|替|通知|告诉|叫|[找和跟](?![金白高黄马石龙万方田叶毛]))"
+    rf"(?:{_RELATION}|我是|本人|给|把|帮|联系|替|通知|告诉|叫|[找和跟](?![金白高黄马石龙万方田叶毛]))"
     rf"({_CHINESE_NAME}{_GIVEN}{{1,2}})"
 )
 
@@ -95,6 +114,8 @@ def find_names(text: str, folded: str) -> Iterator[Span]:
     english = 2 * sum(word.unknown and not (word.given or word.family) for word in words) <= len(
         words
     )
+    others = [match.span() for match in _NO_PERSON.finditer(folded)]
+    words = [word for word in words if not any(a <= word.start < b for a, b in others)]
     while at < len(words):
         size = _name_size(words[at : at + _LONGEST + 1], folded, english)
         if size:
@@ -118,7 +139,8 @@ def _words(text: str, folded: str) -> list[_Word]:
 def _name_size(words: list[_Word], folded: str, english: bool) -> int:
     """How many of these words make a name that starts with the first."""
     first = words[0]
-    if not (first.unknown or first.given or first.family or first.capital):
+    opens = first.start == 0 and first.key in given_names()  # "Will Turner here"
+    if not (first.unknown or first.given or first.family or first.capital or opens):
         return 0
     before = folded[max(0, first.start - 24) : first.start].replace("’", "'")
     named = bool(_NAMING.search(before))
@@ -127,7 +149,10 @@ def _name_size(words: list[_Word], folded: str, english: bool) -> int:
         words[size - 1], words[size], folded, named
     ):
         size += 1
-    if named:
+    end = words[size - 1].end
+    if named or (first.unknown and _OWNING.match(folded, end) and (first.strange or first.given)):
+        return size
+    if size > 1 and words[size - 1].capital and not before and _SPEAKING.match(folded, end):
         return size
     second = words[1] if size > 1 else _Word(0, 0, "", False)
     readable = english or first.capital
@@ -176,6 +201,8 @@ def _chinese_names(folded: str) -> Iterator[Span]:
     for match in _PERHAPS_CHINESE.finditer(folded):
         import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
-        word, tag = rjieba.tag(match[1])[0]
+        (word, tag), *rest = rjieba.tag(match[1])
+        if len(word) == 1 and len(rest) == 1 and len(rest[0][0]) == 2:
+            word, tag = match[1], rest[0][1] if rest[0][1].startswith("nr") else tag
         if len(word) > 1 and tag.startswith(("nr", "x")):  # a name, or not in the dictionary
             yield match.start(1), match.start(1) + len(word)

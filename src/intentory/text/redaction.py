@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from intentory.text.characters import fold
 from intentory.text.person_names import find_names
@@ -21,7 +21,8 @@ _NO_WORD = bytes(
     c if chr(c) in "abcdefghijklmnopqrstuvwxyz0123456789@/=" else 32 for c in range(256)
 )
 _ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
-_NAMING = "name names surname mr mrs mister prof dr ms dot self"
+_SURNAME_SIGN = re.compile(r"[^.!?] +[A-Z][a-z]|[Cc]all me")  # without one, "cash" is only a word
+_NAMING = "name names surname mr mrs mister prof dr ms dot self password passcode live"
 
 
 def redact(text: str, keep: Iterable[Span] = ()) -> str:
@@ -39,19 +40,10 @@ def private_spans(text: str, keep: Iterable[Span] = ()) -> list[tuple[int, int, 
     """Start, end and placeholder of each private detail, from left to right and apart."""
     if _is_plain(text):
         return []
-    folded, keep = fold(text), list(keep)
-    found: dict[str, Iterable[Span]] = {
-        "<link>": find_link_tokens(folded),
-        "<email>": find_emails(folded),
-        "<address>": find_addresses(folded) if re.search(r"\d|[路街]", folded) else (),
-        "<number>": find_numbers(folded),
-        "<name>": (names := list(find_names(text, folded))),
-    }
-    found["<number>"] = [*found["<number>"], *_after(names, folded)]
+    keep = list(keep)
     spans = [
         (start, end, placeholder)
-        for placeholder, places in found.items()
-        for whole in places
+        for whole, placeholder in _details(text)
         for start, end in _outside(whole, keep, text)
     ]
     merged: list[tuple[int, int, str]] = []
@@ -81,6 +73,20 @@ def is_harmless(text: str) -> bool:
     return known and not private_spans(text)
 
 
+@lru_cache(2**15)  # training asks about each example several times
+def _details(text: str) -> tuple[tuple[Span, str], ...]:
+    folded = fold(text)
+    names = list(find_names(text, folded))
+    found: dict[str, Iterable[Span]] = {
+        "<link>": find_link_tokens(folded),
+        "<email>": find_emails(folded),
+        "<address>": find_addresses(folded) if re.search(r"\d|[路街号楼室]|live ", folded) else (),
+        "<number>": [*find_numbers(folded), *_after(names, folded)],
+        "<name>": names,
+    }
+    return tuple((span, placeholder) for placeholder, spans in found.items() for span in spans)
+
+
 def _after(names: list[Span], folded: str) -> list[Span]:
     """The numbers that follow a name, as an id does."""
     return [number.span(1) for _, end in names if (number := _ID.match(folded, end))]
@@ -97,13 +103,14 @@ def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:
 
 def _is_plain(text: str) -> bool:
     """A quick way to rule out most texts: all their words are ones that no detail is made of."""
-    return text.isascii() and _plain_words().issuperset(
+    return text.isascii() and _plain_words(bool(_SURNAME_SIGN.search(text))).issuperset(
         text.lower().encode().translate(_NO_WORD).split()
     )
 
 
 @cache
-def _plain_words() -> frozenset[bytes]:
-    words = (ordinary_words() - given_names() - family_names()) | listed_roles().keys()
+def _plain_words(surnames: bool) -> frozenset[bytes]:
+    names = given_names() | family_names() if surnames else given_names()
+    words = (ordinary_words() - names) | listed_roles().keys()
     words |= {"t", "m", "d", "ll", "ve", "re", "don", "didn", "doesn", "isn", "hasn"}
     return frozenset(map(str.encode, words - {*NUMBER_WORDS.split()[2:], "zero", *_NAMING.split()}))

@@ -24,6 +24,7 @@ _PEOPLE = """
 """
 # Of places with two words, which the dictionary cannot hold.
 _HALVES = "abu buenos costa hong kuala las los puerto san sao saudi sri tel"
+_SERVICES = "klarna revolut venmo zelle monzo paytm paypal alipay wechat afterpay coinbase binance"
 # Newer than the dictionary, or abbreviations that it leaves out.
 _MODERN = """
     app apps login logins logout signin signup username usernames wifi bluetooth atm atms otp sms
@@ -46,7 +47,7 @@ def ordinary_words() -> frozenset[str]:
 @cache
 def proper_nouns() -> frozenset[str]:
     """The dictionary's places, brands, famous people and abbreviations."""
-    return _read("proper") | frozenset(_HALVES.split())
+    return _read("proper") | frozenset(f"{_HALVES} {_SERVICES}".split())
 
 
 @cache
