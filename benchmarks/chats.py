@@ -169,21 +169,23 @@ def searches(bench):
 
 
 def calls(bench):
-    yield "Data", "Accuracy", "Lowest", "Highest", "Clusters"
+    """Settings were chosen on every other test row of each intent. The rest are held out."""
+    yield "Turns learned from", "Accuracy", "Lowest", "Highest", "Tuning half", "Held-out half"
     turns, test = (read(bench.data, "dstc11_banking", split) for split in ("calls", "test"))
     vectors, asked = (Remembered("small").encode(each["text"].to_list()) for each in (turns, test))
-    runs = []
-    for seed in bench.seeds:
-        clusters = bench.discover(turns, seed=seed)[0]["cluster"]
-        learner = LogisticRegression(class_weight="balanced", max_iter=1_000).fit(vectors, clusters)
-        runs.append(
-            (100 * matched_accuracy(test["label"], learner.predict(asked)), clusters.n_unique())
-        )
-    scores, counts = np.array(runs).T
-    yield (
-        "dstc11_banking",
-        *(f"{x:.1f}" for x in (scores.mean(), min(scores), max(scores), counts.mean())),
-    )
+    tuning = test.select(pl.int_range(pl.len()).over("label") % 2 == 0).to_series()
+    found = [bench.discover(turns, seed=seed)[0].with_row_index() for seed in bench.seeds]
+    for name, taken in ("All", pl.lit(True)), ("Requests", pl.col("kind") == "request"):
+        runs = []
+        for rows in (each.filter(taken) for each in found):
+            learner = LogisticRegression(class_weight="balanced", max_iter=1_000)
+            learner.fit(vectors[rows["index"]], rows["cluster"])
+            answered = test.with_columns(cluster=learner.predict(asked))
+            parts = answered, answered.filter(tuning), answered.filter(~tuning)
+            runs.append([100 * matched_accuracy(part["label"], part["cluster"]) for part in parts])
+        whole, *halves = np.array(runs).T
+        figures = whole.mean(), min(whole), max(whole), *map(np.mean, halves)
+        yield name, *(f"{figure:.1f}" for figure in figures)
 
 
 def noise(bench):

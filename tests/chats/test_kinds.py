@@ -103,6 +103,15 @@ def test_the_agents_question_makes_a_word_an_answer(discover):
     assert [text for text, kind in kinds.items() if kind != "request"] == ["navy blue"]
 
 
+@pytest.mark.parametrize(("opens_so", "kind"), [(False, "answer"), (True, "request")])
+def test_a_late_wish_with_a_number_follows_up_unless_conversations_open_so(
+    discover, opens_so, kind
+):
+    openers = [*ENGLISH["request"], *["i need 3 new tyres"] * 8 * opens_so]
+    log = chat(ENGLISH | {"request": openers, "bye": [*ENGLISH["bye"], "i need 20 blue mugs"]})
+    assert kinds_in(discover(log.drop("kind")))["i need 20 blue mugs"] == kind
+
+
 def test_a_correction_outlasts_later_runs_and_frees_the_query(discover):
     work = discover(chat(ENGLISH).select("text"))
     work.set_kind(["kavinraj"], "request")

@@ -16,6 +16,12 @@ PRIVATE = {
         "我叫{阿依古丽}，想查一下账单",
         "快递员{小赵}态度很差",
         "找一下{李}医生",
+        "查一下{陈建国}的会员卡余额",
+        "帮{欧阳娜娜}的狗约一下疫苗",
+        "开一下发票，抬头写{王思远}",
+        "move {Will}'s appointment to friday",
+        "{Grace} promised me a refund",
+        "reschedule the visit for {dmitri volkonsky} to monday",
         "my name is {priya raman} and i lost my card",
         "My name is {Oluwaseun Adeyemi-Brown}, where is my order?",
         "my name is {rose hill}",
@@ -103,6 +109,9 @@ PRIVATE = {
 }
 HARMLESS = [
     "call me back",
+    "move my doctor's appointment",
+    "pay into someone else's account",
+    "apply for a barclay's card",
     "my password is wrong",
     "is the Ralph Lauren polo in stock",
     "i want to pay with Klarna",

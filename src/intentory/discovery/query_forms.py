@@ -15,7 +15,8 @@ _SIGNS = {
     "chinese_name": rf"^(?:我是)?[{SURNAMES}]\p{{Han}}{{1,2}}$",
     "mine": r"(?:^| )my |我的",
     "will": r"(?:^| )(?:i will|i'?ll) ",
-    "inverted": r"^(?:is|are|am|was|will|would|can|could|do|does|did|has|should) ",  # a question
+    # A question. With two words, "will turner" is a name.
+    "inverted": r"^(?:is|are|am|was|will \S+|would|can|could|do|does|did|has|should) ",
 }
 _VERB_AND_OBJECT = r"^(?:please )?[a-z]+ (?:an?|the|my|me|this) "  # "rate this book"
 

@@ -37,10 +37,12 @@ _RECIPIENT = re.compile(
     r"\b(?:(?:sen[dt]|transfer|pay|paid)\b.{0,30} to|(?:speak|talk)\b.{0,30} (?:to|with)) $"
 )
 # What may follow a name.
-_OWNING = re.compile(
+_OF_A_PERSON = re.compile(
     r"['’]s (?:account|appointment|booking|reservation|card|order|ticket|prescription"
     r"|membership|policy|passport|phone|number|address|e-?mail|name|birthday|results|seat)"
+    r"| (?:promised|told|assured) (?:me|us)\b"
 )
+_DETERMINER = re.compile(r"\b(?:an?|the|my|your|our|his|her|their) $")
 _SPEAKING = re.compile(r" (?:here|speaking)\b")
 # Places and brands that are named after a person, and what else only looks like one.
 _NO_PERSON = re.compile(
@@ -50,12 +52,14 @@ _NO_PERSON = re.compile(
     r"|charles schwab|morgan stanley|ben (?:and|&) jerry'?s)|(?<=call me )(?:back|soon|right|early)"
 )
 _SUFFIX = re.compile(r"(?:ed|ing|ous|ly|ble|ful|ive|tion|ment)$")
+_SURNAME = re.compile(r"..(?:sk[iya]|[oe]va?|enko|vi[ct]h?|czyk|sson|qvist|poulos|oglu|escu)$")
 _PLAIN_SURNAMES = ("smith", "brown", "king", "hill", "young")
 _ACTS = re.compile(r"\w+ed|speaking|calling|said|says|told|sent|lives|gave|took|owes|paid|asks")
 _TITLES = ("mr", "mrs", "ms", "dr", "prof")
 _LONGEST = 3  # words
 
-_CHINESE_NAME = rf"(?:欧阳|司马|上官|诸葛|[{SURNAMES}])"
+_LONG_SURNAMES = "欧阳", "司马", "上官", "诸葛"
+_CHINESE_NAME = rf"(?:{'|'.join(_LONG_SURNAMES)}|[{SURNAMES}])"
 _TITLE = "先生|女士|小姐|经理|师傅"
 _NEXT_WORD = "[的了吗呢啊吧是在想要请我你您他她和电手订地身帮给查说发打]"
 _GIVEN = rf"(?:(?!{_TITLE}|{_NEXT_WORD})[\u4e00-\u9fff])"
@@ -72,8 +76,10 @@ _CHINESE = re.compile(
     rf"|(?:^|[把查给帮下是])({_CHINESE_NAME}{_GIVEN}{{1,2}})(?=的(?:号码|手机号|电话号|账[号户]))"
 )
 _PERHAPS_CHINESE = re.compile(
-    rf"(?:{_RELATION}|我是|本人|给|把|帮|联系|替|通知|告诉|叫|[找和跟](?![金白高黄马石龙万方田叶毛]))"
+    rf"(?:{_RELATION}|我是|本人|给|把|帮|联系|替|通知|告诉|叫|抬头写?|名字[写填]|[找和跟](?![金白高黄马石龙万方田叶毛]))"
     rf"({_CHINESE_NAME}{_GIVEN}{{1,2}})"
+    rf"|({_CHINESE_NAME}{_GIVEN}{{1,2}})"
+    r"(?=的(?:会员|.{0,2}卡|订单|余额|预约|快递|包裹|保单|病历|报告|账单|身份证|[机车]票|地址|密码))"
 )
 
 
@@ -139,8 +145,8 @@ def _words(text: str, folded: str) -> list[_Word]:
 def _name_size(words: list[_Word], folded: str, english: bool) -> int:
     """How many of these words make a name that starts with the first."""
     first = words[0]
-    opens = first.start == 0 and first.key in given_names()  # "Will Turner here"
-    if not (first.unknown or first.given or first.family or first.capital or opens):
+    given = first.key in given_names()  # even "will"
+    if not (first.unknown or first.given or first.family or first.capital or given):
         return 0
     before = folded[max(0, first.start - 24) : first.start].replace("’", "'")
     named = bool(_NAMING.search(before))
@@ -150,9 +156,14 @@ def _name_size(words: list[_Word], folded: str, english: bool) -> int:
     ):
         size += 1
     end = words[size - 1].end
-    if named or (first.unknown and _OWNING.match(folded, end) and (first.strange or first.given)):
+    if named and (first.given or not given):
         return size
-    if size > 1 and words[size - 1].capital and not before and _SPEAKING.match(folded, end):
+    owner = (first.unknown or given) and not _DETERMINER.search(before)
+    if owner and _OF_A_PERSON.match(folded, end):
+        return size
+    last = words[size - 1]
+    speaks = not before and _SPEAKING.match(folded, end) and (last.capital or last.unknown)
+    if size > 1 and (speaks or (first.unknown and last.strange and _SURNAME.search(last.key))):
         return size
     second = words[1] if size > 1 else _Word(0, 0, "", False)
     readable = english or first.capital
@@ -201,8 +212,11 @@ def _chinese_names(folded: str) -> Iterator[Span]:
     for match in _PERHAPS_CHINESE.finditer(folded):
         import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
-        (word, tag), *rest = rjieba.tag(match[1])
-        if len(word) == 1 and len(rest) == 1 and len(rest[0][0]) == 2:
-            word, tag = match[1], rest[0][1] if rest[0][1].startswith("nr") else tag
-        if len(word) > 1 and tag.startswith(("nr", "x")):  # a name, or not in the dictionary
-            yield match.start(1), match.start(1) + len(word)
+        start, end = match.span(match.lastindex or 0)
+        (word, tag), *rest = rjieba.tag(folded[start:end])
+        # The dictionary has some names as a surname and a word of two characters.
+        in_two = [len(each) for each, _ in rest] == [2] and "nr" in (tag[:2], rest[0][1][:2])
+        if in_two or folded.startswith(_LONG_SURNAMES, start):
+            yield start, end
+        elif len(word) > 1 and tag.startswith(("nr", "x")):  # a name, or not in the dictionary
+            yield start, start + len(word)

@@ -22,7 +22,11 @@ _NO_WORD = bytes(
 )
 _ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
 _SURNAME_SIGN = re.compile(r"[^.!?] +[A-Z][a-z]|[Cc]all me")  # without one, "cash" is only a word
-_NAMING = "name names surname mr mrs mister prof dr ms dot self password passcode live"
+_OWNER = re.compile(r"(?i)\bwill's")  # a name that is otherwise an everyday word
+_NAMING = """
+    name names surname mr mrs mister prof dr ms dot self password passcode live promised told
+    assured
+"""
 
 
 def redact(text: str, keep: Iterable[Span] = ()) -> str:
@@ -103,7 +107,9 @@ def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:
 
 def _is_plain(text: str) -> bool:
     """A quick way to rule out most texts: all their words are ones that no detail is made of."""
-    return text.isascii() and _plain_words(bool(_SURNAME_SIGN.search(text))).issuperset(
+    if not text.isascii() or _OWNER.search(text):
+        return False
+    return _plain_words(bool(_SURNAME_SIGN.search(text))).issuperset(
         text.lower().encode().translate(_NO_WORD).split()
     )
 

@@ -36,9 +36,9 @@ _LISTS = {
         在不在 在嘛 有人吗 有人在吗 早上好 上午好 中午好 下午好 晚上好 早安
     """,
     "thanks": """
-        thanks thank thankyou thanku thanking thx thnx thanx thnks thnk thks tnx ty tq tysm cheers
-        appreciate appreciated grateful problem_solved issue_solved issue_resolved 谢谢 多谢 感谢
-        谢了 谢啦 辛苦 麻烦你了 麻烦您了 麻烦了
+        thanks thank thankyou thanku thanking thx thnx thanx thnks thnk thks tnx ta ty tq tysm
+        cheers appreciate appreciated grateful problem_solved issue_solved issue_resolved 谢谢 多谢
+        感谢 谢了 谢啦 辛苦 麻烦你了 麻烦您了 麻烦了
     """,
     "yes": """
         yes yeah yep yup yea ya yah ok okay okey okie oki kk alright all_right sure of_course

@@ -4,10 +4,11 @@ import gzip
 from functools import cache
 from importlib.resources import files
 
-# On the lists of given names, but far more often a place, a date, a brand or an abbreviation.
+# On the lists of given names, but far more often a place, a date, a brand or a plain word.
 _NOT_PEOPLE = """
     january april june july monday friday sunday easter santa jan mar min max mac dev meta ide ora
     dom nan val cal cas geo imo ala sem eula emi oma ole lex nada versa isa ira ach ada
+    doctor son sister brother friend baby boss else little
     america africa asia europa dallas york houston boston denver paris angeles london german austin
     orlando reno francisco rome brooklyn columbus diego cali olympia devon trenton columbia geneva
     melbourne antonio charlotte modesto salvador sydney milan berlin florence memphis richmond crete
