@@ -42,6 +42,7 @@ _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples, and sites
 _SHORT = 15  # bytes are added to the length of a title, or a bare word would always win
 _MIXED = 0.3  # a cluster is mixed if fewer of its queries have one of its three top terms
+_LOOSE, _LOOSE_FROM = 0.6, 25  # or if its cohesion is lower, and it has this many queries
 
 
 def describe(
@@ -75,10 +76,11 @@ def describe(
         typical = _typical(read[at], documents[at], terms[at][:2])
         names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
         spoken_for = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
+        loose = len(documents[at]) >= _LOOSE_FROM and row["cohesion"] < _LOOSE
         row |= {
             "suggested_name": name,
             "title": _title([read[at][n] for n in typical], lexicon),
-            "mixed": spoken_for < _MIXED * len(documents[at]),
+            "mixed": spoken_for < _MIXED * len(documents[at]) or loose,
             "top_terms": terms[at],
             "top_sites": sites.get(row["cluster"], []),
             "examples": _varied(row["heaviest"], read[at]) if read[at] else [],

@@ -34,7 +34,10 @@ def solve_joint(problem: Problem, config: Config = CONFIG) -> Solution:
     if problem.idle or len(points) == 1:
         clusters, scores = np.maximum(problem.earlier, 0), np.ones(problem.queries)
     else:
-        clusters, scores = _clustered(problem, vectors, points, config)
+        anchored = problem
+        if problem.labelled is not None and problem.new is None:  # a given number may be too few
+            anchored = replace(problem, intents=problem.labelled)
+        clusters, scores = _clustered(anchored, vectors, points, config)
     covered_by = cover_by_examples(points, clusters, problem.intents)
     return Solution(clusters, scores, points, covered_by, projection)
 
