@@ -30,6 +30,7 @@ STAGES = {
     "Word pull": (PLAIN, {"pull_rows": 10**6}),
     "Size power": (PLAIN, {"size_powers": (1, 1, 1)}),
     "Size prior": (PLAIN, {"size_priors": (0, 0, 0)}),
+    "Price for large clusters": (PLAIN, {"large_bonus": 0}),
     "Spare clusters": ([*PLAIN, "Clicks"], {"spare": 1}),
     "Words and clicks in the model": ([*PLAIN, "Clicks"], {"view_weights": (0,)}),
     "Neighbours' posteriors": (PLAIN, {"neighbour_share": 0}),

@@ -19,7 +19,7 @@ class Config:
     taught_shrinkage: float = 0.1
     opposite_weight: float = 0.9  # the length of a side, beside a unit vector
     opposite_share: float = 0.15  # of the queries around one that each side needs
-    word_pull: float = 2.5  # toward the queries that share a telling word
+    word_pull: float = 4.0  # toward the queries that share a telling word
     pull_rows: int = 40  # for each cluster; with fewer, a word's uses say too little
     pull_below: tuple[float, float] = (0.7, 0.5)  # explained variance, at 2,500 and 8,000 rows
     pull_reach: float = 0.6  # words have drawn like queries together, so fewer neighbours do
@@ -37,6 +37,8 @@ class Config:
     size_priors: tuple[float, ...] = (1.0, 0.25, -0.7)  # a cluster's prior is its size to this
     link_weight: float = 0.8  # of the share of links inside clusters, beside variance explained
     cluster_price: float = 0.1  # of multiplying the number of clusters by e
+    large: int = 150  # rows in the mean cluster, from which that price rises
+    large_bonus: float = 0.004  # times ln(size / large) squared
     least_explained: float = 0.19  # of the variance; with less, clusters are lumps
 
     # The mixture

@@ -76,5 +76,8 @@ class Tree:
             links[:, a] += links[:, b]
         counts = self.leaves - np.arange(len(gain))
         net = np.array(gain) - config.cluster_price * np.log(counts)
+        # Few links cross the inside of a large cluster, so halving it looks cheaper than it is.
+        size = len(self.groups) / counts
+        net += config.large_bonus * np.log(np.maximum(size / config.large, 1)) ** 2
         weights = np.exp((net - net.max()) / _TOLERANCE) / counts
         return round(float(np.exp(weights @ np.log(counts) / weights.sum())))
