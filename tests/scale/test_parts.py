@@ -97,4 +97,5 @@ def test_an_intent_that_the_sample_all_but_misses_is_found(discover):
     work = discover([*log_of(PHRASES, 9_000)["text"], *rare])
     clusters = work.queries.filter(pl.col("text").is_in(rare))["cluster"]
     found = work.clusters.filter(cluster=clusters.mode()[0]).row(0, named=True)
-    assert 30 <= found["queries"] <= 45 and "batteries" in found["top_terms"]
+    planted = (clusters == found["cluster"]).sum()
+    assert planted >= max(30, 0.7 * found["queries"]) and "batteries" in found["top_terms"]

@@ -52,14 +52,17 @@ class Follower:
         return cls(task.lexicon, assigner, clusters, sites, topics, coverage)
 
     def follow(self, queries: pl.DataFrame, clicks: pl.DataFrame) -> pl.DataFrame:
-        """A Task's queries as a Result's. Requests that had no cluster get a `confidence`."""
+        """A Task's queries as a Result's. Requests that had no cluster get a `confidence`.
+
+        A column `id` joins the queries to their clicks.
+        """
         queries = queries.with_row_index("row").with_columns(
             pl.col("fitted").fill_null(False),
             confidence=pl.lit(None, pl.Float32),
             **{name: pl.lit(None, kind) for name, kind in COVERAGE.items()},
         )
         wanted = queries if self.coverage else queries.filter(pl.col("cluster").is_null())
-        clicked, assigned, covered = clicked_sites(wanted["key"], clicks, self.sites), [], []
+        clicked, assigned, covered = clicked_sites(wanted["id"], clicks, self.sites), [], []
         for start in range(0, len(wanted), _STEP):
             rows = wanted[start : start + _STEP]
             rows = rows.with_columns(

@@ -10,16 +10,18 @@ from typing import Self
 
 import polars as pl
 
+from intentory.discovery.sites import sites_of
 from intentory.progress import track
 from intentory.traffic.ledger import Ledger, scan
 from intentory.traffic.totals import changed_logs
 from intentory.workers import Workers
-from intentory.workspace.clicks import clicks_by_site
 from intentory.workspace.state import State
 
 CARRIED = ("key", "count", "added", "cluster", "score", "fitted", "kind", "topic", "arrived")
 ROWS_IN_PART = 1_000_000
 _HEAVY = 0.25  # of a part's share of the sample goes to the most traffic, as in `choose_sample`
+# Never stored. Among ten million queries, two share one in about one log of 400,000.
+_ID = pl.col("key").hash().alias("id")
 _TEXT = pl.coalesce("text", "key").alias("text")
 
 
@@ -45,13 +47,13 @@ class Partitions:
         for part in range(parts.count):
             parts.file(part, "").mkdir(parents=True)
         pieces = [
-            (log, file, start)
-            for log, (file, length) in enumerate(zip(files, lengths, strict=True))
+            (file, start)
+            for file, length in zip(files, lengths, strict=True)
             for start in range(0, length, ROWS_IN_PART)
         ]
-        list(workers.map(cls._deal_traffic, parts, track(pieces, "Adding up")))
+        list(workers.map(cls._deal_traffic, parts, track([*enumerate(pieces)], "Adding up")))
         for number, earlier in enumerate(state.carried()):
-            parts._deal(earlier.select(CARRIED), f"earlier-{number}")
+            parts._deal(earlier.select(_ID, *CARRIED[1:]), f"earlier-{number}")
         return parts
 
     def file(self, part: int, name: str) -> Path:
@@ -64,24 +66,28 @@ class Partitions:
         """Add each part up. Gives the sample, its clicks, and the number of all queries."""
         parts = workers.map(Partitions._add_up, self, track(range(self.count), "Sampling"))
         queries, clicks, sizes = zip(*parts, strict=True)
-        return pl.concat(queries).sort("order", "key"), pl.concat(clicks), sum(sizes)
+        return pl.concat(queries).sort("order"), pl.concat(clicks), sum(sizes)
 
-    def _deal_traffic(self, piece: tuple[int, Path, int]) -> None:
-        log, file, start = piece
-        rows = (
-            scan([file])
-            .slice(start, ROWS_IN_PART)
-            .select("key", "text", "day", "url", "count", "clicks")
+    def _deal_traffic(self, piece: tuple[int, tuple[Path, int]]) -> None:
+        number, (file, start) = piece
+        columns = "key", "text", "day", "url", "count", "clicks"
+        rows = scan([file]).slice(start, ROWS_IN_PART).select(columns).collect()
+        url = rows.select(pl.when(pl.col("clicks") > 0).then("url")).to_series()
+        rows = rows.with_columns(_ID, site=sites_of(url, rows["clicks"])).select(
+            pl.when(pl.col("id").is_first_distinct()).then(pl.col("key", "text")),
+            *("id", "day", "site", "count", "clicks"),
+            order=pl.int_range(pl.len(), dtype=pl.Int64) + number * ROWS_IN_PART,
         )
-        order = pl.int_range(pl.len(), dtype=pl.Int64) + (log << 40) + start
-        self._deal(rows.collect().with_columns(order=order), f"traffic-{log}-{start}")
+        self._deal(rows, f"traffic-{number:09}")
 
     def _deal(self, rows: pl.DataFrame, name: str) -> None:
-        dealt = rows.with_columns(part=pl.col("key").hash() % self.count)
+        dealt = rows.with_columns(part=pl.col("id") % self.count)
         tables = dealt.partition_by("part", as_dict=True, include_key=False)
         for part in range(self.count):
-            table = tables.get((part,), rows.clear())
-            table.write_parquet(self.file(part, name), compression="lz4", statistics=False)
+            self._write(tables.get((part,), rows.clear()), part, name)
+
+    def _write(self, table: pl.DataFrame, part: int, name: str) -> None:
+        table.write_parquet(self.file(part, name), compression="lz4", statistics=False)
 
     def _dealt(self, part: int, kind: str) -> pl.DataFrame:
         files = sorted(self.file(part, "").glob(f"{kind}-*"))
@@ -91,11 +97,12 @@ class Partitions:
         return rows
 
     def _add_up(self, part: int) -> tuple[pl.DataFrame, pl.DataFrame, int]:
-        rows, earlier = self._dealt(part, "traffic").sort("order"), self._dealt(part, "earlier")
-        totals = rows.group_by("key").agg(_TEXT.first(), pl.first("order"), total=pl.sum("count"))
+        rows, earlier = self._dealt(part, "traffic"), self._dealt(part, "earlier")
+        firsts = rows.filter(pl.col("id").is_first_distinct()).select("id", "key", _TEXT, "order")
+        totals = firsts.join(rows.group_by("id").agg(total=pl.sum("count")), on="id")
         growth = pl.col("total") - pl.col("count").fill_null(0)
         queries = (
-            totals.join(earlier, on="key", how="left")
+            totals.join(earlier, on="id", how="left")
             .with_columns(
                 pl.col("arrived").fill_null(self.run),
                 count="total",
@@ -105,20 +112,18 @@ class Partitions:
             .drop("total")
         )
         sampled = self._sampled(queries)
-        clicks = clicks_by_site(rows.lazy())
-        daily = rows.drop_nulls("day").group_by("key", "day").agg(pl.sum("count"))
-        for name, table in {
-            "rest": queries.filter(~sampled),
-            "clicks": clicks,
-            "daily": daily,
-        }.items():
-            table.write_parquet(self.file(part, name), compression="lz4", statistics=False)
-        sample = queries.filter(sampled)
-        return sample, clicks.join(sample, on="key", how="semi"), len(queries)
+        clicks = rows.drop_nulls("site").group_by("id", "site").agg(pl.sum("clicks"))
+        self._write(queries.filter(~sampled), part, "rest")
+        self._write(queries.filter(sampled), part, "sample")
+        self._write(clicks, part, "clicks")
+        self._write(rows.select("id", "day", "count").drop_nulls(), part, "daily")
+        sample = self.table(part, "sample")  # a copy, or its texts would keep all the part's alive
+        clicks = clicks.join(sample, on="id").select("key", pl.col("site") + "", "clicks")
+        return sample, clicks, len(queries)
 
     def _sampled(self, queries: pl.DataFrame) -> pl.Series:
         """The heaviest, then at random: new queries for at least half, and those with vectors."""
-        size, draw = -(-self.sample // self.count), pl.col("key").hash(self.seed + 1)
+        size, draw = -(-self.sample // self.count), pl.col("id").hash(self.seed)
         new = queries.filter(pl.col("fitted").is_null())
         old = queries.filter(pl.col("fitted").is_not_null())
         places = min(len(new), max(size // 2, size - len(old)))

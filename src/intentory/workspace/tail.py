@@ -60,7 +60,7 @@ def completed(task: Task, found: Result, parts: Partitions, total: int, folder: 
     tail = pl.read_parquet(sorted(target.iterdir()), glob=False)
     shutil.rmtree(target)
     queries = pl.concat([found.queries, tail], how="diagonal_relaxed")
-    return replace(found, queries=queries.sort("order", "key"))
+    return replace(found, queries=queries.sort("order"))
 
 
 def _follow(work: _Work, part: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
@@ -75,6 +75,17 @@ def _follow(work: _Work, part: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.Data
     sums = tail.group_by(pl.col("sum").alias("key"), *_ALIKE).agg(
         pl.sum("count", "added"), queries=pl.len().cast(pl.Int64)
     )
-    daily = work.parts.table(part, "daily").join(tail.select("key", "sum"), on="key", how="left")
-    daily = daily.group_by(pl.coalesce("sum", "key").alias("key"), "day").agg(pl.sum("count"))
+    own = pl.concat(
+        [rows.select("id", "key") for rows in (work.parts.table(part, "sample"), doubtful)]
+    )
+    keys = pl.concat([own, tail.select("id", key="sum")])
+    daily = (
+        work.parts.table(part, "daily")
+        .join(keys, on="id")
+        .group_by("key", "day")
+        .agg(pl.sum("count"))
+    )
+    # Copies, or each text would keep the whole part's alive.
+    own_text = pl.col(pl.String) + ""
+    doubtful, sums, daily = (each.with_columns(own_text) for each in (doubtful, sums, daily))
     return doubtful.drop("confidence"), sums, daily
