@@ -115,8 +115,10 @@ class Model:
         """A result for each text."""
         texts, gazetteer = listed_texts(texts), self.lexicon.entities
         if self.tagger is not None:
-            steps = (texts[start : start + _STEP] for start in range(0, len(texts), _STEP))
-            return [each for step in steps for each in self._tagged(step, self.tagger, threshold)]
+            from intentory.entities.tagger import in_batches
+
+            batches = in_batches(texts)
+            return [each for part in batches for each in self._tagged(part, self.tagger, threshold)]
         answers = self.answers(texts, threshold=threshold)
         entities = repeat(()) if gazetteer is None else map(tuple, map(gazetteer.find, texts))
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))

@@ -19,7 +19,7 @@ _CHINESE = 0.65  # a character says more than a letter, and the encoder knows le
 _CHINESE_ENCODER, _CHINESE_ENCODER_WEIGHT = 0.3, 3  # one that knows it also needs less ridge
 
 # Few intents teach wording little of what else could be meant, so it must then be surer.
-_INTENTS, _SURE = (20, 60), (1.0, 0.65)
+_INTENTS, _SURE = (20, 60), (1.0, 0.72)
 
 
 @dataclass(frozen=True)
