@@ -29,8 +29,7 @@ _CHAT = 0.03  # of the traffic is plainly small talk or a labelled value
 _ASKS_VALUES = 0.1  # of a chat's other traffic is plainly a value
 _TAUGHT = 20_000  # queries, from which the words of a log's requests are learned
 _TYPICAL, _VERY_TYPICAL = 0.3, 0.6  # probabilities of being one of the log's requests
-_TERSE = 0.2  # of the turns that open conversations
-_LATER = 2  # times as common
+_USUAL = 0.2  # of the turns that open conversations have a form, if it is a way to ask
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
 
 
@@ -133,7 +132,7 @@ def _with_doubtful(forms: pl.DataFrame, likeness: pl.Series) -> pl.DataFrame:
     proper_noun = has("unknown") & ~phrased & ~pl.col("chinese")
     by_form = address | (count("number") >= 3) | (brief & (valued | proper_noun))
     # Where people open with a keyword or two, they ask in that way later too.
-    terse = _share(forms.filter(early), ~phrased & ~ASKS) > _TERSE
+    terse = _share(forms.filter(early), ~phrased & ~ASKS) > _USUAL
     fragment = pl.when(phrased).then(brief & ~pl.col("mine")).otherwise(not terse)
     by_place = late & (fragment | (valued & (count("content") <= 3)))
     fits = pl.when(complains).then(late & valued & brief).otherwise(by_form | by_place)
@@ -150,13 +149,13 @@ def _with_doubtful(forms: pl.DataFrame, likeness: pl.Series) -> pl.DataFrame:
 
 
 def _with_follow_ups(forms: pl.DataFrame) -> pl.DataFrame:
-    """A form that is far commoner later in conversations than at their start continues a request,
+    """A form that seldom opens conversations, and is twice as common later, continues a request,
     as "i need 20 of them" or "i will send it" do, however much it speaks of the log's subjects."""
     undecided = forms.filter(~_TALK, ~_VALUE)
     late = pl.col("opens").fill_null(1) < 0.5
     for column, form in ("value", GIVES_NUMBER), ("talk", PROMISES):
         later, opening = (_share(undecided.filter(place), form) for place in (late, ~late))
-        if later > _LATER * opening:
+        if opening < min(later / 2, _USUAL):
             forms = forms.with_columns(pl.col(column) | (late & form & ~_TALK & ~_VALUE))
     return forms
 
