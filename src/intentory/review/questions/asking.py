@@ -29,7 +29,7 @@ COLUMNS = pl.Schema(
 )
 
 _SURVEY, _CANDIDATES = 4_000, 1_500  # queries that are scored, and those then compared
-_DOUBT = 0.25  # the margin at which doubt has fallen to 1/e
+_DOUBT = 0.3  # the margin at which doubt has fallen to 1/e
 _CLAIMED, _AUDIT = 4, 10  # one question in so many, where there are such queries
 _ALTERNATIVES = 4
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
@@ -102,14 +102,12 @@ def _table(state: State, labelling: Labelling, rows: Ints, why: Iterable[str]) -
     queries = labelling.queries[rows].iter_rows(named=True)
     for query, scores, reason in zip(queries, labelling.scores(rows), why, strict=True):
         ranked = [labelling.labels[n] for n in np.argsort(-scores, kind="stable") if scores[n] > 0]
+        stated = [query["intent"], query["covered_by"]]
         name = state.descriptions[query["cluster"]]["suggested_name"]
-        near = scores.max() >= _NEAR or query["intent"] or query["covered_by"]
-        offered = [*ranked[: 1 if near else 0], query["intent"], query["covered_by"]]
-        offered += ranked if near else [name, *ranked]
-        suggestion, *others = [x for x in dict.fromkeys(offered) if x not in (None, DISCARD)] or [
-            name
-        ]
+        first = ranked[:1] if scores.max() >= _NEAR or any(stated) else [name]
+        offered = dict.fromkeys([*first, *stated, *ranked, name])
+        suggestion, *others = (each for each in offered if each not in (None, DISCARD))
+        alternatives = [each for each in others if each in labelling.labels][:_ALTERNATIVES]
         new = suggestion not in labelling.labels
-        row = query["text"], suggestion, others[:_ALTERNATIVES], None, query["count"], new, reason
-        table.append(row)
+        table.append((query["text"], suggestion, alternatives, None, query["count"], new, reason))
     return pl.DataFrame(table, COLUMNS, orient="row")

@@ -15,12 +15,13 @@ from intentory.workspace.state import State
 
 _FEWEST = 40  # answers
 _SURVEY = 3_000  # queries
-_INTERCEPT, _SLOPE = -1.45, 7.4  # of the log-odds that a label is right, against its margin
-_SPREAD = 0.15  # the scale of the intercept's prior, a t distribution with 3 degrees of freedom
+_INTERCEPT, _SLOPE = -1.65, 7.4  # of the log-odds that a label is right, against its margin
+_SPREAD = 0.35  # the scale of the intercept's prior, a t distribution with 3 degrees of freedom
+_CENTRAL = 0.8  # what questions add to it: they are typical queries, and so easier
 _SHIFTS = np.linspace(-4, 4, 161)
 # The standard error of the share's log-odds, as seen in simulations: a part that stays, and one
 # that falls with the root of the answers.
-_ERROR, _EARLY_ERROR = 0.22, 1.0
+_ERROR, _EARLY_ERROR = 0.28, 0.7
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def _shift(labelling: Labelling) -> float:
     repeated = np.bincount(labelling.answers)[labelling.answers] > 1
     held = labelling.held_out()[repeated]
     signs = np.where(held.argmax(axis=1) == labelling.answers[repeated], 1, -1)
-    likelihood = log_expit(signs * (_SHIFTS[:, None] + _log_odds(held))).sum(axis=1)
+    likelihood = log_expit(signs * (_SHIFTS[:, None] + _CENTRAL + _log_odds(held))).sum(axis=1)
     return float(softmax(likelihood - 2 * np.log1p((_SHIFTS / _SPREAD) ** 2 / 3)) @ _SHIFTS)
 
 
