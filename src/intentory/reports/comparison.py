@@ -140,11 +140,10 @@ class Comparison:
         verdict = (
             "better" if gain.low > 0 else "worse" if gain.high < 0 else "not clearly different"
         )
-        return [
-            f"The new model is {verdict}: accuracy changes by {100 * gain.estimate:+.1f} points "
-            f"(95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}).",
-            *said,
-        ]
+        interval = f"95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}"
+        how = interval if gain.low < gain.high else "every change was judged"
+        change = f"accuracy changes by {100 * gain.estimate:+.1f} points ({how})"
+        return [f"The new model is {verdict}: {change}.", *said]
 
     def method(self) -> str | None:
         """What the gain rests on."""

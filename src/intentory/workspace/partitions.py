@@ -90,11 +90,7 @@ class Partitions:
         table.write_parquet(self.file(part, name), compression="lz4", statistics=False)
 
     def _dealt(self, part: int, kind: str) -> pl.DataFrame:
-        files = sorted(self.file(part, "").glob(f"{kind}-*"))
-        rows = pl.read_parquet(files, glob=False)
-        for file in files:
-            file.unlink()
-        return rows
+        return pl.read_parquet(sorted(self.file(part, "").glob(f"{kind}-*")), glob=False)
 
     def _add_up(self, part: int) -> tuple[pl.DataFrame, pl.DataFrame, int]:
         rows, earlier = self._dealt(part, "traffic"), self._dealt(part, "earlier")
