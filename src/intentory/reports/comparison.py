@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,7 +20,7 @@ from intentory.progress import counted
 from intentory.reports.wording import percent
 from intentory.storage import atomic_file
 from intentory.text.key import query_key
-from intentory.text.redaction import shown
+from intentory.text.redaction import is_harmless
 
 CHANGED = pl.col("old") != pl.col("new")
 _EXAMPLES, _KINDS_OF_CHANGE = 3, 20
@@ -81,7 +82,7 @@ class Comparison:
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        """old, new, traffic, share and redacted examples, of the largest kinds of change."""
+        """old, new, traffic, share and harmless examples, of the largest kinds of change."""
         rows = self.answers.filter(CHANGED).sort("count", "key", descending=[True, False])
         kinds = (
             rows.group_by("old", "new")
@@ -89,7 +90,9 @@ class Comparison:
             .sort("traffic", "old", "new", descending=[True, False, False])
             .head(_KINDS_OF_CHANGE)
         )
-        examples = [shown(texts, _EXAMPLES) for texts in kinds["examples"].to_list()]
+        # A log's answers to the bot are not told apart here, so only what is harmless is shown.
+        candidates = kinds["examples"].to_list()
+        examples = [list(islice(filter(is_harmless, texts), _EXAMPLES)) for texts in candidates]
         return kinds.with_columns(
             share=pl.col("traffic") / max(self.traffic, 1),
             examples=pl.Series(examples, dtype=pl.List(pl.String)),
