@@ -1,6 +1,7 @@
 """Out-of-scope traffic: small models, fitting to a log, and the coverage of `discover`."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,9 @@ import polars as pl
 
 import intentory
 from benchmarks.common import Remembered, parser, print_table, read, some_intents, timed
+from benchmarks.live_logs import SCENARIOS, simulate
+from intentory.classifier.traffic import Traffic
+from intentory.classifier.training import Recipe, fit_model
 from intentory.discovery.covered_share import covered_share
 from intentory.labels import NONE
 from intentory.text.key import query_key
@@ -67,21 +71,54 @@ def traffic(data):
             yield name, given, *percents(*figures, (rows["label"] == NONE).mean(), share)
 
 
+def covered(known, log, encoder):
+    """F1 of `covered_by`, the true and the reported share, and agreement with `train`."""
+    with tempfile.TemporaryDirectory() as folder:
+        work = intentory.discover(log["text"].to_list(), folder, known=known, encoder=encoder)
+        rows = answers(intentory.train(work, encoder=encoder), log)
+        rows = rows.with_columns(key=pl.col("text").map_elements(query_key, pl.String))
+        rows = rows.join(work.queries.select("key", "covered_by"), on="key", how="left")
+        share = covered_share(work.queries)
+    said, inside = rows["covered_by"], rows["label"] != NONE
+    f1 = 2 * (said == rows["label"]).sum() / (said.count() + inside.sum())
+    return percents(f1, inside.mean(), *share, (said.fill_null(NONE) == rows["intent"]).mean())
+
+
 def coverage(data):
-    yield "Bot", "F1 of `covered_by`", "Truly covered", "Reported", "From", "To", "As `train` says"
+    yield "Log", "F1 of `covered_by`", "Truly covered", "Reported", "From", "To", "As `train` says"
     for name in BOTS:
-        known, test = read(data, name, "train"), read(data, name, "test")
-        with tempfile.TemporaryDirectory() as folder:
-            encoder = Remembered("small")
-            work = intentory.discover(test["text"].to_list(), folder, known=known, encoder=encoder)
-            rows = answers(intentory.train(work, encoder=encoder), test)
-            rows = rows.with_columns(key=pl.col("text").map_elements(query_key, pl.String))
-            rows = rows.join(work.queries.select("key", "covered_by"), on="key", how="left")
-            share = covered_share(work.queries)
-        said, inside = rows["covered_by"], rows["label"] != NONE
-        f1 = 2 * (said == rows["label"]).sum() / (said.count() + inside.sum())
-        agreed = (said.fill_null(NONE) == rows["intent"]).mean()
-        yield name, *percents(f1, inside.mean(), *share, agreed)
+        yield (
+            name,
+            *covered(read(data, name, "train"), read(data, name, "test"), Remembered("small")),
+        )
+
+
+def simulated_coverage(data):
+    yield "Log", "F1 of `covered_by`", "Truly covered", "Reported", "From", "To", "As `train` says"
+    for scenario in SCENARIOS:
+        known, *halves = simulate(data, scenario, 0)
+        yield title(scenario), *covered(known, pl.concat(halves), scenario.encoder)
+
+
+def simulated(data):
+    """Accuracy as each step is added, and the share that is out of scope. Means of two draws."""
+    yield "Log", "Examples alone", "With the stock", "The log's share", "Self-training", "Estimated"
+    for scenario in SCENARIOS:
+        runs = []
+        for known, log, test in (simulate(data, scenario, seed) for seed in range(2)):
+            recipe = Recipe(encoder=scenario.encoder)
+            fit = partial(fit_model, *(c.to_list() for c in known), recipe, quiet=True)
+            texts = log["text"].to_list()
+            models = [fit(closed=True), fit()]
+            models += [fit(traffic=each) for each in (Traffic(decided=texts), Traffic(texts))]
+            share = models[-1].about.decision.scope.out_of_scope
+            runs.append([*(answers(model, test)["right"].mean() for model in models), share])
+        yield title(scenario), *percents(*np.mean(runs, axis=0))
+
+
+def title(scenario):
+    data, intents, style, outside, _ = scenario
+    return f"{data}, {intents} intents, {style}, {outside:.0%} outside"
 
 
 def retraining(data):
@@ -103,7 +140,10 @@ def percents(*shares):
     return [f"{100 * share:.1f}" for share in shares]
 
 
-TABLES = {table.__name__: table for table in (small, traffic, coverage, retraining)}
+TABLES = {
+    table.__name__: table
+    for table in (small, traffic, coverage, simulated, simulated_coverage, retraining)
+}
 
 if __name__ == "__main__":
     arguments = parser(__doc__)

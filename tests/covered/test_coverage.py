@@ -74,11 +74,12 @@ def test_an_intent_does_not_cover_its_opposite(tmp_path, method):
     assert mistakes(queries, ["raise", "refund"]) == []
 
 
-def test_a_report_of_a_fault_is_not_covered_by_a_request_on_the_same_subject(tmp_path):
+@pytest.mark.parametrize("acts", [["{} not working", "{} crashes"], ["cancel {}", "undo {}"]])
+def test_another_act_on_the_same_subject_is_not_covered(tmp_path, acts):
     apps = ["the mobile app", "your mobile app", "the android app", "your iphone app"]
     asking = [f"{verb} {app}" for verb in ("download", "install", "link to") for app in apps]
-    faults = [f"{app} {fault}" for fault in ("not working", "crashes") for app in apps]
-    labels = ["download"] * len(asking) + ["fault"] * len(faults)
-    rows = pl.concat([pl.DataFrame({"text": asking + faults, "label": labels}), labelled("refund")])
-    known = rows.filter(pl.col("label") != "fault").gather_every(2)
+    others = [act.format(app) for act in acts for app in apps]
+    labels = ["download"] * len(asking) + ["other"] * len(others)
+    rows = pl.concat([pl.DataFrame({"text": asking + others, "label": labels}), labelled("refund")])
+    known = rows.filter(pl.col("label") != "other").gather_every(2)
     assert mistakes(found(tmp_path, rows, known)[0], ["download", "refund"]) == []

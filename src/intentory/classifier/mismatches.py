@@ -1,7 +1,8 @@
 """Queries that share an intent's subject and ask for something else.
 
-To words and vectors alike, "unlock my card" is much like "lock my card", and "the app is not
-working" like "download the app". The patterns are model-written.
+To words and vectors alike, "unlock my card" is much like "lock my card", "cancel my order" like
+"track my order", and "the app is not working" like "download the app". The patterns are
+model-written.
 """
 
 import numpy as np
@@ -15,12 +16,16 @@ _FAULT = (
     r"(?:not|n'?t|stopped) (?:work|load|open|respond)|\b(?:error|crash|stuck|bugs?\b|glitch|slow)"
     "|打不开|用不了|闪退|崩溃|报错|卡住|没反应"
 )
-_COMPLAINT = (
-    rf"{_FAULT}|\b(?:not|cannot|cant|wont|why)\b|n't|fail|problem|issue|wrong|broke|support|help"
-    "|不|没|失败|问题"
-)
-_SHORT = 48  # bytes; a longer message may report a fault and then ask for something
-_ENOUGH = 6  # examples, to say that an intent has no complaints
+_UNDOING = r"\b(?:cancel|cancellation|undo)\b|取消|撤销"
+# What a query says; and anything in an example that could mean the same.
+_ACTS = {
+    _FAULT: rf"{_FAULT}|\b(?:not|cannot|cant|wont|why)\b|n't|fail|problem|issue|wrong|broke"
+    "|support|help|不|没|失败|问题",
+    _UNDOING: rf"{_UNDOING}|cancel|stop|clos|delet|remov|terminat|rever|refund|forget|no longer"
+    r"|(?:not|n'?t) (?:want|need)|\b(?:end|un(?:sub|book|reg))|不要|不想|退|停|关|删",
+}
+_SHORT = 48  # bytes; a longer message may say one thing and then ask for another
+_ENOUGH = 6  # examples, to say that an intent is never about an act
 
 
 def mismatches(queries: list[str], examples: list[str], targets: Bools) -> Bools:
@@ -31,10 +36,11 @@ def mismatches(queries: list[str], examples: list[str], targets: Bools) -> Bools
     given, sides = polarities(examples), polarities(queries)
     one, other = (members @ (given == side) for side in (1, -1))  # (intents, pairs)
     own = np.sign(one - other) * ((one + other >= _ONE_SIDED * sizes[:, None]) & (one * other == 0))
-    opposite = np.abs(sides) @ np.abs(own.T) > sides @ own.T
+    found = np.abs(sides) @ np.abs(own.T) > sides @ own.T
 
-    series = pl.Series(queries, dtype=pl.String)
-    fault = (series.str.contains(_FAULT) & (series.str.len_bytes() <= _SHORT)).to_numpy()
-    complaints = pl.Series(examples, dtype=pl.String).str.contains(_COMPLAINT).to_numpy()
-    content = (members @ complaints == 0) & (sizes >= _ENOUGH)
-    return np.asarray(opposite | np.outer(fault, content))
+    asked, known = (pl.Series(texts, dtype=pl.String) for texts in (queries, examples))
+    for act, alike in _ACTS.items():
+        says = asked.str.contains(act) & (asked.str.len_bytes() <= _SHORT)
+        never = (members @ known.str.contains(alike).to_numpy() == 0) & (sizes >= _ENOUGH)
+        found |= np.outer(says.to_numpy(), never)
+    return np.asarray(found)

@@ -16,6 +16,7 @@ from intentory.classifier.mismatches import mismatches
 from intentory.classifier.model import Model
 from intentory.classifier.traffic import LOG_SAMPLE, Traffic
 from intentory.classifier.training import Recipe, fit_model, targets_of
+from intentory.discovery.geometry import means
 from intentory.discovery.student import Student
 from intentory.discovery.task import Task
 from intentory.labels import NONE, SEPARATOR, intents_in
@@ -29,11 +30,11 @@ COVERAGE = pl.Schema(
 
 _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an equal number
 _STEP = 20_000  # queries in one piece of work
-# Log-odds that a cluster adds. A covered one adds little, so that a gap in it stays visible. One
-# that no known examples fall into says more the larger it is. Small ones still lean to covered,
-# since a query that the classifier finds between two known intents has one of them.
-_FOR, _AGAINST, _SIZES = 2.5, (-1.7, 4.5), (0, 120)
-_MISMATCH = 5.0
+# What a cluster adds to its members' log-odds. An intent gains where it takes more than `_USUAL`
+# of the cluster, and loses where it takes less. If no known examples fall into the cluster, all
+# intents lose, and the more so the larger it is.
+_CLUSTER_WEIGHT, _USUAL = 1.5, 0.11
+_AGAINST, _LARGE = 7.0, 130  # at most; and the queries from which it is that much
 
 
 def cover(
@@ -49,9 +50,7 @@ def cover(
     rows = queries.select("row", "text", "kind", "cluster", "prepared")
     sample, rest = rows.filter(direct).sort("text"), rows.filter(~direct)
     with threadpool_limits(1):  # sums would depend on the number of threads
-        model, votes = _classifier(task, sample), _votes(sample, clusters)
-        voting = sample.join(votes, on="cluster", how="left", maintain_order="left")
-        answers = pl.concat(_judged(model, piece) for piece in voting.iter_slices(_STEP))
+        answers = _judged(_classifier(task, sample), sample, clusters)
     if len(rest):
         answers = pl.concat([answers, *_unsampled(task, sample.hstack(answers), rest)])
     answers = answers.with_columns(pl.concat([sample["row"], rest["row"]]))
@@ -66,18 +65,20 @@ def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
 
 
-def _judged(model: Model, queries: pl.DataFrame) -> pl.DataFrame:
-    """The columns of COVERAGE, from the classifier and from the vote of each query's cluster."""
-    names = pl.Series(model.intents)
-    voted = queries["voted"].replace_strict(names, range(len(names)), default=-1).to_numpy()
-    log_odds = logit(model.probabilities(queries["text"].to_list()).clip(0, 1))
-    log_odds[_mismatches(model, queries)] -= _MISMATCH
-    log_odds += _FOR * (voted[:, None] == np.arange(len(names)))
-    return _best(names, expit(log_odds - queries["against"].fill_null(0).to_numpy()[:, None]))
+def _judged(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+    """The columns of COVERAGE, from the classifier and from each query's cluster."""
+    chances = model.probabilities(queries["text"].to_list()).clip(0, 1)
+    chances[_mismatches(model, queries)] = 0
+    ids, homes, sizes = np.unique(queries["cluster"], return_inverse=True, return_counts=True)
+    # Only requests are clustered together with the known examples.
+    unlike = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
+    against = _AGAINST * np.isin(ids, unlike) * np.minimum(sizes / _LARGE, 1)
+    evidence = _CLUSTER_WEIGHT * np.log((means(chances, homes) + 0.01) / _USUAL) - against[:, None]
+    return _best(pl.Series(model.intents), expit(logit(chances) + evidence[homes]))
 
 
 def _mismatches(model: Model, queries: pl.DataFrame) -> Bools:
-    """The classifier learnt from some of these, but a cluster's vote could bring them back."""
+    """The classifier learnt from some of these, but their cluster could bring them back."""
     texts = queries.select(pl.coalesce("prepared", pl.col("text").str.to_lowercase())).to_series()
     examples = model.lexicon.prepare(model.examples.texts)
     return mismatches(texts.to_list(), examples, targets_of(model.examples.labels, model.intents))
@@ -100,15 +101,6 @@ def _unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> Iterator
     pieces = track([*rest.iter_slices(_STEP)], "Comparing")
     prepared = (task.lexicon.prepare(piece["text"].to_list()) for piece in pieces)
     return task.workers.map(imitated, student, prepared)
-
-
-def _votes(sample: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
-    """For each cluster, the intent that it `voted` for, or else its weight `against` them all."""
-    votes = clusters.join(sample.group_by("cluster").len("size"), on="cluster")
-    against = pl.Series(np.interp(votes["size"].to_numpy(), _SIZES, _AGAINST))
-    # Only requests are clustered together with the known examples.
-    judged = pl.col("covered_by").is_null() & (pl.col("kind") == Kind.REQUEST)
-    return votes.select("cluster", voted="covered_by", against=pl.when(judged).then(against))
 
 
 def _classifier(task: Task, sample: pl.DataFrame) -> Model:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-_DOUBTFUL = 0.1, 0.9  # a guess with a confidence between these could go either way
+_DOUBTFUL = 0.05, 0.95  # a guess with a confidence between these could go either way
 
 
 class Share(NamedTuple):
