@@ -10,7 +10,7 @@ from sklearn.metrics import homogeneity_score, normalized_mutual_info_score
 import intentory
 from intentory.encoder import open_encoder
 
-SAMPLE = Path(__file__).parents[2] / "sample/log.csv"
+SAMPLE = Path(__file__).parents[2] / "sample"
 OPPOSITES = [
     (["turn on", "enable"], ["turn off", "disable"], ["notifications", "alerts", "reminders"]),
     (["lock", "freeze"], ["unlock", "unfreeze"], ["my card", "the debit card", "my visa card"]),
@@ -24,20 +24,15 @@ def small():
     return open_encoder("small")
 
 
-def test_the_samples_clusters_follow_the_pages_that_people_click(tmp_path, small):
-    """The clicks are withheld, and serve as labels. Some go astray, so 1 is out of reach."""
-    log = (
-        pl.read_csv(SAMPLE).drop_nulls("url").group_by(text="query").agg(pl.col("url").mode().min())
-    )
-    work = intentory.discover(sorted(log["text"]), tmp_path / "work", encoder=small)
-    both = log.join(work.queries, on="text")
-    assert normalized_mutual_info_score(both["url"], both["cluster"]) > 0.6
-
-
-def test_clicks_join_the_wordings_of_the_samples_fourteen_intents(tmp_path, small):
-    clusters = intentory.discover(SAMPLE, tmp_path / "work", encoder=small).state.clusters
-    assert 12 <= len(clusters.filter(kind="request")) <= 18
-    assert {"cancel_order", "reset_password"} <= set(clusters["suggested_name"])
+@pytest.mark.parametrize("columns", [["query"], ["query", "url", "count"]])
+def test_the_samples_fourteen_intents_are_found_and_named(tmp_path, small, columns):
+    log = pl.read_csv(SAMPLE / "log.csv").select(columns)
+    work = intentory.discover(log, tmp_path / "work", encoder=small)
+    labels = pl.read_csv(SAMPLE / "answers.csv").select("text", label="intent")
+    both = labels.filter(pl.col("label") != "none").join(work.queries, on="text")
+    assert normalized_mutual_info_score(both["label"], both["cluster"]) > 0.85
+    assert 12 <= both["cluster"].n_unique() <= (20 if "url" in columns else 23)
+    assert {"cancel_order", "discount_code"} <= set(work.clusters["suggested_name"])
 
 
 def test_opposites_are_different_intents(tmp_path, small):

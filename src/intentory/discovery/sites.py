@@ -38,7 +38,7 @@ def sites_of(urls: pl.Series, clicks: pl.Series) -> pl.Series:
             path=pl.col("path").str.replace(r"^[^/]*/*", ""),
         )
         # Single pages, such as products, are no sections, unless nothing else tells URLs apart.
-        pages = table["site"].n_unique() > len(table) / 2
+        pages = table["site"].n_unique() > table["url"].n_unique() / 2
         if depth and pages and leader["clicks"].item() < 0.95 * total:
             break
         sites = sites.scatter(table["row"], table["site"])

@@ -28,5 +28,5 @@ def _contested(problem: Problem, points: Floats, share: float) -> Floats:
     sides = problem.polarities
     assert sides is not None
     cells = k_means(points, len(points) // _AROUND + 1, problem.seed)
-    both = np.minimum(means(sides > 0, cells), means(sides < 0, cells)) >= share
+    both = np.minimum(means(sides.clip(0), cells), means((-sides).clip(0), cells)) >= share
     return np.asarray(sides * both[cells])[:, both.any(axis=0)]

@@ -31,6 +31,7 @@ def solve_joint(problem: Problem, config: Config = CONFIG) -> Solution:
         projection = frame_projection(vectors, problem.frames.terms, config)
         vectors = projected(vectors, projection)
     points = points_of(problem, vectors, config)
+    scores: Floats
     if problem.idle or len(points) == 1:
         clusters, scores = np.maximum(problem.earlier, 0), np.ones(problem.queries)
     else:
