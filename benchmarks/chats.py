@@ -12,6 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 import intentory
 from benchmarks.common import (
+    ROOT,
     Remembered,
     encoder_for,
     matched_accuracy,
@@ -23,6 +24,7 @@ from benchmarks.common import (
 from benchmarks.hindi import ROWS
 from intentory.text.key import query_key
 from intentory.text.redaction import private_spans, redact
+from intentory.text.word_roles import listed_roles
 from intentory.text.wordlists import ordinary_words
 
 DOMAINS = "finance", "airline", "software"
@@ -211,6 +213,21 @@ def noise(bench):
         yield name, *(f"{mean:.1f}" for mean in np.mean(runs, axis=0))
 
 
+def opposites(bench):
+    yield "Known intents", "Clusters", "Accuracy", "Covered, %", "By the wrong intent, %"
+    log, known = (ROOT / "tests" / "chats" / f"opposites_{name}.csv" for name in ("log", "known"))
+    for name, given in ("None", {}), ("Four of the eight", {"known": known}):
+        runs = []
+        for seed in bench.seeds:
+            rows, work, _ = bench.discover(pl.read_csv(log), seed=seed, **given)
+            covered = rows.join(work.queries.select("key", "covered_by").drop_nulls(), on="key")
+            wrong = covered.filter(pl.col("covered_by") != pl.col("gold"))
+            accuracy = matched_accuracy(rows["gold"], rows["cluster"])
+            shares = accuracy, len(covered) / len(rows), len(wrong) / len(rows)
+            runs.append([len(work.clusters), *(100 * share for share in shares)])
+        yield name, *(f"{mean:.1f}" for mean in np.mean(runs, axis=0))
+
+
 def hindi(bench):
     yield "Accuracy on the Hindi", "On the English", "Hindi in its largest cluster, %"
     written = pl.DataFrame(ROWS, ["text", "label"], orient="row").with_columns(hindi=True)
@@ -256,7 +273,8 @@ def private_answers(rows):
     """Each answer's private words: long numbers that are no year or round sum, and words that
     are in no dictionary and in no request."""
     requests = rows.filter(truth="request")["key"]
-    public = ordinary_words() | {word for text in requests for word in re.findall("[a-z]+", text)}
+    public = ordinary_words() | listed_roles().keys()  # "pls"
+    public |= {word for text in requests for word in re.findall("[a-z]+", text)}
     found = {
         text: set(re.findall(r"\b(?:(?!20[012]\d\b|\d+00\b)\d{4,}|[a-z]{3,})\b", text)) - public
         for text in rows.filter(truth="answer")["key"].unique()
@@ -264,7 +282,10 @@ def private_answers(rows):
     return {text: words for text, words in found.items() if words}
 
 
-TABLES = {table.__name__: table for table in (kinds, mixed, searches, calls, noise, hindi, privacy)}
+TABLES = {
+    table.__name__: table
+    for table in (kinds, mixed, searches, calls, noise, opposites, hindi, privacy)
+}
 
 if __name__ == "__main__":
     arguments = parser(__doc__)

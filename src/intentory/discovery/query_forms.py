@@ -14,7 +14,7 @@ _SIGNS = {
     "chinese": r"\p{Han}",
     "chinese_name": rf"^(?:我是)?[{SURNAMES}]\p{{Han}}{{1,2}}$",
     "mine": r"(?:^| )my |我的",
-    "will": r"(?:^| )(?:i will|i'?ll) ",
+    "will": r"(?:^| )(?:i will|i'll|ill send|i(?: have|'?ve)? attached)(?: |$)",
     # A question. With two words, "will turner" is a name.
     "inverted": r"^(?:is|are|am|was|will \S+|would|can|could|do|does|did|has|should) ",
 }
@@ -88,6 +88,6 @@ CHAT_TALK = (
 BARE_VALUE = _STATED & has("number", "name") & ~has("content", "unknown")
 
 # These could be requests, were they not late in their conversations.
-_NO_QUESTION = ~has("question", "negation") & ~pl.col("inverted") & ~pl.col("commands")
-GIVES_NUMBER = pl.col("digits") & _NO_QUESTION & ~has("action")
+_NO_QUESTION = ~has("question", "negation") & ~pl.col("inverted")
+GIVES_NUMBER = pl.col("digits") & _NO_QUESTION & ~has("action") & ~pl.col("commands")
 PROMISES = pl.col("will") & _NO_QUESTION & ~has("wish")

@@ -32,11 +32,11 @@ _LISTS = {
         whats_up are_you_there are_u_there r_u_there anyone_there anybody_there need_help
         need_some_help need_a_help need_your_help need_ur_help want_help can_you_help
         nice_to_meet_you you_connected we_connected still_there still_here still_connected
-        on_the_line you_with_me you_here you_online 你好 您好 你们好 嗨 哈喽 哈罗 喂 在吗 在么
-        在不在 在嘛 有人吗 有人在吗 早上好 上午好 中午好 下午好 晚上好 早安
+        are_we_still on_the_line you_with_me you_here you_online 你好 您好 你们好 嗨 哈喽 哈罗 喂
+        在吗 在么 在不在 在嘛 有人吗 有人在吗 早上好 上午好 中午好 下午好 晚上好 早安
     """,
     "thanks": """
-        thanks thank thankyou thanku thanking thx thnx thanx thnks thnk thks tnx ta ty tq tysm
+        thanks thank thankyou thanku thanking thx thnx thanx thnks thnk thks tnx ty tq tysm
         cheers appreciate appreciated grateful problem_solved issue_solved issue_resolved 谢谢 多谢
         感谢 谢了 谢啦 辛苦 麻烦你了 麻烦您了 麻烦了
     """,
@@ -65,7 +65,7 @@ _LISTS = {
     """,
     # What courtesies are padded with.
     "polite": """
-        sir madam mam maam dear team bro buddy mate friend guys everyone lot lots alot much very
+        sir madam mam maam dear team bro buddy mate friend guys everyone lot lots alot much very ta
         really well help helping helped helpful assistance support service information info time
         today day morning evening afternoon night weekend ahead later soon else more other further
         everything anything enough kind kindness effort efforts patience response reply quick useful
