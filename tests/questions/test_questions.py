@@ -118,6 +118,7 @@ def test_the_estimate_waits_for_answers_and_falls_when_they_are_random(tmp_path)
     answer(work, 40)
     true = estimate(work.state)
     assert 0.85 < true.low < true.share < true.high <= 1
+    assert true.low < 0.96  # 40 answers cannot show that the other 80 queries are all right
     work = discover(tmp_path / "random")
     names = np.random.default_rng(0).choice(list(PHRASES), len(TRUTH)).tolist()
     answer(work, 40, dict(zip(TRUTH, names, strict=True)))

@@ -34,9 +34,10 @@ class Estimate:
     answers: int
 
     def __str__(self) -> str:
+        share, low, high = (int(100 * each) for each in (self.share, self.low, self.high))
         return (
-            f"After {self.answers:,} answers, about {self.share:.0%} of the requests are labelled "
-            f"rightly ({self.low:.0%} to {self.high:.0%})."
+            f"After {self.answers:,} answers, about {share}% of the requests are labelled rightly "
+            f"({low}% to {high}%)."
         )
 
 
@@ -58,10 +59,13 @@ def estimate(state: State) -> Estimate | None:
     answered = labelling.where(pl.col("origin") == Origin.CONFIRMED)[rows]
     sure, rest = weights[answered].sum(), weights[~answered].sum()
     chance = (weights * expit(log_odds))[~answered].sum() / rest if rest else 1.0
-    error = 1.96 * (_ERROR + _EARLY_ERROR / len(labelling.answers) ** 0.5)
-    shares = (sure + rest * expit(logit(chance) + np.array([0, -error, error]))) / (sure + rest)
-    share, low, high = shares.tolist()
-    return Estimate(share, low, high, len(labelling.answers))
+    count = len(labelling.answers)
+    error = 1.96 * (_ERROR + _EARLY_ERROR / count**0.5)
+    chances = expit(logit(chance) + np.array([0, -error, error]))
+    # Even if no answer was a surprise, errors may be this common (the rule of three).
+    chances = np.minimum(chances, 1 - np.array([1, 3, 0]) / count)
+    share, low, high = ((sure + rest * chances) / (sure + rest)).tolist()
+    return Estimate(share, low, high, count)
 
 
 def _shift(labelling: Labelling) -> float:
