@@ -27,13 +27,12 @@ ANSWERS = {
     "kuake_qic": [60, 100, 200],
 }
 ERRORS = {"intentory": 0.0, "erring": 0.1}
-PEERS = ["random", "margin", "BADGE"]
+PEERS = ["random", "margin"]
 LEGEND = {
     "intentory": "intentory",
     "erring": "intentory, one answer in ten wrong",
     "random": "Random labelling",
     "margin": "scikit-activeml, margin",
-    "BADGE": "scikit-activeml, BADGE",
 }
 
 
@@ -125,7 +124,7 @@ def plot(results, file):
         panel.set(title=name, xlabel="Answers")
         panel.grid(alpha=0.3)
     panels[0, 0].set_ylabel("Accuracy")
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="lower center", ncols=5)
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="lower center", ncols=4)
     figure.tight_layout(rect=(0, 0.08, 1, 1))
     figure.savefig(file, dpi=90)
 

@@ -5,7 +5,7 @@ import sys
 
 import numpy as np
 from skactiveml.classifier import SklearnClassifier
-from skactiveml.pool import Badge, RandomSampling, UncertaintySampling
+from skactiveml.pool import RandomSampling, UncertaintySampling
 from sklearn.linear_model import LogisticRegression
 
 job = json.load(sys.stdin)
@@ -19,7 +19,6 @@ random = RandomSampling(random_state=seed)
 strategy = {
     "random": None,
     "margin": UncertaintySampling("margin_sampling", random_state=seed),
-    "BADGE": Badge(random_state=seed),
 }[job["strategy"]]
 
 labels, guesses = np.full(len(log), np.nan), {}
