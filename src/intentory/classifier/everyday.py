@@ -7,6 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from intentory.arrays import Ints
+from intentory.classifier.mismatches import mismatches
 from intentory.classifier.rows import Rows
 from intentory.text.characters import HAN
 
@@ -33,8 +34,9 @@ def with_stock(rows: Rows, stock: Ints) -> Rows:
     # The examples of a broad intent, such as small talk, score low, and so may a sentence of it.
     limits = probe.hold_out().own_scores(_IN_SCOPE).clip(max=_IN_SCOPE)
     nearest = np.argsort(-scores.max(axis=1), kind="stable")
-    outside = nearest[(scores[nearest] < limits).all(axis=1)]
-    return rows.with_labels(stock[outside[:_NEAREST]], False, 1.0)
+    unlike = mismatches([rows.texts[row] for row in stock], rows.texts, rows.targets)
+    outside = ((scores < limits) | unlike).all(axis=1)
+    return rows.with_labels(stock[nearest[outside[nearest]][:_NEAREST]], False, 1.0)
 
 
 @cache

@@ -32,9 +32,9 @@ _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an e
 _STEP = 20_000  # queries in one piece of work
 # What a cluster adds to its members' log-odds. An intent gains where it takes more than `_USUAL`
 # of the cluster, and loses where it takes less. If no known examples fall into the cluster, all
-# intents lose, and the more so the larger it is.
+# intents lose, and the more so the larger and the less mixed it is.
 _CLUSTER_WEIGHT, _USUAL = 1.5, 0.11
-_AGAINST, _LARGE = 7.0, 130  # at most; and the queries from which it is that much
+_AGAINST, _LARGE = 11.0, 120  # at most; and the queries from which it is that much
 
 
 def cover(
@@ -72,8 +72,10 @@ def _judged(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.D
     ids, homes, sizes = np.unique(queries["cluster"], return_inverse=True, return_counts=True)
     # Only requests are clustered together with the known examples.
     unlike = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
-    against = _AGAINST * np.isin(ids, unlike) * np.minimum(sizes / _LARGE, 1)
-    evidence = _CLUSTER_WEIGHT * np.log((means(chances, homes) + 0.01) / _USUAL) - against[:, None]
+    shares = means(chances, homes)  # (clusters, intents)
+    purity = shares.max(axis=1) / np.maximum(shares.sum(axis=1), 1e-9)
+    against = _AGAINST * np.isin(ids, unlike) * np.minimum(sizes / _LARGE, 1) * purity
+    evidence = _CLUSTER_WEIGHT * np.log((shares + 0.01) / _USUAL) - against[:, None]
     return _best(pl.Series(model.intents), expit(logit(chances) + evidence[homes]))
 
 
