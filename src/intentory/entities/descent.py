@@ -9,9 +9,10 @@ from intentory.arrays import Bools, Floats, Ints, softmax
 from intentory.entities.crf import Posterior
 from intentory.entities.features import ABSENT, CASE, LISTED
 from intentory.entities.network import Inputs, Network, sparse_rows
+from intentory.entities.settings import Settings
 from intentory.progress import track
 
-_BATCH, _EPOCHS, _LEAST_STEPS = 64, 6, 250
+_BATCH, _EPOCHS, _LEAST_STEPS = 64, 6, 400
 _RATES = {  # Adam's
     "projection": 0.006,
     "by_intent": 0.006,
@@ -20,11 +21,6 @@ _RATES = {  # Adam's
     "output": 0.006,
     "transitions": 0.03,
 }
-_EMBEDDING_RATE = 0.06  # AdaGrad's, which touches only the rows that a batch has
-_DROPOUT = 0.1
-# The share of texts that are told another's intent, so that the network can overrule a wrong one.
-# That takes many examples to learn, so the share grows with them.
-_MISLED, _MANY = 0.1, 10_000
 _ALONE = 0.1  # the weight of the loss on single tokens
 _UNSEEN_WITH_INTENT = -4.0  # added to the score of a label that an intent's examples never have
 
@@ -40,25 +36,26 @@ class TrainingSet:
     tags: Ints
 
 
-def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generator) -> Network:
+def descend(
+    data: TrainingSet, features: int, tags: int, settings: Settings, rng: np.random.Generator
+) -> Network:
     network = Network.random(features, data.vectors.shape[1], _prior(data, tags), rng)
     dense = {name: _Adam(getattr(network, name)) for name in _RATES}
     squares = np.full(features, 1e-8, np.float32)
     # A rare word is often hidden, so that the network learns what to make of an unknown one.
     counts = np.bincount(data.features.ravel() - ABSENT, minlength=features + 1)[1:]
-    shown = np.append((1 - _DROPOUT) * counts / (counts + 1), 0)  # ABSENT takes the last
+    shown = np.append((1 - settings.dropout) * counts / (counts + 1), 0)  # ABSENT takes the last
 
     def dropout(values: Floats) -> Floats:
         draws = np.frombuffer(rng.bytes(values.size), np.uint8).reshape(values.shape)
-        kept: Bools = (draws >= round(256 * _DROPOUT)) & (values != 0)
-        return kept * np.float32(1 / (1 - _DROPOUT))
+        kept: Bools = (draws >= round(256 * settings.dropout)) & (values != 0)
+        return kept * np.float32(1 / (1 - settings.dropout))
 
-    texts = int(data.first.sum())
-    steps, misled = max(_LEAST_STEPS, _EPOCHS * texts // _BATCH), _MISLED * min(texts / _MANY, 1)
+    steps = max(_LEAST_STEPS, _EPOCHS * int(data.first.sum()) // _BATCH)
     batches = _batches(data.first, rng)
     for step in track(range(steps), "Learning entities"):
         at = next(batches)
-        rows, inputs = _noisy_inputs(data, at, shown, misled, rng)
+        rows, inputs = _noisy_inputs(data, at, shown, settings, rng)
         part = replace(network, embeddings=network.embeddings[rows])
         scores, backpropagate = part.run(inputs, dropout)
         posterior = Posterior.of(scores, network.transitions, inputs.first)
@@ -71,7 +68,7 @@ def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generato
 
         pace = min(20 * (step + 1) / steps, 1 - step / steps)  # a short warm-up, then linear decay
         squares[rows] += np.square(gradient.embeddings).mean(axis=1)
-        rates = _EMBEDDING_RATE * pace / np.sqrt(squares[rows, None])
+        rates = settings.embedding_rate * pace / np.sqrt(squares[rows, None])
         network.embeddings[rows] = part.embeddings - rates * gradient.embeddings
         for name, optimiser in dense.items():
             optimiser.step(getattr(gradient, name), _RATES[name] * pace)
@@ -79,7 +76,7 @@ def descend(data: TrainingSet, features: int, tags: int, rng: np.random.Generato
 
 
 def _noisy_inputs(
-    data: TrainingSet, at: Ints, shown: Floats, misled: float, rng: np.random.Generator
+    data: TrainingSet, at: Ints, shown: Floats, settings: Settings, rng: np.random.Generator
 ) -> tuple[Ints, Inputs]:
     """The features that these tokens have, and their inputs in those alone, with some hidden."""
     first, numbers = data.first[at], data.features[at]
@@ -90,9 +87,12 @@ def _noisy_inputs(
     present[:, CASE] &= cased < 0.5
     present[:, LISTED] &= listed < 0.5
     others = rng.integers(len(data.first), size=_BATCH)[text]
-    intents = data.intents[np.where(wrongly < misled, others, at)] & (told > _DROPOUT)[:, None]
+    intents = (
+        data.intents[np.where(wrongly < settings.misled, others, at)]
+        & (told > settings.dropout)[:, None]
+    )
     rows, columns = np.unique(numbers.clip(0), return_inverse=True)
-    features = sparse_rows(columns, present / (1 - _DROPOUT), len(rows))
+    features = sparse_rows(columns, present / (1 - settings.dropout), len(rows))
     vectors = data.vectors[at].astype(np.float32)
     return rows, Inputs(features, vectors, intents.astype(np.float32), first)
 

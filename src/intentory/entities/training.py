@@ -11,6 +11,7 @@ from intentory.entities.descent import TrainingSet, descend
 from intentory.entities.examples import Example
 from intentory.entities.features import ABSENT, LETTERS, hashed_features, token_vectors
 from intentory.entities.lists import Lists
+from intentory.entities.settings import settings_for
 from intentory.entities.tagger import Label, Tagger, find_listed
 from intentory.entities.tokens import Tokens
 from intentory.entities.variants import variants
@@ -20,7 +21,6 @@ from intentory.text.names import written
 from intentory.text.redaction import private_spans
 
 _MOST_TOKENS = 150_000  # to learn from; their vectors take a few hundred MB
-_VECTOR_SCALE = 0.5  # the deviation of each dimension, as the network first sees it
 # The fewer marked spans a label has, the more overconfident the network is on unseen names.
 _SPANS, _TEMPERATURES = (4, 25, 500), (2.5, 1.75, 1.1)
 
@@ -33,7 +33,7 @@ def fit_tagger(
     seed: int,
 ) -> Tagger:
     """Whatever an example leaves unmarked is taken to be no entity."""
-    rng = np.random.default_rng(seed)
+    rng, settings = np.random.default_rng(seed), settings_for(len(examples))
     examples = sorted(examples, key=lambda each: (each.text, each.intents))
     lists = Lists.fit(given, [each.text for each in examples], [each.spans for each in examples])
     spans = sum(len(each.spans) for each in examples)
@@ -52,10 +52,10 @@ def fit_tagger(
     # The last layer serves the sentence; those a little below it know more of each word.
     layers = [] if depth is None else sorted({depth // 6, depth // 2})
     vectors = token_vectors(tokens, encoder, layers, np.float16)
-    mean, scale = _standardise(vectors)
+    mean, scale = _standardise(vectors, settings.vector_scale)
 
     data = TrainingSet(features, vectors, applies[tokens.rows], tokens.first, tags)
-    network = descend(data, len(keys), 2 * len(labels) + 1, rng)
+    network = descend(data, len(keys), 2 * len(labels) + 1, settings, rng)
     temperature = float(np.interp(np.log(spans / len(labels)), np.log(_SPANS), _TEMPERATURES))
     network = network.for_raw_vectors(mean, scale).softened(temperature)
     return Tagger(labels, intents, layers, keys, network, lists)
@@ -109,10 +109,10 @@ def _private(tokens: Tokens, examples: list[Example]) -> Bools:
     return private
 
 
-def _standardise(vectors: Floats) -> tuple[Floats, Floats]:
+def _standardise(vectors: Floats, deviation: float) -> tuple[Floats, Floats]:
     """Changes the vectors in place. Gives the mean that they lost and the factor after that."""
     sample = vectors[:: len(vectors) // 10_000 + 1].astype(np.float32)
-    mean, scale = sample.mean(axis=0), _VECTOR_SCALE / (sample.std(axis=0) + 0.01)
+    mean, scale = sample.mean(axis=0), deviation / (sample.std(axis=0) + 0.01)
     for part in np.array_split(vectors, len(vectors) // 1_000 + 1):
         part[:] = (part - mean) * scale
     return mean, scale

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from intentory.entities.examples import Example
 from intentory.text.characters import HAN
 
-_EACH, _ENOUGH, _LEAST = 3, 5_000, 400  # variants: of each example; with the examples; in any case
+_EACH, _ENOUGH, _LEAST = 6, 5_000, 400  # variants: of each example; with the examples; in any case
 _ADDED = 0.25  # the share of variants that get an opening, and the share that get an ending
 # Model-written. In each pair, English and Chinese.
 _OPENINGS = (
