@@ -78,9 +78,7 @@ def test_queries_outside_the_sample_get_their_topic(discover):
 
 
 def test_topics_are_the_listed_entities_that_clusters_never_saw(discover):
-    work = discover(
-        TEXTS, entities=[" ".join(each) for each in product(BRANDS, GOODS)], by="intent"
-    )
+    work = discover(TEXTS, entities=[" ".join(each) for each in product(BRANDS, GOODS)])
     assert agreement(work, "good", "topic") > 0.85
 
 

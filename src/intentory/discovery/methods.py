@@ -1,7 +1,7 @@
 """The discovery methods, and running one on a table of queries."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -25,7 +25,7 @@ from intentory.discovery.unread import without_language
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
 from intentory.progress import log
-from intentory.text.crossing import is_crossed
+from intentory.text.crossing import FEWEST, STUDIED, is_crossed
 from intentory.text.frames import Frames
 from intentory.text.key import query_key
 from intentory.text.opposites import polarities
@@ -73,7 +73,7 @@ def choose_frames(task: Task, requests: Sequence[str]) -> Frames | None:
     """The frames of prepared requests, if they are to be clustered by intent and not by topic."""
     if task.encoder is None or task.by == "topic" or not requests:
         return None
-    texts = sorted(set(requests))
+    texts = sorted(set(requests if task.lexicon.entities is None else _with_entities(task)))
     if task.by is None:
         if not is_crossed(texts):
             return None
@@ -82,6 +82,12 @@ def choose_frames(task: Task, requests: Sequence[str]) -> Frames | None:
             "wanted, and each query gets a `topic`. `--by topic` clusters the subjects instead."
         )
     return Frames.learn(texts, task.encoder.encode(texts))
+
+
+def _with_entities(task: Task) -> list[str]:
+    """Some prepared texts that still have their listed entities, which are their subjects."""
+    texts = task.queries.sort("key")["text"].gather_every(len(task.queries) // STUDIED + 1)
+    return replace(task.lexicon, entities=None).prepare(texts.to_list())
 
 
 def fit(
@@ -103,7 +109,8 @@ def fit(
     earlier = np.full(rows.of_query.max() + 1, -1)
     np.maximum.at(earlier, rows.of_query, renumbered(queries["cluster"].fill_null(-1).to_numpy()))
     released = np.bincount(rows.of_query, queries.select(RELEASED).to_series()).astype(bool)
-    framed = count_frames(rows.texts, frames) if frames else None
+    # A list of entities may leave too few wordings for a regression, and has done its work.
+    framed = count_frames(rows.texts, frames) if frames and len(rows.texts) >= FEWEST else None
     problem = Problem(
         words=framed.content if framed else method.words(rows.texts),
         clicks=count_clicks(clicks, queries["key"], rows.of_query, len(rows.texts)),

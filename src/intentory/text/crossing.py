@@ -11,7 +11,7 @@ from intentory.text.cues import QUESTIONS, is_cue
 from intentory.text.frames import WordUse
 from intentory.text.tokens import words
 
-FEWEST, _STUDIED = 300, 4_000  # queries
+FEWEST, STUDIED = 300, 4_000  # queries
 _RARE, _RARE_USES = 0.004, 3  # a word is rare under this share of the queries, or this number
 _INDEPENDENT = 0.07  # a common word that depends less on the frame is surely a subject
 _ASKING = 0.15  # of the queries have a cue or a question word; a list of titles has fewer
@@ -26,7 +26,7 @@ def is_crossed(texts: Sequence[str]) -> bool:
     asker, or, as in a shop, a few common subjects each come with every kind of cue."""
     if len(texts) < FEWEST:
         return False
-    documents = [words(text) for text in sorted(texts)[:: len(texts) // _STUDIED + 1]]
+    documents = [words(text) for text in sorted(texts)[:: len(texts) // STUDIED + 1]]
     use = WordUse.of(documents)
     uses = use.present.sum(axis=0) * ~use.seeds
     rare = uses < max(_RARE_USES, _RARE * len(documents))
