@@ -35,7 +35,7 @@ def with_stock(rows: Rows, stock: Ints) -> Rows:
     limits = probe.hold_out().own_scores(_IN_SCOPE).clip(max=_IN_SCOPE)
     nearest = np.argsort(-scores.max(axis=1), kind="stable")
     unlike = mismatches([rows.texts[row] for row in stock], rows.texts, rows.targets)
-    outside = ((scores < limits) | unlike).all(axis=1)
+    outside = np.asarray(((scores < limits) | unlike).all(axis=1))
     return rows.with_labels(stock[nearest[outside[nearest]][:_NEAREST]], False, 1.0)
 
 
