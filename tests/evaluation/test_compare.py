@@ -39,8 +39,8 @@ def test_without_labels_it_says_what_changes(models):
 
 
 def test_a_live_bots_table_may_answer_one_text_in_two_ways(models, caplog):
-    texts = [LOG["text"][0]] * 3 + [LOG["text"][1]]
-    live = pl.DataFrame({"text": texts, "intent": ["refund", "refund", "nlu_fallback", "refund"]})
+    live = LOG[[0, 0, 1]].select("text", count=pl.Series([2, 1, 1]))
+    live = live.with_columns(intent=pl.Series(["refund", "nlu_fallback", "refund"]))
     result = intentory.compare(
         live, models[1], LOG, judged=dict(LOG[:2].select("text", "truth").rows())
     )
@@ -54,6 +54,16 @@ def test_a_sample_for_other_models_or_another_log_is_refused(models):
         intentory.compare(*models, LOG, judged={"something else": "refund"})
     with pytest.raises(IntentoryError, match="one answer from both"):
         intentory.compare(*models, LOG, judged={LOG["text"][0]: "refund"})
+
+
+def test_judged_names_are_checked(models, caplog):
+    text = LOG["text"][1]
+    assert intentory.compare(*models, LOG, judged={text: "Pass word"}).gain > 0
+    assert intentory.compare(*models, LOG, judged={text: "pasword"}).gain == 0
+    assert "Neither model has 'pasword'" in caplog.text
+    twice = pl.DataFrame({"text": [text, text], "intent": ["password", "none"]})
+    with pytest.raises(IntentoryError, match="'none' here and 'password' above"):
+        intentory.compare(*models, LOG, judged=twice)
 
 
 def test_the_command_draws_scores_and_reports(models, tmp_path, run):

@@ -224,3 +224,37 @@ def test_removing_a_log_brings_back_what_it_replaced_or_repeated(traffic):
         traffic.remove(3)
     with pytest.raises(IntentoryError, match="only one"):
         traffic.remove(2)
+
+
+def test_a_rolling_log_leaves_another_source_alone(traffic):
+    traffic.add(traffic.write("web.csv", TALLY, *days(1, 7)))
+    traffic.add(traffic.write("app.csv", TALLY, *days(1, 7, 2)), source="app")
+    assert traffic.add(traffic.write("web.csv", TALLY, *days(5, 10)))["a"] == 24
+    assert traffic.add(traffic.write("web.csv", TALLY, "2026-03-07,a,4"), replace=True)["a"] == 27
+    assert [entry.source for entry in traffic.ledger.entries] == [None, "app", None, None]
+
+
+@pytest.mark.parametrize("choice", [{}, {"source": "web"}])
+def test_weekly_logs_that_are_cut_within_a_day_add(traffic, choice):
+    traffic.add(
+        traffic.write("1.csv", EVENTS, "2026-03-01,a", "2026-03-07,hi", "2026-03-07,a"), **choice
+    )
+    later = traffic.write("2.csv", EVENTS, "2026-03-07,b", "2026-03-07,hi", "2026-03-14,a")
+    assert traffic.add(later, **choice) == {"a": 3, "hi": 2, "b": 1}
+
+
+def test_a_window_without_times_is_known_by_its_run_of_rows(traffic):
+    rows = ["2026-03-01,a", "2026-03-01,b", "2026-03-02,c", "2026-03-03,d"]
+    traffic.add(traffic.write("1.csv", EVENTS, *rows[:3]))
+    assert traffic.add(traffic.write("2.csv", EVENTS, *rows[1:])) == dict.fromkeys("abcd", 1)
+
+
+def test_a_quiet_morning_is_no_repeat_of_its_afternoon(traffic):
+    traffic.write("logs/am.csv", EVENTS, *(f"2026-03-01,{query}" for query in "ab"))
+    traffic.write("logs/pm.csv", EVENTS, *(f"2026-03-01,{query}" for query in "cbda"))
+    assert sum(traffic.add(traffic.folder / "logs", source="web").values()) == 6
+
+
+def test_two_search_console_exports_of_one_source_in_one_run(traffic):
+    zips = [search_console(traffic, f"{first}.zip", first, 90, 1_000 + first) for first in (0, 7)]
+    assert traffic.add(zips, source="site") == {"shoes": 1_007}

@@ -66,7 +66,7 @@ def compare(
     rows = rows.with_columns(
         trained=pl.col("text").is_in(pl.concat([changed.clear(), *trained]).implode())
     )
-    result = Comparison(rows, old_intents, names, seed)
+    result = Comparison(rows, old_intents, set(new.intents), names, seed)
     return result if truths is None else result.judged(truths)
 
 
@@ -77,6 +77,8 @@ def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
     if isinstance(log, Workspace):
         return log.queries.select("key", "text", "count")
     rows = [read_log(source, options).rows for source in each_source(log)]
+    if not rows:
+        raise IntentoryError("Give a log to compare on.")
     kept = pl.concat(rows).filter(pl.col("skipped").is_null())
     texts = (
         kept.group_by("text", maintain_order=True).agg(pl.sum("count")).collect(engine="streaming")
@@ -97,8 +99,10 @@ def _with_live_answers(
 ) -> tuple[pl.DataFrame, set[str]]:
     """A text that the bot answered in several ways has its traffic divided among them."""
     given = _keyed(read_predictions(table, options))
-    given = given.group_by("key", old=_canonical(given["intent"])).len()
-    given = given.select("key", "old", share=pl.col("len") / pl.sum("len").over("key"))
+    given = given.group_by("key", old=_canonical(given["intent"])).agg(pl.sum("count"))
+    given = given.select(
+        "key", "old", share=(pl.col("count") / pl.sum("count").over("key")).fill_nan(0)
+    )
     answered = rows.join(given, on="key").with_columns(pl.col("count") * pl.col("share"))
     if answered.is_empty():
         raise IntentoryError(f"{source_name(table)} has answers to none of the log's texts.")
@@ -112,11 +116,17 @@ def _with_live_answers(
 
 def _truths(judged: "Source | Mapping[str, str]", options: ReadOptions) -> Mapping[str, str]:
     if isinstance(judged, Mapping):
-        return judged
+        return {text: intent for text, intent in judged.items() if intent}
     table = read_decisions(judged, options)
     if not table.of_texts:
         raise IntentoryError(f"{table.name} is no judged sample. `compare -o FILE` draws one.")
-    return {row.subject: row.intent for row in table.rows if row.intent not in ("", SKIP, DISCARD)}
+    truths: dict[str, str] = {}
+    for row in (row for row in table.rows if row.intent not in ("", SKIP, DISCARD)):
+        if (first := truths.setdefault(query_key(row.subject), row.intent)) != row.intent:
+            raise IntentoryError(
+                f"{table.name}, line {row.line}: {row.intent!r} here and {first!r} above."
+            )
+    return truths
 
 
 def _keyed(rows: pl.DataFrame) -> pl.DataFrame:

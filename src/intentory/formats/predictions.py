@@ -7,6 +7,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables import find_column, missing_column, open_table, text_column
+from intentory.formats.tables.counts import read_counts
 from intentory.labels import NONE
 from intentory.progress import log
 
@@ -23,16 +24,23 @@ _FALLBACKS = (
 
 
 def read_predictions(source: Source, options: ReadOptions) -> pl.DataFrame:
-    """`text` and `intent`. A blank answer, or a bot's fallback, is `none`."""
+    """`text`, `intent` and `count`. A blank answer, or a bot's fallback, is `none`."""
     table = open_table(source, options)
     text, answer = text_column(table, options, source), find_column(table, _ANSWER, None, source)
     if answer is None:
         raise missing_column(table, source, "column of predictions", "Call it `prediction`.")
     log.info(f"The old answers are the column `{answer}` of {table.name}.")
     intent = table.text(answer).fill_null(NONE).replace(_FALLBACKS, NONE)
+    count = find_column(table, usual.COUNT, None, source)
     batches = (
-        batch.select(text=table.text(text), intent=intent)
-        for batch in table.numbered([text, answer])
+        batch.select(
+            text=table.text(text),
+            intent=intent,
+            count=read_counts(table, batch, count, options).fill_null(1)
+            if count
+            else pl.lit(1, pl.Int64),
+        )
+        for batch in table.numbered([text, answer, *filter(None, [count])])
     )
-    empty = pl.DataFrame(schema={"text": pl.String, "intent": pl.String})
+    empty = pl.DataFrame(schema={"text": pl.String, "intent": pl.String, "count": pl.Int64})
     return pl.concat([empty, *batches]).drop_nulls()

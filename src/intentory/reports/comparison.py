@@ -1,6 +1,7 @@
 """What changes between two systems' answers to one log, in figures and in words."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -12,11 +13,10 @@ from typing import Any, Self
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import canonical
 from intentory.evaluation.judging import Gain, gain_of, with_design
 from intentory.formats.writing import write_table
-from intentory.labels import NONE, SEPARATOR
-from intentory.progress import counted
+from intentory.labels import NONE, SEPARATOR, intents_in, join_labels, split_labels
+from intentory.progress import counted, log
 from intentory.reports.wording import percent
 from intentory.storage import atomic_file
 from intentory.text.key import query_key
@@ -31,6 +31,7 @@ class Comparison:
     # key, text, count, old, new, and `trained`: whether either model learnt from a changed row
     answers: pl.DataFrame
     old_intents: set[str]
+    intents: set[str]  # of the new model
     names: dict[str, str] = field(default_factory=dict)  # of old, new and log
     seed: int = 0
     judgement: Gain | None = None
@@ -106,9 +107,19 @@ class Comparison:
 
     def judged(self, intents: Mapping[str, str]) -> Self:
         """With the gain, from the true intent of some or all of the sample's texts."""
-        spellings = {name.lower(): name for name in {*self.answers["old"], *self.answers["new"]}}
-        truths = {query_key(text): canonical(label) for text, label in intents.items()}
-        truths = {key: spellings.get(label.lower(), label) for key, label in truths.items()}
+        known = self.old_intents | self.intents
+        spellings = {_plain(name): name for name in sorted(known)}
+
+        def spelled(label: str) -> str:
+            names = (n if n in known else spellings.get(_plain(n), n) for n in split_labels(label))
+            return join_labels(tuple(sorted(names)))
+
+        truths = {query_key(text): spelled(label) for text, label in intents.items()}
+        if others := sorted(intents_in(truths.values()) - known):
+            log.warning(
+                f"Neither model has {', '.join(map(repr, others[:10]))}, "
+                "so both are wrong on those rows. Check the spelling."
+            )
         truth = pl.col("key").replace_strict(truths, default=None, return_dtype=pl.String)
         design = self._design.with_columns(intent=pl.when(~pl.col("trained")).then(truth))
         if design.is_empty():
@@ -198,3 +209,7 @@ class Comparison:
 
     def _share(self, rows: pl.Expr) -> float:
         return float(self.answers.filter(rows)["count"].sum()) / max(self.traffic, 1)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name.casefold())

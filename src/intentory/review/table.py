@@ -15,7 +15,7 @@ from intentory.formats.tables.table import LINE
 from intentory.review import answers, operations
 from intentory.review.names import Names
 from intentory.text.key import query_key
-from intentory.workspace.decisions import Action, Topic, latest
+from intentory.workspace.decisions import Action, Topic, latest, standing
 from intentory.workspace.state import State
 
 STAMP = "exported_from"  # the column of a clusters export that holds `State.version`
@@ -35,6 +35,7 @@ class Row(NamedTuple):
 class DecisionsTable:
     name: str
     of_texts: bool
+    of_questions: bool  # exported as such, so it may have been applied before
     rows: list[Row]
 
     def action(self, state: State) -> Action | None:
@@ -43,6 +44,8 @@ class DecisionsTable:
 
     def _answers(self, state: State) -> Action | None:
         names, by_key, texts = Names(state.intents), dict[str, str](), {}
+        edits = (edit for action in standing(state.actions) for edit in action.edits)
+        changed_since = {(edit.subject, edit.old) for edit in edits if edit.topic == Topic.ANSWER}
 
         def take(row: Row) -> None:
             if not (key := query_key(row.subject)):
@@ -50,7 +53,8 @@ class DecisionsTable:
             label = answers.checked_label(names, row.intent)
             if by_key.setdefault(key, label) != label:
                 raise IntentoryError(f"the text is {label!r} here and {by_key[key]!r} above.")
-            texts[row.subject] = label
+            if not (self.of_questions and (key, label) in changed_since):
+                texts[row.subject] = label
 
         self._each(take)
         return answers.answer(state, texts)
@@ -151,7 +155,9 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
         for place, name in enumerate(columns)
     )
     rows = table.select(LINE, *cells).fill_null("").collect().iter_rows()
-    return DecisionsTable(source_name(source), of_texts, [Row(*row) for row in rows])
+    return DecisionsTable(
+        source_name(source), of_texts, bool(column("suggestion")), [Row(*row) for row in rows]
+    )
 
 
 def _id(row: Row) -> int:

@@ -18,7 +18,6 @@ from intentory.traffic.reading import Reading, starts_with
 from intentory.traffic.repeats import held_whole, shared_run
 from intentory.traffic.rules import Pair, Relation
 
-_NO_CHANCE = 5  # different rows in the same order; "hi" may well end one log and start the next
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
 _ALL = pl.lit(True)
 
@@ -41,6 +40,13 @@ class Counter:
         rivals = [entry for entry in self.ledger.entries if _may_share(entry.source, source)]
         reread = [old.id for old in rivals if _is_reread(old, content)]
         outdated = {each for entry in rivals for each in entry.reread}
+        # Format 1 kept only the rows that still counted. Alone in its stream, a log may lack some.
+        alone = (e for e in rivals if sum(each.stream == e.stream for each in rivals) == 1)
+        outdated |= {
+            e.id
+            for e in alone
+            if e.id in reread and e.counted < content.traffic and not e.content.whole
+        }
         for old in [old for old in rivals if old.id not in outdated]:
             if old.content.equals(content) and replace:  # it comes last now, and with that word
                 rivals.remove(old)
@@ -101,7 +107,10 @@ class Counter:
         for pair, relation in zip(pairs, relations, strict=True):
             if relation == Relation.ONCE:
                 self._join(pair.old, new)
+        own = [pair.old for pair in pairs if pair.same_stream or pair.same_place]
         for at, pair in enumerate(pairs):
+            if relations[at] != Relation.ONCE and not pair.same_source and _adds_to(pair.old, own):
+                relations[at] = Relation.ADD
             if relations[at] == Relation.UNSETTLED and pair.same_stream:
                 relations[at] = self._relation(pair, True)
             if relations[at] == Relation.UNSETTLED:
@@ -141,7 +150,7 @@ class Counter:
         old, new = pair.old.content, pair.new.content
         if not old.period and not new.period:
             related = recent or pair.same_place or pair.same_source
-            has_run = related and self._distinct_in_run(pair) >= _NO_CHANCE
+            has_run = related and self._distinct_in_run(pair) >= rules.NO_CHANCE_RUN
             relation = rules.by_order(pair, has_run)
             if (has_run or (recent and pair.same_place)) and relation == Relation.ADD:
                 self._doubt = pair
@@ -162,8 +171,7 @@ class Counter:
         overlap = self._overlap(pair.old, pair.new)
         if timed:
             return rules.by_times(pair, overlap)
-        cut = pair.events and len(overlap.slots) == 1
-        return rules.by_days(pair, overlap, cut and self._distinct_in_run(pair) > 0)
+        return rules.by_days(pair, overlap, self._distinct_in_run(pair) if pair.events else 0)
 
     def _overlap(self, old: Entry, new: Entry) -> Overlap:
         timed = old.content.timed and new.content.timed
@@ -224,6 +232,16 @@ class Counter:
 def _may_share(source: str | None, other: str | None) -> bool:
     """Logs under different names always add up."""
     return source is None or other is None or source == other
+
+
+def _adds_to(old: Entry, own: list[Entry]) -> bool:
+    """Whether a log is known to be other traffic than those that the new one continues."""
+    if any(each.stream == old.stream for each in own):
+        return False
+    return any(
+        old.source not in (None, each.source) or len({*old.content.days} & {*each.content.days}) > 1
+        for each in own
+    )
 
 
 def _is_reread(old: Entry, new: Content) -> bool:

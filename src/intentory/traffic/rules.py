@@ -7,6 +7,7 @@ from intentory.traffic.entry import Content, Entry
 from intentory.traffic.overlap import Overlap, days_of
 
 _NO_CHANCE = 2  # cells; a lone "hi" may well be the same in two logs
+NO_CHANCE_RUN = 5  # different rows in the same order, where there are no dates to go by
 _ENOUGH = 100  # cells of a probe
 
 
@@ -80,34 +81,52 @@ def by_times(pair: Pair, overlap: Overlap) -> Relation:
     return pair.unsettled()
 
 
-def by_days(pair: Pair, overlap: Overlap, has_run: bool) -> Relation:
-    """`has_run`: whether rows that end one log start the other."""
+def by_days(pair: Pair, overlap: Overlap, run: int) -> Relation:
+    """`run`: how many different rows end one log of events and start the other."""
     old, new = pair.old.content, pair.new.content
     if not len(overlap.slots):
         return Relation.ADD
-    if _proven(pair, overlap) and not (pair.replacing and new.days[0] <= old.days[0]):
+    nested = not overlap.crossing.any()
+    later = new.days[0] > old.days[0] or new.days[-1] > old.days[-1]
+    windows = nested and _cut_at_ends(old, new, overlap)
+    if pair.replacing:  # a window's first day is only the rest of that day
+        return Relation.ONCE if windows and later else Relation.REPLACE
+    if _proven(pair, overlap, run):
         return Relation.ONCE
-    if pair.replacing:
-        return Relation.REPLACE
     if not overlap.shared.any():
         return Relation.ADD
-    nested = not overlap.crossing.any()
     if pair.together:
-        if pair.new.source is not None and not pair.new.replace:
-            repeats = nested and pair.events and overlap.shared.sum() >= _NO_CHANCE
-            return Relation.ONCE if repeats else Relation.ADD
-        alike = overlap.identical >= _NO_CHANCE or (
-            overlap.mostly_equal and overlap.equal >= _NO_CHANCE
-        )
-        if not (nested or alike or has_run):
-            return Relation.ADD
-        return Relation.ONCE if nested and pair.new.replace else pair.unsettled()
-    if pair.same_source and pair.events:
-        if nested and _cut_at_ends(old, new, overlap):
-            return Relation.ONCE
-        if len(overlap.slots) == 1 and (has_run or not overlap.mostly_equal):
-            return Relation.RUN if has_run else Relation.ADD  # cut within that day
-    return pair.unsettled()
+        return _as_parts(pair, overlap, run)
+    if pair.new.replace:
+        return Relation.ONCE if windows and later else Relation.REPLACE
+    # One log may end within a day, and the next go on from there.
+    meet = old.days[-1] == new.days[0] or new.days[-1] == old.days[0]
+    if meet and old.days != new.days and not nested and pair.events and not run:
+        return Relation.ADD
+    if not pair.same_source:
+        return pair.unsettled()
+    if pair.events and len(overlap.slots) == 1 and run >= _NO_CHANCE:
+        return Relation.RUN
+    if meet and not nested and (old.days != new.days or (pair.events and not overlap.mostly_equal)):
+        return Relation.ADD
+    if pair.events and meet and old.days != new.days and overlap.shared.sum() < NO_CHANCE_RUN:
+        return Relation.ADD
+    return (
+        Relation.ONCE
+        if windows and (pair.events or len(overlap.slots) > 1) and later
+        else Relation.REPLACE
+    )
+
+
+def _as_parts(pair: Pair, overlap: Overlap, run: int) -> Relation:
+    """Files that are given together add up, unless one seems to repeat another."""
+    nested = not overlap.crossing.any()
+    if pair.new.source is not None and not pair.new.replace:
+        return Relation.ONCE if nested and run >= _NO_CHANCE else Relation.ADD
+    alike = max(overlap.identical, overlap.equal * overlap.mostly_equal) >= _NO_CHANCE
+    if not (nested or alike or run):
+        return Relation.ADD
+    return Relation.ONCE if nested and pair.new.replace else pair.unsettled()
 
 
 def by_periods(pair: Pair, shares_queries: bool) -> Relation:
@@ -115,6 +134,9 @@ def by_periods(pair: Pair, shares_queries: bool) -> Relation:
     old, new = pair.old.content, pair.new.content
     if pair.replacing or (old.daily and pair.same_source and not pair.together):
         return Relation.REPLACE
+    days = old.daily.keys() & new.daily.keys()
+    if pair.same_source and days and all(old.daily[day] == new.daily[day] for day in days):
+        return Relation.REPLACE  # no two parts have the same traffic day by day
     if not shares_queries or (pair.together and pair.new.source is not None):
         return Relation.ADD
     if len(old.daily) >= _NO_CHANCE and old.daily.items() < new.daily.items():
@@ -131,14 +153,15 @@ def by_order(pair: Pair, has_run: bool) -> Relation:
     return Relation.REPLACE if pair.replacing else Relation.ADD
 
 
-def _proven(pair: Pair, overlap: Overlap) -> bool:
+def _proven(pair: Pair, overlap: Overlap, run: int) -> bool:
     old, new = pair.old.content, pair.new.content
     if overlap.crossing.any():
         return False
     if pair.same_place and not overlap.old_larger.any() and new.days[-1] >= old.days[-1]:
         # Its days have only grown.
         return bool(overlap.shared.sum() >= _NO_CHANCE or new.days[0] <= old.days[0])
-    return (overlap.identical >= _NO_CHANCE or pair.same_stream) and _cut_at_ends(old, new, overlap)
+    identical = overlap.identical >= _NO_CHANCE or (overlap.identical > 0 and run >= _NO_CHANCE)
+    return (identical or pair.same_stream) and _cut_at_ends(old, new, overlap)
 
 
 def _cut_at_ends(old: Content, new: Content, overlap: Overlap) -> bool:
