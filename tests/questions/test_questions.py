@@ -158,3 +158,17 @@ def test_a_slip_does_not_take_its_neighbours_with_it(tmp_path):
     labelling = labelling_of(work.state)
     suspects = labelling.queries[labelling.regression.answered[labelling.suspect]]
     assert suspects["text"].to_list() == ["refund money back today"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "asked"),
+    [(["refund money back"], 1), (["refund money", "store hours"], 2), (["????", "asdfasdf"], 0)],
+)
+def test_a_tiny_log_can_be_reviewed(tmp_path, texts, asked):
+    work = discover(tmp_path, pl.DataFrame({"text": texts}))
+    assert len(questions(work.state)) == asked
+    work.name(work.clusters["cluster"][0], "named")
+    work.answer({texts[0]: "answered"})
+    assert "answered" in work.examples["label"]
+    assert len(questions(work.state)) == max(asked - 1, 0)
+    assert estimate(work.state) is None
