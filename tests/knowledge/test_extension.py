@@ -74,15 +74,15 @@ def test_labels_are_completed_both_ways():
     assert ["cast" in labels for labels in to_clustered] == [False] * 10 + [True, False]
 
 
-@pytest.mark.parametrize(("several", "label"), [(True, "refund|password"), (False, "refund")])
-def test_a_query_keeps_both_labels_only_where_intents_combine(tmp_path, several, label):
+@pytest.mark.parametrize(("several", "labels"), [(True, ["refund|password"]), (False, [])])
+def test_a_query_keeps_both_labels_only_where_intents_combine(tmp_path, several, labels):
     known = labelled("track_order", "password").to_dicts()
     known += [{"text": "parcel login", "label": "track_order|password"}] * several
     both = "claim refund money back refund money login password"
     log = [*labelled("refund")["text"], both]
     work = discover(tmp_path / "work", log, known=pl.DataFrame(known), clusters=3)
     name(work, "refund", "refund")
-    assert examples_of(work.state).filter(text=both)["label"].to_list() == [label]
+    assert examples_of(work.state).filter(text=both)["label"].to_list() == labels
 
 
 def test_a_known_example_in_a_new_cluster_gets_its_name_too(tmp_path):
