@@ -58,7 +58,8 @@ def test_a_large_matrix_prints_whole_in_parts(evaluation):
 
 def test_it_names_what_was_tested_and_lists_wrong_spans():
     marked = labelled().with_columns(pl.col("text").str.replace("sunday", "[sunday](day)"))
-    test = pl.DataFrame({"text": ["store hours [closing](day)"], "label": ["opening_hours"]})
+    # The examples have this very text unmarked, so the tagger is sure to miss it.
+    test = pl.DataFrame({"text": ["opening hours store [closing](day)"], "label": "opening_hours"})
     model = intentory.train(marked, method="fast")
     page = render(intentory.evaluate(model, test, baseline=model, threshold=0.42))
     assert all(f"<dt>{name}</dt>" in page for name in ("Model", "Baseline", "Date"))
