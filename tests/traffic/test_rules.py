@@ -258,3 +258,10 @@ def test_a_quiet_morning_is_no_repeat_of_its_afternoon(traffic):
 def test_two_search_console_exports_of_one_source_in_one_run(traffic):
     zips = [search_console(traffic, f"{first}.zip", first, 90, 1_000 + first) for first in (0, 7)]
     assert traffic.add(zips, source="site") == {"shoes": 1_007}
+
+
+def test_parts_of_one_day_may_meet_in_a_common_row(traffic):
+    for name in "ab":
+        rows = [*["hi"] * 6, *(f"{name} {number}" for number in range(200)), "hi"]
+        traffic.write(f"logs/{name}.csv", EVENTS, *(f"2026-03-01,{row}" for row in rows))
+    assert traffic.add(traffic.folder / "logs")["hi"] == 14

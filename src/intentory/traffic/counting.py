@@ -19,6 +19,7 @@ from intentory.traffic.repeats import held_whole, shared_run
 from intentory.traffic.rules import Pair, Relation
 
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
+_COMMON = 5  # times in a log
 _ALL = pl.lit(True)
 
 
@@ -166,7 +167,8 @@ class Counter:
         timed = old.timed and new.timed
         if pair.together:
             probe = Overlap.of(self._probe(pair.old, timed), self._probe(pair.new, timed), timed)
-            if rules.plainly_parts(probe, timed):
+            cut = pair.events and not timed and len(probe.slots) == 1
+            if rules.plainly_parts(probe, timed) and not (cut and self._distinct_in_run(pair)):
                 return Relation.ADD
         overlap = self._overlap(pair.old, pair.new)
         if timed:
@@ -186,7 +188,9 @@ class Counter:
 
     def _distinct_in_run(self, pair: Pair) -> int:
         run = shared_run(self.ledger.checksums(pair.old), new := self.ledger.checksums(pair.new))
-        return len(np.unique(new[run.start : run.stop]))
+        distinct = np.unique(new[run.start : run.stop])
+        # A row that is common may well end one log and start the next.
+        return 0 if len(distinct) == 1 and (new == distinct[0]).sum() > _COMMON else len(distinct)
 
     def _once(self, old: Entry, new: Entry) -> None:
         """Each event counts in the log that has more of it. Without times, each day does."""

@@ -61,7 +61,7 @@ class Pair:
 
 def plainly_parts(probe: Overlap, timed: bool) -> bool:
     """Whether a few of their cells show already that neither of two logs repeats the other."""
-    differ = timed or (probe.crossing.sum() > 1 and not probe.identical)
+    differ = timed or (probe.crossing.any() and not probe.identical)
     return bool(differ) and probe.fewest >= _ENOUGH and not probe.mostly_equal
 
 
