@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from intentory.labels import split_labels
-from intentory.text.homophones import Homophones
 from intentory.text.lexicon import Lexicon
 from intentory.text.redaction import redact_all
 from intentory.text.requests import Requests
-from intentory.text.spelling import Speller
 from intentory.text.tokens import TOKEN
+from intentory.text.typos.homophones import Homophones
+from intentory.text.typos.spelling import Speller
 
 _FEWEST_QUESTIONS = 300  # examples with a question mark, and as many without
 _FEWEST_COURTESIES = 3

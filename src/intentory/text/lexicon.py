@@ -9,10 +9,10 @@ from typing import Any, Self
 from intentory.storage.parts import load_part, save_part
 from intentory.text.batch import normalize_all
 from intentory.text.gazetteer import Gazetteer
-from intentory.text.homophones import Homophones
 from intentory.text.requests import Requests
-from intentory.text.spelling import Speller
 from intentory.text.tags import Tags
+from intentory.text.typos.homophones import Homophones
+from intentory.text.typos.spelling import Speller
 
 _STEP = 2_048  # texts at a time, so that their arrays stay in the processor's cache
 _PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones}

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 
 from intentory.text.characters import fold
-from intentory.text.footers import sentences
+from intentory.text.requests.footers import sentences
 from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 from intentory.text.tokens import TOKEN
 

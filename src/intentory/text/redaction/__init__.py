@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from intentory.text.characters import fold
-from intentory.text.person_names import find_names
-from intentory.text.private_details import (
+from intentory.text.redaction.person_names import find_names
+from intentory.text.redaction.private_details import (
     Span,
     find_addresses,
     find_emails,
