@@ -1,5 +1,6 @@
-"""Names for the array types that pass between layers."""
+"""The array types that pass between layers, and the few operations that several of them need."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,3 +22,9 @@ def softmax(scores: Floats) -> Floats:
     """Rows of log-weights to rows of probabilities."""
     weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
+
+
+def factorize(texts: Sequence[str]) -> tuple[list[str], Ints]:
+    """The distinct texts in order of appearance, and each text's place among them."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    return list(places), np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))

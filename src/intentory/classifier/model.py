@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints
+from intentory.arrays import Floats, Ints, factorize
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
@@ -169,9 +169,8 @@ class Model:
     def _encoding_once(self, typed: list[str]) -> tuple[list[str], Ints, Floats]:
         """Logs repeat themselves, and encoding is most of the cost."""
         prepared = self.lexicon.correct(typed)
-        rows = {text: row for row, text in enumerate(dict.fromkeys(prepared))}
-        best, chances = self._scored(list(rows))
-        order = list(map(rows.__getitem__, prepared))
+        distinct, order = factorize(prepared)
+        best, chances = self._scored(distinct)
         return prepared, best[order], chances[order]
 
     def _correcting_if_unsure(self, typed: list[str]) -> tuple[list[str], Ints, Floats]:

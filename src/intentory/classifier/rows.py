@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats, Ints
+from intentory.arrays import Bools, Floats, Ints, factorize
 from intentory.classifier.balance import balance
 from intentory.classifier.extras import with_pairs
 from intentory.classifier.holdout import HeldOut, hold_out
@@ -38,8 +38,7 @@ class Rows:
         seed: int,
     ) -> Self:
         """Only the first texts have `targets`, and only the first of those `origins`."""
-        numbers = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
-        groups = np.array([numbers[text] for text in prepared])
+        _, groups = factorize(prepared)
         # Inferred rows are a cluster's surest members: as evidence they would flatter the model.
         truth = np.zeros(len(prepared), bool)
         truth[: len(origins)] = [origin != Origin.INFERRED for origin in origins]

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from intentory import limits
-from intentory.arrays import Bools
+from intentory.arrays import Bools, factorize
 from intentory.classifier.calibration import (
     ASSUMED_SHARE,
     above_noise,
@@ -107,13 +107,9 @@ def _decision(rows: Rows, stocked: bool) -> Decision:
 def _with_vectors(
     inputs: Inputs, prepared: list[str], encoder: Encoder, cached: Caching | None
 ) -> Inputs:
-    distinct = {text: number for number, text in enumerate(dict.fromkeys(prepared))}
-    vectors = encode(cached(encoder) if cached else encoder, list(distinct))
-    return replace(
-        inputs,
-        vectors=vectors[[distinct[text] for text in prepared]],
-        chinese_encoder=made_for_chinese(encoder),
-    )
+    distinct, places = factorize(prepared)
+    vectors = encode(cached(encoder) if cached else encoder, distinct)
+    return replace(inputs, vectors=vectors[places], chinese_encoder=made_for_chinese(encoder))
 
 
 def is_multi_label(labels: Sequence[str]) -> bool:
