@@ -6,11 +6,11 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import polars as pl
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from intentory.evaluation.baseline import BROKEN, FIXED
 from intentory.evaluation.metrics import confusion_matrix
 from intentory.labels import NONE
+from intentory.templating import environment
 from intentory.text.redaction import redact
 
 _PRINTED_COLUMNS = 26  # of the matrix, that fit a sheet
@@ -39,14 +39,7 @@ class Matrix(NamedTuple):
 
 def render(result: Any) -> str:
     """`result` is an Evaluation, which calls this."""
-    pages = Environment(
-        loader=PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters |= {"redact": redact, "percent": "{:.1%}".format, "number": "{:,}".format}
+    pages = environment("intentory.evaluation", ".", redact=redact, percent="{:.1%}".format)
     cells = confusion_matrix(result.answers)
     # Taken pair by pair, so that intents which are mistaken for each other lie side by side.
     confusions = sorted(result.confusions, key=lambda pair: NONE in (pair.label, pair.intent))
