@@ -44,7 +44,7 @@ def compare(
     """Show what a new model changes on a log, and with a judged sample, what it gains."""
     import intentory
     from intentory.formats.writing import check_table_name
-    from intentory.storage import refuse_overwrite
+    from intentory.storage import refuse_existing, refuse_overwrite
 
     if output and judged:
         raise IntentoryError("Give -o to draw a sample, or --judged to score one, not both.")
@@ -52,10 +52,7 @@ def compare(
         refuse_overwrite(target, [old, new, log, judged])
     if output:
         check_table_name(output)
-        if output.is_file() and not force:  # it may hold a person's judgements
-            raise IntentoryError(
-                f"{output} exists. Choose another name, or replace it with --force."
-            )
+        refuse_existing(output, force)
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise IntentoryError(f"The report is a web page, so end {report} in .html.")
     with narrated():

@@ -19,7 +19,7 @@ from intentory.progress import log as notes
 from intentory.progress import track
 from intentory.reports.comparison import CHANGED, Comparison
 from intentory.review.table import read_decisions
-from intentory.storage import kind_of
+from intentory.storage import is_store
 from intentory.text.key import query_key
 from intentory.workspace.decisions import DISCARD, SKIP
 
@@ -48,7 +48,7 @@ def compare(
     }
     truths = None if judged is None else _truths(judged, options.beside_log())
     new = new if isinstance(new, Model) else load(new)
-    old = load(old) if isinstance(old, str | os.PathLike) and kind_of(Path(old)) else old
+    old = load(old) if is_store(old) else old
     rows = _queries(log, options)
     if isinstance(old, Model):
         rows, old_intents = rows.with_columns(old=_answers(old, rows["text"])), set(old.intents)
@@ -72,7 +72,7 @@ def compare(
 
 def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
     """key, text and count."""
-    if isinstance(log, str | os.PathLike) and kind_of(Path(log)):
+    if is_store(log):
         log = Workspace(log)
     if isinstance(log, Workspace):
         return log.queries.select("key", "text", "count")

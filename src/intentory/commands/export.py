@@ -17,7 +17,7 @@ from intentory.reports.exports.entities import entities_table
 from intentory.reports.exports.rdf import write_rdf
 from intentory.reports.exports.tables import clusters_table, queries_table, trends_table
 from intentory.reports.exports.training import examples_table
-from intentory.storage import refuse_overwrite
+from intentory.storage import refuse_existing, refuse_overwrite
 from intentory.workspace.state import State
 
 FORMATS = ("queries", "clusters", "trends", "entities", "examples", "questions", *BOTS, "rdf")
@@ -59,10 +59,7 @@ def export(
     refuse_overwrite(target, [work.path])
     if target != "-":
         _check_name(format, Path(target))
-        if Path(target).is_file() and not force:
-            raise IntentoryError(
-                f"{target} exists. Choose another name, or replace it with --force."
-            )
+        refuse_existing(target, force)
     if format in BOTS:
         asked = BotExport(work.state, format, target, everything, skip_unfit, language)
         return write_for_bot(asked, examples_table(work.state))

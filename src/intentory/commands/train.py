@@ -27,7 +27,7 @@ from intentory.formats.sources import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.review.collisions import collision_notes
 from intentory.review.examples import examples_of
-from intentory.storage import Store, kind_of
+from intentory.storage import Store, is_store
 from intentory.storage.parts import load_part
 from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
@@ -172,7 +172,7 @@ def _logs(logs: Any) -> "list[Source | Workspace]":
 
 
 def _parts(source: Any) -> "list[Source | Workspace]":
-    if isinstance(source, str | os.PathLike) and kind_of(Path(source)):
+    if is_store(source):
         return [Workspace(source)]
     return [source] if isinstance(source, Workspace) else [*each_source(source)]
 

@@ -1,6 +1,7 @@
 """A workspace or a model: many files, replaced in one step."""
 
 import json
+import os
 import re
 import shutil
 import uuid
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from intentory.errors import IntentoryError
 from intentory.storage.files import InUseError, atomic_file, flush, needing_room
@@ -24,6 +25,11 @@ _VERSION = re.compile("version-[0-9a-f]{12}")
 def kind_of(path: Path) -> str | None:
     """Whether `path` is a "workspace" or a "model"; None for anything else."""
     return str(_read_pointer(path)["kind"]) if (path / POINTER).is_file() else None
+
+
+def is_store(given: object) -> TypeGuard[str | os.PathLike[str]]:
+    """Whether an argument of any type is the path of a workspace or a model."""
+    return isinstance(given, str | os.PathLike) and bool(kind_of(Path(given)))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,12 @@ from intentory.storage.folders import POINTER
 _OWN_FILES = (POINTER, "decisions.sqlite*", "report.html", "version-*", ".*")
 
 
+def refuse_existing(output: str | os.PathLike[str], force: bool) -> None:
+    """For an output that a person may have edited since it was written."""
+    if Path(output).is_file() and not force:
+        raise IntentoryError(f"{output} exists. Choose another name, or replace it with --force.")
+
+
 def refuse_overwrite(output: str | os.PathLike[str], inputs: Iterable[object]) -> None:
     """Refuse an output that is an input, or lies inside one. Inputs that are not paths pass, and a
     workspace or a model has room beside its own files."""
