@@ -18,6 +18,7 @@ NOT_REQUESTS = {"small_talk": "Small talk", "answer": "Answers", "junk": "Junk"}
 STATUSES = COUNTED | {"left_out": "Left out"} | NOT_REQUESTS
 
 IS_COUNTED = pl.col("status").is_in(list(COUNTED))
+IS_OPEN = pl.col("status") == "open"
 HAS_INTENT = pl.col("status").is_in(["known", "named"])
 
 
@@ -54,7 +55,7 @@ def cluster_need(cluster: int | str) -> str:
 def with_need(queries: pl.LazyFrame) -> pl.LazyFrame:
     """The requests that want something, each with its `need`: its intent, or else its cluster's.
     One with several intents is there for each."""
-    wanting = queries.filter(HAS_INTENT | (pl.col("status") == "open"))
+    wanting = queries.filter(HAS_INTENT | IS_OPEN)
     need = pl.concat_list(pl.format(cluster_need("{}"), "cluster"))
     intents = pl.col("label").str.split(SEPARATOR)
     return wanting.with_columns(need=intents.fill_null(need)).explode("need")

@@ -6,7 +6,15 @@ from typing import Any
 import polars as pl
 
 from intentory.discovery.covered_share import Share, covered_share
-from intentory.reports.demand import COUNTED, HAS_INTENT, IS_COUNTED, STATUSES, demand, with_need
+from intentory.reports.demand import (
+    COUNTED,
+    HAS_INTENT,
+    IS_COUNTED,
+    IS_OPEN,
+    STATUSES,
+    demand,
+    with_need,
+)
 from intentory.workspace.state import State
 
 Row = dict[str, Any]
@@ -25,7 +33,7 @@ _SECTION = (
     .then(pl.lit("decided"))
     .when(pl.col("kind") != "request")
     .then(pl.lit("other"))
-    .when(pl.col("status") != "open")
+    .when(~IS_OPEN)
     .then(pl.lit("known"))
     .when(pl.col("suggested_name") == "navigational")
     .then(pl.lit("navigational"))
@@ -33,7 +41,6 @@ _SECTION = (
     .then(pl.lit("mixed"))
     .otherwise(pl.lit("new"))
 )
-_OPEN = pl.col("status") == "open"
 _SIZES = pl.col("traffic", "queries").sum()
 
 
@@ -105,9 +112,9 @@ class Figures:
         """
         traffic = pl.col("traffic")
         sums = self._cells.group_by("cluster").agg(
-            counted=traffic.filter(IS_COUNTED).sum(), uncovered=traffic.filter(_OPEN).sum()
+            counted=traffic.filter(IS_COUNTED).sum(), uncovered=traffic.filter(IS_OPEN).sum()
         )
-        share = pl.when(_OPEN).then(self.share("uncovered")).otherwise(self.share("counted"))
+        share = pl.when(IS_OPEN).then(self.share("uncovered")).otherwise(self.share("counted"))
         label = pl.coalesce("intent", "covered_by")
         return (
             self.state.clusters.join(sums, on="cluster")
@@ -139,7 +146,7 @@ class Figures:
                 _SIZES,
                 added=named.sum(),
                 cluster=pl.col("cluster").sort_by("traffic", "cluster").last(),
-                unnamed=_OPEN.any(),
+                unnamed=IS_OPEN.any(),
             )
             .collect()
         )

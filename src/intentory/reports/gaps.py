@@ -2,14 +2,14 @@
 
 import polars as pl
 
+from intentory.reports.demand import IS_OPEN
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.workspace.state import State
 
 _NEARLY = 0.2  # the confidence from which a known intent nearly took a query
 _LEAST_QUERIES = 2  # fewer are strays
 
-_OPEN = pl.col("status") == "open"
-_MISSED = _OPEN & (pl.col("guess_confidence") >= _NEARLY).fill_null(False)
+_MISSED = IS_OPEN & (pl.col("guess_confidence") >= _NEARLY).fill_null(False)
 
 
 def hidden(figures: Figures) -> list[Row]:
@@ -19,7 +19,7 @@ def hidden(figures: Figures) -> list[Row]:
 
 def uncovered_in(state: State, cluster: int, count: int) -> pl.DataFrame:
     """A cluster's most asked requests that have no intent."""
-    queries = figures_of(state).demand.drop_nulls("text").filter(_OPEN, cluster=cluster)
+    queries = figures_of(state).demand.drop_nulls("text").filter(IS_OPEN, cluster=cluster)
     return queries.sort("count", "key", descending=[True, False]).head(count).collect()
 
 

@@ -10,10 +10,11 @@ from intentory.progress import counted
 from intentory.review.names import Names
 from intentory.review.operations import found
 from intentory.text.key import query_key
+from intentory.text.kinds import Kind
 from intentory.workspace.decisions import SKIP, Action, Edit, Topic
 from intentory.workspace.state import State
 
-KINDS = ("request", "small_talk", "answer", "junk")
+KINDS = tuple(Kind)
 
 
 def answer(state: State, answers: Mapping[str, str | None]) -> Action | None:

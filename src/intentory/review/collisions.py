@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from intentory.classifier.model import Model
-from intentory.labels import Origin
+from intentory.review.members import IS_CONFIRMED
 from intentory.review.questions.selection import weighted_sample
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
@@ -20,8 +20,7 @@ def collisions(state: State, model: Model) -> pl.DataFrame:
     """new, known, share and example, by traffic. `share` is the part of the traffic that the known
     intent covered which the model gives to the new one, without a person having said so."""
     queries = state.queries.filter(
-        pl.col("covered_by").is_in(list(state.known_intents)),
-        pl.col("origin").ne_missing(Origin.CONFIRMED),
+        pl.col("covered_by").is_in(list(state.known_intents)), ~IS_CONFIRMED
     )
     rows, weights = weighted_sample(queries["count"].to_numpy(), _SURVEY, np.random.default_rng(0))
     table = queries[rows].select("text", known="covered_by", traffic=pl.Series(weights))

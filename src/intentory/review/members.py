@@ -6,7 +6,7 @@ from intentory.labels import Origin
 from intentory.workspace.state import State
 
 _SHOWN = 12
-_CONFIRMED = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
+IS_CONFIRMED = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
 
 
 def members(state: State, cluster: int) -> pl.DataFrame:
@@ -22,11 +22,11 @@ def typical_and_borderline(state: State, cluster: int) -> tuple[pl.DataFrame, pl
     Borderline: the lowest scores."""
     queries = members(state, cluster)
     example = pl.col("text").is_in(state.described(cluster)["examples"])
-    doubtful = queries.filter(~_CONFIRMED & ~example)
+    doubtful = queries.filter(~IS_CONFIRMED & ~example)
     borderline = _first(doubtful, min(_SHOWN, len(queries) // 3), -pl.col("score"), pl.col("count"))
     others = queries.filter(~pl.col("key").is_in(borderline["key"].implode()))
     sure = pl.col("score") >= pl.col("score").median()
-    typical = _first(others, _SHOWN, _CONFIRMED | example, sure, pl.col("count"), pl.col("score"))
+    typical = _first(others, _SHOWN, IS_CONFIRMED | example, sure, pl.col("count"), pl.col("score"))
     return typical.sort("count", descending=True, maintain_order=True), borderline
 
 

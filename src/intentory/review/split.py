@@ -10,9 +10,8 @@ from intentory.discovery.describe.summary import describe
 from intentory.discovery.features import count_content
 from intentory.discovery.joint.split import split as divide
 from intentory.errors import IntentoryError
-from intentory.labels import Origin
 from intentory.progress import counted
-from intentory.review.members import members
+from intentory.review.members import IS_CONFIRMED, members
 from intentory.review.operations import NewIds, created, redescribed
 from intentory.review.search import vectors_of
 from intentory.workspace.decisions import Action, Move
@@ -34,13 +33,12 @@ def split(state: State, cluster: int, parts: int, new_ids: NewIds) -> Action:
             f"to {_MOST_PARTS} parts."
         )
     part, fitted, by = _parts(state, state.assignments.rows(cluster), queries["text"], parts)
-    confirmed = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
     queries = queries.with_columns(part=part)
     # The part that keeps the id: what a person put there, then what a known intent matches best.
     merit = pl.col("score").mean() if parent["covered_by"] else pl.col("count").sum()
-    ranked = queries.group_by("part").agg(confirmed.sum(), merit=merit)
+    ranked = queries.group_by("part").agg(IS_CONFIRMED.sum(), merit=merit)
     order = ranked.sort("origin", "merit", "part", descending=True)["part"]
-    queries = queries.with_columns(part=pl.when(confirmed).then(order[0]).otherwise("part"))
+    queries = queries.with_columns(part=pl.when(IS_CONFIRMED).then(order[0]).otherwise("part"))
     order = order.filter(order.is_in(queries["part"].unique().implode()))
     if len(order) < 2:
         raise IntentoryError(

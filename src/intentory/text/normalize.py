@@ -1,7 +1,6 @@
 """The one preprocessing of text for features, in training and prediction alike."""
 
-from intentory.text.characters import HAN as HAN
-from intentory.text.characters import simplify
+from intentory.text.characters import HAN, simplify
 from intentory.text.key import query_key
 from intentory.text.numerals import to_arabic
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.errors import IntentoryError
-from intentory.labels import Origin
 from intentory.review.claims import CLAIMED
+from intentory.review.members import IS_CONFIRMED
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.text.key import query_key
@@ -87,14 +87,13 @@ def _places(count: int) -> Floats:
 
 def _askable(state: State, labelling: Labelling) -> Bools:
     """Requests that nobody has labelled, and the heaviest of each undecided group of small talk."""
-    confirmed = (pl.col("origin") == Origin.CONFIRMED).fill_null(False)
     given = pl.col("key").is_in([query_key(text) for text in state.known["text"]])
     heaviest = pl.int_range(pl.len()) == pl.col("count").arg_max()
     small_talk = (pl.col("kind") == "small_talk") & pl.col("intent").is_null()
-    small_talk &= (heaviest & ~confirmed.any()).over("cluster", "kind")
+    small_talk &= (heaviest & ~IS_CONFIRMED.any()).over("cluster", "kind")
     wanted = (pl.col("kind").fill_null("request") == "request") | small_talk
     ignored = pl.col("intent").eq_missing(DISCARD) | pl.col("key").is_in(list(state.removed))
-    return labelling.where(wanted & ~confirmed & ~given & ~ignored)
+    return labelling.where(wanted & ~IS_CONFIRMED & ~given & ~ignored)
 
 
 def _table(state: State, labelling: Labelling, rows: Ints, why: Iterable[str]) -> pl.DataFrame:

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.special import expit, log_expit, logit
 
 from intentory.arrays import Floats, softmax
-from intentory.labels import Origin
+from intentory.review.members import IS_CONFIRMED
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import weighted_sample
 from intentory.workspace.decisions import DISCARD
@@ -56,7 +56,7 @@ def estimate(state: State) -> Estimate | None:
         return None
     rows, weights = weighted_sample(traffic, _SURVEY, np.random.default_rng(0))
     log_odds = _shift(labelling) + _log_odds(labelling.scores(rows))
-    answered = labelling.where(pl.col("origin") == Origin.CONFIRMED)[rows]
+    answered = labelling.where(IS_CONFIRMED)[rows]
     sure, rest = weights[answered].sum(), weights[~answered].sum()
     chance = (weights * expit(log_odds))[~answered].sum() / rest if rest else 1.0
     count = len(labelling.answers)

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from intentory.labels import Origin
+from intentory.review.members import IS_CONFIRMED
 from intentory.review.questions.labelling import labelling_of, margins
 from intentory.workspace.decisions import Topic, standing
 from intentory.workspace.state import State
@@ -29,7 +29,7 @@ def propagated(state: State) -> pl.DataFrame:
     )
     bar = (_OF_BEST * pl.max("margin").over("likeliest")).clip(_LEAST)
     sure = (pl.col("margin") >= bar) & (pl.col("arrived") <= last_run)
-    unlabelled = table.filter(pl.col("origin").ne_missing(Origin.CONFIRMED))
+    unlabelled = table.filter(~IS_CONFIRMED)
     return unlabelled.select("key", "likeliest", "margin", sure=sure)
 
 

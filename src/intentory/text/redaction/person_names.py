@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from intentory.text.names import name_key
+from intentory.text.redaction.private_details import Span
 from intentory.text.stopwords import STOPWORDS
 from intentory.text.word_roles import SURNAMES, listed_roles
 from intentory.text.wordlists import (
@@ -14,8 +15,6 @@ from intentory.text.wordlists import (
     ordinary_words,
     proper_nouns,
 )
-
-Span = tuple[int, int]
 
 _WORD = re.compile(
     r"(?<![<\w])[^\W\d_\u2e80-\uffff]+(?:['’-](?!s\b)[^\W\d_\u2e80-\uffff]+)*(?![\w>])"

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from intentory.classifier.prediction import Prediction
+from intentory.labels import SEPARATOR
 from intentory.reports import gaps, wording
 from intentory.reports.conversations import conversation_shares, conversations_with
 from intentory.reports.demand import IS_COUNTED, STATUSES, cluster_need
@@ -111,7 +112,7 @@ def intents(state: State) -> list[Json]:
 
 
 def intent(state: State, name: str) -> Json:
-    examples = _examples_of(state).filter(pl.col("label").str.split("|").list.contains(name))
+    examples = _examples_of(state).filter(pl.col("label").str.split(SEPARATOR).list.contains(name))
     missed = (each for each in gaps.missed(figures_of(state), _DOUBTFUL) if each["name"] == name)
     return {
         "examples": examples.select("text", "origin").to_dicts(),
