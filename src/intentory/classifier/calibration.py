@@ -1,6 +1,6 @@
 """From held-out scores, and from the scores of a log, to a decision rule.
 
-Every estimate leans on a default, which it keeps when there is little or no evidence.
+Every estimate is shrunk toward a default, which it keeps when there is little or no evidence.
 """
 
 from dataclasses import replace
@@ -17,7 +17,7 @@ from intentory.classifier.scope import Scope, root
 _THRESHOLD = 0.5  # an answer must be more likely right than not
 _THRESHOLD_MULTI_LABEL = 0.45  # the best for F1 is half of the F1
 _INVERSE_TEMPERATURES = np.geomspace(2, 60, 40)
-_USUAL_INVERSE_TEMPERATURE, _LEAN = 16.0, 4.0
+_USUAL_INVERSE_TEMPERATURE, _PRIOR_WEIGHT = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
 
 ASSUMED_SHARE = 0.2  # of a small model's traffic that is out of scope, where no log tells
@@ -70,7 +70,7 @@ def calibrate_multi(held: HeldOut) -> Decision:
     losses = [
         -log_expit(np.outer(_INVERSE_TEMPERATURES, signs * (scores - middle))).sum(axis=1)
         + _temperature_penalty()
-        + 100 * _LEAN * (middle - _USUAL_MIDDLE) ** 2
+        + 100 * _PRIOR_WEIGHT * (middle - _USUAL_MIDDLE) ** 2
         for middle in _MIDDLES
     ]
     middle, inverse_temperature = divmod(int(np.argmin(losses)), len(_INVERSE_TEMPERATURES))
@@ -92,7 +92,9 @@ def above_noise(decision: Decision, scores: Floats) -> Decision:
 
 
 def _temperature_penalty() -> Floats:
-    return np.asarray(_LEAN * np.log(_INVERSE_TEMPERATURES / _USUAL_INVERSE_TEMPERATURE) ** 2)
+    return np.asarray(
+        _PRIOR_WEIGHT * np.log(_INVERSE_TEMPERATURES / _USUAL_INVERSE_TEMPERATURE) ** 2
+    )
 
 
 def _typical_score(examples: Any) -> Any:

@@ -25,7 +25,7 @@ _NEGATIVE_SHARE = 0.25  # of an intent's examples, from which the intent is itse
 
 @dataclass(frozen=True)
 class Negation:
-    """What the examples say of refusals. Intents go by their number."""
+    """What the examples say of refusals. Intents go by tinstead number."""
 
     SCHEMA = schema("own", "negative", "undoing", "opposites", "yes_and_no")
 
@@ -79,9 +79,9 @@ class Negation:
             freed = whole[intent] * (1 - _STILL_MEANT)
             whole[intent] -= freed
             opposites = [other for one, other in self.opposites if one == intent]
-            heir = int(rest.argmax())
-            if rest[heir] >= _LIKELY:  # "don't cancel it, just tell me where it is"
-                whole[heir] += freed * rest[heir]
+            instead = int(rest.argmax())
+            if rest[instead] >= _LIKELY:  # "don't cancel it, just tell me where it is"
+                whole[instead] += freed * rest[instead]
             elif opposites:
                 whole[opposites[whole[opposites].argmax()]] += freed
         np.minimum(whole, 1, out=whole)

@@ -15,7 +15,7 @@ from intentory.classifier.scope import Scope
 LOG_SAMPLE = 2_000  # distinct queries; more take time and add little
 LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks
 
-_CAUTION = 0.06  # a query that is wrongly accepted would draw its like in after it
+_CAUTION = 0.06  # added to the boundaries in self-training, where a wrong label would spread
 _SURE = 0.6  # the confidence from which a query is learnt from
 _WEIGHT = 0.3  # of a query whose label is certain, beside an example
 _SOFTER = 0.8  # learning from its own answers spreads a model's scores apart

@@ -1,4 +1,4 @@
-"""Parting requests about different contact details, which sentence vectors barely tell apart."""
+"""Separating requests about different contact details, which sentence vectors barely tell apart."""
 
 from dataclasses import replace
 

@@ -40,7 +40,7 @@ _AGAINST, _LARGE = 11.0, 120  # at most; and the queries from which it is that m
 def cover(
     task: Task, queries: pl.DataFrame, clusters: pl.DataFrame
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The queries with the columns of COVERAGE, and each cluster covered as most of its are."""
+    """The queries with the columns of COVERAGE, and each cluster with its queries' majority."""
     queries = queries.drop(COVERAGE.names(), strict=False)
     if not intents_in(task.known["label"]):
         blank = {name: pl.lit(None, kind) for name, kind in COVERAGE.items()}
@@ -80,7 +80,7 @@ def _judged(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.D
 
 
 def _mismatches(model: Model, queries: pl.DataFrame) -> Bools:
-    """The classifier learnt from some of these, but their cluster could bring them back."""
+    """Shape (queries, intents): those that are ruled out, whatever the query's cluster says."""
     texts = queries.select(pl.coalesce("prepared", pl.col("text").str.to_lowercase())).to_series()
     examples = model.lexicon.prepare(model.examples.texts)
     return mismatches(texts.to_list(), examples, targets_of(model.examples.labels, model.intents))

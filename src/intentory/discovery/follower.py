@@ -1,4 +1,4 @@
-"""Queries that never were in memory together follow the sample, by words and clicks alone."""
+"""Assigning the queries of a log too large for memory, part by part, by words and clicks alone."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -17,7 +17,7 @@ from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
 
 _STEP = 4_000  # queries at a time, whose scores then fit the processor's cache
-_OUTLIERS = 0.02  # of the sample's requests: they are not learnt from, so their like stays in doubt
+_OUTLIERS = 0.02  # of the sample's requests: not learnt from, so that similar ones stay in doubt
 
 
 @dataclass(frozen=True)

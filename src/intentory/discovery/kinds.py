@@ -27,7 +27,7 @@ from intentory.text.word_roles import COURTESIES, SMALL_TALK, words_with_roles
 ANSWERS, JUNK = "answers", "junk"  # the names of groups, beside those of SMALL_TALK
 _CHAT = 0.03  # of the traffic is plainly small talk or a labelled value
 _ASKS_VALUES = 0.1  # of a chat's other traffic is plainly a value
-_TAUGHT = 20_000  # queries, from which the words of a log's requests are learned
+_MOST_EXAMPLES = 20_000  # queries, from which the words of a log's requests are learned
 _TYPICAL, _VERY_TYPICAL = 0.3, 0.6  # probabilities of being one of the log's requests
 _USUAL = 0.2  # of the turns that open conversations have a form, if it is a way to ask
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
@@ -94,16 +94,16 @@ def _with_places(forms: pl.DataFrame, turns: pl.DataFrame) -> pl.DataFrame:
 def _like_requests(forms: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
     """The probability that a query is one of this log's requests, by what it speaks of.
 
-    The teacher is a query's form and its place in conversations. The learner sees neither.
+    The labels come from a query's form and its place in conversations. The features are its words.
     """
     from sklearn.linear_model import LogisticRegression
 
     opens = (pl.col("opens").fill_null(0) >= 0.5) & (
         count("content", "action") > pl.col("namelike")
     )
-    lessons = forms.select("query", "key", "count", label=(ASKS | opens) & ~_TALK & ~_VALUE)
-    lessons = lessons.sort("key").gather_every(len(forms) // _TAUGHT + 1)
-    if lessons["label"].n_unique() < 2:
+    examples = forms.select("query", "key", "count", label=(ASKS | opens) & ~_TALK & ~_VALUE)
+    examples = examples.sort("key").gather_every(len(forms) // _MOST_EXAMPLES + 1)
+    if examples["label"].n_unique() < 2:
         return pl.repeat(0.0, len(forms), eager=True)
     role = pl.col("role").cast(pl.String)
     term = pl.when(role.is_in(["number", "name"])).then(role).otherwise("word")
@@ -112,9 +112,9 @@ def _like_requests(forms: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
     features = csr_array(
         (np.ones(len(rows)), (rows, terms)), (len(forms), terms.max(initial=0) + 1)
     )
-    taught = features[lessons["query"].to_numpy()]
-    weights = np.log2(2 + lessons["count"].to_numpy())
-    learner = LogisticRegression(max_iter=300).fit(taught, lessons["label"].to_numpy(), weights)
+    inputs = features[examples["query"].to_numpy()]
+    weights = np.log2(2 + examples["count"].to_numpy())
+    learner = LogisticRegression(max_iter=300).fit(inputs, examples["label"].to_numpy(), weights)
     return pl.Series(learner.predict_proba(features)[:, 1])
 
 

@@ -16,7 +16,7 @@ from intentory.labels import intents_in, split_labels
 from intentory.text.lexicon import Lexicon
 
 _EXAMPLES = 60  # of each known intent, beside those that are in the log
-_FRILLS = re.compile(
+_PUNCTUATION_OR_COURTESY = re.compile(
     r"[.,!?;:。、]|\b(?:hi|hello|hey|please|pls|thanks|thank you)\b|你好|请问|谢谢"
 )
 _SURE = 0.97  # the confidence from which `cim` clamps; with less, unseen intents are clamped too
@@ -50,7 +50,7 @@ def rows_with_examples(task: Task, queries: pl.DataFrame, new: int | None) -> Ro
 
 def wording(text: str) -> str:
     """A prepared text without punctuation and courtesies, unless it has nothing else."""
-    return " ".join(_FRILLS.sub(" ", text).split()) or text
+    return " ".join(_PUNCTUATION_OR_COURTESY.sub(" ", text).split()) or text
 
 
 def anchors(known: pl.DataFrame, lexicon: Lexicon, logged: Sequence[str]) -> dict[str, str]:
@@ -92,8 +92,8 @@ def confident_guesses(
 
 
 def _shared_rows(texts: list[str], earlier: Ints, new: int | None) -> Ints:
-    """A row for each query. Those with the same wording share one, as
-    they would be each other's only neighbours, unless more clusters are asked for than that."""
+    """A row for each query. Those with the same wording would be each other's only neighbours, so
+    they share one, unless that leaves fewer rows than the `new` clusters that are asked for."""
     home = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
     marks = [
         (text, cluster if cluster >= 0 else home.get(text, -1))

@@ -63,7 +63,9 @@ def release_corrected(
     queries: pl.DataFrame, earlier: pl.DataFrame, corrected: pl.DataFrame
 ) -> pl.DataFrame:
     """What a person has called a request leaves the answers and the junk."""
-    bins = earlier.filter(pl.col("suggested_name").is_in([ANSWERS, JUNK]))["cluster"]
+    not_requests = earlier.filter(pl.col("suggested_name").is_in([ANSWERS, JUNK]))["cluster"]
     requests = corrected.filter(pl.col("kind") == Kind.REQUEST.value)["key"]
-    leaves = pl.col("cluster").is_in(bins.implode()) & pl.col("key").is_in(requests.implode())
+    leaves = pl.col("cluster").is_in(not_requests.implode()) & pl.col("key").is_in(
+        requests.implode()
+    )
     return queries.with_columns(pl.when(~leaves).then(pl.col("cluster", "score")))

@@ -12,9 +12,9 @@ _EACH_CLUSTER = 10
 def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.Series:
     """True for about `size` of the queries, or for all of a smaller log, whatever their order.
 
-    `queries` is as in a Task, where `fitted` is null for a new query. `pinned` ones are in.
-    New queries get at least
-    half, and of the others those with vectors go first.
+    `queries` is as in a Task, where `fitted` is null for a new query. `pinned` ones are always
+    chosen. New queries get at least half of the places, and of the others those with vectors go
+    first.
     """
     if len(queries) <= size:
         return pl.repeat(True, len(queries), eager=True)

@@ -15,8 +15,11 @@ from intentory.labels import intents_in
 from intentory.progress import counted, log
 from intentory.text.kinds import Kind
 
-_NOVEL = 0.15  # a query is novel if all but this share of the sample are nearer to their centres
-_LEAST, _LEAST_SHARE = 20, 5e-5  # of all the distinct queries, in a rare intent
+_NOVEL = 0.15  # a query is novel if its cosine to every centre is below this quantile of members'
+_LEAST, _LEAST_SHARE = (
+    20,
+    5e-5,
+)  # a rare intent's fewest queries, and its least share of all
 _APART = 0.6  # the highest cosine of its centre with another cluster's
 _MOST = 20  # clusters that one run opens
 

@@ -122,7 +122,7 @@ class Log:
         }
         if not self._is_chat:
             reasons["placeholder"] = text.is_in(summaries.PLACEHOLDERS)
-        # These two are dear and seldom apply, so a cheap look comes first.
+        # These two are slow and seldom apply, so a quick check comes first.
         if rows.select((text.str.len_bytes() > limits.TEXT_CHARACTERS).any()).item():
             reasons[TOO_LONG] = text.str.len_chars() > limits.TEXT_CHARACTERS
         if rows["text"].is_between(pl.lit("/"), pl.lit("0")).any():

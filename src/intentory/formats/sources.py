@@ -128,7 +128,8 @@ def _files(source: Any) -> list[Source]:
     folder = Path(name)
     if not folder.is_dir() or _is_one_thing(folder):
         return [source]
-    from intentory.formats.tables.search_console import csv_tables, export_in  # a circle
+    # Imported late, since `tables` imports this module.
+    from intentory.formats.tables.search_console import csv_tables, export_in
 
     if (folder / "Queries.csv").is_file() and (folder / "Pages.csv").is_file():
         return [folder / "Queries.csv"]  # Search Console's, whichever columns it has

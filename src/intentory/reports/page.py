@@ -40,7 +40,7 @@ def render_report(state: State) -> str:
     figures = figures_of(state)
     new, change, topics = figures.needs_in("new", "decided"), growth(figures), Topics(figures)
     public = partial(wording.public_name, figures)
-    # What was discarded is not for other eyes.
+    # A discarded cluster may be private, so it is not shown.
     clusters = figures.clusters.filter(pl.col("status") != "discarded")
     mapped = clusters.filter(pl.col("counted") > 0).with_columns(
         pl.col("name").map_elements(public, pl.String), traffic="counted"

@@ -1,4 +1,4 @@
-"""Queries to show a need by. Only requests are among them, so never an answer."""
+"""Example queries for each need. They are all requests, never a user's answer to the bot."""
 
 from collections.abc import Sequence
 

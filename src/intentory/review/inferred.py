@@ -11,10 +11,10 @@ from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 _COLUMNS = ["key", "text", "count", "cluster", "score", "kind"]
-_SURE = 0.92  # sureness
+_SURE = 0.92  # the `sureness` from which a member is an example
 _LEAST = 0.2  # of a log's queries are sure, however broad its intents
 _CORE, _FEWEST = 0.12, 8  # the share and the number of its surest members that a cluster gives
-_OVERRULED = 0.9
+_OVERRULED = 0.9  # known intents claim this share of a cluster that was named all the same
 _SURE_SCORE = 0.3  # where there are no vectors
 # Queries that answers bring, for each label or in all.
 _AROUND_EACH, _AROUND_ALL = 70, 3_000

@@ -12,8 +12,8 @@ _TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 class Cues:
     """Lists of pieces of text, with bars between the pieces. A space in one also stands for
-    punctuation, and for a text's start or end.
-    A line break and a space stand for its start alone."""
+    punctuation, and for a text's start or end. A line break and a space stand for its start alone.
+    """
 
     def __init__(self, *lists: str) -> None:
         self._lists = len(lists)

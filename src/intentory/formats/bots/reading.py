@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -50,15 +49,21 @@ def read_bot(source: Source, options: ReadOptions) -> tuple[str, Bot] | None:
     if not isinstance(source, str | os.PathLike) or options.layout:
         return None
     if found := _read(source, options):
-        with as_written_by(found[0], source):  # all of it is text
-            names = asdict(found[1].lists)
-            cells = [*names.pop("synonyms").items()]
-            cells += [(k, *v) for lists in names.values() for k, v in lists.items()]
-            cells += [
-                (*e[:2], *(c or "" for s in e.spans for c in s[2:])) for e in found[1].examples
-            ]
-            "".join(cell for row in cells for cell in row).encode()
+        tool, bot = found
+        with as_written_by(tool, source):
+            _check_strings(bot)
     return found
+
+
+def _check_strings(bot: Bot) -> None:
+    """Raises if JSON gave a number, or half of a surrogate pair, in place of a name or a text."""
+    strings = [each for pair in bot.lists.synonyms.items() for each in pair]
+    for kind, values in (*bot.lists.lookups.items(), *bot.lists.regexes.items()):
+        strings += [kind, *values]
+    for text, label, spans in bot.examples:
+        strings += [text, label]
+        strings += [each or "" for s in spans for each in (s.type, s.value, s.role, s.group)]
+    "".join(strings).encode()
 
 
 def tool_of(package: Package) -> str | None:

@@ -166,7 +166,7 @@ def _slots_of(agent: Package | None) -> Slots:
 
 
 def _not_in(own: Package | None, rows: list[Example]) -> list[Example]:
-    """The copy of the user's bot brings its examples, which need no redacted twins."""
+    """The copy of the user's bot brings its examples, so their redacted forms are not added."""
     found = own and read_bot(own.path, ReadOptions())
     have = (
         {(redacted(e.text, list(e.spans))[0], e.label) for e in found[1].examples} if found else ()

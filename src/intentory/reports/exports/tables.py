@@ -9,12 +9,12 @@ from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
 
-def masked(texts: pl.Expr) -> pl.Expr:
+def _redacted(texts: pl.Expr) -> pl.Expr:
     return texts.map_elements(redact, pl.String)
 
 
 def queries_table(state: State) -> pl.LazyFrame:
-    """Not masked: its texts are what joins it to the user's own log."""
+    """Not redacted: its texts are what joins it to the user's own log."""
     return state.every_query.select(
         "text", "count", "cluster", "covered_by", "intent", "score", "kind", "topic"
     )
@@ -29,11 +29,11 @@ def clusters_table(state: State) -> pl.DataFrame:
     if_shown = pl.when(pl.col("kind") != "answer")
     clusters = state.clusters.sort(pl.col("kind") != "request", "mixed", maintain_order=True)
     return clusters.select(
-        *("cluster", "intent", "covered_by", masked(pl.col("suggested_name"))),
-        *("queries", "traffic", masked(if_shown.then("top_terms").list.join(", "))),
-        masked(pl.col("top_sites").list.join(", ")),
-        masked(if_shown.then(examples).list.join(" | ")),
-        *("kind", masked(pl.col("group")), masked(if_shown.then(title)), "cohesion", "mixed"),
+        *("cluster", "intent", "covered_by", _redacted(pl.col("suggested_name"))),
+        *("queries", "traffic", _redacted(if_shown.then("top_terms").list.join(", "))),
+        _redacted(pl.col("top_sites").list.join(", ")),
+        _redacted(if_shown.then(examples).list.join(" | ")),
+        *("kind", _redacted(pl.col("group")), _redacted(if_shown.then(title)), "cohesion", "mixed"),
         pl.lit(state.version).alias(STAMP),
     )
 
@@ -45,4 +45,4 @@ def trends_table(state: State, period: str) -> pl.DataFrame:
             f"The logs in {state.snapshot.workspace} have no dates, so there are no trends. Run "
             "`discover` with --date-column to name the column that has them."
         )
-    return table.with_columns(name=pl.coalesce("intent", masked(pl.col("name"))))
+    return table.with_columns(name=pl.coalesce("intent", _redacted(pl.col("name"))))

@@ -1,4 +1,4 @@
-"""A message to the request in it: the one step that takes away what carries none."""
+"""A message to the request in it: the one step that removes greetings, footers and repeats."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -48,9 +48,9 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
     def seen_by(seen: str = "", own: Annotated[list[int] | None, Query()] = None) -> Seen | None:
         return Seen(seen, set(own or [])) if seen else None
 
-    Sight = Annotated[Seen | None, Depends(seen_by)]
+    LastSeen = Annotated[Seen | None, Depends(seen_by)]
 
-    def deciding(seen: Sight, token: str = "") -> Callable[[Operation], views.Json]:
+    def deciding(seen: LastSeen, token: str = "") -> Callable[[Operation], views.Json]:
         return lambda operation: decider.decide(operation, seen, token)
 
     Decide = Annotated[Callable[[Operation], views.Json], Depends(deciding)]
@@ -108,7 +108,7 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
 
     @app.post("/api/undo")
     def undo(
-        decide: Decide, seen: Sight, action: Annotated[int | None, Body(embed=True)] = None
+        decide: Decide, seen: LastSeen, action: Annotated[int | None, Body(embed=True)] = None
     ) -> views.Json:
         """That `action`, or else the latest if it is the page's own."""
 
