@@ -67,6 +67,18 @@ def test_every_query_is_counted_clustered_and_exported(discover, tmp_path):
     assert pl.read_parquet(tmp_path / "queries.parquet")["count"].sum() == traffic
 
 
+def test_an_intents_traffic_is_that_of_all_its_queries(discover, tmp_path):
+    work = discover(log_of(PHRASES, 3_000), clusters=4)
+    cluster, traffic, queries = work.clusters["cluster", "traffic", "queries"].row(0)
+    work.name(cluster, "largest")
+    assert work.intent_table["intent", "traffic", "queries"].rows() == [
+        ("largest", traffic, queries)
+    ]
+    intentory.export(work, "rdf", tmp_path / "intents.ttl")
+    turtle = (tmp_path / "intents.ttl").read_text("utf-8")
+    assert f"intentory:traffic {traffic} " in turtle and f"intentory:queries {queries} " in turtle
+
+
 def test_decisions_and_ids_last_from_week_to_week(discover):
     first = log_of(["refund", "password", "track_order"], 2_000)
     work = discover(first, clusters=3)

@@ -39,9 +39,8 @@ def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
         "clusters": pl.List(pl.Int64),
         "rivals": pl.List(pl.String),
     }
-    traffic = state.queries.group_by(label=pl.coalesce("intent", "covered_by")).agg(
-        traffic=pl.sum("count"), queries=pl.len()
-    )
+    by_label = state.sums.group_by(label=pl.coalesce("intent", "covered_by"))
+    traffic = by_label.agg(traffic=pl.sum("count"), queries=pl.sum("queries")).collect()
     taught = examples.group_by("label").agg(examples=pl.len())
     return (
         pl.DataFrame(rows, schema, orient="row")

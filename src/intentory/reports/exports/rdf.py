@@ -40,18 +40,19 @@ def _turtle(state: State) -> bytes:
 
     gazetteer, triples, own_types = state.snapshot.lexicon.entities, [], set()
     for intent, queries in _new_intents(state).items():
+        texts = queries["text"].drop_nulls()
         facts: list[tuple[NamedNode, NamedNode | Literal]] = [
             (term("rdf", "type"), term("rdf", "Property")),
             (term("rdf", "type"), term("intentory", "Intent")),
             (term("rdfs", "label"), Literal(intent)),
         ]
-        if gazetteer is not None and (kind := _acts_on(gazetteer, queries["text"].head(_SURVEY))):
+        if gazetteer is not None and (kind := _acts_on(gazetteer, texts.head(_SURVEY))):
             iri = gazetteer.classes.get(kind)
             facts.append((term("rdfs", "domain"), NamedNode(iri) if iri else term("type", kind)))
             own_types |= set() if iri else {kind}
         facts.append((term("intentory", "traffic"), Literal(int(queries["count"].sum()))))
-        facts.append((term("intentory", "queries"), Literal(len(queries))))
-        examples = dict.fromkeys(map(redact, queries["text"].head(_EXAMPLES)))
+        facts.append((term("intentory", "queries"), Literal(int(queries["queries"].sum()))))
+        examples = dict.fromkeys(map(redact, texts.head(_EXAMPLES)))
         facts += [(term("skos", "example"), Literal(text)) for text in examples]
         triples += [Triple(term("intent", intent), *fact) for fact in facts]
     for kind in sorted(own_types):
@@ -61,9 +62,9 @@ def _turtle(state: State) -> bytes:
 
 
 def _new_intents(state: State) -> dict[str, pl.DataFrame]:
-    """The queries of each, the surest first."""
+    """The rows of `State.sums` for each, the surest first."""
     known = intents_in(state.snapshot.known["label"])
-    named = state.queries.filter(pl.col("intent") != DISCARD)
+    named = state.sums.filter(pl.col("intent") != DISCARD).collect()
     named = named.sort(pl.col("score").round(1), "count", "key", descending=[True, True, False])
     labels: dict[str, list[str]] = {}
     for label in named["intent"].unique():

@@ -32,9 +32,7 @@ class Labelling:
     labels: list[str]  # with `none`, and DISCARD
     prior: Sparse  # (pool, labels): the scores before any answer
     answers: Ints  # (answers,): the label of each of `regression.answered`
-    suspect: (
-        Bools  # (answers,): perhaps a slip, so it counts less and similar ones get asked
-    )
+    suspect: Bools  # (answers,): perhaps a slip, so it counts less and similar ones get asked
     regression: Regression  # of what the answers add to the prior
 
     def scores(self, rows: Ints) -> Floats:
