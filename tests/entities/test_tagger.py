@@ -206,6 +206,7 @@ def test_new_examples_are_marked_where_the_tagger_is_sure():
     [
         ((4, 8, "city", 0.99), (0, 8, "city", 1.0), "listed"),  # York, New York
         ((0, 14, "paper", 0.95), (0, 8, "city", 1.0), "learned"),  # New York Times
+        ((0, 14, "city", 0.95), (0, 8, "city", 1.0), "listed"),  # New York please
         ((0, 14, "paper", 0.6), (0, 8, "city", 1.0), "listed"),
         ((0, 14, "paper", 0.6), (0, 8, "city", 0.3), "learned"),
     ],

@@ -10,7 +10,7 @@ from intentory.classifier.model import Model
 from intentory.classifier.scorer import Recipe
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
-from intentory.entities.examples import examples_in
+from intentory.entities.examples import examples_in, marked_by_list
 from intentory.entities.training import fit_tagger
 from intentory.formats.markup import ENTITIES
 from intentory.labels import Origin
@@ -38,6 +38,9 @@ def fit_with_tagger(
     never = pl.col("entities").list.len().sum().over("label") == 0
     none = pl.when(never, pl.col("origin") == Origin.GIVEN).then(pl.lit([], ENTITIES))
     marked = examples_in(examples.with_columns(pl.coalesce("entities", none)))
+    if gazetteer := recipe.lexicon.entities:
+        unread = examples.filter(pl.coalesce("entities", none).is_null())
+        marked += marked_by_list(unread, gazetteer, {s.type for e in marked for s in e.spans})
     chosen = encoder = None
     if method_named(recipe.method).uses_vectors:
         chosen = choose_encoder(recipe.encoder, match_keys(examples["text"]))

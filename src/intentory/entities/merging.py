@@ -27,7 +27,7 @@ def merged(learned: list[Entity], listed: list[Entity]) -> list[Entity]:
             found = others + [
                 replace(e, confidence=max(e.confidence, entity.confidence)) for e in rivals
             ]
-        elif any(_covers(rival, entity) and rival.confidence >= SURE for rival in rivals):
+        elif any(_overrules(rival, entity) for rival in rivals):
             continue
         else:
             same = next((rival for rival in rivals if rival.type == entity.type), entity)
@@ -40,5 +40,7 @@ def _overlap(one: Entity, other: Entity) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _covers(outer: Entity, inner: Entity) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
+def _overrules(learned: Entity, listed: Entity) -> bool:
+    """A list knows best where a name of its own type ends."""
+    covers = learned.start <= listed.start and listed.end <= learned.end
+    return covers and learned.type != listed.type and learned.confidence >= SURE
