@@ -46,6 +46,7 @@ def name(work, query, intent):
 @pytest.mark.parametrize("format", BOTS)
 def test_a_bot_gets_the_additions_masked(work, tmp_path, format):
     name(work, PRIVATE, "yes")
+    work.move(PRIVATE, "yes")  # it is too unlike its cluster to be inferred
     name(work, "store hours sunday", "none")
     intentory.export(work, "examples", tmp_path / "all.parquet")
     examples = pl.read_parquet(tmp_path / "all.parquet")
