@@ -3,6 +3,7 @@ import pytest
 
 from intentory import load
 from intentory.classifier.training import Recipe, fit_model
+from intentory.text.refusals import find_refusals
 
 SHOP = {
     "greet": "hi|hello|hey|good morning|hello there|👋",
@@ -68,6 +69,27 @@ def test_answers(shop, text, intent):
 
 def test_what_is_asked_for_beside_a_refusal_is_the_answer(shop):
     assert shop.predict("don't cancel my order, where is my parcel")[0].intent == "track"
+
+
+@pytest.mark.parametrize(
+    ("text", "returns"),
+    [
+        ("I don't want a refund", False),
+        ("I don't want the refund", False),
+        ("I don't want a refund, I want a human", False),
+        ("I don't need a label", False),
+        ("I don't want the item", True),
+    ],
+)
+def test_turning_a_remedy_down_is_not_giving_a_thing_up(text, returns):
+    examples = "return an item|return the item|i need a return label|can i have a refund"
+    model = trained("fast", refund=f"{examples}|i want a refund|i want to return the item")
+    assert (model.predict(text)[0].intent == "refund") == returns
+
+
+def test_a_thing_that_is_not_wanted_any_more_is_given_up():
+    refusals = find_refusals(["i don't want a subscription anymore", "i don't want a subscription"])
+    assert [refusal.gives_up for refusal in refusals.values()] == [True, False]
 
 
 def test_an_opposite_intent_wins():

@@ -68,7 +68,11 @@ _CONTRADICTION = re.compile(
 UNDOING = re.compile(
     r"\b(?:cancel|terminat|clos[eiu]|delet|remov|stop|unsubscrib|deactivat|return)|取消|退|注销|删"
 )
-_HAVING = ("i want ", "keep ", "continue ", "use ")
+# One gives up "the order", which one has. "A refund" is only turned down, unless "any more".
+_HAVING = re.compile(
+    r"(?:keep|continue|use) |i want (?:(?!(?:an?|any|another|some) )|.*any ?(?:more|longer))"
+)
+_REMEDY = re.compile(r"refund|money back|reimburs|chargeback|exchange|replacement")
 NEGATION = re.compile(r"\b(?:no|not|never|dont|stop|cannot)\b|n't\b|[不别没勿]")
 
 
@@ -96,8 +100,10 @@ class Refusal(NamedTuple):
 
     @property
     def gives_up(self) -> bool:
-        """Whether a thing is no longer wanted, which is to ask for its end."""
-        return self.refused.startswith(_HAVING) and not UNDOING.search(self.refused)
+        """Whether a thing is no longer wanted, which is to ask for its end. A cancellation or a
+        refund is such an end itself."""
+        is_end = UNDOING.search(self.refused) or _REMEDY.search(self.refused)
+        return bool(_HAVING.match(self.refused)) and not is_end
 
 
 def find_refusals(texts: Sequence[str]) -> dict[int, Refusal]:
