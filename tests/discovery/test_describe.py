@@ -13,8 +13,8 @@ from intentory.text.lexicon import Lexicon
 NO_CLICKS = pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64})
 
 
-def described(*clusters, taken=(), clicks=NO_CLICKS, **how):
-    rows = [(text, text, 1, id, 0.8) for id, texts in enumerate(clusters) for text in texts]
+def described(*clusters, taken=(), clicks=NO_CLICKS, score=0.8, **how):
+    rows = [(text, text, 1, id, score) for id, texts in enumerate(clusters) for text in texts]
     members = pl.DataFrame(rows, ["key", "text", "count", "cluster", "score"], orient="row")
     return describe(members, clicks, taken, **how)
 
@@ -68,6 +68,15 @@ def test_unrelated_words_make_no_name_and_a_mixed_cluster():
     table = described(loose, ["track parcel", "track my parcel"])
     assert table["suggested_name"][0] in ("火影忍者", "防火墙")
     assert table["mixed"].to_list() == [True, False]
+
+
+def test_a_broad_intent_with_shared_words_is_not_mixed():
+    things = [f"part{a}{b}" for a in "abcde" for b in "abcdef"]
+    broad = [f"repair {thing}" for thing in things]
+    partly = [*broad[:12], *things[12:]]
+    cases = (broad, 0.58), (partly, 0.58), (broad, 0.5)
+    mixed = [described(texts, score=score)["mixed"].item() for texts, score in cases]
+    assert mixed == [False, True, True]
 
 
 def test_a_title_is_short_and_typical():

@@ -43,6 +43,7 @@ _SHOWN = 5  # examples, and sites
 _SHORT = 15  # bytes are added to the length of a title, or a bare word would always win
 _MIXED = 0.3  # a cluster is mixed if fewer of its queries have one of its three top terms
 _LOOSE, _LOOSE_FROM = 0.6, 25  # or if its cohesion is lower, and it has this many queries
+_LOOSE_WITH_TERMS = 0.55  # the limit where most have such a term, as in one broad intent
 
 
 def describe(
@@ -76,7 +77,8 @@ def describe(
         typical = _typical(read[at], documents[at], terms[at][:2])
         names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
         spoken_for = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
-        loose = len(documents[at]) >= _LOOSE_FROM and row["cohesion"] < _LOOSE
+        least = _LOOSE_WITH_TERMS if 2 * spoken_for > len(documents[at]) else _LOOSE
+        loose = len(documents[at]) >= _LOOSE_FROM and row["cohesion"] < least
         row |= {
             "suggested_name": name,
             "title": _title([read[at][n] for n in typical], lexicon),
