@@ -108,3 +108,16 @@ def test_a_word_that_never_comes_with_a_cue_is_a_frames():
     assert frames.subjects("cleaning a velora tent") == [["velora", "tent"]]
     assert frames.terms("帐篷多少钱") == ["<price>"]
     assert frames.is_navigational("velora tent") and not frames.is_navigational("tent cleaning")
+
+
+def test_a_rare_request_about_several_subjects_is_not_navigational():
+    rare = [*(f"{good} assembly diagram" for good in GOODS[:3]), "a tartan hoodie"]
+    names = ["zoogle", *(f"zoogle {good}" for good in GOODS[:3]), "velora tent", "acme widget"]
+    frames = Frames.learn([*TEXTS, *rare, *names])
+    assert [text for text in rare + names if frames.is_navigational(text)] == names
+
+
+def test_a_cue_that_is_always_written_one_way_keeps_its_word():
+    frames = Frames(frozenset({"main"}))
+    assert frames.wording([["ramen", "main", "course"]] * 2) == [["main", "course"]] * 2
+    assert frames.wording([["tent", "cost"], ["tent", "fee"]]) == [["price"]] * 2

@@ -3,8 +3,10 @@
 They only start the search for a log's own intent words, in `frames`.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 # A hyphen joins two words. Chinese is listed as written, and may be cut into two words.
 # In each language, the first phrase stands for the cue in names.
@@ -80,9 +82,22 @@ def is_cue(term: str) -> bool:
     return term.startswith("<") and " " not in term
 
 
-def spelled(term: str, chinese: bool) -> str:
-    """A cue as people write it. Any other term stays as it is."""
-    if not is_cue(term):
-        return term
-    phrases = _CUES[term.strip("<>")].split()
+def spellings(documents: Sequence[Sequence[str]], chinese: bool) -> dict[str, str]:
+    """A phrase for each cue of the documents: the one that stands for it, unless they only ever
+    use one other. "Main course" is then not called "main tutorial"."""
+    used = defaultdict(set)
+    for words in documents:
+        for cue, run in groupby(zip(cues_in(words), words, strict=True), itemgetter(0)):
+            if cue:
+                used[cue].add(("" if chinese else " ").join(word for _, word in run))
+    return {
+        cue: min(phrases)
+        if len(phrases) == 1 and phrases <= _CUE_OF.keys()
+        else _usual(cue, chinese)
+        for cue, phrases in used.items()
+    }
+
+
+def _usual(cue: str, chinese: bool) -> str:
+    phrases = _CUES[cue.strip("<>")].split()
     return next(each for each in phrases if each.isascii() != chinese).replace("-", " ")

@@ -6,15 +6,16 @@ such as "tent" comes with all of them alike.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from typing import Self
 
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Sparse, unit_rows
-from intentory.text.cues import QUESTIONS, cues_in, is_cue, spelled
+from intentory.text.cues import QUESTIONS, cues_in, is_cue, spellings
 from intentory.text.language import mostly_chinese
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words
@@ -24,6 +25,7 @@ _DEPENDENT = 0.2  # nats for each stop word or cue
 _FEWEST_SEEDS = 2  # counted for a query, or one stray seed would be much in a log of keywords
 _COHERENT, _LEAST_NEEDED = 0.22, 0.5  # the usual cosine of two queries that share a word
 _LONGEST_NAME = 5  # words
+_FEWEST_SUBJECTS = 3
 _IN_NAMES = {"the", "of", "and", "a", "in", "的", "之", "与", "和", "在", "上", "中", "下"}
 _SITE = re.compile(
     r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)"
@@ -77,13 +79,15 @@ class Frames:
     """Takes prepared texts apart."""
 
     learned: frozenset[str]
+    asking: frozenset[str] = frozenset()  # words that ask, though too rare to be learned as frames
     _words: dict[str, list[str]] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def learn(cls, texts: Sequence[str], vectors: Floats | None = None) -> Self:
         documents = list(map(words, texts))
         learned = WordUse.of(documents).frame_words(vectors)
-        return cls(learned, dict(zip(texts, documents, strict=True)))
+        frames = cls(learned, _words=dict(zip(texts, documents, strict=True)))
+        return replace(frames, asking=frames._asking_words(documents))
 
     def terms(self, text: str) -> list[str]:
         """The words and cues of the frame, and their pairs. `^` is the start of the query."""
@@ -106,13 +110,35 @@ class Frames:
         terms = [[term for term, _ in groupby(with_cues(each))] for each in split]
         if 3 * sum(any(map(self._asks, each)) for each in terms) <= len(terms):
             return list(map(list, documents))
-        return [[spelled(term, chinese) for term in each if self._frames(term)] for each in terms]
+        used = spellings(split, chinese)
+        return [[used.get(term, term) for term in each if self._frames(term)] for each in terms]
 
     def is_navigational(self, text: str) -> bool:
         """Whether the query is only a name or a site."""
-        terms = [term for term in with_cues(self._cut(text)) if term not in _IN_NAMES]
-        bare = 0 < len(terms) <= _LONGEST_NAME and not any(map(self._frames, terms))
-        return bare or bool(_SITE.fullmatch(text))
+        cut = self._cut(text)
+        asks = text.startswith(("a ", "an ")) or not self.asking.isdisjoint(cut)  # "a thai dessert"
+        return (self._is_bare(cut) and not asks) or bool(_SITE.fullmatch(text))
+
+    def _is_bare(self, document: Sequence[str]) -> bool:
+        terms = [term for term in with_cues(document) if term not in _IN_NAMES]
+        return 0 < len(terms) <= _LONGEST_NAME and not any(map(self._frames, terms))
+
+    def _asking_words(self, documents: Sequence[Sequence[str]]) -> frozenset[str]:
+        """The words that stand in place of a frame, as in "samosa nutrition facts": they come with
+        several subjects of other queries, but hardly with a frame, and never alone."""
+        bare, framed = set[frozenset[str]](), Counter[str]()
+        for document in documents:
+            if self._is_bare(document):
+                bare.add(frozenset(document) - _IN_NAMES)
+            else:
+                framed.update(set(document))
+        uses = Counter(word for each in bare for word in each)
+        own = {w for w, n in uses.items() if 2 * framed[w] < n and frozenset([w]) not in bare}
+        pairs = {(w, frozenset(rest)) for each in bare for w in each & own if (rest := each - own)}
+        subjects = Counter(word for word, rest in pairs if all(framed[each] for each in rest))
+        return frozenset(
+            word for word, n in subjects.items() if n >= max(_FEWEST_SUBJECTS, uses[word] / 2)
+        )
 
     def _frames(self, term: str) -> bool:
         return term in self.learned or is_stopword(term) or is_cue(term)
