@@ -88,6 +88,19 @@ def test_with_known_examples_the_unknown_comes_first_and_the_covered_is_audited(
     assert not set(asked["text"]) & set(known["text"])
 
 
+def test_no_new_name_is_suggested_in_a_cluster_that_has_an_intent(tmp_path, monkeypatch):
+    work = discover(tmp_path, known=labelled("refund").gather_every(3))
+    # As if the classifier had taken none of the covered cluster's queries.
+    snapshot = work.snapshot
+    blank = snapshot.queries.with_columns(
+        pl.when(False).then(pl.col("covered_by", "guess", "guess_confidence"))
+    )
+    monkeypatch.setitem(vars(snapshot), "queries", blank)
+    asked = questions(work.state, len(LOG))
+    refunds = asked.filter(pl.col("text").replace_strict(TRUTH) == "refund")
+    assert set(refunds["suggestion"]) == {"refund"}
+
+
 def test_a_later_query_needs_a_later_answer(tmp_path):
     work = discover(tmp_path)
     answer(work, 12)

@@ -102,7 +102,9 @@ def _table(state: State, labelling: Labelling, rows: Ints, why: Iterable[str]) -
     for query, scores, reason in zip(queries, labelling.scores(rows), why, strict=True):
         ranked = [labelling.labels[n] for n in np.argsort(-scores, kind="stable") if scores[n] > 0]
         stated = [query["intent"], query["covered_by"]]
-        name = state.descriptions[query["cluster"]]["suggested_name"]
+        name = state.label(query["cluster"])
+        if name in (None, DISCARD):
+            name = state.descriptions[query["cluster"]]["suggested_name"]
         first = ranked[:1] if scores.max() >= _NEAR or any(stated) else [name]
         offered = dict.fromkeys([*first, *stated, *ranked, name])
         suggestion, *others = (each for each in offered if each not in (None, DISCARD))
