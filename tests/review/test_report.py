@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 import pytest
-from fakes import labelled
+from fakes import FakeEncoder, labelled
 
 import intentory
 from intentory.cli.findings import print_findings
@@ -129,3 +129,10 @@ def test_a_log_with_no_request_in_any_share(work, ids, capsys):
 def test_a_number_in_a_name_that_a_person_gave_stays(work):
     work.rename_intent("refund", "100_NIGHT_TRIAL_OFFER")
     assert "100_NIGHT_TRIAL_OFFER" in section(work, "Already covered")
+
+
+def test_only_clusters_that_grew_are_listed_as_such(tmp_path, capsys):
+    for log in labelled()["text"].to_list(), ["refund money back at last"]:
+        work = intentory.discover(log, tmp_path / "work", encoder=FakeEncoder())
+    print_findings(work.state, growth=True)
+    assert re.findall(r"\+\d+", capsys.readouterr().out.partition("What grew most")[2]) == ["+1"]

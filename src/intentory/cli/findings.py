@@ -58,7 +58,8 @@ def _print_added(figures: Figures) -> None:
         return
     print("\nWhat grew most:\n")
     rows = []
-    for c in clusters.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
+    grown = clusters.filter(pl.col("added") > 0)
+    for c in grown.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
         earlier = c["traffic"] - c["added"]
         rows.append(
             (
