@@ -49,6 +49,10 @@ PRIVATE = {
         "i live on {maple street} and need a bin",
         "请送到{北京市朝阳区望京西园三区312楼5单元601}",
         "送到{阳光花园5-2-301}",
+        "send it to {Mill Lane} please",
+        "deliver to {mill lane}",
+        "can you redirect the parcel to {upper church road} instead",
+        "my address is {elm street}",
         "ship it to {42 Elm Street} instead",
         "i moved to {221b baker st, london nw1 6xe}",
         "deliver to {1600 North Maple Ave, Apt 4, Springfield IL 62704} please",
@@ -109,6 +113,9 @@ PRIVATE = {
 }
 HARMLESS = [
     "call me back",
+    "send it to google drive",
+    "it was delivered to the wrong street",
+    "traffic on main street",
     "move my doctor's appointment",
     "pay into someone else's account",
     "apply for a barclay's card",

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from intentory.text.characters import fold
 from intentory.text.redaction.person_names import find_names
 from intentory.text.redaction.private_details import (
+    SURE_STREETS,
     Span,
     find_addresses,
     find_emails,
@@ -23,9 +24,9 @@ _NO_WORD = bytes(
 _ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
 _SURNAME_SIGN = re.compile(r"[^.!?] +[A-Z][a-z]|[Cc]all me")  # without one, "cash" is only a word
 _OWNER = re.compile(r"(?i)\bwill's")  # a name that is otherwise an everyday word
-_NAMING = """
+_NAMING = f"""
     name names surname mr mrs mister prof dr ms dot self password passcode live promised told
-    assured
+    assured {SURE_STREETS}
 """
 
 
@@ -84,7 +85,7 @@ def _details(text: str) -> tuple[tuple[Span, str], ...]:
     found: dict[str, Iterable[Span]] = {
         "<link>": find_link_tokens(folded),
         "<email>": find_emails(folded),
-        "<address>": find_addresses(folded) if re.search(r"\d|[路街号楼室]|live ", folded) else (),
+        "<address>": find_addresses(folded),
         "<number>": [*find_numbers(folded), *_after(names, folded)],
         "<name>": names,
     }

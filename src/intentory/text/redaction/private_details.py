@@ -74,6 +74,15 @@ _ADDRESS = re.compile(
     r"\d{0,4}"
 )
 
+# Without a house number, a street is private where something is to be brought there.
+SURE_STREETS = "street road avenue lane boulevard terrace crescent rd ave blvd"
+_DESTINATION = re.compile(
+    r"\b(?:(?:sen[dt]|(?:re)?deliver|ship|post|mail|bring|forward|redirect|mov(?:e|ing)|address)\w*"
+    r"(?: [\w']+){0,4}? (?:to|at)|address is) "
+    rf"((?:(?!(?:{_NOT_STREET}|wrong|right|same|other|old|new) )[\w'.]+ ){{1,3}}"
+    rf"{_any(SURE_STREETS)}){_END}"
+)
+
 _SPELLED = _any(NUMBER_WORDS.replace("hundred thousand", "oh double triple"))
 _SPELLED_RUN = rf"{_SPELLED}(?:[ ,.-]{{1,2}}(?:{_SPELLED}|\d)\b)"
 _SECRET = _any(
@@ -147,7 +156,9 @@ def find_link_tokens(folded: str) -> Iterator[Span]:
 
 
 def find_addresses(folded: str) -> Iterator[Span]:
-    return (match.span() for match in _ADDRESS.finditer(folded))
+    if re.search(r"\d|[路街号楼室]|live ", folded):
+        yield from (match.span() for match in _ADDRESS.finditer(folded))
+    yield from (match.span(1) for match in _DESTINATION.finditer(folded))
 
 
 def find_numbers(folded: str) -> Iterator[Span]:
