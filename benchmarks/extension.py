@@ -17,7 +17,7 @@ def reviewed(train, known, encoder, folder):
     given = given.head(GIVEN).select("text", "label")
     log = train.join(given, on="text", how="anti")
     work = intentory.discover(log["text"].to_list(), folder, known=given, encoder=encoder)
-    new = work.queries.join(log, on="text").filter(pl.col("covered_by").is_null())
+    new = work.queries.join(log, on="text").join(work.clusters.filter(status="open"), on="cluster")
     shares = new.select("cluster", "label").filter(
         pl.len().over("cluster", "label") >= PURE * pl.len().over("cluster")
     )

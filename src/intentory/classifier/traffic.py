@@ -26,19 +26,28 @@ class Traffic:
     """A sample of a log's distinct queries."""
 
     texts: Sequence[str] = ()
-    # Texts that a person has decided on. They count as traffic, but the model does not label them.
+    # Texts that a decision covers. The model gives them no label of its own.
     decided: Sequence[str] = ()
+    # For each of those, the intent of a cluster that a person named with the text in it, or None.
+    named: Sequence[str | None] = ()
 
 
-def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
-    """The rows with what the `log` adds, and the decision rule. Its first rows are `undecided`."""
+def fit_to_log(rows: Rows, log: Ints, named: Ints) -> tuple[Rows, Decision]:
+    """The rows with what the `log` adds, and the decision rule.
+
+    The log's last rows are decided, and `named` has the column of each one's intent, or -1.
+    """
+    undecided = len(log) - len(named)
     scores, weights = _unseen_scores(rows, log)
     ruled_out = mismatches([rows.texts[row] for row in log], rows.texts, rows.targets)
     mistaken = ruled_out[np.arange(len(log)), scores.argmax(axis=1)]
     scores[ruled_out] = 0
+    # Only a cluster's core is examples. Where the model agrees, its other members are in scope too.
+    agreed = undecided + np.flatnonzero(scores[undecided:].argmax(axis=1) == named)
+    agreed = agreed[~mistaken[agreed]]
     held = rows.hold_out()
     even = calibrate_scope(held, rows.sizes, scores[weights > 0])
-    scope = even.for_share(_share(even, scores, weights))
+    scope = even.for_share(_share(even, scores, weights, agreed))
     decision = calibrate_single(held, rows.sizes)
     chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
     labels, sureness = _own_answers(chances)
@@ -46,6 +55,8 @@ def fit_to_log(rows: Rows, log: Ints, undecided: int) -> tuple[Rows, Decision]:
     rows = rows.with_labels(
         log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided]
     )
+    members = scores[agreed].argmax(axis=1)[:, None] == np.arange(scores.shape[1])
+    rows = rows.with_labels(log[agreed], members, _WEIGHT)
     return rows, replace(decision, scope=replace(scope, slope=_SOFTER * scope.slope))
 
 
@@ -64,12 +75,13 @@ def _unseen_scores(rows: Rows, log: Ints) -> tuple[Floats, Floats]:
     )
 
 
-def _share(even: Scope, scores: Floats, weights: Floats) -> float:
+def _share(even: Scope, scores: Floats, weights: Floats, in_scope: Ints) -> float:
     """The share of a log that is out of scope, by the EM of Saerens et al. (2002).
 
     The assumed share counts for five texts, so that a short log cannot mislead.
     """
     inside, share = even.chances(scores).astype(float), ASSUMED_SHARE
+    inside[in_scope] = 1
     for _ in range(100):
         outside = share * (1 - inside) / (share * (1 - inside) + (1 - share) * inside)
         share = float((outside @ weights + 5 * ASSUMED_SHARE) / (weights.sum() + 5))

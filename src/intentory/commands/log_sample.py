@@ -13,6 +13,7 @@ from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.progress import counted
+from intentory.review.claims import CLAIMED
 from intentory.text.kinds import Kind
 from intentory.text.redaction import redact_all
 
@@ -22,13 +23,18 @@ def sample_traffic(logs: "Sequence[Source | Workspace]", options: ReadOptions) -
 
     They are redacted, since a model keeps their vectors and the hashes of their words.
     """
-    sample = pl.DataFrame(schema={"text": pl.String, "decided": pl.Boolean})
+    sample = pl.DataFrame(schema={"text": pl.String, "decided": pl.Boolean, "named": pl.String})
     for log in logs:
         for part in [_queries(log)] if isinstance(log, Workspace) else _rows(log, options):
-            distinct = pl.concat([sample, part]).group_by("text").agg(pl.any("decided"))
+            distinct = (
+                pl.concat([sample, part]).group_by("text").agg(pl.any("decided"), pl.min("named"))
+            )
             sample = distinct.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())
     sample = sample.sort("text")
-    return Traffic(*(redact_all(sample.filter(decided=each)["text"]) for each in (False, True)))
+    free, decided = (sample.filter(decided=each) for each in (False, True))
+    return Traffic(
+        redact_all(free["text"]), redact_all(decided["text"]), decided["named"].to_list()
+    )
 
 
 def scope_note(model: Model, traffic: Traffic) -> str:
@@ -48,15 +54,22 @@ def scope_note(model: Model, traffic: Traffic) -> str:
 def _queries(work: Workspace) -> pl.DataFrame:
     """Those that have a vector already, without the answers to a bot's questions and the junk."""
     state = work.state
-    decided = pl.col("intent").is_not_null() | pl.col("key").is_in(list(state.removed))
     wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
-    return state.queries.filter("fitted", wanted).select("text", decided=decided)
+    removed = pl.col("key").is_in(list(state.removed))
+    queries = state.queries.with_columns(
+        named=pl.when(state.reviewed, ~CLAIMED, ~removed).then("intent")
+    )
+    return queries.filter("fitted", wanted).select(
+        "text", decided=pl.col("intent").is_not_null() | removed, named="named"
+    )
 
 
 def _rows(log: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
     found = 0
     for batch in read_log(log, options).batches():
-        kept = batch.filter(pl.col("skipped").is_null()).select("text", decided=False)
+        kept = batch.filter(pl.col("skipped").is_null()).select(
+            "text", decided=False, named=pl.lit(None, pl.String)
+        )
         found += len(kept)
         yield kept
     if not found:

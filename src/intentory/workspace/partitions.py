@@ -73,10 +73,15 @@ class Partitions:
         columns = "key", "text", "day", "url", "count", "clicks"
         rows = scan([file]).slice(start, ROWS_IN_PART).select(columns).collect()
         url = rows.select(pl.when(pl.col("clicks") > 0).then("url")).to_series()
-        rows = rows.with_columns(_ID, site=sites_of(url, rows["clicks"])).select(
+        rows = rows.with_columns(_ID, site=sites_of(url, rows["clicks"])).with_row_index()
+        # Added up first, or the rows of one heavy query would overfill its part.
+        cells = rows.group_by("id", "day", "site").agg(pl.min("index"), pl.sum("count", "clicks"))
+        cells = cells.sort("index")
+        spelled = rows.select("key", "text")[cells["index"]]
+        rows = cells.hstack(spelled).select(
             pl.when(pl.col("id").is_first_distinct()).then(pl.col("key", "text")),
             *("id", "day", "site", "count", "clicks"),
-            order=pl.int_range(pl.len(), dtype=pl.Int64) + number * ROWS_IN_PART,
+            order=pl.col("index").cast(pl.Int64) + number * ROWS_IN_PART,
         )
         self._deal(rows, f"traffic-{number:09}")
 
