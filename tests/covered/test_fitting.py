@@ -11,6 +11,8 @@ import intentory
 from intentory import IntentoryError
 from intentory.classifier.decision import Decision
 from intentory.classifier.scope import Scope
+from intentory.commands.log_sample import sample_traffic
+from intentory.formats.options import ReadOptions
 
 KNOWN = labelled("refund", "password", "track_order").gather_every(2)
 INSIDE = labelled("refund", "password", "track_order")[1::2]["text"].to_list()
@@ -79,6 +81,19 @@ def test_a_workspace_brings_its_log_and_its_vectors(tmp_path, caplog):
     assert share(model) == pytest.approx(share(direct), abs=0.03)
     assert "Fitted to 101 queries of the log" in caplog.text
     assert not set(encoder.seen) & set(OUTSIDE)
+
+
+def test_members_of_a_cluster_teach_a_new_intent_but_not_a_known_one(tmp_path):
+    log = labelled()["text"].to_list()
+    work = intentory.discover(
+        log, tmp_path / "work", known=KNOWN, encoder=FakeEncoder(), clusters=4
+    )
+    probes = {"store hours sunday": "hours", "refund money back": "refund"}
+    work.decide({work.queries.filter(text=t)["cluster"].item(): i for t, i in probes.items()})
+    traffic = sample_traffic([work], ReadOptions())
+    named = dict(zip(traffic.decided, traffic.named, strict=True))
+    assert {named[text] for text in labelled("opening_hours")["text"]} == {"hours"}
+    assert {named[text] for text in labelled("refund")["text"]} == {None}
 
 
 def test_the_command_takes_a_log_and_says_which_intents_came_and_went(run, tmp_path):

@@ -28,7 +28,7 @@ class Traffic:
     texts: Sequence[str] = ()
     # Texts that a decision covers. The model gives them no label of its own.
     decided: Sequence[str] = ()
-    # For each of those, the intent of a cluster that a person named with the text in it, or None.
+    # For each of those, the new intent that a person named its cluster after, or None.
     named: Sequence[str | None] = ()
 
 

@@ -56,8 +56,11 @@ def _queries(work: Workspace) -> pl.DataFrame:
     state = work.state
     wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
     removed = pl.col("key").is_in(list(state.removed))
+    # A cluster that a known intent accepts holds much that is out of scope: that cost a live bot
+    # five points. A new intent has no examples but its clusters' cores, and needs the rest.
+    new = ~pl.col("intent").is_in(state.known["label"].unique().implode())
     queries = state.queries.with_columns(
-        named=pl.when(state.reviewed, ~CLAIMED, ~removed).then("intent")
+        named=pl.when(state.reviewed, new, ~CLAIMED, ~removed).then("intent")
     )
     return queries.filter("fitted", wanted).select(
         "text", decided=pl.col("intent").is_not_null() | removed, named="named"
