@@ -30,8 +30,10 @@ if __name__ == "__main__":
         )
         work = intentory.discover(folder / "log", folder / "work")
         found = planted.join(work.queries, on="text").group_by("label", "cluster").len()
-        found = found.sort("len").unique("label", keep="last").join(work.clusters, on="cluster")
+        found = found.join(work.clusters, on="cluster")
+    # The cluster that shows the intent best: by F1, since a large one may hold more by chance.
+    found = found.sort(pl.col("len") / (pl.col("queries") + size)).unique("label", keep="last")
     rows = found.select("label", pl.lit(size), "len", "queries", "suggested_name").rows()
     print_table(
-        ["Intent", "Planted", "In its main cluster", "That cluster's size", "Its name"], rows
+        ["Intent", "Planted", "In its best cluster", "That cluster's size", "Its name"], rows
     )

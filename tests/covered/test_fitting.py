@@ -1,5 +1,6 @@
 """Training for real traffic. The texts are model-written."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,8 @@ import intentory
 from intentory import IntentoryError
 from intentory.classifier.decision import Decision
 from intentory.classifier.scope import Scope
+from intentory.classifier.traffic import Traffic
+from intentory.classifier.training import Recipe, fit_model
 from intentory.commands.log_sample import sample_traffic
 from intentory.formats.options import ReadOptions
 
@@ -83,7 +86,7 @@ def test_a_workspace_brings_its_log_and_its_vectors(tmp_path, caplog):
     assert not set(encoder.seen) & set(OUTSIDE)
 
 
-def test_members_of_a_cluster_teach_a_new_intent_but_not_a_known_one(tmp_path):
+def test_a_workspace_tells_how_its_clusters_were_named_and_which_intents_were_known(tmp_path):
     log = labelled()["text"].to_list()
     work = intentory.discover(
         log, tmp_path / "work", known=KNOWN, encoder=FakeEncoder(), clusters=4
@@ -93,7 +96,19 @@ def test_members_of_a_cluster_teach_a_new_intent_but_not_a_known_one(tmp_path):
     traffic = sample_traffic([work], ReadOptions())
     named = dict(zip(traffic.decided, traffic.named, strict=True))
     assert {named[text] for text in labelled("opening_hours")["text"]} == {"hours"}
-    assert {named[text] for text in labelled("refund")["text"]} == {None}
+    assert {named[text] for text in labelled("refund")["text"]} == {"refund"}
+    assert {*labelled("password")["text"]} <= {*traffic.texts}
+    assert traffic.known == {"refund", "password", "track_order"}
+
+
+def test_named_members_raise_a_new_intent_at_once_and_a_known_one_only_if_in_scope():
+    def confidence(traffic):
+        model = fit_model(*map(list, KNOWN), Recipe(method="fast"), traffic=traffic)
+        return np.mean(model.answers(OUTSIDE[1::2]).confidence)
+
+    members = Traffic(INSIDE, OUTSIDE[::2], ["refund"] * len(OUTSIDE[::2]))
+    as_known = replace(members, known=frozenset({"refund"}))
+    assert confidence(as_known) < 0.5 < confidence(members)
 
 
 def test_the_command_takes_a_log_and_says_which_intents_came_and_went(run, tmp_path):

@@ -17,6 +17,7 @@ LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks
 
 _CAUTION = 0.06  # added to the boundaries in self-training, where a wrong label would spread
 _SURE = 0.6  # the confidence from which a query is learnt from
+_IN_SCOPE = 0.8  # the chance for a member of a known intent's cluster, where much is out of scope
 _WEIGHT = 0.3  # of a query whose label is certain, beside an example
 _SOFTER = 0.8  # learning from its own answers spreads a model's scores apart
 
@@ -28,25 +29,29 @@ class Traffic:
     texts: Sequence[str] = ()
     # Texts that a decision covers. The model gives them no label of its own.
     decided: Sequence[str] = ()
-    # For each of those, the new intent that a person named its cluster after, or None.
+    # For each of those, the intent that a person named its cluster after, or None.
     named: Sequence[str | None] = ()
+    known: frozenset[str] = frozenset()  # the intents that had examples before any review
 
 
-def fit_to_log(rows: Rows, log: Ints, named: Ints) -> tuple[Rows, Decision]:
+def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, Decision]:
     """The rows with what the `log` adds, and the decision rule.
 
     The log's last rows are decided, and `named` has the column of each one's intent, or -1.
+    `known` has the columns of the known intents.
     """
     undecided = len(log) - len(named)
     scores, weights = _unseen_scores(rows, log)
     ruled_out = mismatches([rows.texts[row] for row in log], rows.texts, rows.targets)
     mistaken = ruled_out[np.arange(len(log)), scores.argmax(axis=1)]
     scores[ruled_out] = 0
-    # Only a cluster's core is examples. Where the model agrees, its other members are in scope too.
-    agreed = undecided + np.flatnonzero(scores[undecided:].argmax(axis=1) == named)
-    agreed = agreed[~mistaken[agreed]]
     held = rows.hold_out()
     even = calibrate_scope(held, rows.sizes, scores[weights > 0])
+    # Only a cluster's core is examples. Where the model agrees, the others are in scope too.
+    theirs = scores[undecided:]
+    trusted = ~np.isin(named, known) | (even.chances(theirs) > _IN_SCOPE)
+    agrees = (theirs.argmax(axis=1) == named) & ~mistaken[undecided:]
+    agreed = undecided + np.flatnonzero(agrees & trusted)
     scope = even.for_share(_share(even, scores, weights, agreed))
     decision = calibrate_single(held, rows.sizes)
     chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])

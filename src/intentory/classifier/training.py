@@ -85,7 +85,8 @@ def fit_model(
     rows = with_stock(rows, stock_rows)
     if logged:
         named = [intents.index(name) if name in intents else -1 for name in traffic.named]
-        rows, decision = fit_to_log(rows, log_rows, np.array(named, int))
+        known = np.flatnonzero([name in traffic.known for name in intents])
+        rows, decision = fit_to_log(rows, log_rows, np.array(named, int), known)
     else:
         decision = _decision(rows, bool(stock))
     scorer = Scorer(lexicon, features, encoder, rows.fit())

@@ -12,6 +12,7 @@ from intentory.errors import IntentoryError
 from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
+from intentory.labels import intents_in
 from intentory.progress import counted
 from intentory.review.claims import CLAIMED
 from intentory.text.kinds import Kind
@@ -32,8 +33,12 @@ def sample_traffic(logs: "Sequence[Source | Workspace]", options: ReadOptions) -
             sample = distinct.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())
     sample = sample.sort("text")
     free, decided = (sample.filter(decided=each) for each in (False, True))
+    known = (intents_in(log.state.known["label"]) for log in logs if isinstance(log, Workspace))
     return Traffic(
-        redact_all(free["text"]), redact_all(decided["text"]), decided["named"].to_list()
+        redact_all(free["text"]),
+        redact_all(decided["text"]),
+        decided["named"].to_list(),
+        frozenset().union(*known),
     )
 
 
@@ -56,11 +61,8 @@ def _queries(work: Workspace) -> pl.DataFrame:
     state = work.state
     wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
     removed = pl.col("key").is_in(list(state.removed))
-    # A cluster that a known intent accepts holds much that is out of scope: that cost a live bot
-    # five points. A new intent has no examples but its clusters' cores, and needs the rest.
-    new = ~pl.col("intent").is_in(state.known["label"].unique().implode())
     queries = state.queries.with_columns(
-        named=pl.when(state.reviewed, new, ~CLAIMED, ~removed).then("intent")
+        named=pl.when(state.reviewed, ~CLAIMED, ~removed).then("intent")
     )
     return queries.filter("fitted", wanted).select(
         "text", decided=pl.col("intent").is_not_null() | removed, named="named"
