@@ -1,6 +1,5 @@
 """Training for real traffic. The texts are model-written."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -101,14 +100,17 @@ def test_a_workspace_tells_how_its_clusters_were_named_and_which_intents_were_kn
     assert traffic.known == {"refund", "password", "track_order"}
 
 
-def test_named_members_raise_a_new_intent_at_once_and_a_known_one_only_if_in_scope():
-    def confidence(traffic):
+def test_a_named_clusters_members_are_learnt_from_where_the_model_agrees():
+    def confidence(members, intent, known=()):
+        traffic = Traffic(UNRELATED, members, [intent] * len(members), frozenset(known))
         model = fit_model(*map(list, KNOWN), Recipe(method="fast"), traffic=traffic)
-        return np.mean(model.answers(OUTSIDE[1::2]).confidence)
+        return np.mean(model.answers(members).confidence)
 
-    members = Traffic(INSIDE, OUTSIDE[::2], ["refund"] * len(OUTSIDE[::2]))
-    as_known = replace(members, known=frozenset({"refund"}))
-    assert confidence(as_known) < 0.5 < confidence(members)
+    alike = [f"refund money {word}" for word in WORDS]
+    assert confidence(alike, "refund") > confidence(alike, None)
+    assert confidence(alike, "password") == confidence(alike, None)
+    # Near misses are enough for a new intent, and not for a known one.
+    assert confidence(OUTSIDE, "refund", known=["refund"]) < confidence(OUTSIDE, "refund")
 
 
 def test_the_command_takes_a_log_and_says_which_intents_came_and_went(run, tmp_path):

@@ -49,7 +49,7 @@ def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, D
     even = calibrate_scope(held, rows.sizes, scores[weights > 0])
     # Only a cluster's core is examples. Where the model agrees, the others are in scope too.
     theirs = scores[undecided:]
-    trusted = ~np.isin(named, known) | (even.chances(theirs) > _IN_SCOPE)
+    trusted = even.chances(theirs) > np.where(np.isin(named, known), _IN_SCOPE, 0.5)
     agrees = (theirs.argmax(axis=1) == named) & ~mistaken[undecided:]
     agreed = undecided + np.flatnonzero(agrees & trusted)
     scope = even.for_share(_share(even, scores, weights, agreed))

@@ -39,8 +39,8 @@ function onCharacter(character, command) {
   const isCommand = store.view === "questions" ? command?.decides : command;
   if (!isCommand || word.ignored || held.some((other) => other !== command)) return spell();
   if (command.decides) return held.push(command);
-  if (command.repeats) word = null; // the person has moved on
   command.run();
+  if (command.repeats || $("dialog[open]")) word = null; // the person has moved on
 }
 
 function onKey(event) {
