@@ -21,6 +21,7 @@ from intentory.reports.comparison import CHANGED, Comparison
 from intentory.review.table import read_decisions
 from intentory.storage import is_store
 from intentory.text.key import query_key
+from intentory.traffic.reading import query_keys
 from intentory.workspace.decisions import DISCARD, SKIP
 
 _STEP = 10_000  # texts answered at a time
@@ -130,7 +131,7 @@ def _truths(judged: "Source | Mapping[str, str]", options: ReadOptions) -> Mappi
 
 
 def _keyed(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(key=pl.Series(map(query_key, rows["text"]), dtype=pl.String))
+    return rows.with_columns(key=query_keys(rows["text"]))
 
 
 def _canonical(labels: pl.Series) -> pl.Series:

@@ -77,7 +77,7 @@ def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
 
 
 def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:
-    key = _keys(rows["text"])
+    key = query_keys(rows["text"])
     ids = rows["conversation"].drop_nulls().unique()
     digests = (hashlib.blake2b(each.encode(), digest_size=8).digest() for each in ids)
     numbers = pl.Series(np.frombuffer(b"".join(digests), "<u8"))
@@ -98,7 +98,7 @@ def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:
     )
 
 
-def _keys(texts: pl.Series) -> pl.Series:
+def query_keys(texts: pl.Series) -> pl.Series:
     """`query_key` of each. Printable ASCII with single spaces needs only lower case."""
     unusual = texts.filter(texts.str.contains(r"[^ -~]|  |^ | $")).unique()
     keys = pl.Series(list(map(query_key, unusual.to_list())), dtype=pl.String)
