@@ -50,8 +50,8 @@ def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, D
     # Only a cluster's core is examples. Where the model agrees, the others are in scope too.
     theirs = scores[undecided:]
     trusted = even.chances(theirs) > np.where(np.isin(named, known), _IN_SCOPE, 0.5)
-    agrees = (theirs.argmax(axis=1) == named) & ~mistaken[undecided:]
-    agreed = undecided + np.flatnonzero(agrees & trusted)
+    agrees = trusted & (theirs.argmax(axis=1) == named) & ~mistaken[undecided:]
+    agreed = undecided + np.flatnonzero(agrees)
     scope = even.for_share(_share(even, scores, weights, agreed))
     decision = calibrate_single(held, rows.sizes)
     chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
@@ -60,7 +60,7 @@ def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, D
     rows = rows.with_labels(
         log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided]
     )
-    members = scores[agreed].argmax(axis=1)[:, None] == np.arange(scores.shape[1])
+    members = named[agrees, None] == np.arange(scores.shape[1])
     rows = rows.with_labels(log[agreed], members, _WEIGHT)
     return rows, replace(decision, scope=replace(scope, slope=_SOFTER * scope.slope))
 
