@@ -1,6 +1,7 @@
 """Two systems on one log, and the gain that a judged sample shows."""
 
 import json
+import shlex
 
 import numpy as np
 import polars as pl
@@ -8,7 +9,7 @@ import pytest
 from fakes import labelled
 
 import intentory
-from intentory import IntentoryError
+from intentory import IntentoryError, ReadOptions
 from intentory.evaluation.judging import gain_of, with_design
 
 LOG = pl.DataFrame(
@@ -97,3 +98,35 @@ def test_the_interval_holds_the_truth_about_nineteen_times_in_twenty():
         held += gain.low <= counts @ change / counts.sum() <= gain.high
         widths.append(gain.high - gain.low)
     assert held >= 184 and max(widths) < 0.3
+
+
+def test_the_next_command_reads_the_log_in_the_same_way(models, tmp_path, run):
+    models[0].save(tmp_path / "old")
+    models[1].save(tmp_path / "new")
+    log = LOG.rename({"text": "what was said"}).with_columns(site=pl.Series(["a", "a", "b", "a"]))
+    log.write_csv(tmp_path / "log.csv")
+    options = "--where", "site!=b", "--text-column", "what was said", "--quotes", "--seed", 3
+    said = run("compare", "old", "new", "log.csv", *options, "-o", "sample.csv").stdout
+    sample = pl.read_csv(tmp_path / "sample.csv")
+    sample.with_columns(intent=pl.lit("password")).write_csv(tmp_path / "sample.csv")
+    _, *arguments = shlex.split(said.splitlines()[-1])
+    result = json.loads(run(*arguments, "--json").stdout)
+    assert (result["traffic"], result["judged"]) == (19, 1)
+
+
+def test_the_count_column_holds_for_the_old_answers_too(models, tmp_path):
+    live = LOG[[0, 0]].select("text", n=pl.Series([3, 1]), intent=pl.Series(["refund", "none"]))
+    live.write_csv(file := tmp_path / "live.csv")
+    result = intentory.compare(file, models[1], file, options=ReadOptions(count_column="n"))
+    assert result.fallback_before == 0.25
+    live.with_columns(volume=pl.lit("loud")).write_csv(file)
+    result = intentory.compare(file, models[1], file, options=ReadOptions(count_column="none"))
+    assert result.fallback_before == 0.5
+
+
+def test_old_answers_with_the_logs_name_keep_their_own_encoding(models, tmp_path):
+    (tmp_path / "old").mkdir()
+    LOG.select("text", intent=pl.lit("refund")).write_csv(old := tmp_path / "old/log.csv")
+    (tmp_path / "log.csv").write_text(LOG.write_csv(), "utf-16")
+    options = ReadOptions(encoding="utf-16")
+    assert intentory.compare(old, models[1], tmp_path / "log.csv", options=options).traffic == 20

@@ -2,6 +2,7 @@ import shutil
 import zipfile
 
 import polars as pl
+import pyoxigraph
 import pytest
 import yaml
 from fakes import FakeEncoder, labelled
@@ -175,3 +176,16 @@ def test_private_sections_of_a_site_are_masked(tmp_path):
     work = intentory.discover(log, tmp_path / "work", method="cim")
     intentory.export(work, "clusters", tmp_path / "clusters.parquet")
     assert "shop.example/<email>" in pl.read_parquet(tmp_path / "clusters.parquet")["top_sites"][0]
+
+
+def test_rdf_has_no_answer_or_removed_text_as_an_example(work, tmp_path):
+    def examples():
+        intentory.export(work, "rdf", tmp_path / "new.ttl", force=True)
+        triples = pyoxigraph.parse(path=tmp_path / "new.ttl")
+        return [each.object.value for each in triples if each.predicate.value.endswith("example")]
+
+    name(work, PRIVATE, "refund")
+    answer, removed, *others = examples()
+    work.set_kind(answer, "answer")
+    work.remove_example(removed)
+    assert set(examples()) & {answer, removed, *others} == set(others)

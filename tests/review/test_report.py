@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import re
 from datetime import date, timedelta
 
@@ -136,3 +138,12 @@ def test_only_clusters_that_grew_are_listed_as_such(tmp_path, capsys):
         work = intentory.discover(log, tmp_path / "work", encoder=FakeEncoder())
     print_findings(work.state, growth=True)
     assert re.findall(r"\+\d+", capsys.readouterr().out.partition("What grew most")[2]) == ["+1"]
+
+
+def test_a_full_disk_for_the_report_does_not_fail_a_saved_decision(work, ids, monkeypatch, caplog):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    work.name(ids[0], "parcel")
+    assert "parcel" in work.intents and "The decisions are saved" in caplog.text

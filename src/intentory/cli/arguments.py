@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from intentory.errors import IntentoryError
+
 Work = Annotated[Path, typer.Argument(metavar="WORK", help="A workspace made by `discover`.")]
 ModelFolder = Annotated[Path, typer.Argument(metavar="MODEL", help="A model made by `train`.")]
 EncoderName = Annotated[
@@ -24,3 +26,9 @@ Threshold = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]
+AsJson = Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")]
+
+
+def check_report_name(report: Path | None) -> None:
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise IntentoryError(f"The report is a web page, so end {report} in .html.")

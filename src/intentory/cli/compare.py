@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.reading import reads_files
+from intentory.cli.arguments import AsJson, check_report_name
+from intentory.cli.reading import as_arguments, reads_files
 from intentory.cli.terminal import narrated, plain, print_table, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
@@ -34,7 +35,7 @@ def compare(
         typer.Option(metavar="SAMPLE", help="That sample with `intent` filled in: gives the gain."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace SAMPLE if it exists.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+    as_json: AsJson = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a one-page HTML report.")
     ] = None,
@@ -53,8 +54,7 @@ def compare(
     if output:
         check_table_name(output)
         refuse_existing(output, force)
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise IntentoryError(f"The report is a web page, so end {report} in .html.")
+    check_report_name(report)
     with narrated():
         result = intentory.compare(old, new, log, judged=judged, seed=seed, options=options)
     if output:
@@ -65,7 +65,9 @@ def compare(
         print(json.dumps(result.to_dict(), indent=2))
         return
     _show(result)
-    command = f"intentory compare {quoted(old)} {quoted(new)} {quoted(log)}"
+    # The gain is of the same rows only if the log is read in the same way.
+    arguments = [old, new, log, *as_arguments(options), *(["--seed", str(seed)] if seed else [])]
+    command = f"intentory compare {' '.join(map(quoted, arguments))}"
     if output and len(result.sample):
         print(f"\nNext: fill in `intent` in the {len(result.sample)} rows of {output}, then")
         print(f"      {command} --judged {quoted(output)}")
@@ -80,31 +82,16 @@ def _show(result: "Comparison") -> None:
 
     if len(result.new_intents):
         print("\nNew intents:\n")
-        print_table(
-            ["Intent", "Traffic", "Taken from"],
-            [
-                (
-                    new["intent"],
-                    percent(new["share"]),
-                    ", ".join(
-                        f"{each['old']} {each['traffic']:,}" for each in new["taken_from"][:3]
-                    ),
-                )
-                for new in result.new_intents.to_dicts()
-            ],
-        )
+        rows = []
+        for new in result.new_intents.to_dicts():
+            sources = (f"{each['old']} {each['traffic']:,}" for each in new["taken_from"][:3])
+            rows.append([new["intent"], percent(new["share"]), ", ".join(sources)])
+        print_table(["Intent", "Traffic", "Taken from"], rows)
     if result.changed:
         print("\nThe largest changes:\n")
-        print_table(
-            ["Old", "New", "Traffic", "Examples"],
-            [
-                (
-                    c["old"],
-                    c["new"],
-                    percent(c["share"]),
-                    " · ".join(t[:60] for t in c["examples"][:2]),
-                )
-                for c in result.changes.head(_SHOWN).to_dicts()
-            ],
-        )
+        rows = []
+        for change in result.changes.head(_SHOWN).to_dicts():
+            examples = " · ".join(text[:60] for text in change["examples"][:2])
+            rows.append([change["old"], change["new"], percent(change["share"]), examples])
+        print_table(["Old", "New", "Traffic", "Examples"], rows)
     print("", *map(plain, filter(None, [*result.sentences(), result.method()])), sep="\n")

@@ -6,10 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import EncoderName, EntitiesFile, TagsFile, Threshold
+from intentory.cli.arguments import (
+    AsJson,
+    EncoderName,
+    EntitiesFile,
+    TagsFile,
+    Threshold,
+    check_report_name,
+)
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, print_table
-from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -30,7 +36,7 @@ def evaluate(
     ] = None,
     *,
     baseline: Annotated[str | None, typer.Option(metavar="OLD", help=_BASELINE)] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+    as_json: AsJson = False,
     report: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write an HTML report.")
     ] = None,
@@ -59,8 +65,7 @@ def evaluate(
         refuse_overwrite(output, [model, *(examples or []), baseline, tags, entities])
     for table in filter(None, (errors, span_errors)):
         check_table_name(table)
-    if report and report.suffix.lower() not in (".html", ".htm"):
-        raise IntentoryError(f"The report is a web page, so end {report} in .html.")
+    check_report_name(report)
     training = {"method": method, "encoder": encoder, "tags": tags, "entities": entities}
     with narrated():
         result = intentory.evaluate(

@@ -42,14 +42,19 @@ def _print_largest(figures: Figures) -> None:
     undecided = figures.needs_in("new") + figures.needs_in("mixed")
     if not (needs := undecided or figures.needs_in("known", "decided")):
         return
-    print(f"\nThe largest {'new ' * bool(undecided and figures.state.intents)}clusters:\n")
-    raised = conversation_shares(figures)
-    shares = [whole(figures).capitalize(), *["Conversations"] * bool(raised)]
+    are_new = undecided and figures.state.intents
+    print("\nThe largest new clusters:\n" if are_new else "\nThe largest clusters:\n")
+    conversations = conversation_shares(figures)
+    header = ["Cluster", "Suggested name", whole(figures).capitalize()]
+    if conversations:
+        header.append("Conversations")
     rows = []
     for need in with_texts(figures, needs[:_LISTED]):
-        sizes = [need["share"], raised.get(need["need"], 0)][: len(shares)]
-        rows.append((need["cluster"], _name(figures, need), *map(percent, sizes), _examples(need)))
-    print_table(["Cluster", "Suggested name", *shares, "Examples"], rows)
+        row = [need["cluster"], _name(figures, need), percent(need["share"])]
+        if conversations:
+            row.append(percent(conversations.get(need["need"], 0)))
+        rows.append([*row, _examples(need)])
+    print_table([*header, "Examples"], rows)
 
 
 def _print_added(figures: Figures) -> None:
@@ -59,16 +64,10 @@ def _print_added(figures: Figures) -> None:
     print("\nWhat grew most:\n")
     rows = []
     grown = clusters.filter(pl.col("added") > 0)
-    for c in grown.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
-        earlier = c["traffic"] - c["added"]
-        rows.append(
-            (
-                c["cluster"],
-                _name(figures, c),
-                f"{earlier:,}" if earlier else "new",
-                f"{c['added']:+,}",
-            )
-        )
+    for cluster in grown.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
+        earlier = cluster["traffic"] - cluster["added"]
+        before = f"{earlier:,}" if earlier else "new"
+        rows.append([cluster["cluster"], _name(figures, cluster), before, f"{cluster['added']:+,}"])
     print_table(["Cluster", "Name", "Traffic before", "Added"], rows)
 
 
@@ -94,7 +93,8 @@ def _remarks(figures: Figures) -> list[str]:
 
 
 def _name(figures: Figures, need: Row) -> str:
-    return public_name(figures, need["name"]) + " (mixed)" * int(need["section"] == "mixed")
+    name = public_name(figures, need["name"])
+    return f"{name} (mixed)" if need["section"] == "mixed" else name
 
 
 def _examples(need: Row) -> str:

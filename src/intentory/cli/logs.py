@@ -21,16 +21,8 @@ def logs(
     if remove is not None:
         with narrated():
             intentory.remove_log(work, remove)
-    print_table(
-        ["ID", "File", "Source", "Period", "Rows", "Traffic", "Counted"],
-        [
-            (
-                id,
-                file,
-                source,
-                f"{first} to {last}" if first else "no dates",
-                *map("{:,}".format, sums),
-            )
-            for id, file, source, first, last, *sums in intentory.Workspace(work).logs.rows()
-        ],
-    )
+    rows = []
+    for number, file, source, first, last, *sums in intentory.Workspace(work).logs.rows():
+        period = f"{first} to {last}" if first else "no dates"
+        rows.append([number, file, source, period, *map("{:,}".format, sums)])
+    print_table(["ID", "File", "Source", "Period", "Rows", "Traffic", "Counted"], rows)

@@ -67,6 +67,21 @@ def reads_files(verb: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def as_arguments(options: ReadOptions) -> list[str]:
+    """What gives these options on the command line."""
+    arguments = []
+    for parameter in _SHARED:
+        value, flag = getattr(options, parameter.name), parameter.name.replace("_", "-")
+        if parameter.name == "where":
+            for column, wanted in value.items():
+                arguments += ["--where", f"{column}={wanted}"]
+        elif isinstance(value, bool):
+            arguments.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value != parameter.default:
+            arguments += [f"--{flag}", "tab" if value == "\t" else str(value)]
+    return arguments
+
+
 def _filters(conditions: list[str]) -> dict[str, str]:
     """A column given twice may have either value."""
     filters: dict[str, str] = {}

@@ -67,13 +67,12 @@ def review(
     if apply:
         with narrated():
             changed = workspace.apply(apply, options)
-        answered = workspace.history["kind"].last() == "answer"
-        done = (
-            f"Answered {counted(changed, 'question')}"
-            if answered
-            else f"Decided {counted(changed, 'cluster')}"
-        )
-        print(f"{done}." if changed else "Nothing changed.")
+        if not changed:
+            print("Nothing changed.")
+        elif workspace.history["kind"].last() == "answer":
+            print(f"Answered {counted(changed, 'question')}.")
+        else:
+            print(f"Decided {counted(changed, 'cluster')}.")
     elif leave_out:
         workspace.leave_out(*_subjects(leave_out, workspace))
     elif count_in:

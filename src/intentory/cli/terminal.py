@@ -7,7 +7,6 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from intentory.progress import log, watching
 
@@ -54,9 +53,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     Console(width=None if sys.stdout.isatty() else 120).print(table)
 
 
-def quoted(path: Path) -> str:
-    """A path as it can be typed in this system's shell."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+def quoted(argument: object) -> str:
+    """As it can be typed in this system's shell."""
+    word = str(argument)
+    return subprocess.list2cmdline([word]) if os.name == "nt" else shlex.quote(word)
 
 
 def plain(text: str) -> str:

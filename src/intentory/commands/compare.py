@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from itertools import compress
 from pathlib import Path
 
 import polars as pl
@@ -54,19 +55,17 @@ def compare(
     if isinstance(old, Model):
         rows, old_intents = rows.with_columns(old=_answers(old, rows["text"])), set(old.intents)
     else:
-        rows, old_intents = _with_live_answers(
-            rows, old, options.beside_log(names["old"] == names["log"])
-        )
+        is_the_log = isinstance(old, str | os.PathLike) and _path(old) == _path(log)
+        rows, old_intents = _with_live_answers(rows, old, options.beside_log(main=is_the_log))
     rows = rows.with_columns(new=_answers(new, rows["text"]))
-    changed = rows.filter(CHANGED)["text"]
+    changed = rows.filter(CHANGED)["text"].to_list()
     trained = [
-        changed.filter(each.examples.contains(changed))
-        for each in (old, new)
-        if isinstance(each, Model) and len(changed)
+        text
+        for model in (old, new)
+        if isinstance(model, Model) and changed
+        for text in compress(changed, model.examples.contains(changed))
     ]
-    rows = rows.with_columns(
-        trained=pl.col("text").is_in(pl.concat([changed.clear(), *trained]).implode())
-    )
+    rows = rows.with_columns(trained=pl.col("text").is_in(trained))
     result = Comparison(rows, old_intents, set(new.intents), names, seed)
     return result if truths is None else result.judged(truths)
 
@@ -77,13 +76,11 @@ def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
         log = Workspace(log)
     if isinstance(log, Workspace):
         return log.queries.select("key", "text", "count")
-    rows = [read_log(source, options).rows for source in each_source(log)]
+    rows = [read_log(source, options).kept for source in each_source(log)]
     if not rows:
         raise IntentoryError("Give a log to compare on.")
-    kept = pl.concat(rows).filter(pl.col("skipped").is_null())
-    texts = (
-        kept.group_by("text", maintain_order=True).agg(pl.sum("count")).collect(engine="streaming")
-    )
+    sums = pl.concat(rows).group_by("text", maintain_order=True).agg(pl.sum("count"))
+    texts = sums.collect(engine="streaming")
     if not texts["count"].sum():
         raise IntentoryError("The log has no queries to compare on.")
     return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), pl.sum("count"))
@@ -138,8 +135,12 @@ def _canonical(labels: pl.Series) -> pl.Series:
     return labels.replace({label: canonical(label) for label in labels.unique()})
 
 
-def _name(given: object, otherwise: str) -> str:
+def _path(given: object) -> Path | None:
     if isinstance(given, list | tuple) and len(given) == 1 and isinstance(given[0], Path):
         given = given[0]
     path = given.path if isinstance(given, Workspace) else given
-    return Path(path).resolve().name if isinstance(path, str | os.PathLike) else otherwise
+    return Path(path).resolve() if isinstance(path, str | os.PathLike) else None
+
+
+def _name(given: object, otherwise: str) -> str:
+    return path.name if (path := _path(given)) else otherwise

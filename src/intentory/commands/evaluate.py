@@ -13,7 +13,7 @@ from intentory.classifier.training import Recipe, is_multi_label
 from intentory.commands.train import Training, TrainingSources, gather_examples, training_set
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import RIGHT, answers_table, canonical
-from intentory.evaluation.baseline import compare, with_baseline
+from intentory.evaluation.baseline import BaselineComparison, compare, with_baseline
 from intentory.evaluation.folds import cross_validate
 from intentory.evaluation.metrics import measure
 from intentory.evaluation.result import Evaluation
@@ -24,7 +24,7 @@ from intentory.formats.sources import Source, source_name
 from intentory.labels import Origin, intents_in
 from intentory.progress import log
 from intentory.storage import kind_of
-from intentory.text.key import query_key
+from intentory.traffic.reading import query_keys
 
 
 def evaluate(
@@ -44,7 +44,9 @@ def evaluate(
     system's predictions.
     """
     options, notes = options or ReadOptions(), list[str]()
-    about = {"Model": _named(model)} | ({} if baseline is None else {"Baseline": _named(baseline)})
+    about = {"Model": _named(model)}
+    if baseline is not None:
+        about["Baseline"] = _named(baseline)
     subject, baseline = _opened(model), _opened(baseline)
     if isinstance(subject, Model) and training:
         raise IntentoryError(
@@ -58,7 +60,8 @@ def evaluate(
                 "or a workspace, give them alone."
             )
         answers, spans = _test(subject, examples, threshold, options, notes)
-        recipe = subject.recipe
+        recipe, about["Tested on"] = subject.recipe, _named(examples)
+        threshold = subject.threshold if threshold is None else threshold
     elif isinstance(baseline, Model):
         raise IntentoryError(
             "Two models are compared on examples that neither was trained on. Give a test file."
@@ -66,21 +69,14 @@ def evaluate(
     else:
         rows, recipe = _own_examples(subject, training, options, notes)
         answers, spans = _cross_validate(rows, recipe, folds, threshold, notes)
+        about["Tested on"] = f"{folds}-fold cross-validation of {_named(model)}"
+    about["Model"] += f" ({_described(recipe)})"
+    about["Threshold"] = "each fold's own" if threshold is None else f"{threshold:.2f}"
     comparison = None
     if baseline is not None:
-        old = _baseline_answers(baseline, answers["text"].to_list(), options, notes)
-        had = baseline.intents if isinstance(baseline, Model) else intents_in(filter(None, old))
-        answers = with_baseline(answers, old, had)
-        comparison = compare(answers)
-        notes += _newer_than_the_test(comparison.new_intents)
+        answers, comparison = _against(baseline, answers, options, notes)
     for note in notes:
         log.warning(f"Warning: {note}")
-    crossed = f"{folds}-fold cross-validation of {_named(model)}"
-    about["Model"] += f" ({_described(recipe)})"
-    about["Tested on"] = crossed if examples is None else _named(examples)
-    if threshold is None and examples is not None:
-        threshold = subject.threshold
-    about["Threshold"] = "each fold's own" if threshold is None else f"{threshold:.2f}"
     return Evaluation(
         **vars(measure(answers, crossed=examples is None)),
         folds=folds if examples is None else None,
@@ -107,19 +103,8 @@ def _described(recipe: Recipe) -> str:
     return recipe.method + (f", encoder {Path(encoder).name}" if isinstance(encoder, str) else "")
 
 
-def _newer_than_the_test(new_intents: dict[str, int]) -> list[str]:
-    if not new_intents:
-        return []
-    listed = [f"{name} ({rows:,})" for name, rows in new_intents.items()]
-    return [
-        "The test file is older than these intents, which answer rows that it labels none: "
-        f"{_some(listed)}. Those rows count as wrong in the figures, but not as broken. Label them "
-        "again: --errors FILE writes them."
-    ]
-
-
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:10]) + ", ..." * (len(names) > 10)
+    return ", ".join([*names[:10], "..."] if len(names) > 10 else names)
 
 
 def _own_examples(
@@ -138,9 +123,9 @@ def _own_examples(
 
 
 def _spans(rows: pl.DataFrame, found: list[Prediction]) -> pl.DataFrame:
-    return (
-        spans_table(found, rows["entities"]) if has_markup(rows) else spans_table([], pl.Series())
-    )
+    if has_markup(rows):
+        return spans_table(found, rows["entities"])
+    return spans_table([], pl.Series())
 
 
 def _opened(given: Any) -> Any:
@@ -207,15 +192,32 @@ def _unseen_accuracy(answers: pl.DataFrame) -> float | None:
     return accuracy
 
 
+def _against(
+    baseline: "Model | Source", answers: pl.DataFrame, options: ReadOptions, notes: list[str]
+) -> tuple[pl.DataFrame, BaselineComparison]:
+    """The answers with the baseline's beside them, and what changed."""
+    old = _baseline_answers(baseline, answers["text"], options, notes)
+    intents = baseline.intents if isinstance(baseline, Model) else intents_in(filter(None, old))
+    answers = with_baseline(answers, old, intents)
+    comparison = compare(answers)
+    if newer := [f"{name} ({rows:,})" for name, rows in comparison.new_intents.items()]:
+        notes.append(
+            "The test file is older than these intents, which answer rows that it labels none: "
+            f"{_some(newer)}. Those rows count as wrong in the figures, but not as broken. Label "
+            "them again: --errors FILE writes them."
+        )
+    return answers, comparison
+
+
 def _baseline_answers(
-    baseline: "Model | Source", texts: list[str], options: ReadOptions, notes: list[str]
+    baseline: "Model | Source", texts: pl.Series, options: ReadOptions, notes: list[str]
 ) -> Sequence[str | None]:
     if isinstance(baseline, Model):
         if seen := sum(baseline.examples.contains(texts)):
             notes.append(f"{seen:,} test texts were in the baseline's training data.")
-        return [canonical(found.intent) for found in baseline.predict(texts)]
+        return [canonical(found.intent) for found in baseline.predict(texts.to_list())]
     table = read_predictions(baseline, options.beside_log())
-    keys, given = list(map(query_key, texts)), list(map(query_key, table["text"]))
+    keys, given = query_keys(texts).to_list(), query_keys(table["text"]).to_list()
     intents = list(map(canonical, table["intent"]))
     if keys == given:  # row for row, which also suits a text that is there twice
         return intents

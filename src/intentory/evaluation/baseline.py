@@ -20,7 +20,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class BaselineComparison:
     rows: int  # that the baseline answers, less those of `new_intents`
     accuracy: float  # of the baseline, on those rows
     new_accuracy: float  # of the model, on the same rows
@@ -35,14 +35,16 @@ class Comparison:
         if self.p_value >= 0.05:
             verdict = "No clear change from"
         chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
-        apart = (
-            f" Apart from those, new intents answer {sum(self.new_intents.values()):,} rows "
-            "labelled none: the test file is older than they are."
-        )
-        return (
+        said = (
             f"{verdict} the baseline: accuracy {self.accuracy:.1%} to {self.new_accuracy:.1%}, "
             f"with {self.fixed:,} rows fixed and {self.broken:,} broken ({chance})."
-        ) + apart * bool(self.new_intents)
+        )
+        if self.new_intents:
+            said += (
+                f" Apart from those, new intents answer {sum(self.new_intents.values()):,} rows "
+                "labelled none: the test file is older than they are."
+            )
+        return said
 
 
 def with_baseline(
@@ -60,7 +62,7 @@ def with_baseline(
     )
 
 
-def compare(answers: pl.DataFrame) -> Comparison:
+def compare(answers: pl.DataFrame) -> BaselineComparison:
     """`answers` is what `with_baseline` gives."""
     answered = answers.drop_nulls("baseline")
     new = answered.filter("new_intent").group_by("intent").len()
@@ -74,7 +76,7 @@ def compare(answers: pl.DataFrame) -> Comparison:
         .sort(pl.col("fixed") - pl.col("broken"), -pl.col("broken"), "label")
     )
     fixed, broken = int(rows["fixed"].sum()), int(rows["broken"].sum())
-    return Comparison(
+    return BaselineComparison(
         rows=len(rows),
         accuracy=rows.select(_WAS_RIGHT.mean().fill_null(0)).item(),
         new_accuracy=rows.select(RIGHT.mean().fill_null(0)).item(),
@@ -89,7 +91,7 @@ def compare(answers: pl.DataFrame) -> Comparison:
 def _sign_test(fixed: int, broken: int) -> float:
     """McNemar's exact test, two-sided."""
     n = fixed + broken
-    ways = (
+    log_binomials = (
         lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) for k in range(min(fixed, broken) + 1)
     )
-    return min(1.0, 2 * sum(exp(each - n * log(2)) for each in ways))
+    return min(1.0, 2 * sum(exp(each - n * log(2)) for each in log_binomials))

@@ -30,8 +30,11 @@ def cross_validate(
         recipe = replace(recipe, encoder=Remembering(encoder))
     rows, found = examples.with_columns(fold=fold_of).with_row_index(), dict[int, Prediction]()
     for fold in track(fold_of.drop_nulls().unique().sort().to_list(), "Cross-validating"):
-        held = pl.col("fold").eq_missing(fold)
-        known, test = rows.filter(~held), rows.filter(held, pl.col("origin") != Origin.INFERRED)
+        is_held_out = pl.col("fold").eq_missing(fold)
+        known, test = (
+            rows.filter(~is_held_out),
+            rows.filter(is_held_out, pl.col("origin") != Origin.INFERRED),
+        )
         texts, labels, origins = map(list, known.select("text", "label", "origin"))
         fit = partial(fit_model, texts, labels, origins=origins, quiet=True)
         with watching(lambda *_: None):
@@ -44,7 +47,7 @@ def cross_validate(
 def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
     """The fold in which each row is held out, or null if it is always trained on.
 
-    Copies of a text share a fold, each label is dealt evenly, and row order does not matter.
+    Copies of a text share a fold, each label is spread evenly, and row order does not matter.
     """
     keys = match_keys(examples["text"])
     rows = list(zip(keys, map(canonical, examples["label"]), examples["origin"], strict=True))
@@ -52,13 +55,13 @@ def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
     texts_of = Counter(name for _, name in distinct)
     # Without its only text an intent could not be answered at all.
     needed = {key for key, name in distinct if texts_of[name] == 1}
-    dealt = sorted(
+    testable = sorted(
         (label, zlib.crc32(f"{seed} {key}".encode()), key)
         for key, label, origin in rows
         if origin != Origin.INFERRED and key not in needed
     )
-    fold_of = {key: n % folds for n, key in enumerate(dict.fromkeys(key for *_, key in dealt))}
-    if not any(label != NONE for label, *_ in dealt):
+    fold_of = {key: n % folds for n, key in enumerate(dict.fromkeys(key for *_, key in testable))}
+    if not any(label != NONE for label, *_ in testable):
         raise IntentoryError(
             "There is nothing to cross-validate: that takes an intent with two or more examples, "
             "and rows inferred from clusters never count as test data. Give a labelled test file."

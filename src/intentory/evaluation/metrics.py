@@ -50,7 +50,7 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class Figures:
+class Metrics:
     rows: int
     accuracy: float  # `intent` is exactly the label, `none` included
     accuracy_interval: tuple[float, float]
@@ -63,15 +63,15 @@ class Figures:
     confusions: list[Confusion]  # most frequent first
 
 
-def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Figures:
+def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Metrics:
     """In cross-validation an intent that no row has could not be tested, and is left out."""
     hits, labelled, answered = Counter[str](), Counter[str](), Counter[str]()
     for label, intent, count in answers.group_by("label", "intent").len().iter_rows():
         truth, given = set(split_labels(label)), set(split_labels(intent))
         for counter, names in ((hits, truth & given), (labelled, truth), (answered, given)):
             counter.update(dict.fromkeys(names, count))
-    names_in_play = sorted(labelled if crossed else labelled | answered)
-    intents = {n: Scores.of(hits[n], labelled[n], answered[n]) for n in names_in_play}
+    scored = sorted(labelled if crossed else labelled | answered)
+    intents = {n: Scores.of(hits[n], labelled[n], answered[n]) for n in scored}
     each = [(s.precision, s.recall, s.f1) for s in intents.values()] or [(0.0, 0.0, 0.0)]
     precision, recall, f1 = map(fmean, zip(*each, strict=True))
     in_scope = answers.filter(pl.col("label") != NONE).select(
@@ -80,7 +80,7 @@ def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Figures:
     accuracy = answers.select(RIGHT.mean()).item()
     cells = confusion_matrix(answers)
     pairs = sorted(cells, key=lambda pair: (-cells[pair], pair))
-    return Figures(
+    return Metrics(
         rows=len(answers),
         accuracy=accuracy,
         accuracy_interval=_wilson(accuracy, len(answers)),
@@ -128,6 +128,8 @@ def _calibration_error(rows: pl.DataFrame) -> float:
 
 
 def _wilson(share: float, rows: int) -> tuple[float, float]:
-    pull = _Z**2 / rows
-    centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return max(0.0, (centre - reach) / (1 + pull)), min(1.0, (centre + reach) / (1 + pull))
+    z2_over_n = _Z**2 / rows
+    centre, margin = share + z2_over_n / 2, sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4)
+    return max(0.0, (centre - margin) / (1 + z2_over_n)), min(
+        1.0, (centre + margin) / (1 + z2_over_n)
+    )

@@ -8,25 +8,25 @@ from typing import Any
 import polars as pl
 
 from intentory.evaluation.answers import RIGHT
-from intentory.evaluation.baseline import Comparison
-from intentory.evaluation.metrics import Figures
-from intentory.evaluation.spans import SpanFigures, redacted, wrong_spans
+from intentory.evaluation.baseline import BaselineComparison
+from intentory.evaluation.metrics import Metrics
+from intentory.evaluation.spans import SpanMetrics, redacted, wrong_spans
 from intentory.formats.writing import write_table
-from intentory.storage import atomic_file
+from intentory.storage import write_text
 from intentory.text.redaction import redact
 
 LIKELY_ERROR = pl.col("doubt") >= 0.5
 
 
 @dataclass(frozen=True)
-class Evaluation(Figures):
+class Evaluation(Metrics):
     """The figures, and the rows that they come from."""
 
     folds: int | None  # None with a test file
     seen_in_training: int  # test rows that the model was trained on
     unseen_accuracy: float | None  # on the others
-    baseline: Comparison | None
-    entities: SpanFigures | None  # None unless the rows have markup and the model finds entities
+    baseline: BaselineComparison | None
+    entities: SpanMetrics | None  # None unless the rows have markup and the model finds entities
     about: dict[str, str]  # in words: the model, the test data, the baseline and the threshold
     warnings: list[str]
     answers: pl.DataFrame = field(repr=False, compare=False)
@@ -40,7 +40,7 @@ class Evaluation(Figures):
 
     @property
     def label_errors(self) -> pl.DataFrame:
-        """The wrong rows where the model, which never saw them, is sure enough to be heard."""
+        """The wrong rows where the model, which never saw them, is sure of another answer."""
         return self.wrong.filter(LIKELY_ERROR)
 
     @property
@@ -85,9 +85,9 @@ class Evaluation(Figures):
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it. Texts are redacted."""
         errors = self.label_errors.select("text", "label", "intent", "confidence", "doubt")
-        figures = {each.name: getattr(self, each.name) for each in fields(Figures)}
+        figures = {each.name: getattr(self, each.name) for each in fields(Metrics)}
         return {
-            **asdict(Figures(**figures)),
+            **asdict(Metrics(**figures)),
             "folds": self.folds,
             "seen_in_training": self.seen_in_training,
             "unseen_accuracy": self.unseen_accuracy,
@@ -110,5 +110,4 @@ class Evaluation(Figures):
         """One HTML file that works offline. Texts are redacted."""
         from intentory.evaluation.page import render
 
-        with atomic_file(Path(target)) as scratch:
-            scratch.write_text(render(self), encoding="utf-8")
+        write_text(Path(target), render(self))

@@ -26,7 +26,7 @@ _RIGHT = pl.col("expected").eq_missing(pl.col("found"))
 
 
 @dataclass(frozen=True)
-class SpanFigures:
+class SpanMetrics:
     micro: Scores
     types: dict[str, Scores]
     role_accuracy: float | None  # of role and group together, on the right spans that have one
@@ -38,10 +38,8 @@ def spans_table(predictions: Sequence[Prediction], marked: pl.Series) -> pl.Data
     for prediction, cell in zip(predictions, marked.to_list(), strict=True):
         if cell is None:
             continue
-        text, unmatched = (
-            prediction.text,
-            {(e.start, e.end, e.type): e for e in prediction.entities},
-        )
+        text = prediction.text
+        unmatched = {(e.start, e.end, e.type): e for e in prediction.entities}
         expected = {span[:3]: span for span in spans_of(cell)}
         for (start, end, kind), span in expected.items():
             mistyped = (k for k in unmatched if k[:2] == (start, end) and k not in expected)
@@ -58,12 +56,12 @@ def spans_table(predictions: Sequence[Prediction], marked: pl.Series) -> pl.Data
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
-def measure_spans(spans: pl.DataFrame) -> SpanFigures:
+def measure_spans(spans: pl.DataFrame) -> SpanMetrics:
     hits, expected, found = (
         Counter(column.drop_nulls())
         for column in (spans.filter(_RIGHT)["found"], spans["expected"], spans["found"])
     )
-    return SpanFigures(
+    return SpanMetrics(
         Scores.of(hits.total(), expected.total(), found.total()),
         {
             kind: Scores.of(hits[kind], expected[kind], found[kind])

@@ -41,6 +41,7 @@ ROWS = pl.Schema(
         "skipped": pl.String(),  # null for a row to keep, else why it is left out
     }
 )
+IS_KEPT = pl.col("skipped").is_null()
 TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
 
 
@@ -61,6 +62,11 @@ class Log:
     @property
     def rows(self) -> pl.LazyFrame:
         return lazily(self.batches, ROWS)
+
+    @property
+    def kept(self) -> pl.LazyFrame:
+        """The rows that are not skipped."""
+        return self.rows.filter(IS_KEPT)
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """ROWS, in order and in bounded memory."""
@@ -101,7 +107,7 @@ class Log:
     @cached_property
     def _totals(self) -> list[int]:
         """Takes a pass of its own, so only once a row looks like a total."""
-        kept = (rows.filter(pl.col("skipped").is_null()) for _, rows in self._counted(totals=False))
+        kept = (rows.filter(IS_KEPT) for _, rows in self._counted(totals=False))
         return summaries.total_rows(kept, "impressions" in self._used)
 
     def _texts(self, batch: pl.DataFrame) -> pl.DataFrame:

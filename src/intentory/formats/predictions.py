@@ -31,7 +31,9 @@ def read_predictions(source: Source, options: ReadOptions) -> pl.DataFrame:
         raise missing_column(table, source, "column of predictions", "Call it `prediction`.")
     log.info(f"The old answers are the column `{answer}` of {table.name}.")
     intent = table.text(answer).fill_null(NONE).replace(_FALLBACKS, NONE)
-    count = find_column(table, usual.COUNT, None, source)
+    # The column that the user named is the log's, which this table need not have.
+    names = [*filter(None, [options.count_column]), *usual.COUNT]
+    count = None if options.count_column == "none" else find_column(table, names, None, source)
     batches = (
         batch.select(
             text=table.text(text),

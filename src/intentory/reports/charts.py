@@ -29,7 +29,7 @@ def cluster_map(clusters: pl.DataFrame, width: int, height: int) -> Shape | None
     radii = np.maximum(radii * min(1, size.min() / 10 / max(radii.max(), 1)), 2.5)
     places = clusters.select("x", "y").to_numpy()
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
-    places = _apart(size * (0.1 + 0.8 * places), radii, size)
+    places = _pushed_apart(size * (0.1 + 0.8 * places), radii, size)
     circles = [
         row | {"x": round(x, 1), "y": round(y, 1), "r": round(r, 1)}
         for row, (x, y), r in zip(
@@ -40,7 +40,7 @@ def cluster_map(clusters: pl.DataFrame, width: int, height: int) -> Shape | None
     return {"width": width, "height": height, "circles": circles, "labels": labels}
 
 
-def _apart(places: Any, radii: Any, size: Any) -> Any:
+def _pushed_apart(places: Any, radii: Any, size: Any) -> Any:
     """Push circles off each other, the largest far enough for a label between them."""
     radii = radii[:, None]
     reach = radii + np.where(np.arange(len(radii)) < _LABELS, 0.9 * _LABEL_HEIGHT, 2)[:, None]
@@ -59,9 +59,9 @@ def _labels(circles: list[Shape], width: int, height: int) -> list[Shape]:
     for circle in circles[:_LABELS]:
         text = circle["name"]
         text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
-        half = 2 + sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
-        for x, y in _spots(circle, half):
-            box = (x - half, y - _LABEL_HEIGHT / 2, x + half, y + _LABEL_HEIGHT / 2)
+        half_width = 2 + sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
+        for x, y in _label_positions(circle, half_width):
+            box = (x - half_width, y - _LABEL_HEIGHT / 2, x + half_width, y + _LABEL_HEIGHT / 2)
             inside = min(box[:2]) >= 0 and box[2] <= width and box[3] <= height
             crowded = any(_overlap(box, other) for other in taken) or any(
                 _touches(box, other) for other in circles if other is not circle
@@ -73,12 +73,12 @@ def _labels(circles: list[Shape], width: int, height: int) -> list[Shape]:
     return labels
 
 
-def _spots(circle: Shape, half: float) -> Iterator[tuple[float, float]]:
+def _label_positions(circle: Shape, half_width: float) -> Iterator[tuple[float, float]]:
     """Middles for a label: across its circle, which leaves no doubt whose it is, or beside it."""
     x, y, r = circle["x"], circle["y"], circle["r"]
     if r >= _LABEL_HEIGHT * 0.7:
-        yield from ((x + shift * max(half - r, 0), y) for shift in (0, 0.5, -0.5, 1, -1))
-    yield from ((x + side * (r + half + 1), y) for side in (1, -1))
+        yield from ((x + shift * max(half_width - r, 0), y) for shift in (0, 0.5, -0.5, 1, -1))
+    yield from ((x + side * (r + half_width + 1), y) for side in (1, -1))
     yield from ((x, y + side * (r + _LABEL_HEIGHT / 2)) for side in (1, -1))
 
 

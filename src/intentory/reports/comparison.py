@@ -1,7 +1,6 @@
 """What changes between two systems' answers to one log, in figures and in words."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -14,11 +13,12 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.evaluation.judging import Gain, gain_of, with_design
+from intentory.formats.tables.columns import plain
 from intentory.formats.writing import write_table
 from intentory.labels import NONE, SEPARATOR, intents_in, join_labels, split_labels
 from intentory.progress import counted, log
 from intentory.reports.wording import percent
-from intentory.storage import atomic_file
+from intentory.storage import write_text
 from intentory.text.key import query_key
 from intentory.text.redaction import is_harmless
 
@@ -108,10 +108,10 @@ class Comparison:
     def judged(self, intents: Mapping[str, str]) -> Self:
         """With the gain, from the true intent of some or all of the sample's texts."""
         known = self.old_intents | self.intents
-        spellings = {_plain(name): name for name in sorted(known)}
+        spellings = {plain(name): name for name in sorted(known)}
 
         def spelled(label: str) -> str:
-            names = (n if n in known else spellings.get(_plain(n), n) for n in split_labels(label))
+            names = (n if n in known else spellings.get(plain(n), n) for n in split_labels(label))
             return join_labels(tuple(sorted(names)))
 
         truths = {query_key(text): spelled(label) for text, label in intents.items()}
@@ -126,9 +126,9 @@ class Comparison:
             return replace(self, judgement=Gain(0, 0, 0, 0, 0, 0))
         if not truths:
             raise IntentoryError("No row of the sample is judged. Fill in its column `intent`.")
-        if strays := len(truths.keys() - set(self.answers["key"])):
+        if missing := len(truths.keys() - set(self.answers["key"])):
             raise IntentoryError(
-                f"The log lacks {strays:,} of the {len(truths):,} judged texts. Give the log that "
+                f"The log lacks {missing:,} of the {len(truths):,} judged texts. Give the log that "
                 "the sample was drawn from."
             )
         if 2 * design["intent"].count() < len(truths):
@@ -176,18 +176,14 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it. Texts are redacted."""
-        counts = ("judged", "fixed", "broken")
-        figures = (
-            "traffic",
-            "fallback_before",
-            "fallback_after",
-            "changed",
-            "gain",
-            "gain_interval",
-        )
         return {
-            **{name: getattr(self, name) for name in figures},
-            **{name: getattr(self.judgement, name, 0) for name in counts},
+            "traffic": self.traffic,
+            "fallback_before": self.fallback_before,
+            "fallback_after": self.fallback_after,
+            "changed": self.changed,
+            "gain": self.gain,
+            "gain_interval": self.gain_interval,
+            **{name: getattr(self.judgement, name, 0) for name in ("judged", "fixed", "broken")},
             "new_intents": self.new_intents.to_dicts(),
             "changes": self.changes.to_dicts(),
         }
@@ -197,11 +193,12 @@ class Comparison:
 
     def write_report(self, target: str | os.PathLike[str]) -> None:
         """One HTML file that works offline. Texts are redacted."""
+        write_text(Path(target), self.render_report())
+
+    def render_report(self) -> str:
         from intentory.reports.templating import template  # Jinja is slow to import
 
-        page = template("comparison.html").render(result=self, today=date.today())
-        with atomic_file(Path(target)) as scratch:
-            scratch.write_text(page, encoding="utf-8")
+        return template("comparison.html").render(result=self, today=date.today())
 
     @cached_property
     def _design(self) -> pl.DataFrame:
@@ -209,7 +206,3 @@ class Comparison:
 
     def _share(self, rows: pl.Expr) -> float:
         return float(self.answers.filter(rows)["count"].sum()) / max(self.traffic, 1)
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name.casefold())

@@ -7,7 +7,7 @@ from intentory.reports.figures import Figures, Row, figures_of
 from intentory.workspace.state import State
 
 _NEARLY = 0.2  # the confidence from which a known intent nearly took a query
-_LEAST_QUERIES = 2  # fewer are strays
+_LEAST_QUERIES = 2  # a single query is no gap
 
 _MISSED = IS_OPEN & (pl.col("guess_confidence") >= _NEARLY).fill_null(False)
 

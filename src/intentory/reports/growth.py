@@ -11,8 +11,8 @@ from intentory.reports.trends import with_periods
 
 _RECENT_DAYS = 7
 _MOST_DAYS, _MOST_WEEKS = 28, 30  # in a chart, beyond which its periods are longer
-# A change is told if it is this many standard errors, this many times, and this share.
-_ERRORS, _TIMES, _SHARE = 3, 1.5, 0.005
+# A change in a need's share is reported only if it passes all three.
+_STANDARD_ERRORS, _LEAST_RATIO, _LEAST_DIFFERENCE = 3, 1.5, 0.005
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,8 @@ def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
     variance = pooled * (1 - pooled) * (1 / earlier + 1 / later)
     error = (variance * _dispersion(daily.filter(~late))).sqrt()
     high, low = pl.max_horizontal(before, recent), pl.min_horizontal(before, recent)
-    changed = (high - low > _ERRORS * error) & (high >= _TIMES * low) & (high - low >= _SHARE)
+    changed = high - low > _STANDARD_ERRORS * error
+    changed &= (high >= _LEAST_RATIO * low) & (high - low >= _LEAST_DIFFERENCE)
     # A share also rises when others fall, so the traffic of a day has to move the same way.
     earlier_days, later_days = daily.select(
         pl.col("day").filter(~late).n_unique(), later=pl.col("day").filter(late).n_unique()

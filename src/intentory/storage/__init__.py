@@ -1,6 +1,6 @@
-"""Writing that survives a crash: a file or a folder is either its old self or its new self."""
+"""Writing that survives a crash: a file or a folder is either all old or all new."""
 
-from intentory.storage.files import atomic_file, keeping_copy
+from intentory.storage.files import atomic_file, keeping_copy, write_text
 from intentory.storage.folders import FORMAT, POINTER, Store, is_store, kind_of
 from intentory.storage.guard import refuse_existing, refuse_overwrite
 
@@ -14,4 +14,5 @@ __all__ = [
     "kind_of",
     "refuse_existing",
     "refuse_overwrite",
+    "write_text",
 ]

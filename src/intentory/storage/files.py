@@ -18,7 +18,8 @@ from intentory.errors import IntentoryError
 from intentory.progress import log
 
 _NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
-_PAUSES = (0.01, 0.03, 0.07, 0.15, 0.3, 0.45, 0.7, 1.3, 2.0)  # uneven, to miss a reader's rhythm
+# Seconds between tries. They are uneven, so that a reader that polls is not met every time.
+_PAUSES = (0.01, 0.03, 0.07, 0.15, 0.3, 0.45, 0.7, 1.3, 2.0)
 
 
 class InUseError(IntentoryError):
@@ -33,12 +34,12 @@ def atomic_file(path: Path) -> Iterator[Path]:
         raise IntentoryError(f"{path} is {what}. Give the name of a file to write.")
     path = path.resolve()  # write through a link, not over it
     path.parent.mkdir(parents=True, exist_ok=True)
-    _sweep(path)
+    _remove_stale_scratch(path)
     scratch = path.with_name(f".{path.stem[:50]}.{uuid.uuid4().hex[:8]}.partial{path.suffix}")
     try:
-        with needing_room(path):
+        with explaining_full_disk(path):
             with scratch.open("xb") as handle:
-                _claim(handle)
+                _try_lock(handle)
                 if path.exists():  # a private file is private from its first byte
                     scratch.chmod(path.stat().st_mode | 0o200)
                 yield scratch
@@ -49,6 +50,12 @@ def atomic_file(path: Path) -> Iterator[Path]:
             flush(path.parent)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """In UTF-8, whole or not at all."""
+    with atomic_file(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
 
 
 def _replace(scratch: Path, path: Path) -> None:
@@ -68,7 +75,7 @@ def _replace(scratch: Path, path: Path) -> None:
 
 @contextmanager
 def keeping_copy(path: Path) -> Iterator[None]:
-    """If the block changes a file that a person may have edited, its old self stays beside it."""
+    """If the block changes a file that a person may have edited, the old one stays beside it."""
     if not path.is_file():
         yield
         return
@@ -84,7 +91,7 @@ def keeping_copy(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def needing_room(path: Path) -> Iterator[None]:
+def explaining_full_disk(path: Path) -> Iterator[None]:
     """Each library reports a full disk in its own way, but quotes the system or SQLite."""
     try:
         yield
@@ -99,18 +106,18 @@ def needing_room(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _sweep(path: Path) -> None:
+def _remove_stale_scratch(path: Path) -> None:
     """Remove the scratch files that killed runs left for this path."""
     stem, suffix = glob.escape(path.stem[:50]), glob.escape(path.suffix)
     for stale in path.parent.glob(f".{stem}.{'[0-9a-f]' * 8}.partial{suffix}"):
         with suppress(OSError):
             with stale.open("rb") as handle:
-                abandoned = _claim(handle)
+                abandoned = _try_lock(handle)
             if abandoned:
                 stale.unlink()
 
 
-def _claim(handle: IO[bytes]) -> bool:
+def _try_lock(handle: IO[bytes]) -> bool:
     """Lock a file until it is closed. Windows needs no lock, as it never deletes an open file."""
     if sys.platform != "win32":
         import fcntl

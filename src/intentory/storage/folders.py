@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeGuard
 
 from intentory.errors import IntentoryError
-from intentory.storage.files import InUseError, atomic_file, flush, needing_room
+from intentory.storage.files import InUseError, explaining_full_disk, flush, write_text
 
 FORMAT = 2
 POINTER = "intentory.json"
@@ -89,7 +89,7 @@ class Store:
         is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            with needing_room(self.path), FileLock(self.path / _LOCK, blocking=False):
+            with explaining_full_disk(self.path), FileLock(self.path / _LOCK, blocking=False):
                 yield from self._write_version()
         except Timeout:
             is_new = False  # the other run's
@@ -145,8 +145,7 @@ class Store:
         flush(folder or self.path)
         current = folder.name if folder else None
         pointer = {"kind": self.kind, "format": FORMAT, "current": current, "files": sizes}
-        with atomic_file(self.path / POINTER) as scratch:
-            scratch.write_text(json.dumps(pointer, indent=1), encoding="utf-8")
+        write_text(self.path / POINTER, json.dumps(pointer, indent=1))
 
     def _pointer(self) -> dict[str, Any]:
         pointer = _read_pointer(self.path)

@@ -6,7 +6,6 @@ release did. A field may be another such class, or one of them or None.
 """
 
 import json
-from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -38,32 +37,23 @@ def load_part(kind: type[T], stem: Path) -> T:
     return from_stored(kind, values)
 
 
-def to_stored(part: Any) -> dict[str, Any]:
+def to_stored(part: Any, prefix: str = "") -> dict[str, Any]:
     """By stored name, with a dot between a part's name and its fields'."""
-    return dict(_flatten(part))
-
-
-def from_stored(kind: type[T], values: dict[str, Any]) -> T:
-    part: T = _assemble(kind, values)
-    return part
-
-
-def _flatten(part: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    values: dict[str, Any] = {}
     for field in fields(part):
         name, value = prefix + part.SCHEMA[field.name], getattr(part, field.name)
-        if is_dataclass(value):
-            yield from _flatten(value, f"{name}.")
-        else:
-            yield name, value
+        values |= to_stored(value, f"{name}.") if is_dataclass(value) else {name: value}
+    return values
 
 
-def _assemble(kind: Any, values: dict[str, Any], prefix: str = "") -> Any:
+def from_stored(kind: type[T], values: dict[str, Any], prefix: str = "") -> T:
+    saved_class: Any = kind
     given = {}
-    for field in fields(kind):
-        name = prefix + kind.SCHEMA[field.name]
+    for field in fields(saved_class):
+        name = prefix + saved_class.SCHEMA[field.name]
         if name in values:
             given[field.name] = values[name]
         elif any(stored.startswith(f"{name}.") for stored in values):
-            inner = next(filter(is_dataclass, (field.type, *get_args(field.type))))
-            given[field.name] = _assemble(inner, values, f"{name}.")
+            inner: Any = next(filter(is_dataclass, (field.type, *get_args(field.type))))
+            given[field.name] = from_stored(inner, values, f"{name}.")
     return kind(**given)

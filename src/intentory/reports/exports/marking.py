@@ -1,4 +1,4 @@
-"""Markup for new examples. A wrong entity would be taught to the user's bot, so it is checked."""
+"""Markup for new examples. A wrong entity would be train to the user's bot, so it is checked."""
 
 import zlib
 from collections import Counter
@@ -18,7 +18,7 @@ def checked_spans(
 ) -> list[list[Span]]:
     """The tagger's sure entities. With few examples it is sure of much that is wrong, so a value
     that it has not seen counts only for a type whose held-out values it gets right."""
-    seen, trusted = _values(known, lists), _generalising(known, lists)
+    seen, trusted = _values(known, lists), _trusted_types(known, lists)
     found = sure_spans(known, lists, texts, labels)
     return [
         [span for span in spans if span.type in trusted or _value(text, span) in seen]
@@ -26,17 +26,20 @@ def checked_spans(
     ]
 
 
-def _generalising(known: pl.DataFrame, lists: EntityLists) -> set[str]:
-    """Two folds, with the examples that start with the same value kept together."""
+def _trusted_types(known: pl.DataFrame, lists: EntityLists) -> set[str]:
+    """The types whose unseen values the tagger gets right in two-fold cross-validation.
+
+    Examples that start with the same value share a fold.
+    """
     rows = [(text, spans_of(cell)) for text, cell in known.select("text", "entities").iter_rows()]
     keys = (_value(text, spans[0])[1] if spans else text for text, spans in rows)
     half = pl.Series([zlib.crc32(key.encode()) % 2 == 0 for key in keys])
     found, right = Counter[str](), Counter[str]()
     for fold in (half, ~half):
-        taught, held = known.filter(fold), known.filter(~fold & pl.col("entities").is_not_null())
-        seen, texts = _values(taught, lists), held["text"].to_list()
-        answers = sure_spans(taught, lists, texts, held["label"].to_list())
-        for text, cell, spans in zip(texts, held["entities"].to_list(), answers, strict=True):
+        train, test = known.filter(fold), known.filter(~fold & pl.col("entities").is_not_null())
+        seen, texts = _values(train, lists), test["text"].to_list()
+        answers = sure_spans(train, lists, texts, test["label"].to_list())
+        for text, cell, spans in zip(texts, test["entities"].to_list(), answers, strict=True):
             truth = {span[:3] for span in spans_of(cell)}
             unseen = [span for span in spans if _value(text, span) not in seen]
             found.update(span.type for span in unseen)

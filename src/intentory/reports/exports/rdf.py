@@ -23,8 +23,8 @@ PREFIXES = {
     "type": "urn:intentory:type:",
 }
 _EXAMPLES = 5
-_SURVEY = 2_000  # queries of an intent that its entity type is read from
-_ACTS_ON = 0.1  # of those, that must name an entity of the type
+_TYPE_SAMPLE = 2_000  # queries of an intent that its entity type is read from
+_TYPE_SHARE = 0.1  # of those, that must name an entity of the type
 
 
 def write_rdf(state: State, target: str | os.PathLike[str]) -> None:
@@ -39,14 +39,16 @@ def _turtle(state: State) -> bytes:
         return NamedNode(PREFIXES[prefix] + quote(name, safe=""))
 
     gazetteer, triples, own_types = state.snapshot.lexicon.entities, [], set()
+    # What users gave as answers may be a name or a password.
+    is_example = (pl.col("kind") != "answer") & ~pl.col("key").is_in(list(state.removed))
     for intent, queries in _new_intents(state).items():
-        texts = queries["text"].drop_nulls()
+        texts = queries.filter(is_example)["text"].drop_nulls()
         facts: list[tuple[NamedNode, NamedNode | Literal]] = [
             (term("rdf", "type"), term("rdf", "Property")),
             (term("rdf", "type"), term("intentory", "Intent")),
             (term("rdfs", "label"), Literal(intent)),
         ]
-        if gazetteer is not None and (kind := _acts_on(gazetteer, texts.head(_SURVEY))):
+        if gazetteer is not None and (kind := _acts_on(gazetteer, texts.head(_TYPE_SAMPLE))):
             iri = gazetteer.classes.get(kind)
             facts.append((term("rdfs", "domain"), NamedNode(iri) if iri else term("type", kind)))
             own_types |= set() if iri else {kind}
@@ -80,4 +82,4 @@ def _new_intents(state: State) -> dict[str, pl.DataFrame]:
 
 def _acts_on(gazetteer: Gazetteer, texts: pl.Series) -> str | None:
     types = Counter(k for text in texts for k in sorted({e.type for e in gazetteer.find(text)}))
-    return next((k for k, n in types.most_common(1) if n >= _ACTS_ON * len(texts)), None)
+    return next((k for k, n in types.most_common(1) if n >= _TYPE_SHARE * len(texts)), None)

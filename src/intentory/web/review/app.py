@@ -1,6 +1,5 @@
 """The routes of the review page. Each calls what the Python interface calls."""
 
-from datetime import date
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,7 +13,6 @@ from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.limits import TEXT_CHARACTERS
 from intentory.reports.page import render_report
-from intentory.reports.templating import template
 from intentory.review import search
 from intentory.review.conflicts import Conflict
 from intentory.web.review import views
@@ -44,6 +42,7 @@ def create_app(work: Workspace, model: Path) -> FastAPI:
     _add_reading(app, work)
     add_deciding(app, work)
     _add_asking(app, work)
+    _add_regrouping(app, work)
     _add_training(app, trainer := Trainer(work, model))
     _add_comparing(app, Comparer(work, trainer))
     return app
@@ -107,16 +106,18 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
 
 
 def _add_asking(app: FastAPI, work: Workspace) -> None:
-    regrouping = Job("Forming the clusters")
-
     @app.post("/api/questions")
     def ask(pending: Pending) -> Response:
         from intentory.review.questions import estimate, questions
 
         state = work.state
-        asked, sure = questions(state, _ROUND, pending), estimate(state)
+        asked, right = questions(state, _ROUND, pending), estimate(state)
         answer = {"questions": asked.to_dicts(), "answers": len(state.answers)}
-        return JSONResponse(answer | {"estimate": sure and (sure.share, sure.low, sure.high)})
+        return JSONResponse(answer | {"estimate": right and (right.share, right.low, right.high)})
+
+
+def _add_regrouping(app: FastAPI, work: Workspace) -> None:
+    regrouping = Job("Forming the clusters")
 
     @app.get("/api/regrouping")
     def status() -> Response:
@@ -160,8 +161,7 @@ def _add_comparing(app: FastAPI, comparer: Comparer) -> None:
 
     @app.get("/comparison.html")
     def report() -> Response:
-        page = template("comparison.html").render(result=comparer.result(), today=date.today())
-        return _document(page)
+        return _document(comparer.result().render_report())
 
 
 def _document(page: str) -> Response:

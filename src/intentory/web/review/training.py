@@ -7,7 +7,7 @@ from typing import Any
 import intentory
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
-from intentory.storage import Store, atomic_file
+from intentory.storage import Store, write_text
 from intentory.web.review.jobs import Job
 
 _TRAINED_ON = "trained-on.txt"  # beside the model: its version, then the workspace's
@@ -37,7 +37,7 @@ class Trainer:
         return status
 
     def model(self) -> "intentory.Model":
-        """The saved model, also one from an earlier sitting or from `intentory train`."""
+        """The saved model, also one from an earlier run of the page or from `intentory train`."""
         with self._lock:
             version = self._store.current().name
             if self._loaded is None or self._loaded[0] != version:
@@ -47,8 +47,7 @@ class Trainer:
     def _train(self, method: str) -> None:
         version = self._work.state.version
         intentory.train(self._work, method=method).save(self._store.path)
-        with atomic_file(self._store.path / _TRAINED_ON) as scratch:
-            scratch.write_text(f"{self._store.version()} {version}", encoding="utf-8")
+        write_text(self._store.path / _TRAINED_ON, f"{self._store.version()} {version}")
 
     def _trained_on(self) -> str | None:
         """The version of the workspace that the saved model learnt from, if this page made it."""

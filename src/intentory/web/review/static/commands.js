@@ -25,7 +25,7 @@ function mayDecide() {
   return true;
 }
 
-/** A judging has no suggestion for Enter to take. */
+/** The questions of a comparison have no suggestion for Enter to take. */
 const suggested = (key) => (key === "Enter" && store.judging) || questions.choose(0);
 
 const CLUSTER = {

@@ -19,7 +19,7 @@ export function endWord() {
 }
 
 /** The characters were a word. On a cluster or a question it is the start of a name. */
-function spell() {
+function treatAsWord() {
   const { text, view, cluster } = word;
   held = [];
   word.ignored = !["clusters", "questions"].includes(view);
@@ -37,7 +37,7 @@ function onCharacter(character, command) {
   clearTimeout(timer);
   timer = setTimeout(endWord, PAUSE);
   const isCommand = store.view === "questions" ? command?.decides : command;
-  if (!isCommand || word.ignored || held.some((other) => other !== command)) return spell();
+  if (!isCommand || word.ignored || held.some((other) => other !== command)) return treatAsWord();
   if (command.decides) return held.push(command);
   command.run();
   if (command.repeats || $("dialog[open]")) word = null; // the person has moved on

@@ -16,7 +16,7 @@ const asked = []; // the first is on show
 const answered = []; // with the action of each, to ask again after an undo
 let fetching = false;
 let exhaustedAt = null; // the version of the workspace at which no more questions came
-let sitting = 0; // counts the changes of view, so that a late round is dropped
+let viewChanges = 0; // so that a round that arrives after one is dropped
 let drawn; // the question on show
 
 const choices = ({ suggestion, alternatives }) => [suggestion, ...alternatives].filter(Boolean);
@@ -102,13 +102,13 @@ function drawEstimate({ estimate, answers }) {
 async function fetchMore() {
   if (store.view !== "questions" || fetching || exhaustedAt === store.overview.version) return;
   fetching = true;
-  const [version, begun] = [store.overview.version, sitting];
+  const [version, begun] = [store.overview.version, viewChanges];
   const pending = [...asked, ...waiting().map(({ body }) => body)].map(({ text }) => text);
   try {
     const round = await post(store.judging ? "comparison/questions" : "questions", {
       pending: pending.filter(Boolean).slice(-100),
     });
-    if (begun === sitting) {
+    if (begun === viewChanges) {
       asked.push(...round.questions);
       (store.judging ? drawProgress : drawEstimate)(round);
       exhaustedAt = round.questions.length ? null : version;
@@ -125,7 +125,7 @@ async function fetchMore() {
 /** Questions in hand would go stale: another view may rename their intents, or train anew. */
 function startAfresh() {
   if (store.view !== "questions") store.judging = false;
-  sitting += 1;
+  viewChanges += 1;
   asked.length = answered.length = 0;
   exhaustedAt = null;
   $("#estimate").textContent = $("#estimate-note").textContent = "";
