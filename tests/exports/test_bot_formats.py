@@ -22,7 +22,7 @@ PLAIN = ReadOptions()
 
 def read(path):
     found = read_bot(path, PLAIN)
-    return [example[:2] for example in found[1].examples] if found else []
+    return [example[:2] for example in found.examples] if found else []
 
 
 FORMATS = {
@@ -223,7 +223,7 @@ def test_dialogflow_examples_and_entities(tmp_path, shape):
             archive.extractall(path := tmp_path / "agent")
     examples = [("blah", "none"), ("to Paris", "book: it"), ("去北京", "book: it")]
     assert read(path) == examples
-    assert read_bot(path, PLAIN)[1].lists == EntityLists(
+    assert read_bot(path, PLAIN).lists == EntityLists(
         {"NYC": "ny", "New York": "ny"}, {"city": ["NYC", "New York"]}, {"code": ["[a-z]+"]}
     )
 

@@ -15,13 +15,14 @@ from intentory.formats.bots.dialogflow_export import dump_dialogflow
 from intentory.formats.examples import read_examples
 from intentory.formats.passages import read_passages
 from intentory.formats.sources import each_source
-from intentory.formats.tables import open_table, read_table
+from intentory.formats.tables import open_table
+from intentory.formats.tables.table import LINE
 
 PLAIN = ReadOptions()
 
 
 def rows(source, **options):
-    return read_table(source, ReadOptions(**options)).collect().rows()
+    return open_table(source, ReadOptions(**options)).lazy().collect().rows()
 
 
 def workbook(path, **sheets):
@@ -35,7 +36,8 @@ def workbook(path, **sheets):
 
 def test_cells_are_trimmed_and_numbered_but_kept_as_they_are_for_predict(file):
     path = file("t.csv", 'Title\n\ntext,id,,id\n" a\nb ",007,,x\n\nc, ,y,\n')
-    assert read_table(path, PLAIN, line="line").collect().to_dict(as_series=False) == {
+    numbered = open_table(path, PLAIN).lazy(numbered=True).rename({LINE: "line"})
+    assert numbered.collect().to_dict(as_series=False) == {
         "text": ["a\nb", "c"],
         "id": ["007", None],
         "column_3": [None, "y"],
@@ -46,21 +48,21 @@ def test_cells_are_trimmed_and_numbered_but_kept_as_they_are_for_predict(file):
 
 
 def test_a_lazy_frame_takes_any_query(file, blocks):
-    frame = read_table(file("t.csv", "text,n\na,1\nb,2\nc,2\nd,2\n"), PLAIN)
+    frame = open_table(file("t.csv", "text,n\na,1\nb,2\nc,2\nd,2\n"), PLAIN).lazy()
     found = frame.filter(pl.col("n") == "2").select("text").head(2).collect()
     assert found.rows() == [("b",), ("c",)]
     assert frame.head(3).filter(pl.col("n") == "2").select(pl.len()).collect().item() == 2
 
 
 def test_a_table_with_no_header(file):
-    assert read_table(file("t.tsv", "a\tb\n"), PLAIN, columns=["x", "y"]).collect().rows() == [
-        ("a", "b")
-    ]
+    assert open_table(
+        file("t.tsv", "a\tb\n"), PLAIN, columns=["x", "y"]
+    ).lazy().collect().rows() == [("a", "b")]
 
 
 def test_the_user_says_that_there_is_no_header(file, tmp_path):
     for path in (file("t.csv", 'a\n"b, c"\n'), workbook(tmp_path / "t.xlsx", A=[["a"], ["b, c"]])):
-        found = read_table(path, ReadOptions(header_line=0)).collect()
+        found = open_table(path, ReadOptions(header_line=0)).lazy().collect()
         assert found["text"].to_list() == ["a", "b, c"]
     options = ReadOptions("column_2", "column_1", header_line=0)
     found = read_examples(file("t.tsv", "my\xa0intent\ta, b\n"), options)

@@ -5,7 +5,7 @@ import pytest
 
 import intentory
 from intentory import IntentoryError
-from intentory.formats.tables import read_table
+from intentory.formats.tables import open_table
 from intentory.formats.writing import write_table
 
 
@@ -48,7 +48,7 @@ def test_an_edited_clusters_export_is_a_table(work, tmp_path, suffix):
     exported, edited = tmp_path / f"clusters.{suffix}", tmp_path / f"edited.{suffix}"
     intentory.export(work, "clusters", exported)
     names = ["=1+1", None, "查天气", "-"]
-    rows = read_table(exported, intentory.ReadOptions()).collect()
+    rows = open_table(exported, intentory.ReadOptions()).lazy().collect()
     write_table(rows.with_columns(intent=pl.Series(names)), edited)
     work.apply(edited)
     assert work.clusters["intent"].to_list() == names

@@ -77,7 +77,7 @@ def test_a_project_gives_what_rasa_reads(tmp_path):
     places = [tmp_path, *map(Path, filter(None, os.getenv("RASA_DATA", "").split(os.pathsep)))]
     theirs = in_rasa("read", *(place / "data" if place.is_dir() else place for place in places))
     for place, read in zip(places, theirs, strict=True):
-        _, bot = read_bot(place, ReadOptions())
+        bot = read_bot(place, ReadOptions())
         assert {(e.text, e.label, tuple(e.spans)) for e in bot.examples} == examples_in(read)
         assert bot.lists.lookups == read["lookups"]
         regexes = [(name, p) for name, patterns in bot.lists.regexes.items() for p in patterns]

@@ -8,8 +8,7 @@ import polars as pl
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.formats.bots.rasa_project import YAML
-from intentory.formats.files import suffix_of
-from intentory.formats.sources import LAYOUT_OF
+from intentory.formats.files import LAYOUT_OF, suffix_of
 from intentory.formats.writing import check_table_name, write_table
 from intentory.progress import counted, log
 from intentory.reports.exports.bots import BOTS, BotExport, write_for_bot

@@ -70,7 +70,7 @@ def predict_files(
 
 def _answered(task: _Task, table: Table) -> Iterator[pl.DataFrame]:
     model, schema = _model(task.model, task.version), _answer_columns(task)
-    column, count = text_column(table, task.options, table.name), 0
+    column, count = text_column(table, task.options), 0
     for rows in (rows for batch in table.batches() for rows in batch.iter_slices(_STEP)):
         texts = rows.select(table.text(column).fill_null("")).to_series().to_list()
         answers = _answers(model, texts, task.threshold)

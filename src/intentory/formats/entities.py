@@ -11,7 +11,8 @@ from intentory.formats.graphs import SUBJECT, Graph, graph_of, is_rdf, read_grap
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED, object_word, roles_in, words_of
 from intentory.formats.sources import Source, source_name
-from intentory.formats.tables import find_column, missing_column, read_table
+from intentory.formats.tables import find_column, missing_column, open_table
+from intentory.formats.tables.table import Table
 
 _NAME = (
     *("name", "entity", "product", "product_name", "title", "item", "value", "text", "名称"),
@@ -27,14 +28,14 @@ def read_entities(source: Source, options: ReadOptions) -> pl.DataFrame:
     """
     if is_rdf(source):
         return entities_of(read_graph(source, options))
-    if found := read_bot(source, options):
-        rows = [(name, kind) for kind, names in found[1].lists.lookups.items() for name in names]
+    if bot := read_bot(source, options):
+        rows = [(name, kind) for kind, names in bot.lists.lookups.items() for name in names]
         schema = {"name": pl.String, "type": pl.String}
-        return _listed(pl.LazyFrame(rows, schema, orient="row"), source)
-    frame = read_table(source, options, (*_NAME, *SUBJECT))
-    if (triples := triples_in(frame, source, options)) is not None:
+        return _listed(Table.of(str(source), pl.DataFrame(rows, schema, orient="row")), source)
+    table = open_table(source, options, (*_NAME, *SUBJECT))
+    if (triples := triples_in(table, source, options)) is not None:
         return entities_of(graph_of(triples, source))
-    return _listed(frame, source)
+    return _listed(table, source)
 
 
 def entities_of(graph: Graph) -> pl.DataFrame:
@@ -56,9 +57,9 @@ def entities_of(graph: Graph) -> pl.DataFrame:
     )
 
 
-def _listed(frame: pl.LazyFrame, source: Source) -> pl.DataFrame:
-    columns = frame.collect_schema().names()
-    name = find_column(frame, _NAME, None, source)
+def _listed(table: Table, source: Source) -> pl.DataFrame:
+    frame, columns = table.lazy(), table.schema.names()
+    name = find_column(table, _NAME)
     if name is None and len(columns) == 1:
         name = columns[0]
         if isinstance(source, str | os.PathLike) and suffix_of(source) in (".csv", ".tsv", ".xlsx"):
@@ -68,8 +69,8 @@ def _listed(frame: pl.LazyFrame, source: Source) -> pl.DataFrame:
         remedy = (
             "Entities need `name` and may have `type`; a graph needs subject, relation, object."
         )
-        raise missing_column(frame, source, "column of names", remedy)
-    kind = find_column(frame, _TYPE, None, source)
+        raise missing_column(table, "column of names", remedy)
+    kind = find_column(table, _TYPE)
     entities = (
         frame.select(name=pl.col(name), type=pl.col(kind) if kind else pl.lit(""))
         .cast(pl.String)

@@ -15,7 +15,7 @@ from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.bots.reading import read_bot
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.files import suffix_of
-from intentory.formats.logs import TOO_LONG
+from intentory.formats.non_queries import TOO_LONG, skip_reason
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import columns as usual
@@ -39,13 +39,13 @@ def read_examples(
     `origins` adds `origin`: what an exported file says, and otherwise "given".
     `entities` adds the markup, as a column of `markup.ENTITIES`.
     """
-    if found := read_bot(source, options):
-        how, table, text, label = found[0], _bot_table(found[1], source), "text", "label"
+    if bot := read_bot(source, options):
+        how, table, text, label = bot.tool, _bot_table(bot, source), "text", "label"
     else:
         table = open_table(
             _by_intent(source, options) if isinstance(source, Mapping) else source, options
         )
-        text, label = text_column(table, options, source), _label_column(table, options, source)
+        text, label = text_column(table, options), _label_column(table, options)
         how = f"`{text}` as text, `{label}` as label"
     rows = _rows(table, text, label)
     kept = rows.filter(pl.col("skipped").is_null())
@@ -54,21 +54,21 @@ def read_examples(
     skipped = rows["skipped"].drop_nulls().value_counts().sort("skipped").iter_rows()
     notes = "".join(f", {count:,} skipped ({reason})" for reason, count in skipped)
     # A project's stories and domain come along with a pattern such as data/*.yml.
-    if kept.is_empty() and not (
-        isinstance(source, str | os.PathLike) and suffix_of(source) in YAML
-    ):
+    may_be_empty = isinstance(source, str | os.PathLike) and suffix_of(source) in YAML
+    if kept.is_empty() and not may_be_empty:
         raise IntentoryError(f"{table.name} has no labelled examples (read {how}{notes}).")
     if marked := int((kept["entities"].list.len() > 0).sum()):
         notes = f", {marked:,} with entities{notes}"
     log.info(
         f"Read {Path(source_name(source)).name} ({how}): {counted(len(kept), 'example')}{notes}."
     )
-    return kept.select("text", "label", *["origin"] * origins, *["entities"] * entities)
+    wanted = {"text": True, "label": True, "origin": origins, "entities": entities}
+    return kept.select(column for column in wanted if wanted[column])
 
 
 def read_entity_lists(source: Source, options: ReadOptions) -> EntityLists:
     """The synonyms, lookups and regexes beside a source's examples. A table has none."""
-    return found[1].lists if (found := read_bot(source, options)) else EntityLists()
+    return bot.lists if (bot := read_bot(source, options)) else EntityLists()
 
 
 def _rows(table: Table, text: str, label: str) -> pl.DataFrame:
@@ -90,7 +90,7 @@ def _rows(table: Table, text: str, label: str) -> pl.DataFrame:
             origin=pl.when(origin.is_in([*map(str, Origin)]))
             .then(origin)
             .otherwise(pl.lit("given")),
-            skipped=pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in reasons.items()),
+            skipped=skip_reason(reasons),
             entities=pl.coalesce(*spans, pl.lit([], markup.ENTITIES)),
             **{LINE: LINE},
         )
@@ -145,7 +145,7 @@ def _by_intent(given: Mapping[Any, Any], options: ReadOptions) -> Any:
     return {"text": [text for text, _ in rows], "label": [label for _, label in rows]}
 
 
-def _label_column(table: Table, options: ReadOptions, source: Source) -> str:
-    if column := find_column(table, usual.LABEL, options.label_column, source):
+def _label_column(table: Table, options: ReadOptions) -> str:
+    if column := find_column(table, usual.LABEL, options.label_column):
         return column
-    raise missing_column(table, source, "label column", "Name it with --label-column.")
+    raise missing_column(table, "label column", "Name it with --label-column.")

@@ -28,6 +28,18 @@ else:
     from backports import zstd
 
 BLOCK = 8_000_000  # bytes read at a time
+LAYOUT_OF = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".txt": "lines",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".parquet": "parquet",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+}
 _UNPACKERS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -143,6 +155,20 @@ class File:
         )
 
 
+@dataclass(frozen=True)
+class Searches(os.PathLike[str]):
+    """The path of a file of searches whose clicks are in other files."""
+
+    path: str
+    events: tuple[str, ...]
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __str__(self) -> str:
+        return self.path
+
+
 def count_lines(block: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))  # 10x bytes.count
 
@@ -157,6 +183,13 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
     """The extension under any compression, in lower case: ".csv" for "log.CSV.gz"."""
     name = PurePath(os.fspath(path).lower())
     return (name.with_suffix("") if name.suffix in _UNPACKERS else name).suffix
+
+
+def is_data_file(name: str) -> bool:
+    """Of a path inside a folder or a zip. Not hidden files, job markers, lock files or notes."""
+    parts = name.lower().split("/")
+    hidden = any(part.startswith((".", "_", "~$", "readme", "license")) for part in parts)
+    return not hidden and suffix_of(name) in (*LAYOUT_OF, ".zip", ".log")
 
 
 def read_bytes(path: str | os.PathLike[str], member: str | None = None) -> bytes:

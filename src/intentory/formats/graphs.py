@@ -12,7 +12,8 @@ from intentory.errors import IntentoryError
 from intentory.formats.files import read_bytes, suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.formats.tables import find_column, missing_column, read_table
+from intentory.formats.tables import find_column, missing_column, open_table
+from intentory.formats.tables.table import Table
 
 _RDF = {".ttl": "ttl", ".nt": "nt", ".rdf": "rdf", ".owl": "rdf", ".xml": "rdf", ".nq": "nq"}
 SUBJECT = ("subject", "head", "s", "entity1", "source", "主体", "头实体", "实体")
@@ -40,10 +41,10 @@ class Graph:
 def read_graph(source: Source, options: ReadOptions) -> Graph:
     if is_rdf(source):
         return graph_of(_read_rdf(Path(str(source))), source)
-    frame = read_table(source, options, SUBJECT)
-    if (triples := triples_in(frame, source, options)) is None:
+    table = open_table(source, options, SUBJECT)
+    if (triples := triples_in(table, source, options)) is None:
         remedy = "A graph is a table of triples, or RDF in a .ttl, .nt or .rdf file."
-        raise missing_column(frame, source, "columns subject, relation and object", remedy)
+        raise missing_column(table, "columns subject, relation and object", remedy)
     return graph_of(triples, source)
 
 
@@ -51,25 +52,26 @@ def is_rdf(source: Source) -> bool:
     return isinstance(source, str | os.PathLike) and suffix_of(source) in _RDF
 
 
-def triples_in(frame: pl.LazyFrame, source: Source, options: ReadOptions) -> pl.DataFrame | None:
+def triples_in(table: Table, source: Source, options: ReadOptions) -> pl.DataFrame | None:
     """A table's subject, relation and object, or None if it is no table of triples."""
-    found = [find_column(frame, usual, None, source) for usual in _COLUMNS.values()]
+    found = [find_column(table, usual) for usual in _COLUMNS.values()]
     if None not in found:
-        frame = frame.select(found)
-    elif _starts_with_a_triple(frame):
-        frame = read_table(source, options, columns=list(_COLUMNS))
+        frame = table.lazy().select(found)
+    elif _starts_with_a_triple(table):
+        frame = open_table(source, options, columns=list(_COLUMNS)).lazy()
     else:
         return None
     triples = frame.cast(pl.String).drop_nulls().collect()
     return triples.rename(dict(zip(triples.columns, _COLUMNS, strict=True)))
 
 
-def _starts_with_a_triple(frame: pl.LazyFrame) -> bool:
+def _starts_with_a_triple(table: Table) -> bool:
     """Dumps often have no header: then the second column's "name" is among its values."""
-    columns = frame.collect_schema().names()
+    columns = table.schema.names()
     if len(columns) != 3:
         return False
-    return bool(frame.select((pl.nth(1).cast(pl.String) == columns[1]).any()).collect().item())
+    repeated = (pl.nth(1).cast(pl.String) == columns[1]).any()
+    return bool(table.lazy().select(repeated).collect().item())
 
 
 def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
@@ -90,7 +92,7 @@ def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
         typed.filter(~pl.col("object").str.contains(_SCHEMA))
         .sort(pl.len().over("object"), "object")
         .unique("subject", keep="first", maintain_order=True)
-        .select(node="subject", **{"class": _called("object", first)}, iri=_if_iri("object"))
+        .select(node="subject", **{"class": _term_name("object", first)}, iri=_if_iri("object"))
     )
     nodes = pl.concat([links["subject"], links["object"], classes["node"]]).implode()
     labelled = triples.filter(relation.str.contains(_LABEL))["subject"].implode()
@@ -98,7 +100,7 @@ def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
     names = names.filter(pl.col("node").is_in(nodes) | (pl.col("node").is_in(labelled) & ~is_class))
     if names.is_empty():
         raise IntentoryError(f"{source_name(source)} has no entity with a name or a label.")
-    called = _called("relation", first).str.replace_all(r"[\s|]+", "_")
+    called = _term_name("relation", first).str.replace_all(r"[\s|]+", "_")
     return Graph(links.with_columns(relation=called), names, classes)
 
 
@@ -121,7 +123,7 @@ def _names(triples: pl.DataFrame) -> pl.DataFrame:
         .join(labels, on="node", how="anti", maintain_order="left")
         .filter(~node.str.starts_with("_:"))
         .filter(~node.str.contains(_IRI) | ~_is_id(_ending(node)))
-        .with_columns(name=pl.when(node.str.contains(_IRI)).then(_spelt(node)).otherwise(node))
+        .with_columns(name=pl.when(node.str.contains(_IRI)).then(_as_words(node)).otherwise(node))
     )
     names = pl.concat([labels, bare, aliases])
     # People say "Dune" for "Dune (1984 film)", and 1984 for 1984-12-14.
@@ -140,12 +142,12 @@ def _is_id(ending: pl.Expr) -> pl.Expr:
     return ending.str.contains(r"^([A-Za-z]{0,2}[\d-]*|m\.\w+|[\da-f-]{16,})$")
 
 
-def _spelt(iri: pl.Expr) -> pl.Expr:
+def _as_words(iri: pl.Expr) -> pl.Expr:
     words = _ending(iri).map_elements(unquote, pl.String).str.replace_all("_", " ")
     return words.str.replace_all(r"(\p{Ll}{2})(\p{Lu})", "$1 $2")
 
 
-def _called(column: str, labels: pl.DataFrame) -> pl.Expr:
+def _term_name(column: str, labels: pl.DataFrame) -> pl.Expr:
     """The name of a class or a relation: the end of its IRI, or its label if that is an id."""
     term = pl.col(column)
     label = term.replace_strict(labels["node"], labels["name"], default=None)

@@ -6,10 +6,9 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.sources import Source
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables import find_column, text_column
-from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.columns import matching, plain, spaced
 from intentory.formats.tables.counts import BLANK
 from intentory.formats.tables.search_console import as_report
 from intentory.formats.tables.table import Table
@@ -27,7 +26,7 @@ _NO_COUNT = re.compile(
 )
 
 
-def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, str]:
+def find_roles(table: Table, options: ReadOptions) -> dict[str, str]:
     """The query, and those of url, count, impressions, clicks, date and time that there are."""
     known = matching(table.schema, usual.TEXT) and matching(table.schema, usual.IMPRESSIONS)
     report = None if known else as_report(table)
@@ -36,7 +35,7 @@ def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, 
     elif not options.text_column and len(matomo := matching(table.schema, _MATOMO)) == 2:
         used = {"query": matomo[0]}
     else:
-        used = {"query": text_column(table, options, source)}
+        used = {"query": text_column(table, options)}
     table.text(used["query"])  # refuses a column that is not text
     for role, names, named in (
         ("url", usual.URL, options.url_column),
@@ -46,7 +45,7 @@ def find_roles(table: Table, options: ReadOptions, source: Source) -> dict[str, 
         ("date", usual.DATE, options.date_column),
     ):
         unwanted = options.count_column if role in ("impressions", "clicks") else named
-        column = None if unwanted == "none" else find_column(table, names, named, source)
+        column = None if unwanted == "none" else find_column(table, names, named)
         if column and (named or column not in used.values()):
             table.text(column)
             used[role] = column
@@ -98,7 +97,7 @@ def refuse_unnamed_count(table: Table, used: dict[str, str]) -> None:
 
 
 def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
-    kind, words = table.schema[column], re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).lower()
+    kind, words = table.schema[column], spaced(column)
     named_otherwise = _NO_COUNT.search(words) and not re.search(
         r"count\b|total|[ _]of[ _]", words.replace("account", "")
     )
@@ -109,8 +108,8 @@ def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
     if not cells.str.contains(_WHOLE).all():
         return False
     numbers = cells.str.strip_suffix(".0").str.replace_all(r"\D", "").cast(pl.Int64, strict=False)
-    numbers_rows = len(numbers) > 1 and (numbers.diff().drop_nulls() == 1).all()
-    return bool((numbers > 1).any()) and not numbers_rows
+    is_row_number = len(numbers) > 1 and (numbers.diff().drop_nulls() == 1).all()
+    return bool((numbers > 1).any()) and not is_row_number
 
 
 def _has_times(table: Table, column: str) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 import polars as pl
 
 from intentory import limits
-from intentory.formats import summaries
+from intentory.formats import non_queries
 from intentory.formats.log_columns import (
     MEASURES,
     conversation_roles,
@@ -42,7 +42,6 @@ ROWS = pl.Schema(
     }
 )
 IS_KEPT = pl.col("skipped").is_null()
-TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ class Log:
         for batch in table.numbered(list(used.values())):
             rows = self._texts(batch).with_row_index("row", start)
             start += len(rows)
-            if totals and measures and rows["text"].str.contains(summaries.MAY_BE_TOTAL).any():
+            if totals and measures and rows["text"].str.contains(non_queries.MAY_BE_TOTAL).any():
                 total = pl.col("row").is_in(self._totals)
                 rows = rows.with_columns(
                     skipped=pl.when(total).then(pl.lit("total row")).otherwise("skipped")
@@ -108,7 +107,7 @@ class Log:
     def _totals(self) -> list[int]:
         """Takes a pass of its own, so only once a row looks like a total."""
         kept = (rows.filter(IS_KEPT) for _, rows in self._counted(totals=False))
-        return summaries.total_rows(kept, "impressions" in self._used)
+        return non_queries.total_rows(kept, "impressions" in self._used)
 
     def _texts(self, batch: pl.DataFrame) -> pl.DataFrame:
         table, used, text = self._table, self._used, pl.col("text")
@@ -127,15 +126,14 @@ class Log:
             "repeated header": pl.col("header"),
         }
         if not self._is_chat:
-            reasons["placeholder"] = text.is_in(summaries.PLACEHOLDERS)
+            reasons["placeholder"] = text.is_in(non_queries.PLACEHOLDERS)
         # These two are slow and seldom apply, so a quick check comes first.
         if rows.select((text.str.len_bytes() > limits.TEXT_CHARACTERS).any()).item():
-            reasons[TOO_LONG] = text.str.len_chars() > limits.TEXT_CHARACTERS
+            reasons[non_queries.TOO_LONG] = text.str.len_chars() > limits.TEXT_CHARACTERS
         if rows["text"].is_between(pl.lit("/"), pl.lit("0")).any():
-            payload = summaries.PAYLOAD if self._is_chat else summaries.SURE_PAYLOAD
+            payload = non_queries.PAYLOAD if self._is_chat else non_queries.SURE_PAYLOAD
             reasons["button payload"] = text.str.contains(payload)
-        skipped = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in reasons.items())
-        return rows.select("text", "url", skipped=skipped)
+        return rows.select("text", "url", skipped=non_queries.skip_reason(reasons))
 
 
 def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.DataFrame:
@@ -154,14 +152,14 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
 
 def read_log(source: Source, options: ReadOptions) -> Log:
     table = open_table(source, options)
-    used = find_roles(table, options, source)
+    used = find_roles(table, options)
     speakers = find_speakers(table, used["query"])
     used |= conversation_roles(table, used["query"], speakers)
     if not options.count_column and not speakers:
         refuse_unnamed_count(table, used)
     table = users_only(table, speakers, used["query"], options)
-    spoken = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
-    is_chat = spoken or bool(speakers) or "conversation" in used
+    of_messages = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
+    is_chat = of_messages or bool(speakers) or "conversation" in used
     measure, daily = next((used[role] for role in MEASURES if role in used), None), None
     if (
         measure

@@ -26,14 +26,14 @@ _FALLBACKS = (
 def read_predictions(source: Source, options: ReadOptions) -> pl.DataFrame:
     """`text`, `intent` and `count`. A blank answer, or a bot's fallback, is `none`."""
     table = open_table(source, options)
-    text, answer = text_column(table, options, source), find_column(table, _ANSWER, None, source)
+    text, answer = text_column(table, options), find_column(table, _ANSWER)
     if answer is None:
-        raise missing_column(table, source, "column of predictions", "Call it `prediction`.")
+        raise missing_column(table, "column of predictions", "Call it `prediction`.")
     log.info(f"The old answers are the column `{answer}` of {table.name}.")
     intent = table.text(answer).fill_null(NONE).replace(_FALLBACKS, NONE)
     # The column that the user named is the log's, which this table need not have.
     names = [*filter(None, [options.count_column]), *usual.COUNT]
-    count = None if options.count_column == "none" else find_column(table, names, None, source)
+    count = None if options.count_column == "none" else find_column(table, names)
     batches = (
         batch.select(
             text=table.text(text),

@@ -5,6 +5,7 @@ import re
 import polars as pl
 
 from intentory.formats.graphs import Graph
+from intentory.formats.tables.columns import words_in
 
 UNNAMED = "?"  # starts a type that the file has no word for, such as that of a table's subjects
 
@@ -40,7 +41,7 @@ def roles_in(graph: Graph) -> pl.DataFrame:
 def words_of(name: str) -> list[str]:
     """The words of a relation's or a class's name that mean something."""
     name = re.split(r"[./:](?=\w)", name)[-1]  # film.film.directed_by
-    parts = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    parts = words_in(name)
     return [word for word in parts if word not in _FILLER | _PLACING | {"by"}] or parts
 
 

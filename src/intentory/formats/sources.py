@@ -4,7 +4,6 @@ import glob
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -12,7 +11,10 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.bots.rasa_project import YAML, rasa_files
-from intentory.formats.files import File, suffix_of
+from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, suffix_of
+from intentory.formats.tables.records import first_records
+from intentory.formats.tables.search_console import csv_tables, export_in
+from intentory.formats.tables.ubi import is_event, is_search
 from intentory.storage import POINTER
 
 # A path ("-" is standard input), a Polars or pandas frame, a list of queries, or for examples a
@@ -22,33 +24,7 @@ Source: TypeAlias = (
 )
 Sources: TypeAlias = "Source | Sequence[Source]"
 
-LAYOUT_OF = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".tab": "tsv",
-    ".txt": "lines",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "json",
-    ".parquet": "parquet",
-    ".xlsx": "xlsx",
-    ".xlsm": "xlsx",
-}
 _FILES = (*LAYOUT_OF, *YAML, ".zip", ".log")
-
-
-@dataclass(frozen=True)
-class Searches(os.PathLike[str]):
-    """The path of a file of searches whose clicks are in other files."""
-
-    path: str
-    events: tuple[str, ...]
-
-    def __fspath__(self) -> str:
-        return self.path
-
-    def __str__(self) -> str:
-        return self.path
 
 
 def each_source(sources: "Sources | None") -> list[Source]:
@@ -72,39 +48,6 @@ def source_name(source: Source) -> str:
     return "(data)"
 
 
-def is_data_file(name: str) -> bool:
-    """Of a path inside a folder or a zip. Not hidden files, job markers, lock files or notes."""
-    parts = name.lower().split("/")
-    hidden = any(part.startswith((".", "_", "~$", "readme", "license")) for part in parts)
-    return not hidden and suffix_of(name) in (*LAYOUT_OF, ".zip", ".log")
-
-
-def as_frame(source: Any) -> pl.DataFrame | pl.LazyFrame:
-    """What is in memory, as a Polars frame. pandas needs no pyarrow for this."""
-    if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return source
-    if hasattr(source, "columns") and hasattr(source, "items"):
-        names = map(str, source.columns)
-        columns = (_series(values) for _, values in source.items())
-        return pl.DataFrame(dict(zip(names, columns, strict=True)))
-    try:
-        if isinstance(source, dict) or isinstance(next(iter(source := list(source)), ""), dict):
-            return pl.DataFrame(source, infer_schema_length=None, strict=False)
-        return _series(source).alias("text").to_frame()
-    except (TypeError, ValueError, pl.exceptions.PolarsError):
-        raise IntentoryError(
-            f"Give a path, a data frame or a list of strings, not this {type(source).__name__}."
-        ) from None
-
-
-def _series(values: Any) -> pl.Series:
-    if hasattr(values, "notna"):
-        values = values.astype(object).where(values.notna(), None)
-    cells = [None if isinstance(cell, float) and cell != cell else cell for cell in values]
-    series = pl.Series(cells, strict=False)
-    return series.cast(pl.String) if series.dtype == pl.Null else series
-
-
 def _are_paths(items: list[Any]) -> bool:
     return 2 * sum(map(_names_a_file, items[:100])) >= len(items[:100])
 
@@ -126,11 +69,8 @@ def _files(source: Any) -> list[Source]:
             return list(dict.fromkeys(each for match in matches for each in _files(Path(match))))
         raise IntentoryError(f"There is no file {name}.")
     folder = Path(name)
-    if not folder.is_dir() or _is_one_thing(folder):
+    if not folder.is_dir() or _is_one_source(folder):
         return [source]
-    # Imported late, since `tables` imports this module.
-    from intentory.formats.tables.search_console import csv_tables, export_in
-
     if (folder / "Queries.csv").is_file() and (folder / "Pages.csv").is_file():
         return [folder / "Queries.csv"]  # Search Console's, whichever columns it has
     if export := export_in(csv_tables(folder)):
@@ -149,12 +89,11 @@ def _files(source: Any) -> list[Source]:
 
 def _with_events(sources: list[Source]) -> list[Source]:
     """OpenSearch keeps searches and their clicks apart, and the two files make one log."""
-    from intentory.formats.tables.records import first_records  # `tables` imports this module
-    from intentory.formats.tables.ubi import is_event, is_search
-
     paths = {i: os.fspath(s) for i, s in enumerate(sources) if isinstance(s, str | os.PathLike)}
     paths = {i: p for i, p in paths.items() if "json" in suffix_of(p) and Path(p).is_file()}
-    first = {i: first_records(File(path)) for i, path in paths.items() if len(paths) > 1}
+    if len(paths) < 2:
+        return sources
+    first = {i: first_records(File(path)) for i, path in paths.items()}
     searches = {i for i, records in first.items() if any(map(is_search, records))}
     events = [
         i for i, records in first.items() if i not in searches and any(map(is_event, records))
@@ -169,7 +108,7 @@ def _with_events(sources: list[Source]) -> list[Source]:
     ]
 
 
-def _is_one_thing(folder: Path) -> bool:
+def _is_one_source(folder: Path) -> bool:
     """A workspace, a model, a Dialogflow agent, a Lex bot or a Rasa project."""
     marks = (POINTER, "agent.json", "Bot.json", "*/Bot.json", "intents/*/trainingPhrases")
     marked = any(next(folder.glob(mark), None) for mark in marks)

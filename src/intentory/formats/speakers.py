@@ -8,7 +8,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
-from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.columns import matching, plain, words_in
 from intentory.formats.tables.table import Table
 
 _USERS = {"user", "customer", "visitor", "client", "caller", "guest", "enduser", "contact", "usr"}
@@ -24,25 +24,27 @@ SILENT = ("developer", "tool", "function", "note", "action", "slot")  # said to 
 
 def find_speakers(table: Table, text: str) -> list[str]:
     """The columns that tell who speaks, by their names or by their values."""
-    named, rows = matching(table.schema, usual.SPEAKER), table.head
-    people, labels = (matching(table.schema, each) for each in (usual.PERSON, usual.LABEL))
-    for column, kind in table.schema.items():
-        if column in (text, *named, *labels) or kind not in (pl.String, pl.Categorical, pl.Enum):
-            continue
-        values = rows[column].cast(pl.String).drop_nulls().unique()
-        if column in people:  # people's names, and `Bot`
-            by_bots = rows[column].cast(pl.String).is_in(list(filter(_is_bot, values))).sum()
-            found = _LEAST_SHARE * len(rows) < by_bots < rows[column].count()
-        else:
-            words = set(map(plain, values)) if len(values) <= 30 else set()
-            is_side = bool(matching([column], usual.SIDE))
-            found = bool(
-                words & (_USERS | _ALSO_USERS if is_side else _USERS)
-                and words & (_BOTS - {"admin"})
-            )
-            found |= table.nested and is_side and bool(words & (_USERS | _BOTS))
-        named += [column] if found else []
-    return named
+    named, labels = (matching(table.schema, each) for each in (usual.SPEAKER, usual.LABEL))
+    others = (
+        column
+        for column, kind in table.schema.items()
+        if column not in (text, *named, *labels) and kind in (pl.String, pl.Categorical, pl.Enum)
+    )
+    return [*named, *(column for column in others if _holds_speakers(table, column))]
+
+
+def _holds_speakers(table: Table, column: str) -> bool:
+    cells = table.head[column].cast(pl.String)
+    values = cells.drop_nulls().unique()
+    if matching([column], usual.PERSON):  # people's names, and `Bot`
+        by_bots = cells.is_in(list(filter(_is_bot, values))).sum()
+        return _LEAST_SHARE * len(cells) < by_bots < cells.count()
+    words = set(map(plain, values)) if len(values) <= 30 else set()
+    is_side = bool(matching([column], usual.SIDE))
+    if table.nested and is_side and words & (_USERS | _BOTS):
+        return True
+    users = _USERS | _ALSO_USERS if is_side else _USERS
+    return bool(words & users and words & (_BOTS - {"admin"}))
 
 
 def users_only(table: Table, speakers: list[str], text: str, options: ReadOptions) -> Table:
@@ -85,7 +87,7 @@ def is_user(column: str, value: str) -> bool | None:
 
 def _is_bot(value: str) -> bool:
     """`Bot`, `ShopBot`, `AUTOMATED_AGENT` or `Acme Support`, but not `Talbot` or `Ai Tanaka`."""
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", value).lower())
+    words = words_in(value)
     named = _BOTS.intersection(words) - ({"ai", "model"} if words[1:] else set())
     return bool(named) or any(word in value for word in _BOTS if not word.isascii())
 

@@ -12,7 +12,7 @@ from intentory.formats.graphs import SUBJECT, is_rdf
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED
 from intentory.formats.sources import Source
-from intentory.formats.tables import find_column, missing_column, read_table
+from intentory.formats.tables import find_column, missing_column, open_table
 
 Pairs = list[tuple[str, str]]
 
@@ -31,12 +31,12 @@ def read_tags(source: Source, options: ReadOptions) -> tuple[str, Pairs]:
     if isinstance(source, Path) and suffix_of(source) in _LISTS and options.layout in _AS_LINES:
         return _read_list(source, options)
     if not is_rdf(source):
-        frame = read_table(source, options, [*_WORD_COLUMNS, *_TAG_COLUMNS, "name", *SUBJECT])
-        if tags := find_column(frame, _TAG_COLUMNS, options.label_column, source):
-            word = find_column(frame, [*_WORD_COLUMNS, "name"], options.text_column, source)
+        table = open_table(source, options, [*_WORD_COLUMNS, *_TAG_COLUMNS, "name", *SUBJECT])
+        if tags := find_column(table, _TAG_COLUMNS, options.label_column):
+            word = find_column(table, [*_WORD_COLUMNS, "name"], options.text_column)
             if word is None:
-                raise missing_column(frame, source, "column `word`", "Name it with --text-column.")
-            return "a table", _split(frame.select(word, tags).drop_nulls().collect().rows())
+                raise missing_column(table, "column `word`", "Name it with --text-column.")
+            return "a table", _split(table.lazy().select(word, tags).drop_nulls().collect().rows())
     try:
         entities = read_entities(source, options).select("name", "type")
     except IntentoryError as error:

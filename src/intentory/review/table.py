@@ -10,7 +10,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.formats.tables import find_column, read_table
+from intentory.formats.tables import find_column, open_table
 from intentory.formats.tables.table import LINE
 from intentory.review import answers, operations
 from intentory.review.names import Names
@@ -131,10 +131,10 @@ class DecisionsTable:
 
 
 def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
-    table = read_table(source, options, names=["cluster", "intent", "text"], line=LINE)
+    table = open_table(source, options, names=["cluster", "intent", "text"])
 
     def column(name: str) -> str | None:
-        return find_column(table, [name], None, source)
+        return find_column(table, [name])
 
     if all(map(column, ("text", "score", "covered_by"))):
         raise IntentoryError(
@@ -142,11 +142,14 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
             "from `intentory export --format clusters` or `questions`, or keep only the columns "
             "text and intent."
         )
-    of_texts = bool(options.text_column or (column("text") and not column("cluster")))
-    subject = (options.text_column or "text") if of_texts else "cluster"
+    named = options.text_column
+    if named and options.secondary and not column(named):  # it is the log's
+        named = None
+    of_texts = bool(named or (column("text") and not column("cluster")))
+    subject = (named or "text") if of_texts else "cluster"
     columns = [
-        find_column(table, [], subject, source),
-        find_column(table, [], options.label_column or "intent", source),
+        find_column(table, [], subject),
+        find_column(table, [], options.label_column or "intent"),
         column(STAMP),
         column("suggested_name"),
     ]
@@ -154,7 +157,7 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
         (pl.col(name) if name else pl.lit("")).cast(pl.String).str.strip_chars().alias(str(place))
         for place, name in enumerate(columns)
     )
-    rows = table.select(LINE, *cells).fill_null("").collect().iter_rows()
+    rows = table.lazy(numbered=True).select(LINE, *cells).fill_null("").collect().iter_rows()
     return DecisionsTable(
         source_name(source), of_texts, bool(column("suggestion")), [Row(*row) for row in rows]
     )

@@ -1,6 +1,5 @@
 """The one shape that every tool's training data is read to and written from."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.markup import Span, tidy
+from intentory.formats.tables.columns import spaced
 from intentory.labels import SEPARATOR, join_labels, split_labels
 
 
@@ -40,6 +40,7 @@ Slots = dict[tuple[str, str | None], Slot]  # by an entity's type and role
 
 @dataclass
 class Bot:
+    tool: str = ""  # that it was read from, for messages
     examples: list[Example] = field(default_factory=list)
     lists: EntityLists = field(default_factory=EntityLists)
     slots: Slots = field(default_factory=dict)
@@ -65,7 +66,7 @@ class Bot:
     def filled(self, slot: Slot, values: Sequence[str] = ()) -> Part:
         """Words for a slot that a phrase only names: its type's values in turn."""
         if not (values := self.lists.lookups.get(slot.type) or values):
-            return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", slot.name).lower(), None
+            return spaced(slot.name).replace("_", " "), None
         self._filled[slot.type] += 1
         return values[(self._filled[slot.type] - 1) % len(values)], slot
 

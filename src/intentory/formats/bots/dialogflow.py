@@ -15,17 +15,17 @@ def read_dialogflow(package: Package) -> Bot:
     """In all the agent's languages. A fallback intent's phrases are `none`."""
     bot = Bot()
     for file in package.find(ENTRIES):
-        with as_written_by("Dialogflow ES", f"{file[0]} in {package.path}"):
+        with as_written_by("Dialogflow ES", package.place(file[0])):
             about = package.json(f"{file[0][: file.end(1)]}.json")
             name = about.get("name", file[1])
             add_entries(bot, name, package.json(file[0]), bool(about.get("isRegexp")))
     for file in package.find(PHRASES):
-        with as_written_by("Dialogflow ES", f"{file[0]} in {package.path}"):
+        with as_written_by("Dialogflow ES", package.place(file[0])):
             about = package.json(f"{file[0][: file.end(1)]}.json")
             label = NONE if about.get("fallbackIntent") else intent_name(about.get("name", file[1]))
             for phrase in package.json(file[0]):
                 bot.add_parts([(part["text"], _slot(part)) for part in phrase["data"]], label)
-                bot.examples[-1].text.encode()  # JSON can hold half a character
+                bot.examples[-1].text.encode()  # raises, naming this file, for half a character
     return bot
 
 

@@ -35,7 +35,7 @@ def languages_of(agent: Package) -> list[str]:
     return list(dict.fromkeys(code.lower() for code in codes if code))
 
 
-def intents_of(agent: Package) -> dict[str, str]:
+def _intent_files(agent: Package) -> dict[str, str]:
     """The file of each intent, by its name in lower case. The default fallback is also `none`.
 
     An intent that an earlier export made is no copy of the user's, who may have edited it since.
@@ -50,10 +50,16 @@ def intents_of(agent: Package) -> dict[str, str]:
     return files
 
 
-def phrases_of(agent: Package, intent_file: str) -> dict[str, list[Any]]:
+def _phrases_of(agent: Package, intent_file: str) -> dict[str, list[Any]]:
     """By language."""
     files = agent.find(re.escape(intent_file.removesuffix(".json")) + r"_usersays_([\w-]+)\.json")
     return {file[1].lower(): agent.json(file[0]) for file in files}
+
+
+def phrase_counts(agent: Package, language: str) -> dict[str, int]:
+    """For each intent of the user's own, by its name in lower case."""
+    files = _intent_files(agent).items()
+    return {name: len(_phrases_of(agent, file).get(language, ())) for name, file in files}
 
 
 def dump_dialogflow(
@@ -73,10 +79,10 @@ def dump_dialogflow(
     }
     if slots is None:
         slots = _new_types(examples, language, files)
-    own, grouped = intents_of(agent) if agent else {}, by_label(examples)
+    own, grouped = _intent_files(agent) if agent else {}, by_label(examples)
     for stem, (name, added) in zip(_stems(grouped), grouped.items(), strict=True):
         if agent and (file := own.get(name.casefold())):
-            intent, phrases = agent.json(file), phrases_of(agent, file)
+            intent, phrases = agent.json(file), _phrases_of(agent, file)
         else:
             used = {slot: None for each in added for _, slot in parts_of(each, slots) if slot}
             intent, phrases = _intent(name, () if name == NONE else used), {}

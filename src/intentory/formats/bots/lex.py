@@ -22,7 +22,7 @@ def read_lex(package: Package) -> Bot:
     """In all the bot's locales, each `{slot}` filled with one of its type's values."""
     bot = Bot()
     for file in package.find(_TYPES):
-        with as_written_by("Lex V2", f"{file[0]} in {package.path}"):
+        with as_written_by("Lex V2", package.place(file[0])):
             kind = package.json(file[0])
             for each in kind.get("slotTypeValues") or ():
                 value = each["sampleValue"]["value"]
@@ -31,7 +31,7 @@ def read_lex(package: Package) -> Bot:
             if regex := (kind.get("valueSelectionSetting") or {}).get("regexFilter"):
                 bot.lists.regexes[kind["name"]] = [regex["pattern"]]
     for file in package.find(INTENTS):
-        with as_written_by("Lex V2", f"{file[0]} in {package.path}"):
+        with as_written_by("Lex V2", package.place(file[0])):
             intent, slots = package.json(file[0]), slots_of(package, file[0])
             built_in = _ENGLISH if file[1].startswith("en") else {}
             for each in intent.get("sampleUtterances") or ():

@@ -37,17 +37,23 @@ def locales_of(bot: Package) -> list[str]:
     return list(dict.fromkeys(file[1] for file in bot.find(INTENTS)))
 
 
-def intents_of(bot: Package, locale: str) -> dict[str, str]:
+def _intent_files(bot: Package, locale: str) -> dict[str, str]:
     """The file of each intent, by its name in lower case."""
     files = (file[0] for file in bot.find(INTENTS) if file[1] == locale)
     return {bot.json(file)["name"].casefold(): file for file in files}
+
+
+def utterance_counts(bot: Package, locale: str) -> dict[str, int]:
+    """For each intent, by its name in lower case."""
+    files = _intent_files(bot, locale).items()
+    return {name: len(bot.json(file).get("sampleUtterances") or ()) for name, file in files}
 
 
 def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = None) -> bytes:
     """A copy of `bot` with the examples added, or without one a new bot named `intentory`."""
     files: dict[str, Any] = {"Manifest.json": _MANIFEST}
     if bot:
-        own = intents_of(bot, locale)
+        own = _intent_files(bot, locale)
         files |= {name: bot.read(name) for name in bot.names}
         intents = next(iter(own.values())).rsplit("/", 2)[0]
     else:

@@ -32,9 +32,13 @@ class Package:
         ending = re.compile(f"(?:.*/)?{pattern}")
         return [found for name in self.names if (found := ending.fullmatch(name))]
 
+    def place(self, name: str) -> str:
+        """For messages."""
+        return f"{name} in {self.path}"
+
     def json(self, name: str) -> Any:
         """An empty object for a file that is not there."""
-        with as_written_by("JSON", f"{name} in {self.path}"):
+        with as_written_by("JSON", self.place(name)):
             return json.loads(self.read(name)) if name in self.names else {}
 
 

@@ -17,20 +17,12 @@ def read_rasa_json(whole: Any) -> Bot:
         if isinstance(each["elements"], list):  # else the name of a file
             bot.lists.lookups.setdefault(each["name"], []).extend(each["elements"])
     for each in data.get("common_examples", ()):
-        spans = [
-            Span(
-                e["start"],
-                e["end"],
-                e["entity"],
-                _text(e.get("value")),
-                e.get("role"),
-                e.get("group"),
-            )
-            for e in each.get("entities") or ()
-        ]
+        spans = map(_span, each.get("entities") or ())
         bot.add(each["text"], label_of(intent_name(each.get("intent") or "")), spans)
     return bot
 
 
-def _text(value: Any) -> str | None:
-    return None if value is None else str(value)
+def _span(entity: Any) -> Span:
+    value = None if entity.get("value") is None else str(entity["value"])
+    role, group = entity.get("role"), entity.get("group")
+    return Span(entity["start"], entity["end"], entity["entity"], value, role, group)

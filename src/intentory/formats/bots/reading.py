@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,9 @@ from intentory.formats.bots.rasa import read_rasa
 from intentory.formats.bots.rasa_json import read_rasa_json
 from intentory.formats.bots.rasa_project import YAML, rasa_files
 from intentory.formats.bots.watson import read_watson
-from intentory.formats.files import read_text, suffix_of
+from intentory.formats.files import LAYOUT_OF, read_text, suffix_of
 from intentory.formats.options import ReadOptions
-from intentory.formats.sources import LAYOUT_OF, Source
+from intentory.formats.sources import Source
 
 # Each tool, with the files that only it has.
 _PACKAGES: dict[str, tuple[str, Callable[[Package], Bot]]] = {
@@ -44,15 +45,16 @@ _DOCUMENTS: list[tuple[str, set[str], Callable[[Any], Bot]]] = [
 ]
 
 
-def read_bot(source: Source, options: ReadOptions) -> tuple[str, Bot] | None:
-    """The tool's name and its data; None for a table."""
+def read_bot(source: Source, options: ReadOptions) -> Bot | None:
+    """None for a table."""
     if not isinstance(source, str | os.PathLike) or options.layout:
         return None
-    if found := _read(source, options):
-        tool, bot = found
-        with as_written_by(tool, source):
-            _check_strings(bot)
-    return found
+    if not (found := _read(source, options)):
+        return None
+    tool, bot = found
+    with as_written_by(tool, source):
+        _check_strings(bot)
+    return replace(bot, tool=tool)
 
 
 def _check_strings(bot: Bot) -> None:

@@ -32,27 +32,12 @@ COUNT = (
     *("次数", "数量", "频次", "频率", "计数", "搜索次数", "查询次数", "搜索量", "次數"),
 )
 IMPRESSIONS = (
-    "impressions",
-    "impr",
-    "表示回数",
-    "展示",
-    "展示次数",
-    "展现量",
-    "曝光",
-    "曝光量",
-    "曝光次數",
+    *("impressions", "impr"),
+    *("表示回数", "展示", "展示次数", "展现量", "曝光", "曝光量", "曝光次數"),
 )
 CLICKS = (
-    "clicks",
-    "url clicks",
-    "click count",
-    "点击次数",
-    "点击量",
-    "点击数",
-    "点击",
-    "點擊",
-    "clics",
-    "クリック数",
+    *("clicks", "url clicks", "click count"),
+    *("点击次数", "点击量", "点击数", "点击", "點擊", "clics", "クリック数"),
 )
 DATE = (
     *("date", "data date", "event date", "day", "timestamp", "datetime", "created at", "sent at"),
@@ -60,17 +45,8 @@ DATE = (
 )
 TIME = (  # beside a date column
     *("time", "time of day", "event time", "timestamp", "event timestamp", "datetime"),
-    *(
-        "created at",
-        "sent at",
-        "query time",
-        "时间",
-        "时刻",
-        "时间戳",
-        "创建时间",
-        "发送时间",
-        "時間",
-    ),
+    *("created at", "sent at", "query time"),
+    *("时间", "时刻", "时间戳", "创建时间", "发送时间", "時間"),
 )
 DURATION = ("time", "query time", "时间", "時間")  # these may not be dates
 SPEAKER = (
@@ -111,6 +87,15 @@ class Header(NamedTuple):
 
 def plain(name: str) -> str:
     return re.sub(r"[\s_.\-\ufeff]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def spaced(name: str) -> str:
+    """In lower case, with a space between the words of `camelCase`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
+def words_in(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", spaced(name))
 
 
 def matching(columns: Iterable[str], names: Iterable[str]) -> list[str]:

@@ -1,9 +1,8 @@
-"""CSV and TSV, a block at a time. Polars parses a regular block; ours is for the rest."""
+"""CSV and TSV, a block at a time. Polars parses standard blocks, and `_irregular` the rest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -12,56 +11,17 @@ from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.files import File, count_lines
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables.columns import HEADER_ROWS, Header, column_names, find_header, unnamed
-from intentory.formats.tables.formulas import restored
+from intentory.formats.tables.dialect import (
+    HIDDEN_BREAK,
+    HIDDEN_DELIMITER,
+    INSIDE_QUOTES,
+    WAS_QUOTED,
+    Dialect,
+    mask_quoted,
+)
+from intentory.formats.tables.formulas import unescape_formula
+from intentory.formats.tables.lines import lines_of
 from intentory.formats.tables.table import LINE, Table, without_empty_rows
-
-# Noncharacters stand in for a quoted cell's delimiters and line breaks while a block is split.
-_DELIMITER, _BREAK, _QUOTED = "\ufdd1", "\ufdd2", "\ufdd3"
-_INSIDE = '(?:[^"]++|"")*+'
-
-
-@dataclass(frozen=True)
-class Dialect:
-    delimiter: str
-    columns: Sequence[str]
-    quotes: bool | None  # None: a quote counts only where the cell needed it
-    first_line: int = 1  # of the rows
-
-
-def head_of(file: File, options: ReadOptions) -> str:
-    return file.decode(*next(file.blocks(options, 256_000), (1, b"")), options)
-
-
-def find_dialect(
-    head: str, options: ReadOptions, names: Sequence[str], usual: str
-) -> tuple[Header, Dialect] | None:
-    """The delimiter is the one that gives the best header, `usual` if they tie."""
-    skipped = (options.header_line or 1) - 1
-    head = "".join(head.split("\n", skipped)[skipped:])
-    depth, readings = HEADER_ROWS if options.header_line is None else 1, []
-    for delimiter in options.delimiter or dict.fromkeys(usual + ",\t;|"):
-        masked = _mask(head, Dialect(delimiter, (), options.quotes is not False))
-        lines = masked.split("\n", depth)[:depth]
-        rows = [[_unmask(cell, delimiter) for cell in line.split(delimiter)] for line in lines]
-        if header := find_header(rows, names):
-            above = "\n".join(lines[: header.row + 1])
-            first_line = skipped + above.count("\n") + above.count(_BREAK) + 2
-            cells = pl.select(restored(pl.lit(pl.Series(rows[header.row])))).to_series()
-            quotes = options.quotes
-            quoted_header = options.header_line != 0 and lines[header.row].startswith(_QUOTED)
-            if quotes is None and (delimiter != "\t" or quoted_header):
-                quotes = True
-            dialect = Dialect(delimiter, column_names(cells), quotes, first_line)
-            if options.header_line == 0:
-                dialect = Dialect(delimiter, unnamed(len(cells)), quotes)
-            readings.append((header, dialect))
-    return max(readings, key=lambda reading: _merit(*reading), default=None)
-
-
-def _merit(header: Header, dialect: Dialect) -> tuple[int, ...]:
-    earliness = -dialect.first_line if header.known else 0
-    return header.known, header.width > 1, earliness, header.width
 
 
 def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
@@ -73,15 +33,19 @@ def open_delimited(file: File, options: ReadOptions, dialect: Dialect) -> Table:
             rows = _numbered(rows, line, block)
             # In a single column, a quoted empty cell is a row.
             rows = without_empty_rows(rows) if len(dialect.columns) > 1 else rows.drop_nulls()
-            armed = rows.select(pl.col(pl.String).str.starts_with("'").any())
-            yield rows.with_columns(restored(pl.col(each.name)) for each in armed if each.item())
+            escaped = rows.select(pl.col(pl.String).str.starts_with("'").any())
+            yield rows.with_columns(
+                unescape_formula(pl.col(each.name)) for each in escaped if each.item()
+            )
 
     return Table(str(file), pl.Schema(dict.fromkeys(dialect.columns, pl.String)), read)
 
 
 def _whole_rows(file: File, options: ReadOptions, dialect: Dialect) -> Iterator[tuple[int, bytes]]:
     """The blocks below the header, joined where one may end inside a quoted cell."""
-    left_open = re.compile(rf'"(?<![^{re.escape(dialect.delimiter)}\n ]"){_INSIDE}\Z'.encode())
+    left_open = re.compile(
+        rf'"(?<![^{re.escape(dialect.delimiter)}\n ]"){INSIDE_QUOTES}\Z'.encode()
+    )
     start, held = 0, b""
     for line, block in file.blocks(options):
         if (above := dialect.first_line - line) > 0:
@@ -124,58 +88,27 @@ def _regular(block: bytes, dialect: Dialect) -> pl.DataFrame | None:
 def _irregular(block: str, dialect: Dialect, file: File, line: int) -> pl.DataFrame:
     """Stray quotes are text, and so are the commas of a table with one column."""
     delimiter, width = dialect.delimiter, len(dialect.columns)
-    lines = lines_of(_mask(block, dialect))
+    lines = lines_of(mask_quoted(block, dialect))
     if width == 1:
         rows = lines.str.strip_chars_end(delimiter).alias(dialect.columns[0]).to_frame()
     else:
         rows = lines.str.splitn(delimiter, width + 1).struct.unnest()
-        beyond = rows.drop_in_place(rows.columns[-1]).str.strip_chars(f"{delimiter} {_QUOTED}")
+        beyond = rows.drop_in_place(rows.columns[-1]).str.strip_chars(f"{delimiter} {WAS_QUOTED}")
         # Google Analytics writes `Grand total`, in any language, beside a first row of totals.
-        first, *_, last = ((cell or "").strip(f" {_QUOTED}") for cell in rows.row(0))
+        first, *_, last = ((cell or "").strip(f" {WAS_QUOTED}") for cell in rows.row(0))
         if line == dialect.first_line and not first and re.fullmatch(r"[\d.]+", last):
             beyond[0] = None
         beyond = beyond.replace("Grand total", None)
         if len(ragged := (beyond != "").arg_true()):
-            line += ragged[0] + int(lines.head(ragged[0]).str.count_matches(_BREAK).sum())
+            line += ragged[0] + int(lines.head(ragged[0]).str.count_matches(HIDDEN_BREAK).sum())
             raise IntentoryError(
                 f"{file}, line {line:,}, has more cells than the {width} of the header. Put "
                 f"quotes around a cell that holds `{delimiter.replace(chr(9), 'tab')}`, or see "
                 "--delimiter, --header-line and --quotes."
             )
         rows.columns = list(dialect.columns)
-    marks = {_DELIMITER: delimiter, _BREAK: "\n", _QUOTED: ""}
+    marks = {HIDDEN_DELIMITER: delimiter, HIDDEN_BREAK: "\n", WAS_QUOTED: ""}
     return rows.select(pl.all().replace("", None).str.replace_many(marks))
-
-
-def _mask(block: str, dialect: Dialect) -> str:
-    """Take the quotes off every quoted cell, and hide what would split it."""
-    if dialect.quotes is False:
-        return block
-    delimiter, width = dialect.delimiter, len(dialect.columns)
-
-    def needed_quotes(start: int, end: int, inside: str) -> bool:
-        if delimiter not in inside and "\n" not in inside:
-            return not inside or '"' in inside or "," in inside  # Excel quotes commas anyway
-        # Two stray quotes must not swallow the rows between them.
-        first = block[block.rfind("\n", 0, start) + 1 : block.find("\n", start)]
-        last = block[block.rfind("\n", 0, end) + 1 : block.find("\n", end)]
-        return not first.count(delimiter) == last.count(delimiter) == width - 1
-
-    def mask(cell: re.Match[str]) -> str:
-        inside = cell[1]
-        if not (dialect.quotes or needed_quotes(cell.start(1), cell.end(1), inside)):
-            return cell[0]
-        inside = inside.replace('""', '"').replace(delimiter, _DELIMITER).replace("\n", _BREAK)
-        return _QUOTED + inside
-
-    edge = re.escape(delimiter) + r"\n"
-    if dialect.quotes and delimiter != " ":
-        return re.sub(rf'(?<![^{edge}]) *+"({_INSIDE})" *+(?=[{edge}])', mask, block)
-    return re.sub(rf'"(?<![^{edge}]")({_INSIDE})"(?=[{edge}])', mask, block)  # far quicker
-
-
-def _unmask(cell: str, delimiter: str) -> str:
-    return cell.replace(_DELIMITER, delimiter).replace(_BREAK, "\n").replace(_QUOTED, "")
 
 
 def _numbered(rows: pl.DataFrame, line: int, block: bytes) -> pl.DataFrame:
@@ -184,22 +117,3 @@ def _numbered(rows: pl.DataFrame, line: int, block: bytes) -> pl.DataFrame:
         breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
         number = number + breaks.cum_sum() - breaks
     return rows.with_columns(number.alias(LINE))
-
-
-def open_lines(file: File, options: ReadOptions) -> Table:
-    """One text a line, commas and all."""
-
-    def read(_: list[str]) -> Iterator[pl.DataFrame]:
-        for line, block in file.blocks(options):
-            yield (
-                lines_of(file.decode(line, block, options))
-                .to_frame("text")
-                .with_row_index(LINE, line)
-            )
-
-    return Table(str(file), pl.Schema({"text": pl.String}), read)
-
-
-def lines_of(block: str) -> pl.Series:
-    lines: pl.Series = pl.Series([block[:-1]]).str.split("\n")[0]
-    return lines

@@ -11,5 +11,5 @@ def disarmed(cell: pl.Expr) -> pl.Expr:
     return pl.when(~risky).then(cell).otherwise("'" + cell)
 
 
-def restored(cell: pl.Expr) -> pl.Expr:
+def unescape_formula(cell: pl.Expr) -> pl.Expr:
     return cell.str.replace(f"^'({_FORMULA})", "$1")

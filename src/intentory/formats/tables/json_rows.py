@@ -11,7 +11,7 @@ import polars as pl
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.tables.columns import column_names
-from intentory.formats.tables.delimited import lines_of
+from intentory.formats.tables.lines import lines_of
 from intentory.formats.tables.table import LINE, POLARS_ERRORS, Table
 
 T = TypeVar("T")
@@ -28,13 +28,15 @@ def open_rows(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: 
                 if len(numbers):
                     yield parse(block.encode()), numbers.alias(LINE)
             except (*POLARS_ERRORS, ValueError, TypeError, AttributeError, RecursionError) as error:
-                raise first_fault(f"{name}, {unit}", lines, line) or mixed(name, error) from None
+                raise first_fault(f"{name}, {unit}", lines, line) or inconsistent(
+                    name, error
+                ) from None
 
     kinds: dict[str, pl.DataType] = {}
     for found, _ in parsed(_kinds):
         if max(map(_depth, found.values()), default=0) > limits.NESTING:
             raise too_deep(name)
-        kinds |= {key: _either(kinds.get(key, pl.Null()), kind) for key, kind in found.items()}
+        kinds |= {key: _common_type(kinds.get(key, pl.Null()), kind) for key, kind in found.items()}
     keys = pl.Schema({key: pl.String if t == pl.Null else t for key, t in kinds.items()})
     key_of = dict(zip(column_names(keys), keys, strict=True))
 
@@ -63,12 +65,12 @@ def _kinds(block: bytes) -> Mapping[str, pl.DataType]:
                 seen[key].add(type(value))
     plain = {bool: pl.Boolean(), int: pl.Int64(), float: pl.Float64(), type(None): pl.Null()}
     return {
-        key: reduce(_either, (plain.get(each, pl.String()) for each in types))
+        key: reduce(_common_type, (plain.get(each, pl.String()) for each in types))
         for key, types in seen.items()
     }
 
 
-def _either(one: pl.DataType, other: pl.DataType) -> pl.DataType:
+def _common_type(one: pl.DataType, other: pl.DataType) -> pl.DataType:
     if pl.Null not in (one, other) and type(one) is not type(other):
         return pl.Float64() if one.is_numeric() and other.is_numeric() else pl.String()
     try:
@@ -93,7 +95,7 @@ def first_fault(place: str, lines: pl.Series, first: int) -> IntentoryError | No
     return None
 
 
-def mixed(name: str, error: BaseException) -> IntentoryError:
+def inconsistent(name: str, error: BaseException) -> IntentoryError:
     cause = str(error).partition("\n")[0][:200]
     return IntentoryError(f"The records of {name} do not fit one table: {cause}")
 

@@ -14,19 +14,13 @@ from intentory.formats.files import File, read_text
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import column_names
 from intentory.formats.tables.conversations import Conversations
-from intentory.formats.tables.json_rows import first_fault, mixed, open_rows, too_deep
+from intentory.formats.tables.json_rows import first_fault, inconsistent, open_rows, too_deep
+from intentory.formats.tables.search_console import with_named_keys
 from intentory.formats.tables.table import BATCH, LINE, Table
 from intentory.formats.tables.ubi import is_ubi, searches
 
 Records = Iterator[tuple[int, Any]]  # each with its line
 _SAMPLE = 200  # records that tell what a file holds
-# Search Console's API does not name its keys, so they are known by what they all look like.
-_KEYS = {
-    "page": r"^[a-z\-]+://\S+$",
-    "date": r"^\d{4}-\d\d-\d\d(T\S+)?$",
-    "device": "^(DESKTOP|MOBILE|TABLET)$",
-    "country": "^[a-z]{3}$",
-}
 
 
 def open_json_lines(file: File, options: ReadOptions, names: Sequence[str]) -> Table:
@@ -79,7 +73,7 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str]) -> Table:
     table = open_rows(str(file), lambda: iter([(1, block)] if block else []), "record")
     if table.schema.get("keys") != pl.List(pl.String):
         return table
-    return replace(Table.of(table.name, _name_keys(pl.concat(table.batches()))), unit="record")
+    return replace(Table.of(table.name, with_named_keys(pl.concat(table.batches()))), unit="record")
 
 
 def _rows_in(whole: dict[str, Any], conversations: Conversations) -> Any:
@@ -117,7 +111,7 @@ def _records(file: File, options: ReadOptions) -> Records:
                     yield number, json.loads(line, parse_constant=lambda _: None)
             except (ValueError, RecursionError) as error:
                 fault = first_fault(f"{file}, line", pl.Series([line]), number)
-                raise fault or mixed(str(file), error) from None
+                raise fault or inconsistent(str(file), error) from None
 
 
 def _reshaped(
@@ -158,16 +152,7 @@ def _reshaped(
 
 
 def _cell(value: Any) -> str | None:
-    text = None if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    return text and text.encode(errors="replace").decode()  # JSON can hold half a character
-
-
-def _name_keys(rows: pl.DataFrame) -> pl.DataFrame:
-    keys: dict[str, pl.Series] = {}
-    for index in range(rows.select(pl.col("keys").list.len().max()).item() or 0):
-        values = rows["keys"].list.get(index, null_on_oob=True)
-        looks = [name for name, pattern in _KEYS.items() if values.str.contains(pattern).all()]
-        keys[next((n for n in [*looks, "query"] if n not in keys), f"key_{index + 1}")] = values
-    if "query" not in keys and "country" in keys:  # a few queries of three letters
-        keys["query"] = keys.pop("country")
-    return rows.drop("keys").with_columns(**keys)
+    if value is None:
+        return None
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    return text.encode(errors="replace").decode()  # JSON can hold half a character

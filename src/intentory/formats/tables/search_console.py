@@ -16,7 +16,8 @@ from intentory.formats.files import File, open_archive, suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import TEXT
 from intentory.formats.tables.dates import Days
-from intentory.formats.tables.delimited import find_dialect, head_of, open_delimited
+from intentory.formats.tables.delimited import open_delimited
+from intentory.formats.tables.dialect import find_dialect, head_of
 from intentory.formats.tables.table import Table
 from intentory.formats.tables.workbooks import open_sheets
 
@@ -24,13 +25,19 @@ _RATE = r"^([\d.,]+\s?%|%[\d.,]+|0\.\d+|[01])$"
 _MOST_FILES = 12  # an export has seven
 # Scripts without capitals cannot tell queries from countries, so there the header does.
 _QUERIES = "クエリ|查询|查詢|검색어|쿼리|بحث|שאילת|ค้นหา|क्वेरी"
+# The API does not name its keys, so they are known by what they all look like.
+_KEYS = {
+    "page": r"^[a-z\-]+://\S+$",
+    "date": r"^\d{4}-\d\d-\d\d(T\S+)?$",
+    "device": "^(DESKTOP|MOBILE|TABLET)$",
+    "country": "^[a-z]{3}$",
+}
 
 
 @dataclass(frozen=True)
 class Report:
     """A table of what is counted, clicks, impressions, CTR and position."""
 
-    table: Table
     of: str  # "queries", "pages", "dates", or "names" such as countries and devices
     clicks: str
     impressions: str
@@ -51,7 +58,7 @@ def as_report(table: Table) -> Report | None:
         c.name: c.str.replace_all(r"\D", "").cast(pl.Float64, strict=False).sum() for c in counts
     }
     clicks, impressions = sorted(sizes, key=sizes.__getitem__)
-    return Report(table, of, clicks, impressions)
+    return Report(of, clicks, impressions)
 
 
 def export_in(tables: Mapping[str, Table]) -> dict[str, str]:
@@ -80,8 +87,10 @@ def csv_tables(path: str | os.PathLike[str]) -> dict[str, Table]:
             names = [name for name in archive.namelist() if suffix_of(name) == ".csv"]
         files = {name: File(os.fspath(path), name) for name in names}
     files = {name: file for name, file in files.items() if not re.search(r"(^|/)[._]", name)}
+    if len(files) > _MOST_FILES:
+        return {}
     tables, options = {}, ReadOptions()
-    for name, file in files.items() if len(files) <= _MOST_FILES else ():
+    for name, file in files.items():
         with suppress(IntentoryError):
             if found := find_dialect(head_of(file, options), options, TEXT, ","):
                 tables[name] = open_delimited(file, options, found[1])
@@ -108,3 +117,15 @@ def daily_traffic(
     days = Days(dates, rows.columns[0], options).read(rows)
     counts = rows[measure].str.replace_all(r"\D", "").cast(pl.Int64, strict=False)
     return pl.DataFrame({"day": days, "count": counts}).group_by("day").sum().sort("day")
+
+
+def with_named_keys(rows: pl.DataFrame) -> pl.DataFrame:
+    """The API's rows, with a column for each of their `keys`."""
+    keys: dict[str, pl.Series] = {}
+    for index in range(rows.select(pl.col("keys").list.len().max()).item() or 0):
+        values = rows["keys"].list.get(index, null_on_oob=True)
+        looks = [name for name, pattern in _KEYS.items() if values.str.contains(pattern).all()]
+        keys[next((n for n in [*looks, "query"] if n not in keys), f"key_{index + 1}")] = values
+    if "query" not in keys and "country" in keys:  # a few queries of three letters
+        keys["query"] = keys.pop("country")
+    return rows.drop("keys").with_columns(**keys)

@@ -6,7 +6,7 @@ import polars as pl
 
 from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables.delimited import open_lines
+from intentory.formats.tables.lines import open_lines
 from intentory.formats.tables.table import LINE, Table, without_empty_rows
 
 _CELLS = pl.col("text").str.split("\t")

@@ -14,6 +14,7 @@ from intentory.formats.tables.columns import column_names
 LINE = "\ufdd0line"  # a noncharacter, which no user's column has
 PADDING = " \t\n\r\x0b\x0c\x00\xa0\u3000\ufeff\u200b"
 BATCH = 250_000  # rows, where the reader does not go by bytes
+POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 _HEAD = 10_000
 
 
@@ -41,9 +42,6 @@ class Table:
         named = frame.lazy().rename(dict(zip(given, column_names(given), strict=True)))
         rows = named.with_row_index(LINE, 1)
         return cls(name, named.collect_schema(), read, "row")
-
-    def collect_schema(self) -> pl.Schema:
-        return self.schema
 
     @cached_property
     def head(self) -> pl.DataFrame:
@@ -76,6 +74,15 @@ class Table:
         for batch in self.numbered(self.schema.names()):
             yield batch.filter(self.where).drop(LINE)
 
+    def lazy(self, numbered: bool = False) -> pl.LazyFrame:
+        """The rows that `where` keeps, text trimmed and blank cells null. `numbered` adds LINE."""
+        columns, trimmed = self.schema.names(), blank_to_null(pl.col(pl.String))
+        rows = lazily(
+            lambda: (b.filter(self.where).with_columns(trimmed) for b in self.numbered(columns)),
+            pl.Schema({**self.schema, LINE: pl.Int64()}),
+        )
+        return rows if numbered else rows.drop(LINE)
+
     def error(self, line: int, complaint: str) -> IntentoryError:
         return IntentoryError(f"{self.name}, {self.unit} {line:,}, {complaint}")
 
@@ -89,9 +96,6 @@ class Table:
         elif kind.is_float():  # as pandas makes of whole numbers with gaps
             cell = cell.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
         return blank_to_null(cell.cast(pl.String))
-
-
-POLARS_ERRORS = (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError)
 
 
 def blank_to_null(cell: pl.Expr) -> pl.Expr:

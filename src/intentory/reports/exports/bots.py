@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,8 +11,8 @@ from pathlib import Path
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.bots import dialogflow_export, lex_export
-from intentory.formats.bots.bot import Example, Slots, as_written_by
+from intentory.formats.bots import dialogflow_cx, dialogflow_export, lex_export
+from intentory.formats.bots.bot import Bot, Example, as_written_by
 from intentory.formats.bots.dialogflow_table import dump_dialogflow_table, why_not_dialogflow_table
 from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
 from intentory.formats.bots.package import Package, open_package
@@ -47,7 +47,7 @@ def write_for_bot(asked: BotExport, examples: pl.DataFrame) -> str:
     """`examples` are those of `examples_table`. Returns the lines that a Rasa domain needs."""
     known = set(asked.state.known["label"])
     if not asked.everything:
-        held = pl.col("text").is_in(_known_from(asked.state, asked.target).implode())
+        held = pl.col("text").is_in(_exported_earlier(asked.state, asked.target).implode())
         examples = examples.filter((pl.col("origin") != Origin.GIVEN) | held)
     cells = examples.select("text", "label", "entities").iter_rows()
     rows = [Example(text, label, tuple(spans_of(spans))) for text, label, spans in cells]
@@ -60,11 +60,10 @@ def write_for_bot(asked: BotExport, examples: pl.DataFrame) -> str:
     content, rows = BOTS[asked.format](asked, rows)
     write_bytes(content, asked.target)
     labels = {row.label for row in rows}
-    left_out = " The known examples are left out; --all adds them."
-    log.info(
-        f"Wrote {counted(len(rows), 'example')} with {counted(len(labels), 'label')}."
-        + left_out * bool(known and not asked.everything and asked.format in ("rasa", "fasttext"))
-    )
+    said = f"Wrote {counted(len(rows), 'example')} with {counted(len(labels), 'label')}."
+    if known and not asked.everything and asked.format in ("rasa", "fasttext"):
+        said += " The known examples are left out; --all adds them."
+    log.info(said)
     return domain_lines(labels, known) if asked.format == "rasa" else ""
 
 
@@ -79,40 +78,29 @@ def _fasttext(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Exampl
 
 
 def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
-    with _users_own(asked, "Dialogflow") as agent:
+    with _users_bot(asked, "Dialogflow") as agent:
         language = _language(asked, rows, dialogflow_export.languages_of(agent) if agent else [])
-        own = dialogflow_export.intents_of(agent) if agent else {}
-        rows = _without_wiping(asked, _not_in(agent, rows), own)
-        held = {
-            name: len(dialogflow_export.phrases_of(agent, file).get(language, ()))
-            for name, file in own.items()
-            if agent
-        }
+        held = dialogflow_export.phrase_counts(agent, language) if agent else {}
+        rows = _without_replacing(asked, _not_in(agent, rows), held)
         most = dialogflow_export.PHRASES_PER_INTENT
         rows = _fitting(asked, rows, dialogflow_export.why_not_dialogflow, most, held)
         # A new entity type would replace the user's of the same name, as an intent does.
-        slots = None if asked.everything and not agent else _slots_of(agent)
+        slots = None if asked.everything and not agent else _read(agent).slots
         return dialogflow_export.dump_dialogflow(rows, language, slots, agent), rows
 
 
 def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
-    with _users_own(asked, "Dialogflow CX") as agent:
-        about = [agent.json(file[0]) for file in agent.find(r"agent\.json")] if agent else []
-        codes = [
-            c
-            for a in about
-            for c in (a.get("defaultLanguageCode"), *a.get("supportedLanguageCodes", ()))
-        ]
-        language = _language(asked, rows, [code.lower() for code in codes if code])
+    with _users_bot(asked, "Dialogflow CX") as agent:
+        language = _language(asked, rows, dialogflow_cx.languages_of(agent) if agent else [])
         rows = _fitting(asked, rows, why_not_dialogflow_table, dialogflow_export.PHRASES_PER_INTENT)
         log.info("Import it under Manage, Intents, and choose `Merge with existing intents`.")
-        return dump_dialogflow_table(rows, language, _slots_of(agent)), rows
+        return dump_dialogflow_table(rows, language, _read(agent).slots), rows
 
 
 def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
     if negative := sum(row.label == NONE for row in rows):
         log.info(f"Lex takes no examples of `none`, so they are left out ({negative:,}).")
-    with _users_own(asked, "Lex V2") as bot:
+    with _users_bot(asked, "Lex V2") as bot:
         locales = {
             code.lower().replace("_", "-"): code
             for code in (lex_export.locales_of(bot) if bot else ())
@@ -124,11 +112,7 @@ def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
             )
         code, _, region = language.partition("-")
         locale = locales.get(language, f"{code}_{region.upper()}")
-        held = {
-            name: len(bot.json(file).get("sampleUtterances") or ())
-            for name, file in (lex_export.intents_of(bot, locale) if bot else {}).items()
-            if bot
-        }
+        held = lex_export.utterance_counts(bot, locale) if bot else {}
         rows = _not_in(bot, [row for row in rows if row.label != NONE])
         rows = _fitting(asked, rows, lex_export.why_not_lex, lex_export.UTTERANCES_PER_INTENT, held)
         return lex_export.dump_lex(rows, locale, bot), rows
@@ -144,7 +128,7 @@ BOTS = {
 
 
 @contextmanager
-def _users_own(asked: BotExport, tool: str) -> Iterator[Package | None]:
+def _users_bot(asked: BotExport, tool: str) -> Iterator[Package | None]:
     """The last export of that tool among the sources of known examples, if it is still there."""
     for source in asked.state.snapshot.known["source"].unique(maintain_order=True).reverse():
         place = Path(source)
@@ -160,21 +144,17 @@ def _users_own(asked: BotExport, tool: str) -> Iterator[Package | None]:
     yield None
 
 
-def _slots_of(agent: Package | None) -> Slots:
-    found = agent and read_bot(agent.path, ReadOptions())
-    return found[1].slots if found else {}
+def _read(own: Package | None) -> Bot:
+    return (own and read_bot(own.path, ReadOptions())) or Bot()
 
 
 def _not_in(own: Package | None, rows: list[Example]) -> list[Example]:
     """The copy of the user's bot brings its examples, so their redacted forms are not added."""
-    found = own and read_bot(own.path, ReadOptions())
-    have = (
-        {(redacted(e.text, list(e.spans))[0], e.label) for e in found[1].examples} if found else ()
-    )
-    return [row for row in rows if row[:2] not in have]
+    have = {(redacted(e.text, list(e.spans))[0], e.label) for e in _read(own).examples}
+    return [row for row in rows if (row.text, row.label) not in have]
 
 
-def _without_wiping(asked: BotExport, rows: list[Example], own: Mapping[str, str]) -> list[Example]:
+def _without_replacing(asked: BotExport, rows: list[Example], own: Iterable[str]) -> list[Example]:
     """An intent that the bot has, and that there is no copy of, would lose its responses."""
     known = {label.casefold() for label in asked.state.snapshot.known["label"].unique()}
     names = sorted({row.label for row in rows if row.label.casefold() in known - {NONE, *own}})
@@ -191,7 +171,7 @@ def _without_wiping(asked: BotExport, rows: list[Example], own: Mapping[str, str
     return kept
 
 
-def _known_from(state: State, target: str | os.PathLike[str]) -> pl.Series:
+def _exported_earlier(state: State, target: str | os.PathLike[str]) -> pl.Series:
     """The texts of an earlier export that came back as known examples. The bot has them nowhere
     else, so the file that replaces it must hold them too."""
     place, texts = Path(source_name(target)), []

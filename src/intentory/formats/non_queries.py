@@ -1,9 +1,12 @@
-"""Rows of a log that hold no query: totals, placeholders and buttons' payloads."""
+"""Rows that are skipped as no query: totals, placeholders, buttons' payloads and long texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import polars as pl
 
+from intentory import limits
+
+TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
 _TOTAL = "totals?|totale|totaal|gesamt|summe|sum|итого|всего|toplam|总计|合计|總計|合計|총계"
 MAY_BE_TOTAL = rf"(?i)^(grand total|{_TOTAL})(\s?[:：].*)?$"
 PLACEHOLDERS = (
@@ -16,6 +19,11 @@ SURE_PAYLOAD = (
     r"(?s)^/([A-Za-z_][\w.+\-]*\{.*\}|[A-Za-z]*_[\w.+\-]*|affirm|deny|inform|greet|goodbye|bye"
     r"|thanks?|start|restart|back|stop|cancel|help|menu|yes|no)$"
 )
+
+
+def skip_reason(reasons: Mapping[str, pl.Expr]) -> pl.Expr:
+    """The first of the reasons that holds for a row; null if none does."""
+    return pl.coalesce(pl.when(holds).then(pl.lit(why)) for why, holds in reasons.items())
 
 
 def total_rows(batches: Iterable[pl.DataFrame], is_report: bool) -> list[int]:

@@ -1,0 +1,69 @@
+"""Tables whose columns have types already: data in memory, and Parquet."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.formats.files import File, damaged
+from intentory.formats.tables.columns import matching
+from intentory.formats.tables.records import open_nested
+from intentory.formats.tables.table import POLARS_ERRORS, Table
+
+
+def open_in_memory(data: object, names: Sequence[str]) -> Table:
+    if isinstance(data, list) and (table := open_nested("The data", data, names)):
+        return table
+    return _turns_or_rows(Table.of("The data", _as_frame(data)), names)
+
+
+def open_parquet(file: File, names: Sequence[str]) -> Table:
+    path = Path(file.path).absolute()
+    data = path if file.is_plain else b"".join(file.chunks())
+    # In a partitioned set, the folders' names hold columns: date=2024-03-01/part-0.parquet.
+    partitioned = file.is_plain and "=" in path.parent.name
+    try:
+        table = Table.of(
+            str(file), pl.scan_parquet(data, glob=False, hive_partitioning=partitioned)
+        )
+    except POLARS_ERRORS as error:
+        raise damaged(file, error) from None
+    return _turns_or_rows(table, names)
+
+
+def _turns_or_rows(table: Table, names: Sequence[str]) -> Table:
+    """A typed table may hold a conversation in each row."""
+    turns = (k.inner for k in table.schema.dtypes() if isinstance(k, pl.List))
+    texts = [name for name in matching(table.schema, names) if table.schema[name] == pl.String]
+    if texts or not any(isinstance(kind, pl.Struct) for kind in turns):
+        return table
+    records = [row for batch in table.batches() for row in batch.iter_rows(named=True)]
+    return open_nested(table.name, records, names) or table
+
+
+def _as_frame(source: Any) -> pl.DataFrame | pl.LazyFrame:
+    """What is in memory, as a Polars frame. pandas needs no pyarrow for this."""
+    if isinstance(source, pl.DataFrame | pl.LazyFrame):
+        return source
+    if hasattr(source, "columns") and hasattr(source, "items"):
+        names = map(str, source.columns)
+        columns = (_series(values) for _, values in source.items())
+        return pl.DataFrame(dict(zip(names, columns, strict=True)))
+    try:
+        if isinstance(source, dict) or isinstance(next(iter(source := list(source)), ""), dict):
+            return pl.DataFrame(source, infer_schema_length=None, strict=False)
+        return _series(source).alias("text").to_frame()
+    except (TypeError, ValueError, pl.exceptions.PolarsError):
+        raise IntentoryError(
+            f"Give a path, a data frame or a list of strings, not this {type(source).__name__}."
+        ) from None
+
+
+def _series(values: Any) -> pl.Series:
+    if hasattr(values, "notna"):
+        values = values.astype(object).where(values.notna(), None)
+    cells = [None if isinstance(cell, float) and cell != cell else cell for cell in values]
+    series = pl.Series(cells, strict=False)
+    return series.cast(pl.String) if series.dtype == pl.Null else series
