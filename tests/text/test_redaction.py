@@ -61,6 +61,9 @@ PRIVATE = {
         "寄到{北京市朝阳区建国路88号3单元502室}可以吗",
     ],
     "<number>": [
+        "my pin is {one oh oh one}",
+        "pin {double one double one}",
+        "my username is {happy_cat}",
         "my pin's {0912} and it doesn't work",
         "the 3 digits on the back are {771}",
         "card ****{9921} got charged",

@@ -14,8 +14,8 @@ from intentory.text.frames import Frames
 from intentory.text.names import written
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
-from intentory.text.word_roles import listed_roles
 from intentory.text.wordlists import ordinary_words
+from intentory.text.wordlists.chat import listed_roles
 
 _LONGEST = 6  # words
 _VARIED = 5  # different subjects that make a frame

@@ -11,7 +11,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.formats.tags import read_tags
 from intentory.knowledge.tag_downloads import download_sources
-from intentory.progress import log, track
+from intentory.progress import counted, log, track
 from intentory.storage import refuse_overwrite
 from intentory.text.tags import Tags, is_repository
 
@@ -43,7 +43,7 @@ def build_tags(
         if not pairs:
             raise IntentoryError(f"{source_name(source)}, read as {kind}, has no word with a tag.")
         words = len({word for word, _ in pairs})
-        log.info(f"Read {Path(source_name(source)).name} as {kind}: {words:,} words.")
+        log.info(f"Read {Path(source_name(source)).name} as {kind}: {counted(words, 'word')}.")
         for word, tag in pairs:
             merged[word].append(tag)
     tags = Tags(merged)

@@ -13,6 +13,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _LETTERS = re.compile(r"[^\W\d_]+")
+_ASCII_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]")
 _ENGLISH = _words(
     """
@@ -59,7 +60,7 @@ def in_unread_language(texts: Sequence[str]) -> list[bool]:
     such texts are more likely to be about products, and none is then marked.
     """
     known, names = ordinary_words(), given_names()
-    found = [_LETTERS.findall(text.replace("'", "")) if text.isascii() else [] for text in texts]
+    found = [_ascii_words(text) if text.isascii() else [] for text in texts]
     strange = [set(words) - known for words in found]
     uses = Counter(word for words in strange for word in words)
     short = {w for w, n in uses.items() if n >= _RECURRING and len(w) <= _SHORT and w not in names}
@@ -83,10 +84,14 @@ def in_unread_language(texts: Sequence[str]) -> list[bool]:
 def foreign_share(texts: Sequence[str]) -> float:
     """The share of normalised texts that are not English."""
     unread = in_unread_language(texts)
-    return sum(u or is_foreign(text) for text, u in zip(texts, unread, strict=True)) / max(
-        len(texts), 1
-    )
+    foreign = [marked or is_foreign(text) for text, marked in zip(texts, unread, strict=True)]
+    return sum(foreign) / max(len(texts), 1)
 
 
 def mostly_chinese(texts: Sequence[str]) -> bool:
     return 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)
+
+
+def _ascii_words(text: str) -> list[str]:
+    """Runs of letters, with apostrophes dropped. It is several times as fast as a regex."""
+    return text.encode().translate(_ASCII_LETTERS, delete=b"'").decode().split()

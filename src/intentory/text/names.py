@@ -32,10 +32,6 @@ def written(key: str) -> str:
     return re.sub(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "", key)
 
 
-def _token_spans(text: str) -> list[tuple[int, int]]:
-    return [token.span() for token in TOKEN.finditer(text)]
-
-
 def has_words(text: str) -> bool:
     return TOKEN.search(text) is not None
 
@@ -56,7 +52,8 @@ class NameFinder:
             return []
         # Where each token starts in `folded`, and where it is in `text`.
         starts = accumulate((len(token) + 1 for token in folded.split(" ")), initial=0)
-        index, spans = {at: i for i, at in enumerate(starts)}, _token_spans(text)
+        index = {at: i for i, at in enumerate(starts)}
+        spans = [token.span() for token in TOKEN.finditer(text)]
         found = [
             (spans[index[start]][0], spans[index[end - 1] - 1][1], self._keys[i])
             for i, start, end in hits

@@ -16,7 +16,7 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
 MARKS = "".join(c for c in map(chr, SPACED) if unicodedata.category(c)[0] == "M")
 
 # `+` and `#` belong to a name, or "C" would match "C++".
-TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[+#＋＃{MARKS}])+")
+TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]++|[+#＋＃{MARKS}])+")
 _RUN = rf"\w[\w{MARKS}]*"
 _WORD = re.compile(rf"{_RUN}(?:'{_RUN})?")
 _MARK = re.compile(f"[{MARKS}]")

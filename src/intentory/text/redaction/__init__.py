@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from intentory.text.characters import fold
 from intentory.text.redaction.person_names import find_names
 from intentory.text.redaction.private_details import (
+    SPOKEN_DIGITS,
     SURE_STREETS,
     Span,
     find_addresses,
@@ -14,8 +15,8 @@ from intentory.text.redaction.private_details import (
     find_link_tokens,
     find_numbers,
 )
-from intentory.text.word_roles import NUMBER_WORDS, listed_roles
 from intentory.text.wordlists import family_names, given_names, ordinary_words
+from intentory.text.wordlists.chat import listed_roles
 
 PLACEHOLDER = re.compile("<(?:name|address|number|link|email)>")
 _NO_WORD = bytes(
@@ -24,9 +25,10 @@ _NO_WORD = bytes(
 _ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
 _SURNAME_SIGN = re.compile(r"[^.!?] +[A-Z][a-z]|[Cc]all me")  # without one, "cash" is only a word
 _OWNER = re.compile(r"(?i)\bwill's")  # a name that is otherwise an everyday word
-_NAMING = f"""
-    name names surname mr mrs mister prof dr ms dot self password passcode live promised told
-    assured {SURE_STREETS}
+# Ordinary words that lead to a private detail, or are part of one.
+_CUE_WORDS = f"""
+    name names surname mr mrs mister prof dr ms dot self username password passcode live promised
+    told assured {SURE_STREETS} {SPOKEN_DIGITS}
 """
 
 
@@ -120,4 +122,4 @@ def _plain_words(surnames: bool) -> frozenset[bytes]:
     names = given_names() | family_names() if surnames else given_names()
     words = (ordinary_words() - names) | listed_roles().keys()
     words |= {"t", "m", "d", "ll", "ve", "re", "don", "didn", "doesn", "isn", "hasn"}
-    return frozenset(map(str.encode, words - {*NUMBER_WORDS.split()[2:], "zero", *_NAMING.split()}))
+    return frozenset(map(str.encode, words - set(_CUE_WORDS.split())))

@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from intentory.text.names import name_key
 from intentory.text.redaction.private_details import Span
 from intentory.text.stopwords import STOPWORDS
-from intentory.text.word_roles import SURNAMES, listed_roles
 from intentory.text.wordlists import (
+    SURNAMES,
     common_words,
     family_names,
     given_names,
     ordinary_words,
     proper_nouns,
 )
+from intentory.text.wordlists.chat import listed_roles
 
 _WORD = re.compile(
     r"(?<![<\w])[^\W\d_\u2e80-\uffff]+(?:['’-](?!s\b)[^\W\d_\u2e80-\uffff]+)*(?![\w>])"
@@ -82,33 +84,16 @@ _PERHAPS_CHINESE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Word:
+class _Word(NamedTuple):
     start: int
     end: int
     key: str  # as the word lists have it
     capital: bool  # within a sentence, in a text that also has lower-case words
-
-    @property
-    def functional(self) -> bool:
-        return self.key in STOPWORDS or self.key in listed_roles() or self.key in _TITLES
-
-    @property
-    def unknown(self) -> bool:
-        return not self.functional and not all(map(ordinary_words().__contains__, self.key.split()))
-
-    @property
-    def strange(self) -> bool:
-        """In no dictionary, even as a place or a brand, and no misspelled adjective or verb."""
-        return self.unknown and self.key not in proper_nouns() and not _SUFFIX.search(self.key)
-
-    @property
-    def given(self) -> bool:
-        return self.key.partition(" ")[0] in given_names() and (self.capital or not self.functional)
-
-    @property
-    def family(self) -> bool:
-        return self.key in family_names() and (self.capital or not self.functional)
+    functional: bool  # a stop word, a word of chats or a title
+    unknown: bool  # no ordinary word
+    strange: bool  # in no dictionary, even as a place or a brand, and no misspelled word
+    given: bool  # a given name
+    family: bool  # a family name
 
 
 def find_names(text: str, folded: str) -> Iterator[Span]:
@@ -116,37 +101,50 @@ def find_names(text: str, folded: str) -> Iterator[Span]:
     if not text.isascii():
         yield from _chinese_names(folded)
     words, at = _words(text, folded), 0
-    english = 2 * sum(word.unknown and not (word.given or word.family) for word in words) <= len(
-        words
-    )
-    others = [match.span() for match in _NO_PERSON.finditer(folded)]
-    words = [word for word in words if not any(a <= word.start < b for a, b in others)]
-    while at < len(words):
-        size = _name_size(words[at : at + _LONGEST + 1], folded, english)
-        if size:
-            yield words[at].start, words[at + size - 1].end
-        at += size or 1
+    foreign = sum(word.unknown and not (word.given or word.family) for word in words)
+    english = 2 * foreign <= len(words)
+    for other in _NO_PERSON.finditer(folded):
+        words = [word for word in words if not other.start() <= word.start < other.end()]
+    for row, word in enumerate(words):
+        may_start = word.unknown or word.given or word.family or word.capital
+        if row >= at and (may_start or word.key in given_names()):
+            size = _name_size(words[row : row + _LONGEST + 1], folded, english)
+            if size:
+                yield word.start, words[row + size - 1].end
+            at = row + size
 
 
 def _words(text: str, folded: str) -> list[_Word]:
-    found = list(_WORD.finditer(folded))
-    cased = any(text[match.start()].islower() for match in found)
+    spans = [match.span() for match in _WORD.finditer(folded)]
+    cased = any(text[start].islower() for start, _ in spans)
+    words = []
+    for start, end in spans:
+        capital = (
+            cased
+            and text[start].isupper()
+            and text[end - 1].islower()
+            and text[max(0, start - 3) : start].rstrip()[-1:] not in ".!?"
+        )
+        words.append(_Word(start, end, *_looked_up(folded[start:end], capital)))
+    return words
 
-    def word(match: re.Match[str]) -> _Word:
-        start, end = match.span()
-        inside = text[max(0, start - 3) : start].rstrip()[-1:] not in ".!?"
-        capital = cased and inside and text[start].isupper() and text[end - 1].islower()
-        return _Word(start, end, name_key(re.sub("['’]", "", match[0])), capital)
 
-    return list(map(word, found))
+@lru_cache(2**15)
+def _looked_up(folded: str, capital: bool) -> tuple[str, bool, bool, bool, bool, bool, bool]:
+    """The fields of a `_Word` after its place."""
+    key = name_key(folded.replace("'", "").replace("’", ""))
+    functional = key in STOPWORDS or key in listed_roles() or key in _TITLES
+    unknown = not functional and not ordinary_words().issuperset(key.split())
+    strange = unknown and key not in proper_nouns() and not _SUFFIX.search(key)
+    may_name = capital or not functional
+    given = may_name and key.partition(" ")[0] in given_names()
+    return key, capital, functional, unknown, strange, given, may_name and key in family_names()
 
 
 def _name_size(words: list[_Word], folded: str, english: bool) -> int:
     """How many of these words make a name that starts with the first."""
     first = words[0]
     given = first.key in given_names()  # even "will"
-    if not (first.unknown or first.given or first.family or first.capital or given):
-        return 0
     before = folded[max(0, first.start - 24) : first.start].replace("’", "'")
     named = bool(_NAMING.search(before))
     size = 1
@@ -154,41 +152,47 @@ def _name_size(words: list[_Word], folded: str, english: bool) -> int:
         words[size - 1], words[size], folded, named
     ):
         size += 1
-    end = words[size - 1].end
+    last = words[size - 1]
     if named and (first.given or not given):
         return size
-    owner = (first.unknown or given) and not _DETERMINER.search(before)
-    if owner and _OF_A_PERSON.match(folded, end):
+    owns = (first.unknown or given) and _OF_A_PERSON.match(folded, last.end)
+    if owns and not _DETERMINER.search(before):
         return size
-    last = words[size - 1]
-    speaks = not before and _SPEAKING.match(folded, end) and (last.capital or last.unknown)
+    speaks = not before and _SPEAKING.match(folded, last.end) and (last.capital or last.unknown)
     if size > 1 and (speaks or (first.unknown and last.strange and _SURNAME.search(last.key))):
         return size
-    second = words[1] if size > 1 else _Word(0, 0, "", False)
+    second = words[1] if size > 1 else _Word(0, 0, *_looked_up("", False))
     readable = english or first.capital
-    capitals = first.capital and second.capital
-    surname = second.family and (
-        capitals or second.key not in common_words() or second.key in _PLAIN_SURNAMES
-    )
-    listed = (
-        (first.given and first.unknown and readable)
-        or (
-            first.given
-            and surname
-            and (capitals or second.unknown or first.key not in common_words())
-        )
-        or (first.strange and second.unknown and (second.family or second.given) and readable)
-    )
-    modifies = size < len(words) and _modifies(words[size - 1], words[size], folded)
+    listed = _is_listed(first, second, readable)
+    modifies = size < len(words) and _modifies(last, words[size], folded)
     if _INTRODUCING.search(before):
         capital = first.capital and (first.given or first.family or first.strange)
         unlisted = first.strange and english and (size > 1 or not modifies)
-        return size if listed or capital or unlisted or (first.given and surname) else 0
+        return size if listed or capital or unlisted or _is_full_name(first, second) else 0
     pair = second.strange and _PREPOSITION.search(before)
     unlisted = (
         first.strange and readable and bool(pair or _RECIPIENT.search(folded, 0, first.start))
     )
     return size if (listed or unlisted) and not modifies else 0
+
+
+def _is_listed(first: _Word, second: _Word, readable: bool) -> bool:
+    """Whether the lists of names are evidence enough, whatever stands before the words."""
+    if readable and first.given and first.unknown:
+        return True
+    if readable and first.strange and second.unknown and (second.family or second.given):
+        return True
+    return _is_full_name(first, second) and (
+        (first.capital and second.capital) or second.unknown or first.key not in common_words()
+    )
+
+
+def _is_full_name(first: _Word, second: _Word) -> bool:
+    return (first.given and second.family) and (
+        (first.capital and second.capital)
+        or second.key not in common_words()
+        or second.key in _PLAIN_SURNAMES
+    )
 
 
 def _continues(last: _Word, word: _Word, folded: str, named: bool) -> bool:

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from intentory.text.privacy import EMAIL, long_numbers
 from intentory.text.stopwords import STOPWORDS
-from intentory.text.word_roles import NUMBER_WORDS, STREET_WORDS
 from intentory.text.wordlists import ordinary_words
+from intentory.text.wordlists.chat import NUMBER_WORDS, STREET_WORDS
 
 Span = tuple[int, int]
 
@@ -36,6 +36,7 @@ _ODD_EMAIL = re.compile(
     rf"|(?:(?<=mail is )|(?<=address is )|(?<=mail id is ))[\w.]{{4,40}}com{_END}"
     rf"|(?<!\S)@[a-z]+[\d_.][a-z\d_.]*[a-z\d]"  # a handle
 )
+_EMAIL_CUE = re.compile(rf"@|%40|[点點] ?[cn]|\bdot\b|[\[(]at|mail|{_PROVIDER}")
 _LINK = re.compile(
     rf"(?:://[\w.:-]+|{_START}[a-z0-9-]+\.(?:{_TOP}|ly|gl|app|us)|\w\.[a-z]+(?=/\S*[?#]))"
     r"([/?#][!-~]*[a-z\d_/=])"
@@ -83,7 +84,8 @@ _DESTINATION = re.compile(
     rf"{_any(SURE_STREETS)}){_END}"
 )
 
-_SPELLED = _any(NUMBER_WORDS.replace("hundred thousand", "oh double triple"))
+SPOKEN_DIGITS = NUMBER_WORDS.replace("hundred thousand", "oh double triple")
+_SPELLED = _any(SPOKEN_DIGITS)
 _SPELLED_RUN = rf"{_SPELLED}(?:[ ,.-]{{1,2}}(?:{_SPELLED}|\d)\b)"
 _SECRET = _any(
     """
@@ -131,6 +133,10 @@ _SECRETS = [
     r"(?:微信号?|qq号|用户名|车牌号?)[是为: ]{0,2}([\u4e00-\u9fff]?(?=[a-z_-]*\d)[a-z\d_-]{5,})",
 ]
 _SECRET_PATTERNS = [re.compile(pattern) for pattern in _SECRETS]
+# Whatever `find_numbers` finds has one of these, which most texts lack.
+_NUMBER_CUE = re.compile(
+    rf"[\d零〇幺一二三四五六七八九]|{_SPELLED_RUN}|pass(?:word|code)|pwd|pswd|username"
+)
 _PASSWORD = re.compile(r"\b(?:password|passcode)(?: is| ?[:=]) ?([a-z]{4,})\b")
 # What is said of a password, and so is not one.
 _STATE = re.compile(
@@ -143,7 +149,7 @@ _LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
 
 
 def find_emails(folded: str) -> Iterator[Span]:
-    if re.search(rf"@|%40|[点點] ?[cn]|\bdot\b|[\[(]at|mail|{_PROVIDER}", folded):
+    if _EMAIL_CUE.search(folded):
         yield from (match.span() for each in (EMAIL, _ODD_EMAIL) for match in each.finditer(folded))
 
 
@@ -163,6 +169,8 @@ def find_addresses(folded: str) -> Iterator[Span]:
 
 def find_numbers(folded: str) -> Iterator[Span]:
     """Long numbers, and the short ones that are secrets or parts of an id."""
+    if not _NUMBER_CUE.search(folded):
+        return
     for match in long_numbers(folded):
         if not _is_list(match[0]) and not folded.endswith("0x", 0, match.start()):  # an error code
             yield match.span()

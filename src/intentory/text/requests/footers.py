@@ -45,7 +45,7 @@ _START = re.compile(
 )
 _POSTSCRIPT = re.compile(r"(?m)^p\.? ?s\b[.:]*(.+)")
 
-_SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s)|[。!?](?=[^\x00-\x7f])|。|$)", re.MULTILINE)
+_SENTENCE = re.compile(r"(?m)\S[^.!?。\n]*+.*?(?:[.!?](?=\s)|[。!?](?=[^\x00-\x7f])|。|$)")
 _THIS_MAIL = (
     r"\b(?:the (?:information|contents?) (?:\w+ )?(?:in|of) )?"
     r"this (?:e-?mail|message|communication|transmission)|[本此该]电?子?邮件"

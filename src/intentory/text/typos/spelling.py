@@ -22,6 +22,7 @@ _ENGLISH_SHARE = 0.8  # of the examples' words; in another language, real words 
 _COMMON = 15_000  # dictionary words that a typo may become, beside those of the examples
 _DICTIONARY_WEIGHT = 0.01  # over a word's rank, it is the prior of a word that no example has
 _STRAY_LETTER = 0.1  # one of many wrong letters is less likely than a letter left out or swapped
+_FEW = 4  # texts, for which looking up each word is quicker than setting up arrays
 _CHAT_WORDS = "pls plz thx idk lol omg btw asap nah yep yup nope signup logout uber donut mins"
 
 
@@ -43,6 +44,8 @@ class Speller:
 
     def correct_all(self, texts: list[str]) -> list[str]:
         """Normalised texts. Only their unknown words are looked at one by one."""
+        if len(texts) <= _FEW and all(map(str.isascii, texts)):
+            return [_WORD.sub(lambda word: self._correct(word[0]), text) for text in texts]
         tokens, corrected = Tokens.of(texts), list(texts)
         unknown = np.flatnonzero(tokens.is_word & (self._own.index.find(tokens.hashes) < 0))
         unknown = unknown[self._real.index.find(tokens.hashes[unknown]) < 0]
@@ -54,7 +57,7 @@ class Speller:
         return corrected
 
     def _correct(self, word: str) -> str:
-        if word in self.counts or word in self._real.ranks:  # the start of a word in another script
+        if word in self.counts or word in self._real.ranks:
             return word
         keys = _shortened(word)
         near = self._own.near(keys)
