@@ -81,3 +81,9 @@ def test_a_table_names_the_decisions_that_it_changes(work, ids, caplog):
     work.name(ids[0], "newer")
     work.apply(pl.DataFrame({"cluster": ids[::2], "intent": ["older", "first"]}))
     assert caplog.messages == [f"Cluster {ids[0]} was “newer” and is now “older”."]
+
+
+def test_a_table_that_nobody_filled_in_says_so(work, tmp_path, caplog):
+    intentory.export(work, "clusters", tmp_path / "clusters.csv")
+    assert work.apply(tmp_path / "clusters.csv") == 0
+    assert "has an `intent`. Fill it in" in caplog.text

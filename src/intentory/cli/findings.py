@@ -19,23 +19,11 @@ _LISTED, _NAMED = 10, 3  # rows of a table, and names in a line
 def print_findings(state: State, growth: bool) -> None:
     """With `growth`, also what the latest logs added."""
     figures = figures_of(state)
-    _print_groups(figures)
     _print_largest(figures)
+    _print_groups(figures)
     if growth:
         _print_added(figures)
     print("", *map(plain, _remarks(figures)), summary(figures), sep="\n")
-
-
-def _print_groups(figures: Figures) -> None:
-    if figures.groups["clusters"].sum() > 3 * _LISTED:
-        print("\nGroups:\n")
-        print_table(
-            ["Group", "Share", "Undecided", "Clusters"],
-            [
-                (redact(g["group"]), percent(g["share"]), percent(g["uncovered"]), g["clusters"])
-                for g in figures.groups.to_dicts()
-            ],
-        )
 
 
 def _print_largest(figures: Figures) -> None:
@@ -55,6 +43,18 @@ def _print_largest(figures: Figures) -> None:
             row.append(percent(conversations.get(need["need"], 0)))
         rows.append([*row, _examples(need)])
     print_table([*header, "Examples"], rows)
+
+
+def _print_groups(figures: Figures) -> None:
+    if figures.groups["clusters"].sum() > 3 * _LISTED:
+        print("\nGroups:\n")
+        print_table(
+            ["Group", "Share", "Undecided", "Clusters"],
+            [
+                (redact(g["group"]), percent(g["share"]), percent(g["uncovered"]), g["clusters"])
+                for g in figures.groups.to_dicts()
+            ],
+        )
 
 
 def _print_added(figures: Figures) -> None:
@@ -82,8 +82,8 @@ def _remarks(figures: Figures) -> list[str]:
     cells = Topics(figures).uncovered(_NAMED)
     for title, needs in {
         "Largest gaps by subject": [c | {"name": f"{c['name']} ({c['topic']})"} for c in cells],
-        "Not covered, inside covered clusters": gaps.hidden(figures),
-        "Nearly taken by known intents": gaps.missed(figures, examples=0),
+        "Hidden gaps in covered clusters": gaps.hidden(figures),
+        "Near misses of known intents": gaps.missed(figures, examples=0),
     }.items():
         if named := [
             f"{public_name(figures, n['name'])} {percent(n['share'])}" for n in needs[:_NAMED]

@@ -82,7 +82,7 @@ def review(
     print(summary(figures_of(workspace.state)))
     if workspace.state.answered and (estimate := workspace.estimate):
         print(estimate)
-    if apply:
+    if apply and changed:
         print(f"Next: intentory train {quoted(work)} -o model")
 
 

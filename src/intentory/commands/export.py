@@ -62,12 +62,15 @@ def export(
     if format in BOTS:
         asked = BotExport(work.state, format, target, everything, skip_unfit, language)
         return write_for_bot(asked, examples_table(work.state))
+    if format == "questions":
+        _write_questions(work, target, count)
+        return ""
     if format == "rdf":
         write_rdf(work.state, target)
-    elif format == "questions":
-        _write_questions(work, target, count)
     else:
         write_table(_table(work.state, format, period), target)
+    if target != "-":
+        log.info(f"Wrote {target}.")
     return ""
 
 
@@ -77,7 +80,7 @@ def _write_questions(work: Workspace, target: str | os.PathLike[str], count: int
 
     asked = questions(work.state) if count is None else questions(work.state, count)
     # `|` would mean several intents at once.
-    alternatives = pl.col("alternatives").list.join(", ")
+    alternatives = pl.col("alternatives").list.join(", ").replace("", None)
     write_table(asked.select("text", "suggestion", alternatives, "intent"), target)
     log.info(
         f"Wrote {counted(len(asked), 'question')}. Fill in `intent`, and give the file to "
@@ -102,12 +105,13 @@ def _check_name(format: str, file: Path) -> None:
 
 
 def _table(state: State, format: str, period: str) -> pl.DataFrame | pl.LazyFrame:
-    if format == "trends":
-        return trends_table(state, period)
-    if format == "queries":
-        return queries_table(state)
-    return {
-        "clusters": clusters_table,
-        "entities": entities_table,
-        "examples": examples_table,
-    }[format](state)
+    match format:
+        case "trends":
+            return trends_table(state, period)
+        case "queries":
+            return queries_table(state)
+        case "clusters":
+            return clusters_table(state)
+        case "entities":
+            return entities_table(state)
+    return examples_table(state)

@@ -36,7 +36,8 @@ def not_requests(figures: Figures) -> str:
         return ""
     parts = (f"{STATUSES[kind['status']].lower()} {percent(kind['share'])}" for kind in kinds)
     share = percent(sum(kind["share"] for kind in kinds))
-    return f"Not requests, and so in no share: {share} of all traffic ({', '.join(parts)})."
+    listed = ", ".join(parts)
+    return f"Not counted above, since they are not requests: {share} of all traffic ({listed})."
 
 
 def summary(figures: Figures) -> str:

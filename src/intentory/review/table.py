@@ -12,6 +12,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import find_column, open_table
 from intentory.formats.tables.table import LINE
+from intentory.progress import log
 from intentory.review import answers, operations
 from intentory.review.names import Names
 from intentory.text.key import query_key
@@ -40,6 +41,8 @@ class DecisionsTable:
 
     def action(self, state: State) -> Action | None:
         """What the rows that have an intent amount to, or an error that names the bad ones."""
+        if not any(row.intent for row in self.rows):
+            log.warning(f"No row of {self.name} has an `intent`. Fill it in, and save the file.")
         return self._answers(state) if self.of_texts else self._verdicts(state)
 
     def _answers(self, state: State) -> Action | None:

@@ -11,7 +11,7 @@ const LINGER = 100; // milliseconds that the last cluster's queries stay, agains
 const REMARKS = {
   mixed: "These queries hold no one intent. Split the cluster, or move those that belong together.",
   navigational: "These queries are only a name or a site, and ask for nothing in particular.",
-  other: "These are no requests, so they are in no share. Named, they are still trained on.",
+  other: "These are not requests, so no share counts them. If you name them, they are trained on.",
 };
 export const clusterQueries = new QueryTable($("#cluster-queries"), { onTick: labelButtons });
 const ask = latestOnly($("#cluster-queries"));

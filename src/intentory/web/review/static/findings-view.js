@@ -57,7 +57,7 @@ function draw({ cells, hidden, missed, subjects: crossed }) {
       store.overview.groups,
       (row) => [
         row.group,
-        `${percent(row.uncovered)} undecided: ${row.names.slice(0, 6).join(", ")}`,
+        `${percent(row.uncovered)} undecided · holds ${row.names.slice(0, 6).join(", ")}`,
         () => openGroup(row.group),
       ],
     ),

@@ -129,7 +129,7 @@ function startAfresh() {
   asked.length = answered.length = 0;
   exhaustedAt = null;
   $("#estimate").textContent = $("#estimate-note").textContent = "";
-  $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled rightly";
+  $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled correctly";
   $("#judged").hidden = !store.judging;
   $("#regrouping").hidden = store.judging;
 }
