@@ -189,3 +189,10 @@ def test_rdf_has_no_answer_or_removed_text_as_an_example(work, tmp_path):
     work.set_kind(answer, "answer")
     work.remove_example(removed)
     assert set(examples()) & {answer, removed, *others} == set(others)
+
+
+def test_a_refused_name_is_listed_once(work, tmp_path):
+    name(work, PRIVATE, "退款")
+    with pytest.raises(IntentoryError, match=r"and \d+ more as '退款'") as refusal:
+        intentory.export(work, "lex", tmp_path / "bot.zip")
+    assert str(refusal.value).count("a Lex intent's name") == str(refusal.value).count("退款") == 1

@@ -147,3 +147,9 @@ def test_a_full_disk_for_the_report_does_not_fail_a_saved_decision(work, ids, mo
     monkeypatch.setattr(os, "fsync", full)
     work.name(ids[0], "parcel")
     assert "parcel" in work.intents and "The decisions are saved" in caplog.text
+
+
+def test_it_says_that_an_answer_covers_only_its_own_query(work):
+    assert "its own query only" not in report(work)
+    work.answer({labelled("password")["text"][0]: "password"})
+    assert "its own query only" in section(work, "Coverage")

@@ -59,6 +59,7 @@ def render_report(state: State) -> str:
         whole=wording.whole(figures),
         covered_range=wording.covered_range(figures),
         not_requests=wording.not_requests(figures),
+        answers_note=wording.answers_note(figures),
         new=new,
         with_examples=with_texts(figures, new[:_WITH_EXAMPLES]),
         sites={

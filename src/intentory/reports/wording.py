@@ -40,6 +40,16 @@ def not_requests(figures: Figures) -> str:
     return f"Not counted above, since they are not requests: {share} of all traffic ({listed})."
 
 
+def answers_note(figures: Figures) -> str:
+    """Why coverage can be far below the share that the answers are estimated to label."""
+    if not (figures.state.answered and figures.by_status["open"]["traffic"]):
+        return ""
+    return (
+        "An answer counts here for its own query only, though a trained model also learns the "
+        "queries around it. Name a cluster to count all of it."
+    )
+
+
 def summary(figures: Figures) -> str:
     """A line for each status that has queries."""
     lines = []
@@ -55,4 +65,4 @@ def summary(figures: Figures) -> str:
     if (row := figures.by_status["left_out"])["queries"]:
         clusters = counted(row["clusters"], "cluster")
         lines.append(f"Left out: traffic of {row['traffic']:,}, in {clusters}.")
-    return "\n".join(filter(None, [*lines, not_requests(figures)]))
+    return "\n".join(filter(None, [*lines, not_requests(figures), answers_note(figures)]))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -30,7 +30,9 @@ from intentory.reports.exports.training import redacted
 from intentory.text.language import mostly_chinese
 from intentory.workspace.state import State
 
-_NAMED = 10  # rows in a message
+_NAMED = 10  # rows in a message, for each reason
+
+WhyNot = Callable[[str, str], str | None]  # why a format cannot hold a text with a label
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,7 @@ def _exported_earlier(state: State, target: str | os.PathLike[str]) -> pl.Series
 def _fitting(
     asked: BotExport,
     rows: list[Example],
-    why_not: Callable[[str, str], str | None],
+    why_not: WhyNot,
     most: int | None = None,
     held: Mapping[str, int] | None = None,
 ) -> list[Example]:
@@ -198,14 +200,8 @@ def _fitting(
             unfit[row] = reason
     if not unfit:
         return rows
-    named = "; ".join(
-        f"{row.text[:80]!r} as {row.label!r} ({reason})"
-        for row, reason in list(unfit.items())[:_NAMED]
-    )
-    more = f"; and {len(unfit) - _NAMED:,} more" if len(unfit) > _NAMED else ""
-    problem = (
-        f"`{asked.format}` cannot hold {len(unfit):,} of {len(rows):,} examples: {named}{more}."
-    )
+    listed = _by_reason(unfit, why_not)
+    problem = f"`{asked.format}` cannot hold {len(unfit):,} of {len(rows):,} examples: {listed}."
     if not asked.skip_unfit or len(unfit) == len(rows):
         raise IntentoryError(
             f"{problem} Nothing was written. Change them in `intentory review`, export "
@@ -213,6 +209,24 @@ def _fitting(
         )
     log.warning(f"{problem} They are left out.")
     return [row for row in rows if row not in unfit]
+
+
+def _by_reason(unfit: Mapping[Example, str], why_not: WhyNot) -> str:
+    """Each reason once, with its rows. Where a label is at fault, one row stands for them all."""
+    sizes = Counter(row.label for row in unfit)
+    rows_of: dict[str, dict[object, str]] = defaultdict(dict)
+    for row, reason in unfit.items():
+        is_the_label = why_not("text", row.label) == reason
+        others = (
+            f" and {sizes[row.label] - 1:,} more" if is_the_label and sizes[row.label] > 1 else ""
+        )
+        named = f"{row.text[:80]!r}{others} as {row.label!r}"
+        rows_of[reason].setdefault(row.label if is_the_label else row, named)
+    parts = []
+    for reason, rows in rows_of.items():
+        more = f", and {len(rows) - _NAMED:,} more" if len(rows) > _NAMED else ""
+        parts.append(f"{', '.join(list(rows.values())[:_NAMED])}{more} ({reason})")
+    return "; ".join(parts)
 
 
 def _language(asked: BotExport, rows: list[Example], own: list[str], english: str = "en") -> str:
