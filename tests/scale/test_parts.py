@@ -3,35 +3,18 @@
 import polars as pl
 import pytest
 from fakes import PHRASES, FakeEncoder
+from large_logs import log_of, word
 
 import intentory
 from intentory.reports.trends import trends
 
 
-def log_of(intents, size, day=2, start=0):
-    phrases = [(phrase, intent) for intent in intents for phrase in PHRASES[intent]]
-    rows = [(*phrases[n % len(phrases)], n) for n in range(start, start + size)]
-    return pl.DataFrame(
-        {
-            "text": [f"{phrase} {_word(n)}" for phrase, _, n in rows],
-            "url": [f"https://{intent}.example/" for _, intent, _ in rows],
-            "count": [1 + n % 3 for *_, n in rows],
-            "date": [f"2026-03-{day + n % 5:02}" for *_, n in rows],
-            "truth": [intent for _, intent, _ in rows],
-        }
-    )
-
-
-def _word(number):
-    return "".join("bdfgklmnpr"[int(digit)] + "o" for digit in f"{number:04}")
-
-
 @pytest.fixture(params=["in memory", "with a tail"])
 def discover(request, monkeypatch, tmp_path):
     monkeypatch.setattr("intentory.workspace.run._MOST_QUERIES", 500)
-    monkeypatch.setattr("intentory.workspace.partitions.ROWS_IN_PART", 900)
+    monkeypatch.setattr("intentory.workspace.dealing.ROWS_IN_PART", 900)
     if request.param == "with a tail":
-        monkeypatch.setattr("intentory.workspace.tail.MOST_IN_MEMORY", 1_000)
+        monkeypatch.setattr("intentory.workspace.snapshot.MOST_IN_MEMORY", 1_000)
 
     def discover(log, **options):
         work = intentory.discover(
@@ -79,7 +62,7 @@ def test_an_intents_traffic_is_that_of_all_its_queries(discover, tmp_path):
     assert f"intentory:traffic {traffic} " in turtle and f"intentory:queries {queries} " in turtle
 
 
-def test_decisions_and_ids_last_from_week_to_week(discover):
+def test_decisions_and_ids_last_from_week_to_week(discover, caplog):
     first = log_of(["refund", "password", "track_order"], 2_000)
     work = discover(first, clusters=3)
     a, b, _ = work.clusters["cluster"]
@@ -100,12 +83,15 @@ def test_decisions_and_ids_last_from_week_to_week(discover):
     hours = work.queries.filter(pl.col("text").str.contains("hours"))
     assert hours["cluster"].is_in([a, b]).mean() < 0.02
 
-    intentory.remove_log(work, 2, encoder=FakeEncoder())
+    with caplog.at_level("INFO", "intentory"):
+        intentory.remove_log(work, 2, encoder=FakeEncoder())
+    only_theirs = second.join(first, on="text", how="anti")
+    assert f"{len(only_theirs):,} queries that only it had" in caplog.text
     assert work.queries.select(before.columns).sort("text").equals(before)
 
 
 def test_an_intent_that_the_sample_all_but_misses_is_found(discover):
-    rare = [f"recycle old batteries safely {_word(n)}" for n in range(40)]
+    rare = [f"recycle old batteries safely {word(n)}" for n in range(40)]
     work = discover([*log_of(PHRASES, 9_000)["text"], *rare])
     clusters = work.queries.filter(pl.col("text").is_in(rare))["cluster"]
     found = work.clusters.filter(cluster=clusters.mode()[0]).row(0, named=True)

@@ -86,7 +86,8 @@ def discover(
         )
         reading = Logs(log_sources, changed(options, where=applied), source, replace)
         add_logs(reading, run.ledger, run.number, workers)
-        queries = run.queries(sample or SAMPLE)
+        anew = regroup or entities is not None or tags is not None
+        queries = run.queries(sample or SAMPLE, not anew and run.only_adds_logs(encoder))
         if entities is not None:
             gazetteer = build_gazetteer(entities, queries["text"].to_list(), options.beside_log())
             run.lexicon = changed(run.lexicon, entities=gazetteer)
@@ -94,7 +95,7 @@ def discover(
             run.lexicon = changed(run.lexicon, tags=Tags.load(Path(tags)))
         run.save(run.cluster(queries, encoder, regroup, sample or SAMPLE))
     work = Workspace(workspace)
-    write_report(work.state)
+    write_report(work.overview)
     return work
 
 

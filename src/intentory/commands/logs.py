@@ -25,16 +25,16 @@ def remove_log(
     with new_run(store, Workers()) as run:
         Counter(run.ledger).remove(id)
         found = run.cluster(respelled(run.queries(), run.ledger), encoder)
-        erasure = Erasure.of(run.before, id, found.queries["key"], found.clicks["site"])
-        if run.vectors:
-            run.vectors.keep([*found.queries["prepared"], *run.lexicon.prepare(run.known["text"])])
+        left = run.every_query(found).select("key")
+        erasure = Erasure.of(run.before, id, left, found.clicks["site"])
+        run.keep_vectors_of(found)
         run.save(replace(found, clusters=erasure.from_clusters(found.clusters)))
     erasure.from_journal(work.decisions)
     store.forget_earlier()
-    write_report(work.state)
+    write_report(work.overview)
     log.info(
         f"Removed log {id}, and {counted(len(erasure.gone), 'query', 'queries')} that only it "
-        f"had. Traffic: {work.clusters['traffic'].sum():,} in all. A model trained before keeps "
+        f"had. Traffic: {run.ledger.traffic:,} in all. A model trained before keeps "
         "its examples."
     )
     return work

@@ -67,6 +67,13 @@ class Workspace:
             return self._state
 
     @property
+    def overview(self) -> State:
+        """The same for figures alone, which need not load the queries outside a log's sample."""
+        if self.snapshot.stored_tail is None or self.snapshot.folder is None:
+            return self.state
+        return State.overview(self.snapshot.folder, self.decisions.actions())
+
+    @property
     def queries(self) -> pl.DataFrame:
         """One row for each query: its count, cluster, score, kind, topic, covered_by and intent."""
         return self.state.every_query.collect()

@@ -28,6 +28,10 @@ class Ledger:
     def of(cls, folder: Path, index: dict[str, Any]) -> Self:
         return cls(folder, [from_stored(Entry, each) for each in index["logs"]], index["last_id"])
 
+    @property
+    def traffic(self) -> int:
+        return sum(entry.counted for entry in self.entries)
+
     def index(self) -> dict[str, Any]:
         return {"logs": [to_stored(entry) for entry in self.entries], "last_id": self.last_id}
 

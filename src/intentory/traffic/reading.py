@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from intentory.formats.logs import read_log
+from intentory.formats.logs import IS_KEPT, read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.formats.tables.table import lazily
@@ -51,7 +51,7 @@ def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
     def batches() -> Iterator[pl.DataFrame]:
         for batch in log.batches():
             skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
-            rows = _stored(batch.filter(pl.col("skipped").is_null()), sums["rows"])
+            rows = _stored(batch.filter(IS_KEPT), sums["rows"])
             sums.update(rows.select(**_SUMS).row(0, named=True))
             days.update(map(str, rows["day"].drop_nulls().unique()))
             clocks.update(rows["time"].drop_nulls().dt.time().unique().head(2).cast(pl.Int64))

@@ -24,14 +24,15 @@ _STEP = 50_000  # keys
 @dataclass(frozen=True)
 class Erasure:
     gone: pl.Series  # the keys that only the removed log had
-    left: pl.Series
+    left: pl.LazyFrame  # key
     sites: set[str]  # that are left
 
     @classmethod
-    def of(cls, before: Snapshot, log: int, left: pl.Series, sites: pl.Series) -> Self:
+    def of(cls, before: Snapshot, log: int, left: pl.LazyFrame, sites: pl.Series) -> Self:
         (entry,) = (entry for entry in before.ledger.entries if entry.id == log)
-        keys = before.ledger.whole(entry).select(pl.col("key").unique()).collect().to_series()
-        return cls(keys.filter(~keys.is_in(left.implode())), left, set(sites))
+        keys = before.ledger.whole(entry).select("key").unique().collect(engine="streaming")["key"]
+        stay = left.filter(pl.col("key").is_in(keys.implode())).collect(engine="streaming")["key"]
+        return cls(keys.filter(~keys.is_in(stay.implode())), left, set(sites))
 
     def from_clusters(self, clusters: pl.DataFrame) -> pl.DataFrame:
         rows = clusters.to_dicts()
@@ -63,7 +64,7 @@ class Erasure:
         pieces = {
             t: {query_key(t), *words(query_key(t).replace("_", " "))} for t in _texts_of(rows)
         }
-        theirs = _occurring(set().union(*pieces.values()) - {""}, self.gone)
+        theirs = _occurring(set().union(*pieces.values()) - {""}, self.gone.to_frame().lazy())
         theirs -= _occurring(theirs, self.left)
         return {text for text, own in pieces.items() if own & theirs}
 
@@ -81,10 +82,10 @@ class Erasure:
         return cleaned
 
 
-def restore_keys(decisions: Decisions, arrived: pl.Series) -> None:
+def restore_keys(decisions: Decisions, arrived: pl.LazyFrame) -> None:
     """Let the decisions on erased queries hold again for those that have come back."""
     if decisions.mentions(_ERASED):
-        keys = {_digest(key): key for key in arrived}
+        keys = {_digest(key): key for key in arrived.select("key").collect()["key"]}
         decisions.rewrite(lambda action: _rekeyed(action, keys))
 
 
@@ -109,11 +110,11 @@ def _texts_of(rows: Iterable[dict[str, Any]]) -> set[str]:
     }
 
 
-def _occurring(phrases: set[str], keys: pl.Series) -> set[str]:
+def _occurring(phrases: set[str], keys: pl.LazyFrame) -> set[str]:
     found = set[str]()
-    for start in range(0, len(keys), _STEP):
+    for batch in keys.collect_batches(chunk_size=_STEP):
         if wanted := sorted(phrases - found):
-            matches = keys[start : start + _STEP].str.extract_many(wanted, overlapping=True)
+            matches = batch["key"].str.extract_many(wanted, overlapping=True)
             found.update(matches.explode().drop_nulls().unique())
     return found
 

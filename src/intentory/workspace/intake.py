@@ -50,7 +50,7 @@ class Logs:
 def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
     """Take logs into the ledger of the run with this number, and say how they were counted."""
     sources = [shared_path(each) for each in logs.sources] if workers.remote else logs.sources
-    counter, before = Counter(ledger), _traffic(ledger)
+    counter, before = Counter(ledger), ledger.traffic
     counter.mark_given([source_name(each) for each in sources], run)
     given, empty = list[int](), []
     for reading in workers.map(
@@ -67,16 +67,12 @@ def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
     if not given and (empty or not ledger.entries):
         raise IntentoryError(empty[0] if empty else "A new workspace needs a log to start from.")
     if given:
-        added = max(_traffic(ledger) - before + counter.replaced, 0)
+        added = max(ledger.traffic - before + counter.replaced, 0)
         repeated = f", {sum(given) - added:,} counted before" * (sum(given) > added)
         log.info(
             f"Traffic: {added:,} added, {counter.replaced:,} replaced{repeated}; "
-            f"{_traffic(ledger):,} in all."
+            f"{ledger.traffic:,} in all."
         )
-
-
-def _traffic(ledger: Ledger) -> int:
-    return sum(entry.counted for entry in ledger.entries)
 
 
 def add_known(

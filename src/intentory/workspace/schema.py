@@ -21,6 +21,7 @@ QUERIES = pl.Schema(
         "arrived": pl.Int32(),  # the number of the run that first saw it
         "previous": pl.Int64(),  # the cluster that this run took the query out of, if any
         "vector": pl.Int32(),  # its row in vectors.npy, if this run used one
+        "order": pl.Int64(),  # of first appearance, in a log that went in parts
     }
 )
 CLUSTERS = pl.Schema(

@@ -21,8 +21,10 @@ from intentory.workspace.migrations import (
     migrated_table,
 )
 from intentory.workspace.schema import TABLES
+from intentory.workspace.tail import Tail
 
 OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
+MOST_IN_MEMORY = 1_200_000  # distinct queries that a review works on, one by one
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ class Settings:
 class About:
     """`run.json`."""
 
-    SCHEMA = schema("settings", "decided", "runs", "by", "covers_queries", "entity_lists")
+    SCHEMA = schema(
+        "settings", "decided", "runs", "by", "covers_queries", "entity_lists", "refitted"
+    )
 
     settings: Settings = field(default_factory=Settings)
     decided: int = 0  # the latest action of the decisions that this run started from
@@ -54,13 +58,17 @@ class About:
     covers_queries: bool = True  # if not, a query's `covered_by` is its cluster's
     # By source of known examples: its synonyms, lookups and regexes.
     entity_lists: dict[str, list[Any]] = field(default_factory=dict)
+    refitted: int = 0  # the traffic at the latest run that was not incremental
 
 
 class Snapshot:
-    """Reads a run's folder. Given None, it is the empty workspace before the first run."""
+    """Reads a run's folder. Given None, it is the empty workspace before the first run.
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folder = folder
+    `load_tail` makes the tail of a large log part of `queries`, if it fits in memory.
+    """
+
+    def __init__(self, folder: Path | None, load_tail: bool = True) -> None:
+        self.folder, self._load_tail = folder, load_tail
 
     @property
     def workspace(self) -> Path:
@@ -82,6 +90,9 @@ class Snapshot:
     def queries(self) -> pl.DataFrame:
         """In order of first appearance."""
         queries = self._table("queries")
+        if self.stored_tail and not self.tail:
+            tail = migrated_table(self.stored_tail.queries.collect(), TABLES["queries"])
+            queries = pl.concat([queries, tail]).sort("order")
         return queries if self.about.covers_queries else migrated_junk(queries, self.clusters)
 
     @cached_property
@@ -122,24 +133,30 @@ class Snapshot:
         """key, day, url, count and clicks."""
         return self.ledger.counted().select("key", "day", "url", "count", "clicks")
 
-    @property
-    def tail(self) -> list[Path]:
-        """The files of the queries that a huge log has beside `queries`: see `tail.py`."""
-        return sorted(self.folder.glob("tail/*.parquet")) if self.folder else []
+    @cached_property
+    def stored_tail(self) -> Tail | None:
+        """If the log went in parts."""
+        in_parts = self.folder and (self.folder / "daily.parquet").is_file()
+        return Tail(self.folder) if self.folder and in_parts else None
 
     @cached_property
-    def tail_sums(self) -> pl.DataFrame | None:
-        return (
-            pl.read_parquet(self.tail[0].parents[1] / "tail-sums.parquet", glob=False)
-            if self.tail
-            else None
-        )
+    def fits_in_memory(self) -> bool:
+        if self.folder is None or self.stored_tail is None:
+            return True
+        sample = pl.scan_parquet(self.folder / "queries.parquet", glob=False).select(pl.len())
+        return bool(sample.collect().item() + self.stored_tail.size <= MOST_IN_MEMORY)
+
+    @property
+    def tail(self) -> Tail | None:
+        """The queries that are not in `queries`."""
+        loads = self._load_tail and self.stored_tail and self.stored_tail.files
+        return None if loads and self.fits_in_memory else self.stored_tail
 
     @property
     def daily(self) -> pl.LazyFrame:
-        """key, day and count, where a key is that of a query or of one of `tail_sums`."""
-        if self.folder and self.tail:
-            return pl.scan_parquet(self.folder / "daily.parquet", glob=False)
+        """key, day and count, where a key is that of a query or of one of the tail's sums."""
+        if self.tail:
+            return self.tail.daily
         return self.traffic.drop_nulls("day").select("key", "day", "count")
 
     @cached_property

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
+from pathlib import Path
 from typing import Any, Self
 
 import polars as pl
@@ -18,6 +19,7 @@ from intentory.workspace.decisions import DISCARD, SKIP, Action, Topic, latest, 
 from intentory.workspace.migrations import migrated_description, migrated_table
 from intentory.workspace.schema import CLUSTERS, QUERIES
 from intentory.workspace.snapshot import Snapshot
+from intentory.workspace.tail import read_queries
 
 Description = dict[str, Any]  # a row of Snapshot.clusters
 
@@ -44,6 +46,17 @@ class State:
     def of(cls, snapshot: Snapshot, actions: Sequence[Action]) -> Self:
         before = [action for action in actions if action.run != _run(snapshot)]
         return cls(Assignments.of(snapshot, actions, settled(before)), actions)
+
+    @classmethod
+    def overview(cls, folder: Path, actions: Sequence[Action]) -> Self:
+        """For a run and its report: with the tail left on disk, wherever that changes no figure."""
+        state = cls.of(snapshot := Snapshot(folder, load_tail=False), actions)
+        by_query = state.reaches_tail or any(
+            e.content.conversations for e in snapshot.ledger.entries
+        )
+        if snapshot.tail and snapshot.fits_in_memory and by_query:
+            return cls.of(Snapshot(folder), actions)
+        return state
 
     def after(self, fresh: Sequence[Action]) -> Self:
         if not fresh:
@@ -226,8 +239,9 @@ class State:
         """What figures add up: `queries`, and for the tail rows without a text. Each row stands for
         as many distinct `queries` as that column says."""
         own = self.queries.lazy().with_columns(queries=pl.lit(1, pl.Int64))
-        if (sums := self.snapshot.tail_sums) is None:
+        if not self.snapshot.tail:
             return own
+        sums = self.snapshot.tail.sums
         tail = self._labelled(migrated_table(sums, QUERIES), self._followed(sums))
         return pl.concat([own, tail.with_columns(sums["queries"]).lazy()])
 
@@ -247,19 +261,39 @@ class State:
         keys = [*self.answered, *(key for key in self.kinds if isinstance(key, str))]
         return pl.concat([self.confirmed, pl.Series(keys, dtype=pl.String)])
 
+    @cached_property
+    def merges(self) -> dict[int, int]:
+        """Where each cluster's tail has gone since the run: where its last other query went."""
+        merges, alive = dict[int, int](), set(self.assignments.sizes["cluster"])
+        for move in (move for action in self._moves_since_run for move in action.moves):
+            if move.source not in alive:
+                moved = {old: move.target for old, new in merges.items() if new == move.source}
+                merges = {move.source: move.target} | merges | moved
+        return merges
+
+    @cached_property
+    def reaches_tail(self) -> bool:
+        """Whether any decision may have treated the queries of one of the tail's sums unalike."""
+        if not self.snapshot.tail or not self.snapshot.tail.files:
+            return False
+        since = (action for action in self.actions if action.id > self.snapshot.about.decided)
+        moves = [(a.kind, move) for a in self._moves_since_run for move in a.moves]
+        return (
+            any(action.run != self.run for action in since)
+            or any(kind not in ("merge", "move") for kind, _ in moves)
+            or any(kind == "move" and move.source in self.merges for kind, move in moves)
+            or self.snapshot.tail.has_any(
+                self.pinned.filter(~self.pinned.is_in(self.snapshot.queries["key"].implode()))
+            )
+        )
+
     def _with_tail(self) -> Iterator[pl.DataFrame]:
         yield self.queries.with_columns(self.snapshot.queries["arrived"])
-        for file in self.snapshot.tail:
-            tail = pl.read_parquet(file, columns=QUERIES.names(), glob=False)
+        for tail in map(read_queries, self.snapshot.tail.files if self.snapshot.tail else []):
             yield self._labelled(tail, self._followed(tail)).with_columns(tail["arrived"])
 
     def _followed(self, tail: pl.DataFrame) -> Ints:
-        """The cluster of each row. The tail goes where the last of its cluster's sample went."""
-        cluster, alive = tail["cluster"], set(self.assignments.sizes["cluster"])
-        for move in (move for action in self._moves_since_run for move in action.moves):
-            if move.source not in alive:
-                cluster = cluster.replace(move.source, move.target)
-        return cluster.to_numpy()
+        return tail["cluster"].replace(self.merges).to_numpy()
 
     @property
     def _moves_since_run(self) -> list[Action]:
@@ -267,8 +301,9 @@ class State:
 
     @cached_property
     def _sizes(self) -> pl.DataFrame:
-        if (sums := self.snapshot.tail_sums) is None:
+        if not self.snapshot.tail:
             return self.assignments.sizes
+        sums = self.snapshot.tail.sums
         tail = sums.select(
             cluster=self._followed(sums), queries="queries", traffic="count", added="added"
         )
@@ -314,7 +349,7 @@ class State:
         answer = by("key", dict(self.answers.select("key", "intent").iter_rows()))
         verdict, moved = by("cluster", self.verdicts), pl.col("key").is_in(self.confirmed.implode())
         return (
-            queries.drop("arrived", "previous", "vector")
+            queries.drop("arrived", "previous", "vector", "order")
             .with_columns(cluster=pl.Series(cluster, dtype=pl.Int64))
             .with_columns(
                 kind=pl.coalesce(

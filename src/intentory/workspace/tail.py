@@ -1,91 +1,94 @@
-"""Giving the queries of each part their clusters, and keeping those of a huge log on disk.
+"""The queries of a large log that are outside its sample, as a run stores them.
 
-Such a workspace holds only the sample in its `queries`. The others are its tail: files of the same
-columns, and sums of like queries, which stand for them in every figure under a key of their own.
+They are files with the columns of `queries`. Sums of like queries, each under a key of its own,
+stand for them in every figure, and a table of daily traffic stands for the logs.
 """
 
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
 
-from intentory.discovery.follower import Follower
-from intentory.discovery.pipeline import Result
-from intentory.discovery.second_look import with_second_look
-from intentory.discovery.task import Task
-from intentory.progress import log, track
 from intentory.workspace.migrations import migrated_table
-from intentory.workspace.partitions import Partitions
-from intentory.workspace.regrouping import release
 from intentory.workspace.schema import QUERIES
 
-MOST_IN_MEMORY = 1_200_000  # distinct queries that a review works on, one by one
-_SECOND_LOOK = 0.25  # times the sample's size
 _ALIKE = ("cluster", "kind", "topic", "covered_by", "guess", "guess_confidence")
-_ROUNDED = (pl.col("guess_confidence") * 10).floor() / 10
-_KEY_OF_SUM = "\t" + pl.concat_str(pl.col(_ALIKE).cast(pl.String).fill_null(""), separator="\t")
+_ROUNDED = (pl.col("guess_confidence") * 20).floor() / 20
+_ROUNDED_ALIKE = [*map(pl.col, _ALIKE[:-1]), _ROUNDED]
+_KEY, KEY_OF_SUM = (
+    "\t" + pl.concat_str([each.cast(pl.String).fill_null("") for each in columns], separator="\t")
+    for columns in (map(pl.col, _ALIKE), _ROUNDED_ALIKE)
+)
 
 
 @dataclass(frozen=True)
-class _Work:
-    parts: Partitions
-    follower: Follower
-    staying: pl.DataFrame
-    doubtful: int  # queries that each part hands back for a second look
-    target: Path
+class Tail:
+    folder: Path  # the run's
+
+    @cached_property
+    def files(self) -> list[Path]:
+        return sorted(self.folder.glob("tail/*.parquet"))
+
+    @cached_property
+    def sums(self) -> pl.DataFrame:
+        return pl.read_parquet(self.folder / "tail-sums.parquet", glob=False)
+
+    @property
+    def daily(self) -> pl.LazyFrame:
+        """key, day and count, where a key is that of a query outside the tail or of a sum."""
+        return pl.scan_parquet(self.folder / "daily.parquet", glob=False)
+
+    @property
+    def size(self) -> int:
+        return int(self.sums["queries"].sum())
+
+    @property
+    def queries(self) -> pl.LazyFrame:
+        if not self.files:
+            return pl.LazyFrame(schema=QUERIES)
+        return pl.scan_parquet(self.files, glob=False)
+
+    def has_any(self, keys: pl.Series) -> bool:
+        held = self.queries.select(pl.col("key").is_in(keys.implode()).any())
+        return len(keys) > 0 and bool(held.collect(engine="streaming").item())
+
+    def add(self, name: str, queries: pl.DataFrame) -> None:
+        """Store some of its queries. Any worker may, under a name of its own."""
+        if len(queries := migrated_table(queries.with_columns(vector=None), QUERIES)):
+            queries.write_parquet(self._new("tail", f"{name}.parquet"), compression_level=1)
+        sums = queries.group_by(_ROUNDED_ALIKE).agg(
+            pl.sum("count", "added"), queries=pl.len().cast(pl.Int64)
+        )
+        sums.write_parquet(self._new("parts", f"sums-{name}"))
+
+    def add_daily(self, name: str, daily: pl.DataFrame) -> None:
+        daily = daily.group_by("key", "day").agg(pl.sum("count"))
+        daily.write_parquet(self._new("parts", f"daily-{name}"))
+
+    def finish(self) -> None:
+        """Add up what was stored, and clear the run's `parts` away."""
+        parts = self.folder / "parts"
+        sums, daily = (
+            pl.scan_parquet([*parts.glob(name)], glob=False) for name in ("sums-*", "daily-*")
+        )
+        sums = sums.group_by(_ALIKE).sum().with_columns(key=_KEY)
+        sums.sink_parquet(self.folder / "tail-sums.parquet")
+        daily = daily.group_by("key", "day").sum().filter(pl.col("count") > 0)
+        daily.sink_parquet(self.folder / "daily.parquet")
+        shutil.rmtree(parts)
+
+    def _new(self, folder: str, name: str) -> Path:
+        (self.folder / folder).mkdir(exist_ok=True)
+        return self.folder / folder / name
 
 
-def completed(task: Task, found: Result, parts: Partitions, total: int, folder: Path) -> Result:
-    """The sample's result, extended to all `total` queries. Any tail goes into `folder`."""
-    log.info(
-        f"The log has {total:,} distinct queries. A sample of {len(found.queries):,} was fitted, "
-        "from the heaviest and the tail; the rest follow by their words and clicks."
-    )
-    (target := folder.resolve() / "tail").mkdir()
-    share = int(_SECOND_LOOK * parts.sample / parts.count) + 1
-    work = _Work(parts, Follower.fit(task, found), task.earlier.select("cluster"), share, target)
-    results = task.workers.map(_follow, work, track(range(parts.count), "Assigning"))
-    doubtful, sums, daily = next(results)
-    for more_doubtful, more_sums, more_daily in results:
-        doubtful = pl.concat([doubtful, more_doubtful])
-        sums = pl.concat([sums, more_sums]).group_by("key", *_ALIKE).sum()
-        daily = pl.concat([daily, more_daily]).group_by("key", "day").sum()
-    found = with_second_look(task, found, doubtful, total)
-    shutil.rmtree(parts.folder)
-    if total > MOST_IN_MEMORY:
-        sums.write_parquet(folder / "tail-sums.parquet")
-        daily.write_parquet(folder / "daily.parquet")
-        return found
-    tail = pl.read_parquet(sorted(target.iterdir()), glob=False)
-    shutil.rmtree(target)
-    queries = pl.concat([found.queries, tail], how="diagonal_relaxed")
-    return replace(found, queries=queries.sort("order"))
+def keys_after_merges(merges: dict[int, int]) -> pl.Expr:
+    """The keys of sums, once these clusters have become those."""
+    cluster = pl.col("key").str.extract(r"^\t(\d+)").cast(pl.Int64).replace(merges)
+    return pl.format("\t{}{}", cluster, pl.col("key").str.replace(r"^\t\d+", "")).alias("key")
 
 
-def _follow(work: _Work, part: int) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
-    """Write a part's tail. Gives its most doubtful queries, the tail's sums, and daily traffic."""
-    rest = release(work.parts.table(part, "rest"), work.staying)
-    rest = work.follower.follow(rest, work.parts.table(part, "clicks"))
-    doubtful = rest.drop_nulls("confidence").bottom_k(work.doubtful, by=["confidence", "key"])
-    tail = rest.join(doubtful, on="key", how="anti").sort("order")
-    stored = migrated_table(tail, QUERIES).with_columns(tail["order"])
-    stored.write_parquet(work.target / f"{part}.parquet", compression_level=1)
-    tail = tail.with_columns(_ROUNDED).with_columns(sum=_KEY_OF_SUM)
-    sums = tail.group_by(pl.col("sum").alias("key"), *_ALIKE).agg(
-        pl.sum("count", "added"), queries=pl.len().cast(pl.Int64)
-    )
-    own = pl.concat(
-        [rows.select("id", "key") for rows in (work.parts.table(part, "sample"), doubtful)]
-    )
-    keys = pl.concat([own, tail.select("id", key="sum")])
-    daily = (
-        work.parts.table(part, "daily")
-        .join(keys, on="id")
-        .group_by("key", "day")
-        .agg(pl.sum("count"))
-    )
-    # Copies, or each text would keep the whole part's alive.
-    own_text = pl.col(pl.String) + ""
-    doubtful, sums, daily = (each.with_columns(own_text) for each in (doubtful, sums, daily))
-    return doubtful.drop("confidence"), sums, daily
+def read_queries(file: Path) -> pl.DataFrame:
+    return migrated_table(pl.read_parquet(file, glob=False), QUERIES)

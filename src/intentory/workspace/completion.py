@@ -1,0 +1,74 @@
+"""From the sample's clusters to those of all the queries in parts, which stay on disk."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from intentory.discovery.coverage import COVERAGE
+from intentory.discovery.follower import Follower
+from intentory.discovery.pipeline import Result
+from intentory.discovery.second_look import with_second_look
+from intentory.discovery.task import Task
+from intentory.progress import log, track
+from intentory.workspace.partitions import Partitions, Sample, copied
+from intentory.workspace.regrouping import release
+from intentory.workspace.tail import KEY_OF_SUM, Tail
+
+_SECOND_LOOK = 0.25  # times the sample's size
+
+
+@dataclass(frozen=True)
+class _Following:
+    parts: Partitions
+    follower: Follower
+    staying: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class _Storing:
+    parts: Partitions
+    table: str  # of each part: its queries outside the sample
+    held: pl.Series  # the ids of those that the result has
+    tail: Tail
+
+
+def completed(task: Task, found: Result, parts: Partitions, sample: Sample, tail: Tail) -> Result:
+    """The result with what a second look adds to the sample. The rest goes into the `tail`."""
+    follows = sample.unassigned > 0 or (not parts.incremental and sample.total > len(found.queries))
+    if follows:
+        log.info(
+            f"{'This run' if parts.incremental else 'The log'} has {sample.total:,} distinct "
+            f"queries. A sample of {len(found.queries):,} was fitted, from the heaviest and the "
+            "tail; the rest follow by their words and clicks."
+        )
+        work = _Following(parts, Follower.fit(task, found), task.earlier.select("cluster"))
+        doubtful = task.workers.map(_follow, work, track(range(parts.count), "Assigning"))
+        found = with_second_look(task, found, pl.concat(doubtful), sample.total)
+    storing = _Storing(parts, "assigned" if follows else "rest", found.queries["id"], tail)
+    list(task.workers.map(_store, storing, track(range(parts.count), "Writing")))
+    tail.finish()
+    return found
+
+
+def _follow(work: _Following, part: int) -> pl.DataFrame:
+    """Assign the rest of a part. Gives the queries that are most in doubt."""
+    parts = work.parts
+    rest = release(parts.table(part, "rest"), work.staying)
+    settled = pl.col("cluster").is_not_null() & parts.incremental
+    followed = work.follower.follow(rest.filter(~settled), parts.table(part, "clicks"))
+    share = int(_SECOND_LOOK * parts.sample / parts.count) + 1
+    doubtful = followed.drop_nulls("confidence").bottom_k(share, by=["confidence", "key"])
+    rest = pl.concat([rest.filter(settled), followed], how="diagonal_relaxed")
+    parts.write(rest, part, "assigned")
+    return copied(doubtful.drop("confidence"))
+
+
+def _store(work: _Storing, part: int) -> None:
+    parts, held = work.parts, pl.col("id").is_in(work.held.implode())
+    rest = pl.concat([parts.table(part, work.table), COVERAGE.to_frame()], how="diagonal")
+    work.tail.add(str(part), rest.filter(~held, "present"))
+    keys = [
+        parts.table(part, "sample").select("id", "key"),
+        rest.select("id", key=pl.when(held).then("key").otherwise(KEY_OF_SUM)),
+    ]
+    work.tail.add_daily(str(part), parts.table(part, "daily").join(pl.concat(keys), on="id"))

@@ -1,0 +1,122 @@
+"""A small log added to a large workspace: little is read or fitted, and every figure is exact."""
+
+import polars as pl
+import pytest
+from fakes import PHRASES, FakeEncoder
+from large_logs import log_of
+
+import intentory
+from intentory.reports.figures import figures_of
+from intentory.reports.trends import trends
+from intentory.workspace import dealing, run, snapshot
+
+OLD = ["refund", "password", "track_order"]
+
+
+@pytest.fixture(params=["in memory", "in parts", "with a tail"])
+def discover(request, monkeypatch, tmp_path):
+    monkeypatch.setattr("intentory.workspace.increment._FEWEST", 150)
+    monkeypatch.setattr(dealing, "ROWS_IN_PART", 900)
+    if request.param != "in memory":
+        monkeypatch.setattr(run, "_MOST_QUERIES", 500)
+    if request.param == "with a tail":
+        monkeypatch.setattr("intentory.workspace.snapshot.MOST_IN_MEMORY", 1_000)
+
+    def discover(log, **options):
+        return intentory.discover(
+            log, tmp_path / "work", encoder=FakeEncoder(), sample=800, by="topic", **options
+        )
+
+    return discover
+
+
+@pytest.fixture
+def spied(monkeypatch):
+    """The logs that runs deal to parts, and how many queries they fit."""
+    seen = {"logs": set(), "fitted": []}
+    deal, find = dealing._deal_traffic, run.find_clusters
+    monkeypatch.setattr(
+        dealing, "_deal_traffic", lambda p, x: seen["logs"].add(x[1][0].stem) or deal(p, x)
+    )
+    monkeypatch.setattr(
+        run, "find_clusters", lambda task: seen["fitted"].append(len(task.queries)) or find(task)
+    )
+    return seen
+
+
+def assert_exact(work, *logs):
+    rows = pl.concat(logs)
+    totals = rows.group_by("text").agg(pl.sum("count")).sort("text")
+    assert work.queries.select("text", "count").sort("text").equals(totals)
+    rows = rows.join(work.queries.select("text", "cluster"), on="text")
+    week = pl.col("date").str.to_date().dt.truncate("1w")
+    weekly = rows.group_by(week, "cluster").agg(pl.sum("count"))
+    sizes = work.queries.group_by("cluster").agg(pl.len(), pl.sum("count", "added"))
+    for state in (work.state, work.overview):
+        found = trends(state).filter(pl.col("traffic") > 0, level="cluster")
+        assert sorted(found["period", "cluster", "traffic"].rows()) == sorted(weekly.rows())
+        found = state.clusters["cluster", "queries", "traffic", "added"]
+        assert sorted(found.rows()) == sorted(sizes.rows())
+        assert figures_of(state).coverage.equals(figures_of(work.state).coverage)
+
+
+def test_a_week_reads_and_fits_only_itself(discover, spied):
+    year = log_of(OLD, 3_000)
+    work = discover(year, clusters=3, known={"refund": PHRASES["refund"]})
+    a, b = work.clusters.filter(status="open")["cluster"]
+    work.merge(a, into=b)
+    work.name(b, "both")
+    before = work.queries.drop("count", "added")
+    spied["logs"].clear()
+
+    week = pl.concat([log_of(OLD, 200, 10, 2_840), log_of(["opening_hours"], 60, 10)])
+    work = discover(week)
+    assert spied["logs"] <= {"2"} and spied["fitted"][-1] < 350
+    assert_exact(work, year, week)
+    assert work.clusters["added"].sum() == week["count"].sum()
+    after = work.queries.join(before, on="key", how="semi").select(before.columns)
+    assert after.sort("key").equals(before.sort("key"))
+    new = work.queries.join(before, on="key", how="anti").join(week, on="text")
+    assert new.filter(truth="refund")["covered_by"].eq_missing("refund").mean() > 0.9
+    assert (new.filter(truth="password")["cluster"] == b).mean() > 0.9
+    assert not new.filter(truth="opening_hours")["cluster"].is_in(before["cluster"].implode()).any()
+    found, _ = work.search("refund", "meaning", 2, FakeEncoder())["text"]
+    assert found in year.filter(truth="refund")["text"].append(week["text"])
+
+
+def test_a_week_that_is_replaced_and_then_removed(discover, spied):
+    year = log_of(OLD, 3_000)
+    year = year.with_columns(pl.when(pl.int_range(pl.len()) % 7 > 0).then("count").fill_null(0))
+    discover(year, clusters=3)
+    first, again = log_of(OLD, 600, 10, 2_850), log_of(OLD, 200, 10, 3_300)
+    assert_exact(discover(first, source="app"), year, first)
+    work = discover(again, source="app", replace=True)
+    assert spied["fitted"][-1] < 350
+    assert_exact(work, year, again)
+    assert_exact(intentory.remove_log(work, 3, encoder=FakeEncoder()), year, first)
+
+
+def test_decisions_on_single_queries_hold_in_the_next_week(discover):
+    year = log_of(OLD, 3_000)
+    work = discover(year, clusters=3)
+    a, b, _ = work.clusters["cluster"]
+    text = work.state.queries.filter(cluster=a).sort("fitted")["text"][0]
+    work.move(text, b)
+    assert_exact(work, year)
+    week = log_of(OLD, 100, 10, 2_950)
+    work = discover(week)
+    assert work.queries.filter(text=text)["cluster"].item() == b
+    assert_exact(work, year, week)
+
+
+@pytest.mark.parametrize("discover", ["in parts"], indirect=True)
+def test_only_a_review_loads_the_tail(discover, monkeypatch):
+    loaded, migrate = [], snapshot.migrated_table
+    monkeypatch.setattr(
+        snapshot, "migrated_table", lambda t, schema: loaded.append(len(t)) or migrate(t, schema)
+    )
+    discover(log_of(OLD, 3_000), clusters=3)
+    discover(log_of(OLD, 100, 10, 2_950))
+    work = discover(None, regroup=True)
+    assert max(loaded) < 1_100
+    assert len(work.state.queries) == 3_050
