@@ -21,6 +21,12 @@ def test_hindi_in_latin_letters_is_not_english():
     assert foreign_share([*ENGLISH, *HINDI]) == len(HINDI) / (len(ENGLISH) + len(HINDI))
 
 
+def test_a_little_hindi_is_marked_but_does_not_change_the_encoder():
+    texts = [f"where is order {number}" for number in range(1000)] + HINDI
+    assert in_unread_language(texts) == [False] * 1000 + [True] * len(HINDI)
+    assert foreign_share(texts) == 0
+
+
 def test_a_language_of_no_list_is_found_by_its_short_words():
     tagalog = [f"nasaan na po ang {want} ko" for want in WANTS]
     assert sum(in_unread_language([*ENGLISH, *tagalog])) == len(tagalog)

@@ -105,10 +105,7 @@ def _is_private(text: str, roles: Gazetteer) -> bool:
 
 def _queries(logs: "Sources | None", options: ReadOptions) -> list[str]:
     """The distinct queries with the most traffic."""
-    kept = [
-        read_log(each, options).rows.filter(pl.col("skipped").is_null()).select("text", "count")
-        for each in each_source(logs)
-    ]
+    kept = [read_log(each, options).kept.select("text", "count") for each in each_source(logs)]
     if not kept:
         return []
     counts = pl.concat(kept).group_by("text").agg(pl.sum("count"))

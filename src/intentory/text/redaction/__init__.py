@@ -5,16 +5,12 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from intentory.text.characters import fold
+from intentory.text.redaction.addresses import SURE_STREETS, find_addresses
+from intentory.text.redaction.chinese_names import find_chinese_names
+from intentory.text.redaction.links import find_emails, find_link_tokens
+from intentory.text.redaction.numbers import SPOKEN_DIGITS, find_numbers
+from intentory.text.redaction.patterns import Span
 from intentory.text.redaction.person_names import find_names
-from intentory.text.redaction.private_details import (
-    SPOKEN_DIGITS,
-    SURE_STREETS,
-    Span,
-    find_addresses,
-    find_emails,
-    find_link_tokens,
-    find_numbers,
-)
 from intentory.text.wordlists import family_names, given_names, ordinary_words
 from intentory.text.wordlists.chat import listed_roles
 
@@ -83,7 +79,7 @@ def is_harmless(text: str) -> bool:
 @lru_cache(2**15)  # training asks about each example several times
 def _details(text: str) -> tuple[tuple[Span, str], ...]:
     folded = fold(text)
-    names = list(find_names(text, folded))
+    names = [*find_chinese_names(folded), *find_names(text, folded)]
     found: dict[str, Iterable[Span]] = {
         "<link>": find_link_tokens(folded),
         "<email>": find_emails(folded),

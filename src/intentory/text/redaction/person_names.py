@@ -1,4 +1,4 @@
-"""Finding people's names in a text, by what stands before them and by lists of names."""
+"""Finding people's names in Latin letters, by the words around them and by lists of names."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from intentory.text.names import name_key
-from intentory.text.redaction.private_details import Span
+from intentory.text.redaction.patterns import Span
 from intentory.text.stopwords import STOPWORDS
 from intentory.text.wordlists import (
-    SURNAMES,
     common_words,
     family_names,
     given_names,
@@ -58,30 +57,7 @@ _PLAIN_SURNAMES = ("smith", "brown", "king", "hill", "young")
 _ACTS = re.compile(r"\w+ed|speaking|calling|said|says|told|sent|lives|gave|took|owes|paid|asks")
 _TITLES = ("mr", "mrs", "ms", "dr", "prof")
 _LONGEST = 3  # words
-
-_LONG_SURNAMES = "欧阳", "司马", "上官", "诸葛"
-_CHINESE_NAME = rf"(?:{'|'.join(_LONG_SURNAMES)}|[{SURNAMES}])"
-_TITLE = "先生|女士|小姐|经理|师傅"
-_NEXT_WORD = "[的了吗呢啊吧是在想要请我你您他她和电手订地身帮给查说发打]"
-_GIVEN = rf"(?:(?!{_TITLE}|{_NEXT_WORD})[\u4e00-\u9fff])"
-_RELATION = "儿子|女儿|孩子|老公|老婆|爱人|妈妈|爸爸|母亲|父亲|朋友|同事|快递员|司机|客服|患者|乘客"
-_CHINESE = re.compile(
-    rf"(?:我叫|[他她]叫|我姓|(?:姓名|名字|[收寄][件货]人|联系人|户名|持卡人)"
-    r"(?:[是叫为: ]|改[成为])+"
-    rf"|(?:姓名|[收寄][件货]人|联系人)(?={_CHINESE_NAME}))"
-    rf"(?!什么|啥|谁|哪|不|[了的])({_GIVEN}{{4}}(?!\w)|{_GIVEN}{{1,3}})"
-    rf"|(?<![主关对任如感多百千])({_CHINESE_NAME})(?=医生|老师|同学|阿姨|教练)"
-    rf"|(?:{_RELATION})([小老][{SURNAMES}])"
-    rf"|(?<![\u4e00-\u9fff])({_CHINESE_NAME}{_GIVEN}{{1,2}})(?=[ ,]*1\d{{10}})"
-    rf"|({_CHINESE_NAME}{_GIVEN}{{0,2}}?)(?={_TITLE})"
-    rf"|(?:^|[把查给帮下是])({_CHINESE_NAME}{_GIVEN}{{1,2}})(?=的(?:号码|手机号|电话号|账[号户]))"
-)
-_PERHAPS_CHINESE = re.compile(
-    rf"(?:{_RELATION}|我是|本人|给|把|帮|联系|替|通知|告诉|叫|抬头写?|名字[写填]|[找和跟](?![金白高黄马石龙万方田叶毛]))"
-    rf"({_CHINESE_NAME}{_GIVEN}{{1,2}})"
-    rf"|({_CHINESE_NAME}{_GIVEN}{{1,2}})"
-    r"(?=的(?:会员|.{0,2}卡|订单|余额|预约|快递|包裹|保单|病历|报告|账单|身份证|[机车]票|地址|密码))"
-)
+_REACH = 48  # characters, more than `_RECIPIENT` can match
 
 
 class _Word(NamedTuple):
@@ -98,8 +74,6 @@ class _Word(NamedTuple):
 
 def find_names(text: str, folded: str) -> Iterator[Span]:
     """The places of people's names. `folded` is `fold(text)`."""
-    if not text.isascii():
-        yield from _chinese_names(folded)
     words, at = _words(text, folded), 0
     foreign = sum(word.unknown and not (word.given or word.family) for word in words)
     english = 2 * foreign <= len(words)
@@ -170,9 +144,8 @@ def _name_size(words: list[_Word], folded: str, english: bool) -> int:
         unlisted = first.strange and english and (size > 1 or not modifies)
         return size if listed or capital or unlisted or _is_full_name(first, second) else 0
     pair = second.strange and _PREPOSITION.search(before)
-    unlisted = (
-        first.strange and readable and bool(pair or _RECIPIENT.search(folded, 0, first.start))
-    )
+    receives = _RECIPIENT.search(folded, max(0, first.start - _REACH), first.start)
+    unlisted = first.strange and readable and bool(pair or receives)
     return size if (listed or unlisted) and not modifies else 0
 
 
@@ -207,19 +180,3 @@ def _modifies(last: _Word, word: _Word, folded: str) -> bool:
     """Whether a name is a brand's, as in "calvin klein jeans"."""
     adjacent = folded[last.end : word.start] == " "
     return adjacent and not word.functional and not _ACTS.fullmatch(word.key)
-
-
-def _chinese_names(folded: str) -> Iterator[Span]:
-    for match in _CHINESE.finditer(folded):
-        yield match.span(match.lastindex or 0)
-    for match in _PERHAPS_CHINESE.finditer(folded):
-        import rjieba  # its dictionary takes a moment to load, which English need not wait for
-
-        start, end = match.span(match.lastindex or 0)
-        (word, tag), *rest = rjieba.tag(folded[start:end])
-        # The dictionary has some names as a surname and a word of two characters.
-        in_two = [len(each) for each, _ in rest] == [2] and "nr" in (tag[:2], rest[0][1][:2])
-        if in_two or folded.startswith(_LONG_SURNAMES, start):
-            yield start, end
-        elif len(word) > 1 and tag.startswith(("nr", "x")):  # a name, or not in the dictionary
-            yield start, start + len(word)
