@@ -117,15 +117,14 @@ def test_matching_agrees_with_trying_every_substring(words, texts):
     for text, row in zip(texts, tags.counts(texts).toarray(), strict=True):
         pieces = [text[start:end] for end in range(len(text) + 1) for start in range(end)]
         found = [(tag, len(piece)) for piece in pieces for tag in words.get(piece, ())]
-        assert sorted(tags.within(text)) == sorted(tag for tag, _ in found)
         characters = Counter(tag for tag, length in found for _ in range(min(length, 4)))
         assert list(row) == [characters[name] for name in tags.names]
 
 
 def test_latin_words_match_whole():
     tags = Tags({"App": ["软件"], "new york": ["城市"]})
-    assert tags.within("happy apple") == []
-    assert tags.within("安装app吧 in new york") == ["软件", "城市"]
+    counts = tags.counts(["happy apple", "安装app吧 in new york"])
+    assert counts.toarray().tolist() == [[0, 0], [3, 4]]
 
 
 def test_a_damaged_or_newer_file_is_refused(tmp_path):

@@ -6,6 +6,11 @@ from intentory.classifier.preparation import fit_lexicon
 from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 
+
+def extract(requests, text):
+    return requests.extract_all([text])[0]
+
+
 AROUND = [
     "Hi, {}. Thanks!",
     "hello there {} thank you so much",
@@ -47,7 +52,7 @@ CHINESE = [
     [(m, "my card has not arrived") for m in AROUND] + [(m, "查一下明天的天气") for m in CHINESE],
 )
 def test_only_the_request_is_left(message, wanted):
-    assert Requests().extract(message.format(wanted)) == wanted
+    assert extract(Requests(), message.format(wanted)) == wanted
 
 
 @pytest.mark.parametrize(
@@ -77,12 +82,12 @@ def test_only_the_request_is_left(message, wanted):
     ],
 )
 def test_a_text_with_nothing_to_spare_stays_whole(text):
-    assert Requests().extract(text) == text
+    assert extract(Requests(), text) == text
 
 
 def test_a_refusal_is_not_thanks_and_a_postscript_is_a_request():
-    assert Requests().extract("no thank you") == "no"
-    found = Requests().extract("Where is it?\nRegards,\nSam\nPS: cancel the other one")
+    assert extract(Requests(), "no thank you") == "no"
+    found = extract(Requests(), "Where is it?\nRegards,\nSam\nPS: cancel the other one")
     assert found.split() == ["Where", "is", "it?", "cancel", "the", "other", "one"]
 
 
@@ -112,8 +117,8 @@ def test_a_footer_is_learnt_though_it_runs_on_from_the_request():
     log = [f"{' '.join(pick.sample(topics[n % 8], 5))} {footer * (n % 3 > 0)}" for n in range(400)]
     log += [f"what is the weather going to be like in town{chr(97 + n)}" for n in range(26)]
     requests = Requests.learn(log)
-    assert requests.extract(f"set an alarm {footer}.") == "set an alarm"
-    assert requests.extract(log[-1]) == log[-1]
+    assert extract(requests, f"set an alarm {footer}.") == "set an alarm"
+    assert extract(requests, log[-1]) == log[-1]
 
 
 def test_a_classifier_drops_a_notice_in_words_that_its_examples_lack():

@@ -21,7 +21,7 @@ _RATES = {  # Adam's
     "output": 0.006,
     "transitions": 0.03,
 }
-_ALONE = 0.1  # the weight of the loss on single tokens
+_TOKEN_LOSS = 0.1  # the weight of the cross-entropy of single tokens
 _UNSEEN_WITH_INTENT = -4.0  # added to the score of a label that an intent's examples never have
 
 
@@ -41,10 +41,10 @@ def descend(
 ) -> Network:
     network = Network.random(features, data.vectors.shape[1], _prior(data, tags), rng)
     dense = {name: _Adam(getattr(network, name)) for name in _RATES}
-    squares = np.full(features, 1e-8, np.float32)
+    squared_gradients = np.full(features, 1e-8, np.float32)
     # A rare word is often hidden, so that the network learns what to make of an unknown one.
     counts = np.bincount(data.features.ravel() - ABSENT, minlength=features + 1)[1:]
-    shown = np.append((1 - settings.dropout) * counts / (counts + 1), 0)  # ABSENT takes the last
+    keep_rates = np.append((1 - settings.dropout) * counts / (counts + 1), 0)  # the 0 is ABSENT's
 
     def dropout(values: Floats) -> Floats:
         draws = np.frombuffer(rng.bytes(values.size), np.uint8).reshape(values.shape)
@@ -55,41 +55,41 @@ def descend(
     batches = _batches(data.first, rng)
     for step in track(range(steps), "Learning entities"):
         at = next(batches)
-        rows, inputs = _noisy_inputs(data, at, shown, settings, rng)
+        rows, inputs = _noisy_inputs(data, at, keep_rates, settings, rng)
         part = replace(network, embeddings=network.embeddings[rows])
         scores, backpropagate = part.run(inputs, dropout)
         posterior = Posterior.of(scores, network.transitions, inputs.first)
         by_scores, by_transitions = posterior.gradients(data.tags[at])
         # The CRF never lowers the score of a tag that cannot follow the one before. Unchecked,
         # such scores grow until the others underflow, so each token is also judged alone.
-        alone = softmax(scores)
-        alone[np.arange(len(at)), data.tags[at]] -= 1
-        gradient = backpropagate(by_scores + _ALONE * alone, by_transitions)
+        by_token = softmax(scores)
+        by_token[np.arange(len(at)), data.tags[at]] -= 1
+        gradient = backpropagate(by_scores + _TOKEN_LOSS * by_token, by_transitions)
 
-        pace = min(20 * (step + 1) / steps, 1 - step / steps)  # a short warm-up, then linear decay
-        squares[rows] += np.square(gradient.embeddings).mean(axis=1)
-        rates = settings.embedding_rate * pace / np.sqrt(squares[rows, None])
+        schedule = min(20 * (step + 1) / steps, 1 - step / steps)  # warm-up, then linear decay
+        squared_gradients[rows] += np.square(gradient.embeddings).mean(axis=1)
+        rates = settings.embedding_rate * schedule / np.sqrt(squared_gradients[rows, None])
         network.embeddings[rows] = part.embeddings - rates * gradient.embeddings
         for name, optimiser in dense.items():
-            optimiser.step(getattr(gradient, name), _RATES[name] * pace)
+            optimiser.step(getattr(gradient, name), _RATES[name] * schedule)
     return network
 
 
 def _noisy_inputs(
-    data: TrainingSet, at: Ints, shown: Floats, settings: Settings, rng: np.random.Generator
+    data: TrainingSet, at: Ints, keep_rates: Floats, settings: Settings, rng: np.random.Generator
 ) -> tuple[Ints, Inputs]:
     """The features that these tokens have, and their inputs in those alone, with some hidden."""
     first, numbers = data.first[at], data.features[at]
     text = first.cumsum() - 1
     # Whole texts go without: people type in lower case, lists lack names, intents are missed.
-    cased, listed, told, wrongly = rng.random((4, _BATCH))[:, text]
-    present = rng.random(numbers.shape) < shown[numbers]
+    cased, listed, with_intent, misled = rng.random((4, _BATCH))[:, text]
+    present = rng.random(numbers.shape) < keep_rates[numbers]
     present[:, CASE] &= cased < 0.5
     present[:, LISTED] &= listed < 0.5
     others = rng.integers(len(data.first), size=_BATCH)[text]
     intents = (
-        data.intents[np.where(wrongly < settings.misled, others, at)]
-        & (told > settings.dropout)[:, None]
+        data.intents[np.where(misled < settings.misled, others, at)]
+        & (with_intent > settings.dropout)[:, None]
     )
     rows, columns = np.unique(numbers.clip(0), return_inverse=True)
     features = sparse_rows(columns, present / (1 - settings.dropout), len(rows))

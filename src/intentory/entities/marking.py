@@ -33,8 +33,8 @@ def found_spans(
         return [[] for _ in texts]
     tagger = fit_tagger(known, lists, None, None, seed=0)
     names, types = tagger.intents, set(tagger.types)
-    chances = np.array([[name in each for name in names] for each in intents], np.float32)
-    found = tagger.find(tagger.read(texts, None), chances, names, None)
+    probabilities = np.array([[name in each for name in names] for each in intents], np.float32)
+    found = tagger.find(tagger.read(texts, None), probabilities, names, None)
     return [
         [_span(text, e) for e in entities if e.confidence >= least and e.type in types]
         for text, entities in zip(texts, found, strict=True)

@@ -12,7 +12,7 @@ from intentory.storage.parts import schema
 
 _WIDTH = 96
 _REACH = (1, 2, 4)  # of each convolution: how far away the two neighbours are that it sees
-_INTENT_SCALE = 5  # the intent is one input among hundreds, and would be slow to be heard
+_INTENT_SCALE = 5  # the intent is one input among hundreds, and would otherwise be learned slowly
 
 
 @dataclass(frozen=True)

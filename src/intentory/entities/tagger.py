@@ -50,12 +50,16 @@ class Tagger:
         return Reading(tokens, token_vectors(tokens, encoder, self.layers))
 
     def find(
-        self, reading: Reading, chances: Floats, intents: list[str], gazetteer: Gazetteer | None
+        self,
+        reading: Reading,
+        probabilities: Floats,
+        intents: list[str],
+        gazetteer: Gazetteer | None,
     ) -> list[tuple[Entity, ...]]:
-        """Each text's learned and listed entities. `chances` is (texts, intents)."""
-        chances = chances[:, list(map(intents.index, self.intents))]
+        """Each text's learned and listed entities. `probabilities` is (texts, intents)."""
+        probabilities = probabilities[:, list(map(intents.index, self.intents))]
         listed = find_listed(reading.tokens.texts, self.lists, gazetteer)
-        found = self._learned(reading, chances, listed)
+        found = self._learned(reading, probabilities, listed)
         for row, matches in enumerate(listed):
             if matches:
                 valued = [replace(e, value=self.lists.canonical(e.value, e.type)) for e in matches]
@@ -63,7 +67,7 @@ class Tagger:
         return list(map(tuple, found))
 
     def _learned(
-        self, reading: Reading, chances: Floats, listed: list[list[Entity]]
+        self, reading: Reading, probabilities: Floats, listed: list[list[Entity]]
     ) -> list[list[Entity]]:
         tokens = reading.tokens
         found: list[list[Entity]] = [[] for _ in tokens.texts]
@@ -72,7 +76,7 @@ class Tagger:
         hashes = hashed_features(tokens, listed)
         columns = self.keys.searchsorted(hashes).clip(max=len(self.keys) - 1)
         features = sparse_rows(columns, self.keys[columns] == hashes, len(self.keys))
-        inputs = Inputs(features, reading.vectors, chances[tokens.rows], tokens.first)
+        inputs = Inputs(features, reading.vectors, probabilities[tokens.rows], tokens.first)
         scores, _ = self.network.run(inputs)
         posterior = Posterior.of(scores, self.network.transitions, tokens.first)
         first, last, labels, confidence = posterior.spans(_LEAST_CONFIDENCE)

@@ -49,8 +49,9 @@ def _type_words(
     """A word for each type that has none: what the log itself says, as in "the movie _"."""
     sample = " ".join(sample_of(texts)).lower().split()
     nouns = Counter(word for before, word in pairwise(sample) if before in ("the", "a"))
-    # A noun, unlike "damaged" in "a damaged _", also stands with no entity after it.
-    nouns &= Counter(sample) - Counter(mentions["left"]) - Counter(mentions["left"])
+    # A noun, unlike "damaged" in "a damaged _", has no entity after it in most of its uses.
+    before_entity = Counter(mentions["left"])
+    nouns &= Counter(sample) - before_entity - before_entity
     before: dict[str, Counter[str]] = {k: Counter() for k in {*types.values()} if k[0] == UNNAMED}
     for key, word in mentions.select("key", "left").unique().sort("left").iter_rows():
         if types.get(key) in before and nouns[word] >= _CALLED_SO and not is_common(word):

@@ -19,7 +19,7 @@ Labels = tuple[str, ...]
 _KNOWN_PRECISION, _NEW_PRECISION = 0.9, 0.6  # of a cue; clusters are rougher than examples
 # The share of a cue's uses that must be in those examples, or it may mean something else: for
 # most words, and for ones as common as "make".
-_AT_HOME = (0.25, 0.6)
+_LEAST_SHARE = (0.25, 0.6)
 _SUPPORT = 0.05  # of an intent's examples, that a cue must be the first to explain
 _FEWEST = 5
 
@@ -35,24 +35,24 @@ def missing_labels(
     terms = [_phrases(text) for text, _ in rows]
     vocabulary = Vocabulary.of(terms)
     present = (vocabulary.counts(terms) > 0).astype(np.float32)
-    at_home = np.array([_AT_HOME[term in COMMON] for term in vocabulary.terms])
+    least_share = np.array([_LEAST_SHARE[term in COMMON] for term in vocabulary.terms])
     is_known = np.arange(len(rows)) < len(known)
     old = sorted({intent for _, labels in known for intent in labels})
     new = sorted({intent for _, labels in clustered for intent in labels} - set(old))
     added: list[list[str]] = [[] for _ in rows]
 
-    def spread(intent: str, judged: Bools, precision: float, onto: Bools) -> None:
+    def extend(intent: str, judged: Bools, precision: float, onto: Bools) -> None:
         has = np.array([intent in labels for _, labels in rows])
-        cues = _cues(present, has & judged, judged, precision, at_home)
+        cues = _cues(present, has & judged, judged, precision, least_share)
         for row in np.flatnonzero(onto & (present[:, cues].sum(axis=1) > 0)):
             added[row].append(intent)
 
     for intent in old:
-        spread(intent, is_known, _KNOWN_PRECISION, ~is_known)
+        extend(intent, is_known, _KNOWN_PRECISION, ~is_known)
     # What a query with a known intent says of the new ones is unknown, so it is not judged.
     judged = ~is_known & np.array([not labels or labels[0] not in old for _, labels in rows])
     for intent in new:
-        spread(intent, judged, _NEW_PRECISION, np.ones(len(rows), bool))
+        extend(intent, judged, _NEW_PRECISION, np.ones(len(rows), bool))
     labels = [tuple(each) for each in added]
     return labels[: len(known)], labels[len(known) :]
 
@@ -62,11 +62,11 @@ def _phrases(text: str) -> list[str]:
 
 
 def _cues(
-    present: Sparse, has: Bools, judged: Bools, precision: float, at_home: Floats
+    present: Sparse, has: Bools, judged: Bools, precision: float, least_share: Floats
 ) -> list[int]:
     """Greedily, the precise terms that explain the most examples which none before explains."""
     hits, among = (present.T @ rows.astype(np.float32) for rows in (has, judged))
-    precise = (hits >= precision * (among + 1)) & (hits >= at_home * present.sum(axis=0))
+    precise = (hits >= precision * (among + 1)) & (hits >= least_share * present.sum(axis=0))
     cues, unexplained = [], has.astype(np.float32)
     while precise.any():
         gains = precise * (present.T @ unexplained)

@@ -21,7 +21,7 @@ class Mention:
     relations: frozenset[str]  # those that link it to another entity of the passage
 
 
-class Index:
+class GraphIndex:
     """A graph's names and links, arranged so that a passage costs only what it mentions."""
 
     def __init__(self, graph: Graph) -> None:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from intentory.formats.graphs import Graph
-from intentory.knowledge.mentions import Index, Mention
+from intentory.knowledge.mentions import GraphIndex, Mention
 from intentory.progress import track
 from intentory.text.names import name_key
 
-_AS_TRUE = 0.75  # of how often a relation's patterns are right as a rule, which one must reach
-_ALSO = 0.65  # how often a relation must hold that is not the entity's usual one
+_RELATIVE_PRECISION = 0.75  # of the mean precision of a relation's patterns, that one must reach
+_SECOND_RELATION = 0.65  # how often a relation must hold that is not the entity's usual one
 _TYPICAL = 0.001  # of a relation's mentions, below which a pattern may be chance
 _CLAUSE = re.compile(r"[,;:()\n，、；：（）。！？!?]|(?<!\b[A-Z])\.(?:\s|$)")
 _SENTENCE = re.compile(r"[\n。！？]|(?<!\b[A-Z])[.!?](?:\s|$)")
@@ -44,7 +44,7 @@ class Evidence:
 
 
 def mine_passages(graph: Graph, passages: pl.DataFrame) -> Evidence:
-    index, rows = Index(graph), passages.rows()
+    index, rows = GraphIndex(graph), passages.rows()
     patterns: dict[tuple[str, str], Pattern] = {}
     sentences = []
     for title, text in track(rows, "Reading passages"):
@@ -82,9 +82,9 @@ def _label(patterns: list[Pattern]) -> None:
         pattern.labels = tuple(
             relation
             for relation, share in sorted(shares.items())
-            if share >= _AS_TRUE * rates[relation] / hits[relation]
+            if share >= _RELATIVE_PRECISION * rates[relation] / hits[relation]
             and pattern.holds[relation] >= _TYPICAL * hits[relation]
-            and (relation == pattern.role or share >= _ALSO)
+            and (relation == pattern.role or share >= _SECOND_RELATION)
         )
 
 

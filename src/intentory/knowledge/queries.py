@@ -17,8 +17,8 @@ from intentory.text.tokens import words
 
 _CUE_SHARE = 0.03  # of a role's mentions in passages, that a cue must stand beside
 _CUE_PURITY = 0.8  # of a cue's patterns, that must agree
-_DOUBT_SHARE = 0.01  # of the mentions of people and the like
-_ALL_OVER = 0.05  # of all mentions
+_OTHER_SHARE = 0.01  # of the mentions in roles that have rivals, that a stem must stand beside
+_MOST_ELSEWHERE = 0.05  # of all mentions, that a cue may stand beside without its relation
 _SHARED = 0.05  # of a relation's links whose objects another has too, for the two to be rivals
 _SUFFIX = re.compile(r"(?<=\w{3})(?:(?<=([bgmnprt]))\1)?(?:ing|ed|ors?|ers?|es|e|s)$")
 
@@ -30,9 +30,11 @@ class QueryLabeller:
         self, graph: Graph, roles: Gazetteer, patterns: Sequence[Pattern], queries: Sequence[str]
     ) -> None:
         self._roles, self._rivals = roles, _rivals(graph)
-        self._cues = self._borne_out(_cues(patterns), queries)
+        self._cues = self._confirmed_by_log(_cues(patterns), queries)
         self._cues |= _name_cues(self._rivals, patterns)
-        self._doubts = _doubts([p for p in patterns if self._rivals.get(p.role)], self._cues)
+        self._other_relations = _other_relations(
+            [p for p in patterns if self._rivals.get(p.role)], self._cues
+        )
 
     def labels(self, text: str) -> tuple[str, ...]:
         """Empty where the query invokes no relation, or where that is in doubt."""
@@ -42,19 +44,17 @@ class QueryLabeller:
         asked = {self._cues[stem] for stem in stems if stem in self._cues}
         # In "films directed by Mel Gibson" an actor's name stands for a director.
         named = {role for role in named if not self._rivals[role] & (asked - named)}
-        if stems & self._doubts and any(self._rivals[role] for role in named - asked):
+        if stems & self._other_relations and any(self._rivals[role] for role in named - asked):
             return ()  # "films produced by Mel Gibson"
         return tuple(sorted(asked | named))
 
     def _read(self, text: str) -> tuple[set[str], set[str]]:
         """The relations whose objects a query names, and the stems of its other words."""
-        entities = self._roles.find(text)
-        for entity in reversed(entities):
-            text = f"{text[: entity.start]} {text[entity.end :]}"
-        named = {entity.type for entity in entities if not entity.type.startswith(UNNAMED)}
-        return named, _stems(text, common=True)
+        roles = {entity.type for entity in self._roles.find(text)}
+        named = {role for role in roles if not role.startswith(UNNAMED)}
+        return named, _stems(self._roles.remove(text), common=True)
 
-    def _borne_out(self, cues: dict[str, str], queries: Sequence[str]) -> dict[str, str]:
+    def _confirmed_by_log(self, cues: dict[str, str], queries: Sequence[str]) -> dict[str, str]:
         """Without the cues that queries use beside other things, as "dish" for a cuisine."""
         margin: Counter[str] = Counter()
         for named, stems in map(self._read, queries):
@@ -85,7 +85,7 @@ def _cues(patterns: Sequence[Pattern]) -> dict[str, str]:
 
 
 def _name_cues(relations: Collection[str], patterns: Sequence[Pattern]) -> dict[str, str]:
-    """The stems of each relation's own name, unless they are all over, as in `filmed_at`."""
+    """The stems of each relation's name, unless they are common elsewhere, as in `filmed_at`."""
     named = defaultdict(set)
     for relation in relations:
         for stem in _stems(" ".join([*words_of(relation), object_word(relation)])):
@@ -94,20 +94,20 @@ def _name_cues(relations: Collection[str], patterns: Sequence[Pattern]) -> dict[
     for pattern in patterns:
         for stem in _stems_of(pattern) & named.keys():
             elsewhere[stem] += pattern.seen * named[stem].isdisjoint(pattern.labels)
-    most = _ALL_OVER * sum(pattern.seen for pattern in patterns)
+    most = _MOST_ELSEWHERE * sum(pattern.seen for pattern in patterns)
     return {s: min(each) for s, each in named.items() if len(each) == 1 and elsewhere[s] <= most}
 
 
-def _doubts(patterns: Sequence[Pattern], cues: Collection[str]) -> set[str]:
+def _other_relations(patterns: Sequence[Pattern], cues: Collection[str]) -> set[str]:
     """The stems that announce something which the graph lacks, such as "produc"."""
     seen: Counter[str] = Counter()
-    idle: Counter[str] = Counter()
+    unlabelled: Counter[str] = Counter()
     for pattern in patterns:
         if (stems := _stems_of(pattern)).isdisjoint(cues):
             seen.update(dict.fromkeys(stems, pattern.seen))
-            idle.update(dict.fromkeys(stems, 0 if pattern.labels else pattern.seen))
-    least = max(_DOUBT_SHARE * sum(pattern.seen for pattern in patterns), 2)
-    return {stem for stem in seen if idle[stem] >= max(_CUE_PURITY * seen[stem], least)}
+            unlabelled.update(dict.fromkeys(stems, 0 if pattern.labels else pattern.seen))
+    least = max(_OTHER_SHARE * sum(pattern.seen for pattern in patterns), 2)
+    return {stem for stem in seen if unlabelled[stem] >= max(_CUE_PURITY * seen[stem], least)}
 
 
 def _stems_of(pattern: Pattern) -> set[str]:

@@ -1,9 +1,10 @@
 """Weighing names by a log: is each an entity there, and of which type, or just ordinary words?
 
-Entities of one type keep the same company: "who directed _", "starring _". A name is kept when
+Entities of one type have the same neighbours: "who directed _", "starring _". A name is kept when
 the words beside it are likelier beside the other names of its type than anywhere in the log.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,9 +16,9 @@ from intentory.text.names import NameFinder, longest, name_key
 from intentory.text.privacy import mask
 from intentory.text.stopwords import STOPWORDS
 
-SAMPLE = 50_000  # texts; a name that is too rare to be in them cannot eat many queries
+SAMPLE = 50_000  # texts; a name that is too rare to be in them matters to few queries
 _PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words
-_PART = 0.5  # the same for a part of a name, which has to prove itself
+_PART_PRIOR = 0.5  # the same for a part of a name, which needs evidence from the log
 _CATEGORY = 0.01  # of a type's names
 _LONG = 12  # tokens of the longest name whose parts are tried
 _TRUSTED = 3  # mentions: more of one name are hardly more evidence, since they repeat each other
@@ -28,7 +29,7 @@ _ROUNDS = 4
 
 def sample_of(texts: Sequence[str], size: int = SAMPLE) -> list[str]:
     """Evenly spaced, since logs are often sorted."""
-    return [texts[i] for i in range(0, len(texts), max(1, -(-len(texts) // size)))]
+    return list(texts[:: max(1, math.ceil(len(texts) / size))])
 
 
 def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str], pl.DataFrame]:
@@ -39,15 +40,15 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
     sample = sample_of(texts)
     names = _candidates(entities, sample)
     mentions = _mentions(names, sample)
-    first = mentions.join(names.filter(pl.col("prior") != _PART), on="key", how="semi")
+    first = mentions.join(names.filter(pl.col("prior") != _PART_PRIOR), on="key", how="semi")
     names = names.filter(
-        (pl.col("prior") != _PART) | pl.col("key").is_in(mentions["key"].implode())
+        (pl.col("prior") != _PART_PRIOR) | pl.col("key").is_in(mentions["key"].implode())
     )
     anywhere = _ordinary_neighbours(sample, set(mentions["key"]))
     # An ordinary phrase hides the names inside it, so those are weighed once it is gone.
-    names = names.join(_verdicts(names, mentions, anywhere), on="key", how="semi")
+    names = names.join(_likely_entities(names, mentions, anywhere), on="key", how="semi")
     mentions = _mentions(names, sample)
-    kept = _verdicts(names, mentions, anywhere)
+    kept = _likely_entities(names, mentions, anywhere)
     dropped = first.join(names, on="key", how="anti")
     return dict(kept.iter_rows()), pl.concat([mentions, dropped])
 
@@ -82,7 +83,9 @@ def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
     prior = key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64)
     shortened = shortened.filter(used).filter(prior > 0).join(whole, on="key", how="anti")
     return (
-        pl.concat([whole.with_columns(prior=prior), shortened.with_columns(prior=pl.lit(_PART))])
+        pl.concat(
+            [whole.with_columns(prior=prior), shortened.with_columns(prior=pl.lit(_PART_PRIOR))]
+        )
         .group_by("key", "type", "prior")
         .agg(weight.sum())
         .sort("key", "type")
@@ -136,7 +139,9 @@ def _ordinary_neighbours(sample: list[str], names: set[str]) -> pl.DataFrame:
     )
 
 
-def _verdicts(names: pl.DataFrame, mentions: pl.DataFrame, anywhere: pl.DataFrame) -> pl.DataFrame:
+def _likely_entities(
+    names: pl.DataFrame, mentions: pl.DataFrame, anywhere: pl.DataFrame
+) -> pl.DataFrame:
     """key and type of the entities, by expectation-maximisation."""
     neighbours = (
         mentions.unpivot(index="key", variable_name="side", value_name="word")
@@ -150,14 +155,14 @@ def _verdicts(names: pl.DataFrame, mentions: pl.DataFrame, anywhere: pl.DataFram
         seen=pl.col("key").is_in(mentions["key"].implode()), evidence=0.0, asked=1.0
     )
     for _ in range(_ROUNDS):
-        names = _believe(names)
+        names = _with_beliefs(names)
         # Types that the log asks about win ambiguous names: a writer-director is a director.
         asked = ((pl.col("belief") * pl.col("seen")).sum() + 1) / (pl.col("weight").sum() + 1)
         names = names.with_columns(asked=asked.over("type")).update(
             _evidence(names, neighbours), on=["key", "type"]
         )
     return (
-        _believe(names)
+        _with_beliefs(names)
         .filter(pl.col("belief").sum().over("key") > 0.5)
         .sort("key", pl.col("belief").round(9), "type", descending=[False, True, False])
         .unique("key", keep="first", maintain_order=True)
@@ -165,7 +170,7 @@ def _verdicts(names: pl.DataFrame, mentions: pl.DataFrame, anywhere: pl.DataFram
     )
 
 
-def _believe(names: pl.DataFrame) -> pl.DataFrame:
+def _with_beliefs(names: pl.DataFrame) -> pl.DataFrame:
     """`belief` is the probability of each type; what is left of 1 is "ordinary words"."""
     expected = pl.col("weight") * pl.col("asked")
     odds = expected / expected.sum().over("key") * (pl.col("prior") + pl.col("evidence")).exp()

@@ -45,23 +45,8 @@ _CUES = {
     "look_up": "lookup look-up 查询",
     "jobs": "jobs careers vacancies salary 招聘",
 }
-QUESTIONS = frozenset(
-    {
-        "what",
-        "what's",
-        "who",
-        "who's",
-        "where",
-        "when",
-        "which",
-        "how",
-        "什么",
-        "哪",
-        "哪里",
-        "谁",
-        "吗",
-    }
-)
+_QUESTIONS = "what what's who who's where when which how 什么 哪 哪里 谁 吗"
+QUESTIONS = frozenset(_QUESTIONS.split())
 _CUE_OF = {
     phrase.replace("-", " "): f"<{cue}>"
     for cue, listed in _CUES.items()

@@ -92,14 +92,14 @@ class Frames:
     def terms(self, text: str) -> list[str]:
         """The words and cues of the frame, and their pairs. `^` is the start of the query."""
         terms = (term for term, _ in groupby(with_cues(self._cut(text))))
-        marked = [term if self._frames(term) else "" for term in terms]
+        marked = [term if self._in_frame(term) else "" for term in terms]
         pairs = [f"{a} {b}" for a, b in pairwise(["^", *marked]) if a and b]
         return [*filter(None, marked), *pairs]
 
     def subjects(self, text: str) -> list[list[str]]:
         """Each run of words outside the frame."""
         cut = self._cut(text)
-        runs = groupby(zip(cut, with_cues(cut), strict=True), lambda pair: self._frames(pair[1]))
+        runs = groupby(zip(cut, with_cues(cut), strict=True), lambda pair: self._in_frame(pair[1]))
         return [[word for word, _ in run] for framing, run in runs if not framing]
 
     def wording(self, documents: Sequence[Sequence[str]]) -> list[list[str]]:
@@ -111,7 +111,7 @@ class Frames:
         if 3 * sum(any(map(self._asks, each)) for each in terms) <= len(terms):
             return list(map(list, documents))
         used = spellings(split, chinese)
-        return [[used.get(term, term) for term in each if self._frames(term)] for each in terms]
+        return [[used.get(term, term) for term in each if self._in_frame(term)] for each in terms]
 
     def is_navigational(self, text: str) -> bool:
         """Whether the query is only a name or a site."""
@@ -121,7 +121,7 @@ class Frames:
 
     def _is_bare(self, document: Sequence[str]) -> bool:
         terms = [term for term in with_cues(document) if term not in _IN_NAMES]
-        return 0 < len(terms) <= _LONGEST_NAME and not any(map(self._frames, terms))
+        return 0 < len(terms) <= _LONGEST_NAME and not any(map(self._in_frame, terms))
 
     def _asking_words(self, documents: Sequence[Sequence[str]]) -> frozenset[str]:
         """The words that stand in place of a frame, as in "samosa nutrition facts": they come with
@@ -140,11 +140,11 @@ class Frames:
             word for word, n in subjects.items() if n >= max(_FEWEST_SUBJECTS, uses[word] / 2)
         )
 
-    def _frames(self, term: str) -> bool:
+    def _in_frame(self, term: str) -> bool:
         return term in self.learned or is_stopword(term) or is_cue(term)
 
     def _asks(self, term: str) -> bool:
-        return term in QUESTIONS or (self._frames(term) and not is_stopword(term))
+        return term in QUESTIONS or (self._in_frame(term) and not is_stopword(term))
 
     def _cut(self, text: str) -> list[str]:
         return self._words.get(text) or words(text)

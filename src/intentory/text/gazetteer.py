@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from intentory.text.names import Match, NameFinder, has_words, longest, name_key
-from intentory.text.tokens import marks_to_spaces
+from intentory.text.names import Match, NameFinder, longest, name_key
+from intentory.text.tokens import TOKEN, marks_to_spaces
 
 _ACCENTS = range(0x300, 0x370)
 
@@ -60,14 +60,16 @@ class Gazetteer:
             at, last = end, kind
         return _join(replaced, text[at:])
 
+    def remove(self, text: str) -> str:
+        """The text with a space in place of each entity."""
+        for start, end, _ in reversed(self._matches(text)):
+            text = f"{text[:start]} {text[end:]}"
+        return text
+
     def is_only_entity(self, text: str) -> bool:
         """Whether the text names one or more entities and says nothing else."""
-        at = 0
-        for start, end, _ in self._matches(text):
-            if has_words(text[at:start]):
-                return False
-            at = end
-        return at > 0 and not has_words(text[at:])
+        rest = self.remove(text)
+        return rest != text and not TOKEN.search(rest)
 
     def save(self, path: Path) -> None:
         stored = {"types": self.types, "classes": self.classes, "whole_words": self._whole_words}

@@ -32,10 +32,6 @@ def written(key: str) -> str:
     return re.sub(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])", "", key)
 
 
-def has_words(text: str) -> bool:
-    return TOKEN.search(text) is not None
-
-
 class NameFinder:
     def __init__(self, keys: Iterable[str]) -> None:
         self._keys = list(keys)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from intentory.text.screening import Cues
+from intentory.text.screening import Screen
 
 _DONT = r"(?:don'?t|do not)"
 _ADVERBS = "really|actually|ever|even|definitely|certainly|just|please|absolutely|think i|think we"
@@ -80,8 +80,8 @@ def _each_pair(firsts: str, seconds: str) -> str:
     return "|".join(map(" ".join, product(firsts.split("|"), seconds.split("|"))))
 
 
-# Negation is common and refusals are rare, so a cue is a negation with its neighbour.
-_CUES = Cues(
+# Negation is common and refusals are rare, so a trigger is a negation with its neighbour.
+_SCREEN = Screen(
     _each_pair(
         "n't|dont|didnt|wont|wouldnt|not|never| no|no longer",
         f"{_ADVERBS}|{_WISHES}|be |to |have to|going to|gonna",
@@ -108,7 +108,7 @@ class Refusal(NamedTuple):
 
 def find_refusals(texts: Sequence[str]) -> dict[int, Refusal]:
     """By row, for the prepared texts that have one."""
-    rows = sorted(set().union(*_CUES.rows(texts)))
+    rows = sorted(set().union(*_SCREEN.rows(texts)))
     return {row: refusal for row in rows if (refusal := _first_refusal(texts[row]))}
 
 

@@ -47,11 +47,8 @@ class Tags:
 
     def of(self, word: str) -> tuple[str, ...]:
         """The tags of a normalised word."""
-        return self._at(self._trie.node(word))
-
-    def within(self, text: str) -> list[str]:
-        """The tags of every word that occurs in a normalised text. `counts` is for many texts."""
-        return [tag for node in self._trie.find([text])[2] for tag in self._at(node)]
+        node = self._trie.node(word)
+        return tuple(self.names[tag] for tag in self._ids[slice(*self._starts[node : node + 2])])
 
     def counts(self, texts: Sequence[str]) -> Sparse:
         """Shape (texts, names): the characters of each normalised text that carry each tag."""
@@ -113,10 +110,6 @@ class Tags:
             )
         tags._trie, tags.names = Trie(edges), names.tobytes().decode().split("\n")[:-1]
         return tags
-
-    def _at(self, node: int) -> tuple[str, ...]:
-        start, end = self._starts[node : node + 2]
-        return tuple(self.names[tag] for tag in self._ids[start:end])
 
     @cached_property
     def _by_node(self) -> Sparse:

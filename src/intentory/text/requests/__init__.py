@@ -12,14 +12,14 @@ from intentory.text.characters import HAN, fold
 from intentory.text.normalize import MAX_CHARACTERS
 from intentory.text.requests import courtesies, footers
 from intentory.text.requests.repeats import Repeats, find_repeats
-from intentory.text.screening import Cues
+from intentory.text.screening import Screen
 from intentory.text.tokens import TOKEN
 
 _FINAL = " \t\r\n.!?,;~|-—。！？，；～、…"
 _NO_QUESTION = _FINAL.replace("?", "")
 _VARIANTS = [*map(chr, range(0x1F3FB, 0x1F400)), "\ufe0e", "\ufe0f", "\u200d♀", "\u200d♂"]
 _EMOJI_VARIANT = re.compile("|".join(_VARIANTS))  # skin tones, presentation and gender
-_CUES = Cues("|".join([*_VARIANTS, footers.CUES]), courtesies.CUES)
+_SCREEN = Screen("|".join([*_VARIANTS, footers.TRIGGERS]), courtesies.TRIGGERS)
 _MOST_STUDIED = 20_000  # texts
 
 
@@ -40,11 +40,8 @@ class Requests:
         studied = sorted(texts)[:: len(texts) // _MOST_STUDIED + 1]
         return cls(find_repeats(cls().extract_all(studied)))
 
-    def extract(self, text: str) -> str:
-        """The request as it was written, without final punctuation or the variants of emoji."""
-        return self.extract_all([text])[0]
-
     def extract_all(self, texts: Iterable[str]) -> list[str]:
+        """The requests as they were written, without final punctuation or variants of emoji."""
         texts = list(texts)
         for row, request in self.shortened(texts, normalize_all(texts, masked=True)).items():
             texts[row] = request
@@ -52,7 +49,7 @@ class Requests:
 
     def shortened(self, texts: Sequence[str], normal: Sequence[str]) -> dict[int, str]:
         """By row, the requests that are less than their texts, which also come normalised."""
-        signed, polite = _CUES.rows(normal)
+        signed, polite = _SCREEN.rows(normal)
         if "\n" in "".join(texts):
             signed.update(row for row, text in enumerate(texts) if "\n" in text)
         found = {}

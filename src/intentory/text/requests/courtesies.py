@@ -32,7 +32,7 @@ _MARKER = re.compile(
     r"|^(?:喂|亲|嘿|早)|尊敬的|抱歉|辛苦|拜托|感恩|再见|拜拜|^祝|盼复|期待"
 )
 # A text that has none of these is not looked at.
-CUES = (
+TRIGGERS = (
     " hi | hii| hey| hello| helo| hiya | howdy | hallo | greetings | yo | good morning"
     "| good afternoon| good evening|\n morning |\n afternoon |\n evening | good day | dear | sorry "
     "| apolog| excuse me | pardon | hope | hoping | appreciat| grateful | obliged | thank| thanx "

@@ -7,7 +7,7 @@ from intentory.text.characters import HAN, fold
 from intentory.text.tokens import TOKEN, is_stopword
 
 # A text of one line that has none of these is not looked at.
-CUES = (
+TRIGGERS = (
     " wrote |original message|forwarded message| sent  | subject  |regards | wishes | sincerely "
     "| faithfully | truly | respectfully | warmly | best  | yours  | br  | rgds | sent from "
     "| sent via | sent using | sent with | outlook |disclaimer| notice  |environment| print| this e"

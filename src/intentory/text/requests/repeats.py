@@ -25,7 +25,7 @@ _FEWEST_TOKENS = 3  # of a sentence
 _FEWEST_BYTES = 30  # of a part of one: about six words, or ten Chinese characters
 _SAME_RUN = 0.9  # if this share of a run's uses go on alike, the longer run is the repeat
 _SHORTEST_REQUEST = 4  # tokens on average; shorter texts beside a repeat are a template's values
-_MOST_ALIKE = 1.5  # times the likeness of any two messages; those of one intent have 3 or more
+_MOST_ALIKE = 1.5  # times the mean cosine of all messages; those of one intent have 3 or more
 
 
 class Repeats:
@@ -63,29 +63,29 @@ def find_repeats(texts: Sequence[str]) -> list[int]:
     least = max(_FEWEST, _LEAST_SHARE * len(messages))
     if not (common := _common_runs(messages, least)):
         return []
-    repeats, bodies, carriers = Repeats(map(_code, common)), dict[Run, int](), defaultdict(set)
+    repeats, bodies, rows_with = Repeats(map(_code, common)), dict[Run, int](), defaultdict(set)
     for message in messages:
         parts = [(run, *repeats.between(run)) for run in message]
         if body := tuple(word for run, first, last, _ in parts for word in run[first:last]):
             row = bodies.setdefault(body, len(bodies))
             for code in (code for *_, codes in parts for code in codes):
-                carriers[code].add(row)
+                rows_with[code].add(row)
     counts = Vocabulary.of(bodies).counts(list(bodies))
     vectors = tf_idf(counts, idf(document_frequencies(counts), len(bodies) + 1))
     sizes = counts.sum(axis=1)
 
-    def likeness(rows: Collection[int]) -> float:
-        """The mean cosine of all pairs."""
+    def mean_cosine(rows: Collection[int]) -> float:
+        """Of all pairs."""
         total = vectors[np.array(sorted(rows), int)].sum(axis=0)
         return float(total @ total - len(rows)) / max(len(rows) * (len(rows) - 1), 1)
 
-    limit = _MOST_ALIKE * likeness(range(len(bodies)))
+    limit = _MOST_ALIKE * mean_cosine(range(len(bodies)))
     return sorted(
         code
-        for code, rows in carriers.items()
+        for code, rows in rows_with.items()
         if len(rows) >= least
         and sizes[list(rows)].mean() >= _SHORTEST_REQUEST
-        and likeness(rows) <= limit
+        and mean_cosine(rows) <= limit
     )
 
 
