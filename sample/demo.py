@@ -1,4 +1,4 @@
-"""Run the whole loop on the sample, in the folder given as the argument."""
+"""Run the whole loop on the sample, in the new folder given as the argument, or in demo."""
 
 import csv
 import os
@@ -32,6 +32,8 @@ def fill_in(table):
 
 
 def main(folder):
+    if folder.exists() and any(folder.iterdir()):
+        sys.exit(f"{folder} is not empty. Delete it, or name a new folder.")
     work, old, model = folder / "work", folder / "old-model", folder / "model"
     intentory("discover", SAMPLE / "log.csv", "--known", SAMPLE / "known.csv", "-o", work)
     for number in range(1, ROUNDS + 1):
@@ -50,4 +52,4 @@ def main(folder):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1] if sys.argv[1:] else "demo"))
