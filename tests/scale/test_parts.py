@@ -11,7 +11,7 @@ from intentory.reports.trends import trends
 
 @pytest.fixture(params=["in memory", "with a tail"])
 def discover(request, monkeypatch, tmp_path):
-    monkeypatch.setattr("intentory.workspace.run._MOST_QUERIES", 500)
+    monkeypatch.setattr("intentory.workspace.queries._MOST_QUERIES", 500)
     monkeypatch.setattr("intentory.workspace.dealing.ROWS_IN_PART", 900)
     if request.param == "with a tail":
         monkeypatch.setattr("intentory.workspace.snapshot.MOST_IN_MEMORY", 1_000)

@@ -18,7 +18,7 @@ def discover(request, monkeypatch, tmp_path):
     monkeypatch.setattr("intentory.workspace.increment._FEWEST", 150)
     monkeypatch.setattr(dealing, "ROWS_IN_PART", 900)
     if request.param != "in memory":
-        monkeypatch.setattr(run, "_MOST_QUERIES", 500)
+        monkeypatch.setattr("intentory.workspace.queries._MOST_QUERIES", 500)
     if request.param == "with a tail":
         monkeypatch.setattr("intentory.workspace.snapshot.MOST_IN_MEMORY", 1_000)
 

@@ -89,7 +89,9 @@ def discover(
         anew = regroup or entities is not None or tags is not None
         queries = run.queries(sample or SAMPLE, not anew and run.only_adds_logs(encoder))
         if entities is not None:
-            gazetteer = build_gazetteer(entities, queries["text"].to_list(), options.beside_log())
+            gazetteer = build_gazetteer(
+                entities, queries.table["text"].to_list(), options.beside_log()
+            )
             run.lexicon = changed(run.lexicon, entities=gazetteer)
         if tags is not None:
             run.lexicon = changed(run.lexicon, tags=Tags.load(Path(tags)))

@@ -24,7 +24,8 @@ def remove_log(
     store = Store(work.path, "workspace")
     with new_run(store, Workers()) as run:
         Counter(run.ledger).remove(id)
-        found = run.cluster(respelled(run.queries(), run.ledger), encoder)
+        queries = run.queries()
+        found = run.cluster(replace(queries, table=respelled(queries.table, run.ledger)), encoder)
         left = run.every_query(found).select("key")
         erasure = Erasure.of(run.before, id, left, found.clicks["site"])
         run.keep_vectors_of(found)

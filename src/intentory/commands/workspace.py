@@ -20,6 +20,7 @@ from intentory.review.table import read_decisions
 from intentory.storage import Store
 from intentory.traffic.totals import logs_table
 from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
+from intentory.workspace.overview import overview
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
 
@@ -71,7 +72,7 @@ class Workspace:
         """The same for figures alone, which need not load the queries outside a log's sample."""
         if self.snapshot.stored_tail is None or self.snapshot.folder is None:
             return self.state
-        return State.overview(self.snapshot.folder, self.decisions.actions())
+        return overview(self.snapshot.folder, self.decisions.actions())
 
     @property
     def queries(self) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -90,7 +91,19 @@ class Counter:
 
     def count(self, new: Entry, earlier: list[Entry], ask: bool = True) -> None:
         """Settle a log, all of which counts so far, against those before it."""
-        earlier = [old for old in earlier if old.counted or not old.reduced]
+        earlier = self._not_held(new, [old for old in earlier if old.counted or not old.reduced])
+        pairs = [Pair(old, new) for old in earlier]
+        relations = self._relations(pairs, ask)
+        if Relation.RUN in relations and not new.content.period:  # a window replaces no other
+            relations = [Relation.ADD if each == Relation.REPLACE else each for each in relations]
+        acts = {Relation.REPLACE: self._replace, Relation.ONCE: self._once, Relation.RUN: self._run}
+        for wanted, act in acts.items():  # a row is dropped only for a copy that still counts
+            for old in compress(earlier, (relation == wanted for relation in relations)):
+                act(old, new)
+                self._join(old, new)
+
+    def _not_held(self, new: Entry, earlier: list[Entry]) -> list[Entry]:
+        """Settle the logs that the new one reads again or holds whole. Gives the others."""
         for old in (old for old in earlier if old.id in new.reread):
             log.info(f"{new} is another reading of the file of {old}, and replaces it.")
             self.replaced += self._drop(old, _ALL)
@@ -101,32 +114,25 @@ class Counter:
             self._drop(*((old, _ALL) if new.content.days else (new, _at(rows))))
             self._join(old, new)
             earlier.remove(old)
+        return earlier
 
-        # A log that is proven to continue one stream needs no question about that stream's others.
-        pairs = [Pair(old, new) for old in earlier]
+    def _relations(self, pairs: list[Pair], ask: bool) -> list[Relation]:
+        """A log that is proven to continue one stream needs no question about its other logs."""
         relations = [self._relation(p, at >= len(pairs) - _RECENT) for at, p in enumerate(pairs)]
-        for pair, relation in zip(pairs, relations, strict=True):
-            if relation == Relation.ONCE:
-                self._join(pair.old, new)
+        for pair in compress(pairs, (relation == Relation.ONCE for relation in relations)):
+            self._join(pair.old, pair.new)
         own = [pair.old for pair in pairs if pair.same_stream or pair.same_place]
-        for at, pair in enumerate(pairs):
-            if relations[at] != Relation.ONCE and not pair.same_source and _adds_to(pair.old, own):
-                relations[at] = Relation.ADD
-            if relations[at] == Relation.UNSETTLED and pair.same_stream:
-                relations[at] = self._relation(pair, True)
-            if relations[at] == Relation.UNSETTLED:
-                if ask:
-                    raise _question(pair)
-                relations[at] = Relation.REPLACE
-        if Relation.RUN in relations and not new.content.period:  # a window replaces no other
-            relations = [Relation.ADD if each == Relation.REPLACE else each for each in relations]
-        acts = {Relation.REPLACE: self._replace, Relation.ONCE: self._once, Relation.RUN: self._run}
-        for wanted, act in acts.items():  # a row is dropped only for a copy that still counts
-            for pair in (
-                p for p, relation in zip(pairs, relations, strict=True) if relation == wanted
-            ):
-                act(pair.old, new)
-                self._join(pair.old, new)
+        return [self._settled(*each, own, ask) for each in zip(pairs, relations, strict=True)]
+
+    def _settled(self, pair: Pair, relation: Relation, own: list[Entry], ask: bool) -> Relation:
+        """With what is known of the logs that the new one continues, its `own`."""
+        if relation != Relation.ONCE and not pair.same_source and _adds_to(pair.old, own):
+            return Relation.ADD
+        if relation == Relation.UNSETTLED and pair.same_stream:
+            relation = self._relation(pair, True)
+        if relation == Relation.UNSETTLED and ask:
+            raise _question(pair)
+        return Relation.REPLACE if relation == Relation.UNSETTLED else relation
 
     def _grown_from(self, earlier: list[Entry], new: Entry) -> list[tuple[Entry, range]]:
         """The logs that the new one holds whole, and where. With times, events are compared."""

@@ -48,6 +48,17 @@ class Pair:
         return not (self.old.content.is_tally or self.new.content.is_tally)
 
     @property
+    def meet(self) -> bool:
+        """Whether the last day of one dated log is the first of the other."""
+        old, new = self.old.content.days, self.new.content.days
+        return old[-1] == new[0] or new[-1] == old[0]
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether one may end within a day, and the other go on from there to other days."""
+        return self.meet and self.old.content.days != self.new.content.days
+
+    @property
     def replacing(self) -> bool:
         """Whether --replace is plainly meant for this very log."""
         return self.new.replace and not self.together and (self.same_place or self.same_source)
@@ -83,14 +94,10 @@ def by_times(pair: Pair, overlap: Overlap) -> Relation:
 
 def by_days(pair: Pair, overlap: Overlap, run: int) -> Relation:
     """`run`: how many different rows end one log of events and start the other."""
-    old, new = pair.old.content, pair.new.content
     if not len(overlap.slots):
         return Relation.ADD
-    nested = not overlap.crossing.any()
-    later = new.days[0] > old.days[0] or new.days[-1] > old.days[-1]
-    windows = nested and _cut_at_ends(old, new, overlap)
-    if pair.replacing:  # a window's first day is only the rest of that day
-        return Relation.ONCE if windows and later else Relation.REPLACE
+    if pair.replacing:
+        return _as_replacement(pair, overlap)
     if _proven(pair, overlap, run):
         return Relation.ONCE
     if not overlap.shared.any():
@@ -98,24 +105,32 @@ def by_days(pair: Pair, overlap: Overlap, run: int) -> Relation:
     if pair.together:
         return _as_parts(pair, overlap, run)
     if pair.new.replace:
-        return Relation.ONCE if windows and later else Relation.REPLACE
-    # One log may end within a day, and the next go on from there.
-    meet = old.days[-1] == new.days[0] or new.days[-1] == old.days[0]
-    if meet and old.days != new.days and not nested and pair.events and not run:
+        return _as_replacement(pair, overlap)
+    if pair.events and pair.goes_on and overlap.crossing.any() and not run:
         return Relation.ADD
-    if not pair.same_source:
-        return pair.unsettled()
+    return _as_one_source(pair, overlap, run) if pair.same_source else pair.unsettled()
+
+
+def _as_replacement(pair: Pair, overlap: Overlap) -> Relation:
+    """The new log stands, unless it is a later window, whose first day is only the rest of it."""
+    old, new = pair.old.content, pair.new.content
+    later = new.days[0] > old.days[0] or new.days[-1] > old.days[-1]
+    window = not overlap.crossing.any() and _cut_at_ends(old, new, overlap)
+    return Relation.ONCE if later and window else Relation.REPLACE
+
+
+def _as_one_source(pair: Pair, overlap: Overlap, run: int) -> Relation:
+    """A later log of the same source goes on within the last day, or replaces the shared days."""
     if pair.events and len(overlap.slots) == 1 and run >= _NO_CHANCE:
         return Relation.RUN
-    if meet and not nested and (old.days != new.days or (pair.events and not overlap.mostly_equal)):
+    other_events = pair.meet and pair.events and not overlap.mostly_equal
+    if overlap.crossing.any() and (pair.goes_on or other_events):
         return Relation.ADD
-    if pair.events and meet and old.days != new.days and overlap.shared.sum() < NO_CHANCE_RUN:
+    if pair.events and pair.goes_on and overlap.shared.sum() < NO_CHANCE_RUN:
         return Relation.ADD
-    return (
-        Relation.ONCE
-        if windows and (pair.events or len(overlap.slots) > 1) and later
-        else Relation.REPLACE
-    )
+    if pair.events or len(overlap.slots) > 1:
+        return _as_replacement(pair, overlap)
+    return Relation.REPLACE
 
 
 def _as_parts(pair: Pair, overlap: Overlap, run: int) -> Relation:

@@ -10,7 +10,8 @@ from intentory.discovery.pipeline import Result
 from intentory.discovery.second_look import with_second_look
 from intentory.discovery.task import Task
 from intentory.progress import log, track
-from intentory.workspace.partitions import Partitions, Sample, copied
+from intentory.workspace.partitions import Partitions, copied
+from intentory.workspace.queries import Queries
 from intentory.workspace.regrouping import release
 from intentory.workspace.tail import KEY_OF_SUM, Tail
 
@@ -32,18 +33,19 @@ class _Storing:
     tail: Tail
 
 
-def completed(task: Task, found: Result, parts: Partitions, sample: Sample, tail: Tail) -> Result:
+def completed(task: Task, found: Result, parts: Partitions, sample: Queries, tail: Tail) -> Result:
     """The result with what a second look adds to the sample. The rest goes into the `tail`."""
-    follows = sample.unassigned > 0 or (not parts.incremental and sample.total > len(found.queries))
+    total = len(found.queries) + sample.outside
+    follows = sample.unassigned if parts.incremental else sample.outside
     if follows:
         log.info(
-            f"{'This run' if parts.incremental else 'The log'} has {sample.total:,} distinct "
+            f"{'This run' if parts.incremental else 'The log'} has {total:,} distinct "
             f"queries. A sample of {len(found.queries):,} was fitted, from the heaviest and the "
             "tail; the rest follow by their words and clicks."
         )
         work = _Following(parts, Follower.fit(task, found), task.earlier.select("cluster"))
         doubtful = task.workers.map(_follow, work, track(range(parts.count), "Assigning"))
-        found = with_second_look(task, found, pl.concat(doubtful), sample.total)
+        found = with_second_look(task, found, pl.concat(doubtful), total)
     storing = _Storing(parts, "assigned" if follows else "rest", found.queries["id"], tail)
     list(task.workers.map(_store, storing, track(range(parts.count), "Writing")))
     tail.finish()

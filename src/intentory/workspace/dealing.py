@@ -13,11 +13,11 @@ from intentory.progress import track
 from intentory.traffic.ledger import Ledger, scan
 from intentory.traffic.totals import changed_logs
 from intentory.workers import Workers
+from intentory.workspace.evidence import CARRIED, carried
 from intentory.workspace.partitions import ID, Partitions
 from intentory.workspace.state import State
 from intentory.workspace.tail import Tail, keys_after_merges, read_queries
 
-CARRIED = ("key", "count", "added", "cluster", "score", "fitted", "kind", "topic", "arrived")
 ROWS_IN_PART = 1_000_000
 _RUN = 2**40  # more rows than any run has, so that a later run's come later in `order`
 
@@ -53,7 +53,7 @@ def dealt(
     if incremental:
         _carry(parts, state, tail, workers)
     else:
-        for number, earlier in enumerate(state.carried()):
+        for number, earlier in enumerate(carried(state)):
             parts.deal(earlier.select(ID, *CARRIED[1:]), f"earlier-{number}")
     return parts
 

@@ -1,4 +1,6 @@
-"""What people's decisions tell the next run."""
+"""What a run, and people's decisions on it, tell the next run."""
+
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -6,7 +8,19 @@ from intentory.labels import NONE, Origin
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
+CARRIED = ("key", "count", "added", "cluster", "score", "fitted", "kind", "topic", "arrived")
 _SUREST = 20  # queries of a named cluster
+
+
+def carried(state: State) -> Iterator[pl.DataFrame]:
+    """Every query, in tables. The tail of a cluster that was divided is assigned anew."""
+    merges = {action.id for action in state.actions if action.kind == "merge"}
+    dividing = (a for a in state.moves_since_run if a.kind == "split" or a.undoes in merges)
+    divided = {move.source for action in dividing for move in action.moves}
+    tables = state.with_tail()
+    yield next(tables)
+    for tail in tables:
+        yield tail.with_columns(pl.when(~pl.col("cluster").is_in(divided)).then("cluster"))
 
 
 def corrected_kinds(state: State) -> pl.DataFrame:

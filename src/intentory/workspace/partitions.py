@@ -11,20 +11,13 @@ import polars as pl
 
 from intentory.progress import track
 from intentory.workers import Workers
+from intentory.workspace.queries import Queries
 
 # Never stored. Among ten million queries, two share one in about one log of 400,000.
 ID = pl.col("key").hash().alias("id")
 _HEAVY = 0.25  # of a part's share of the sample goes to the most traffic, as in `choose_sample`
 _EACH_CLUSTER = 10  # earlier queries, shared between the parts
 _TEXT = pl.coalesce("text", "key").alias("text")
-
-
-@dataclass(frozen=True)
-class Sample:
-    queries: pl.DataFrame
-    clicks: pl.DataFrame  # key, site and clicks
-    total: int  # the queries in the parts
-    unassigned: int  # of those outside the sample
 
 
 @dataclass(frozen=True)
@@ -54,17 +47,17 @@ class Partitions:
         for part in range(self.count):
             self.write(tables.get((part,), rows.clear()), part, name)
 
-    def sampled(self, workers: Workers) -> Sample:
+    def sampled(self, workers: Workers) -> Queries:
         """Add each part up, and take its share of the sample."""
         parts = list(workers.map(Partitions._add_up, self, track(range(self.count), "Sampling")))
-        return Sample(
-            pl.concat(each.queries for each in parts).sort("order"),
+        return Queries(
+            pl.concat(each.table for each in parts).sort("order"),
             pl.concat(each.clicks for each in parts),
-            sum(each.total for each in parts),
+            sum(each.outside for each in parts),
             sum(each.unassigned for each in parts),
         )
 
-    def _add_up(self, part: int) -> Sample:
+    def _add_up(self, part: int) -> Queries:
         rows = self.table(part, "traffic")
         queries = self._counted(rows, self.table(part, "earlier"))
         sampled = self._sampled(queries)
@@ -78,7 +71,7 @@ class Partitions:
         self.write(rows.select("id", "day", "count").drop_nulls(), part, "daily")
         sample = self.table(part, "sample")  # a copy, or its texts would keep all the part's alive
         clicks = copied(clicks.join(sample, on="id").select("key", "site", "clicks"))
-        return Sample(sample, clicks, len(queries), rest["cluster"].null_count())
+        return Queries(sample, clicks, len(rest), rest["cluster"].null_count())
 
     def _counted(self, rows: pl.DataFrame, earlier: pl.DataFrame) -> pl.DataFrame:
         """A query whose rows have all been replaced is no longer `present`."""

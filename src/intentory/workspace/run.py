@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -22,24 +22,22 @@ from intentory.text.batch import normalize_all
 from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.totals import changed_logs, recounted, turns
+from intentory.traffic.totals import turns
 from intentory.workers import Workers
-from intentory.workspace.clicks import clicks_by_site
 from intentory.workspace.completion import completed
-from intentory.workspace.dealing import CARRIED, dealt
-from intentory.workspace.decisions import Decisions, Topic
+from intentory.workspace.dealing import dealt
+from intentory.workspace.decisions import Decisions
 from intentory.workspace.erasure import restore_keys
 from intentory.workspace.evidence import corrected_kinds, labelled_queries
-from intentory.workspace.increment import to_fit, with_earlier
-from intentory.workspace.partitions import Partitions, Sample
+from intentory.workspace.increment import Increment, only_adds_logs
+from intentory.workspace.overview import overview, reaches_tail
+from intentory.workspace.partitions import Partitions
+from intentory.workspace.queries import Queries, goes_in_parts, in_memory
 from intentory.workspace.regrouping import release, staying_clusters
 from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
 from intentory.workspace.state import State
 from intentory.workspace.tail import Tail
 from intentory.workspace.vectors import VectorCache
-
-_MOST_QUERIES, _MOST_ROWS = 200_000, 5_000_000  # a log with more goes in parts
-_REFIT = 1.5  # times the traffic of the last run that was not incremental
 
 
 @dataclass
@@ -55,8 +53,7 @@ class Run:
     known: pl.DataFrame
     entity_lists: dict[str, EntityLists]
     vectors: VectorCache | None = None
-    _clicks: pl.DataFrame = field(init=False)  # key, site and clicks
-    _parts: tuple[Partitions, Sample] | None = None
+    _parts: Partitions | None = None
     _incremental: bool = False
 
     @property
@@ -76,83 +73,56 @@ class Run:
         return Tail(self.folder.resolve())
 
     def only_adds_logs(self, encoder: EncoderChoice) -> bool:
-        """Whether what the earlier run found still holds, so that this one may be incremental."""
-        about, settings = self.before.about, self.settings
-        name = (
-            os.fspath(encoder)
-            if isinstance(encoder, str | os.PathLike)
-            else encoder and _name(encoder)
+        named = replace(
+            self.settings, encoder=self.settings.encoder if encoder is None else _name(encoder)
         )
-        since = (e.topic for a in self.state.actions if a.id > about.decided for e in a.edits)
-        return (
-            any(changed_logs(self.before.ledger, self.ledger))
-            and self.ledger.traffic <= _REFIT * about.refitted
-            and settings
-            == replace(about.settings, where=settings.where, granularity=0, clusters=None)
-            and name in (None, settings.encoder)
-            and self.known.drop("source").equals(self.before.known.drop("source"))
-            and {Topic.REMOVED, Topic.RENAMED}.isdisjoint(since)
-        )
+        return only_adds_logs(self.state, self.ledger, named, self.known)
 
-    def queries(self, sample: int = SAMPLE, incremental: bool = False) -> pl.DataFrame:
-        """Those of the ledger, or of a large one only the sample. New ones have no cluster."""
+    def queries(self, sample: int = SAMPLE, incremental: bool = False) -> Queries:
         self._incremental = incremental
-        if self._is_large(sample):
-            self._incremental &= self.before.tail is not None and not self.state.reaches_tail
-            given = self.ledger, self.state, self.workers, sample, self.settings.seed
-            parts = dealt(self.tail, *given, self._incremental)
-            self._parts = parts, (sampled := parts.sampled(self.workers))
-            self._clicks = sampled.clicks
-            return sampled.queries
-        earlier = next(self.state.carried()).select("text", *CARRIED)
-        self._clicks = clicks_by_site(self.ledger.counted())
-        return recounted(earlier, self.before.ledger, self.ledger).with_columns(
-            pl.col("arrived").fill_null(self.number),
-            pinned=pl.col("key").is_in(self.state.pinned.implode()),
-        )
+        if not goes_in_parts(self.before, self.ledger, sample):
+            return in_memory(self.state, self.ledger)
+        self._incremental &= self.before.tail is not None and not reaches_tail(self.state)
+        given = self.ledger, self.state, self.workers, sample, self.settings.seed
+        self._parts = dealt(self.tail, *given, self._incremental)
+        return self._parts.sampled(self.workers)
 
     def cluster(
-        self,
-        queries: pl.DataFrame,
-        encoder: EncoderChoice,
-        regroup: bool = False,
-        sample: int = SAMPLE,
+        self, queries: Queries, encoder: EncoderChoice, regroup: bool = False, sample: int = SAMPLE
     ) -> Result:
-        corrected, fitted = corrected_kinds(self.state)["key"], queries
-        if self._incremental and self.before.about.by != "intent":  # topics are named afresh
-            fitted = to_fit(queries, corrected, self.settings.seed)
-        self._learn_from(fitted["text"].gather_every(len(fitted) // SAMPLE + 1).to_list(), encoder)
-        encoded = pl.Series(list(self.vectors.rows) if self.vectors else [], dtype=pl.String)
-        if self.vectors and encoded.is_empty():  # another version of the encoder
-            fitted = queries
+        increment = Increment.of(self.state, queries) if self._incremental else None
+        texts = (increment.fitted if increment else queries.table)["text"]
+        self._learn_from(texts.gather_every(len(texts) // SAMPLE + 1).to_list(), encoder)
         staying, total = staying_clusters(
-            self.state, self.settings, self.lexicon, queries, regroup, sample
+            self.state, self.settings, self.lexicon, queries.table, regroup, sample
         )
         self.settings = replace(self.settings, clusters=total)
-        task = self._task(release(fitted, staying), staying, sample)
-        found = find_clusters(task)
-        if len(fitted) < len(queries):
+        encoded = pl.Series(list(self.vectors.rows) if self.vectors else [], dtype=pl.String)
+        if increment and (len(encoded) or not self.vectors):  # else the encoder has changed
             log.info(
-                f"Fitted the new queries beside {fitted['cluster'].count():,} earlier ones. "
-                "The others stay as they were."
+                f"Fitting the new queries beside {increment.fitted['cluster'].count():,} earlier "
+                "ones. The others stay as they are."
             )
-            found = with_earlier(found, queries, corrected, self.before, staying, encoded)
-            found = replace(
-                found,
-                clicks=self._clicks.join(found.queries.filter("fitted"), on="key", how="semi"),
+            task = self._task(increment.fitted, queries.clicks, staying, sample)
+            found = find_clusters(task)
+            found = increment.extended(found, staying, encoded)
+        else:
+            found = find_clusters(
+                task := self._task(queries.table, queries.clicks, staying, sample)
             )
-        elif not self._parts:
-            self._incremental = False
-        return completed(task, found, *self._parts, self.tail) if self._parts else found
+            self._incremental &= self._parts is not None
+        return completed(task, found, self._parts, queries, self.tail) if self._parts else found
 
-    def _task(self, queries: pl.DataFrame, staying: pl.DataFrame, sample: int) -> Task:
-        queries, settings = queries.with_row_index("row"), self.settings
+    def _task(
+        self, queries: pl.DataFrame, clicks: pl.DataFrame, staying: pl.DataFrame, sample: int
+    ) -> Task:
+        queries, settings = release(queries, staying).with_row_index("row"), self.settings
         rows = queries.lazy().select("key", "row")
         # A weekly run must not turn from intents to topics by itself.
         by = settings.by or (None if queries["previous"].count() else self.before.about.by)
         return Task(
             queries=queries,
-            clicks=self._clicks.join(rows.collect(), on="key").drop("key"),
+            clicks=clicks.join(rows.collect(), on="key").drop("key"),
             turns=turns(self.ledger)
             .join(rows, on="key", maintain_order="left")
             .drop("key")
@@ -214,17 +184,6 @@ class Run:
             known = self.lexicon.prepare(self.known["text"])
             self.vectors.keep([*found.queries["prepared"], *known])
 
-    def _is_large(self, sample: int) -> bool:
-        rows = sum(entry.content.rows for entry in self.ledger.entries if entry.counted)
-        if rows > _MOST_ROWS or (self.before.stored_tail and self.before.stored_tail.files):
-            return True
-        _, come = changed_logs(self.before.ledger, self.ledger)
-        keys = [self.before.queries.lazy(), *([self.ledger.counted(*come)] if come else [])]
-        distinct = pl.concat(each.select("key") for each in keys).select(
-            pl.col("key").hash().n_unique()
-        )
-        return bool(distinct.collect(engine="streaming").item() > max(_MOST_QUERIES, sample))
-
     def _learn_from(self, texts: list[str], choice: EncoderChoice) -> None:
         """The footers that the logs repeat, old and new, and the encoder that suits them."""
         method, requests = method_named(self.settings.method), None
@@ -243,6 +202,8 @@ class Run:
 
 
 def _name(encoder: object) -> str:
+    if isinstance(encoder, str | os.PathLike):
+        return str(encoder)
     return encoder.name if isinstance(encoder, OnnxEncoder) else OWN_ENCODER
 
 
@@ -253,7 +214,7 @@ def new_run(store: Store, workers: Workers) -> Iterator[Run]:
         state = State.of(Snapshot(None), [])
         if store.version():
             (decisions := Decisions(store.path)).check_present()
-            state = State.overview(store.current(), decisions.actions())
+            state = overview(store.current(), decisions.actions())
         before = state.snapshot
         settings = replace(before.settings, granularity=0, clusters=None)
         ledger = before.ledger.carried_to(folder / "traffic")

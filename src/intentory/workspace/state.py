@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Number
-from pathlib import Path
 from typing import Any, Self
 
 import polars as pl
@@ -12,10 +11,10 @@ import polars as pl
 from intentory.arrays import Ints
 from intentory.errors import IntentoryError
 from intentory.formats.tables.table import lazily
-from intentory.labels import NONE, SEPARATOR, Origin, intents_in, split_labels
-from intentory.text.key import query_key
+from intentory.labels import NONE, Origin, intents_in
 from intentory.workspace.assignments import Assignments, moving
 from intentory.workspace.decisions import DISCARD, SKIP, Action, Topic, latest, settled, standing
+from intentory.workspace.journal import Journal
 from intentory.workspace.migrations import migrated_description, migrated_table
 from intentory.workspace.schema import CLUSTERS, QUERIES
 from intentory.workspace.snapshot import Snapshot
@@ -38,32 +37,20 @@ _STATUS = (
 
 
 @dataclass(frozen=True, eq=False)
-class State:
+class State(Journal):
     assignments: Assignments
-    actions: Sequence[Action]
 
     @classmethod
     def of(cls, snapshot: Snapshot, actions: Sequence[Action]) -> Self:
         before = [action for action in actions if action.run != _run(snapshot)]
-        return cls(Assignments.of(snapshot, actions, settled(before)), actions)
-
-    @classmethod
-    def overview(cls, folder: Path, actions: Sequence[Action]) -> Self:
-        """For a run and its report: with the tail left on disk, wherever that changes no figure."""
-        state = cls.of(snapshot := Snapshot(folder, load_tail=False), actions)
-        by_query = state.reaches_tail or any(
-            e.content.conversations for e in snapshot.ledger.entries
-        )
-        if snapshot.tail and snapshot.fits_in_memory and by_query:
-            return cls.of(Snapshot(folder), actions)
-        return state
+        return cls(actions, Assignments.of(snapshot, actions, settled(before)))
 
     def after(self, fresh: Sequence[Action]) -> Self:
         if not fresh:
             return self
         if any(action.run != self.run for action in fresh):  # made as this run was ending
             return self.of(self.snapshot, [*self.actions, *fresh])
-        return type(self)(self.assignments.after(fresh), [*self.actions, *fresh])
+        return type(self)([*self.actions, *fresh], self.assignments.after(fresh))
 
     @property
     def snapshot(self) -> Snapshot:
@@ -74,63 +61,13 @@ class State:
         return _run(self.snapshot)
 
     @property
-    def position(self) -> int:
-        """The id of the latest action."""
-        return self.actions[-1].id if self.actions else 0
-
-    @property
     def version(self) -> str:
         """Differs between any two states of a workspace."""
         return f"{self.run}.{self.position}"
 
-    @cached_property
-    def settled(self) -> set[int]:
-        return settled(self.actions)
-
-    @cached_property
-    def verdicts(self) -> dict[int, str]:
-        return latest(self.actions, Topic.INTENT)
-
-    @cached_property
-    def left_out(self) -> set[int | str]:
-        """The clusters and intents that coverage does not count."""
-        return set(latest(self.actions, Topic.LEFT_OUT))
-
     @property
     def run_number(self) -> int:
         return len(self.snapshot.about.runs) - 1
-
-    @cached_property
-    def answered(self) -> dict[str, str]:
-        """By key, skips included, in the order of their first answers."""
-        return latest(self.actions, Topic.ANSWER)
-
-    @cached_property
-    def answers(self) -> pl.DataFrame:
-        """key and intent, in order; and the `text` of those that no log had."""
-        texts = latest(self.actions, Topic.TEXT)
-        rows = [(k, intent, texts.get(k)) for k, intent in self.answered.items() if intent != SKIP]
-        return pl.DataFrame(rows, dict.fromkeys(["key", "intent", "text"], pl.String), orient="row")
-
-    @cached_property
-    def skipped(self) -> set[str]:
-        return {key for key, intent in self.answered.items() if intent == SKIP}
-
-    @cached_property
-    def kinds(self) -> dict[int | str, str]:
-        """People's corrections, by a cluster's id or a query's key."""
-        return latest(self.actions, Topic.KIND)
-
-    @cached_property
-    def removed(self) -> set[str]:
-        """The keys of the texts that a person took out of the examples."""
-        return set(latest(self.actions, Topic.REMOVED))
-
-    @cached_property
-    def renamed(self) -> dict[str, str | None]:
-        """The known intents that a person renamed, merged or deleted (None)."""
-        renamed = latest(self.actions, Topic.RENAMED)
-        return {old: None if new == DISCARD else new for old, new in renamed.items()}
 
     @cached_property
     def known(self) -> pl.DataFrame:
@@ -138,20 +75,6 @@ class State:
         known = self.standing_examples(self.snapshot.known)
         labels = {label: self._relabelled(label) for label in known["label"].unique()}
         return known.with_columns(pl.col("label").replace(labels)) if self.renamed else known
-
-    def standing_examples(self, known: pl.DataFrame) -> pl.DataFrame:
-        """Without the removed examples, and those of deleted intents."""
-        deleted = [label for label in known["label"].unique() if not self._relabelled(label)]
-        known = known.filter(~pl.col("label").is_in(deleted))
-        if self.removed and len(known):
-            return known.filter([query_key(text) not in self.removed for text in known["text"]])
-        return known
-
-    def _relabelled(self, label: str | None) -> str | None:
-        if not (intents := split_labels(label or NONE)) or self.renamed.keys().isdisjoint(intents):
-            return label
-        names = (self.renamed.get(intent, intent) for intent in intents)
-        return SEPARATOR.join(dict.fromkeys(filter(None, names))) or None
 
     @cached_property
     def known_intents(self) -> set[str]:
@@ -232,7 +155,7 @@ class State:
         if not self.snapshot.tail:
             return self.queries.lazy()
         schema = self.queries.schema
-        return lazily(lambda: (each.select(schema.names()) for each in self._with_tail()), schema)
+        return lazily(lambda: (each.select(schema.names()) for each in self.with_tail()), schema)
 
     @property
     def sums(self) -> pl.LazyFrame:
@@ -245,49 +168,18 @@ class State:
         tail = self._labelled(migrated_table(sums, QUERIES), self._followed(sums))
         return pl.concat([own, tail.with_columns(sums["queries"]).lazy()])
 
-    def carried(self) -> Iterator[pl.DataFrame]:
-        """Every query for the next run. The tail of a cluster that was divided is assigned anew."""
-        merges = {action.id for action in self.actions if action.kind == "merge"}
-        dividing = (a for a in self._moves_since_run if a.kind == "split" or a.undoes in merges)
-        divided = {move.source for action in dividing for move in action.moves}
-        tables = self._with_tail()
-        yield next(tables)
-        for tail in tables:
-            yield tail.with_columns(pl.when(~pl.col("cluster").is_in(divided)).then("cluster"))
-
-    @property
-    def pinned(self) -> pl.Series:
-        """The keys that a person has said something about, one by one."""
-        keys = [*self.answered, *(key for key in self.kinds if isinstance(key, str))]
-        return pl.concat([self.confirmed, pl.Series(keys, dtype=pl.String)])
-
     @cached_property
     def merges(self) -> dict[int, int]:
         """Where each cluster's tail has gone since the run: where its last other query went."""
         merges, alive = dict[int, int](), set(self.assignments.sizes["cluster"])
-        for move in (move for action in self._moves_since_run for move in action.moves):
+        for move in (move for action in self.moves_since_run for move in action.moves):
             if move.source not in alive:
                 moved = {old: move.target for old, new in merges.items() if new == move.source}
                 merges = {move.source: move.target} | merges | moved
         return merges
 
-    @cached_property
-    def reaches_tail(self) -> bool:
-        """Whether any decision may have treated the queries of one of the tail's sums unalike."""
-        if not self.snapshot.tail or not self.snapshot.tail.files:
-            return False
-        since = (action for action in self.actions if action.id > self.snapshot.about.decided)
-        moves = [(a.kind, move) for a in self._moves_since_run for move in a.moves]
-        return (
-            any(action.run != self.run for action in since)
-            or any(kind not in ("merge", "move") for kind, _ in moves)
-            or any(kind == "move" and move.source in self.merges for kind, move in moves)
-            or self.snapshot.tail.has_any(
-                self.pinned.filter(~self.pinned.is_in(self.snapshot.queries["key"].implode()))
-            )
-        )
-
-    def _with_tail(self) -> Iterator[pl.DataFrame]:
+    def with_tail(self) -> Iterator[pl.DataFrame]:
+        """`queries`, and then each file of the tail, with `arrived`."""
         yield self.queries.with_columns(self.snapshot.queries["arrived"])
         for tail in map(read_queries, self.snapshot.tail.files if self.snapshot.tail else []):
             yield self._labelled(tail, self._followed(tail)).with_columns(tail["arrived"])
@@ -296,7 +188,7 @@ class State:
         return tail["cluster"].replace(self.merges).to_numpy()
 
     @property
-    def _moves_since_run(self) -> list[Action]:
+    def moves_since_run(self) -> list[Action]:
         return moving([a for a in self.actions if a.id > self.snapshot.about.decided])
 
     @cached_property
@@ -312,12 +204,6 @@ class State:
     def queries_at(self, rows: Ints) -> pl.DataFrame:
         """Some rows of `queries`, without the cost of making them all."""
         return self._labelled(self.snapshot.queries[rows], self.assignments.cluster[rows])
-
-    @cached_property
-    def confirmed(self) -> pl.Series:
-        """The keys of the queries that a person put somewhere one by one."""
-        keys = (m.keys for a in standing(self.actions) if a.kind == "move" for m in a.moves)
-        return pl.concat([pl.Series(dtype=pl.String), *keys])
 
     @cached_property
     def reviewed(self) -> pl.Series:
