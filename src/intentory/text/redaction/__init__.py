@@ -20,7 +20,6 @@ _NO_WORD = bytes(
 )
 _ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
 _SURNAME_SIGN = re.compile(r"[^.!?] +[A-Z][a-z]|[Cc]all me")  # without one, "cash" is only a word
-_OWNER = re.compile(r"(?i)\bwill's")  # a name that is otherwise an everyday word
 # Ordinary words that lead to a private detail, or are part of one.
 _CUE_WORDS = f"""
     name names surname mr mrs mister prof dr ms dot self username password passcode live promised
@@ -106,11 +105,11 @@ def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:
 
 def _is_plain(text: str) -> bool:
     """A quick way to rule out most texts: all their words are ones that no detail is made of."""
-    if not text.isascii() or _OWNER.search(text):
+    lower = text.lower()
+    if not text.isascii() or "will's" in lower:  # a name that is otherwise an everyday word
         return False
-    return _plain_words(bool(_SURNAME_SIGN.search(text))).issuperset(
-        text.lower().encode().translate(_NO_WORD).split()
-    )
+    plain = _plain_words(bool(_SURNAME_SIGN.search(text)))
+    return plain.issuperset(lower.encode().translate(_NO_WORD).split())
 
 
 @cache
