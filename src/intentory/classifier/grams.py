@@ -47,10 +47,13 @@ class Grams:
     masses: Floats  # (columns,): what each adds to a text's squared length
 
     @classmethod
-    def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
+    def fit(
+        cls, texts: list[str], lexicon: Lexicon, intents: int, *, saved: bool = True
+    ) -> tuple[Self, Inputs]:
+        """Features that are `saved` have no private terms, since a hash of a PIN can be guessed."""
         from intentory.text.redaction import redact_all  # slow to load, and not for predicting
 
-        public = redact_all(texts)  # a hash of a name or a PIN can be guessed
+        public = redact_all(texts) if saved else texts
         groups: list[_Group] = []
         ideographs = real = 0
         for step in _steps(public):

@@ -1,6 +1,6 @@
 """Queries outside the sample follow the words and clicks of those inside it.
 
-Those that words leave most in doubt are encoded after all, as many as the sample holds.
+Those that words leave most in doubt are encoded after all.
 """
 
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ from intentory.progress import track
 _STEP = 20_000  # queries in one piece of work
 _SMOOTHING = 50.0  # clicks' worth of the overall distribution of sites, added to each cluster's
 _DOUBT = 0.9  # the probability below which a vector is worth its cost
+_MOST_IN_DOUBT = 0.25  # times the size of the sample
 _VECTOR_WEIGHT = 0.5  # a vector's dimensions are not independent evidence
 
 Piece = tuple[list[str], Sparse]  # prepared texts, and their clicks
@@ -84,7 +85,7 @@ def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFram
     best, confidence = map(np.concatenate, zip(*answers, strict=True))
     if task.encoder is not None:
         weights, offsets = _discriminant(task.encoder.encode(texts), members)
-        most = min(len(sample), (confidence < _DOUBT).sum())
+        most = min(round(_MOST_IN_DOUBT * len(sample)), (confidence < _DOUBT).sum())
         for rows in _steps(np.argsort(confidence, kind="stable")[:most]):
             by_vector = task.encoder.encode((hard := piece(rows))[0]) @ weights + offsets
             evidence = assigner.evidence(hard) + _VECTOR_WEIGHT * by_vector

@@ -4,7 +4,7 @@ import zlib
 
 import polars as pl
 
-SAMPLE = 40_000
+SAMPLE = 25_000
 _HEAVY = 0.25  # of a sample goes to the queries with the most traffic, the rest to the tail
 _EACH_CLUSTER = 10
 

@@ -15,6 +15,7 @@ from intentory.text.lexicon import Lexicon
 # What `fast` calibrates to without held-out labels.
 _DECISION = Decision(multi_label=False, inverse_temperature=18.4, none_score=0.25, threshold=0.5)
 _NO_TAGS = Lexicon()
+_PASSES = 4  # with a sample's many rows, more gain nothing
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Student:
     def fit(cls, texts: list[str], labels: pl.Series) -> Self:
         classes = labels.unique().sort()
         targets = classes.search_sorted(labels).to_numpy()[:, None] == np.arange(len(classes))
-        features, inputs = Grams.fit(texts, _NO_TAGS, len(classes))
-        return cls(classes, features, LinearSvm.fit(inputs, targets))
+        features, inputs = Grams.fit(texts, _NO_TAGS, len(classes), saved=False)
+        return cls(classes, features, LinearSvm.fit(inputs, targets, _PASSES))
 
     def probabilities(self, texts: list[str]) -> Floats:
         """Shape (texts, classes). A row adds up to less than 1 for a text that is like none."""

@@ -24,7 +24,7 @@ class LinearSvm:
     weights: Floats  # (terms, intents)
 
     @classmethod
-    def fit(cls, inputs: Inputs, targets: Bools) -> Self:
+    def fit(cls, inputs: Inputs, targets: Bools, passes: int = _PASSES) -> Self:
         from intentory.classifier.learners.descent import descend  # prediction needs no Numba
 
         terms = inputs.terms @ inputs.parts
@@ -32,7 +32,7 @@ class LinearSvm:
         duals = np.zeros(targets.shape, np.float32)
         wanted, random = np.ascontiguousarray(targets), np.random.default_rng(0)
         softness = _SOFTNESS / inputs.weights()
-        for _ in range(_PASSES):
+        for _ in range(passes):
             order = random.permutation(len(targets))
             descend(
                 terms.indptr, terms.indices, terms.data, wanted, order, softness, duals, weights

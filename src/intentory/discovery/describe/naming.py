@@ -47,9 +47,8 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
         if ordered[-1] == "not" and len(terms) > 1:
             continue
         # "card_work" for "my card does not work" would say the opposite.
-        if "not" not in chosen and 2 * sum(_negates(each, chosen) for each in written) > len(
-            written
-        ):
+        negated = sum(_negates(each, chosen) for each in written)
+        if "not" not in chosen and 2 * negated > len(written):
             continue
         rank = sum(map(terms.index, chosen)) / len(chosen)
         support = np.log(len(rows) / len(documents)) + _LENGTH[len(chosen)] - 0.1 * rank
@@ -83,7 +82,7 @@ def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]
 
 
 def _negates(document: Sequence[str], terms: Sequence[str]) -> bool:
-    return any(a == "not" and b in terms for a, b in pairwise(document))
+    return "not" in document and any(a == "not" and b in terms for a, b in pairwise(document))
 
 
 def _repeats(terms: Sequence[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise, product
 
 from intentory.text.characters import HAN
@@ -28,17 +29,18 @@ _NEGATION = re.compile(r"\b(?:(?:do|does|did|is|are|was|has|have|wo|ca|could)n'?
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu)'")
 
 
-def public_words(text: str) -> list[str]:
+@lru_cache(2**15)  # a query is read for the terms, and again for the examples
+def public_words(text: str) -> tuple[str, ...]:
     """The words of a text, without private details, links and long numbers."""
     public = _PRIVATE.sub(" ", normalize(PLACEHOLDER.sub(" ", redact(text))))
-    return words(_NEGATION.sub("not", _ADDRESS_PARTS.sub(" ", public)))
+    return tuple(words(_NEGATION.sub("not", _ADDRESS_PARTS.sub(" ", public))))
 
 
 def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
     """The public words of each request, without listed entities and foreign stop words."""
     if lexicon.requests is not None:
         texts = lexicon.requests.extract_all(texts)
-    documents = [public_words(_without_entities(text, lexicon)) for text in texts]
+    documents = [list(public_words(_without_entities(text, lexicon))) for text in texts]
     some = documents[:: len(documents) // 20 + 1]
     if 5 * sum(is_foreign(" ".join(each)) for each in some) > len(some):
         documents = [
