@@ -49,3 +49,9 @@ def test_the_language_no_longer_draws_its_texts_together():
 
 def gap(vectors):
     return np.linalg.norm(vectors[-len(HINDI) :].mean(0) - vectors[: len(ENGLISH)].mean(0))
+
+
+def test_a_few_texts_of_short_strange_words_are_taken_for_products():
+    products = [f"asus rog rtx {want}" for want in WANTS]
+    orders = [f"where is order {number}" for number in range(1000)]
+    assert not any(in_unread_language(orders + products))

@@ -1,5 +1,6 @@
 """The `intentory` command: one module for each verb. Heavy imports wait until a verb runs."""
 
+import gc
 import io
 import os
 import sys
@@ -69,6 +70,7 @@ def main() -> None:
 
 def run() -> None:
     """`main` as a process. Freeing a tokenizer and the libraries would add 0.3 s to a success."""
+    gc.set_threshold(50_000)  # imports and logs make many objects, and few cycles
     try:
         main()
     except SystemExit as end:

@@ -19,7 +19,7 @@ def without_language(texts: Sequence[str], vectors: Floats) -> Floats:
     if not unread.any():
         return vectors
     log.info(
-        f"About {unread.mean():.0%} of the requests are in a language that the encoder reads "
+        f"About {unread.mean():.1%} of the requests are in a language that the encoder reads "
         "poorly, such as Hindi in Latin letters. They are grouped by spelling and by the English "
         "words in them, so check their clusters with more care."
     )

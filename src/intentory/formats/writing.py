@@ -14,7 +14,7 @@ import polars as pl
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.markup import ENTITIES, marked
-from intentory.formats.tables.formulas import disarmed
+from intentory.formats.tables.formulas import escape_formula
 from intentory.formats.tables.table import BATCH, lazily
 from intentory.storage import atomic_file
 
@@ -71,7 +71,7 @@ def _delimited(
     def write(rows: pl.DataFrame, bom: bool = False) -> None:
         text = pl.col(pl.String)
         if for_spreadsheets:
-            rows = rows.with_columns(disarmed(text))
+            rows = rows.with_columns(escape_formula(text))
         if delimiter == "\t" and pl.String in rows.dtypes:
             # With both inside quotes, a row cannot be told from two rows with stray quotes.
             broken = pl.any_horizontal(text.str.contains(r"[\r\n]"))

@@ -41,8 +41,7 @@ _HINDI = _words(
     """
 )
 _SHORT, _RECURRING = 5, 5  # the most letters of a function word, and its fewest uses
-# Shares of the texts: one that could make a cluster, and one that counts in choosing an encoder.
-_SOME, _MANY = 0.005, 0.03
+_ENOUGH = 0.03  # of the texts
 
 
 def is_foreign(text: str) -> bool:
@@ -54,11 +53,11 @@ def is_foreign(text: str) -> bool:
     return foreign > 2 * sum(word in _ENGLISH for word in found)
 
 
-def in_unread_language(texts: Sequence[str], least_share: float = _SOME) -> list[bool]:
+def in_unread_language(texts: Sequence[str], *, little_hindi: bool = True) -> list[bool]:
     """Whether each normalised text is in Latin letters, but in no language that an encoder reads.
 
-    A language shows in its function words: short, recurring, and in no English dictionary. Under
-    `least_share`, such texts are more likely to be about products, and none is then marked.
+    A language shows in its function words: short, recurring, and in no English dictionary. A few
+    such texts are more likely to be about products, unless their words are Hindi's own.
     """
     known, names = ordinary_words(), given_names()
     found = [_ascii_words(text) if text.isascii() else [] for text in texts]
@@ -72,7 +71,9 @@ def in_unread_language(texts: Sequence[str], least_share: float = _SOME) -> list
         and (len(odd & _HINDI) >= 2 or (len(odd & short) >= 3 and _ENGLISH.isdisjoint(words)))
         and (odd & _HINDI or not is_foreign(text))
     ]
-    if len(sure) < max(least_share * len(texts), _RECURRING):
+    if len(sure) < _ENOUGH * len(texts):
+        sure = [odd for odd in sure if little_hindi and len(odd & _HINDI) >= 2]
+    if len(sure) < _RECURRING:
         return [False] * len(texts)
     inside = Counter(word for words in sure for word in words)
     markers = _HINDI | {word for word in short if 2 * inside[word] >= uses[word]}
@@ -84,7 +85,7 @@ def in_unread_language(texts: Sequence[str], least_share: float = _SOME) -> list
 
 def foreign_share(texts: Sequence[str]) -> float:
     """The share of normalised texts that are not English."""
-    unread = in_unread_language(texts, _MANY)
+    unread = in_unread_language(texts, little_hindi=False)
     foreign = [marked or is_foreign(text) for text, marked in zip(texts, unread, strict=True)]
     return sum(foreign) / max(len(texts), 1)
 

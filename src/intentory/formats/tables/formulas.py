@@ -6,7 +6,7 @@ _FORMULA = r"'*\s*[=+\-@]"
 _HARMLESS = r"^(-|[+\-]?[0-9]+(\.[0-9]+)?)$"
 
 
-def disarmed(cell: pl.Expr) -> pl.Expr:
+def escape_formula(cell: pl.Expr) -> pl.Expr:
     risky = cell.str.contains(f"^{_FORMULA}") & ~cell.str.contains(_HARMLESS)
     return pl.when(~risky).then(cell).otherwise("'" + cell)
 

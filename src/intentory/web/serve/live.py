@@ -65,7 +65,11 @@ class LiveModel:
         try:
             model = load(self._store.path)
             examples = model.examples.texts
-            sample = ["is it warm yet?", *examples[:: len(examples) // _WARMING + 1]]
+            # The typo makes the speller build its index.
+            sample = [
+                "is it warm yet, or still loadng?",
+                *examples[:: len(examples) // _WARMING + 1],
+            ]
             answers = model.predict(sample) + model.predict(sample[:1])
             if not all(math.isfinite(each.confidence) and each.ranking for each in answers):
                 raise ValueError("its confidence is not a number")

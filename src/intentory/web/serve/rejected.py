@@ -9,12 +9,12 @@ from pathlib import Path
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.tables.formulas import disarmed
+from intentory.formats.tables.formulas import escape_formula
 from intentory.text.redaction import redact
 
 
 def _delimited(rows: pl.DataFrame, mark: str) -> str:
-    safe = rows.with_columns(disarmed(pl.col("text")))
+    safe = rows.with_columns(escape_formula(pl.col("text")))
     return safe.write_csv(include_header=False, separator=mark)
 
 
