@@ -54,7 +54,7 @@ def discover(
         int | None, typer.Option(metavar="N", min=0, help="For the random choices.")
     ] = None,
     sample: Annotated[
-        int | None, typer.Option(metavar="N", help="Fit on at most N distinct queries (40,000).")
+        int | None, typer.Option(metavar="N", help="Fit on at most N distinct queries (25,000).")
     ] = None,
     scheduler: Scheduler = None,
     options: ReadOptions,
