@@ -13,6 +13,7 @@ from intentory.traffic.totals import respelled
 from intentory.workers import Workers
 from intentory.workspace.erasure import Erasure
 from intentory.workspace.run import new_run
+from intentory.workspace.vectors import TRAINING_VECTORS
 
 
 def remove_log(
@@ -32,6 +33,7 @@ def remove_log(
         run.save(replace(found, clusters=erasure.from_clusters(found.clusters)))
     erasure.from_journal(work.decisions)
     store.forget_earlier()
+    (work.path / TRAINING_VECTORS).unlink(missing_ok=True)
     write_report(work.overview)
     log.info(
         f"Removed log {id}, and {counted(len(erasure.gone), 'query', 'queries')} that only it "

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from intentory.arrays import Floats, Ints, unit_rows
 from intentory.encoder import Encoder, OnnxEncoder, encode, open_encoder
 from intentory.errors import IntentoryError
 from intentory.progress import track
+from intentory.storage import atomic_file
 from intentory.workers import Workers
 from intentory.workspace.snapshot import Snapshot
 
+TRAINING_VECTORS = "training-vectors.parquet"
 _STEP = 1024  # texts in one piece of work for a cluster
 
 
@@ -65,6 +68,31 @@ class VectorCache:
         pieces = (texts[at : at + _STEP] for at in track(range(0, len(texts), _STEP), "Encoding"))
         wanted = self.encoder.name, self.encoder.identity
         return np.vstack(list(self._workers.map(_encode_on_worker, wanted, pieces)))
+
+
+class TrainingCache(VectorCache):
+    """For training on a workspace alone. Where its run had another encoder, as in Chinese, the
+    vectors stay in a file of their own, so that training again need not encode them."""
+
+    def __init__(self, encoder: Encoder, run: Path) -> None:
+        super().__init__(encoder, run)
+        self._run, self._file = run, None if self.rows else run.parent / TRAINING_VECTORS
+        if self._file:
+            with suppress(OSError, pl.exceptions.PolarsError):  # absent, or another encoder's
+                kept = pl.read_parquet(self._file, columns=["text", self._index], glob=False)
+                self.rows = {text: row for row, text in enumerate(kept["text"])}
+                self._vectors = kept[self._index].to_numpy()
+
+    def encode(self, texts: list[str]) -> Floats:
+        before, vectors = len(self.rows), super().encode(texts)
+        # If the run is gone, a log has been removed meanwhile, and its texts must not come back.
+        if self._file and len(self.rows) > before and self._run.is_dir():
+            self.keep(texts)
+            kept = pl.DataFrame({"text": list(self.rows), self._index: self._vectors})
+            # A workspace that cannot be written can still be trained on.
+            with suppress(OSError, IntentoryError), atomic_file(self._file) as scratch:
+                kept.write_parquet(scratch, compression="uncompressed")
+        return vectors
 
 
 def stored_vectors(snapshot: Snapshot) -> tuple[Ints, Floats] | None:
