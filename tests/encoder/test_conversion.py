@@ -107,6 +107,14 @@ def test_refuses_by_name_what_it_cannot_convert(tmp_path, unsupported, name):
         open_encoder(write_checkpoint(tmp_path, **unsupported))
 
 
+@pytest.mark.parametrize("file", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_file_that_was_cut_short_gets_a_message(tmp_path, file):
+    folder = write_checkpoint(tmp_path)
+    (folder / file).write_bytes((folder / file).read_bytes()[:20])
+    with pytest.raises(IntentoryError, match=r"not valid JSON|not load"):
+        open_encoder(folder)
+
+
 def test_empty_and_overlong_texts_get_vectors(tiny_encoder):
     vectors = encode(open_encoder(tiny_encoder), ["", "refund " * 5_000])
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, rtol=1e-5)

@@ -113,4 +113,7 @@ def _pooling(folder: Path) -> str:
 
 
 def _json(path: Path) -> Any:
-    return json.loads(path.read_bytes()) if path.is_file() else {}
+    try:
+        return json.loads(path.read_bytes()) if path.is_file() else {}
+    except ValueError as error:
+        raise IntentoryError(f"The encoder's file {path} is not valid JSON: {error}.") from None

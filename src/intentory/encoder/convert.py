@@ -33,7 +33,12 @@ def download(source: Source) -> Path:
 
 def convert(checkpoint: Checkpoint, source: Source, name: str, digest: str, target: Path) -> None:
     """Write the graph and tokenizer of a checkpoint as the folder `target`."""
-    tokenizer = Tokenizer.from_file(str(checkpoint.tokenizer))
+    try:
+        tokenizer = Tokenizer.from_file(str(checkpoint.tokenizer))
+    except Exception as error:  # the library raises no narrower type
+        raise IntentoryError(
+            f"The tokenizer of the encoder {name} does not load: {error}."
+        ) from None
     tokenizer.no_padding()
     unknown = [tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")]
     layers, prompt = source.layers or checkpoint.config["num_hidden_layers"], checkpoint.prompt
