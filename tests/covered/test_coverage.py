@@ -83,3 +83,11 @@ def test_another_act_on_the_same_subject_is_not_covered(tmp_path, acts):
     rows = pl.concat([pl.DataFrame({"text": asking + others, "label": labels}), labelled("refund")])
     known = rows.filter(pl.col("label") != "other").gather_every(2)
     assert mistakes(found(tmp_path, rows, known)[0], ["download", "refund"]) == []
+
+
+@pytest.mark.parametrize("label", ["None", "opening_hours | refund"])
+def test_queries_outside_the_sample_are_covered_only_by_intents(tmp_path, label):
+    hours = labelled("opening_hours").with_columns(label=pl.lit(label))
+    rows = pl.concat(labelled().with_columns(pl.col("text") + f" {w}") for w in ("sir", "a", "b"))
+    queries, _ = found(tmp_path, rows, pl.concat([KNOWN, hours]), sample=100)
+    assert set(queries["guess"]) <= {"refund", "password", "opening_hours"}

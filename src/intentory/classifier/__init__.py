@@ -1,1 +1,1 @@
-"""Features, learners, the decision rule, metrics and the saved model."""
+"""Examples to a model that predicts intents. Start at `training.py` and `model.py`."""

@@ -36,7 +36,7 @@ class Examples:
         shown = [t if k == normalize(t) else k for t, k in zip(masked, keys, strict=True)]
         plain = cls(shown, list(labels), list(map(str, origins)), [None] * len(keys))
         marks = [
-            _mark(text) if len(plain._labels_at(key)) > 1 else None
+            _checksum(text) if len(plain._labels_of(key)) > 1 else None
             for text, key in zip(texts, keys, strict=True)
         ]
         return cls(plain.texts, plain.labels, plain.origins, marks)
@@ -69,9 +69,9 @@ class Examples:
         """By position, the labels of texts that equal undisputed given or confirmed examples."""
         found, trusted = {}, self._trusted
         for position in [i for i, key in enumerate(keys) if key in trusted]:
-            labels = self._labels_at(keys[position])
+            labels = self._labels_of(keys[position])
             if len(labels) > 1:
-                mark = _mark(texts[position])
+                mark = _checksum(texts[position])
                 labels = [label for label in labels if mark in trusted[keys[position]][label]]
             if len(labels) == 1:
                 found[position] = labels[0]
@@ -95,7 +95,7 @@ class Examples:
     def keys(self) -> list[str]:
         return match_keys(self.texts)
 
-    def _labels_at(self, key: str) -> list[Intents]:
+    def _labels_of(self, key: str) -> list[Intents]:
         return list(self._trusted.get(key, ()))
 
     @cached_property
@@ -110,5 +110,5 @@ class Examples:
         return dict(found)
 
 
-def _mark(text: str) -> int:
+def _checksum(text: str) -> int:
     return zlib.crc32(query_key(text).encode(errors="surrogatepass")) & 0xFFFF

@@ -34,25 +34,17 @@ def with_pairs(inputs: Inputs, targets: Bools, seed: int) -> tuple[Inputs, Bools
 
     From them a multi-label model learns combinations that no example has.
     """
-    rows, count = (
-        np.flatnonzero(targets.any(axis=1)),
-        np.clip(len(targets), _FEWEST_PAIRS, _MOST_PAIRS),
-    )
+    rows = np.flatnonzero(targets.any(axis=1))
+    count = np.clip(len(targets), _FEWEST_PAIRS, _MOST_PAIRS)
     first, second = np.random.default_rng(seed).choice(rows, (2, count))
     differ = (targets[first] != targets[second]).any(axis=1)
     first, second = first[differ], second[differ]
-    joined = (inputs.terms[first] + inputs.terms[second]) * 0.5**0.5
-    sample_weight = inputs.weights()
-    sample_weight = np.concatenate(
-        [sample_weight, np.minimum(sample_weight[first], sample_weight[second])]
-    )
-    inputs = replace(
-        inputs, terms=vstack([inputs.terms, joined], format="csr"), sample_weight=sample_weight
-    )
-    if (vectors := inputs.vectors) is not None:
-        inputs = replace(
-            inputs, vectors=np.vstack([vectors, unit_rows(vectors[first] + vectors[second])])
-        )
+    terms, vectors, weights = inputs.terms, inputs.vectors, inputs.weights()
+    terms = vstack([terms, (terms[first] + terms[second]) * 0.5**0.5], format="csr")
+    weights = np.concatenate([weights, np.minimum(weights[first], weights[second])])
+    if vectors is not None:
+        vectors = np.vstack([vectors, unit_rows(vectors[first] + vectors[second])])
+    inputs = replace(inputs, terms=terms, vectors=vectors, sample_weight=weights)
     return inputs, np.vstack([targets, targets[first] | targets[second]])
 
 

@@ -37,29 +37,29 @@ def hold_out(
     inputs: Inputs,
     targets: Bools,
     groups: Ints,
-    truth: Bools,
+    trusted: Bools,
     seed: int,
 ) -> HeldOut:
     """Fit without some examples and some whole intents, and score them, until there are enough.
 
-    Rows of one of the `groups` are the same text and leave together. Only `truth` rows are scored.
+    Rows in one of the `groups` are one text, and leave together. Only `trusted` rows are scored.
     """
     random = np.random.default_rng(seed)
     intents = targets.shape[1]
-    candidates = np.flatnonzero(truth)
+    candidates = np.flatnonzero(trusted)
     candidates = random.permutation(candidates[np.unique(groups[candidates], return_index=True)[1]])
     can_hide = targets.sum(axis=1).max() == 1 and intents >= _FEWEST_TO_HIDE
     hiding = random.permutation(intents) % _FOLDS if can_hide else np.full(intents, -1)
     needed = int(np.ceil(_FOLDS * _ENOUGH / max(len(candidates), 1)))
 
-    parts = [(np.zeros((0, intents), np.float32), targets[:0], truth[:0])]
+    parts = [(np.zeros((0, intents), np.float32), targets[:0], trusted[:0])]
     for fold in track(range(min(_FOLDS, needed)), "Calibrating"):
         hidden = targets[:, hiding == fold].sum(axis=1) > 0
         held = candidates[fold::_FOLDS][:_MOST_PER_FOLD]
         kept = np.flatnonzero(~hidden & ~np.isin(groups, groups[held]))
         learnt = targets[kept].any(axis=0)
         # An example whose intent has no other says nothing of how well the intent is known.
-        alone = ~hidden & targets[:, ~targets[kept[truth[kept]]].any(axis=0)].any(axis=1)
+        alone = ~hidden & targets[:, ~targets[kept[trusted[kept]]].any(axis=0)].any(axis=1)
         rows = np.union1d(held[~alone[held]], candidates[hidden[candidates]][:_MOST_PER_FOLD])
         if len(rows) and learnt.sum() >= min(intents, 2):
             fitted = fit(inputs.take(kept), targets[kept][:, learnt])

@@ -19,7 +19,9 @@ from intentory.classifier.methods import method_named
 from intentory.classifier.negation import Negation
 from intentory.classifier.prediction import Answers
 from intentory.classifier.prediction import Prediction as Prediction
-from intentory.classifier.scorer import Recipe, Scorer, listed_texts
+from intentory.classifier.recipe import Recipe
+from intentory.classifier.scorer import Scorer
+from intentory.classifier.validation import listed_texts
 from intentory.encoder import Encoder, OnnxEncoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
@@ -61,7 +63,7 @@ class Model:
     def of(cls, about: About, scorer: Scorer, examples: Examples) -> Self:
         """The model of a fitted scorer. It keeps no private detail of its examples."""
         if about.decision.scope is not None and isinstance(scorer.learner, Blend):
-            # Its boundaries go by the size of a score.
+            # A scope compares scores with fixed boundaries, so none may be shrunk.
             scorer = replace(scorer, learner=replace(scorer.learner, alone=1.0))
         model = cls(about, scorer, examples.redacted(scorer.lexicon.entities))
         if method_named(about.method).as_published:
@@ -253,4 +255,5 @@ def _load_tagger(path: Path) -> "Tagger":
 
 def _blank_rows(keys: list[str]) -> list[int]:
     """The positions of the texts that are empty or only punctuation."""
+    # Most keys start with a letter from a to z, and comparing is faster than searching.
     return [row for row, key in enumerate(keys) if not ("a" <= key < "{" or _CONTENT.search(key))]

@@ -25,7 +25,7 @@ _NEGATIVE_SHARE = 0.25  # of an intent's examples, from which the intent is itse
 
 @dataclass(frozen=True)
 class Negation:
-    """What the examples say of refusals. Intents go by tinstead number."""
+    """What the examples say of refusals. Intents go by their number."""
 
     SCHEMA = schema("own", "negative", "undoing", "opposites", "yes_and_no")
 

@@ -24,7 +24,7 @@ class Rows:
     inputs: Inputs
     targets: Bools  # (rows, intents)
     groups: Ints  # (rows,): the same number for the same text
-    truth: Bools  # (rows,): which may serve as evidence
+    trusted: Bools  # (rows,): given or confirmed, so fit to calibrate on
     seed: int
 
     @classmethod
@@ -40,13 +40,12 @@ class Rows:
         """Only the first texts have `targets`, and only the first of those `origins`."""
         _, groups = factorize(prepared)
         # Inferred rows are a cluster's surest members: as evidence they would flatter the model.
-        truth = np.zeros(len(prepared), bool)
-        truth[: len(origins)] = [origin != Origin.INFERRED for origin in origins]
+        trusted = np.zeros(len(prepared), bool)
+        trusted[: len(origins)] = [origin != Origin.INFERRED for origin in origins]
         unlabelled = 0, len(prepared) - len(targets)
         inputs = replace(inputs, sample_weight=np.pad(balance(targets, origins), unlabelled))
-        return cls(
-            method, prepared, inputs, np.pad(targets, (unlabelled, (0, 0))), groups, truth, seed
-        )
+        targets = np.pad(targets, (unlabelled, (0, 0)))
+        return cls(method, prepared, inputs, targets, groups, trusted, seed)
 
     @property
     def multi_label(self) -> bool:
@@ -63,7 +62,7 @@ class Rows:
         Inferred ones weigh little, so an intent that has no others is taken to be like the rest.
         """
         sizes = self.inputs.weights() @ self.targets - 1  # one is its name
-        given = self.targets[self.truth].any(axis=0)
+        given = self.targets[self.trusted].any(axis=0)
         return np.where(given, sizes, np.median(sizes[given])) if given.any() else sizes
 
     def fit(self) -> Learner:
@@ -72,7 +71,7 @@ class Rows:
 
     def hold_out(self) -> HeldOut:
         rows = self._take(self.labelled)
-        return hold_out(self._fit, rows.inputs, rows.targets, rows.groups, rows.truth, self.seed)
+        return hold_out(self._fit, rows.inputs, rows.targets, rows.groups, rows.trusted, self.seed)
 
     def sample(self, size: int) -> Self:
         """Some of the rows that have a label."""
@@ -90,7 +89,7 @@ class Rows:
         return replace(self, inputs=inputs, targets=targets)
 
     def _take(self, rows: Ints) -> Self:
-        columns = self.targets[rows], self.groups[rows], self.truth[rows]
+        columns = self.targets[rows], self.groups[rows], self.trusted[rows]
         texts = [self.texts[row] for row in rows]
         return type(self)(self.method, texts, self.inputs.take(rows), *columns, self.seed)
 

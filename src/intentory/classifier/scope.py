@@ -1,4 +1,4 @@
-"""Whether a text is in scope, going by its top score and by how much of the traffic is not."""
+"""Whether a text is in scope, from its top score and the share of traffic that is out of scope."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -11,11 +11,11 @@ from intentory.storage.parts import schema
 
 @dataclass(frozen=True)
 class Scope:
-    """The log-odds of being in scope are linear in the root of the top score."""
+    """The log-odds of being in scope are linear in the square root of the top score."""
 
     SCHEMA = schema("boundaries", "slope", "out_of_scope")
 
-    boundaries: list[float]  # by best guess: the root at which the odds are even
+    boundaries: list[float]  # by best guess: the square root at which the odds are even
     slope: float
     out_of_scope: float  # the share of traffic that the boundaries are for
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import Model
-from intentory.classifier.scorer import Recipe
+from intentory.classifier.recipe import Recipe
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
 from intentory.entities.examples import examples_in, marked_by_list
@@ -37,10 +37,11 @@ def fit_with_tagger(
     # Given examples of an intent that never has markup, such as a greeting, have no entities.
     never = pl.col("entities").list.len().sum().over("label") == 0
     none = pl.when(never, pl.col("origin") == Origin.GIVEN).then(pl.lit([], ENTITIES))
-    marked = examples_in(examples.with_columns(pl.coalesce("entities", none)))
+    filled = examples.with_columns(pl.coalesce("entities", none))
+    marked = examples_in(filled)
     if gazetteer := recipe.lexicon.entities:
-        unread = examples.filter(pl.coalesce("entities", none).is_null())
-        marked += marked_by_list(unread, gazetteer, {s.type for e in marked for s in e.spans})
+        unmarked = examples.filter(filled["entities"].is_null())
+        marked += marked_by_list(unmarked, gazetteer, {s.type for e in marked for s in e.spans})
     chosen = encoder = None
     if method_named(recipe.method).uses_vectors:
         chosen = choose_encoder(recipe.encoder, match_keys(examples["text"]))

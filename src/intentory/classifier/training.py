@@ -24,10 +24,11 @@ from intentory.classifier.extras import extra_examples, noise
 from intentory.classifier.learners import Inputs
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
+from intentory.classifier.recipe import Recipe as Recipe
 from intentory.classifier.rows import Rows
-from intentory.classifier.scorer import Recipe as Recipe
-from intentory.classifier.scorer import Scorer, listed_texts
+from intentory.classifier.scorer import Scorer
 from intentory.classifier.traffic import Traffic, fit_to_log
+from intentory.classifier.validation import listed_texts
 from intentory.encoder import Encoder, choose_encoder, encode
 from intentory.encoder.choice import made_for_chinese
 from intentory.errors import IntentoryError
@@ -100,7 +101,7 @@ def _decision(rows: Rows, stocked: bool) -> Decision:
     if rows.multi_label:
         return _BY_SIGN if rows.method.as_published else calibrate_multi(rows.hold_out())
     held, sizes = rows.hold_out(), rows.sizes
-    none = (~rows.targets[rows.truth].any(axis=1)).sum() / max(rows.truth.sum(), 1)
+    none = (~rows.targets[rows.trusted].any(axis=1)).sum() / max(rows.trusted.sum(), 1)
     share = float(np.clip(none, ASSUMED_SHARE, 0.5))  # many `none` examples raise it
     scope = calibrate_scope(held, sizes).for_share(share) if stocked else None
     return replace(calibrate_single(held, sizes), scope=scope)

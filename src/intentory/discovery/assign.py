@@ -1,6 +1,6 @@
-"""Queries outside the sample follow the words and clicks of those inside it.
+"""Assigning the queries outside the sample to its clusters, by their words and clicks.
 
-Those that words leave most in doubt are encoded after all.
+The least certain ones are encoded too.
 """
 
 from dataclasses import dataclass
@@ -11,13 +11,14 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.geometry import one_hot
 from intentory.discovery.student import Student
 from intentory.discovery.task import Task
 from intentory.progress import track
 
 _STEP = 20_000  # queries in one piece of work
 _SMOOTHING = 50.0  # clicks' worth of the overall distribution of sites, added to each cluster's
-_DOUBT = 0.9  # the probability below which a vector is worth its cost
+_DOUBT = 0.9  # a query is encoded if its best cluster has a lower probability
 _MOST_IN_DOUBT = 0.25  # times the size of the sample
 _VECTOR_WEIGHT = 0.5  # a vector's dimensions are not independent evidence
 
@@ -60,22 +61,20 @@ class Assigner:
 def assign_unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFrame:
     """row, cluster and score for the `rest` of the queries, from those of the `sample`."""
     usual = pl.col("cluster").mode().min(), pl.col("score").median()
-    homes = sample.drop_nulls("by_rule").group_by("by_rule").agg(usual)
-    placed = [rest.select("row", "by_rule").join(homes, on="by_rule").drop("by_rule")]
+    by_group = sample.drop_nulls("by_rule").group_by("by_rule").agg(usual)
+    placed = [rest.select("row", "by_rule").join(by_group, on="by_rule").drop("by_rule")]
     requests = pl.col("by_rule").is_null()
     if len(rest := rest.filter(requests)):
-        placed.append(_follow(task, sample.filter(requests), rest.sort("key")))
+        placed.append(_assign_requests(task, sample.filter(requests), rest.sort("key")))
     return pl.concat(placed, how="vertical_relaxed")
 
 
-def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFrame:
+def _assign_requests(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFrame:
     texts, clusters = sample["prepared"].to_list(), sample["cluster"].to_numpy()
     sites = task.clicks.join(sample, on="row", how="semi")["site"].unique().sort()
     assigner = Assigner.fit(texts, clusters, clicked_sites(sample["row"], task.clicks, sites))
-    members, clicked = (
-        _members(clusters, assigner.ids),
-        clicked_sites(rest["row"], task.clicks, sites),
-    )
+    members = _members(clusters, assigner.ids)
+    clicked = clicked_sites(rest["row"], task.clicks, sites)
 
     def piece(rows: Ints) -> Piece:
         return rest["prepared"][rows].to_list(), clicked[rows]
@@ -87,8 +86,8 @@ def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFram
         weights, offsets = _discriminant(task.encoder.encode(texts), members)
         most = min(round(_MOST_IN_DOUBT * len(sample)), (confidence < _DOUBT).sum())
         for rows in _steps(np.argsort(confidence, kind="stable")[:most]):
-            by_vector = task.encoder.encode((hard := piece(rows))[0]) @ weights + offsets
-            evidence = assigner.evidence(hard) + _VECTOR_WEIGHT * by_vector
+            by_vector = task.encoder.encode((uncertain := piece(rows))[0]) @ weights + offsets
+            evidence = assigner.evidence(uncertain) + _VECTOR_WEIGHT * by_vector
             best[rows], confidence[rows] = most_likely(evidence)
     # A query that was not fitted is at most as sure as its cluster's typical member.
     typical = sample["score"].to_numpy() @ members / members.sum(axis=0)
@@ -97,7 +96,7 @@ def _follow(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> pl.DataFram
 
 
 def _members(clusters: Ints, ids: Ints) -> Sparse:
-    return csr_array(clusters[:, None] == ids).astype(np.float32)
+    return one_hot(ids.searchsorted(clusters), len(ids))
 
 
 def _discriminant(vectors: Floats, members: Sparse) -> tuple[Floats, Floats]:

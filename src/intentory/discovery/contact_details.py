@@ -20,7 +20,7 @@ _SHARE, _FEWEST = 0.2, 10  # of a cluster's queries speak of each detail that ge
 
 def parted_by_detail(problem: Problem, solution: Solution, texts: list[str]) -> Solution:
     """A new cluster about several details becomes one for each, unless their number was given."""
-    if problem.vectors is None or problem.new is not None or problem.granularity < 0:
+    if problem.new is not None or problem.granularity < 0:
         return solution
     details, clusters = _details(texts[: problem.queries]), solution.clusters.copy()
     count = len(solution.covered_by)

@@ -19,7 +19,7 @@ from intentory.classifier.training import Recipe, fit_model, targets_of
 from intentory.discovery.geometry import means
 from intentory.discovery.student import Student
 from intentory.discovery.task import Task
-from intentory.labels import NONE, SEPARATOR, intents_in
+from intentory.labels import intents_in, split_labels
 from intentory.progress import track
 from intentory.text.key import query_key
 from intentory.text.kinds import Kind
@@ -34,7 +34,7 @@ _STEP = 20_000  # queries in one piece of work
 # of the cluster, and loses where it takes less. If no known examples fall into the cluster, all
 # intents lose, and the more so the larger and the less mixed it is.
 _CLUSTER_WEIGHT, _USUAL = 1.5, 0.11
-_AGAINST, _LARGE = 11.0, 120  # at most; and the queries from which it is that much
+_PENALTY, _LARGE = 11.0, 120  # the most that they lose, and the cluster size that reaches it
 
 
 def cover(
@@ -50,7 +50,7 @@ def cover(
     rows = queries.select("row", "text", "kind", "cluster", "prepared")
     sample, rest = rows.filter(direct).sort("text"), rows.filter(~direct)
     with threadpool_limits(1):  # sums would depend on the number of threads
-        answers = _judged(_classifier(task, sample), sample, clusters)
+        answers = _classified(_classifier(task, sample), sample, clusters)
     if len(rest):
         answers = pl.concat([answers, *_unsampled(task, sample.hstack(answers), rest)])
     answers = answers.with_columns(pl.concat([sample["row"], rest["row"]]))
@@ -65,18 +65,18 @@ def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
 
 
-def _judged(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+def _classified(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
     """The columns of COVERAGE, from the classifier and from each query's cluster."""
     chances = model.probabilities(queries["text"].to_list()).clip(0, 1)
     chances[_mismatches(model, queries)] = 0
-    ids, homes, sizes = np.unique(queries["cluster"], return_inverse=True, return_counts=True)
+    ids, cluster_of, sizes = np.unique(queries["cluster"], return_inverse=True, return_counts=True)
     # Only requests are clustered together with the known examples.
-    unlike = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
-    shares = means(chances, homes)  # (clusters, intents)
+    unmatched = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
+    shares = means(chances, cluster_of)  # (clusters, intents)
     purity = shares.max(axis=1) / np.maximum(shares.sum(axis=1), 1e-9)
-    against = _AGAINST * np.isin(ids, unlike) * np.minimum(sizes / _LARGE, 1) * purity
-    evidence = _CLUSTER_WEIGHT * np.log((shares + 0.01) / _USUAL) - against[:, None]
-    return _best(pl.Series(model.intents), expit(logit(chances) + evidence[homes]))
+    penalty = _PENALTY * np.isin(ids, unmatched) * np.minimum(sizes / _LARGE, 1) * purity
+    evidence = _CLUSTER_WEIGHT * np.log((shares + 0.01) / _USUAL) - penalty[:, None]
+    return _best(pl.Series(model.intents), expit(logit(chances) + evidence[cluster_of]))
 
 
 def _mismatches(model: Model, queries: pl.DataFrame) -> Bools:
@@ -95,11 +95,10 @@ def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
 
 def _unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Queries without a vector go by their words. The examples teach the intents that are rare."""
-    known = _examples(task).with_columns(
-        pl.col("label").str.split(SEPARATOR).list.first().replace(NONE, None)
-    )
+    known = _examples(task)
+    first = pl.Series([next(iter(split_labels(x)), None) for x in known["label"]], dtype=pl.String)
     texts = [*sample["prepared"], *task.lexicon.prepare(known["text"].to_list())]
-    student = Student.fit(texts, pl.concat([sample["covered_by"], known["label"]]))
+    student = Student.fit(texts, pl.concat([sample["covered_by"], first]))
     pieces = track([*rest.iter_slices(_STEP)], "Comparing")
     prepared = (task.lexicon.prepare(piece["text"].to_list()) for piece in pieces)
     return task.workers.map(imitated, student, prepared)

@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
 
+_ROUNDS = 3  # of k-means
 _FEW_USES = 40  # a word with this many pulls half as hard as a common one
 
 
@@ -42,12 +43,12 @@ def whitened(points: Floats, labels: Ints, shrinkage: float) -> Floats:
     """
     placed = labels >= 0
     residuals = points[placed] - means(points, labels)[labels[placed]]
-    freedom = len(residuals) - len(np.unique(labels[placed]))
-    spread, axes = np.linalg.eigh(residuals.T @ residuals)
-    if freedom < 1 or spread.mean() < 1e-6:
+    degrees_of_freedom = len(residuals) - len(np.unique(labels[placed]))
+    variances, axes = np.linalg.eigh(residuals.T @ residuals)
+    if degrees_of_freedom < 1 or variances.mean() < 1e-6:
         return points
-    floor = spread.mean() * (shrinkage + points.shape[1] / freedom)
-    return unit_rows(points @ (axes / np.sqrt(spread + floor)))
+    floor = variances.mean() * (shrinkage + points.shape[1] / degrees_of_freedom)
+    return unit_rows(points @ (axes / np.sqrt(variances + floor)))
 
 
 def with_words(points: Floats, words: Sparse, labels: Ints, pull: float) -> Floats:
@@ -62,7 +63,7 @@ def with_words(points: Floats, words: Sparse, labels: Ints, pull: float) -> Floa
     return unit_rows(points + pull * (present @ centres))
 
 
-def k_means(points: Floats, count: int, seed: int, rounds: int = 3) -> Ints:
+def k_means(points: Floats, count: int, seed: int) -> Ints:
     """At most `count` groups of unit vectors.
 
     A fifth of the seeds go to the points that the rest suit worst, so that a small group far
@@ -72,7 +73,7 @@ def k_means(points: Floats, count: int, seed: int, rounds: int = 3) -> Ints:
     centres = points[np.random.default_rng(seed).permutation(len(points))[: count - late]]
     worst = np.argsort(_nearest(points, centres)[1], kind="stable")[: 2 * late : 2]
     centres = np.vstack([centres, points[worst]])
-    for _ in range(rounds):
+    for _ in range(_ROUNDS):
         labels = renumbered(_nearest(points, centres)[0])
         centres = unit_rows(one_hot(labels).T @ points)
     return labels

@@ -20,14 +20,14 @@ def incremental_start(problem: Problem, fresh: Ints, familiar: Floats) -> Ints:
     old = problem.earlier >= 0
     novel = ~old & (problem.released | (familiar < _NOVEL * familiar[old].mean()))
     sizes = np.bincount(fresh)
-    news = np.bincount(fresh[novel], minlength=len(sizes))
+    novel_sizes = np.bincount(fresh[novel], minlength=len(sizes))
     if problem.new is None:
         least = np.where(np.bincount(fresh[problem.released], minlength=len(sizes)), 1, _LEAST)
-        opened = np.flatnonzero(news >= np.maximum(least, _PART * sizes))
+        opened = np.flatnonzero(novel_sizes >= np.maximum(least, _PART * sizes))
         if problem.released.any() and not len(opened):
-            opened = news.argmax(axis=0, keepdims=True)
+            opened = novel_sizes.argmax(axis=0, keepdims=True)
     else:
-        opened = np.argsort(-news, kind="stable")[: problem.new]
+        opened = np.argsort(-novel_sizes, kind="stable")[: problem.new]
         novel = novel if novel.sum() >= problem.new else ~old
     joining = novel & np.isin(fresh, opened)
     return renumbered(np.where(joining, problem.kept + fresh, problem.earlier))
@@ -36,9 +36,9 @@ def incremental_start(problem: Problem, fresh: Ints, familiar: Floats) -> Ints:
 def outside_earlier(problem: Problem, clusters: Ints, points: Floats) -> Ints:
     """The clusters, with each released query that fell into an earlier one sent to the nearest new
     one: regrouping must not change what a person has decided."""
-    strays = problem.released & (clusters < problem.kept)
+    misplaced = problem.released & (clusters < problem.kept)
     centres = unit_rows(means(points, clusters)[problem.kept :])
     if len(centres):
         clusters = clusters.copy()
-        clusters[strays] = problem.kept + (points[strays] @ centres.T).argmax(axis=1)
+        clusters[misplaced] = problem.kept + (points[misplaced] @ centres.T).argmax(axis=1)
     return clusters

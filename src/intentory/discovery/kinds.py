@@ -61,16 +61,6 @@ def with_kinds(queries: pl.DataFrame, turns: pl.DataFrame, corrected: pl.DataFra
     return queries.with_columns(forms.with_columns(kind=kind).select("kind", by_rule=_group()))
 
 
-def with_main_kind(clusters: pl.DataFrame, queries: pl.DataFrame) -> pl.DataFrame:
-    """The clusters, each with the `kind` of most of its traffic."""
-    traffic = queries.group_by(pl.col("cluster").cast(pl.Int64), "kind").agg(pl.sum("count"))
-    main = traffic.sort("count", "kind").unique("cluster", keep="last").drop("count")
-    clusters = clusters.drop("kind", strict=False).join(
-        main, on="cluster", how="left", maintain_order="left"
-    )
-    return clusters.with_columns(pl.col("kind").fill_null(Kind.REQUEST.value))
-
-
 def _share(forms: pl.DataFrame, condition: pl.Expr) -> float:
     return float(forms.filter(condition)["count"].sum()) / max(float(forms["count"].sum()), 1)
 

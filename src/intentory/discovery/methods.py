@@ -37,7 +37,7 @@ class Method:
     words: Callable[[Sequence[str]], Sparse]
     solve: Callable[[Problem], Solution]
     uses_vectors: bool = False
-    as_published: bool = False  # a paper's method shows a cluster's most probable terms
+    as_published: bool = False  # its clusters are not refined, and show their most probable terms
 
 
 def _solve_cim(problem: Problem) -> Solution:
@@ -128,7 +128,8 @@ def fit(
     )
     with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
         solution = method.solve(problem)
-    solution = parted_by_detail(problem, solution, rows.texts)
+    if not method.as_published:
+        solution = parted_by_detail(problem, solution, rows.texts)
     return Fit(
         solution.clusters[rows.of_query],
         solution.scores[rows.of_query],

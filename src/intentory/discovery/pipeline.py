@@ -8,9 +8,9 @@ from intentory.arrays import Floats
 from intentory.discovery.assign import assign_unsampled
 from intentory.discovery.clustering import cluster_sample
 from intentory.discovery.coverage import cover
-from intentory.discovery.describe.table import clusters_table
+from intentory.discovery.describe.table import clusters_table, with_main_kind
 from intentory.discovery.describe.topics import with_topics
-from intentory.discovery.kinds import with_kinds, with_main_kind
+from intentory.discovery.kinds import with_kinds
 from intentory.discovery.rules import release_corrected
 from intentory.discovery.sampling import choose_sample
 from intentory.discovery.speech import with_speech_cut

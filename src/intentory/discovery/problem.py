@@ -28,7 +28,7 @@ class Problem:
     new: int | None = None  # clusters to open beside the earlier ones; None lets the method choose
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
-    labelled: Ints | None = None  # (rows,) the same, with what people labelled; never covers
+    labelled: Ints | None = None  # (rows,) like `intents` plus people's labels; not for coverage
     polarities: Floats | None = None  # (rows, pairs of opposites) 1, -1 or 0
     frames: FrameCounts | None = None  # if the log is to be clustered by intent and not by subject
 

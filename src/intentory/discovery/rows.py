@@ -33,36 +33,38 @@ def rows_with_guesses(task: Task, queries: pl.DataFrame, new: int | None) -> Row
     """A row for each query, clamped where a classifier of the known examples is sure."""
     guesses: list[str | None] = [None] * len(queries)
     if intents_in(task.known["label"]):
-        guesses = confident_guesses(task.known, task.lexicon, queries["text"].to_list(), task.seed)
+        guesses = _confident_guesses(task.known, task.lexicon, queries["text"].to_list(), task.seed)
     return Rows(queries["prepared"].to_list(), guesses, np.arange(len(queries)))
 
 
 def rows_with_examples(task: Task, queries: pl.DataFrame, new: int | None) -> Rows:
     """A row for each wording or template, and one for each known example."""
     texts, earlier = queries["prepared"].to_list(), queries["cluster"].fill_null(-1).to_numpy()
-    of_query = _shared_rows(templates(list(map(wording, texts))), earlier, new)
+    of_query = _shared_rows(templates(list(map(_wording, texts))), earlier, new)
     shortest = dict(sorted(zip(of_query, texts, strict=True), key=lambda pair: -len(pair[1])))
     rows = [shortest[row] for row in range(len(shortest))]
-    examples, logged = anchors(task.known, task.lexicon, rows), set(rows)
+    examples, logged = _examples_to_clamp(task.known, task.lexicon, rows), set(rows)
     rows += [text for text in examples if text not in logged]
     return Rows(rows, [examples.get(text) for text in rows], of_query)
 
 
-def wording(text: str) -> str:
+def _wording(text: str) -> str:
     """A prepared text without punctuation and courtesies, unless it has nothing else."""
     return " ".join(_PUNCTUATION_OR_COURTESY.sub(" ", text).split()) or text
 
 
-def anchors(known: pl.DataFrame, lexicon: Lexicon, logged: Sequence[str]) -> dict[str, str]:
+def _examples_to_clamp(
+    known: pl.DataFrame, lexicon: Lexicon, logged: Sequence[str]
+) -> dict[str, str]:
     """Prepared known examples, each with the one intent that it stands for.
 
     An example with several labels is used only for an intent that has none of its own. Of many
     examples some are taken, so that they do not outweigh the log.
     """
     labels: dict[str, set[str]] = defaultdict(set)
-    spelled = {wording(text): text for text in logged}
+    spelled = {_wording(text): text for text in logged}
     for text, label in sorted(zip(lexicon.prepare(known["text"]), known["label"], strict=True)):
-        labels[spelled.setdefault(wording(text), text)].update(split_labels(label))
+        labels[spelled.setdefault(_wording(text), text)].update(split_labels(label))
     alone = {intent for intents in labels.values() if len(intents) == 1 for intent in intents}
     in_log, taken, chosen = set(logged), Counter[str](), {}
     for text in sorted(labels, key=lambda text: (zlib.crc32(text.encode()), text)):
@@ -74,7 +76,7 @@ def anchors(known: pl.DataFrame, lexicon: Lexicon, logged: Sequence[str]) -> dic
     return chosen
 
 
-def confident_guesses(
+def _confident_guesses(
     known: pl.DataFrame, lexicon: Lexicon, texts: list[str], seed: int
 ) -> list[str | None]:
     """The known intent of each query that a classifier is sure about: the paper's delta."""
@@ -94,12 +96,12 @@ def confident_guesses(
 def _shared_rows(texts: list[str], earlier: Ints, new: int | None) -> Ints:
     """A row for each query. Those with the same wording would be each other's only neighbours, so
     they share one, unless that leaves fewer rows than the `new` clusters that are asked for."""
-    home = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
-    marks = [
-        (text, cluster if cluster >= 0 else home.get(text, -1))
+    placed = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
+    pairs = [
+        (text, cluster if cluster >= 0 else placed.get(text, -1))
         for text, cluster in zip(texts, earlier, strict=True)
     ]
-    rows = {mark: row for row, mark in enumerate(dict.fromkeys(marks))}
+    rows = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
     if sum(cluster < 0 for _, cluster in rows) < (new or 0):
         return np.arange(len(texts))
-    return np.array([rows[mark] for mark in marks])
+    return np.array([rows[pair] for pair in pairs])

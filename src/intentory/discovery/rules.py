@@ -12,7 +12,7 @@ from intentory.text.kinds import Kind
 
 BARE = ENTITY, NAVIGATIONAL = "entity_only", "navigational"  # clusters' names
 JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
-_MUCH_TALK = 0.05  # of the queries
+_MUCH_TALK = 0.05  # of the queries must be small talk for it to get one of a given total
 
 
 def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> dict[str, Bools]:
@@ -31,7 +31,10 @@ def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> d
 def _within_total(
     task: Task, total: int, sample: pl.DataFrame, groups: dict[str, Bools]
 ) -> dict[str, Bools]:
-    """Of a given number of clusters, small talk gets one, and a little of anything gets none."""
+    """The groups that get a cluster when the number of clusters is given.
+
+    All small talk shares one. A group under a quarter of the mean cluster's size gets none.
+    """
     earlier = {n: g for n, g in groups.items() if earlier_cluster_of(sample, g) is not None}
     new = {name: group for name, group in groups.items() if name not in earlier}
     free = sample["cluster"].is_null().to_numpy()
@@ -55,8 +58,8 @@ def earlier_cluster_of(sample: pl.DataFrame, group: Bools) -> int | None:
     if sample.filter(group, RELEASED).height:
         return None
     members = sample.select("cluster", inside=group).drop_nulls().group_by("cluster")
-    homes = members.agg(pl.sum("inside"), pl.len()).filter(pl.col("inside") > pl.col("len") / 2)
-    return int(homes.sort("inside", "cluster")["cluster"][-1]) if len(homes) else None
+    mostly = members.agg(pl.sum("inside"), pl.len()).filter(pl.col("inside") > pl.col("len") / 2)
+    return int(mostly.sort("inside", "cluster")["cluster"][-1]) if len(mostly) else None
 
 
 def release_corrected(
@@ -65,7 +68,6 @@ def release_corrected(
     """What a person has called a request leaves the answers and the junk."""
     not_requests = earlier.filter(pl.col("suggested_name").is_in([ANSWERS, JUNK]))["cluster"]
     requests = corrected.filter(pl.col("kind") == Kind.REQUEST.value)["key"]
-    leaves = pl.col("cluster").is_in(not_requests.implode()) & pl.col("key").is_in(
-        requests.implode()
-    )
+    corrected_to_request = pl.col("key").is_in(requests.implode())
+    leaves = corrected_to_request & pl.col("cluster").is_in(not_requests.implode())
     return queries.with_columns(pl.when(~leaves).then(pl.col("cluster", "score")))

@@ -6,10 +6,10 @@ from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.geometry import one_hot
 
 _SHARE, _PLENTY = 0.2, 5  # of an intent's examples must fall into a cluster, or this many
-_ALIKE = 0.9  # how near they must be to its centre, beside its members
-_OTHER_STYLE = 0.7  # that is eased down to this share when no intent's examples come near
-_LOOSEST = 0.45  # members are taken to be at least this near
-_MAJORITY = 1 / 3
+_ALIKE = 0.9  # their cosine with its centre must be this share of its members'
+_OTHER_STYLE = 0.7  # times that at least, where all examples are written unlike the log
+_LOOSEST = 0.45  # the members' cosine counts as at least this
+_MAJORITY = 1 / 3  # of a cluster's queries must be clamped to an intent for it to cover
 
 
 def cover_by_examples(points: Floats, clusters: Ints, intents: Ints) -> Ints:
@@ -27,16 +27,16 @@ def cover_by_examples(points: Floats, clusters: Ints, intents: Ints) -> Ints:
     to_the_others = (points * unit_rows(sums[clusters] - points)).sum(axis=1)
     usual = np.maximum(np.bincount(clusters, to_the_others) / np.bincount(clusters), _LOOSEST)
     cosine = examples @ unit_rows(sums).T
-    homes = one_hot(cosine.argmax(axis=1), len(sums))
-    landed = (one_hot(intents).T @ homes).toarray()  # (intents, clusters)
-    nearness = (one_hot(intents).T @ homes.multiply(cosine.max(axis=1)[:, None])).toarray()
-    alike = nearness / np.maximum(landed, 1) / usual
-    typical = np.quantile(alike[np.arange(len(landed)), landed.argmax(axis=1)], 0.75)
-    sizes = landed.sum(axis=1, keepdims=True)
-    fits = (landed >= np.minimum(_SHARE * sizes, _PLENTY)) & (
+    nearest = one_hot(cosine.argmax(axis=1), len(sums))
+    counts = (one_hot(intents).T @ nearest).toarray()  # (intents, clusters)
+    nearness = (one_hot(intents).T @ nearest.multiply(cosine.max(axis=1)[:, None])).toarray()
+    alike = nearness / np.maximum(counts, 1) / usual
+    typical = np.quantile(alike[np.arange(len(counts)), counts.argmax(axis=1)], 0.75)
+    sizes = counts.sum(axis=1, keepdims=True)
+    fits = (counts >= np.minimum(_SHARE * sizes, _PLENTY)) & (
         alike >= _ALIKE * np.clip(typical, _OTHER_STYLE, 1)
     )
-    best = (fits * landed / np.sqrt(sizes)).argmax(axis=0)
+    best = (fits * counts / np.sqrt(sizes)).argmax(axis=0)
     return np.where((voted < 0) & fits.any(axis=0), best, voted)
 
 

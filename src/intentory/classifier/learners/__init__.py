@@ -15,7 +15,6 @@ class Inputs:
     parts: Sparse | None = None  # (terms, terms): in training, what each term stands for
     chinese: float = 0.0  # in training, the share of tokens that are Chinese characters
     sample_weight: Floats | None = None  # (texts,): in training; 1 for each if None
-
     chinese_encoder: bool = False  # in training, whether the encoder is made for Chinese
 
     def take(self, rows: Ints) -> "Inputs":
@@ -24,11 +23,9 @@ class Inputs:
         return replace(self, terms=self.terms[rows], vectors=vectors, sample_weight=sample_weight)
 
     def weights(self) -> Floats:
-        return (
-            np.ones(self.terms.shape[0], np.float32)
-            if self.sample_weight is None
-            else self.sample_weight
-        )
+        if self.sample_weight is None:
+            return np.ones(self.terms.shape[0], np.float32)
+        return self.sample_weight
 
 
 class Learner(Protocol):

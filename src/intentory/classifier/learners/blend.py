@@ -12,13 +12,15 @@ from intentory.classifier.learners.kernel_ridge import KernelRidge
 from intentory.classifier.learners.svm import LinearSvm
 from intentory.storage.parts import schema
 
-# The share of the score that comes from wording.
-_SIZES, _USUAL = (500, 2_000), (0.35, 0.2)  # with few examples, it tells near misses apart
+# The share of the score that comes from wording. It is larger with few examples, where words tell
+# similar intents apart better.
+_SIZES, _USUAL = (500, 2_000), (0.35, 0.2)  # numbers of examples, and the share at each
 _MULTI_LABEL = 0.5  # one vector blurs several requests, while their words stay apart
 _CHINESE = 0.65  # a character says more than a letter, and the encoder knows less Chinese
 _CHINESE_ENCODER, _CHINESE_ENCODER_WEIGHT = 0.3, 3  # one that knows it also needs less ridge
 
-# Few intents teach wording little of what else could be meant, so it must then be surer.
+# Numbers of intents, and at each the lead from which wording answers without the encoder. With few
+# intents it has seen few other requests, so it needs a larger lead.
 _INTENTS, _SURE = (20, 60), (1.0, 0.72)
 
 
@@ -42,12 +44,9 @@ class Blend:
         else:
             share += inputs.chinese * (_CHINESE - share)
         meaning = KernelRidge.fit(np.asarray(inputs.vectors), targets, weights)
-        intents = targets.shape[1]
-        sure = (
-            None
-            if multi_label or intents < _INTENTS[0]
-            else np.interp(intents, _INTENTS, _SURE).item()
-        )
+        intents, sure = targets.shape[1], None
+        if not multi_label and intents >= _INTENTS[0]:
+            sure = np.interp(intents, _INTENTS, _SURE).item()
         return cls(meaning, LinearSvm.fit(inputs, targets), share, sure)
 
     def scores(self, inputs: Inputs) -> Floats:

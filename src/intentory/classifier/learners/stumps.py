@@ -11,28 +11,28 @@ _NEGLIGIBLE = 1e-15  # weights whose products would be subnormal in float32, and
 
 def boost_stumps(terms: Sparse, targets: Bools, rounds: int) -> tuple[Ints, Floats, Floats]:
     """Each round's term, and its votes when present and when absent, shape (rounds, intents)."""
-    columns, holders = _distinct_columns(terms)
+    columns, by_term = _distinct_columns(terms)
     rounds = rounds if len(columns) else 0
     weights = np.where(targets, 1.0, -1.0) / targets.size  # signed by the target
-    rough = weights.astype(np.float32)
+    weights32 = weights.astype(np.float32)
     chosen, votes = np.zeros(rounds, np.int64), np.zeros((rounds, 2, targets.shape[1]))
     for step in track(range(rounds), "Boosting"):
-        best = _best_term(holders.indptr, holders.indices, rough)
+        best = _best_term(by_term.indptr, by_term.indices, weights32)
         branch = np.zeros(len(targets), np.int64)
-        branch[holders.indices[holders.indptr[best] : holders.indptr[best + 1]]] = 1
-        chosen[step], votes[step] = columns[best], _vote_and_reweigh(branch, weights, rough)
+        branch[by_term.indices[by_term.indptr[best] : by_term.indptr[best + 1]]] = 1
+        chosen[step], votes[step] = columns[best], _vote_and_reweigh(branch, weights, weights32)
     return chosen, votes[:, 1], votes[:, 0]
 
 
 def _distinct_columns(terms: Sparse) -> tuple[Ints, Sparse]:
     """Terms found in the same examples make the same stump, so the first stands for all."""
-    holders = (terms > 0).tocsc()
+    by_term = (terms > 0).tocsc()
     first: dict[bytes, int] = {}
-    for column, rows in enumerate(np.split(holders.indices, holders.indptr[1:-1])):
+    for column, rows in enumerate(np.split(by_term.indices, by_term.indptr[1:-1])):
         if len(rows):
             first.setdefault(rows.tobytes(), column)
     columns = np.array(list(first.values()), np.int64)
-    return columns, holders[:, columns]
+    return columns, by_term[:, columns]
 
 
 @njit(cache=True, fastmath=True, nogil=True)
@@ -78,7 +78,7 @@ def _best_term(starts: Ints, rows: Ints, weights: Floats) -> int:
 
 
 @njit(cache=True, fastmath=True, nogil=True)
-def _vote_and_reweigh(branch: Ints, weights: Floats, rough: Floats) -> Floats:
+def _vote_and_reweigh(branch: Ints, weights: Floats, weights32: Floats) -> Floats:
     """The votes of the two branches. `weights` and their float32 copy are updated in place."""
     examples, intents = weights.shape
     plus, minus = np.zeros((2, intents)), np.zeros((2, intents))
@@ -97,6 +97,6 @@ def _vote_and_reweigh(branch: Ints, weights: Floats, rough: Floats) -> Floats:
             weight = weights[row, k]
             weight *= if_true[side, k] if weight > 0 else if_false[side, k]
             weights[row, k] = weight
-            rough[row, k] = weight if abs(weight) > _NEGLIGIBLE else 0.0
+            weights32[row, k] = weight if abs(weight) > _NEGLIGIBLE else 0.0
     votes: Floats = np.log(odds)
     return votes

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from intentory.arrays import Floats, unit_rows
-from intentory.discovery.describe.terms import is_slight
+from intentory.discovery.describe.terms import is_number_or_letter
 from intentory.discovery.joint.tree import Tree
 
 _MOST = 13  # clusters that are formed by rule add two
@@ -31,13 +31,13 @@ def _listed(clusters: list[Sequence[str]], everywhere: Counter[str]) -> str:
     inside = Counter(term for each in clusters for term in each)
     chosen: list[str] = []
     while clusters and len(chosen) < _WORDS:
-        merit: dict[str, float] = {}
+        score: dict[str, float] = {}
         for each in clusters:
-            for rank, term in enumerate(term for term in each if not is_slight(term)):
+            for rank, term in enumerate(term for term in each if not is_number_or_letter(term)):
                 own = (inside[term] / everywhere[term]) ** 0.5
-                merit[term] = merit.get(term, 0) + own / (1 + rank) ** 1.3
-        if not merit:
+                score[term] = score.get(term, 0) + own / (1 + rank) ** 1.3
+        if not score:
             break
-        chosen.append(max(merit, key=merit.__getitem__))
+        chosen.append(max(score, key=score.__getitem__))
         clusters = [each for each in clusters if not any(chosen[-1][:5] == t[:5] for t in each)]
     return ", ".join(chosen)

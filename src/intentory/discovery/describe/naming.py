@@ -8,7 +8,7 @@ from itertools import combinations, count, pairwise
 import numpy as np
 
 from intentory.arrays import Floats
-from intentory.discovery.describe.terms import Documents, is_slight
+from intentory.discovery.describe.terms import Documents, is_number_or_letter
 from intentory.text.characters import HAN
 from intentory.text.tokens import is_stopword
 
@@ -28,13 +28,14 @@ class Name:
     support: float  # ln of the share of the queries that have its terms, and a bonus for length
 
     @property
-    def spoken(self) -> str:
+    def with_spaces(self) -> str:
         return self.text.replace("_", " ")
 
 
 def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
     """Names of one to three of the top `terms`, the best supported first."""
-    terms = [t for t in terms if not is_slight(t) and not _FILLERS.fullmatch(t)][:8] or terms[:1]
+    useful = [t for t in terms if not is_number_or_letter(t) and not _FILLERS.fullmatch(t)]
+    terms = useful[:8] or terms[:1]
     having = {term: {n for n, each in enumerate(documents) if term in each} for term in terms}
     names = []
     for chosen in (each for size in _LENGTH for each in combinations(terms, size)):
@@ -60,8 +61,8 @@ def nearest_first(names: Sequence[Name], cosines: Floats, own: int) -> list[Name
     """The names that are near their `own` cluster, far from the next and well supported, first.
     `cosines` has shape (names, clusters)."""
     rival = np.delete(cosines, own, axis=1).max(axis=1, initial=0)
-    merit = cosines[:, own] - _CONTRAST * rival + [_SUPPORT * name.support for name in names]
-    return [names[at] for at in np.argsort(-merit, kind="stable")]
+    score = cosines[:, own] - _CONTRAST * rival + [_SUPPORT * name.support for name in names]
+    return [names[at] for at in np.argsort(-score, kind="stable")]
 
 
 def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]) -> str:

@@ -9,9 +9,9 @@ from intentory.arrays import unit_rows
 from intentory.discovery.describe.naming import Name, candidate_names, nearest_first, unique_name
 from intentory.discovery.describe.terms import (
     Documents,
+    distinctive_terms,
     documents_of,
     public_words,
-    telling_terms,
     term_shares,
     total_shares,
 )
@@ -37,7 +37,7 @@ DESCRIPTION = pl.Schema(
         "y": pl.Float64(),
     }
 )
-_READ = 150  # members of each cluster, spread evenly from the surest to the least sure
+_DESCRIBED = 150  # members of each cluster, spread evenly from the surest to the least sure
 _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples, and sites
 _SHORT = 15  # bytes are added to the length of a title, or a bare word would always win
@@ -61,48 +61,48 @@ def describe(
     of the clusters whose members have a `prepared` text. `group`, `nearest`, `x` and `y` are left
     empty, since they need the clusters' centres.
     """
-    lexicon, clusters = lexicon or Lexicon(), _read(members)
-    read = clusters["texts"].to_list()
-    documents = [documents_of(texts, lexicon) for texts in read]
+    lexicon, clusters = lexicon or Lexicon(), _samples(members)
+    sampled = clusters["texts"].to_list()
+    documents = [documents_of(texts, lexicon) for texts in sampled]
     if frames is not None:
         documents = [frames.wording(each) for each in documents]
     shares = total_shares(documents)
-    terms = [telling_terms(each, shares) for each in documents]
+    terms = [distinctive_terms(each, shares) for each in documents]
     options = list(map(candidate_names, terms, documents))
     if encoder is not None:
         options = _by_meaning(options, clusters["prepared"].to_list(), encoder)
 
     sites, names, rows = _top_sites(members, clicks), set(taken), []
     for at, row in enumerate(clusters.iter_rows(named=True)):
-        typical = _typical(read[at], documents[at], terms[at][:2])
+        typical = _typical(sampled[at], documents[at], terms[at][:2])
         names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
-        spoken_for = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
-        least = _LOOSE_WITH_TERMS if 2 * spoken_for > len(documents[at]) else _LOOSE
+        matching = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
+        least = _LOOSE_WITH_TERMS if 2 * matching > len(documents[at]) else _LOOSE
         loose = len(documents[at]) >= _LOOSE_FROM and row["cohesion"] < least
         row |= {
             "suggested_name": name,
-            "title": _title([read[at][n] for n in typical], lexicon),
-            "mixed": spoken_for < _MIXED * len(documents[at]) or loose,
+            "title": _title([sampled[at][n] for n in typical], lexicon),
+            "mixed": matching < _MIXED * len(documents[at]) or loose,
             "top_terms": terms[at],
             "top_sites": sites.get(row["cluster"], []),
-            "examples": _varied(row["heaviest"], read[at]) if read[at] else [],
+            "examples": _varied(row["heaviest"], sampled[at]) if sampled[at] else [],
             "nearest": [],
         }
         rows.append([row.get(column) for column in DESCRIPTION])
     return pl.DataFrame(rows, DESCRIPTION, orient="row").sort("cluster")
 
 
-def _read(members: pl.DataFrame) -> pl.DataFrame:
+def _samples(members: pl.DataFrame) -> pl.DataFrame:
     """For each cluster, the busiest first: some of its texts, from the surest. Never answers."""
     defaults = {"kind": pl.lit(Kind.REQUEST.value), "prepared": pl.lit(None, pl.String)}
     members = members.with_columns(**{k: v for k, v in defaults.items() if k not in members})
     ranked = members.sort("score", "count", "key", descending=[True, True, False])
     place, size = pl.int_range(pl.len()), pl.len()
     public = pl.col("kind") != Kind.ANSWER.value
-    read = public & ((public.cum_sum() - 1) % (size // _READ + 1) == 0)
+    sampled = public & ((public.cum_sum() - 1) % (size // _DESCRIBED + 1) == 0)
     clusters = ranked.group_by("cluster").agg(
-        texts=pl.col("text").filter(read),
-        prepared=pl.col("prepared").filter(read).drop_nulls(),
+        texts=pl.col("text").filter(sampled),
+        prepared=pl.col("prepared").filter(sampled).drop_nulls(),
         heaviest=pl.col("text").get((pl.col("count") * public * (place < size * 0.75)).arg_max()),
         shown=(public & (place < size * 0.75)).any(),
         # Whole numbers, so that the sum does not depend on how threads share it.
@@ -120,7 +120,7 @@ def _by_meaning(
     if not named:
         return options
     centres = unit_rows(np.array([np.mean(encoder.encode(members[at]), axis=0) for at in named]))
-    vectors = encoder.encode([name.spoken for at in named for name in options[at]])
+    vectors = encoder.encode([name.with_spaces for at in named for name in options[at]])
     cosines = np.split(vectors @ centres.T, np.cumsum([len(options[at]) for at in named]))
     ordered = {at: nearest_first(options[at], cosines[own], own) for own, at in enumerate(named)}
     return [ordered.get(at, names) for at, names in enumerate(options)]
@@ -131,12 +131,12 @@ def _typical(texts: Sequence[str], documents: Documents, top: list[str]) -> list
     The `top` terms count most, so that the title suits the name."""
     shares = term_shares(documents)
 
-    def merit(at: int) -> float:
+    def score(at: int) -> float:
         common = sum(shares[word] ** 2 for word in sorted(set(documents[at])))
         common += sum(term in documents[at] for term in top)
         return common / (len(texts[at].encode()) + _SHORT)
 
-    return sorted(range(len(texts) - len(texts) // 3), key=merit, reverse=True)[:10]
+    return sorted(range(len(texts) - len(texts) // 3), key=score, reverse=True)[:10]
 
 
 def _title(typical: list[str], lexicon: Lexicon) -> str | None:
@@ -150,7 +150,7 @@ def _varied(first: str, texts: Sequence[str]) -> list[str]:
     sure = max(_SHOWN * 2, len(texts) * 2 // 3)
     rows = range(0, min(sure, len(texts)), sure // _CANDIDATES + 1)
     pool = {texts[row]: set(public_words(texts[row])) or {texts[row]} for row in rows}
-    doubt = {text: 0.3 * place / len(pool) for place, text in enumerate(pool)}
+    penalty = {text: 0.3 * place / len(pool) for place, text in enumerate(pool)}
     overlap = dict.fromkeys(pool, 0.0)
     chosen, last = [first], set(public_words(first)) or {first}
     while len(chosen) < _SHOWN:
@@ -159,7 +159,7 @@ def _varied(first: str, texts: Sequence[str]) -> list[str]:
             break
         for text, terms in pool.items():
             overlap[text] = max(overlap[text], len(terms & last) / len(terms | last))
-        chosen.append(min(pool, key=lambda text: overlap[text] + doubt[text]))
+        chosen.append(min(pool, key=lambda text: overlap[text] + penalty[text]))
         last = pool[chosen[-1]]
     return chosen
 

@@ -13,7 +13,7 @@ from intentory.discovery.describe.layout import layout
 from intentory.discovery.describe.summary import DESCRIPTION, describe
 from intentory.discovery.describe.terms import TERMS, public_words
 from intentory.discovery.methods import METHODS
-from intentory.discovery.rules import ENTITY, NAVIGATIONAL
+from intentory.discovery.rules import BARE, NAVIGATIONAL
 from intentory.discovery.task import Task
 from intentory.labels import intents_in
 from intentory.text.kinds import Kind
@@ -47,11 +47,21 @@ def clusters_table(task: Task, clustering: Clustering, clicks: pl.DataFrame) -> 
         ),
         mixed=pl.col("mixed") & modelled,
     )
-    bare = pl.col("suggested_name").is_in([ENTITY, NAVIGATIONAL])
+    bare = pl.col("suggested_name").is_in(BARE)
     table = table.with_columns(group=pl.when(bare).then(pl.lit(NAVIGATIONAL)).otherwise(_OTHER))
     if clustering.centres:
         table = table.update(_arranged(table.filter(modelled), clustering.centres), on="cluster")
     return table.sort("cluster")
+
+
+def with_main_kind(clusters: pl.DataFrame, queries: pl.DataFrame) -> pl.DataFrame:
+    """The clusters, each with the `kind` of most of its traffic."""
+    traffic = queries.group_by(pl.col("cluster").cast(pl.Int64), "kind").agg(pl.sum("count"))
+    main = traffic.sort("count", "kind").unique("cluster", keep="last").drop("count")
+    clusters = clusters.drop("kind", strict=False).join(
+        main, on="cluster", how="left", maintain_order="left"
+    )
+    return clusters.with_columns(pl.col("kind").fill_null(Kind.REQUEST.value))
 
 
 def _arranged(clusters: pl.DataFrame, centre_of: dict[int, Floats]) -> pl.DataFrame:

@@ -40,7 +40,9 @@ def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
     """The public words of each request, without listed entities and foreign stop words."""
     if lexicon.requests is not None:
         texts = lexicon.requests.extract_all(texts)
-    documents = [list(public_words(_without_entities(text, lexicon))) for text in texts]
+    if lexicon.entities:
+        texts = list(map(lexicon.entities.remove, texts))
+    documents = [list(public_words(text)) for text in texts]
     some = documents[:: len(documents) // 20 + 1]
     if 5 * sum(is_foreign(" ".join(each)) for each in some) > len(some):
         documents = [
@@ -50,7 +52,7 @@ def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
     return _rejoined(documents)
 
 
-def telling_terms(documents: Documents, shares: Counter[str]) -> list[str]:
+def distinctive_terms(documents: Documents, shares: Counter[str]) -> list[str]:
     """The terms that are common in `documents` and rare elsewhere, best first.
 
     `shares` holds the sum over all clusters of `term_shares`.
@@ -59,7 +61,9 @@ def telling_terms(documents: Documents, shares: Counter[str]) -> list[str]:
 
     def rank(term: str) -> tuple[float, str]:
         gain = own[term] * (own[term] / shares[term]) ** 0.5
-        return -gain * (0.02 if is_stopword(term) else 0.1 if is_slight(term) else 1), term
+        return -gain * (
+            0.02 if is_stopword(term) else 0.1 if is_number_or_letter(term) else 1
+        ), term
 
     terms = sorted(own, key=rank)[:TERMS]
     # A word of one query may be a person's name, and says nothing about the rest.
@@ -80,14 +84,8 @@ def total_shares(clusters: Sequence[Documents]) -> Counter[str]:
     return shares
 
 
-def is_slight(term: str) -> bool:
+def is_number_or_letter(term: str) -> bool:
     return term.isdecimal() or (len(term) == 1 and term.isascii())
-
-
-def _without_entities(text: str, lexicon: Lexicon) -> str:
-    for entity in reversed(lexicon.entities.find(text) if lexicon.entities else []):
-        text = f"{text[: entity.start]} {text[entity.end :]}"
-    return text
 
 
 def _rejoined(documents: list[list[str]]) -> list[list[str]]:

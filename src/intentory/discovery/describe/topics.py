@@ -5,7 +5,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats
-from intentory.discovery.describe.terms import documents_of, telling_terms, total_shares
+from intentory.discovery.describe.terms import distinctive_terms, documents_of, total_shares
 from intentory.discovery.geometry import k_means, means, principal, renumbered
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.task import Task
@@ -16,7 +16,7 @@ from intentory.text.tokens import UNSPACED
 
 OTHER = "other"
 _MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
-_READ = 150  # queries, to name a topic
+_DESCRIBED = 150  # queries, to name a topic
 _NAMED = 0.3  # of a topic's queries should have a word of its name
 _NAMELESS = 0.08  # with fewer, the name would be a few stray words
 
@@ -54,7 +54,7 @@ def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
     documents = []
     for topic in range(topics.max() + 1):
         rows = np.flatnonzero(topics == topic)
-        read = sample[rows[:: len(rows) // _READ + 1]]
+        read = sample[rows[:: len(rows) // _DESCRIBED + 1]]
         public = documents_of(read["text"].to_list(), Lexicon(requests=task.lexicon.requests))
         documents.append(
             [
@@ -63,7 +63,7 @@ def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
             ]
         )
     shares = total_shares(documents)
-    names = [_name(telling_terms(each, shares), each) for each in documents]
+    names = [_name(distinctive_terms(each, shares), each) for each in documents]
     return pl.Series(names).gather(topics)
 
 
@@ -77,15 +77,15 @@ def _name(terms: list[str], documents: list[list[str]]) -> str:
                 return pair
         if sum(not set(chosen).isdisjoint(each) for each in documents) < _NAMED * len(documents):
             chosen.append(term)
-    spoken_for = sum(not set(chosen).isdisjoint(each) for each in documents)
-    return ", ".join(chosen) if spoken_for > _NAMELESS * len(documents) else OTHER
+    matching = sum(not set(chosen).isdisjoint(each) for each in documents)
+    return ", ".join(chosen) if matching > _NAMELESS * len(documents) else OTHER
 
 
 def _by_words(sample: pl.DataFrame) -> pl.Expr:
-    """For queries without a vector: the topic of their most telling subject word in the sample."""
+    """For queries without a vector: the topic of their most distinctive subject word."""
     uses = sample.select("word", "topic").explode("word").drop_nulls().group_by("word", "topic")
-    merit = pl.col("len") / (pl.col("len").sum().over("word") + 2)
-    ranked = uses.len().sort(merit, "word", "topic", descending=True)
+    score = pl.col("len") / (pl.col("len").sum().over("word") + 2)
+    ranked = uses.len().sort(score, "word", "topic", descending=True)
     ranked = ranked.unique("word", keep="first", maintain_order=True)
     if ranked.is_empty():
         return pl.lit(OTHER)

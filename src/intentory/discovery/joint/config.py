@@ -17,9 +17,9 @@ class Config:
     dimensions: int = 128
     taught_dimensions: int = 256  # of the metric that labelled texts teach
     taught_shrinkage: float = 0.1
-    opposite_weight: float = 0.9  # the length of a side, beside a unit vector
+    opposite_weight: float = 0.9  # of an axis such as on or off, beside a unit vector
     opposite_share: float = 0.15  # of the queries around one that each side needs
-    word_pull: float = 4.0  # toward the queries that share a telling word
+    word_pull: float = 4.0  # toward the queries that share a distinctive word
     pull_rows: int = 40  # for each cluster; with fewer, a word's uses say too little
     pull_below: tuple[float, float] = (0.7, 0.5)  # explained variance, at 2,500 and 8,000 rows
     pull_reach: float = 0.6  # words have drawn like queries together, so fewer neighbours do
@@ -39,7 +39,7 @@ class Config:
     cluster_price: float = 0.1  # of multiplying the number of clusters by e
     large: int = 150  # rows in the mean cluster, from which that price rises
     large_bonus: float = 0.004  # times ln(size / large) squared
-    least_explained: float = 0.19  # of the variance; with less, clusters are lumps
+    least_explained: float = 0.19  # of the variance; with less, clusters mix intents
 
     # The mixture
     concentration: float = 15.0  # of an intent's vectors about their mean direction
@@ -49,7 +49,7 @@ class Config:
     spare: float = 1.7  # times the final number of clusters, in the first fit
     rounds: tuple[int, int] = (5, 8)  # of the first fit and of the last
     click_weight: float = 2.5  # of the distance between clusters' sites, when they merge
-    doubt: float = 0.6  # for each example of a known intent, about growing past them
+    doubt: float = 0.6  # for each example of a known intent: the cost of a merge that outgrows them
 
     # Wordings of one intent
     majority: float = 0.5  # of a cluster's queries have its cue, or its site

@@ -11,7 +11,7 @@ from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, s
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.problem import Problem
 
-_READABLE = 45  # clusters are never too many for a broad log
+_READABLE = 45  # clusters that a broad log may always have, however few its queries
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class InitialClustering:
         return float((means(self.points, clusters) ** 2).sum(axis=1)[clusters].mean())
 
     def fewest(self, explained: float) -> int:
-        """The fewest clusters that are worth reading. A broad log has no natural number of them,
-        and a few lumps would be the cheapest."""
+        """The fewest clusters that explain this share of the variance. A broad log has no natural
+        number of them, and would otherwise get a few mixed ones."""
         count, most = 1, max(_READABLE, len(self.points) ** 0.5 / 1.5)
         while count < min(most, self.tree.leaves) and self.explained(count) < explained:
             count += 1 + count // 10
@@ -46,19 +46,14 @@ def initial_clustering(
     if len(points) > config.leaves:
         wanted = max(min(config.leaves, len(points) // 4), 2 * (problem.total or 0))
         groups = k_means(smooth, wanted, problem.seed)
-    groups = _anchored(groups, problem.intents)
+    groups = _with_known_groups(groups, problem.intents)
     centres = means(smooth, groups)
     trial = Tree(centres, groups, config.size_powers[0], problem.known)
-    shares = np.bincount(trial.cut(problem.total or trial.natural_count(graph, config))) / len(
-        points
-    )
+    sizes = np.bincount(trial.cut(problem.total or trial.natural_count(graph, config)))
+    shares = sizes / len(points)
     evenness = float(np.exp(-shares @ np.log(shares))) / len(shares)
-    tree = Tree(
-        centres,
-        groups,
-        float(np.interp(evenness, config.evenness, config.size_powers)),
-        problem.known,
-    )
+    size_power = float(np.interp(evenness, config.evenness, config.size_powers))
+    tree = Tree(centres, groups, size_power, problem.known)
     count = problem.total or tree.natural_count(graph, config)
     rest = np.flatnonzero(tree.cut(count) >= problem.known)
     if problem.known and problem.total is None and len(rest):
@@ -70,8 +65,9 @@ def initial_clustering(
     return InitialClustering(points, graph, smooth, tree, evenness, max(count, problem.known))
 
 
-def _anchored(groups: Ints, intents: Ints) -> Ints:
-    """The groups after one for each known intent, which takes those that its examples lead."""
+def _with_known_groups(groups: Ints, intents: Ints) -> Ints:
+    """The groups, with one for each known intent first. It takes in each group in which it has
+    most of the examples."""
     if (known := int(intents.max()) + 1) == 0:
         return groups
     votes = (one_hot(groups).T @ one_hot(intents)).toarray()

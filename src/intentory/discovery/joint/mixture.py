@@ -98,14 +98,16 @@ class Mixture:
             posteriors = (1 - share) * posteriors + share * (self.walk @ posteriors)
             if clicks:  # neighbours share a row's words, but know nothing of its clicks
                 posteriors = softmax(np.log(posteriors + 1e-9) + self.config.own_clicks * clicked)
-            moved = _sparing(labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1)))
+            moved = _without_emptying(
+                labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1))
+            )
             settled, labels = (moved == labels).all(), moved
             if settled:
                 break
         return labels, posteriors[np.arange(len(labels)), labels]
 
 
-def _sparing(before: Ints, after: Ints) -> Ints:
+def _without_emptying(before: Ints, after: Ints) -> Ints:
     """The new labels, but the members of a cluster that all would leave stay in it."""
     while len(emptied := np.setdiff1d(before[before >= 0], after)):
         after = np.where(np.isin(before, emptied), before, after)

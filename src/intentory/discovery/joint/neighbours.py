@@ -62,9 +62,9 @@ def _search(points: Floats, count: int, seed: int) -> tuple[Ints, Floats]:
     cosine = np.empty((len(points), count), np.float32)
     for cell, own in enumerate(members):
         affinity = points[own] @ centres.T
-        appeal = np.exp(10 * (affinity - affinity.max(axis=1, keepdims=True))).sum(axis=0)
-        appeal[cell] = np.inf
-        order = np.argsort(-appeal, kind="stable")
+        priority = np.exp(10 * (affinity - affinity.max(axis=1, keepdims=True))).sum(axis=0)
+        priority[cell] = np.inf
+        order = np.argsort(-priority, kind="stable")
         order = order[: np.searchsorted(np.cumsum(sizes[order]), _CANDIDATES) + 1]
         pool = np.concatenate([members[other] for other in order])
         searched = points[pool].T

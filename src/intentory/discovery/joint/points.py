@@ -12,17 +12,17 @@ _AROUND = 40  # queries, among which opposites must both occur
 
 def points_of(problem: Problem, vectors: Floats, config: Config) -> Floats:
     """Unit vectors in the metric that labelled texts teach, with more axes for opposites."""
-    taught = problem.intents if problem.labelled is None else problem.labelled
-    if (taught >= 0).any():
+    labels = problem.intents if problem.labelled is None else problem.labelled
+    if (labels >= 0).any():
         reduced = principal(vectors, config.taught_dimensions)
-        vectors = whitened(reduced, taught, config.taught_shrinkage)
+        vectors = whitened(reduced, labels, config.taught_shrinkage)
     axes = [principal(vectors, config.dimensions)]
     if problem.polarities is not None and problem.polarities.any():
-        axes += [config.opposite_weight * _contested(problem, axes[0], config.opposite_share)]
+        axes += [config.opposite_weight * _opposite_axes(problem, axes[0], config.opposite_share)]
     return unit_rows(np.hstack(axes, dtype=np.float32))
 
 
-def _contested(problem: Problem, points: Floats, share: float) -> Floats:
+def _opposite_axes(problem: Problem, points: Floats, share: float) -> Floats:
     """The sides that queries take, where like queries take the other. Elsewhere, as with "add" in
     "add a song", the word is only one wording among many."""
     sides = problem.polarities

@@ -77,9 +77,9 @@ def _initial(problem: Problem, points: Floats, config: Config) -> InitialCluster
     initial = initial_clustering(problem, points, config)
     fewest = 1 if problem.total else initial.fewest(config.least_explained)
     count = max(initial.count, fewest)
-    lack = np.interp(len(points), _PULL_ROWS, config.pull_below) - initial.explained(count)
-    if lack > 0.02 and len(points) >= config.pull_rows * count:
-        pull = config.word_pull * min(1, float(lack) / 0.15)
+    shortfall = np.interp(len(points), _PULL_ROWS, config.pull_below) - initial.explained(count)
+    if shortfall > 0.02 and len(points) >= config.pull_rows * count:
+        pull = config.word_pull * min(1, float(shortfall) / 0.15)
         pulled = with_words(points, problem.words, initial.tree.cut(count), pull)
         initial = initial_clustering(problem, pulled, config, config.pull_reach)
         # Words make wordings look like intents, so they may add only a few clusters.

@@ -20,10 +20,8 @@ def merged_wordings(problem: Problem, clusters: Ints, points: Floats, config: Co
         same |= _same_majority(problem.frames.cues > 0, clusters, np.bincount(clusters), config)
     if problem.clicks.nnz:
         sites = (problem.clicks > 0).sum(axis=1)
-        clicked, shares = (
-            sites > 0,
-            (problem.clicks > 0).multiply(1 / sites.clip(1)[:, None]).tocsr(),
-        )
+        clicked = sites > 0
+        shares = (problem.clicks > 0).multiply(1 / sites.clip(1)[:, None]).tocsr()
         special = shares.sum(axis=0) < config.general_site * clicked.sum()
         by_site = _same_majority(
             shares[:, special], clusters, np.bincount(clusters, clicked), config
