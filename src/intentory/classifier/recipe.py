@@ -1,0 +1,32 @@
+"""The choices that a model is trained with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from intentory.classifier.methods import method_named
+from intentory.encoder.choice import EncoderChoice
+from intentory.formats.entity_lists import EntityLists
+from intentory.text.lexicon import Lexicon
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything about a model that is not its examples."""
+
+    method: str = "hybrid"
+    encoder: EncoderChoice = None
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    seed: int = 0
+    lists: EntityLists = field(default_factory=EntityLists)  # for the tagger
+
+    def lexicon_for(
+        self, examples: Sequence[str], traffic: Sequence[str] = (), labels: Sequence[str] = ()
+    ) -> Lexicon:
+        """How a model of these examples prepares texts."""
+        if method_named(self.method).as_published:
+            return replace(self.lexicon, requests=None, speller=None, homophones=None)
+        from intentory.classifier.training.preparation import (
+            fit_lexicon,  # predicting need not load it
+        )
+
+        return fit_lexicon(self.lexicon, examples, traffic, labels)
