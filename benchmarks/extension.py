@@ -1,7 +1,13 @@
-"""What accepting new clusters costs the intents that a bot already had. The review is simulated."""
+"""What naming new clusters gives a bot, and what it costs its known intents.
+
+python -m benchmarks.extension --data DATA [--split dev] [--draws 3]
+
+The review is simulated.
+"""
 
 import tempfile
 
+import numpy as np
 import polars as pl
 
 import intentory
@@ -9,6 +15,7 @@ from benchmarks.common import Remembered, encoder_for, parser, print_table, read
 
 SETS = ("banking77", "clinc150", "snips", "smp2017")
 GIVEN, PURE = 10, 0.6
+HEADER = ["Set", "Known, before", "Known, after", "Added", "Reviewed", "Unnamed, rejected"]
 
 
 def reviewed(train, known, encoder, folder):
@@ -25,25 +32,46 @@ def reviewed(train, known, encoder, folder):
     return given, work
 
 
-def right(model, test, intents):
+def right(model, test, intents, answer=None):
+    """The share of these intents' rows that get their label, or else this `answer`."""
     rows = test.filter(pl.col("label").is_in(intents))
-    return f"{100 * (pl.Series(model.answers(rows['text']).intent) == rows['label']).mean():.1f}"
+    if rows.is_empty():
+        return np.nan
+    return (pl.Series(model.answers(rows["text"]).intent) == (answer or rows["label"])).mean()
 
 
-def rows(data):
+def figures(train, test, encoder, seed):
+    """The columns of HEADER, for one draw of the known intents."""
+    intents = some_intents(train, None, seed)
+    known = intents[: len(intents) // 2]
+    with tempfile.TemporaryDirectory() as folder:
+        shuffled = train.sample(fraction=1, shuffle=True, seed=seed)
+        given, work = reviewed(shuffled, known, encoder, folder)
+        added = sorted(set(work.intents) - set(known))
+        before, after = (intentory.train(each, encoder=encoder) for each in (given, work))
+        logged = work.queries.join(train, on="text").filter(pl.col("label").is_in(added))
+    return (
+        right(before, test, known),
+        right(after, test, known),
+        right(after, test, added),
+        logged["intent"].eq_missing(logged["label"]).mean(),
+        right(after, test, sorted(set(intents) - {*known, *added}), "none"),
+    )
+
+
+def rows(data, split, draws):
     for name in SETS:
-        train, test = read(data, name, "train"), read(data, name, "test")
-        intents = some_intents(train, None, 0)
-        known, encoder = intents[: len(intents) // 2], Remembered(encoder_for(name))
-        with tempfile.TemporaryDirectory() as folder:
-            shuffled = train.sample(fraction=1, shuffle=True, seed=0)
-            given, work = reviewed(shuffled, known, encoder, folder)
-            added = sorted(set(work.intents) - set(known))
-            before, after = (intentory.train(each, encoder=encoder) for each in (given, work))
-        figures = right(before, test, known), right(after, test, known), right(after, test, added)
-        yield name, len(known), len(added), *figures
+        files = read(data, name, "train"), read(data, name, split)
+        each = [figures(*files, Remembered(encoder_for(name)), seed) for seed in range(draws)]
+        means = pl.DataFrame(100 * np.array(each), orient="row").fill_nan(None).mean().row(0)
+        cells = ["" if mean is None else f"{mean:.1f}" for mean in means]
+        cells[2] += f" ({', '.join(f'{100 * draw[2]:.0f}' for draw in each)})"
+        yield name, *cells
 
 
 if __name__ == "__main__":
-    header = ["Set", "Known intents", "Added", "Known, before", "Known, after", "Added, after"]
-    print_table(header, rows(parser(__doc__).parse_args().data))
+    arguments = parser(__doc__)
+    arguments.add_argument("--split", default="test", choices=["dev", "test"])
+    arguments.add_argument("--draws", type=int, default=3, help="of the known intents")
+    options = arguments.parse_args()
+    print_table(HEADER, rows(options.data, options.split, options.draws))

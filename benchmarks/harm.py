@@ -1,6 +1,6 @@
 """What a review by clusters teaches, and what it costs the known intents.
 
-python -m benchmarks.harm --data DATA [inferred] [taken] [live] [--review WAY]
+python -m benchmarks.harm --data DATA [inferred] [taken] [live] [--review WAY] [--split dev]
 
 A simulated reviewer names each cluster after the true label of most of its queries.
 """
@@ -107,17 +107,21 @@ def main():
     arguments.add_argument("parts", nargs="*", default=["inferred", "taken", "live"])
     arguments.add_argument("--review", default="clusters", choices=list(REVIEWS))
     arguments.add_argument("--halvings", type=int, default=5, help="of each bot's traffic")
+    arguments.add_argument("--split", default="test", choices=["dev", "test"], help="for `taken`")
     options = arguments.parse_args()
 
-    def files(name):
-        return read(options.data, name, "train"), read(options.data, name, "test")
+    def files(name, split="test"):
+        return read(options.data, name, "train"), read(options.data, name, split)
 
     with tempfile.TemporaryDirectory() as scratch:
         if "inferred" in options.parts:
             rows = (inferred_row(n, files(n)[0], f"{scratch}/{n}") for n in EVEN)
             print_table(["Log", "Members", "Right", "Examples", "Right"], rows)
         if "taken" in options.parts:
-            rows = (taken_row(n, *files(n), f"{scratch}/{n}-2", options.review) for n in EVEN)
+            rows = (
+                taken_row(n, *files(n, options.split), f"{scratch}/{n}-2", options.review)
+                for n in EVEN
+            )
             print_table(["Log", "Before", "After", "Taken %"], rows)
         if "live" in options.parts:
             ways = options.halvings, options.review

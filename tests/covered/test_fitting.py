@@ -85,7 +85,7 @@ def test_a_workspace_brings_its_log_and_its_vectors(tmp_path, caplog):
     assert not set(encoder.seen) & set(OUTSIDE)
 
 
-def test_a_workspace_tells_how_its_clusters_were_named_and_which_intents_were_known(tmp_path):
+def test_a_workspace_tells_how_its_clusters_were_named(tmp_path):
     log = labelled()["text"].to_list()
     work = intentory.discover(
         log, tmp_path / "work", known=KNOWN, encoder=FakeEncoder(), clusters=4
@@ -97,7 +97,6 @@ def test_a_workspace_tells_how_its_clusters_were_named_and_which_intents_were_kn
     assert {named[text] for text in labelled("opening_hours")["text"]} == {"hours"}
     assert {named[text] for text in labelled("refund")["text"]} == {"refund"}
     assert {*labelled("password")["text"]} <= {*traffic.texts}
-    assert traffic.known == {"refund", "password", "track_order"}
 
 
 def test_a_named_clusters_members_are_learnt_from_where_the_model_agrees():

@@ -8,6 +8,7 @@ import numpy as np
 from intentory.arrays import Bools, Floats, Ints
 from intentory.classifier.calibration import ASSUMED_SHARE, calibrate_scope, calibrate_single
 from intentory.classifier.decision import Decision
+from intentory.classifier.members import Members
 from intentory.classifier.mismatches import mismatches
 from intentory.classifier.rows import Rows
 from intentory.classifier.scope import Scope
@@ -17,7 +18,6 @@ LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks
 
 _CAUTION = 0.06  # added to the boundaries in self-training, where a wrong label would spread
 _SURE = 0.6  # the confidence from which a query is learnt from
-_IN_SCOPE = 0.8  # the chance for a member of a known intent's cluster, where much is out of scope
 _WEIGHT = 0.3  # of a query whose label is certain, beside an example
 _SOFTER = 0.8  # learning from its own answers spreads a model's scores apart
 
@@ -47,12 +47,9 @@ def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, D
     scores[ruled_out] = 0
     held = rows.hold_out()
     even = calibrate_scope(held, rows.sizes, scores[weights > 0])
-    # Only a cluster's core is examples. Where the model agrees, the others are in scope too.
-    theirs = scores[undecided:]
-    trusted = even.chances(theirs) > np.where(np.isin(named, known), _IN_SCOPE, 0.5)
-    agrees = trusted & (theirs.argmax(axis=1) == named) & ~mistaken[undecided:]
-    agreed = undecided + np.flatnonzero(agrees)
-    scope = even.for_share(_share(even, scores, weights, agreed))
+    members = Members(named, known, scores[undecided:], even.chances(scores[undecided:]))
+    in_scope = members.in_scope() & ~mistaken[undecided:]
+    scope = even.for_share(_share(even, scores, weights, undecided + np.flatnonzero(in_scope)))
     decision = calibrate_single(held, rows.sizes)
     chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
     labels, sureness = _own_answers(chances)
@@ -60,8 +57,8 @@ def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, D
     rows = rows.with_labels(
         log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided]
     )
-    members = named[agrees, None] == np.arange(scores.shape[1])
-    rows = rows.with_labels(log[agreed], members, _WEIGHT)
+    misfits = mistaken[undecided:] | (ruled_out[undecided:] & members.labels).any(axis=1)
+    rows = rows.with_labels(log[undecided:], members.labels, members.weights() * ~misfits)
     return rows, replace(decision, scope=replace(scope, slope=_SOFTER * scope.slope))
 
 

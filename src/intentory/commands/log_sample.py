@@ -1,6 +1,6 @@
 """The sample of a log, or of workspaces' logs, that `train` fits a model to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import polars as pl
 
@@ -9,36 +9,45 @@ from intentory.classifier.model import Model
 from intentory.classifier.traffic import LEAST_SHARE, LOG_SAMPLE, Traffic
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
-from intentory.formats.logs import read_log
+from intentory.formats.logs import IS_KEPT, read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.labels import intents_in
+from intentory.labels import NONE
 from intentory.progress import counted
 from intentory.review.claims import CLAIMED
+from intentory.review.questions.propagation import contradicted
 from intentory.text.kinds import Kind
 from intentory.text.redaction import redact_all
+from intentory.workspace.decisions import DISCARD
+
+_NAMED_SAMPLE = 5_000  # once clusters have names, their members are nearly as good as examples
 
 
-def sample_traffic(logs: "Sequence[Source | Workspace]", options: ReadOptions) -> Traffic:
+def sample_traffic(
+    logs: "Sequence[Source | Workspace]", options: ReadOptions, known: Iterable[str] = ()
+) -> Traffic:
     """Distinct queries, whatever their order, in bounded memory.
 
-    They are redacted, since a model keeps their vectors and the hashes of their words.
+    They are redacted, since a model keeps their vectors and the hashes of their words. The `known`
+    intents are those with given examples.
     """
+    works = [log for log in logs if isinstance(log, Workspace)]
+    names = {name for work in works for name in work.state.verdicts.values()}
+    size = _NAMED_SAMPLE if names - {NONE, DISCARD} else LOG_SAMPLE
     sample = pl.DataFrame(schema={"text": pl.String, "decided": pl.Boolean, "named": pl.String})
     for log in logs:
         for part in [_queries(log)] if isinstance(log, Workspace) else _rows(log, options):
             distinct = (
                 pl.concat([sample, part]).group_by("text").agg(pl.any("decided"), pl.min("named"))
             )
-            sample = distinct.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())
+            sample = distinct.bottom_k(size, by=pl.col("text").hash())
     sample = sample.sort("text")
     free, decided = (sample.filter(decided=each) for each in (False, True))
-    known = (intents_in(log.state.known["label"]) for log in logs if isinstance(log, Workspace))
     return Traffic(
         redact_all(free["text"]),
         redact_all(decided["text"]),
         decided["named"].to_list(),
-        frozenset().union(*known),
+        frozenset(known),
     )
 
 
@@ -61,8 +70,9 @@ def _queries(work: Workspace) -> pl.DataFrame:
     state = work.state
     wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
     removed = pl.col("key").is_in(list(state.removed))
+    disputed = CLAIMED | pl.col("key").is_in(contradicted(state).implode())
     queries = state.queries.with_columns(
-        named=pl.when(state.reviewed, ~CLAIMED, ~removed).then("intent")
+        named=pl.when(state.reviewed, ~disputed, ~removed).then("intent")
     )
     return queries.filter("fitted", wanted).select(
         "text", decided=pl.col("intent").is_not_null() | removed, named="named"
@@ -72,9 +82,7 @@ def _queries(work: Workspace) -> pl.DataFrame:
 def _rows(log: Source, options: ReadOptions) -> Iterator[pl.DataFrame]:
     found = 0
     for batch in read_log(log, options).batches():
-        kept = batch.filter(pl.col("skipped").is_null()).select(
-            "text", decided=False, named=pl.lit(None, pl.String)
-        )
+        kept = batch.filter(IS_KEPT).select("text", decided=False, named=pl.lit(None, pl.String))
         found += len(kept)
         yield kept
     if not found:

@@ -14,7 +14,8 @@ from intentory import progress
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
 from intentory.classifier.tagging import fit_with_tagger, has_markup, null_unless_marked
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.traffic import Traffic
+from intentory.classifier.training import Recipe, fit_model, is_multi_label
 from intentory.commands.log_sample import sample_traffic, scope_note
 from intentory.commands.workspace import Workspace
 from intentory.encoder.choice import EncoderChoice, all_chinese
@@ -25,6 +26,7 @@ from intentory.formats.examples import read_entity_lists, read_examples
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source
 from intentory.knowledge.entities import build_gazetteer
+from intentory.labels import Origin, intents_in
 from intentory.review.collisions import collision_notes
 from intentory.review.examples import examples_of
 from intentory.storage import Store, is_store
@@ -75,7 +77,6 @@ def train(
     options, sources = options or ReadOptions(), _opened(sources)
     works = [source for source in sources if isinstance(source, Workspace)]
     logs = works if log is None else _logs(log)
-    traffic = sample_traffic(logs, options)
     # As in `discover`, filters and layout are the log's.
     beside = options if all(isinstance(each, Workspace) for each in logs) else options.beside_log()
     examples, recipe = training_set(sources, training, beside)
@@ -84,6 +85,10 @@ def train(
         f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
     )
     texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
+    traffic = Traffic()
+    if not (method_named(method).as_published or is_multi_label(labels)):
+        known = intents_in(examples.filter(origin=Origin.GIVEN)["label"])
+        traffic = sample_traffic(logs, options, known)
     cached = (lambda each: VectorCache(behind(each), works[0].snapshot.folder)) if works else None
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)

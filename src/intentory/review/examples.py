@@ -10,10 +10,10 @@ from intentory.knowledge.extension import missing_labels
 from intentory.labels import NONE, SEPARATOR, Origin, intents_in, join_labels, split_labels
 from intentory.review.inferred import inferred_queries
 from intentory.review.stances import opposed
-from intentory.text.key import query_key
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import words
+from intentory.traffic.reading import query_keys
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -34,7 +34,7 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
     queries = state.queries.rename({"intent": "label"})
     confirmed = _confirmed(state)
     given = state.known.with_columns(
-        key=pl.col("text").map_elements(query_key, pl.String),
+        key=query_keys(state.known["text"]),
         origin=pl.lit(Origin.GIVEN.value),
         entities=pl.when(pl.col("entities").list.len().sum().over("source") > 0).then("entities"),
     )

@@ -6,7 +6,7 @@ import polars as pl
 from intentory.labels import Origin
 from intentory.review.claims import CLAIMED
 from intentory.review.questions.pool import pool_of, sureness
-from intentory.review.questions.propagation import propagated
+from intentory.review.questions.propagation import contradicted, propagated
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -30,7 +30,9 @@ def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
     members = members.with_columns(claimed=CLAIMED & ~combined, combined=combined)
     chosen = _surest(state, members).select(*_COLUMNS, label="intent")
     if len(state.answers):
-        chosen = _with_answers(chosen, queries, propagated(state))
+        # Answers are about single queries, so they outrank a decision on a whole cluster.
+        chosen = chosen.filter(~pl.col("key").is_in(contradicted(state).implode()))
+        chosen = pl.concat([chosen, _around_answers(state, queries, chosen)])
     # What users reply to a bot's question may be a name or a password.
     usable = pl.col("kind").ne_missing("answer") & ~pl.col("key").is_in(list(state.removed))
     return chosen.filter(usable).drop("kind")
@@ -74,13 +76,10 @@ def _measures(state: State) -> pl.DataFrame:
     return table.filter(queries["vector"].gather(rows).is_not_null())
 
 
-def _with_answers(
-    chosen: pl.DataFrame, queries: pl.DataFrame, labelled: pl.DataFrame
-) -> pl.DataFrame:
-    """Answers are about single queries, so they outrank a decision on a whole cluster."""
-    doubted = chosen.join(labelled, on="key").filter(pl.col("label") != pl.col("likeliest"))
-    kept = chosen.join(doubted, on="key", how="anti", maintain_order="left")
-    sure = labelled.filter("sure", pl.col("likeliest") != DISCARD).join(kept, on="key", how="anti")
+def _around_answers(state: State, queries: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
+    """A sample of the queries that answers label surely, beyond the `chosen`, in its columns."""
+    sure = propagated(state).filter("sure", pl.col("likeliest") != DISCARD).drop("intent")
+    sure = sure.join(chosen, on="key", how="anti")
     most = max(_AROUND_EACH, _AROUND_ALL // max(sure["likeliest"].n_unique(), 1))
     shuffled = sure.sort("key").sample(fraction=1, shuffle=True, seed=0)
     sure = shuffled.filter(pl.int_range(pl.len()).over("likeliest") < most)
@@ -88,4 +87,4 @@ def _with_answers(
         sure, on="key", maintain_order="left"
     )
     added = added.with_columns(label="likeliest", score=pl.col("margin").cast(pl.Float32))
-    return pl.concat([kept, added.select(kept.columns)])
+    return added.select(chosen.columns)

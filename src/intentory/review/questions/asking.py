@@ -12,6 +12,7 @@ from intentory.review.members import IS_CONFIRMED
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.text.key import query_key
+from intentory.traffic.reading import query_keys
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -87,7 +88,7 @@ def _places(count: int) -> Floats:
 
 def _askable(state: State, labelling: Labelling) -> Bools:
     """Requests that nobody has labelled, and the heaviest of each undecided group of small talk."""
-    given = pl.col("key").is_in([query_key(text) for text in state.known["text"]])
+    given = pl.col("key").is_in(query_keys(state.known["text"]).implode())
     heaviest = pl.int_range(pl.len()) == pl.col("count").arg_max()
     small_talk = (pl.col("kind") == "small_talk") & pl.col("intent").is_null()
     small_talk &= (heaviest & ~IS_CONFIRMED.any()).over("cluster", "kind")

@@ -1,4 +1,4 @@
-"""How much of the traffic is labelled rightly, so that a person knows when to stop."""
+"""How much of the traffic is labelled correctly, so that a person knows when to stop."""
 
 from dataclasses import dataclass
 
@@ -36,8 +36,8 @@ class Estimate:
     def __str__(self) -> str:
         share, low, high = (int(100 * each) for each in (self.share, self.low, self.high))
         return (
-            f"After {self.answers:,} answers, about {share}% of the requests are labelled rightly "
-            f"({low}% to {high}%)."
+            f"After {self.answers:,} answers, about {share}% of the requests are labelled "
+            f"correctly ({low}% to {high}%)."
         )
 
 

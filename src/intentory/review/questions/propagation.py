@@ -1,5 +1,7 @@
 """The queries around the answers that are sure enough to train on."""
 
+from functools import lru_cache
+
 import numpy as np
 import polars as pl
 
@@ -11,9 +13,17 @@ from intentory.workspace.state import State
 _LEAST, _OF_BEST = 0.15, 0.3  # a sure margin: at least so much, and so much of its label's widest
 
 
+def contradicted(state: State) -> pl.Series:
+    """The keys of decided clusters' members to which the answers give another label."""
+    if state.answers.is_empty() or not state.verdicts:
+        return pl.Series(dtype=pl.String)
+    return propagated(state).filter(pl.col("likeliest") != pl.col("intent"))["key"]
+
+
+@lru_cache(maxsize=1)
 def propagated(state: State) -> pl.DataFrame:
-    """For each query of the sample that nobody labelled: its key, its likeliest label, the margin
-    of that, and whether it is `sure` enough to train on.
+    """For each query of the sample that nobody labelled: its key, its cluster's intent, its
+    likeliest label, the margin of that, and whether it is `sure` enough to train on.
 
     Only a label that was given as an answer can be sure, for queries that were there by then.
     """
@@ -30,7 +40,7 @@ def propagated(state: State) -> pl.DataFrame:
     bar = (_OF_BEST * pl.max("margin").over("likeliest")).clip(_LEAST)
     sure = (pl.col("margin") >= bar) & (pl.col("arrived") <= last_run)
     unlabelled = table.filter(~IS_CONFIRMED)
-    return unlabelled.select("key", "likeliest", "margin", sure=sure)
+    return unlabelled.select("key", "intent", "likeliest", "margin", sure=sure)
 
 
 def _last_runs(state: State) -> dict[str, int]:
