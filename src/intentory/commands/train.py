@@ -36,7 +36,7 @@ from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 from intentory.text.tags import Tags
 from intentory.workspace.snapshot import OWN_ENCODER
-from intentory.workspace.vectors import VectorCache
+from intentory.workspace.vectors import TrainingCache, VectorCache
 
 TrainingSources: TypeAlias = "Source | Workspace | Sequence[Source | Workspace]"
 
@@ -89,7 +89,10 @@ def train(
     if not (method_named(method).as_published or is_multi_label(labels)):
         known = intents_in(examples.filter(origin=Origin.GIVEN)["label"])
         traffic = sample_traffic(logs, options, known)
-    cached = (lambda each: VectorCache(behind(each), works[0].snapshot.folder)) if works else None
+    # Texts from elsewhere must not be left in a workspace.
+    cache = TrainingCache if len(sources) == 1 and logs == works else VectorCache
+    run = works[0].snapshot.folder if works else None
+    cached = (lambda each: cache(behind(each), run)) if run else None
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)
     progress.log.info(scope_note(model, traffic))
