@@ -64,8 +64,7 @@ def test_a_misspelt_word_shares_the_spelling_of_the_known_one():
     assert near > 2 * far
 
 
-def test_svm_reaches_the_minimum_of_its_loss(monkeypatch):
-    monkeypatch.setattr(svm, "_PASSES", 300)
+def test_svm_reaches_the_minimum_of_its_loss():
     random = np.random.default_rng(0)
     rows, targets = unit_rows(random.normal(size=(40, 8))), random.random((40, 2)) < 0.4
 
@@ -78,7 +77,7 @@ def test_svm_reaches_the_minimum_of_its_loss(monkeypatch):
     inputs = Inputs(
         csr_array(rows), parts=eye_array(8, dtype=np.float32).tocsr(), sample_weight=sample_weight
     )
-    found = svm.LinearSvm.fit(inputs, targets).weights
+    found = svm.LinearSvm.fit(inputs, targets, passes=300).weights
     assert found.ravel() == pytest.approx(minimize(loss, np.zeros(16)).x, abs=1e-3)
 
 
