@@ -50,7 +50,7 @@ def cover(
     rows = queries.select("row", "text", "kind", "cluster", "prepared")
     sample, rest = rows.filter(direct).sort("text"), rows.filter(~direct)
     with threadpool_limits(1):  # sums would depend on the number of threads
-        answers = _classified(_classifier(task, sample), sample, clusters)
+        answers = _classified(_classifier(task, sample), sample, clusters, task.omitted)
     if len(rest):
         answers = pl.concat([answers, *_unsampled(task, sample.hstack(answers), rest)])
     answers = answers.with_columns(pl.concat([sample["row"], rest["row"]]))
@@ -65,11 +65,14 @@ def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
 
 
-def _classified(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+def _classified(
+    model: Model, queries: pl.DataFrame, clusters: pl.DataFrame, omitted: dict[int, int]
+) -> pl.DataFrame:
     """The columns of COVERAGE, from the classifier and from each query's cluster."""
     chances = model.probabilities(queries["text"].to_list()).clip(0, 1)
     chances[_mismatches(model, queries)] = 0
     ids, cluster_of, sizes = np.unique(queries["cluster"], return_inverse=True, return_counts=True)
+    sizes += np.array([omitted.get(cluster, 0) for cluster in ids], int)
     # Only requests are clustered together with the known examples.
     unmatched = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
     shares = means(chances, cluster_of)  # (clusters, intents)

@@ -46,4 +46,6 @@ class Task:
     kinds: pl.DataFrame = field(default_factory=lambda: _texts("key", "kind"))
     # text and label: people's answers, and the surest queries of the clusters that they named
     labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
+    # By cluster: how many fitted queries it has beside `queries`, in a run that leaves some out
+    omitted: dict[int, int] = field(default_factory=dict)
     workers: Workers = field(default_factory=Workers)
