@@ -11,7 +11,7 @@ from benchmarks.common import parser, print_table, read
 from benchmarks.synthetic import decorated, write_log
 
 # Intents of SNIPS that the log's own two sets have nothing like.
-PLANTED = {"dev": ["RateBook"], "test": ["SearchScreeningEvent"]}
+PLANTED = {"dev": ["RateBook", "SearchCreativeWork"], "test": ["SearchScreeningEvent"]}
 
 if __name__ == "__main__":
     options = parser(__doc__)
@@ -31,9 +31,12 @@ if __name__ == "__main__":
         work = intentory.discover(folder / "log", folder / "work")
         found = planted.join(work.queries, on="text").group_by("label", "cluster").len()
         found = found.join(work.clusters, on="cluster")
+        opened = work.clusters.filter(group="other", kind="request")  # by the second look
     # The cluster that shows the intent best: by F1, since a large one may hold more by chance.
     found = found.sort(pl.col("len") / (pl.col("queries") + size)).unique("label", keep="last")
     rows = found.select("label", pl.lit(size), "len", "queries", "suggested_name").rows()
     print_table(
         ["Intent", "Planted", "In its best cluster", "That cluster's size", "Its name"], rows
     )
+    others = opened.join(found, on="cluster", how="anti")["suggested_name"]
+    print(f"\nOther clusters that the second look opened: {len(others)} ({', '.join(others)})")

@@ -6,6 +6,7 @@ from fakes import PHRASES, FakeEncoder
 from large_logs import log_of, word
 
 import intentory
+from intentory.discovery.word_search import matching, word_weights
 from intentory.reports.trends import trends
 
 
@@ -90,10 +91,28 @@ def test_decisions_and_ids_last_from_week_to_week(discover, caplog):
     assert work.queries.select(before.columns).sort("text").equals(before)
 
 
-def test_an_intent_that_the_sample_all_but_misses_is_found(discover):
+def test_an_intent_that_the_sample_all_but_misses_is_found(discover, monkeypatch):
+    # Fewer are in doubt than are planted, so the search by words has to bring the others.
+    monkeypatch.setattr("intentory.workspace.completion._SECOND_LOOK", 0.06)
     rare = [f"recycle old batteries safely {word(n)}" for n in range(40)]
     work = discover([*log_of(PHRASES, 9_000)["text"], *rare])
     clusters = work.queries.filter(pl.col("text").is_in(rare))["cluster"]
     found = work.clusters.filter(cluster=clusters.mode()[0]).row(0, named=True)
     planted = (clusters == found["cluster"]).sum()
-    assert planted >= max(30, 0.7 * found["queries"]) and "batteries" in found["top_terms"]
+    assert planted >= max(38, 0.9 * found["queries"]) and "batteries" in found["top_terms"]
+    assert found["queries"] == len(work.queries.filter(cluster=found["cluster"]))
+    assert work.queries["key"].n_unique() == work.clusters["queries"].sum() == 9_040
+
+
+@pytest.mark.parametrize(
+    ("members", "usual", "wanted", "unwanted"),
+    [
+        ("give my book a star", "where is my card", "five stars", "restart my card"),
+        ("我想回收电池", "我想查询余额", "旧电池怎么办", "我想查询账单"),
+    ],
+)
+def test_a_groups_own_words_find_its_like(members, usual, wanted, unwanted):
+    group = pl.DataFrame({"key": [members] * 3, "group": 0})
+    weights = word_weights(group, pl.Series([usual] * 100)).with_columns(most=5)
+    assert matching(pl.DataFrame({"key": [unwanted, wanted]}), weights)["key"].to_list() == [wanted]
+    assert matching(group.select("key"), weights.clear()).is_empty()

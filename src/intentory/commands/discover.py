@@ -55,7 +55,7 @@ def discover(
     """Find the intents in logs, or add logs to a workspace. What is left out stays as it was.
 
     `regroup` forms the undecided clusters afresh; `finer` does so for the new ones, a step finer
-    (1) or coarser (-1). Of more than `sample` distinct queries (40,000), that many are fitted and
+    (1) or coarser (-1). Of more than `sample` distinct queries (25,000), that many are fitted and
     the rest follow them. Where logs overlap and their rows do not settle it, `source` names one as
     separate traffic, and `replace` lets it stand in place of the earlier.
     """

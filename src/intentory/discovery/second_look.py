@@ -1,75 +1,153 @@
 """Rare intents that the sample held too few of, among the queries that fit no cluster."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from intentory.arrays import unit_rows
+from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.describe.summary import describe
 from intentory.discovery.geometry import means, renumbered
 from intentory.discovery.methods import fit
 from intentory.discovery.pipeline import Result
 from intentory.discovery.task import Task
+from intentory.discovery.word_search import word_weights
+from intentory.encoder import Encoder
 from intentory.labels import intents_in
 from intentory.progress import counted, log
 from intentory.text.kinds import Kind
 
 _NOVEL = 0.15  # a query is novel if its cosine to every centre is below this quantile of members'
-_LEAST, _LEAST_SHARE = (
-    20,
-    5e-5,
-)  # a rare intent's fewest queries, and its least share of all
+_LEAST, _LEAST_SHARE = 20, 5e-5  # a rare intent's fewest queries, and its least share of all
+_TIGHT = 0.75  # a group is of near copies if its mean cosine to its centre is above this quantile
 _APART = 0.6  # the highest cosine of its centre with another cluster's
+_IN_DOUBT = 1 / 6  # of its queries at least, as the sample estimates their number
 _MOST = 20  # clusters that one run opens
+_SOUGHT = 4  # queries that the search by words brings for each one in doubt, which it finds too
+
+Search = Callable[[pl.DataFrame], pl.DataFrame]  # as `word_search.matching`, in the whole log
 
 
-def with_second_look(task: Task, found: Result, doubtful: pl.DataFrame, total: int) -> Result:
-    """The result with the `doubtful` of `total` queries, some of them in clusters of their own."""
-    clusters = found.clusters
-    # What is far from every cluster by its whole meaning would be a rare subject, not an intent.
-    if task.total is None and found.by == "topic" and len(doubtful):
-        prepared = pl.Series(task.lexicon.prepare(doubtful["text"].to_list()))
-        least = max(_LEAST, _LEAST_SHARE * total)
-        rare = _rare(task, found, doubtful.with_columns(prepared=prepared).sort("key"), least)
-        if len(rare):
-            described = _described(task, found, rare)
-            log.info(f"A second look found {counted(len(described), 'rare cluster')}.")
-            clusters = pl.concat([clusters, described], how="diagonal_relaxed")
-            doubtful = pl.concat(
-                [doubtful.join(rare, on="key", how="anti"), rare], how="diagonal_relaxed"
-            )
-    queries = pl.concat([found.queries, doubtful], how="diagonal_relaxed")
-    return replace(found, queries=queries, clusters=clusters)
+@dataclass(frozen=True)
+class _Space:
+    """Vectors around the sample's mean, and the centres of its clusters."""
+
+    encoder: Encoder
+    mean: Floats
+    centres: Floats
+    near: float  # the cosine to its centre that most members reach
+    tight: float  # the one that few do
+
+    def points(self, queries: pl.DataFrame) -> Floats:
+        return unit_rows(self.encoder.encode(queries["prepared"].to_list()) - self.mean)
+
+    def nearest(self, points: Floats) -> Floats:
+        return np.asarray((points @ self.centres.T).max(axis=1))
+
+    def joining(self, points: Floats, rare: Floats) -> Ints:
+        """The `rare` centre that each point is near, and nearer than any other; else -1."""
+        cosines = points @ rare.T
+        joins = cosines.max(axis=1) > np.maximum(self.nearest(points), self.near)
+        return np.where(joins, cosines.argmax(axis=1), -1)
 
 
-def _rare(task: Task, found: Result, doubtful: pl.DataFrame, least: float) -> pl.DataFrame:
-    """Cluster the novel queries alone, and give those whose cluster is large and like no other."""
+def with_second_look(
+    task: Task, found: Result, doubtful: pl.DataFrame, total: int, search: Search
+) -> Result:
+    """The result with the `doubtful` of `total` queries, and with clusters for rare intents."""
     sample = found.queries.drop_nulls("prepared").filter(kind=Kind.REQUEST.value)
-    if task.encoder is None or sample.is_empty():
+    queries = pl.concat([found.queries, doubtful], how="diagonal_relaxed")
+    # What is far from every cluster by its whole meaning would be a rare subject, not an intent.
+    looks = task.total is None and found.by == "topic" and len(doubtful) and len(sample)
+    if not looks or task.encoder is None:
+        return replace(found, queries=queries)
+    rare = _rare(task, task.encoder, sample, _prepared(task, doubtful), total, search)
+    if rare.is_empty():
+        return replace(found, queries=queries)
+    described = _described(task, found, rare)
+    log.info(f"A second look found {counted(len(described), 'rare cluster')}.")
+    return replace(
+        found,
+        queries=pl.concat([queries.join(rare, on="key", how="anti"), rare], how="diagonal_relaxed"),
+        clusters=pl.concat([found.clusters, described], how="diagonal_relaxed"),
+    )
+
+
+def _rare(
+    task: Task,
+    encoder: Encoder,
+    sample: pl.DataFrame,
+    doubtful: pl.DataFrame,
+    total: int,
+    search: Search,
+) -> pl.DataFrame:
+    """The members of the new clusters: queries in doubt, and others that are like them."""
+    space, least = _space(encoder, sample), max(_LEAST, _LEAST_SHARE * total)
+    if not len(centres := _candidates(task, space, doubtful, least)):
         return doubtful.clear()
-    vectors = task.encoder.encode(sample["prepared"].to_list())
-    mean, labels = vectors.mean(axis=0), renumbered(sample["cluster"].to_numpy())
-    centres = unit_rows(means(vectors, labels) - mean)
-    usual = np.einsum("ij,ij->i", unit_rows(vectors - mean), centres[labels])
-    points = unit_rows(task.encoder.encode(doubtful["prepared"].to_list()) - mean)
-    is_novel = (points @ centres.T).max(axis=1) < np.quantile(usual, _NOVEL)
-    novel = doubtful.filter(is_novel).with_columns(cluster=pl.lit(None, pl.Int64))
-    if len(novel) < least:
+    groups, sampled = (space.joining(space.points(each), centres) for each in (doubtful, sample))
+    sizes, estimated = _sizes(groups, centres), _sizes(sampled, centres) * total / len(sample)
+    # If words are sure of most of a group's queries, it is the fringe of a cluster.
+    kept = np.flatnonzero(sizes >= np.maximum(least / 2, _IN_DOUBT * estimated))[:_MOST]
+    if not len(kept):
         return doubtful.clear()
 
-    alone = replace(task, known=task.known.clear(), labelled=task.labelled.clear(), granularity=0)
-    own = fit(alone, novel, found.clicks.clear(), None)
-    sizes = np.bincount(own.clusters)
-    apart = (unit_rows(means(points[is_novel], own.clusters)) @ centres.T).max(axis=1) < _APART
-    kept = [n for n in np.argsort(-sizes, kind="stable") if apart[n] and sizes[n] >= least][:_MOST]
+    seeds = doubtful.with_columns(group=groups).filter(pl.col("group").is_in(kept))
+    wanted = seeds.group_by("group").agg(most=pl.len() * _SOUGHT)
+    alike = search(word_weights(seeds, sample["key"]).join(wanted, on="group"))
+    alike = _prepared(task, alike.join(doubtful, on="key", how="anti"))
+    free = sample.join(task.queries.filter(pl.col("cluster").is_null()), on="key", how="semi")
+    queries = pl.concat([doubtful, alike, free], how="diagonal_relaxed")
+    groups = space.joining(points := space.points(queries), centres := centres[kept])
+    kept = np.flatnonzero(_sizes(groups, centres) >= least)
     ids = dict(zip(map(int, kept), task.new_ids(len(kept)), strict=True))
-    return novel.with_columns(
-        cluster=pl.Series(own.clusters).replace_strict(ids, default=None, return_dtype=pl.Int64),
-        score=own.scores,
+    cosine = np.einsum("ij,ij->i", points, centres[groups])
+    return queries.with_columns(
+        cluster=pl.Series(groups).replace_strict(ids, default=None, return_dtype=pl.Int64),
+        score=pl.Series((cosine * (2 - cosine)).round(4), dtype=pl.Float32),
         fitted=True,
         covered_by=None,
     ).drop_nulls("cluster")
+
+
+def _space(encoder: Encoder, sample: pl.DataFrame) -> _Space:
+    vectors = encoder.encode(sample["prepared"].to_list())
+    mean, labels = vectors.mean(axis=0), renumbered(sample["cluster"].to_numpy())
+    centres = unit_rows(means(vectors, labels) - mean)
+    usual = np.einsum("ij,ij->i", unit_rows(vectors - mean), centres[labels])
+    return _Space(encoder, mean, centres, *map(float, np.quantile(usual, [_NOVEL, _TIGHT])))
+
+
+def _candidates(task: Task, space: _Space, doubtful: pl.DataFrame, least: float) -> Floats:
+    """Cluster the novel queries alone. Gives the centres that are like no other, largest first."""
+    points = space.points(doubtful)
+    is_novel = space.nearest(points) < space.near
+    if is_novel.sum() < least / 2:
+        return points[:0]
+    novel = doubtful.filter(is_novel).with_columns(cluster=pl.lit(None, pl.Int64))
+    alone = replace(task, known=task.known.clear(), labelled=task.labelled.clear(), granularity=0)
+    clicks = pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64})
+    groups = fit(alone, novel, clicks, None).clusters
+    sizes, centres = np.bincount(groups), means(points[is_novel], groups)
+    # The search may complete a varied group. Near copies of one stray query are in doubt together.
+    large = sizes >= np.where(np.linalg.norm(centres, axis=1) > space.tight, least, least / 2)
+    centres = unit_rows(centres)
+    kept: list[int] = []
+    for group in np.argsort(-sizes, kind="stable"):
+        others = np.vstack([space.centres, centres[kept]])
+        if large[group] and (others @ centres[group]).max() < _APART:
+            kept.append(group)
+    return centres[kept]
+
+
+def _sizes(groups: Ints, centres: Floats) -> Ints:
+    return np.bincount(groups[groups >= 0], minlength=len(centres))
+
+
+def _prepared(task: Task, queries: pl.DataFrame) -> pl.DataFrame:
+    prepared = pl.Series(task.lexicon.prepare(queries["text"].to_list()), dtype=pl.String)
+    return queries.with_columns(prepared=prepared).sort("key")
 
 
 def _described(task: Task, found: Result, members: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,7 @@
 """From the sample's clusters to those of all the queries in parts, which stay on disk."""
 
 from dataclasses import dataclass
+from functools import partial, reduce
 
 import polars as pl
 
@@ -9,13 +10,14 @@ from intentory.discovery.follower import Follower
 from intentory.discovery.pipeline import Result
 from intentory.discovery.second_look import with_second_look
 from intentory.discovery.task import Task
+from intentory.discovery.word_search import heaviest, matching
 from intentory.progress import log, track
 from intentory.workspace.partitions import Partitions, copied
 from intentory.workspace.queries import Queries
 from intentory.workspace.regrouping import release
 from intentory.workspace.tail import KEY_OF_SUM, Tail
 
-_SECOND_LOOK = 0.25  # times the sample's size
+_SECOND_LOOK = 0.4  # times the sample's size
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ def completed(task: Task, found: Result, parts: Partitions, sample: Queries, tai
         )
         work = _Following(parts, Follower.fit(task, found), task.earlier.select("cluster"))
         doubtful = task.workers.map(_follow, work, track(range(parts.count), "Assigning"))
-        found = with_second_look(task, found, pl.concat(doubtful), total)
+        found = with_second_look(
+            task, found, pl.concat(doubtful), total, partial(_search, task, parts)
+        )
     storing = _Storing(parts, "assigned" if follows else "rest", found.queries["id"], tail)
     list(task.workers.map(_store, storing, track(range(parts.count), "Writing")))
     tail.finish()
@@ -63,6 +67,18 @@ def _follow(work: _Following, part: int) -> pl.DataFrame:
     rest = pl.concat([rest.filter(settled), followed], how="diagonal_relaxed")
     parts.write(rest, part, "assigned")
     return copied(doubtful.drop("confidence"))
+
+
+def _search(task: Task, parts: Partitions, weights: pl.DataFrame) -> pl.DataFrame:
+    each = task.workers.map(_matching, (parts, weights), track(range(parts.count), "Searching"))
+    found = reduce(lambda best, more: heaviest(pl.concat([best, more])), each)
+    return found.unique("key").drop("group", "most", "weight", "confidence")
+
+
+def _matching(shared: tuple[Partitions, pl.DataFrame], part: int) -> pl.DataFrame:
+    """Only requests that this run assigned may change their cluster."""
+    parts, weights = shared
+    return copied(matching(parts.table(part, "assigned").drop_nulls("confidence"), weights))
 
 
 def _store(work: _Storing, part: int) -> None:
