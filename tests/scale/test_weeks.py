@@ -32,15 +32,13 @@ def discover(request, monkeypatch, tmp_path):
 
 @pytest.fixture
 def spied(monkeypatch):
-    """The logs that runs deal to parts, and how many queries they fit."""
-    seen = {"logs": set(), "fitted": []}
+    """The logs that runs deal to parts, and their tasks."""
+    seen = {"logs": set(), "tasks": []}
     deal, find = dealing._deal_traffic, run.find_clusters
     monkeypatch.setattr(
         dealing, "_deal_traffic", lambda p, x: seen["logs"].add(x[1][0].stem) or deal(p, x)
     )
-    monkeypatch.setattr(
-        run, "find_clusters", lambda task: seen["fitted"].append(len(task.queries)) or find(task)
-    )
+    monkeypatch.setattr(run, "find_clusters", lambda task: seen["tasks"].append(task) or find(task))
     return seen
 
 
@@ -71,7 +69,8 @@ def test_a_week_reads_and_fits_only_itself(discover, spied):
 
     week = pl.concat([log_of(OLD, 200, 10, 2_840), log_of(["opening_hours"], 60, 10)])
     work = discover(week)
-    assert spied["logs"] <= {"2"} and spied["fitted"][-1] < 350
+    task = spied["tasks"][-1]
+    assert spied["logs"] <= {"2"} and len(task.queries) < 350 < sum(task.omitted.values())
     assert_exact(work, year, week)
     assert work.clusters["added"].sum() == week["count"].sum()
     after = work.queries.join(before, on="key", how="semi").select(before.columns)
@@ -91,7 +90,7 @@ def test_a_week_that_is_replaced_and_then_removed(discover, spied):
     first, again = log_of(OLD, 600, 10, 2_850), log_of(OLD, 200, 10, 3_300)
     assert_exact(discover(first, source="app"), year, first)
     work = discover(again, source="app", replace=True)
-    assert spied["fitted"][-1] < 350
+    assert len(spied["tasks"][-1].queries) < 350
     assert_exact(work, year, again)
     assert_exact(intentory.remove_log(work, 3, encoder=FakeEncoder()), year, first)
 

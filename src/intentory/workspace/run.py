@@ -104,7 +104,7 @@ class Run:
                 "ones. The others stay as they are."
             )
             task = self._task(increment.fitted, queries.clicks, staying, sample)
-            found = find_clusters(task)
+            found = find_clusters(replace(task, omitted=increment.omitted))
             found = increment.extended(found, staying, encoded)
         else:
             found = find_clusters(
