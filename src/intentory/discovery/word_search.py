@@ -48,5 +48,7 @@ def heaviest(matched: pl.DataFrame) -> pl.DataFrame:
 
 def _matches(keys: pl.Series, wanted: pl.Series) -> pl.DataFrame:
     """index and word, once for each word that a key has."""
-    found = (" " + keys).str.extract_many(pl.lit(wanted.unique()).implode(), overlapping=True)
-    return found.to_frame("word").with_row_index().explode("word").drop_nulls().unique()
+    found = (" " + pl.lit(keys)).str.extract_many(
+        pl.lit(wanted.unique()).implode(), overlapping=True
+    )
+    return pl.select(word=found).with_row_index().explode("word").drop_nulls().unique()
