@@ -14,7 +14,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.labels import NONE
 from intentory.progress import counted
-from intentory.review.claims import CLAIMED
+from intentory.review.conditions import IS_CLAIMED, is_removed
 from intentory.review.questions.propagation import contradicted
 from intentory.text.kinds import Kind
 from intentory.text.redaction import redact_all
@@ -69,13 +69,12 @@ def _queries(work: Workspace) -> pl.DataFrame:
     """Those that have a vector already, without the answers to a bot's questions and the junk."""
     state = work.state
     wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
-    removed = pl.col("key").is_in(list(state.removed))
-    disputed = CLAIMED | pl.col("key").is_in(contradicted(state).implode())
+    disputed = IS_CLAIMED | pl.col("key").is_in(contradicted(state).implode())
     queries = state.queries.with_columns(
-        named=pl.when(state.reviewed, ~disputed, ~removed).then("intent")
+        named=pl.when(state.reviewed, ~disputed, ~is_removed(state)).then("intent")
     )
     return queries.filter("fitted", wanted).select(
-        "text", decided=pl.col("intent").is_not_null() | removed, named="named"
+        "text", decided=pl.col("intent").is_not_null() | is_removed(state), named="named"
     )
 
 

@@ -15,6 +15,7 @@ from intentory.reports.demand import (
     demand,
     with_need,
 )
+from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.state import State
 
 Row = dict[str, Any]
@@ -117,7 +118,8 @@ class Figures:
         share = pl.when(IS_OPEN).then(self.share("uncovered")).otherwise(self.share("counted"))
         label = pl.coalesce("intent", "covered_by")
         return (
-            self.state.clusters.join(sums, on="cluster")
+            suggested_clusters(self.state)
+            .join(sums, on="cluster")
             .with_columns(
                 name=pl.when(HAS_INTENT).then(label).otherwise("suggested_name"),
                 section=_SECTION.cast(pl.Enum(list(SECTIONS))),

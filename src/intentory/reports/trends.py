@@ -3,6 +3,7 @@
 import polars as pl
 
 from intentory.errors import IntentoryError
+from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
@@ -17,7 +18,7 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
     """
     if period not in ("week", "month"):
         raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
-    queries, clusters = state.sums, state.clusters
+    queries, clusters = state.sums, suggested_clusters(state)
     daily = (
         state.snapshot.daily.join(queries.select("key", "cluster"), on="key")
         .group_by("day", "cluster")

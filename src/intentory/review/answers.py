@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-import polars as pl
-
 from intentory.errors import IntentoryError
 from intentory.labels import SEPARATOR, join_labels, split_labels
 from intentory.progress import counted
 from intentory.review.names import Names
-from intentory.review.operations import found
+from intentory.review.operations import found, logged
 from intentory.text.key import query_key
 from intentory.text.kinds import Kind
 from intentory.workspace.decisions import SKIP, Action, Edit, Topic
@@ -31,9 +29,8 @@ def answer(state: State, answers: Mapping[str, str | None]) -> Action | None:
             edits[key], texts[key] = Edit(Topic.ANSWER, key, old, label), text
     if not edits:
         return None
-    keys = state.snapshot.queries["key"]
-    logged = set(keys.filter(keys.is_in(pl.Series(list(edits)).implode())))
-    others = [Edit(Topic.TEXT, key, None, texts[key]) for key in edits if key not in logged]
+    in_log = logged(state, edits)
+    others = [Edit(Topic.TEXT, key, None, texts[key]) for key in edits if key not in in_log]
     others += [Edit(Topic.REMOVED, key, True, None) for key in edits if key in state.removed]
     summary = f"Answered {counted(len(edits), 'question')}"
     if len(edits) == 1:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from intentory.classifier.model import Model
-from intentory.review.members import IS_CONFIRMED
+from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.questions.selection import weighted_sample
 from intentory.text.redaction import redact
 from intentory.workspace.state import State

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from intentory.labels import Origin
-from intentory.review.claims import CLAIMED
+from intentory.review.conditions import IS_CLAIMED, is_removed
 from intentory.review.questions.pool import pool_of, sureness
 from intentory.review.questions.propagation import contradicted, propagated
 from intentory.workspace.decisions import DISCARD
@@ -27,14 +27,14 @@ def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
     """
     queries = state.queries.with_row_index().with_columns(reviewed=state.reviewed)
     members = queries.filter("reviewed", pl.col("intent") != DISCARD, origin=Origin.INFERRED)
-    members = members.with_columns(claimed=CLAIMED & ~combined, combined=combined)
+    members = members.with_columns(claimed=IS_CLAIMED & ~combined, combined=combined)
     chosen = _surest(state, members).select(*_COLUMNS, label="intent")
     if len(state.answers):
         # Answers are about single queries, so they outrank a decision on a whole cluster.
         chosen = chosen.filter(~pl.col("key").is_in(contradicted(state).implode()))
         chosen = pl.concat([chosen, _around_answers(state, queries, chosen)])
     # What users reply to a bot's question may be a name or a password.
-    usable = pl.col("kind").ne_missing("answer") & ~pl.col("key").is_in(list(state.removed))
+    usable = pl.col("kind").ne_missing("answer") & ~is_removed(state)
     return chosen.filter(usable).drop("kind")
 
 

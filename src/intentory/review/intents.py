@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
 from intentory.errors import IntentoryError
 from intentory.labels import NONE, SEPARATOR, intents_in, split_labels
 from intentory.progress import counted
 from intentory.review.names import Names
+from intentory.review.operations import check_intents, logged
 from intentory.text.key import query_key
 from intentory.workspace.decisions import DISCARD, Action, Edit, Topic, latest
 from intentory.workspace.state import State
 
 
 def rename_intent(state: State, old: str, new: str) -> Action | None:
-    _check(state, [old])
+    check_intents(state, [old])
     others = [intent for intent in state.intents if intent != old]
     new = Names(others).checked(new)
     if new in others:
@@ -30,7 +29,7 @@ def rename_intent(state: State, old: str, new: str) -> Action | None:
 
 
 def merge_intents(state: State, intents: Sequence[str], into: str) -> Action:
-    _check(state, [*intents, into])
+    check_intents(state, [*intents, into])
     if not (merged := set(intents) - {into}):
         raise IntentoryError(f"“{into}” cannot be merged with itself. Choose another.")
     summary = f"Merged {', '.join(f'“{each}”' for each in sorted(merged))} into “{into}”"
@@ -39,27 +38,18 @@ def merge_intents(state: State, intents: Sequence[str], into: str) -> Action:
 
 def delete_intent(state: State, intent: str) -> Action:
     """Its clusters and answers become undecided, and its known examples are not used."""
-    _check(state, [intent])
+    check_intents(state, [intent])
     return Action("intent", f"Deleted “{intent}”", _replaced(state, {intent}, None))
 
 
 def remove_examples(state: State, texts: Sequence[str]) -> Action | None:
     """Known examples or queries of the log, which are then never trained on."""
     keys = set(map(query_key, texts))
-    logged = state.snapshot.queries["key"]
-    missing = keys - set(
-        logged.filter(logged.is_in(pl.Series(list(keys), dtype=pl.String).implode()))
-    )
+    missing = keys - logged(state, keys)
     if missing := missing - {*map(query_key, state.snapshot.known["text"]), *state.answered}:
         raise IntentoryError(f"There is no example {min(missing)!r}. Nothing was changed.")
     edits = [Edit(Topic.REMOVED, key, None, True) for key in sorted(keys - state.removed)]
     return Action("intent", f"Removed {counted(len(edits), 'example')}", edits) if edits else None
-
-
-def _check(state: State, intents: Sequence[str]) -> None:
-    for intent in intents:
-        if intent not in state.intents:
-            raise IntentoryError(f"There is no intent {intent!r}. Nothing was changed.")
 
 
 def _replaced(state: State, old: set[str], new: str | None) -> list[Edit]:

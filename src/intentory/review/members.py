@@ -2,11 +2,10 @@
 
 import polars as pl
 
-from intentory.labels import Origin
+from intentory.review.conditions import IS_CONFIRMED
 from intentory.workspace.state import State
 
 _SHOWN = 12
-IS_CONFIRMED = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
 
 
 def members(state: State, cluster: int) -> pl.DataFrame:

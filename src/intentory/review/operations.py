@@ -132,6 +132,18 @@ def found(state: State, queries: Sequence[str]) -> pl.DataFrame:
     return chosen
 
 
+def logged(state: State, keys: Iterable[str]) -> set[str]:
+    """Those of the `keys` that the log has."""
+    own = state.snapshot.queries["key"]
+    return set(own.filter(own.is_in(pl.Series(list(keys), dtype=pl.String).implode())))
+
+
+def check_intents(state: State, intents: Iterable[str]) -> None:
+    for intent in intents:
+        if intent not in state.intents:
+            raise IntentoryError(f"There is no intent {intent!r}. Nothing was changed.")
+
+
 def leave_out(state: State, subjects: Sequence[int | str], out: bool) -> Action | None:
     edits = []
     for subject in dict.fromkeys(subjects):
@@ -143,8 +155,8 @@ def leave_out(state: State, subjects: Sequence[int | str], out: bool) -> Action 
                 raise IntentoryError(
                     f"Cluster {subject} is left out with its intent. Count in “{intent}” instead."
                 )
-        elif subject not in [*state.intents, NONE, DISCARD]:
-            raise IntentoryError(f"There is no intent {subject!r}. Nothing was changed.")
+        elif subject not in (NONE, DISCARD):
+            check_intents(state, [subject])
         if (subject in state.left_out) != out:
             edits.append(Edit(Topic.LEFT_OUT, subject, not out, out))
     what = ", ".join(

@@ -11,7 +11,8 @@ from intentory.discovery.features import count_content
 from intentory.discovery.joint.split import split as divide
 from intentory.errors import IntentoryError
 from intentory.progress import counted
-from intentory.review.members import IS_CONFIRMED, members
+from intentory.review.conditions import IS_CONFIRMED
+from intentory.review.members import members
 from intentory.review.operations import NewIds, created, redescribed
 from intentory.review.search import vectors_of
 from intentory.workspace.decisions import Action, Move

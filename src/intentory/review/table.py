@@ -15,6 +15,7 @@ from intentory.formats.tables.table import LINE
 from intentory.progress import log
 from intentory.review import answers, operations
 from intentory.review.names import Names
+from intentory.review.suggestions import suggested_clusters
 from intentory.text.key import query_key
 from intentory.workspace.decisions import Action, Topic, latest, standing
 from intentory.workspace.state import State
@@ -105,10 +106,16 @@ class DecisionsTable:
 
     def _check_names(self, state: State) -> None:
         """An export that has lost its stamp still shows whose clusters it describes."""
+        shown = dict(suggested_clusters(state).select("cluster", "suggested_name").rows())
         differ = [
-            row.suggested_name != state.descriptions[_id(row)]["suggested_name"]
+            row.suggested_name
+            not in (
+                state.described(cluster)["suggested_name"],
+                shown[cluster],
+                state.label(cluster),
+            )
             for row in self.rows
-            if row.suggested_name and not row.stamp and _id(row) in state.descriptions
+            if row.suggested_name and not row.stamp and (cluster := _id(row)) in shown
         ]
         if 2 * sum(differ) > len(differ):
             raise self._foreign("Most of its suggested names are not those of these clusters.")

@@ -4,6 +4,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.reports.trends import trends
+from intentory.review.suggestions import suggested_clusters
 from intentory.review.table import STAMP
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
@@ -26,10 +27,14 @@ def clusters_table(state: State) -> pl.DataFrame:
     answers = state.queries.filter(kind="answer")["text"].implode()
     examples = pl.col("examples").list.eval(pl.element().filter(~pl.element().is_in(answers)))
     title = pl.when(~pl.col("title").is_in(answers)).then("title")
+    name = pl.col("suggested_name")
+    name = pl.when(name.is_in(state.intents)).then(name).otherwise(_redacted(name))
     if_shown = pl.when(pl.col("kind") != "answer")
-    clusters = state.clusters.sort(pl.col("kind") != "request", "mixed", maintain_order=True)
+    clusters = suggested_clusters(state).sort(
+        pl.col("kind") != "request", "mixed", maintain_order=True
+    )
     return clusters.select(
-        *("cluster", "intent", "covered_by", _redacted(pl.col("suggested_name"))),
+        *("cluster", "intent", "covered_by", name),
         *("queries", "traffic", _redacted(if_shown.then("top_terms").list.join(", "))),
         _redacted(pl.col("top_sites").list.join(", ")),
         _redacted(if_shown.then(examples).list.join(" | ")),

@@ -7,8 +7,7 @@ import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.errors import IntentoryError
-from intentory.review.claims import CLAIMED
-from intentory.review.members import IS_CONFIRMED
+from intentory.review.conditions import IS_CLAIMED, IS_CONFIRMED, IS_REQUEST, is_removed
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.text.key import query_key
@@ -31,7 +30,7 @@ COLUMNS = pl.Schema(
 
 _SURVEY, _CANDIDATES = 4_000, 1_500  # queries that are scored, and those then compared
 _DOUBT = 0.3  # the margin at which doubt has fallen to 1/e
-_CLAIMED, _AUDIT = 4, 10  # one question in so many, where there are such queries
+_CLAIMED_EVERY, _AUDIT_EVERY = 4, 10  # one question in so many, where there are such queries
 _ALTERNATIVES = 4
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
 
@@ -61,11 +60,11 @@ def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> 
         rows = rows[places]
         return rows[most_informative(points[rows], weights, points[known], most)]
 
-    claimed = choose(free & labelling.where(CLAIMED), _share(count, _CLAIMED, done), asked)
+    claimed = choose(free & labelling.where(IS_CLAIMED), _share(count, _CLAIMED_EVERY, done), asked)
     free[claimed] = False
     covered = free & labelling.where(pl.coalesce("intent", "covered_by").is_not_null())
     audit, _ = weighted_sample(
-        traffic * covered, _share(count - len(claimed), _AUDIT, done), random
+        traffic * covered, _share(count - len(claimed), _AUDIT_EVERY, done), random
     )
     free[audit] = False
     rest = count - len(claimed) - len(audit)
@@ -92,8 +91,8 @@ def _askable(state: State, labelling: Labelling) -> Bools:
     heaviest = pl.int_range(pl.len()) == pl.col("count").arg_max()
     small_talk = (pl.col("kind") == "small_talk") & pl.col("intent").is_null()
     small_talk &= (heaviest & ~IS_CONFIRMED.any()).over("cluster", "kind")
-    wanted = (pl.col("kind").fill_null("request") == "request") | small_talk
-    ignored = pl.col("intent").eq_missing(DISCARD) | pl.col("key").is_in(list(state.removed))
+    wanted = IS_REQUEST | small_talk
+    ignored = pl.col("intent").eq_missing(DISCARD) | is_removed(state)
     return labelling.where(wanted & ~IS_CONFIRMED & ~given & ~ignored)
 
 

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.special import expit, log_expit, logit
 
 from intentory.arrays import Floats, softmax
-from intentory.review.members import IS_CONFIRMED
+from intentory.review.conditions import IS_CONFIRMED, IS_REQUEST
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import weighted_sample
 from intentory.workspace.decisions import DISCARD
@@ -48,9 +48,8 @@ def estimate(state: State) -> Estimate | None:
     each answer is what the other answers predict.
     """
     labelling = labelling_of(state)
-    request = pl.col("kind").fill_null("request") == "request"
     traffic = labelling.pool.traffic * labelling.where(
-        request & pl.col("intent").ne_missing(DISCARD)
+        IS_REQUEST & pl.col("intent").ne_missing(DISCARD)
     )
     if len(labelling.answers) < _FEWEST or not traffic.any():
         return None

@@ -9,7 +9,7 @@ import polars as pl
 from intentory.arrays import Bools, Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot
 from intentory.labels import NONE, Origin
-from intentory.review.claims import CLAIMED
+from intentory.review.conditions import IS_CLAIMED
 from intentory.review.questions.pool import Pool, pool_of, sureness
 from intentory.review.questions.regression import NOISE, Regression
 from intentory.workspace.decisions import DISCARD
@@ -44,7 +44,7 @@ class Labelling:
 
     def held_out(self) -> Floats:
         """The scores of each answered query without its own answer, shape (answers, labels)."""
-        return np.asarray(one_hot(self.answers, len(self.labels)) - self.regression.misses)
+        return np.asarray(one_hot(self.answers, len(self.labels)) - self.regression.residuals)
 
     def where(self, condition: pl.Expr) -> Bools:
         return self.queries.select(condition.fill_null(False)).to_series().to_numpy()
@@ -68,7 +68,7 @@ def labelling_of(state: State) -> Labelling:
     answered, answers = confirmed["index"].to_numpy(), _numbers(confirmed["intent"], labels)
     targets = (one_hot(answers, len(labels)) - prior[answered]).toarray()
     regression = Regression.fit(pool, queries["cluster"].to_numpy(), answered, targets)
-    support = 1 - regression.misses[np.arange(len(answers)), answers]
+    support = 1 - regression.residuals[np.arange(len(answers)), answers]
     suspect = (support < _SUPPORT) & (np.bincount(answers)[answers] > 1)
     regression = replace(regression, noise=np.where(suspect, _SUSPECT_NOISE, NOISE))
     return Labelling(pool, queries, labels, prior, answers, suspect, regression)
@@ -88,7 +88,7 @@ def _prior(queries: pl.DataFrame, labels: list[str]) -> Sparse:
     by_guess = (
         pl.when(decided.is_null() | (decided == pl.col("guess")))
         .then(pl.when(pl.col("covered_by").is_null()).then(by_guess / 2).otherwise(by_guess))
-        .when(CLAIMED)
+        .when(IS_CLAIMED)
         .then(by_cluster)
     )
     votes = [

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from intentory.review.members import IS_CONFIRMED
+from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.questions.labelling import labelling_of, margins
 from intentory.workspace.decisions import Topic, standing
 from intentory.workspace.state import State

@@ -64,7 +64,7 @@ class Regression:
         return cls(kernels[best], answered, mix, np.tensordot(mix, parts[best], 1), targets)
 
     @cached_property
-    def misses(self) -> Floats:
+    def residuals(self) -> Floats:
         """Each target less its prediction from the other answers, shape (answers, labels)."""
         return np.asarray(self._weights / np.diag(self._inverse)[:, None])
 
