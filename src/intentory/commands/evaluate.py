@@ -10,7 +10,7 @@ import polars as pl
 from intentory.classifier.model import Model, Prediction, load
 from intentory.classifier.tagging import has_markup
 from intentory.classifier.training import Recipe, is_multi_label
-from intentory.commands.train import Training, TrainingSources, gather_examples, training_set
+from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import RIGHT, answers_table, canonical
 from intentory.evaluation.baseline import BaselineComparison, compare, with_baseline

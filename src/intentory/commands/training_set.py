@@ -1,0 +1,143 @@
+"""Workspaces and example files to what a model is fitted on: its examples and its recipe."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import polars as pl
+
+from intentory import progress
+from intentory.classifier.methods import method_named
+from intentory.classifier.tagging import has_markup, null_unless_marked
+from intentory.classifier.training import Recipe
+from intentory.commands.workspace import Workspace
+from intentory.encoder.choice import EncoderChoice, all_chinese
+from intentory.errors import IntentoryError
+from intentory.formats.entity_lists import EntityLists
+from intentory.formats.examples import read_entity_lists, read_examples
+from intentory.formats.options import ReadOptions
+from intentory.formats.sources import Source, each_source
+from intentory.knowledge.entities import build_gazetteer
+from intentory.review.examples import examples_of
+from intentory.storage import is_store
+from intentory.text.gazetteer import Gazetteer
+from intentory.text.lexicon import Lexicon
+from intentory.text.requests import Requests
+from intentory.text.tags import Tags
+from intentory.workspace.snapshot import OWN_ENCODER
+
+TrainingSources: TypeAlias = "Source | Workspace | Sequence[Source | Workspace]"
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a user can say about training: the keywords of `train`."""
+
+    method: str = "hybrid"
+    encoder: EncoderChoice = None
+    tags: str | os.PathLike[str] | None = None
+    entities: "Source | None" = None
+    parser: str | os.PathLike[str] | None = None
+    per_intent: int | None = None
+    seed: int = 0
+
+
+def training_set(
+    sources: TrainingSources, training: Training, options: ReadOptions
+) -> tuple[pl.DataFrame, Recipe]:
+    """What `train` fits: text, label, origin and entities, and everything else about the model."""
+    encoder, uses_vectors = training.encoder, method_named(training.method).uses_vectors
+    examples, works = gather_examples(sources, options, training.per_intent)
+    gazetteer = _joined([work.snapshot.lexicon.entities for work in works])
+    if training.entities is not None:
+        texts = pl.concat([examples["text"], *(work.snapshot.queries["text"] for work in works)])
+        gazetteer = build_gazetteer(training.entities, texts.to_list(), options.beside_log())
+    brought = (work.snapshot.lexicon.tags for work in works)
+    tags = Tags.load(Path(training.tags)) if training.tags else next(filter(None, brought), None)
+    if uses_vectors and encoder is None:
+        encoder = _encoder_of(works)
+        if encoder == "multilingual" and all_chinese(examples["text"].to_list()):
+            encoder = None  # it is discovery's default, not the classifier's
+    learnt = filter(None, (work.snapshot.lexicon.requests for work in works))
+    requests = Requests(sorted({repeat for each in learnt for repeat in each.repeats}))
+    lexicon = Lexicon(gazetteer, tags, training.parser, requests)
+    lists = _entity_lists(sources, options) if has_markup(examples) else EntityLists()
+    return examples, Recipe(training.method, encoder, lexicon, training.seed, lists)
+
+
+def gather_examples(
+    sources: TrainingSources, options: ReadOptions, per_intent: int | None = None
+) -> tuple[pl.DataFrame, list[Workspace]]:
+    """The sources' text, label, origin and entities, and the workspaces among them."""
+    opened = opened_sources(sources)
+    tables = [
+        examples_of(source.state, per_intent)
+        if isinstance(source, Workspace)
+        else null_unless_marked(read_examples(source, options, origins=True, entities=True))
+        for source in opened
+    ]
+    if not any(map(len, tables)):
+        raise IntentoryError(
+            "There are no labelled examples. Give some, or name some clusters with "
+            "`intentory review`."
+        )
+    works = [source for source in opened if isinstance(source, Workspace)]
+    return pl.concat(tables, how="diagonal"), works
+
+
+def _entity_lists(sources: TrainingSources, options: ReadOptions) -> EntityLists:
+    found: list[EntityLists] = []
+    for source in opened_sources(sources):
+        if isinstance(source, Workspace):
+            found += source.snapshot.entity_lists.values()
+        else:
+            found.append(read_entity_lists(source, options))
+    return reduce(or_, found, EntityLists())
+
+
+def opened_sources(sources: Any) -> "list[Source | Workspace]":
+    given = sources if isinstance(sources, list | tuple) else [sources]
+    return [each for source in given for each in _parts(source)]
+
+
+def opened_logs(logs: Any) -> "list[Source | Workspace]":
+    """A list holds files and workspaces, or else the queries themselves."""
+    listed = isinstance(logs, list | tuple) and any(
+        isinstance(each, Path | Workspace) for each in logs
+    )
+    return opened_sources(logs) if listed else _parts(logs)
+
+
+def _parts(source: Any) -> "list[Source | Workspace]":
+    if is_store(source):
+        return [Workspace(source)]
+    return [source] if isinstance(source, Workspace) else [*each_source(source)]
+
+
+def _joined(gazetteers: Sequence[Gazetteer | None]) -> Gazetteer | None:
+    each = [gazetteer for gazetteer in gazetteers if gazetteer is not None]
+    if len(each) < 2:
+        return each[0] if each else None
+    return Gazetteer(
+        {name: kind for one in each for name, kind in one.types.items()},
+        {kind: iri for one in each for kind, iri in one.classes.items()},
+    )
+
+
+def _encoder_of(works: Sequence[Workspace]) -> str | None:
+    """The workspaces' own encoder, unless it is the default, which the examples may overrule."""
+    names = {work.snapshot.settings.encoder for work in works} - {None, "small"}
+    if OWN_ENCODER in names:
+        progress.log.info(
+            "The workspace's encoder object was not passed again, so the default is used."
+        )
+    if len(names := names - {OWN_ENCODER}) > 1:
+        raise IntentoryError(
+            f"The workspaces use different encoders: {', '.join(sorted(map(str, names)))}. "
+            "Choose one with --encoder."
+        )
+    return names.pop() if names else None
