@@ -117,5 +117,5 @@ def test_only_a_review_loads_the_tail(discover, monkeypatch):
     discover(log_of(OLD, 3_000), clusters=3)
     discover(log_of(OLD, 100, 10, 2_950))
     work = discover(None, regroup=True)
-    assert max(loaded) < 1_100
+    assert max(loaded) < 1_200  # the sample and the second look
     assert len(work.state.queries) == 3_050

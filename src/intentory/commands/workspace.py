@@ -61,7 +61,7 @@ class Workspace:
     def state(self) -> State:
         """The latest run and the decisions so far, fixed at this moment."""
         with self._lock:
-            if self._state is None or self._state.snapshot is not self.snapshot:
+            if self._state is None or self._state.snapshot.folder != self.snapshot.folder:
                 self._state = State.of(self.snapshot, self.decisions.actions())
             else:
                 self._state = self._state.after(self.decisions.actions(self._state.position))

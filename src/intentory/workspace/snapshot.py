@@ -64,11 +64,23 @@ class About:
 class Snapshot:
     """Reads a run's folder. Given None, it is the empty workspace before the first run.
 
-    `load_tail` makes the tail of a large log part of `queries`, if it fits in memory.
+    `load_tail` makes the tail of a large log part of `queries`, if it fits in memory. Of a tail
+    that stays on disk, only the queries with the `wanted` keys are.
     """
 
-    def __init__(self, folder: Path | None, load_tail: bool = True) -> None:
-        self.folder, self._load_tail = folder, load_tail
+    def __init__(
+        self, folder: Path | None, load_tail: bool = True, wanted: frozenset[str] = frozenset()
+    ) -> None:
+        self.folder, self._load_tail, self._wanted = folder, load_tail, wanted
+
+    def with_queries(self, keys: pl.Series) -> "Snapshot":
+        """One whose `queries` has these too, if the log does."""
+        if not self.tail or not self.tail.files:
+            return self
+        absent = frozenset(keys.filter(~keys.is_in(self.queries["key"].implode())))
+        if absent <= self._wanted:
+            return self
+        return Snapshot(self.folder, self._load_tail, self._wanted | absent)
 
     @property
     def workspace(self) -> Path:
@@ -93,6 +105,8 @@ class Snapshot:
         if self.stored_tail and not self.tail:
             tail = migrated_table(self.stored_tail.queries.collect(), TABLES["queries"])
             queries = pl.concat([queries, tail]).sort("order")
+        elif len(self.from_tail):
+            queries = pl.concat([queries, self.from_tail])
         return queries if self.about.covers_queries else migrated_junk(queries, self.clusters)
 
     @cached_property
@@ -148,9 +162,23 @@ class Snapshot:
 
     @property
     def tail(self) -> Tail | None:
-        """The queries that are not in `queries`."""
+        """If it stays on disk."""
         loads = self._load_tail and self.stored_tail and self.stored_tail.files
         return None if loads and self.fits_in_memory else self.stored_tail
+
+    @cached_property
+    def from_tail(self) -> pl.DataFrame:
+        """The wanted queries. Their daily traffic is still that of their sums."""
+        if not self.tail or not self._wanted:
+            return TABLES["queries"].to_frame()
+        return self.tail.rows(pl.Series(list(self._wanted)))
+
+    @cached_property
+    def tail_sums(self) -> pl.DataFrame | None:
+        """Of the queries that are not in `queries`."""
+        if self.tail and len(self.from_tail):
+            return self.tail.sums_without(self.from_tail)
+        return self.tail.sums if self.tail else None
 
     @property
     def daily(self) -> pl.LazyFrame:

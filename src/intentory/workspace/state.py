@@ -6,6 +6,7 @@ from functools import cached_property
 from numbers import Number
 from typing import Any, Self
 
+import numpy as np
 import polars as pl
 
 from intentory.arrays import Ints
@@ -42,15 +43,24 @@ class State(Journal):
 
     @classmethod
     def of(cls, snapshot: Snapshot, actions: Sequence[Action]) -> Self:
+        snapshot = snapshot.with_queries(Journal(actions).pinned) if snapshot.tail else snapshot
         before = [action for action in actions if action.run != _run(snapshot)]
         return cls(actions, Assignments.of(snapshot, actions, settled(before)))
 
     def after(self, fresh: Sequence[Action]) -> Self:
         if not fresh:
             return self
-        if any(action.run != self.run for action in fresh):  # made as this run was ending
-            return self.of(self.snapshot, [*self.actions, *fresh])
-        return type(self)([*self.actions, *fresh], self.assignments.after(fresh))
+        actions, snapshot = [*self.actions, *fresh], self.snapshot
+        snapshot = snapshot.with_queries(Journal(actions).pinned) if snapshot.tail else snapshot
+        # An action of another run was made as this one was ending.
+        if snapshot is not self.snapshot or any(action.run != self.run for action in fresh):
+            return self.of(snapshot, actions)
+        return type(self)(actions, self.assignments.after(fresh))
+
+    def with_queries(self, keys: pl.Series) -> Self:
+        """One whose `queries` has these too, where they are in a tail on disk."""
+        snapshot = self.snapshot.with_queries(keys)
+        return self if snapshot is self.snapshot else self.of(snapshot, self.actions)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -162,17 +172,16 @@ class State(Journal):
         """What figures add up: `queries`, and for the tail rows without a text. Each row stands for
         as many distinct `queries` as that column says."""
         own = self.queries.lazy().with_columns(queries=pl.lit(1, pl.Int64))
-        if not self.snapshot.tail:
+        if (sums := self.snapshot.tail_sums) is None:
             return own
-        sums = self.snapshot.tail.sums
         tail = self._labelled(migrated_table(sums, QUERIES), self._followed(sums))
         return pl.concat([own, tail.with_columns(sums["queries"]).lazy()])
 
     @cached_property
     def merges(self) -> dict[int, int]:
-        """Where each cluster's tail has gone since the run: where its last other query went."""
+        """Where each cluster's tail has gone since the run, with the rest of that cluster."""
         merges, alive = dict[int, int](), set(self.assignments.sizes["cluster"])
-        for move in (move for action in self.moves_since_run for move in action.moves):
+        for move in (move for a in self.moves_since_run if a.kind != "move" for move in a.moves):
             if move.source not in alive:
                 moved = {old: move.target for old, new in merges.items() if new == move.source}
                 merges = {move.source: move.target} | merges | moved
@@ -182,7 +191,22 @@ class State(Journal):
         """`queries`, and then each file of the tail, with `arrived`."""
         yield self.queries.with_columns(self.snapshot.queries["arrived"])
         for tail in map(read_queries, self.snapshot.tail.files if self.snapshot.tail else []):
+            tail = tail.filter(self._on_disk)
             yield self._labelled(tail, self._followed(tail)).with_columns(tail["arrived"])
+
+    def search_tail(self, condition: pl.Expr, limit: int) -> tuple[pl.DataFrame, int]:
+        """Of the queries on disk that meet a condition: the heaviest, and how many there are."""
+        if not self.snapshot.tail:
+            return self.queries_at(np.arange(0)), 0
+        found = self.snapshot.tail.queries.filter(condition, self._on_disk)
+        heaviest = found.top_k(limit, by=["count", "order"], reverse=[False, True])
+        top, total = pl.collect_all([heaviest, found.select(pl.len())], engine="streaming")
+        top = migrated_table(top, QUERIES).sort("order")
+        return self._labelled(top, self._followed(top)), total.item()
+
+    @property
+    def _on_disk(self) -> pl.Expr:
+        return ~pl.col("key").is_in(self.snapshot.from_tail["key"].implode())
 
     def _followed(self, tail: pl.DataFrame) -> Ints:
         return tail["cluster"].replace(self.merges).to_numpy()
@@ -193,13 +217,13 @@ class State(Journal):
 
     @cached_property
     def _sizes(self) -> pl.DataFrame:
-        if not self.snapshot.tail:
+        if (sums := self.snapshot.tail_sums) is None:
             return self.assignments.sizes
-        sums = self.snapshot.tail.sums
         tail = sums.select(
             cluster=self._followed(sums), queries="queries", traffic="count", added="added"
         )
-        return pl.concat([self.assignments.sizes, tail]).group_by("cluster").sum()
+        sizes = pl.concat([self.assignments.sizes, tail]).group_by("cluster").sum()
+        return sizes.filter(pl.col("queries") > 0)
 
     def queries_at(self, rows: Ints) -> pl.DataFrame:
         """Some rows of `queries`, without the cost of making them all."""

@@ -50,18 +50,21 @@ class Tail:
             return pl.LazyFrame(schema=QUERIES)
         return pl.scan_parquet(self.files, glob=False)
 
-    def has_any(self, keys: pl.Series) -> bool:
-        held = self.queries.select(pl.col("key").is_in(keys.implode()).any())
-        return len(keys) > 0 and bool(held.collect(engine="streaming").item())
+    def rows(self, keys: pl.Series) -> pl.DataFrame:
+        """Those of its queries that have these keys."""
+        rows = self.queries.filter(pl.col("key").is_in(keys.implode()))
+        return migrated_table(rows.collect(engine="streaming"), QUERIES)
+
+    def sums_without(self, queries: pl.DataFrame) -> pl.DataFrame:
+        less = _summed(queries).with_columns(-pl.col("count", "added", "queries"))
+        sums = pl.concat([self.sums, less], how="diagonal").group_by(_ALIKE)
+        return sums.agg(pl.max("key"), pl.sum("count", "added", "queries"))
 
     def add(self, name: str, queries: pl.DataFrame) -> None:
         """Store some of its queries. Any worker may, under a name of its own."""
         if len(queries := migrated_table(queries.with_columns(vector=None), QUERIES)):
             queries.write_parquet(self._new("tail", f"{name}.parquet"), compression_level=1)
-        sums = queries.group_by(_ROUNDED_ALIKE).agg(
-            pl.sum("count", "added"), queries=pl.len().cast(pl.Int64)
-        )
-        sums.write_parquet(self._new("parts", f"sums-{name}"))
+        _summed(queries).write_parquet(self._new("parts", f"sums-{name}"))
 
     def add_daily(self, name: str, daily: pl.DataFrame) -> None:
         daily = daily.group_by("key", "day").agg(pl.sum("count"))
@@ -82,6 +85,11 @@ class Tail:
     def _new(self, folder: str, name: str) -> Path:
         (self.folder / folder).mkdir(exist_ok=True)
         return self.folder / folder / name
+
+
+def _summed(queries: pl.DataFrame) -> pl.DataFrame:
+    sizes = pl.sum("count", "added"), pl.len().cast(pl.Int64).alias("queries")
+    return queries.group_by(_ROUNDED_ALIKE).agg(*sizes)
 
 
 def keys_after_merges(merges: dict[int, int]) -> pl.Expr:
