@@ -130,3 +130,13 @@ def test_old_answers_with_the_logs_name_keep_their_own_encoding(models, tmp_path
     (tmp_path / "log.csv").write_text(LOG.write_csv(), "utf-16")
     options = ReadOptions(encoding="utf-16")
     assert intentory.compare(old, models[1], tmp_path / "log.csv", options=options).traffic == 20
+
+
+def test_models_with_one_encoder_encode_the_log_once(encoder):
+    old = intentory.train(labelled("refund", "track_order"), encoder=encoder)
+    new = intentory.train(labelled(), encoder=encoder)
+    encoder.seen.clear()
+    rows = intentory.compare(old, new, LOG).rows
+    assert encoder.seen.count("i want my refund money back") == 1
+    for name, model in {"old": old, "new": new}.items():
+        assert rows[name].to_list() == model.answers(rows["text"]).intent

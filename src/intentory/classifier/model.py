@@ -111,6 +111,10 @@ class Model:
         """What trains another model like this one."""
         return Recipe(self.method, self.encoder, self.lexicon, self.about.seed)
 
+    def using(self, encoder: Encoder | None) -> Self:
+        """This model with a stand-in for its encoder, such as one that remembers vectors."""
+        return replace(self, scorer=replace(self.scorer, encoder=encoder))
+
     def predict(
         self, texts: Iterable[str] | str, *, threshold: float | None = None
     ) -> list[Prediction]:
@@ -131,8 +135,7 @@ class Model:
         """The tagger reads first, so that one pass of the encoder serves the classifier too."""
         encoder = None if self.encoder is None else Remembering.of(self.encoder)
         reading = tagger.read(texts, encoder)
-        model = replace(self, scorer=replace(self.scorer, encoder=encoder))
-        answers = model.answers(texts, threshold=threshold)
+        answers = self.using(encoder).answers(texts, threshold=threshold)
         entities = tagger.find(reading, answers.probabilities, self.intents, self.lexicon.entities)
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
 

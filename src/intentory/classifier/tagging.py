@@ -52,4 +52,4 @@ def fit_with_tagger(
         how = "" if tagger.layers else ", by spelling and context with no token vectors"
         log.info(f"Learned {learned} of entity from {counted(len(marked), 'example')}{how}.")
     model = fit(replace(recipe, encoder=encoder))
-    return replace(model, scorer=replace(model.scorer, encoder=chosen), tagger=tagger)
+    return replace(model.using(chosen), tagger=tagger)

@@ -9,6 +9,8 @@ import polars as pl
 
 from intentory.classifier.model import Model, load
 from intentory.commands.workspace import Workspace
+from intentory.encoder import OnnxEncoder
+from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import canonical
 from intentory.formats.logs import read_log
@@ -53,11 +55,11 @@ def compare(
     old = load(old) if is_store(old) else old
     rows = _queries(log, options)
     if isinstance(old, Model):
-        rows, old_intents = rows.with_columns(old=_answers(old, rows["text"])), set(old.intents)
+        rows, old_intents = _with_answers(rows, old=old, new=new), set(old.intents)
     else:
         is_the_log = isinstance(old, str | os.PathLike) and _path(old) == _path(log)
         rows, old_intents = _with_live_answers(rows, old, options.beside_log(main=is_the_log))
-    rows = rows.with_columns(new=_answers(new, rows["text"]))
+        rows = _with_answers(rows, new=new)
     changed = rows.filter(CHANGED)["text"].to_list()
     trained = [
         text
@@ -86,10 +88,17 @@ def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
     return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), pl.sum("count"))
 
 
-def _answers(model: Model, texts: pl.Series) -> pl.Series:
-    steps = track(range(0, len(texts), _STEP), "Predicting")
-    found = (model.answers(texts[at : at + _STEP].to_list()).intent for at in steps)
-    return _canonical(pl.Series([label for step in found for label in step], dtype=pl.String))
+def _with_answers(rows: pl.DataFrame, **models: Model) -> pl.DataFrame:
+    """A column of answers for each model. Those with the same encoder encode a text once."""
+    found: dict[str, list[str]] = {name: [] for name in models}
+    for at in track(range(0, len(rows), _STEP), "Predicting"):
+        texts, shared = rows["text"][at : at + _STEP].to_list(), dict[object, Remembering]()
+        for name, model in models.items():
+            if (encoder := model.encoder) is not None:
+                identity = encoder.identity if isinstance(encoder, OnnxEncoder) else id(encoder)
+                model = model.using(shared.setdefault(identity, Remembering(encoder)))
+            found[name] += model.answers(texts).intent
+    return rows.with_columns(_canonical(pl.Series(name, found[name], pl.String)) for name in found)
 
 
 def _with_live_answers(
