@@ -136,7 +136,7 @@ def test_models_with_one_encoder_encode_the_log_once(encoder):
     old = intentory.train(labelled("refund", "track_order"), encoder=encoder)
     new = intentory.train(labelled(), encoder=encoder)
     encoder.seen.clear()
-    rows = intentory.compare(old, new, LOG).rows
+    result = intentory.compare(old, new, LOG)
     assert encoder.seen.count("i want my refund money back") == 1
-    for name, model in {"old": old, "new": new}.items():
-        assert rows[name].to_list() == model.answers(rows["text"]).intent
+    live = LOG.select("text", intent=pl.Series(old.answers(LOG["text"]).intent))
+    assert len(result.sample) and result.sample.equals(intentory.compare(live, new, LOG).sample)

@@ -19,6 +19,7 @@ from intentory.commands.training_set import (
     training_set,
 )
 from intentory.commands.workspace import Workspace
+from intentory.encoder import Encoder
 from intentory.encoder.choice import EncoderChoice
 from intentory.encoder.remembering import behind
 from intentory.errors import IntentoryError
@@ -28,7 +29,7 @@ from intentory.labels import Origin, intents_in
 from intentory.review.collisions import collision_notes
 from intentory.storage import Store
 from intentory.storage.parts import load_part
-from intentory.workspace.vectors import TrainingCache, VectorCache
+from intentory.workspace.vectors import TrainingCache
 
 
 def train(
@@ -66,16 +67,22 @@ def train(
     if not (method_named(method).as_published or is_multi_label(labels)):
         known = intents_in(examples.filter(origin=Origin.GIVEN)["label"])
         traffic = sample_traffic(logs, options, known)
-    # Texts from elsewhere must not be left in a workspace.
-    cache = TrainingCache if len(sources) == 1 and logs == works else VectorCache
-    run = works[0].snapshot.folder if works else None
-    cached = (lambda each: cache(behind(each), run)) if run else None
+    run, caches = works[0].snapshot.folder if works else None, list[TrainingCache]()
+
+    def cached(chosen: Encoder) -> Encoder:
+        if run is None:
+            return chosen
+        caches.append(TrainingCache(behind(chosen), run))
+        return caches[0]
+
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)
     progress.log.info(scope_note(model, traffic))
     for work in works:
-        for note in collision_notes(work.state, model):
+        for note in collision_notes(work.state, model.using(caches[0]) if caches else model):
             progress.log.warning(note)
+    if caches and len(sources) == 1 and logs == works:  # others' texts do not belong in it
+        caches[0].store()
     return model
 
 

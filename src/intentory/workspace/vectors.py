@@ -71,8 +71,8 @@ class VectorCache:
 
 
 class TrainingCache(VectorCache):
-    """For training on a workspace alone. Where its run had another encoder, as in Chinese, the
-    vectors stay in a file of their own, so that training again need not encode them."""
+    """For training on a workspace. Where its run had another encoder, as in Chinese, the vectors
+    can stay in a file of their own, so that training again need not encode them."""
 
     def __init__(self, encoder: Encoder, run: Path) -> None:
         super().__init__(encoder, run)
@@ -82,17 +82,20 @@ class TrainingCache(VectorCache):
                 kept = pl.read_parquet(self._file, columns=["text", self._index], glob=False)
                 self.rows = {text: row for row, text in enumerate(kept["text"])}
                 self._vectors = kept[self._index].to_numpy()
+        self._stored, self._used = len(self.rows), list[str]()
 
     def encode(self, texts: list[str]) -> Floats:
-        before, vectors = len(self.rows), super().encode(texts)
-        # If the run is gone, a log has been removed meanwhile, and its texts must not come back.
-        if self._file and len(self.rows) > before and self._run.is_dir():
-            self.keep(texts)
+        self._used += texts
+        return super().encode(texts)
+
+    def store(self) -> None:
+        """Keep the vectors that were used. A workspace that cannot be written is left alone."""
+        # If the run is gone, a log may have been removed meanwhile, whose texts must not return.
+        if self._file and len(self.rows) > self._stored and self._run.is_dir():
+            self.keep(self._used)
             kept = pl.DataFrame({"text": list(self.rows), self._index: self._vectors})
-            # A workspace that cannot be written can still be trained on.
             with suppress(OSError, IntentoryError), atomic_file(self._file) as scratch:
                 kept.write_parquet(scratch, compression="uncompressed")
-        return vectors
 
 
 def stored_vectors(snapshot: Snapshot) -> tuple[Ints, Floats] | None:
