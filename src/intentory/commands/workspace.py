@@ -20,9 +20,9 @@ from intentory.review.table import read_decisions
 from intentory.storage import Store
 from intentory.traffic.totals import logs_table
 from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
-from intentory.workspace.overview import overview
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
+from intentory.workspace.tail_decisions import needs_tail, reaches_tail
 
 if TYPE_CHECKING:
     from intentory.encoder import Encoder
@@ -70,9 +70,13 @@ class Workspace:
     @property
     def overview(self) -> State:
         """The same for figures alone, which need not load the queries outside a log's sample."""
-        if self.snapshot.stored_tail is None or self.snapshot.folder is None:
-            return self.state
-        return overview(self.snapshot.folder, self.decisions.actions())
+        if self.snapshot.stored_tail and self.snapshot.fits_in_memory:
+            state = State.of(
+                Snapshot(self.snapshot.folder, load_tail=False), self.decisions.actions()
+            )
+            if not needs_tail(state) and not reaches_tail(state):
+                return state
+        return self.state
 
     @property
     def queries(self) -> pl.DataFrame:
@@ -82,7 +86,9 @@ class Workspace:
     @property
     def clusters(self) -> pl.DataFrame:
         """One row for each cluster, by traffic: its decision, status, size and description."""
-        return self.state.clusters
+        from intentory.review.suggestions import suggested_clusters
+
+        return suggested_clusters(self.state)
 
     @property
     def intents(self) -> list[str]:
@@ -236,7 +242,7 @@ class Workspace:
         if action and self._report:
             from intentory.reports.page import refresh_report  # Jinja is slow to import
 
-            refresh_report(self.state)
+            refresh_report(self.overview)
         return action
 
 

@@ -30,13 +30,13 @@ from intentory.workspace.decisions import Decisions
 from intentory.workspace.erasure import restore_keys
 from intentory.workspace.evidence import corrected_kinds, labelled_queries
 from intentory.workspace.increment import Increment, only_adds_logs
-from intentory.workspace.overview import overview, reaches_tail
 from intentory.workspace.partitions import Partitions
 from intentory.workspace.queries import Queries, goes_in_parts, in_memory
 from intentory.workspace.regrouping import release, staying_clusters
 from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
 from intentory.workspace.state import State
 from intentory.workspace.tail import Tail
+from intentory.workspace.tail_decisions import needs_tail, reaches_tail
 from intentory.workspace.vectors import VectorCache
 
 
@@ -214,7 +214,9 @@ def new_run(store: Store, workers: Workers) -> Iterator[Run]:
         state = State.of(Snapshot(None), [])
         if store.version():
             (decisions := Decisions(store.path)).check_present()
-            state = overview(store.current(), decisions.actions())
+            state = State.of(Snapshot(store.current(), load_tail=False), decisions.actions())
+            if needs_tail(state):
+                state = State.of(Snapshot(store.current()), state.actions)
         before = state.snapshot
         settings = replace(before.settings, granularity=0, clusters=None)
         ledger = before.ledger.carried_to(folder / "traffic")

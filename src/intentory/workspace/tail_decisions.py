@@ -1,20 +1,15 @@
-"""A state for runs and their reports, which leaves the tail of a large log on disk."""
+"""When the sums of a large log's tail can stand for its queries, in a run or a report."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
-from intentory.workspace.decisions import Action
-from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
 
 
-def overview(folder: Path, actions: Sequence[Action]) -> State:
-    """The tail is loaded, as in a review, only where its sums would give other figures."""
-    state = State.of(snapshot := Snapshot(folder, load_tail=False), actions)
+def needs_tail(state: State) -> bool:
+    """Whether a state that left its tail on disk would differ from a review's, which loads it."""
+    snapshot = state.snapshot
     conversations = any(entry.content.conversations for entry in snapshot.ledger.entries)
-    if snapshot.tail and snapshot.fits_in_memory and (conversations or _divides_tail(state)):
-        return State.of(Snapshot(folder), actions)
-    return state
+    return bool(
+        snapshot.tail and snapshot.fits_in_memory and (conversations or _divides_tail(state))
+    )
 
 
 def reaches_tail(state: State) -> bool:
