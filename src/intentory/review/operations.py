@@ -123,6 +123,7 @@ def move(state: State, queries: Sequence[str], to: int | str, new_ids: NewIds) -
 def found(state: State, queries: Sequence[str]) -> pl.DataFrame:
     """Their rows of `state.queries`, or an error if one has none."""
     keys = pl.Series([query_key(query) for query in queries], dtype=pl.String)
+    state = state.with_queries(keys)
     rows = state.snapshot.queries["key"].is_in(keys.implode()).arg_true().to_numpy()
     chosen = state.queries_at(rows)
     if missing := set(keys) - set(chosen["key"]):
@@ -134,8 +135,9 @@ def found(state: State, queries: Sequence[str]) -> pl.DataFrame:
 
 def logged(state: State, keys: Iterable[str]) -> set[str]:
     """Those of the `keys` that the log has."""
-    own = state.snapshot.queries["key"]
-    return set(own.filter(own.is_in(pl.Series(list(keys), dtype=pl.String).implode())))
+    wanted = pl.Series(list(keys), dtype=pl.String)
+    own = state.snapshot.with_queries(wanted).queries["key"]
+    return set(own.filter(own.is_in(wanted.implode())))
 
 
 def check_intents(state: State, intents: Iterable[str]) -> None:

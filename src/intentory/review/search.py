@@ -24,9 +24,7 @@ def search(
 ) -> tuple[pl.DataFrame, int]:
     """The first queries, and how many match (by words) or were compared (by meaning)."""
     if by == "words":
-        rows = _with_words(state.snapshot.queries["key"], query_key(text).split())
-        best = _highest(state.snapshot.queries["count"].to_numpy()[rows], limit)
-        return state.queries_at(rows[best]), len(rows)
+        return _by_words(state, list(map(_pattern, set(query_key(text).split()))), limit)
     if by != "meaning":
         raise IntentoryError(f"There is no search by `{by}`. Choose words or meaning.")
     index = _index(state.snapshot)
@@ -81,16 +79,24 @@ def _index(snapshot: Snapshot) -> _Index:
     return _Index(rows, unit_rows(vectors), snapshot.settings.encoder)
 
 
-def _with_words(keys: pl.Series, words: list[str]) -> Ints:
-    """Rows that have every word. A Latin one must begin a word: `pin` does not find `shipping`."""
-    rows = np.arange(len(keys))
-    for word in sorted(set(words), key=len, reverse=True):
-        start = r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else ""
-        forms = (_APOSTROPHES if c in _APOSTROPHES else either_script(c) for c in word)
-        pattern = "".join(f"[{each}]" if each[1:] else pl.escape_regex(each) for each in forms)
-        found = keys.str.contains(start + pattern)
+def _by_words(state: State, patterns: list[str], limit: int) -> tuple[pl.DataFrame, int]:
+    keys = state.snapshot.queries["key"]
+    rows, patterns = np.arange(len(keys)), sorted(patterns, key=len, reverse=True)
+    for pattern in patterns:
+        found = keys.str.contains(pattern)
         keys, rows = keys.filter(found), rows[found.to_numpy()]
-    return rows
+    best = _highest(state.snapshot.queries["count"].to_numpy()[rows], limit)
+    has_all = pl.all_horizontal(pl.lit(True), *map(pl.col("key").str.contains, patterns))
+    on_disk, more = state.search_tail(has_all, limit)
+    both = pl.concat([state.queries_at(rows[best]), on_disk])
+    return both.sort("count", descending=True, maintain_order=True).head(limit), len(rows) + more
+
+
+def _pattern(word: str) -> str:
+    """A Latin word must begin a word: `pin` does not find `shipping`."""
+    start = r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else ""
+    forms = (_APOSTROPHES if c in _APOSTROPHES else either_script(c) for c in word)
+    return start + "".join(f"[{each}]" if each[1:] else pl.escape_regex(each) for each in forms)
 
 
 def _highest(values: Floats | Ints, limit: int) -> Ints:
