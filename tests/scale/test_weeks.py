@@ -8,6 +8,7 @@ from large_logs import log_of
 import intentory
 from intentory.reports.figures import figures_of
 from intentory.reports.trends import trends
+from intentory.review.search import search
 from intentory.workspace import dealing, run, snapshot
 
 OLD = ["refund", "password", "track_order"]
@@ -95,16 +96,42 @@ def test_a_week_that_is_replaced_and_then_removed(discover, spied):
     assert_exact(intentory.remove_log(work, 3, encoder=FakeEncoder()), year, first)
 
 
-def test_decisions_on_single_queries_hold_in_the_next_week(discover):
+def test_any_query_can_be_found_and_decided_on(discover):
     year = log_of(OLD, 3_000)
     work = discover(year, clusters=3)
     a, b, _ = work.clusters["cluster"]
-    text = work.state.queries.filter(cluster=a).sort("fitted")["text"][0]
-    work.move(text, b)
-    assert_exact(work, year)
+    moved, answered, junk = work.queries.filter(cluster=a).sort("fitted")["text"][:3]
+    assert work.search(moved)["text"].to_list() == [moved]
+    assert search(work.state, "", "words", 5)[1] == 3_000
+    sizes = work.clusters["cluster", "queries", "traffic"]
+    work.move(moved, b)
+    work.undo()
+    assert work.clusters["cluster", "queries", "traffic"].equals(sizes)
+
+    work.move(moved, b)
+    work.answer({answered: "other"})
+    work.set_kind(junk, "junk")
+    for seen in (work, intentory.Workspace(work.path)):
+        assert seen.search(moved)["cluster"].to_list() == [b]
+        assert seen.clusters.filter(cluster=b)["queries"].item() == sizes["queries"][1] + 1
+        assert seen.intent_table["intent", "queries"].rows() == [("other", 1)]
+        assert seen.coverage.filter(status="junk")["queries"].item() == 1
+        assert len(seen.queries) == seen.coverage["queries"].sum() == 3_000
+        assert answered in seen.examples["text"]
     week = log_of(OLD, 100, 10, 2_950)
     work = discover(week)
-    assert work.queries.filter(text=text)["cluster"].item() == b
+    assert work.queries.filter(text=moved)["cluster"].item() == b
+    assert_exact(work, year, week)
+
+
+def test_a_split_holds_in_the_next_week(discover):
+    year, week = log_of(OLD, 3_000), log_of(OLD, 100, 10, 2_950)
+    work = discover(year, clusters=2)
+    part = work.split(work.clusters["cluster"][0])[1]
+    members = work.queries.filter(cluster=part)["text"]
+    work = discover(week)
+    assert members.is_in(work.queries.filter(cluster=part)["text"].implode()).all()
+    assert work.clusters.filter(cluster=part)["queries"].item() > 900
     assert_exact(work, year, week)
 
 
