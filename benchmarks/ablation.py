@@ -19,7 +19,7 @@ from intentory.discovery.problem import Problem
 from intentory.discovery.sites import hosts_of
 from intentory.text.frames import Frames
 from intentory.text.normalize import normalize
-from intentory.text.opposites import polarities
+from intentory.text.polarity.opposites import polarities
 
 PLAIN = ["Even", "Uneven", "Small"]
 # The groups of sets that a stage acts on, and the settings that switch it off.
@@ -119,7 +119,7 @@ def rows(data, seeds):
         config = replace(CONFIG, **off)
         changes = {name: f"{mean(cases[name], config) - full[name]:+.1f}" for name in affected}
         yield stage, *(changes.get(name, "") for name in cases)
-    with patch.dict("intentory.text.cues._CUE_OF", clear=True):
+    with patch.dict("intentory.text.frames.cues._CUE_OF", clear=True):
         uncued = searches(data)
     for stage, chosen in {"The list of cues": uncued, "Frames": searches(data, False)}.items():
         yield stage, *[""] * (len(cases) - 1), f"{mean(chosen) - full['Searches']:+.1f}"

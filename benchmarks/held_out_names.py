@@ -9,7 +9,7 @@ from benchmarks.common import parser, print_table, read
 from intentory.formats.options import ReadOptions
 from intentory.knowledge.common_words import substance
 from intentory.knowledge.entities import build_gazetteer
-from intentory.text.names import name_key
+from intentory.text.lookup.names import name_key
 
 KINDS = {"director": "people", "actor": "people", "writer": "people", "movie": "films"}
 PEOPLE = ["directed_by", "starred_actors", "written_by"]

@@ -19,8 +19,8 @@ from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.logistic import Logistic
 from intentory.classifier.stuic import CKTS, Weighting, terms_of
 from intentory.text.normalize import normalize
-from intentory.text.parser import Parser
-from intentory.text.target_words import read_queries
+from intentory.text.parsing.parser import Parser
+from intentory.text.parsing.target_words import read_queries
 
 MEASURES = ["Accuracy", "Precision", "Recall", "F1"]
 CLASSIFIERS = {

@@ -15,10 +15,10 @@ from intentory import IntentoryError
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.logistic import Logistic
 from intentory.classifier.stuic import terms_of
-from intentory.text.gazetteer import Entity, Gazetteer
-from intentory.text.parser import Parser
-from intentory.text.tags import Tags
-from intentory.text.target_words import read_queries
+from intentory.text.lookup.gazetteer import Entity, Gazetteer
+from intentory.text.lookup.tags import Tags
+from intentory.text.parsing.parser import Parser
+from intentory.text.parsing.target_words import read_queries
 
 ILLNESSES, FOODS = ["糖尿病", "颈椎病", "高血压", "胃炎"], ["豆腐", "土豆", "蛋糕", "面包"]
 MIXED, SPOKEN = "如何才能在下载和安装google app", "给我办一个三十的新流量业务"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from intentory import IntentoryError, ReadOptions, build_tags
 from intentory.knowledge import tag_downloads
-from intentory.text.tags import Tags
+from intentory.text.lookup.tags import Tags
 
 THUOCL = "\ufeff北京\t1119506\r上海 \t 8\r柴塔村\t3?\r"
 SEMEMES = " \n功能词 特定 \n糖尿病\n代谢 疾病 \n北京\n地方 国都 \n"

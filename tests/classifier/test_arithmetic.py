@@ -13,10 +13,10 @@ from intentory.classifier.calibration import calibrate_single
 from intentory.classifier.grams import Grams
 from intentory.classifier.holdout import HeldOut
 from intentory.classifier.learners import Inputs, kernel_ridge, svm
-from intentory.text.batch import match_keys
 from intentory.text.hashing import Index, Tokens, follow
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
+from intentory.text.normalize.batch import match_keys
 from intentory.text.privacy import mask
 
 

@@ -12,9 +12,9 @@ from fakes import PHRASES, FakeEncoder, labelled
 from intentory import IntentoryError, load
 from intentory.classifier.extras import noise
 from intentory.classifier.training import Recipe, fit_model
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
-from intentory.text.tags import Tags
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.tags import Tags
 
 ROWS = labelled().rows()
 NEW = {

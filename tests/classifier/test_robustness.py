@@ -3,7 +3,7 @@ import pytest
 
 from intentory import load
 from intentory.classifier.training import Recipe, fit_model
-from intentory.text.refusals import find_refusals
+from intentory.text.polarity.refusals import find_refusals
 
 SHOP = {
     "greet": "hi|hello|hey|good morning|hello there|👋",

@@ -7,8 +7,8 @@ import pytest
 from intentory.discovery.describe.groups import group_names
 from intentory.discovery.describe.summary import describe
 from intentory.discovery.sites import sites_of
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
+from intentory.text.lookup.gazetteer import Gazetteer
 
 NO_CLICKS = pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64})
 

@@ -9,8 +9,8 @@ from fakes import FakeEncoder
 from sklearn.metrics import normalized_mutual_info_score
 
 import intentory
-from intentory.text.crossing import is_crossed
 from intentory.text.frames import Frames
+from intentory.text.frames.crossing import is_crossed
 
 BRANDS = ["velora", "kestrel", "lumio", "ferrox", "zephra", "corvid"]
 GOODS = ["tent", "kettle", "helmet", "blender", "hoodie", "stroller", "drill", "mattress"]

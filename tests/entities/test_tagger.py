@@ -16,7 +16,7 @@ from intentory.formats.entity_lists import EntityLists
 from intentory.formats.examples import read_examples
 from intentory.formats.markup import Span, parse
 from intentory.formats.options import ReadOptions
-from intentory.text.gazetteer import Entity
+from intentory.text.lookup.gazetteer import Entity
 
 CITIES = ["Berlin", "Oslo", "New York", "Lima", "Cairo", "San Diego"]
 TRIPS = ["fly from {} to {}", "book a flight from {} to {} please", "a ticket from {} to {}"]

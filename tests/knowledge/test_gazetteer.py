@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from intentory.text.gazetteer import Gazetteer
-from intentory.text.names import name_key
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import name_key
 
 FILMS = Gazetteer(
     {

@@ -2,9 +2,9 @@
 
 import pytest
 
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.hashing import Tokens
-from intentory.text.names import name_key
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import name_key
 from intentory.text.tokens import words
 
 

@@ -15,9 +15,9 @@ from intentory.classifier.training import Recipe, fit_model
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.labels import NONE, join_labels, split_labels
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
-from intentory.text.tags import Tags
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.tags import Tags
 
 
 class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

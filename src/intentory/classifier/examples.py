@@ -9,10 +9,10 @@ from typing import Self
 
 from intentory.labels import Origin, split_labels
 from intentory.storage.parts import schema
-from intentory.text.batch import match_keys
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.key import query_key
+from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.normalize import normalize
+from intentory.text.normalize.batch import match_keys
 from intentory.text.privacy import mask
 
 Intents = tuple[str, ...]

@@ -9,7 +9,7 @@ from intentory.classifier.examples import Examples
 from intentory.classifier.learners.blend import Blend
 from intentory.classifier.scorer import Scorer
 from intentory.labels import join_labels
-from intentory.text.batch import match_keys
+from intentory.text.normalize.batch import match_keys
 from intentory.text.tokens import words
 
 _SHOWN = 3

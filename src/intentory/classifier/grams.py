@@ -18,7 +18,7 @@ from intentory.classifier.learners import Inputs
 from intentory.storage.parts import schema
 from intentory.text.hashing import Hashes, Index, Tokens, follow, stir
 from intentory.text.lexicon import Lexicon
-from intentory.text.tags import Tags
+from intentory.text.lookup.tags import Tags
 from intentory.text.terms import idf
 
 _TOKEN, _PAIR, _SPELLING, _CONSTANT, _TAG = range(5)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Bools
-from intentory.text.opposites import polarities
+from intentory.text.polarity.opposites import polarities
 
 _ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
 _FAULT = (

@@ -28,8 +28,8 @@ from intentory.errors import IntentoryError
 from intentory.labels import split_labels
 from intentory.storage import Store
 from intentory.storage.parts import load_part, save_part, schema
-from intentory.text.batch import match_keys
 from intentory.text.lexicon import Lexicon
+from intentory.text.normalize.batch import match_keys
 
 if TYPE_CHECKING:
     from intentory.entities.tagger import Tagger

@@ -13,7 +13,13 @@ import numpy as np
 
 from intentory.arrays import Floats
 from intentory.storage.parts import schema
-from intentory.text.refusals import NEGATION, UNDOING, Refusal, find_refusals, is_contradiction
+from intentory.text.polarity.refusals import (
+    NEGATION,
+    UNDOING,
+    Refusal,
+    find_refusals,
+    is_contradiction,
+)
 from intentory.text.tokens import is_stopword, words
 
 Classify: TypeAlias = Callable[[list[str]], Floats]  # prepared texts to (texts, intents) chances

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from intentory.arrays import Floats
 from intentory.labels import join_labels
-from intentory.text.gazetteer import Entity
+from intentory.text.lookup.gazetteer import Entity
 
 _RANKED = 10
 

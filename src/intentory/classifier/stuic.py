@@ -11,9 +11,9 @@ from intentory.classifier.learners import Inputs
 from intentory.errors import IntentoryError
 from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
-from intentory.text.parser import Parser
-from intentory.text.tags import Tags
-from intentory.text.target_words import KEY_NOUN_CLASSES, Reading, read_queries
+from intentory.text.lookup.tags import Tags
+from intentory.text.parsing.parser import Parser
+from intentory.text.parsing.target_words import KEY_NOUN_CLASSES, Reading, read_queries
 from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 
 CKTS = ("C", "nK-POS", "TWs", "STs")  # row 11 of the paper's Table 1

@@ -15,7 +15,7 @@ from intentory.entities.training import fit_tagger
 from intentory.formats.markup import ENTITIES
 from intentory.labels import Origin
 from intentory.progress import counted, log
-from intentory.text.batch import match_keys
+from intentory.text.normalize.batch import match_keys
 
 
 def has_markup(examples: pl.DataFrame) -> bool:

@@ -50,8 +50,8 @@ def show(
     word: Annotated[str, typer.Argument(metavar="WORD", help="A word, or a whole query.")],
 ) -> None:
     """Show a word's tags. For a text that is not a word, show those of its words."""
+    from intentory.text.lookup.tags import Tags
     from intentory.text.normalize import normalize
-    from intentory.text.tags import Tags
     from intentory.text.tokens import words
 
     loaded, text = Tags.load(repository), normalize(word)

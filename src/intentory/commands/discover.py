@@ -17,7 +17,7 @@ from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.knowledge.entities import build_gazetteer
 from intentory.reports.page import write_report
 from intentory.storage import Store, refuse_overwrite
-from intentory.text.tags import Tags
+from intentory.text.lookup.tags import Tags
 from intentory.workers import workers_at
 from intentory.workspace.intake import (
     Logs,

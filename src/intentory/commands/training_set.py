@@ -24,10 +24,10 @@ from intentory.formats.sources import Source, each_source
 from intentory.knowledge.entities import build_gazetteer
 from intentory.review.examples import examples_of
 from intentory.storage import is_store
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.lexicon import Lexicon
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.tags import Tags
 from intentory.text.requests import Requests
-from intentory.text.tags import Tags
 from intentory.workspace.snapshot import OWN_ENCODER
 
 TrainingSources: TypeAlias = "Source | Workspace | Sequence[Source | Workspace]"

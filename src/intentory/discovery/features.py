@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 from intentory.arrays import Ints, Sparse
 from intentory.discovery.problem import FrameCounts
 from intentory.text.characters import HAN
-from intentory.text.cues import is_cue
 from intentory.text.frames import Frames
+from intentory.text.frames.cues import is_cue
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words

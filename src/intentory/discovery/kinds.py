@@ -22,7 +22,7 @@ from intentory.discovery.query_forms import (
     has,
 )
 from intentory.text.kinds import Kind, Prompt
-from intentory.text.word_roles import COURTESIES, SMALL_TALK, words_with_roles
+from intentory.text.kinds.word_roles import COURTESIES, SMALL_TALK, words_with_roles
 
 ANSWERS, JUNK = "answers", "junk"  # the names of groups, beside those of SMALL_TALK
 _CHAT = 0.03  # of the traffic is plainly small talk or a labelled value

@@ -25,10 +25,10 @@ from intentory.discovery.unread import without_language
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
 from intentory.progress import log
-from intentory.text.crossing import FEWEST, STUDIED, is_crossed
 from intentory.text.frames import Frames
+from intentory.text.frames.crossing import FEWEST, STUDIED, is_crossed
 from intentory.text.key import query_key
-from intentory.text.opposites import polarities
+from intentory.text.polarity.opposites import polarities
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from intentory.text.junk import junk_keys
-from intentory.text.word_roles import COURTESIES, ROLE, SMALL_TALK, SURNAMES
-from intentory.text.wordlists import common_words, family_names, given_names
+from intentory.text.kinds.junk import junk_keys
+from intentory.text.kinds.word_roles import COURTESIES, ROLE, SMALL_TALK
+from intentory.text.wordlists import SURNAMES, common_words, family_names, given_names
 
 _SIGNS = {
     "digits": r"\d",

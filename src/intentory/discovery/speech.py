@@ -7,7 +7,7 @@ A caller tells a story around a request. In typed text the story is usually the 
 import polars as pl
 
 from intentory.progress import log
-from intentory.text.word_roles import words_with_roles
+from intentory.text.kinds.word_roles import words_with_roles
 
 _FILLER = r"(?:ok|okay|oh|yes|yeah|yep|no|well|so|and|but|um|uh|hmm|mm|all right|alright)\b"
 _OPENING = rf"^(?:(?:{_FILLER}|(?:hi|hello|hey|great|sure|actually|now|thanks|thank you)\b)[ ,.]*)+"

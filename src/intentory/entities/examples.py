@@ -6,7 +6,7 @@ import polars as pl
 
 from intentory.formats.markup import Span, spans_of
 from intentory.labels import split_labels
-from intentory.text.gazetteer import Gazetteer
+from intentory.text.lookup.gazetteer import Gazetteer
 
 
 class Example(NamedTuple):

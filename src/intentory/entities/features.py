@@ -10,7 +10,7 @@ from intentory.arrays import Floats, Ints
 from intentory.encoder.remembering import Remembering
 from intentory.entities.tokens import Tokens, places
 from intentory.text.characters import HAN, fold
-from intentory.text.gazetteer import Entity
+from intentory.text.lookup.gazetteer import Entity
 
 ABSENT = -1
 # Columns of `hashed_features`: those that show a token's letters, its case, and its lists.

@@ -12,8 +12,8 @@ from intentory.formats.markup import Span
 from intentory.progress import log
 from intentory.storage.parts import schema
 from intentory.text.characters import fold
-from intentory.text.gazetteer import Entity
-from intentory.text.names import NameFinder, longest, name_key
+from intentory.text.lookup.gazetteer import Entity
+from intentory.text.lookup.names import NameFinder, longest, name_key
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from intentory.entities.training import fit_tagger
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.markup import Span
 from intentory.labels import split_labels
-from intentory.text.gazetteer import Entity
+from intentory.text.lookup.gazetteer import Entity
 
 
 def sure_spans(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from intentory.text.gazetteer import Entity
+from intentory.text.lookup.gazetteer import Entity
 
 SURE = 0.9  # the confidence from which a learned entity overrules a list, and is exported
 _LEAST_PRECISION = 0.5  # of a list whose matches count without the tagger

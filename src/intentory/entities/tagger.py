@@ -13,7 +13,7 @@ from intentory.entities.merging import merged
 from intentory.entities.network import Inputs, Network, sparse_rows
 from intentory.entities.tokens import Tokens
 from intentory.storage.parts import schema
-from intentory.text.gazetteer import Entity, Gazetteer
+from intentory.text.lookup.gazetteer import Entity, Gazetteer
 from intentory.text.normalize import MAX_CHARACTERS
 
 _LEAST_CONFIDENCE = 0.35

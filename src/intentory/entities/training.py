@@ -16,8 +16,8 @@ from intentory.entities.tagger import Label, Tagger, find_listed
 from intentory.entities.tokens import Tokens
 from intentory.entities.variants import variants
 from intentory.formats.entity_lists import EntityLists
-from intentory.text.gazetteer import Gazetteer
-from intentory.text.names import written
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import written
 from intentory.text.redaction import private_spans
 
 _MOST_TOKENS = 150_000  # to learn from; their vectors take a few hundred MB

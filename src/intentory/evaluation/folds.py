@@ -17,7 +17,7 @@ from intentory.errors import IntentoryError
 from intentory.evaluation.answers import canonical
 from intentory.labels import NONE, Origin, split_labels
 from intentory.progress import track, watching
-from intentory.text.batch import match_keys
+from intentory.text.normalize.batch import match_keys
 
 
 def cross_validate(

@@ -26,8 +26,8 @@ from intentory.knowledge.queries import QueryLabeller
 from intentory.knowledge.weighing import SAMPLE, weigh
 from intentory.labels import join_labels
 from intentory.progress import log as notes
-from intentory.text.gazetteer import Gazetteer
-from intentory.text.names import name_key
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import name_key
 from intentory.text.privacy import mask
 from intentory.text.redaction import private_spans
 from intentory.text.terms import Vocabulary, ngrams

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 from intentory.text.characters import HAN
-from intentory.text.names import name_key
-from intentory.text.stopwords import STOPWORDS
+from intentory.text.lookup.names import name_key
+from intentory.text.wordlists.stopwords import STOPWORDS
 
 _BESIDES_STOPWORDS = """
     above against aren around away back bad best better between big buy call came cancel cannot

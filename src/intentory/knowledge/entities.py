@@ -14,9 +14,9 @@ from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.common_words import is_common, substance
 from intentory.knowledge.weighing import sample_of, weigh
 from intentory.progress import log
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.language import mostly_chinese
-from intentory.text.names import written
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import written
 
 _CALLED_SO = 5  # different entities that must follow "the WORD" for it to name their type
 

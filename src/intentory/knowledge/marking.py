@@ -12,8 +12,8 @@ from intentory.formats.markup import Span
 from intentory.formats.roles import UNNAMED, object_word
 from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.common_words import is_common
-from intentory.text.gazetteer import Gazetteer
-from intentory.text.names import name_key
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import name_key
 
 _USUAL = 8  # examples that must have a word outside any name, for it to be no name
 _OPEN = 0.05  # of all names: a type with fewer, such as languages, is taken to be complete

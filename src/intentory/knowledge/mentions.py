@@ -8,7 +8,7 @@ import polars as pl
 from intentory.formats.graphs import Graph
 from intentory.formats.roles import roles_in
 from intentory.knowledge.common_words import substance
-from intentory.text.names import NameFinder, longest, name_key
+from intentory.text.lookup.names import NameFinder, longest, name_key
 
 _FAMILIAR = 20  # links, from which a one-word name is taken for the entity wherever it stands
 

@@ -10,7 +10,7 @@ import polars as pl
 from intentory.formats.graphs import Graph
 from intentory.knowledge.mentions import GraphIndex, Mention
 from intentory.progress import track
-from intentory.text.names import name_key
+from intentory.text.lookup.names import name_key
 
 _RELATIVE_PRECISION = 0.75  # of the mean precision of a relation's patterns, that one must reach
 _SECOND_RELATION = 0.65  # how often a relation must hold that is not the entity's usual one

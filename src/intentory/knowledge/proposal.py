@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from intentory.knowledge.common_words import is_common
-from intentory.text.crossing import FEWEST, is_crossed
 from intentory.text.frames import Frames
-from intentory.text.names import written
+from intentory.text.frames.crossing import FEWEST, is_crossed
+from intentory.text.lookup.names import written
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
 from intentory.text.wordlists import ordinary_words

@@ -10,8 +10,8 @@ from intentory.formats.graphs import Graph
 from intentory.formats.roles import UNNAMED, object_word, words_of
 from intentory.knowledge.common_words import is_common
 from intentory.knowledge.patterns import Pattern
-from intentory.text.gazetteer import Gazetteer
-from intentory.text.names import written
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import written
 from intentory.text.normalize import normalize
 from intentory.text.tokens import words
 

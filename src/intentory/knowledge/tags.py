@@ -13,7 +13,7 @@ from intentory.formats.tags import read_tags
 from intentory.knowledge.tag_downloads import download_sources
 from intentory.progress import counted, log, track
 from intentory.storage import refuse_overwrite
-from intentory.text.tags import Tags, is_repository
+from intentory.text.lookup.tags import Tags, is_repository
 
 _NOT_SOURCES = (".", "readme", "license", "licence", "sources.tsv")  # how their names start
 

@@ -12,9 +12,9 @@ import polars as pl
 
 from intentory.knowledge.catch_all import borrowed
 from intentory.knowledge.common_words import is_common, substance
-from intentory.text.names import NameFinder, longest, name_key
+from intentory.text.lookup.names import NameFinder, longest, name_key
 from intentory.text.privacy import mask
-from intentory.text.stopwords import STOPWORDS
+from intentory.text.wordlists.stopwords import STOPWORDS
 
 SAMPLE = 50_000  # texts; a name that is too rare to be in them matters to few queries
 _PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words

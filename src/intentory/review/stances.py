@@ -7,8 +7,8 @@ from intentory.arrays import Bools, Floats
 from intentory.discovery.geometry import one_hot
 from intentory.labels import NONE
 from intentory.text.lexicon import Lexicon
-from intentory.text.opposites import polarities
-from intentory.text.refusals import find_refusals
+from intentory.text.polarity.opposites import polarities
+from intentory.text.polarity.refusals import find_refusals
 
 _ONE_SIDED = 0.6  # the mean stance from which an intent has a side: four texts in five
 

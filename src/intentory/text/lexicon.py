@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from intentory.storage.parts import load_part, save_part
-from intentory.text.batch import normalize_all
-from intentory.text.gazetteer import Gazetteer
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.tags import Tags
+from intentory.text.normalize.batch import normalize_all
 from intentory.text.requests import Requests
-from intentory.text.tags import Tags
 from intentory.text.typos.homophones import Homophones
 from intentory.text.typos.spelling import Speller
 

@@ -9,7 +9,7 @@ import re
 import unicodedata
 
 from intentory.text.characters import HAN
-from intentory.text.stopwords import STOPWORDS
+from intentory.text.wordlists.stopwords import STOPWORDS
 
 SPACED = range(0x2E80)  # the code points of scripts that put spaces between words
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han

@@ -18,8 +18,8 @@ from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
 from intentory.progress import log
 from intentory.storage import Store
-from intentory.text.batch import normalize_all
 from intentory.text.lexicon import Lexicon
+from intentory.text.normalize.batch import normalize_all
 from intentory.text.requests import Requests
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.totals import turns

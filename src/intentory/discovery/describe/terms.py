@@ -11,8 +11,8 @@ from intentory.text.language import is_foreign
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
 from intentory.text.redaction import PLACEHOLDER, redact
-from intentory.text.stopwords import FOREIGN_STOPWORDS
 from intentory.text.tokens import is_stopword, words
+from intentory.text.wordlists.stopwords import FOREIGN_STOPWORDS
 
 Documents = Sequence[Sequence[str]]  # the words of each of a cluster's queries
 

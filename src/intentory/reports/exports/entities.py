@@ -5,9 +5,9 @@ import polars as pl
 from intentory.knowledge.entities import plain_type
 from intentory.knowledge.proposal import propose_entities
 from intentory.progress import log
-from intentory.text.gazetteer import Gazetteer
 from intentory.text.kinds import Kind
-from intentory.text.names import name_key, written
+from intentory.text.lookup.gazetteer import Gazetteer
+from intentory.text.lookup.names import name_key, written
 from intentory.text.redaction import redact, redact_all
 from intentory.workspace.state import State
 

@@ -9,7 +9,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.writing import write_bytes
 from intentory.labels import intents_in, split_labels
-from intentory.text.gazetteer import Gazetteer
+from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.redaction import redact
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State

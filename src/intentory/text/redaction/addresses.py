@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from intentory.text.redaction.patterns import END, START, Span, any_of
-from intentory.text.stopwords import STOPWORDS
 from intentory.text.wordlists.chat import STREET_WORDS
+from intentory.text.wordlists.stopwords import STOPWORDS
 
 _UNITS = any_of("gb tb mb inch day days hour hours min mins minute minutes wheel speed star pack x")
 _NOT_STREET = any_of(

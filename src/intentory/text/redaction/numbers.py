@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from intentory.text.privacy import long_numbers
 from intentory.text.redaction.patterns import END, START, Span, any_of
-from intentory.text.stopwords import STOPWORDS
 from intentory.text.wordlists.chat import NUMBER_WORDS
+from intentory.text.wordlists.stopwords import STOPWORDS
 
 SPOKEN_DIGITS = NUMBER_WORDS.replace("hundred thousand", "oh double triple")
 _SPELLED = any_of(SPOKEN_DIGITS)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from intentory.text.names import name_key
+from intentory.text.lookup.names import name_key
 from intentory.text.redaction.patterns import Span
-from intentory.text.stopwords import STOPWORDS
 from intentory.text.wordlists import (
     common_words,
     family_names,
@@ -16,6 +15,7 @@ from intentory.text.wordlists import (
     proper_nouns,
 )
 from intentory.text.wordlists.chat import listed_roles
+from intentory.text.wordlists.stopwords import STOPWORDS
 
 _WORD = re.compile(
     r"(?<![<\w])[^\W\d_\u2e80-\uffff]+(?:['’-](?!s\b)[^\W\d_\u2e80-\uffff]+)*(?![\w>])"

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Self
 
 from intentory.storage.parts import schema
-from intentory.text.batch import normalize_all
 from intentory.text.characters import HAN, fold
 from intentory.text.normalize import MAX_CHARACTERS
+from intentory.text.normalize.batch import normalize_all
 from intentory.text.requests import courtesies, footers
 from intentory.text.requests.repeats import Repeats, find_repeats
 from intentory.text.screening import Screen

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from intentory import limits
-from intentory.text.gazetteer import Entity as Found
+from intentory.text.lookup.gazetteer import Entity as Found
 from intentory.web.serve.service import Answered
 
 BODY_BYTES = 1_000_000

@@ -5,7 +5,6 @@ from functools import cache
 
 import polars as pl
 
-from intentory.text.wordlists import SURNAMES as SURNAMES
 from intentory.text.wordlists import given_names, ordinary_words
 from intentory.text.wordlists.chat import WORDS_BY_ROLE, listed_roles
 

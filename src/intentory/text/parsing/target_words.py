@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from intentory.text.parser import Parser
+from intentory.text.parsing.parser import Parser
 
 # Noun, place, organisation, other proper noun and noun phrase, in jieba's tag set.
 KEY_NOUN_CLASSES = frozenset({"n", "ns", "nt", "nz", "nl"})

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from intentory.text.cues import QUESTIONS, is_cue
 from intentory.text.frames import WordUse
+from intentory.text.frames.cues import QUESTIONS, is_cue
 from intentory.text.tokens import words
 
 FEWEST, STUDIED = 300, 4_000  # queries

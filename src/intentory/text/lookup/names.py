@@ -10,7 +10,7 @@ from typing import TypeAlias
 from ahocorasick_rs import AhoCorasick
 
 from intentory.text.characters import HAN, fold
-from intentory.text.numerals import numeral_edges
+from intentory.text.normalize.numerals import numeral_edges
 from intentory.text.tokens import TOKEN, UNSPACED
 
 Match: TypeAlias = tuple[int, int, str]  # start, end and the name's key

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from intentory.text.names import Match, NameFinder, longest, name_key
+from intentory.text.lookup.names import Match, NameFinder, longest, name_key
 from intentory.text.tokens import TOKEN, marks_to_spaces
 
 _ACCENTS = range(0x300, 0x370)

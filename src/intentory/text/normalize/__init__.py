@@ -2,7 +2,7 @@
 
 from intentory.text.characters import HAN, simplify
 from intentory.text.key import query_key
-from intentory.text.numerals import to_arabic
+from intentory.text.normalize.numerals import to_arabic
 
 MAX_CHARACTERS = 2_000  # of a text that features look at
 

@@ -19,8 +19,8 @@ import numpy as np
 from intentory.arrays import Sparse
 from intentory.errors import IntentoryError
 from intentory.storage import atomic_file
+from intentory.text.lookup.trie import Trie
 from intentory.text.normalize import normalize
-from intentory.text.trie import Trie
 
 _MARK, _FORMAT = "intentory_tags", 1
 _SURE = 4  # characters; a longer match is no less likely to be chance

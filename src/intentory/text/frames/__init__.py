@@ -15,7 +15,7 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Sparse, unit_rows
-from intentory.text.cues import QUESTIONS, cues_in, is_cue, spellings
+from intentory.text.frames.cues import QUESTIONS, cues_in, is_cue, spellings
 from intentory.text.language import mostly_chinese
 from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, words

@@ -1,0 +1,1 @@
+"""Finding listed entities and tagged words in a text."""

@@ -1,0 +1,1 @@
+"""The dependency parse of a Chinese query, and what ST-UIC reads in it."""

@@ -1,0 +1,1 @@
+"""What turns a request around: refusals, and opposites such as on and off."""
