@@ -12,10 +12,10 @@ from benchmarks.common import Remembered, matched_accuracy, parser, print_table,
 from benchmarks.discovery import encoder_for, thinned, tuning_half
 from benchmarks.shop_log import shop_log
 from intentory.arrays import unit_rows
-from intentory.discovery.features import count_clicks, count_content, count_frames
+from intentory.discovery.fitting.features import count_clicks, count_content, count_frames
+from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.joint.config import CONFIG
 from intentory.discovery.joint.solve import solve_joint
-from intentory.discovery.problem import Problem
 from intentory.discovery.sites import hosts_of
 from intentory.text.frames import Frames
 from intentory.text.normalize import normalize

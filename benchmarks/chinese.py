@@ -6,7 +6,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.common import Remembered, parser, peer, print_table, read
 from intentory import build_tags
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
 from intentory.text.lexicon import Lexicon
 
 TARGETS = {

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
 
 from benchmarks.common import Remembered, parser, print_table, read
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
 from intentory.labels import NONE, split_labels
 
 MODELS = {

@@ -10,9 +10,9 @@ import polars as pl
 import intentory
 from benchmarks.common import Remembered, parser, print_table, read, some_intents, timed
 from benchmarks.live_logs import SCENARIOS, simulate
-from intentory.classifier.traffic import Traffic
-from intentory.classifier.training import Recipe, fit_model
-from intentory.discovery.covered_share import covered_share
+from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.training.traffic import Traffic
+from intentory.discovery.known.covered_share import covered_share
 from intentory.labels import NONE
 from intentory.text.key import query_key
 

@@ -20,7 +20,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.common import COMMAND, print_table, timed
 from intentory.discovery.describe.summary import describe
-from intentory.discovery.sampling import SAMPLE
+from intentory.discovery.large.sampling import SAMPLE
 from intentory.formats.options import ReadOptions
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon

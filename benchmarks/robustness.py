@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmarks.changes import CHINESE, CHINESE_REFUSALS, ENGLISH, REFUSALS
 from benchmarks.common import Remembered, parser, peer, print_table, read
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
 from intentory.encoder.named import NAMED
 
 SETS = {  # the folder, the training file and the changes

@@ -15,7 +15,7 @@ from sklearn.linear_model import Ridge
 import intentory
 from benchmarks.common import Remembered, matched_accuracy, parser, print_table, read
 from intentory.arrays import unit_rows
-from intentory.discovery import assign
+from intentory.discovery.large import assign
 from intentory.text.key import query_key
 from intentory.text.lexicon import Lexicon
 

@@ -15,9 +15,9 @@ from sklearn.svm import LinearSVC
 from benchmarks import stuic_paper as paper
 from benchmarks.common import ROOT, parser, print_table, read
 from intentory import build_tags
+from intentory.classifier.features.stuic import CKTS, Weighting, terms_of
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.logistic import Logistic
-from intentory.classifier.stuic import CKTS, Weighting, terms_of
 from intentory.text.normalize import normalize
 from intentory.text.parsing.parser import Parser
 from intentory.text.parsing.target_words import read_queries

@@ -28,3 +28,8 @@ def factorize(texts: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct texts in order of appearance, and each text's place among them."""
     places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
     return list(places), np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    """SciPy has one, but prediction should not wait for that import."""
+    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))

@@ -3,9 +3,9 @@ import polars as pl
 import pytest
 from scipy.sparse import csr_array
 
-from intentory.discovery.contact_details import parted_by_detail
-from intentory.discovery.problem import Problem, Solution
-from intentory.discovery.speech import asking_sentences, with_speech_cut
+from intentory.discovery.chats.speech import asking_sentences, with_speech_cut
+from intentory.discovery.fitting.contact_details import parted_by_detail
+from intentory.discovery.fitting.problem import Problem, Solution
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from fakes import FakeEncoder, labelled
 
 import intentory
-from intentory.discovery.templates import templates
+from intentory.discovery.fitting.templates import templates
 
 
 def test_numbers_and_codes_are_alike_and_terms_are_not():

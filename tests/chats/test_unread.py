@@ -4,7 +4,7 @@ import numpy as np
 from fakes import FakeEncoder, labelled
 
 from intentory.arrays import unit_rows
-from intentory.discovery.unread import without_language
+from intentory.discovery.fitting.unread_language import without_language
 from intentory.text.language import foreign_share, in_unread_language
 
 ENGLISH = labelled()["text"].to_list()

@@ -12,9 +12,9 @@ from sklearn.linear_model import LogisticRegression
 
 import intentory
 from intentory import IntentoryError
+from intentory.classifier.features.stuic import terms_of
 from intentory.classifier.learners import Inputs
 from intentory.classifier.learners.logistic import Logistic
-from intentory.classifier.stuic import terms_of
 from intentory.text.lookup.gazetteer import Entity, Gazetteer
 from intentory.text.lookup.tags import Tags
 from intentory.text.parsing.parser import Parser

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array, eye_array
 from scipy.special import softmax
 
 from intentory.arrays import unit_rows
-from intentory.classifier.calibration import calibrate_single
-from intentory.classifier.grams import Grams
-from intentory.classifier.holdout import HeldOut
+from intentory.classifier.features.grams import Grams
 from intentory.classifier.learners import Inputs, kernel_ridge, svm
+from intentory.classifier.training.calibration import calibrate_single
+from intentory.classifier.training.holdout import HeldOut
 from intentory.text.hashing import Index, Tokens, follow
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize

@@ -10,8 +10,8 @@ import pytest
 from fakes import PHRASES, FakeEncoder, labelled
 
 from intentory import IntentoryError, load
-from intentory.classifier.extras import noise
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.training.synthetic import noise
 from intentory.text.lexicon import Lexicon
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.tags import Tags

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 from fakes import labelled
 
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
 
 
 @pytest.fixture(scope="module")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from intentory import load
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
 from intentory.text.polarity.refusals import find_refusals
 
 SHOP = {

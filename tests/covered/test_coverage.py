@@ -7,7 +7,7 @@ import pytest
 from fakes import FakeEncoder, labelled
 
 import intentory
-from intentory.discovery import coverage
+from intentory.discovery.known import coverage
 
 KNOWN = labelled("refund", "password").gather_every(3)
 

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from intentory.discovery.covered_share import covered_share
+from intentory.discovery.known.covered_share import covered_share
 
 
 def queries(*rows):

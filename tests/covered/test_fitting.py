@@ -11,8 +11,8 @@ import intentory
 from intentory import IntentoryError
 from intentory.classifier.decision import Decision
 from intentory.classifier.scope import Scope
-from intentory.classifier.traffic import Traffic
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.training.traffic import Traffic
 from intentory.commands.log_sample import sample_traffic
 from intentory.formats.options import ReadOptions
 

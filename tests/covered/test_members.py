@@ -8,9 +8,9 @@ import pytest
 from fakes import FakeEncoder, labelled
 
 import intentory
-from intentory.classifier.members import Members
-from intentory.classifier.traffic import Traffic
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.training.members import Members
+from intentory.classifier.training.traffic import Traffic
 from intentory.commands import log_sample
 from intentory.formats.options import ReadOptions
 

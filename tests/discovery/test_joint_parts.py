@@ -7,13 +7,13 @@ from scipy.sparse import csr_array
 
 from intentory.arrays import unit_rows
 from intentory.discovery.describe.layout import layout
+from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.geometry import one_hot
 from intentory.discovery.joint.mixture import Mixture, TokenView
 from intentory.discovery.joint.neighbours import neighbour_graph, random_walk
 from intentory.discovery.joint.solve import solve_joint
 from intentory.discovery.joint.split import split
 from intentory.discovery.joint.tree import Tree
-from intentory.discovery.problem import Problem
 
 
 @pytest.fixture

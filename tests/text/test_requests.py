@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from intentory.classifier.preparation import fit_lexicon
+from intentory.classifier.training.preparation import fit_lexicon
 from intentory.text.lexicon import Lexicon
 from intentory.text.requests import Requests
 

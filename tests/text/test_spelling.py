@@ -1,6 +1,6 @@
 import pytest
 
-from intentory.classifier.preparation import fit_lexicon
+from intentory.classifier.training.preparation import fit_lexicon
 from intentory.text.lexicon import Lexicon
 
 EXAMPLES = [

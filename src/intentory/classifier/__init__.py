@@ -1,1 +1,1 @@
-"""Examples to a model that predicts intents. Start at `training.py` and `model.py`."""
+"""Examples to a model that predicts intents. Start at `training/fit.py` and `model.py`."""

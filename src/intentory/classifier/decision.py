@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints
-from intentory.classifier.scope import Scope, sigmoid
+from intentory.arrays import Floats, Ints, sigmoid
+from intentory.classifier.scope import Scope
 from intentory.storage.parts import schema
 
 

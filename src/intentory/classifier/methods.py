@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from intentory.classifier.features import Features, WordNgrams
-from intentory.classifier.grams import Grams
+from intentory.classifier.features import Features
+from intentory.classifier.features.grams import Grams
+from intentory.classifier.features.stuic import Ckts
+from intentory.classifier.features.word_ngrams import WordNgrams
 from intentory.classifier.learners import Learner
 from intentory.classifier.learners.blend import Blend
 from intentory.classifier.learners.boost import Boost
 from intentory.classifier.learners.logistic import Logistic
 from intentory.classifier.learners.svm import LinearSvm
-from intentory.classifier.stuic import Ckts
 from intentory.errors import IntentoryError
 
 

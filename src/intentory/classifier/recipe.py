@@ -25,6 +25,8 @@ class Recipe:
         """How a model of these examples prepares texts."""
         if method_named(self.method).as_published:
             return replace(self.lexicon, requests=None, speller=None, homophones=None)
-        from intentory.classifier.preparation import fit_lexicon  # predicting need not load it
+        from intentory.classifier.training.preparation import (
+            fit_lexicon,  # predicting need not load it
+        )
 
         return fit_lexicon(self.lexicon, examples, traffic, labels)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Floats
+from intentory.arrays import Floats, sigmoid
 from intentory.storage.parts import schema
 
 
@@ -32,11 +32,6 @@ class Scope:
 
     def raised(self, step: float) -> Self:
         return replace(self, boundaries=[boundary + step for boundary in self.boundaries])
-
-
-def sigmoid(log_odds: Floats) -> Floats:
-    """SciPy has one, but prediction should not wait for that import."""
-    return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
 def root(scores: Floats | float) -> Floats:

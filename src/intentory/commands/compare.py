@@ -24,7 +24,7 @@ from intentory.reports.comparison import CHANGED, Comparison
 from intentory.review.table import read_decisions
 from intentory.storage import is_store
 from intentory.text.key import query_key
-from intentory.traffic.reading import query_keys
+from intentory.text.query_keys import query_keys
 from intentory.workspace.decisions import DISCARD, SKIP
 
 _STEP = 10_000  # texts answered at a time

@@ -8,8 +8,8 @@ from typing import Any
 
 from intentory import limits
 from intentory.commands.workspace import Workspace
+from intentory.discovery.large.sampling import SAMPLE
 from intentory.discovery.methods import method_named
-from intentory.discovery.sampling import SAMPLE
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions

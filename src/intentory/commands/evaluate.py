@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from intentory.classifier.model import Model, Prediction, load
-from intentory.classifier.tagging import has_markup
-from intentory.classifier.training import Recipe, is_multi_label
+from intentory.classifier.training.fit import Recipe, is_multi_label
+from intentory.classifier.training.tagging import has_markup
 from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import RIGHT, answers_table, canonical
@@ -24,7 +24,7 @@ from intentory.formats.sources import Source, source_name
 from intentory.labels import Origin, intents_in
 from intentory.progress import log
 from intentory.storage import kind_of
-from intentory.traffic.reading import query_keys
+from intentory.text.query_keys import query_keys
 
 
 def evaluate(

@@ -6,7 +6,7 @@ import polars as pl
 
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import Model
-from intentory.classifier.traffic import LEAST_SHARE, LOG_SAMPLE, Traffic
+from intentory.classifier.training.traffic import LEAST_SHARE, LOG_SAMPLE, Traffic
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.formats.logs import IS_KEPT, read_log

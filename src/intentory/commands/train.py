@@ -7,9 +7,9 @@ from pathlib import Path
 from intentory import progress
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
-from intentory.classifier.tagging import fit_with_tagger
-from intentory.classifier.traffic import Traffic
-from intentory.classifier.training import fit_model, is_multi_label
+from intentory.classifier.training.fit import fit_model, is_multi_label
+from intentory.classifier.training.tagging import fit_with_tagger
+from intentory.classifier.training.traffic import Traffic
 from intentory.commands.log_sample import sample_traffic, scope_note
 from intentory.commands.training_set import (
     Training,

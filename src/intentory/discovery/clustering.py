@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints
-from intentory.discovery.methods import choose_frames, fit
+from intentory.discovery.by_intent import choose_frames
+from intentory.discovery.fitting.fit import fit
 from intentory.discovery.rules import BARE, JUNK_SCORE, earlier_cluster_of, groups_by_rule
 from intentory.discovery.task import RELEASED, Task
 from intentory.errors import IntentoryError

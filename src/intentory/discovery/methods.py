@@ -1,34 +1,17 @@
-"""The discovery methods, and running one on a table of queries."""
+"""The discovery methods: the rows that each fits, its words and its solver."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Floats, Ints, Sparse
-from intentory.discovery.contact_details import parted_by_detail
-from intentory.discovery.features import (
-    count_clicks,
-    count_content,
-    count_frames,
-    count_tags,
-    count_words,
-)
-from intentory.discovery.geometry import means, renumbered
+from intentory.arrays import Sparse
+from intentory.discovery.fitting.features import count_content, count_words
+from intentory.discovery.fitting.problem import Problem, Solution
+from intentory.discovery.fitting.rows import Rows, rows_with_examples, rows_with_guesses
 from intentory.discovery.joint.solve import solve_joint
-from intentory.discovery.problem import Problem, Solution
-from intentory.discovery.rows import Rows, rows_with_examples, rows_with_guesses
-from intentory.discovery.task import RELEASED, Task
-from intentory.discovery.unread import without_language
+from intentory.discovery.task import Task
 from intentory.errors import IntentoryError
-from intentory.labels import intents_in
-from intentory.progress import log
-from intentory.text.frames import Frames
-from intentory.text.frames.crossing import FEWEST, STUDIED, is_crossed
-from intentory.text.key import query_key
-from intentory.text.polarity.opposites import polarities
 
 
 @dataclass(frozen=True)
@@ -56,94 +39,3 @@ def method_named(name: str) -> Method:
     if name not in METHODS:
         raise IntentoryError(f"There is no method `{name}`. Choose from {', '.join(METHODS)}.")
     return METHODS[name]
-
-
-@dataclass(frozen=True)
-class Fit:
-    """Clusters are numbered from 0: the earlier ones in the order of their ids, then the new."""
-
-    clusters: Ints  # (queries,)
-    scores: Floats  # (queries,)
-    centres: Floats  # (clusters, dimensions)
-    covered_by: dict[int, str]
-    projection: Floats | None  # of vectors onto frames, as in `joint.projection`
-
-
-def choose_frames(task: Task, requests: Sequence[str]) -> Frames | None:
-    """The frames of prepared requests, if they are to be clustered by intent and not by topic."""
-    if task.encoder is None or task.by == "topic" or not requests:
-        return None
-    texts = sorted(set(requests if task.lexicon.entities is None else _with_entities(task)))
-    if task.by is None:
-        if not is_crossed(texts):
-            return None
-        log.info(
-            "This log asks the same things about many subjects, so clusters follow what is "
-            "wanted, and each query gets a `topic`. `--by topic` clusters the subjects instead."
-        )
-    return Frames.learn(texts, task.encoder.encode(texts))
-
-
-def _with_entities(task: Task) -> list[str]:
-    """Some prepared texts that still have their listed entities, which are their subjects."""
-    texts = task.queries.sort("key")["text"].gather_every(len(task.queries) // STUDIED + 1)
-    return replace(task.lexicon, entities=None).prepare(texts.to_list())
-
-
-def fit(
-    task: Task,
-    queries: pl.DataFrame,
-    clicks: pl.DataFrame,
-    new: int | None,
-    frames: Frames | None = None,
-) -> Fit:
-    """Cluster prepared queries, opening `new` clusters or as many as the method likes."""
-    method = METHODS[task.method]
-    rows = method.rows(task, queries, new)
-    vectors = None
-    if task.encoder is not None:
-        task.encoder.encode(queries["prepared"].to_list())  # splitting a cluster needs them all
-        vectors = without_language(rows.texts, task.encoder.encode(rows.texts))
-    names = sorted({intent for intent in rows.intents if intent is not None})
-    number = {name: index for index, name in enumerate(names)}
-    earlier = np.full(rows.of_query.max() + 1, -1)
-    np.maximum.at(earlier, rows.of_query, renumbered(queries["cluster"].fill_null(-1).to_numpy()))
-    released = np.bincount(rows.of_query, queries.select(RELEASED).to_series()).astype(bool)
-    # A list of entities may leave too few wordings for a regression, and has done its work.
-    framed = count_frames(rows.texts, frames) if frames and len(rows.texts) >= FEWEST else None
-    problem = Problem(
-        words=framed.content if framed else method.words(rows.texts),
-        clicks=count_clicks(clicks, queries["key"], rows.of_query, len(rows.texts)),
-        tags=count_tags(rows.texts, task.lexicon),
-        vectors=vectors,
-        intents=np.array([number.get(intent or "", -1) for intent in rows.intents]),
-        earlier=earlier,
-        released=released & (earlier < 0),
-        new=new if new is None else max(new, int(earlier.max() < 0)),
-        granularity=task.granularity,
-        seed=task.seed,
-        labelled=_labelled(task, queries, rows),
-        polarities=polarities(rows.texts),
-        frames=framed,
-    )
-    with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
-        solution = method.solve(problem)
-    if not method.as_published:
-        solution = parted_by_detail(problem, solution, rows.texts)
-    return Fit(
-        solution.clusters[rows.of_query],
-        solution.scores[rows.of_query],
-        means(solution.points[: problem.queries], solution.clusters),
-        {cluster: names[i] for cluster, i in enumerate(solution.covered_by) if i >= 0},
-        solution.projection,
-    )
-
-
-def _labelled(task: Task, queries: pl.DataFrame, rows: Rows) -> Ints:
-    """A number for the intent of each row that is a known example or that a person labelled."""
-    given = {query_key(text): label for text, label in task.labelled.select("text", "label").rows()}
-    labels = list(rows.intents)
-    for key, row in zip(queries["key"], rows.of_query, strict=True) if given else ():
-        if key in given and len(intents := intents_in([given[key]])) == 1:
-            (labels[row],) = intents
-    return (pl.Series(labels, dtype=pl.String).rank("dense").fill_null(0).cast(int) - 1).to_numpy()

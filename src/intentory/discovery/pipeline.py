@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import polars as pl
 
 from intentory.arrays import Floats
-from intentory.discovery.assign import assign_unsampled
+from intentory.discovery.chats.kinds import with_kinds
+from intentory.discovery.chats.speech import with_speech_cut
 from intentory.discovery.clustering import cluster_sample
-from intentory.discovery.coverage import cover
 from intentory.discovery.describe.table import clusters_table, with_main_kind
 from intentory.discovery.describe.topics import with_topics
-from intentory.discovery.kinds import with_kinds
+from intentory.discovery.known.coverage import cover
+from intentory.discovery.large.assign import assign_unsampled
+from intentory.discovery.large.sampling import choose_sample
 from intentory.discovery.rules import release_corrected
-from intentory.discovery.sampling import choose_sample
-from intentory.discovery.speech import with_speech_cut
 from intentory.discovery.task import Task
 from intentory.progress import log
 from intentory.text.kinds import Kind

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Bools
-from intentory.discovery.kinds import ANSWERS, JUNK
+from intentory.discovery.chats.kinds import ANSWERS, JUNK
 from intentory.discovery.task import RELEASED, Task
 from intentory.labels import intents_in
 from intentory.text.frames import Frames

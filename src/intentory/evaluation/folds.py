@@ -9,8 +9,8 @@ import polars as pl
 
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import Prediction
-from intentory.classifier.tagging import fit_with_tagger
-from intentory.classifier.training import Recipe, fit_model
+from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError

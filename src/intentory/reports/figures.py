@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from intentory.discovery.covered_share import Share, covered_share
+from intentory.discovery.known.covered_share import Share, covered_share
 from intentory.reports.demand import (
     COUNTED,
     HAS_INTENT,

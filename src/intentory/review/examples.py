@@ -9,7 +9,7 @@ from intentory.review.inferred import inferred_queries
 from intentory.review.multi_label import with_other_intents
 from intentory.review.representatives import representatives
 from intentory.review.stances import opposed
-from intentory.traffic.reading import query_keys
+from intentory.text.query_keys import query_keys
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 

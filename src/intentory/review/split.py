@@ -5,10 +5,10 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from intentory.arrays import Ints
-from intentory.discovery.assign import Assigner
 from intentory.discovery.describe.summary import describe
-from intentory.discovery.features import count_content
+from intentory.discovery.fitting.features import count_content
 from intentory.discovery.joint.split import split as divide
+from intentory.discovery.large.assign import Assigner
 from intentory.errors import IntentoryError
 from intentory.progress import counted
 from intentory.review.conditions import IS_CONFIRMED

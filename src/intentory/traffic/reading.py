@@ -16,8 +16,8 @@ from intentory.formats.logs import IS_KEPT, read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.formats.tables.table import lazily
-from intentory.text.key import query_key
 from intentory.text.kinds import prompt_codes
+from intentory.text.query_keys import query_keys
 from intentory.traffic.entry import ROWS, Content, FileMark
 
 _HEAD = 2**20  # bytes
@@ -96,13 +96,6 @@ def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:
         .select(ROWS.names())
         .cast(ROWS)
     )
-
-
-def query_keys(texts: pl.Series) -> pl.Series:
-    """`query_key` of each. Printable ASCII with single spaces needs only lower case."""
-    unusual = texts.filter(texts.str.contains(r"[^ -~]|  |^ | $")).unique()
-    keys = pl.Series(list(map(query_key, unusual.to_list())), dtype=pl.String)
-    return texts.replace_strict(unusual, keys, default=texts.str.to_lowercase())
 
 
 def starts_with(path: str, mark: FileMark) -> bool:

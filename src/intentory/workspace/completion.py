@@ -5,10 +5,10 @@ from functools import partial, reduce
 
 import polars as pl
 
-from intentory.discovery.coverage import COVERAGE
-from intentory.discovery.follower import Follower
+from intentory.discovery.known.coverage import COVERAGE
+from intentory.discovery.large.follower import Follower
+from intentory.discovery.large.second_look import with_second_look
 from intentory.discovery.pipeline import Result
-from intentory.discovery.second_look import with_second_look
 from intentory.discovery.task import Task
 from intentory.discovery.word_search import heaviest, matching
 from intentory.progress import log, track

@@ -5,9 +5,9 @@ from typing import Self
 
 import polars as pl
 
-from intentory.discovery.coverage import COVERAGE
+from intentory.discovery.known.coverage import COVERAGE
+from intentory.discovery.large.sampling import choose_sample
 from intentory.discovery.pipeline import Result
-from intentory.discovery.sampling import choose_sample
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.totals import changed_logs
 from intentory.workspace.decisions import Topic

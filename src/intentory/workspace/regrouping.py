@@ -3,9 +3,9 @@
 import polars as pl
 
 from intentory import limits
-from intentory.discovery.problem import stepped_count
+from intentory.discovery.fitting.problem import stepped_count
+from intentory.discovery.large.sampling import choose_sample
 from intentory.discovery.rules import BARE
-from intentory.discovery.sampling import choose_sample
 from intentory.progress import log
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon

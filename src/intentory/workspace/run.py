@@ -8,9 +8,9 @@ from pathlib import Path
 
 import polars as pl
 
+from intentory.discovery.large.sampling import SAMPLE
 from intentory.discovery.methods import method_named
 from intentory.discovery.pipeline import Result, find_clusters
-from intentory.discovery.sampling import SAMPLE
 from intentory.discovery.task import Task
 from intentory.encoder import OnnxEncoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice

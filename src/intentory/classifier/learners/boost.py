@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats, Ints, Sparse
+from intentory.arrays import Bools, Floats, Ints, Sparse, sigmoid
 from intentory.classifier.learners import Inputs
 from intentory.storage.parts import schema
 
@@ -41,5 +41,5 @@ class Boost:
         return np.asarray((terms[:, self.terms] > 0) @ self.votes + self.bias)
 
     def scores(self, inputs: Inputs) -> Floats:
-        """The posterior 1 / (1 + exp(-2 sum)), in a form that cannot overflow."""
-        return np.asarray((1 + np.tanh(self.sums(inputs.terms))) / 2)
+        """The posterior that an intent applies."""
+        return sigmoid(2 * self.sums(inputs.terms))

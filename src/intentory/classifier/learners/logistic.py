@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats, Ints, Sparse, softmax
+from intentory.arrays import Bools, Floats, Ints, Sparse, sigmoid, softmax
 from intentory.classifier.learners import Inputs
 from intentory.storage.parts import schema
 
@@ -38,7 +38,7 @@ class Logistic:
         sums = inputs.terms @ self.weights + self.bias
         if self.exclusive:
             return softmax(sums)[:, : self.intents]
-        return np.asarray((1 + np.tanh(sums / 2)) / 2)
+        return sigmoid(sums)
 
 
 def _regress(terms: Sparse, classes: Ints, count: int) -> tuple[Floats, Floats]:

@@ -4,11 +4,11 @@ import numpy as np
 
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.cim.gibbs import Chain, Priors
+from intentory.discovery.fitting.incremental import incremental_start, outside_earlier
+from intentory.discovery.fitting.problem import Problem, Solution, stepped_count
 from intentory.discovery.geometry import renumbered
-from intentory.discovery.incremental import incremental_start, outside_earlier
 from intentory.discovery.joint.split import split_to, word_vectors
-from intentory.discovery.problem import Problem, Solution, stepped_count
-from intentory.discovery.votes import cover_by_votes
+from intentory.discovery.known.cluster_match import cover_by_votes
 
 NEW_CLUSTERS = 20  # beyond the known intents
 SWEEPS = 200

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.geometry import k_means, means, one_hot, renumbered
 from intentory.discovery.joint.config import Config
 from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, smoothed
 from intentory.discovery.joint.tree import Tree
-from intentory.discovery.problem import Problem
 
 _READABLE = 45  # clusters that a broad log may always have, however few its queries
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from intentory.arrays import Floats, unit_rows
+from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.geometry import k_means, means, principal, whitened
 from intentory.discovery.joint.config import Config
-from intentory.discovery.problem import Problem
 
 _AROUND = 40  # queries, among which opposites must both occur
 

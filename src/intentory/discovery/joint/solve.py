@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from intentory.arrays import Floats, Ints, unit_rows
+from intentory.discovery.fitting.incremental import incremental_start, outside_earlier
+from intentory.discovery.fitting.problem import Problem, Solution, stepped_count
 from intentory.discovery.geometry import means, renumbered, with_words
-from intentory.discovery.incremental import incremental_start, outside_earlier
 from intentory.discovery.joint.config import CONFIG, Config
 from intentory.discovery.joint.initial import InitialClustering, initial_clustering
 from intentory.discovery.joint.mixture import Mixture, TokenView
@@ -17,8 +18,7 @@ from intentory.discovery.joint.rare_clusters import find_rare_clusters, with_rar
 from intentory.discovery.joint.split import split_to
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.joint.wordings import merged_wordings
-from intentory.discovery.problem import Problem, Solution, stepped_count
-from intentory.discovery.votes import cover_by_examples
+from intentory.discovery.known.cluster_match import cover_by_examples
 
 _PULL_ROWS = 2_500, 8_000  # for which `pull_below` is given
 _MOST_EXAMPLES = 15  # of a known intent that add to the doubt

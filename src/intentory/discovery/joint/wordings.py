@@ -4,9 +4,9 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from intentory.arrays import Bools, Floats, Ints, Sparse, unit_rows
+from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.geometry import means, one_hot, renumbered
 from intentory.discovery.joint.config import Config
-from intentory.discovery.problem import Problem
 
 _FEWEST = 3  # queries of a cluster that have its cue or site
 

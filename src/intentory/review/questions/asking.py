@@ -11,7 +11,7 @@ from intentory.review.conditions import IS_CLAIMED, IS_CONFIRMED, IS_REQUEST, is
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.text.key import query_key
-from intentory.traffic.reading import query_keys
+from intentory.text.query_keys import query_keys
 from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 

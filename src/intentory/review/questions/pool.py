@@ -15,7 +15,7 @@ from intentory.discovery.joint.neighbours import (
     weighted_words,
 )
 from intentory.discovery.joint.projection import projected
-from intentory.discovery.sampling import SAMPLE
+from intentory.discovery.large.sampling import SAMPLE
 from intentory.text.terms import Vocabulary, document_frequencies, ngrams
 from intentory.text.tokens import TOKEN
 from intentory.workspace.snapshot import Snapshot

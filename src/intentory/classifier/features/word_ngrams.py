@@ -1,8 +1,8 @@
-"""Prepared texts to the sparse arrays that a learner sees."""
+"""The features of `boost`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,17 +12,6 @@ from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
 from intentory.text.terms import Vocabulary, document_frequencies, idf, ngrams, tf_idf
 from intentory.text.tokens import marks_to_spaces, words
-
-
-class Features(Protocol):
-    """A dataclass, saved as a learner is."""
-
-    @classmethod
-    def fit(cls, texts: list[str], lexicon: Lexicon, intents: int) -> tuple[Self, Inputs]:
-        """The features that suit these texts, and the texts in those features."""
-
-    def terms(self, texts: list[str], lexicon: Lexicon) -> Sparse:
-        """Shape (texts, terms)."""
 
 
 @dataclass(frozen=True)

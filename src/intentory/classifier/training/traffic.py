@@ -6,12 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints
-from intentory.classifier.calibration import ASSUMED_SHARE, calibrate_scope, calibrate_single
 from intentory.classifier.decision import Decision
-from intentory.classifier.members import Members
 from intentory.classifier.mismatches import mismatches
-from intentory.classifier.rows import Rows
 from intentory.classifier.scope import Scope
+from intentory.classifier.training.calibration import (
+    ASSUMED_SHARE,
+    calibrate_scope,
+    calibrate_single,
+)
+from intentory.classifier.training.members import Members
+from intentory.classifier.training.rows import Rows
 
 LOG_SAMPLE = 2_000  # distinct queries; more take time and add little
 LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks

@@ -8,7 +8,7 @@ import numpy as np
 
 from intentory.arrays import Ints
 from intentory.classifier.mismatches import mismatches
-from intentory.classifier.rows import Rows
+from intentory.classifier.training.rows import Rows
 from intentory.text.characters import HAN
 
 _MANY_INTENTS = 50  # from here on, an intent's neighbours bound it as well as the stock would
@@ -41,5 +41,5 @@ def with_stock(rows: Rows, stock: Ints) -> Rows:
 
 @cache
 def _stock(language: str) -> list[str]:
-    lines = (files("intentory.classifier") / "stock" / f"{language}.txt").read_text("utf-8")
+    lines = (files(__name__) / f"{language}.txt").read_text("utf-8")
     return [line for line in lines.splitlines() if line and not line.startswith("#")]

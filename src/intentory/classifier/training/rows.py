@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints, factorize
-from intentory.classifier.balance import balance
-from intentory.classifier.extras import with_pairs
-from intentory.classifier.holdout import HeldOut, hold_out
 from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import Method
+from intentory.classifier.training.balance import balance
+from intentory.classifier.training.holdout import HeldOut, hold_out
+from intentory.classifier.training.synthetic import with_pairs
 from intentory.labels import Origin
 
 

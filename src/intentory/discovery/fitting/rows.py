@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Ints
+from intentory.discovery.fitting.templates import templates
 from intentory.discovery.task import Task
-from intentory.discovery.templates import templates
 from intentory.labels import intents_in, split_labels
 from intentory.text.lexicon import Lexicon
 
@@ -80,7 +80,7 @@ def _confident_guesses(
     known: pl.DataFrame, lexicon: Lexicon, texts: list[str], seed: int
 ) -> list[str | None]:
     """The known intent of each query that a classifier is sure about: the paper's delta."""
-    from intentory.classifier.training import Recipe, fit_model
+    from intentory.classifier.training.fit import Recipe, fit_model
 
     known = known.sort("text", "label")
     recipe = Recipe("fast", None, lexicon, seed=seed)

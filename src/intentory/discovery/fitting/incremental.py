@@ -3,8 +3,8 @@
 import numpy as np
 
 from intentory.arrays import Floats, Ints, unit_rows
+from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.geometry import means, renumbered
-from intentory.discovery.problem import Problem
 
 _NOVEL = 0.3  # a query is novel if its share of earlier neighbours is under this times the mean
 _PART = 0.25  # of a fresh cluster that must be new for a cluster to open

@@ -1,7 +1,7 @@
 """Which known intent, if any, covers each query.
 
 A classifier of the known examples, fitted to the log, answers each query. The query's cluster is
-further evidence: see `votes.py`.
+further evidence: see `cluster_match.py`.
 """
 
 from collections.abc import Iterator
@@ -14,15 +14,15 @@ from threadpoolctl import threadpool_limits
 from intentory.arrays import Bools, Floats
 from intentory.classifier.mismatches import mismatches
 from intentory.classifier.model import Model
-from intentory.classifier.traffic import LOG_SAMPLE, Traffic
-from intentory.classifier.training import Recipe, fit_model, targets_of
+from intentory.classifier.training.fit import Recipe, fit_model, targets_of
+from intentory.classifier.training.traffic import LOG_SAMPLE, Traffic
 from intentory.discovery.geometry import means
-from intentory.discovery.student import Student
+from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
 from intentory.labels import intents_in, split_labels
 from intentory.progress import track
-from intentory.text.key import query_key
 from intentory.text.kinds import Kind
+from intentory.text.query_keys import query_keys
 
 COVERAGE = pl.Schema(
     {"covered_by": pl.String(), "guess": pl.String(), "guess_confidence": pl.Float32()}
@@ -126,7 +126,7 @@ def _examples(task: Task) -> pl.DataFrame:
 def _labelled(known: pl.DataFrame) -> pl.DataFrame:
     """key and COVERAGE for the undisputed examples of one intent, which may be in the log too."""
     label = pl.col("label")
-    keyed = known.select(label, key=pl.col("text").map_elements(query_key, pl.String)).unique()
+    keyed = known.select(label, key=query_keys(known["text"])).unique()
     plain = keyed.filter(pl.col("key").is_unique(), label.is_in(intents_in(known["label"])))
     return plain.select(
         "key", covered_by=label, guess=label, guess_confidence=pl.lit(1, pl.Float32)

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Ints, unit_rows
+from intentory.discovery.fitting.problem import Problem, Solution
 from intentory.discovery.geometry import means
-from intentory.discovery.problem import Problem, Solution
 
 # A text that has several is read as the last: "e-mail address" holds "address".
 _DETAILS = (

@@ -7,7 +7,7 @@ import polars as pl
 from scipy.sparse import csr_array
 
 from intentory.arrays import Ints, Sparse
-from intentory.discovery.problem import FrameCounts
+from intentory.discovery.fitting.problem import FrameCounts
 from intentory.text.characters import HAN
 from intentory.text.frames import Frames
 from intentory.text.frames.cues import is_cue
@@ -61,3 +61,11 @@ def _characters(text: str) -> list[str]:
 
 def _counts(documents: Sequence[Sequence[str]]) -> Sparse:
     return Vocabulary.of(documents).counts(documents)
+
+
+def clicked_sites(queries: pl.Series, clicks: pl.DataFrame, sites: pl.Series) -> Sparse:
+    """Shape (queries, sites): 1 where a query, given by its row or its key, led to the site."""
+    pairs = queries.to_frame().with_row_index().join(clicks, on=queries.name)
+    pairs = pairs.join(sites.to_frame().with_row_index("column"), on="site")
+    places = pairs["index"].to_numpy(), pairs["column"].to_numpy()
+    return csr_array((np.ones(len(pairs), np.float32), places), shape=(len(queries), len(sites)))

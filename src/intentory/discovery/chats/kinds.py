@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from intentory.discovery.query_forms import (
+from intentory.discovery.chats.query_forms import (
     ASKS,
     BARE_VALUE,
     CHAT_TALK,

@@ -8,8 +8,8 @@ import polars as pl
 
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.describe.summary import describe
+from intentory.discovery.fitting.fit import fit
 from intentory.discovery.geometry import means, renumbered
-from intentory.discovery.methods import fit
 from intentory.discovery.pipeline import Result
 from intentory.discovery.task import Task
 from intentory.discovery.word_search import word_weights

@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.fitting.features import clicked_sites
 from intentory.discovery.geometry import one_hot
-from intentory.discovery.student import Student
+from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
 from intentory.progress import track
 
@@ -116,11 +116,3 @@ def most_likely(evidence: Floats) -> tuple[Ints, Floats]:
 
 def _steps(rows: Ints) -> list[Ints]:
     return [rows[start : start + _STEP] for start in range(0, len(rows), _STEP)]
-
-
-def clicked_sites(queries: pl.Series, clicks: pl.DataFrame, sites: pl.Series) -> Sparse:
-    """Shape (queries, sites): 1 where a query, given by its row or its key, led to the site."""
-    pairs = queries.to_frame().with_row_index().join(clicks, on=queries.name)
-    pairs = pairs.join(sites.to_frame().with_row_index("column"), on="site")
-    places = pairs["index"].to_numpy(), pairs["column"].to_numpy()
-    return csr_array((np.ones(len(pairs), np.float32), places), shape=(len(queries), len(sites)))

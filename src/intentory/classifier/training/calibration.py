@@ -11,8 +11,8 @@ from scipy.special import log_expit, log_softmax
 
 from intentory.arrays import Floats
 from intentory.classifier.decision import Decision
-from intentory.classifier.holdout import HeldOut
 from intentory.classifier.scope import Scope, root
+from intentory.classifier.training.holdout import HeldOut
 
 _THRESHOLD = 0.5  # an answer must be more likely right than not
 _THRESHOLD_MULTI_LABEL = 0.45  # the best for F1 is half of the F1

@@ -9,25 +9,25 @@ import numpy as np
 
 from intentory import limits
 from intentory.arrays import Bools, factorize
-from intentory.classifier.calibration import (
+from intentory.classifier.decision import Decision
+from intentory.classifier.examples import Examples
+from intentory.classifier.learners import Inputs
+from intentory.classifier.methods import method_named
+from intentory.classifier.model import About, Model
+from intentory.classifier.recipe import Recipe as Recipe
+from intentory.classifier.scorer import Scorer
+from intentory.classifier.training.calibration import (
     ASSUMED_SHARE,
     above_noise,
     calibrate_multi,
     calibrate_scope,
     calibrate_single,
 )
-from intentory.classifier.checks import check
-from intentory.classifier.decision import Decision
-from intentory.classifier.everyday import stock_for, with_stock
-from intentory.classifier.examples import Examples
-from intentory.classifier.extras import extra_examples, noise
-from intentory.classifier.learners import Inputs
-from intentory.classifier.methods import method_named
-from intentory.classifier.model import About, Model
-from intentory.classifier.recipe import Recipe as Recipe
-from intentory.classifier.rows import Rows
-from intentory.classifier.scorer import Scorer
-from intentory.classifier.traffic import Traffic, fit_to_log
+from intentory.classifier.training.checks import check
+from intentory.classifier.training.rows import Rows
+from intentory.classifier.training.stock import stock_for, with_stock
+from intentory.classifier.training.synthetic import extra_examples, noise
+from intentory.classifier.training.traffic import Traffic, fit_to_log
 from intentory.classifier.validation import listed_texts
 from intentory.encoder import Encoder, choose_encoder, encode
 from intentory.encoder.choice import made_for_chinese

@@ -8,7 +8,7 @@ import polars as pl
 
 from intentory.arrays import Floats
 from intentory.classifier.decision import Decision
-from intentory.classifier.grams import Grams
+from intentory.classifier.features.grams import Grams
 from intentory.classifier.learners.svm import LinearSvm
 from intentory.text.lexicon import Lexicon
 

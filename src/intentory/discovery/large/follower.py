@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Sparse, unit_rows
-from intentory.discovery.assign import Assigner, clicked_sites, most_likely
-from intentory.discovery.coverage import COVERAGE, imitated
+from intentory.discovery.fitting.features import clicked_sites
 from intentory.discovery.geometry import means, renumbered
+from intentory.discovery.known.coverage import COVERAGE, imitated
+from intentory.discovery.large.assign import Assigner, most_likely
+from intentory.discovery.large.student import Student
 from intentory.discovery.pipeline import Result
-from intentory.discovery.student import Student
 from intentory.discovery.task import Task
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon

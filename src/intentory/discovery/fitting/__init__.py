@@ -1,0 +1,1 @@
+"""From a table of queries to the arrays that a method solves, and back."""

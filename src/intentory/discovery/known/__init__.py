@@ -1,0 +1,1 @@
+"""Comparing a log with the known intents."""
