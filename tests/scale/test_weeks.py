@@ -146,3 +146,54 @@ def test_only_a_review_loads_the_tail(discover, monkeypatch):
     work = discover(None, regroup=True)
     assert max(loaded) < 1_200  # the sample and the second look
     assert len(work.state.queries) == 3_050
+
+
+def test_a_kind_that_is_undone_after_a_run_is_gone_in_the_next(discover):
+    work = discover(log_of(OLD, 3_000), clusters=3)
+    work.set_kind(work.clusters["cluster"][0], "junk")
+    discover(log_of(OLD, 100, 10, 2_950))
+    discover(None)
+    work.undo()
+    assert set(discover(log_of(OLD, 100, 17, 3_000)).queries["kind"]) == {"request"}
+
+
+def test_a_week_does_not_keep_where_an_earlier_run_took_a_query_from(discover):
+    work = discover(log_of(OLD, 3_000), clusters=3)
+    work.name(old := work.clusters["cluster"][0], "first")
+    work.name(old, None)
+    discover(None, regroup=True)
+    work.undo()
+    year, week = log_of(OLD, 3_000), log_of(OLD, 100, 10, 2_950)
+    before = work.queries["key", "cluster"]
+    work = discover(week)
+    assert before.join(work.queries, on=["key", "cluster"], how="anti").is_empty()
+    assert_exact(work, year, week)
+
+
+@pytest.mark.parametrize("discover", ["in memory"], indirect=True)
+def test_a_new_turn_is_judged_in_its_whole_conversation(discover, spied):
+    year = log_of(OLD, 3_000).drop("count").with_row_index("conversation_id")
+    discover(year, clusters=3)
+    openers, replies = (
+        log_of(OLD, 50, 10, start).drop("count").with_row_index("conversation_id", 5_000)
+        for start in (0, 4_000)
+    )
+    discover(pl.concat([openers, replies]).sort("conversation_id", maintain_order=True))
+    task = spied["tasks"][-1]
+    assert task.omitted and task.turns["position"].sum() == 50
+    starts = task.turns.group_by("conversation").agg(pl.min("position"))
+    assert starts["position"].max() == 0
+
+
+@pytest.mark.parametrize("discover", ["with a tail"], indirect=True)
+def test_a_small_cluster_stays_in_the_sample_of_many_parts(discover, monkeypatch):
+    monkeypatch.setattr(dealing, "ROWS_IN_PART", 500)
+    work = discover(log_of(PHRASES, 1_500), clusters=4)
+    sample = work.state.queries.filter("fitted")["text"]
+    for _ in range(12):
+        work.split(work.clusters["cluster"][0], 4)
+    sizes = work.state.queries.filter("fitted")["cluster"].value_counts(name="queries")
+    work = discover(log_of(PHRASES, 4_500, 10, 1_500))
+    kept = work.state.queries.filter(pl.col("text").is_in(sample.implode()))["cluster"]
+    sizes = sizes.join(kept.value_counts(), on="cluster", how="left").fill_null(0)
+    assert (sizes["count"] >= sizes["queries"].clip(upper_bound=10)).all()

@@ -25,6 +25,7 @@ class _Following:
     parts: Partitions
     follower: Follower
     staying: pl.DataFrame
+    kinds: dict[int, str]  # of the clusters
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ def completed(task: Task, found: Result, parts: Partitions, sample: Queries, tai
             f"queries. A sample of {len(found.queries):,} was fitted, from the heaviest and the "
             "tail; the rest follow by their words and clicks."
         )
-        work = _Following(parts, Follower.fit(task, found), task.earlier.select("cluster"))
+        kinds = dict(found.clusters.select("cluster", "kind").iter_rows())
+        work = _Following(parts, Follower.fit(task, found), task.earlier.select("cluster"), kinds)
         doubtful = task.workers.map(_follow, work, track(range(parts.count), "Assigning"))
         found = with_second_look(
             task, found, pl.concat(doubtful), total, partial(_search, task, parts)
@@ -60,6 +62,8 @@ def _follow(work: _Following, part: int) -> pl.DataFrame:
     """Assign the rest of a part. Gives the queries that are most in doubt."""
     parts = work.parts
     rest = release(parts.table(part, "rest"), work.staying)
+    usual = pl.col("cluster").replace_strict(work.kinds, default=None, return_dtype=pl.String)
+    rest = rest.with_columns(pl.col("kind").fill_null(usual))
     settled = pl.col("cluster").is_not_null() & parts.incremental
     followed = work.follower.follow(rest.filter(~settled), parts.table(part, "clicks"))
     share = int(_SECOND_LOOK * parts.sample / parts.count) + 1

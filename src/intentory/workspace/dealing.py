@@ -19,6 +19,8 @@ from intentory.workspace.state import State
 from intentory.workspace.tail import Tail, keys_after_merges, read_queries
 
 ROWS_IN_PART = 1_000_000
+_EACH_CLUSTER = 10  # earlier queries that stay in the sample
+_NOWHERE = pl.lit(None, pl.Int64)  # as `previous`: this run takes no query out of a cluster
 _RUN = 2**40  # more rows than any run has, so that a later run's come later in `order`
 
 Piece = tuple[Path, int, int]  # a log's counted rows, their sign, and the first to take
@@ -40,7 +42,15 @@ def dealt(
     count = sum(n for n, (_, sign) in zip(lengths, files, strict=True) if sign) // ROWS_IN_PART + 1
     grew, run = any(changed_logs(before, ledger)), state.run_number + 1
     parts = Partitions(
-        tail.folder / "parts", count, run, grew, incremental, sample, seed, state.pinned
+        tail.folder / "parts",
+        count,
+        run,
+        grew,
+        incremental,
+        sample,
+        seed,
+        state.pinned,
+        _members(state, seed),
     )
     for part in range(count):
         parts.file(part, "").mkdir(parents=True)
@@ -56,6 +66,14 @@ def dealt(
         for number, earlier in enumerate(carried(state)):
             parts.deal(earlier.select(ID, *CARRIED[1:]), f"earlier-{number}")
     return parts
+
+
+def _members(state: State, seed: int) -> pl.Series:
+    """The keys of a few fitted queries of each cluster, first those that have a vector."""
+    queries = state.snapshot.queries.select("key", "fitted", "vector")
+    fitted = queries.with_columns(cluster=state.assignments.cluster).filter("fitted")
+    ranked = fitted.sort(pl.col("vector").is_null(), ID.hash(seed))
+    return ranked.group_by("cluster").head(_EACH_CLUSTER)["key"]
 
 
 def _changes(before: Ledger, after: Ledger) -> list[tuple[Path, int]]:
@@ -93,7 +111,7 @@ def _carry(parts: Partitions, state: State, tail: Tail, workers: Workers) -> Non
     before, merges = state.snapshot, state.merges
     assert before.tail is not None
     sample = before.queries.with_columns(
-        cluster=pl.Series(state.assignments.cluster, dtype=pl.Int64)
+        cluster=pl.Series(state.assignments.cluster, dtype=pl.Int64), previous=_NOWHERE
     )
     parts.deal(sample.with_columns(ID, in_tail=False), "earlier")
     parts.deal(before.clicks.select(ID, "site", "clicks"), "old-clicks")
@@ -110,8 +128,10 @@ def _carry(parts: Partitions, state: State, tail: Tail, workers: Workers) -> Non
 
 def _carry_file(shared: tuple[Partitions, Tail, dict[int, int]], piece: tuple[int, Path]) -> None:
     (parts, tail, merges), (number, file) = shared, piece
-    queries = read_queries(file).with_columns(pl.col("cluster").replace(merges), ID, in_tail=True)
+    queries = read_queries(file).with_columns(
+        pl.col("cluster").replace(merges), ID, in_tail=True, previous=_NOWHERE
+    )
     changed = pl.col("id").is_in(pl.read_parquet(parts.folder / "ids", glob=False)["id"].implode())
     changed = pl.lit(queries.select(changed).to_series())
     parts.deal(queries.filter(changed), f"earlier-{number}")
-    tail.add(f"old-{number}", queries.filter(~changed).with_columns(added=0, previous=None))
+    tail.add(f"old-{number}", queries.filter(~changed).with_columns(added=0))

@@ -1,11 +1,11 @@
 """What a run, and people's decisions on it, tell the next run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import polars as pl
 
 from intentory.labels import NONE, Origin
-from intentory.workspace.decisions import DISCARD
+from intentory.workspace.decisions import DISCARD, Topic
 from intentory.workspace.state import State
 
 CARRIED = ("key", "count", "added", "cluster", "score", "fitted", "kind", "topic", "arrived")
@@ -13,11 +13,13 @@ _SUREST = 20  # queries of a named cluster
 
 
 def carried(state: State) -> Iterator[pl.DataFrame]:
-    """Every query, in tables. The tail of a cluster that was divided is assigned anew."""
+    """Every query, in tables. The tail of a cluster that was divided is assigned anew, and a
+    query whose correction was undone has no kind."""
     merges = {action.id for action in state.actions if action.kind == "merge"}
     dividing = (a for a in state.moves_since_run if a.kind == "split" or a.undoes in merges)
     divided = {move.source for action in dividing for move in action.moves}
-    tables = state.with_tail()
+    kind = pl.when(~_among(undone_kinds(state))).then("kind")
+    tables = (table.with_columns(kind) for table in state.with_tail())
     yield next(tables)
     for tail in tables:
         yield tail.with_columns(pl.when(~pl.col("cluster").is_in(divided)).then("cluster"))
@@ -25,10 +27,20 @@ def carried(state: State) -> Iterator[pl.DataFrame]:
 
 def corrected_kinds(state: State) -> pl.DataFrame:
     """key and kind."""
-    clusters = [subject for subject in state.kinds if isinstance(subject, int)]
-    keys = pl.Series([key for key in state.kinds if isinstance(key, str)], dtype=pl.String)
-    corrected = pl.col("cluster").is_in(clusters) | pl.col("key").is_in(keys.implode())
-    return state.queries.filter(corrected).select("key", "kind")
+    return state.queries.filter(_among(state.kinds)).select("key", "kind")
+
+
+def undone_kinds(state: State) -> set[int | str]:
+    """The clusters and keys whose corrected kind the run stored, and a person then took back."""
+    decided = state.snapshot.about.decided
+    undos = (a for a in state.actions if a.undoes and a.undoes <= decided < a.id)
+    return {edit.subject for undo in undos for edit in undo.edits if edit.topic == Topic.KIND}
+
+
+def _among(subjects: Collection[int | str]) -> pl.Expr:
+    clusters = [subject for subject in subjects if isinstance(subject, int)]
+    keys = pl.Series([key for key in subjects if isinstance(key, str)], dtype=pl.String)
+    return pl.col("cluster").is_in(clusters) | pl.col("key").is_in(keys.implode())
 
 
 def labelled_queries(state: State) -> pl.DataFrame:

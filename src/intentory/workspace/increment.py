@@ -11,7 +11,7 @@ from intentory.discovery.pipeline import Result
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.totals import changed_logs
 from intentory.workspace.decisions import Topic
-from intentory.workspace.evidence import corrected_kinds
+from intentory.workspace.evidence import corrected_kinds, undone_kinds
 from intentory.workspace.queries import Queries
 from intentory.workspace.schema import CLUSTERS
 from intentory.workspace.snapshot import Settings, Snapshot
@@ -34,6 +34,7 @@ def only_adds_logs(state: State, ledger: Ledger, settings: Settings, known: pl.D
         and settings == kept
         and known.drop("source").equals(before.known.drop("source"))
         and {Topic.REMOVED, Topic.RENAMED}.isdisjoint(since)
+        and not undone_kinds(state)
     )
 
 
@@ -42,10 +43,10 @@ class Increment:
     before: Snapshot
     queries: Queries
     judged: pl.Series  # the keys of the new queries, and of those that people spoke of
-    fitted: pl.DataFrame  # those queries, and as many earlier ones as there are new
+    fitted: pl.DataFrame  # those, the new ones' conversations, and as many earlier ones as new
 
     @classmethod
-    def of(cls, state: State, queries: Queries) -> Self | None:
+    def of(cls, state: State, queries: Queries, turns: pl.LazyFrame) -> Self | None:
         """None where it would save little, or where topics have to be named afresh."""
         table, before = queries.table, state.snapshot
         earlier = table.drop_nulls("cluster").with_columns(previous=None)
@@ -55,7 +56,10 @@ class Increment:
         corrected = pl.col("key").is_in(corrected_kinds(state)["key"].implode())
         judged = table.filter(pl.col("cluster").is_null() | pl.col("pinned") | corrected)["key"]
         chosen = earlier["key"].filter(choose_sample(earlier, size, before.settings.seed))
-        fitted = table.filter(pl.col("key").is_in(pl.concat([judged, chosen]).implode()))
+        # A turn's kind depends on whether it opens its conversation.
+        new = pl.col("key").is_in(table.filter(pl.col("cluster").is_null())["key"].implode())
+        beside = turns.filter(new.any().over("conversation")).select("key").collect()["key"]
+        fitted = table.filter(pl.col("key").is_in(pl.concat([judged, chosen, beside]).implode()))
         return cls(before, queries, judged, fitted)
 
     @property

@@ -16,7 +16,6 @@ from intentory.workspace.queries import Queries
 # Never stored. Among ten million queries, two share one in about one log of 400,000.
 ID = pl.col("key").hash().alias("id")
 _HEAVY = 0.25  # of a part's share of the sample goes to the most traffic, as in `choose_sample`
-_EACH_CLUSTER = 10  # earlier queries, shared between the parts
 _TEXT = pl.coalesce("text", "key").alias("text")
 
 
@@ -30,6 +29,7 @@ class Partitions:
     sample: int
     seed: int
     pinned: pl.Series  # keys that belong in the sample
+    members: pl.Series  # and those that keep each earlier cluster in it
 
     def file(self, part: int, name: str) -> Path:
         return self.folder / str(part) / name
@@ -103,8 +103,9 @@ class Partitions:
         free = queries.filter("present", ~pl.col("in_tail").fill_null(False))
         new, old = free.filter(pl.col("fitted").is_null()), free.drop_nulls("fitted")
         places = min(len(new), max(size // 2, size - len(old)))
-        each = old.filter("fitted").sort(draw).group_by("cluster").head(_EACH_CLUSTER // self.count)
-        chosen = [free.filter("pinned")["key"], each["key"]]
+        chosen = [
+            free.filter(pl.col("pinned") | pl.col("key").is_in(self.members.implode()))["key"]
+        ]
         for group, count in ((new, places), (old, size - places)):
             heavy = group.top_k(int(count * _HEAVY), by=["count", draw])["key"]
             order = [pl.col("key").is_in(heavy.implode()), pl.col("fitted").fill_null(False), draw]

@@ -90,7 +90,9 @@ class Run:
     def cluster(
         self, queries: Queries, encoder: EncoderChoice, regroup: bool = False, sample: int = SAMPLE
     ) -> Result:
-        increment = Increment.of(self.state, queries) if self._incremental else None
+        increment = (
+            Increment.of(self.state, queries, turns(self.ledger)) if self._incremental else None
+        )
         texts = (increment.fitted if increment else queries.table)["text"]
         self._learn_from(texts.gather_every(len(texts) // SAMPLE + 1).to_list(), encoder)
         staying, total = staying_clusters(
