@@ -116,3 +116,11 @@ def test_a_groups_own_words_find_its_like(members, usual, wanted, unwanted):
     weights = word_weights(group, pl.Series([usual] * 100)).with_columns(most=5)
     assert matching(pl.DataFrame({"key": [unwanted, wanted]}), weights)["key"].to_list() == [wanted]
     assert matching(group.select("key"), weights.clear()).is_empty()
+
+
+def test_a_site_that_only_an_outlier_clicks_spoils_no_query(monkeypatch, tmp_path):
+    monkeypatch.setattr("intentory.workspace.queries._MOST_QUERIES", 500)
+    url = pl.format("https://s{}.example/", pl.int_range(pl.len()) // 5)
+    log = log_of(PHRASES, 3_000).with_columns(url=url, clicks=1)
+    options = {"encoder": FakeEncoder(), "sample": 800, "by": "topic", "clusters": 4}
+    assert not intentory.discover(log, tmp_path, **options).queries["score"].is_nan().any()

@@ -33,10 +33,9 @@ class Follower:
     @classmethod
     def fit(cls, task: Task, found: Result) -> Self:
         sample = found.queries.drop_nulls("prepared").sort("key")
-        taught, sites = (
-            sample.filter(~_outliers(task, sample)),
-            found.clicks["site"].unique().sort(),
-        )
+        taught = sample.filter(~_outliers(task, sample))
+        # A site that no taught query led to would rule out every cluster.
+        sites = found.clicks.join(taught, on="key", how="semi")["site"].unique().sort()
         clicked = clicked_sites(taught["key"], found.clicks, sites)
         assigner = Assigner.fit(taught["prepared"].to_list(), taught["cluster"].to_numpy(), clicked)
         clusters = (
