@@ -70,7 +70,7 @@ def inferred_row(name, log, folder):
 
 def before_and_after(known, log, test, folder, way, by=None):
     """Accuracy from the known examples and after the review, and the share of the rows that were
-    rightly given a known intent and now get a new one."""
+    correctly given a known intent and now get a new one."""
     work = intentory.discover(log.select("text"), folder, known=known, by=by)
     REVIEWS[way](work, log)
     before, after = (answers(intentory.train(source), test) for source in (known, work))

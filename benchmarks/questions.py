@@ -48,7 +48,7 @@ def log_and_test(data, name):
     return [part.with_columns(pl.col("label").replace(ids)) for part in (log, test)]
 
 
-def labelled_rightly(work, truth):
+def labelled_correctly(work, truth):
     """The figure that the workspace estimates."""
     labelling = labelling_of(work.state)
     best = labelling.scores(np.arange(len(labelling.pool))).argmax(axis=1)
@@ -80,7 +80,7 @@ def own_curve(log, test, at, errors, folder):
             yield {
                 "answers": count,
                 "accuracy": (test["label"] == pl.Series(guesses)).mean(),
-                "log": labelled_rightly(work, truth),
+                "log": labelled_correctly(work, truth),
                 "estimate": [guessed.share, guessed.low, guessed.high],
             }
 
@@ -109,7 +109,7 @@ def report(results):
         for p in curves[curve]
         if (guess := p.get("estimate"))
     )
-    print_table(["Log", "Reviewer", "Answers", "Labelled rightly", "Estimate"], rows)
+    print_table(["Log", "Reviewer", "Answers", "Labelled correctly", "Estimate"], rows)
 
 
 def plot(results, file):

@@ -8,6 +8,7 @@ import polars as pl
 import intentory
 from benchmarks.common import Remembered, matched_accuracy, parser, print_table
 from benchmarks.synthetic import distinct_queries, sentences
+from intentory.discovery.large.sampling import SAMPLE
 from intentory.text.key import query_key
 
 
@@ -31,7 +32,7 @@ if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--split", default="test", help="the held-out sentences: dev or test")
     options.add_argument("--distinct", type=int, default=100_000)
-    options.add_argument("--sample", type=int, default=40_000)
+    options.add_argument("--sample", type=int, default=SAMPLE)
     given = options.parse_args()
     print_table(
         ["Distinct queries", "Sample", "Scored", "Accuracy, sampled", "Accuracy, all encoded"],

@@ -116,7 +116,7 @@ class Workspace:
 
     @property
     def estimate(self) -> "Estimate | None":
-        """The share of traffic that is now labelled rightly, once there are answers to go by."""
+        """The share of traffic that is now labelled correctly, once there are answers to go by."""
         from intentory.review.questions import estimate
 
         return estimate(self.state)

@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 _BATCH = 256  # texts that end a batch
 _TURN = 64  # texts of one request in a batch, so that a long request holds up no short one
+_LOOP_PASSES = 8  # of the event loop: enough for an answer to leave and a request to be parsed
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,10 @@ class Batcher(Generic[T]):
                 jobs.append(self._waiting.popleft())
                 size += len(jobs[-1].texts)
             await self._run(jobs)
+            # Send its answers and read what has arrived first. Beside a batch, that work would
+            # contend for the interpreter, and leave the next batch half empty.
+            for _ in range(_LOOP_PASSES):
+                await asyncio.sleep(0)
 
     async def _run(self, jobs: list[_Job[T]]) -> None:
         texts = [text for job in jobs for text in job.texts]
