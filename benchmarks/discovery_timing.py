@@ -1,6 +1,7 @@
 """The whole `discover` command against BERTopic's whole process, with the same encoder."""
 
 import json
+import os
 import tempfile
 from pathlib import Path
 
@@ -34,12 +35,15 @@ def main():
         ours = measured(*COMMAND, "discover", folder / "log.csv", "-o", folder / "work")
         print(f"Accuracy with --clusters 77: {100 * told_the_count(given.data, folder):.1f}")
     script = ROOT / "benchmarks/peers/bertopic_topics.py"
-    theirs = measured(given.peers, script, stdin=json.dumps(job))
+    with tempfile.TemporaryDirectory() as kernels:
+        os.environ["NUMBA_CACHE_DIR"] = kernels  # the first run compiles some that the second finds
+        first, later = (measured(given.peers, script, stdin=json.dumps(job)) for _ in range(2))
+    runs = {"intentory": ours, "BERTopic, its first run": first, "BERTopic, later runs": later}
     print_table(
-        [f"{len(rows):,} queries", "Seconds", "Peak MiB", "Share of BERTopic's time"],
+        [f"{len(rows):,} queries", "Seconds", "Peak MiB", "Times intentory's"],
         (
-            (name, f"{seconds:.1f}", f"{peak:.0f}", f"{seconds / theirs[0]:.2f}")
-            for name, (seconds, peak) in {"intentory": ours, "BERTopic": theirs}.items()
+            (name, f"{seconds:.1f}", f"{peak:.0f}", f"{seconds / ours[0]:.1f}")
+            for name, (seconds, peak) in runs.items()
         ),
     )
 

@@ -88,12 +88,19 @@ def loop(rows, folder):
             sum(seconds(post, "answer", text=text, intent=intent) for text, intent in answers),
         )
         yield "Next questions", *questions()
-        yield (
-            "train a workspace",
-            command("train", cold, "-o", new),
-            seconds(lambda: intentory.train(work).save(folder / "model")),
-            seconds(job, "training", method="hybrid"),
-        )
+
+        def training():
+            return (
+                command("train", cold, "-o", new),
+                seconds(lambda: intentory.train(work).save(folder / "model")),
+                seconds(job, "training", method="hybrid"),
+            )
+
+        yield "train a workspace", *training()
+        more = dict(rows[ANSWERS : ANSWERS + 3].select("text", "label").rows())
+        for each in (cold, work.path, folder / "page"):
+            intentory.Workspace(each).answer(more)
+        yield "Again, after 3 answers", *training()
         yield (
             "train --log",
             command("train", known, "--log", log, "-o", old),

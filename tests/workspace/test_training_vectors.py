@@ -54,3 +54,8 @@ def test_they_go_with_a_removed_log(work):
     assert (work.path / TRAINING_VECTORS).exists()
     intentory.remove_log(work, 1, encoder=FakeEncoder())
     assert not (work.path / TRAINING_VECTORS).exists()
+
+
+def test_a_workspace_that_is_only_the_log_lends_its_vectors(work):
+    intentory.train(labelled(), log=work, encoder=(encoder := FakeEncoder()))
+    assert "zanzibar ferry prices" not in encoder.seen

@@ -67,7 +67,8 @@ def train(
     if not (method_named(method).as_published or is_multi_label(labels)):
         known = intents_in(examples.filter(origin=Origin.GIVEN)["label"])
         traffic = sample_traffic(logs, options, known)
-    run, caches = works[0].snapshot.folder if works else None, list[TrainingCache]()
+    runs = (each.snapshot.folder for each in (*works, *logs) if isinstance(each, Workspace))
+    run, caches = next(runs, None), list[TrainingCache]()
 
     def cached(chosen: Encoder) -> Encoder:
         if run is None:
@@ -81,7 +82,9 @@ def train(
     for work in works:
         for note in collision_notes(work.state, model.using(caches[0]) if caches else model):
             progress.log.warning(note)
-    if caches and len(sources) == 1 and logs == works:  # others' texts do not belong in it
+    if (
+        caches and len(sources) == len(works) == 1 and logs == works
+    ):  # others' texts do not belong in it
         caches[0].store()
     return model
 
