@@ -3,7 +3,9 @@
 import re
 import tempfile
 import zlib
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -23,6 +25,7 @@ from benchmarks.common import (
 from intentory.arrays import unit_rows
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
+from intentory.workspace import increment
 
 SETS = {  # the splits that are clustered; the last is scored
     "banking77": ("train", "test"),
@@ -236,6 +239,27 @@ def weeks(bench):
         yield seed, "all" if kept else "not all", hits["label"].n_unique(), others
 
 
+def small_week(bench):
+    """A tenth of the rows come later, with all those of three intents."""
+    yield "Data", "Run", "Accuracy on the week", "The new intents' queries in new clusters, %"
+    for name, incremental in product(bench.sets(PLAIN[:2]), (True, False)):
+        runs = []
+        for seed in bench.seeds:
+            rows = (
+                bench.rows(name).filter(split="train").sample(fraction=1, seed=seed, shuffle=True)
+            )
+            late = pl.col("label").is_in(some_intents(rows, 3, seed))
+            rows = rows.with_columns(scored=(pl.int_range(pl.len()) % 10 == 0) | late)
+            folder = bench.scratch / f"{name}-{incremental}-{seed}"
+            _, before = bench.discover(rows.filter(~pl.col("scored")), seed, folder=folder)
+            with patch.object(increment, "_REFIT", increment._REFIT * incremental):
+                week = rows.filter("scored")["text"].to_list()
+                placed, _ = bench.discover(rows, seed, log=week, folder=folder)
+            opened = ~placed.filter(late)["cluster"].is_in(before["cluster"].implode())
+            runs.append((scores(placed)[0], 100 * opened.mean()))
+        yield name, "Incremental" if incremental else "All fitted again", *cells(runs)
+
+
 def regroup(bench):
     yield "Answers", "Accuracy on the other queries", "NMI", "ARI", "Clusters"
     rows, runs = bench.rows("banking77"), {0: [], 200: [], 600: []}
@@ -251,7 +275,7 @@ def regroup(bench):
 
 TABLES = {
     table.__name__: table
-    for table in (defaults, true_count, known, uneven, clicks, weeks, regroup, bertopic)
+    for table in (defaults, true_count, known, uneven, clicks, weeks, small_week, regroup, bertopic)
 }
 
 
