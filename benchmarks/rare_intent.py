@@ -10,8 +10,15 @@ import intentory
 from benchmarks.common import parser, print_table, read
 from benchmarks.synthetic import decorated, write_log
 
-# Intents of SNIPS that the log's own two sets have nothing like.
-PLANTED = {"dev": ["RateBook", "SearchCreativeWork"], "test": ["SearchScreeningEvent"]}
+# Intents that the log's own two sets lack, by their file.
+PLANTED = {
+    "dev": {
+        ("snips", "train"): ["RateBook", "SearchCreativeWork", "AddToPlaylist"],
+        ("stackoverflow", "train"): ["excel", "svn", "haskell"],
+        ("simplequestions", "dev"): ["P136", "P19", "P27", "R136"],
+    },
+    "test": {("snips", "train"): ["SearchScreeningEvent"]},
+}
 
 if __name__ == "__main__":
     options = parser(__doc__)
@@ -19,8 +26,12 @@ if __name__ == "__main__":
     options.add_argument("--split", choices=PLANTED, default="test")
     options.add_argument("--keep", type=Path, help="a folder for the log and the workspace")
     arguments = options.parse_args()
-    snips, size = read(arguments.data, "snips", "train"), arguments.distinct // 5_000
-    planted = pl.concat(snips.filter(label=name).head(size) for name in PLANTED[arguments.split])
+    size = arguments.distinct // 5_000
+    planted = pl.concat(
+        read(arguments.data, *file).filter(label=name).select("text", "label").head(size)
+        for file, names in PLANTED[arguments.split].items()
+        for name in names
+    )
     planted = planted.with_columns(text=decorated(planted["text"], np.random.default_rng(1)))
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)

@@ -6,6 +6,7 @@ from fakes import PHRASES, FakeEncoder
 from large_logs import log_of, word
 
 import intentory
+from intentory.discovery.large.second_look import _wordings
 from intentory.discovery.word_search import matching, word_weights
 from intentory.reports.trends import trends
 
@@ -124,3 +125,9 @@ def test_a_site_that_only_an_outlier_clicks_spoils_no_query(monkeypatch, tmp_pat
     log = log_of(PHRASES, 3_000).with_columns(url=url, clicks=1)
     options = {"encoder": FakeEncoder(), "sample": 800, "by": "topic", "clusters": 4}
     assert not intentory.discover(log, tmp_path, **options).queries["score"].is_nan().any()
+
+
+def test_one_sentence_with_many_names_is_one_wording():
+    named = [f"is {word(number)} showing tonight" for number in range(40)]
+    assert _wordings(pl.Series(named)) == 1
+    assert _wordings(pl.Series([*named, *(text.replace("is", "was", 1) for text in named)])) == 2

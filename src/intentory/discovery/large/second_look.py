@@ -1,5 +1,6 @@
 """Rare intents that the sample held too few of, among the queries that fit no cluster."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -17,12 +18,15 @@ from intentory.encoder import Encoder
 from intentory.labels import intents_in
 from intentory.progress import counted, log
 from intentory.text.kinds import Kind
+from intentory.text.tokens import words
 
-_NOVEL = 0.15  # a query is novel if its cosine to every centre is below this quantile of members'
+_NOVEL = 0.25  # a query is novel if its cosine to every centre is below this quantile of members'
 _LEAST, _LEAST_SHARE = 20, 5e-5  # a rare intent's fewest queries, and its least share of all
 _TIGHT = 0.75  # a group is of near copies if its mean cosine to its centre is above this quantile
 _APART = 0.6  # the highest cosine of its centre with another cluster's
-_IN_DOUBT = 1 / 6  # of its queries at least, as the sample estimates their number
+_IN_DOUBT = 0.05  # of its queries at least, as the sample estimates their number
+_VARIED = 25  # wordings, which put a group before those that repeat a few stray sentences
+_COMMON = 0.1  # of a group have a word, for it to count in their wordings
 _MOST = 20  # clusters that one run opens
 _SOUGHT = 4  # queries that the search by words brings for each one in doubt, which it finds too
 
@@ -89,7 +93,9 @@ def _rare(
     groups, sampled = (space.joining(space.points(each), centres) for each in (doubtful, sample))
     sizes, estimated = _sizes(groups, centres), _sizes(sampled, centres) * total / len(sample)
     # If words are sure of most of a group's queries, it is the fringe of a cluster.
-    kept = np.flatnonzero(sizes >= np.maximum(least / 2, _IN_DOUBT * estimated))[:_MOST]
+    large = np.flatnonzero(sizes >= np.maximum(least / 2, _IN_DOUBT * estimated))
+    uniform = [_wordings(doubtful["prepared"].filter(groups == n)) < _VARIED for n in large]
+    kept = large[np.argsort(uniform, kind="stable")][:_MOST]
     if not len(kept):
         return doubtful.clear()
 
@@ -139,6 +145,14 @@ def _candidates(task: Task, space: _Space, doubtful: pl.DataFrame, least: float)
         if large[group] and (others @ centres[group]).max() < _APART:
             kept.append(group)
     return centres[kept]
+
+
+def _wordings(texts: pl.Series) -> int:
+    """How many ways of asking there are, apart from names and other rare words."""
+    used = [set(words(text)) for text in texts]
+    uses = Counter(word for each in used for word in each)
+    common = {word for word, times in uses.items() if times >= _COMMON * len(used)}
+    return len({frozenset(each & common) for each in used})
 
 
 def _sizes(groups: Ints, centres: Floats) -> Ints:
