@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from intentory import progress
-from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
-from intentory.classifier.training.fit import fit_model, is_multi_label
+from intentory.classifier.training.fit import fit_model, learns_from_traffic
 from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.classifier.training.traffic import Traffic
 from intentory.commands.log_sample import sample_traffic, scope_note
@@ -64,28 +63,27 @@ def train(
     )
     texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
     traffic = Traffic()
-    if not (method_named(method).as_published or is_multi_label(labels)):
+    if learns_from_traffic(method, labels):
         known = intents_in(examples.filter(origin=Origin.GIVEN)["label"])
         traffic = sample_traffic(logs, options, known)
     runs = (each.snapshot.folder for each in (*works, *logs) if isinstance(each, Workspace))
-    run, caches = next(runs, None), list[TrainingCache]()
+    run = next(runs, None)
+    cache: TrainingCache | None = None
 
     def cached(chosen: Encoder) -> Encoder:
-        if run is None:
-            return chosen
-        caches.append(TrainingCache(behind(chosen), run))
-        return caches[0]
+        nonlocal cache
+        cache = TrainingCache(behind(chosen), run) if run else None
+        return cache or chosen
 
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)
     progress.log.info(scope_note(model, traffic))
     for work in works:
-        for note in collision_notes(work.state, model.using(caches[0]) if caches else model):
+        for note in collision_notes(work.state, model.using(cache) if cache else model):
             progress.log.warning(note)
-    if (
-        caches and len(sources) == len(works) == 1 and logs == works
-    ):  # others' texts do not belong in it
-        caches[0].store()
+    # Texts from elsewhere do not belong in a workspace.
+    if cache and len(sources) == len(works) == 1 and logs == works:
+        cache.store()
     return model
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
+from intentory.discovery.large.sampling import EACH_CLUSTER
 from intentory.discovery.sites import sites_of
 from intentory.progress import track
 from intentory.traffic.ledger import Ledger, scan
@@ -19,7 +20,6 @@ from intentory.workspace.state import State
 from intentory.workspace.tail import Tail, keys_after_merges, read_queries
 
 ROWS_IN_PART = 1_000_000
-_EACH_CLUSTER = 10  # earlier queries that stay in the sample
 _NOWHERE = pl.lit(None, pl.Int64)  # as `previous`: this run takes no query out of a cluster
 _RUN = 2**40  # more rows than any run has, so that a later run's come later in `order`
 
@@ -73,7 +73,7 @@ def _members(state: State, seed: int) -> pl.Series:
     queries = state.snapshot.queries.select("key", "fitted", "vector")
     fitted = queries.with_columns(cluster=state.assignments.cluster).filter("fitted")
     ranked = fitted.sort(pl.col("vector").is_null(), ID.hash(seed))
-    return ranked.group_by("cluster").head(_EACH_CLUSTER)["key"]
+    return ranked.group_by("cluster").head(EACH_CLUSTER)["key"]
 
 
 def _changes(before: Ledger, after: Ledger) -> list[tuple[Path, int]]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from intentory.labels import NONE, SEPARATOR, split_labels
-from intentory.text.key import query_key
+from intentory.text.query_keys import query_keys
 from intentory.workspace.decisions import DISCARD, SKIP, Action, Topic, latest, settled, standing
 
 
@@ -82,7 +82,7 @@ class Journal:
         deleted = [label for label in known["label"].unique() if not self._relabelled(label)]
         known = known.filter(~pl.col("label").is_in(deleted))
         if self.removed and len(known):
-            return known.filter([query_key(text) not in self.removed for text in known["text"]])
+            return known.filter(~query_keys(known["text"]).is_in(list(self.removed)))
         return known
 
     def _relabelled(self, label: str | None) -> str | None:

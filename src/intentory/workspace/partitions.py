@@ -9,13 +9,13 @@ from pathlib import Path
 
 import polars as pl
 
+from intentory.discovery.large.sampling import HEAVY
 from intentory.progress import track
 from intentory.workers import Workers
 from intentory.workspace.queries import Queries
 
 # Never stored. Among ten million queries, two share one in about one log of 400,000.
 ID = pl.col("key").hash().alias("id")
-_HEAVY = 0.25  # of a part's share of the sample goes to the most traffic, as in `choose_sample`
 _TEXT = pl.coalesce("text", "key").alias("text")
 
 
@@ -107,7 +107,7 @@ class Partitions:
             free.filter(pl.col("pinned") | pl.col("key").is_in(self.members.implode()))["key"]
         ]
         for group, count in ((new, places), (old, size - places)):
-            heavy = group.top_k(int(count * _HEAVY), by=["count", draw])["key"]
+            heavy = group.top_k(int(count * HEAVY), by=["count", draw])["key"]
             order = [pl.col("key").is_in(heavy.implode()), pl.col("fitted").fill_null(False), draw]
             chosen.append(group.top_k(count, by=order)["key"])
         return queries["key"].is_in(pl.concat(chosen).implode())

@@ -64,8 +64,7 @@ def fit_model(
     intents = _intents(examples.labels)
     for note in () if quiet else check(examples):
         log.warning(note)
-    # The papers' methods learn from examples alone, and several labels are too hard to guess.
-    adapts = not (closed or method.as_published or is_multi_label(examples.labels))
+    adapts = not closed and learns_from_traffic(recipe.method, examples.labels)
     traffic = traffic if traffic and adapts else Traffic()
     logged = [*traffic.texts, *traffic.decided]
 
@@ -113,6 +112,11 @@ def _with_vectors(
     distinct, places = factorize(prepared)
     vectors = encode(cached(encoder) if cached else encoder, distinct)
     return replace(inputs, vectors=vectors[places], chinese_encoder=made_for_chinese(encoder))
+
+
+def learns_from_traffic(method: str, labels: Sequence[str]) -> bool:
+    """The papers' methods learn from examples alone, and several labels are too hard to guess."""
+    return not (method_named(method).as_published or is_multi_label(labels))
 
 
 def is_multi_label(labels: Sequence[str]) -> bool:

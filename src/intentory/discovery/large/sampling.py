@@ -5,8 +5,8 @@ import zlib
 import polars as pl
 
 SAMPLE = 25_000
-_HEAVY = 0.25  # of a sample goes to the queries with the most traffic, the rest to the tail
-_EACH_CLUSTER = 10
+HEAVY = 0.25  # of a sample goes to the queries with the most traffic, the rest to the tail
+EACH_CLUSTER = 10  # earlier queries that stay in the sample
 
 
 def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.Series:
@@ -31,11 +31,11 @@ def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.Series:
         order.filter("pinned")["index"],
         _heavy_and_tail(new, places),
         _heavy_and_tail(encoded, size - places),
-        old.drop_nulls("cluster").group_by("cluster").head(_EACH_CLUSTER)["index"],
+        old.drop_nulls("cluster").group_by("cluster").head(EACH_CLUSTER)["index"],
     ]
     return pl.int_range(len(queries), eager=True).is_in(pl.concat(chosen).cast(pl.Int64).implode())
 
 
 def _heavy_and_tail(shuffled: pl.DataFrame, size: int) -> pl.Series:
-    heavy = shuffled.sort("count", descending=True, maintain_order=True).head(int(size * _HEAVY))
+    heavy = shuffled.sort("count", descending=True, maintain_order=True).head(int(size * HEAVY))
     return pl.concat([heavy["index"], shuffled["index"]]).unique(maintain_order=True).head(size)

@@ -1,4 +1,4 @@
-"""Markup for new examples. A wrong entity would be train to the user's bot, so it is checked."""
+"""Markup for new examples. A wrong entity would be taught to the user's bot, so it is checked."""
 
 import zlib
 from collections import Counter

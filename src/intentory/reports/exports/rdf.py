@@ -9,6 +9,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.writing import write_bytes
 from intentory.labels import intents_in, split_labels
+from intentory.review.conditions import is_removed
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.redaction import redact
 from intentory.workspace.decisions import DISCARD
@@ -40,7 +41,7 @@ def _turtle(state: State) -> bytes:
 
     gazetteer, triples, own_types = state.snapshot.lexicon.entities, [], set()
     # What users gave as answers may be a name or a password.
-    is_example = (pl.col("kind") != "answer") & ~pl.col("key").is_in(list(state.removed))
+    is_example = (pl.col("kind") != "answer") & ~is_removed(state)
     for intent, queries in _new_intents(state).items():
         texts = queries.filter(is_example)["text"].drop_nulls()
         facts: list[tuple[NamedNode, NamedNode | Literal]] = [
