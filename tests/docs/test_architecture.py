@@ -8,7 +8,7 @@ import intentory
 
 SOURCE = Path(intentory.__file__).parent
 LAYERS = [
-    ["formats", "storage"],
+    ["formats", "storage", "languages"],
     ["text", "encoder"],
     ["classifier", "discovery", "knowledge", "evaluation", "entities"],
     ["workspace", "traffic"],

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from intentory.languages import INSTALLED, Languages
 from intentory.storage.parts import load_part, save_part
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.tags import Tags
@@ -27,6 +28,7 @@ class Lexicon:
     requests: Requests | None = field(default_factory=Requests)
     speller: Speller | None = None
     homophones: Homophones | None = None
+    languages: Languages = INSTALLED  # saved with the rest, so that a model keeps its answers
 
     def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
         """Texts as algorithms see them: the request alone, normalised and spelled correctly, with
@@ -63,6 +65,7 @@ class Lexicon:
             self.entities.save(folder / "entities")
         if self.tags is not None:
             self.tags.save(folder / "tags")
+        save_part(self.languages.snapshot(), folder / "languages")
         for name in _PARTS:
             if (part := getattr(self, name)) is not None:
                 save_part(part, folder / name)
@@ -74,6 +77,8 @@ class Lexicon:
             name: load_part(kind, folder / name) if (folder / f"{name}.json").exists() else None
             for name, kind in _PARTS.items()
         }
+        if (folder / "languages.json").exists():
+            parts["languages"] = load_part(Languages, folder / "languages")
         return cls(
             Gazetteer.load(entities) if entities.exists() else None,
             Tags.load(tags) if tags.exists() else None,
