@@ -21,6 +21,7 @@ from intentory.discovery.chats.query_forms import (
     forms_of,
     has,
 )
+from intentory.encoder import Encoder
 from intentory.text.kinds import Kind, Prompt
 from intentory.text.kinds.word_roles import COURTESIES, SMALL_TALK, words_with_roles
 
@@ -33,7 +34,12 @@ _USUAL = 0.2  # of the turns that open conversations have a form, if it is a way
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
 
 
-def with_kinds(queries: pl.DataFrame, turns: pl.DataFrame, corrected: pl.DataFrame) -> pl.DataFrame:
+def with_kinds(
+    queries: pl.DataFrame,
+    turns: pl.DataFrame,
+    corrected: pl.DataFrame,
+    encoder: Encoder | None = None,
+) -> pl.DataFrame:
     """The queries with `kind`, and `by_rule`: the name of their group, or null for a request.
 
     `queries` has row, key, prepared and count; `turns` and `corrected` are a Task's.
