@@ -1,6 +1,7 @@
 """The options that say how to read files, declared once for every verb that reads."""
 
 import inspect
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
@@ -26,6 +27,12 @@ _SHARED = (
         "where",
         "COLUMN=VALUE",
         "Keep only these rows; COLUMN!=VALUE leaves them out. May be repeated.",
+        list[str] | None,
+    ),
+    _parameter(
+        "failed",
+        "COLUMN=VALUE",
+        "The rows that went wrong, such as rating<=2; or none. May be repeated.",
         list[str] | None,
     ),
     _parameter("text_column", "NAME", "The column of queries."),
@@ -56,7 +63,9 @@ def reads_files(verb: Callable[..., None]) -> Callable[..., None]:
     @wraps(verb)
     def command(**given: Any) -> None:
         shared = {p.name: given.pop(p.name) for p in _SHARED}
-        shared["where"] = _filters(shared["where"] or [])
+        shared["where"] = _conditions("--where", shared["where"] or [])
+        failed = [each for each in shared["failed"] or [] if each != "none"]
+        shared["failed"] = _conditions("--failed", failed) if shared["failed"] else None
         if shared["delimiter"] in ("tab", "\\t"):
             shared["delimiter"] = "\t"
         verb(**given, options=ReadOptions(**shared))
@@ -72,9 +81,11 @@ def as_arguments(options: ReadOptions) -> list[str]:
     arguments = []
     for parameter in _SHARED:
         value, flag = getattr(options, parameter.name), parameter.name.replace("_", "-")
-        if parameter.name == "where":
-            for column, wanted in value.items():
-                arguments += ["--where", f"{column}={wanted}"]
+        if flag == "failed" and value == {}:
+            arguments += ["--failed", "none"]
+        elif flag in ("where", "failed"):
+            for column, wanted in (value or {}).items():
+                arguments += [f"--{flag}", f"{column}={wanted}"]
         elif isinstance(value, bool):
             arguments.append(f"--{flag}" if value else f"--no-{flag}")
         elif value != parameter.default:
@@ -82,12 +93,13 @@ def as_arguments(options: ReadOptions) -> list[str]:
     return arguments
 
 
-def _filters(conditions: list[str]) -> dict[str, str]:
+def _conditions(option: str, conditions: list[str]) -> dict[str, str]:
     """A column given twice may have either value."""
     filters: dict[str, str] = {}
     for condition in conditions:
-        column, equals, value = condition.partition("=")
-        if not (column and equals):
-            raise IntentoryError(f"--where takes COLUMN=VALUE, not `{condition}`.")
+        # A path may have a `=` of its own, between brackets.
+        if not (found := re.fullmatch(r"(?s)((?:\[[^\]]*\]|[^=])+?)=(.*)", condition)):
+            raise IntentoryError(f"{option} takes COLUMN=VALUE, not `{condition}`.")
+        column, value = found.groups()
         filters[column] = f"{filters[column]}|{value}" if column in filters else value
     return filters

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,46 +11,67 @@ import polars as pl
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats import markup
+from intentory.formats.articles import open_articles
 from intentory.formats.bots.bot import Bot
 from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.bots.reading import read_bot
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.files import suffix_of
+from intentory.formats.messages import find_message, joined, without_html
 from intentory.formats.non_queries import TOO_LONG, skip_reason
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import columns as usual
-from intentory.formats.tables import find_column, missing_column, open_table, text_column
+from intentory.formats.tables import find_column, missing_column, open_table
 from intentory.formats.tables.columns import matching
 from intentory.formats.tables.table import LINE, Table
 from intentory.labels import Origin
 from intentory.progress import counted, log
 
 _SCHEMA = pl.Schema(
-    dict.fromkeys(("text", "label", "origin", "skipped"), pl.String())
+    dict.fromkeys(("text", "label", "origin", "skipped", "description"), pl.String())
     | {"entities": markup.ENTITIES, LINE: pl.Int64()}
 )
+_HEADINGS = (*usual.TEXT, *usual.DESCRIPTION, *usual.LABEL)
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """Where a table has the parts of its examples."""
+
+    form: str  # "example", "name" or "article"
+    text: pl.Expr
+    label: pl.Expr
+    how: str
+    description: str | None = None
 
 
 def read_examples(
-    source: Source, options: ReadOptions, origins: bool = False, entities: bool = False
+    source: Source,
+    options: ReadOptions,
+    origins: bool = False,
+    entities: bool = False,
+    forms: bool = False,
 ) -> pl.DataFrame:
     """`text`, without markup, and `label`. Rows that are not yet labelled are counted and left out.
 
     `origins` adds `origin`: what an exported file says, and otherwise "given".
     `entities` adds the markup, as a column of `markup.ENTITIES`.
+    `forms` adds `description`, the intent's or null, and `form`: "example"; "name", whose text is
+    an intent's name in words and its description; or "article", whose label is its title.
     """
     if bot := read_bot(source, options):
-        how, table, text, label = bot.tool, _bot_table(bot, source), "text", "label"
+        table = _bot_table(bot, source)
+        columns = _Columns("example", table.text("text"), table.text("label"), bot.tool)
+    elif articles := open_articles(source, options):
+        table, columns = articles, _articles(articles, "title", "body")
     else:
-        table = open_table(
-            _by_intent(source, options) if isinstance(source, Mapping) else source, options
-        )
-        text, label = text_column(table, options), _label_column(table, options)
-        how = f"`{text}` as text, `{label}` as label"
-    rows = _rows(table, text, label)
-    kept = rows.filter(pl.col("skipped").is_null())
-    if table.schema.get("entities") != markup.ENTITIES:
+        given = _by_intent(source, options) if isinstance(source, Mapping) else source
+        table = open_table(given, options, _HEADINGS)
+        columns = _find_columns(table, options)
+    rows, how = _rows(table, columns), columns.how
+    kept = rows.filter(pl.col("skipped").is_null()).with_columns(form=pl.lit(columns.form))
+    if table.schema.get("entities") != markup.ENTITIES and columns.form == "example":
         kept = _unmarked(kept, table)
     skipped = rows["skipped"].drop_nulls().value_counts().sort("skipped").iter_rows()
     notes = "".join(f", {count:,} skipped ({reason})" for reason, count in skipped)
@@ -60,9 +82,10 @@ def read_examples(
     if marked := int((kept["entities"].list.len() > 0).sum()):
         notes = f", {marked:,} with entities{notes}"
     log.info(
-        f"Read {Path(source_name(source)).name} ({how}): {counted(len(kept), 'example')}{notes}."
+        f"Read {Path(source_name(source)).name} ({how}): {counted(len(kept), columns.form)}{notes}."
     )
     wanted = {"text": True, "label": True, "origin": origins, "entities": entities}
+    wanted |= {"form": forms, "description": forms}
     return kept.select(column for column in wanted if wanted[column])
 
 
@@ -71,30 +94,71 @@ def read_entity_lists(source: Source, options: ReadOptions) -> EntityLists:
     return bot.lists if (bot := read_bot(source, options)) else EntityLists()
 
 
-def _rows(table: Table, text: str, label: str) -> pl.DataFrame:
+def _find_columns(table: Table, options: ReadOptions) -> _Columns:
+    named = options.label_column
+    label = None if named == "none" else find_column(table, usual.LABEL, named)
+    title, about = find_column(table, usual.TITLE), find_column(table, usual.DESCRIPTION)
+    texts = matching(table.schema, [*filter(None, [options.text_column]), *usual.TEXT])
+    bodies = matching(table.schema, [*usual.BODY, "text", "article", "answer"])
+    if title and bodies and label in (None, title):
+        return _articles(table, title, bodies[0])
+    label = label or (find_column(table, ["name", "名称"]) if about and not texts else None)
+    if not label:
+        raise missing_column(table, "label column", "Name it with --label-column.")
+    name = table.text(label)
+    if not (texts or (about and usual.subjects_of(about, table.schema))):
+        is_list = table.head.select(name.drop_nulls().is_unique().all()).item()
+        if is_list and (about or len(table.schema) == 1):
+            words = name.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.to_lowercase()
+            words = words.str.replace_all(r"[\s_./-]+", " ").str.strip_chars()
+            parts = [words, table.text(about)] if about else [words]
+            text = pl.concat_str(parts, separator=": ", ignore_nulls=True)
+            return _Columns("name", text, name, f"`{label}` as the names of intents", about)
+        texts = [about] if about else []  # tickets, with only a description
+    message = find_message(table, options, texts[0] if texts == [about] else None)
+    about = None if about in message.columns else about
+    return _Columns("example", message.text, name, f"{message} as text, `{label}` as label", about)
+
+
+def _articles(table: Table, title: str, body: str) -> _Columns:
+    """The start of a long article says what it is about. In a label, `|` would join two."""
+    heading = without_html(table.text(title))
+    text = joined(heading, without_html(table.text(body))).str.head(limits.TEXT_CHARACTERS)
+    label = heading.str.replace_all("|", "/", literal=True).str.replace_all(r"\s+", " ")
+    return _Columns("article", text, label, f"`{title}` and `{body}` as articles")
+
+
+def _rows(table: Table, columns: _Columns) -> pl.DataFrame:
+    text, label = pl.col("text"), pl.col("label")
+    used = list(dict.fromkeys([*columns.text.meta.root_names(), *columns.label.meta.root_names()]))
     reasons = {
-        "not matching --where": ~table.where,
-        "no text": table.text(text).is_null(),
-        "no label": table.text(label).str.strip_chars("| ").fill_null("") == "",
-        TOO_LONG: table.text(text).str.len_chars() > limits.TEXT_CHARACTERS,
-        "repeated header": (table.text(text) == text) & (table.text(label) == label),
+        "not matching --where": ~pl.col("wanted"),
+        "no text": text.is_null(),
+        "no label": label.str.strip_chars("| ").fill_null("") == "",
+        TOO_LONG: text.str.len_chars() > limits.TEXT_CHARACTERS,
+        "repeated header": pl.col("header"),
     }
+    about = [name for name in [columns.description] if name and table.is_flat(name)]
     stated = matching(table.schema, ["origin"])[:1]
     stated = [column for column in stated if not table.schema[column].is_nested()]
     origin = table.text(stated[0]).str.to_lowercase() if stated else pl.lit("")
     spans = ["entities"] if table.schema.get("entities") == markup.ENTITIES else []
     batches = (
         batch.select(
-            text=table.text(text),
-            label=table.text(label).str.replace_all("\xa0", " "),  # as pasted from a web page
+            text=columns.text,
+            label=columns.label.str.replace_all("\xa0", " "),  # as pasted from a web page
+            description=table.text(about[0]) if about else pl.lit(None, pl.String),
+            wanted=table.where,
+            header=pl.all_horizontal(table.text(column) == column for column in used),
             origin=pl.when(origin.is_in([*map(str, Origin)]))
             .then(origin)
             .otherwise(pl.lit("given")),
-            skipped=skip_reason(reasons),
             entities=pl.coalesce(*spans, pl.lit([], markup.ENTITIES)),
             **{LINE: LINE},
         )
-        for batch in table.numbered([text, label, *stated, *spans])
+        .with_columns(skipped=skip_reason(reasons))
+        .select(_SCHEMA.names())
+        for batch in table.numbered([*used, *about, *stated, *spans])
     )
     return pl.concat([pl.DataFrame(schema=_SCHEMA), *batches], rechunk=True)
 
@@ -103,20 +167,22 @@ def _unmarked(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
     """With the markup moved from `text` to `entities`."""
     if not rows["text"].str.contains(r"\][(\[{]").any():
         return rows
+    if not markup.is_marked_up(texts := rows["text"].to_list()):
+        return rows.with_columns(text=pl.Series(map(markup.unescape, texts), dtype=pl.String))
     read = []
     for text, line in rows.select("text", LINE).iter_rows():
         try:
             read.append(markup.parse(text))
         except ValueError as error:
             raise table.error(line, f"has bad entity markup: {error}.") from None
-    if any(spans for _, spans in read):  # else stray brackets are only brackets
-        for text, line in rows.select("text", LINE).iter_rows():
-            if fault := markup.broken(text):
-                raise table.error(
-                    line, f"has bad entity markup at `{fault}`. Write it as [value](type)."
-                )
-    texts = pl.Series("text", [text for text, _ in read], pl.String)
-    return rows.with_columns(texts, markup.entities_column(spans for _, spans in read))
+    types = {span.type for _, spans in read for span in spans}
+    for text, line in rows.select("text", LINE).iter_rows():
+        if fault := markup.broken(text, types):
+            raise table.error(
+                line, f"has bad entity markup at `{fault}`. Write it as [value](type)."
+            )
+    plain = pl.Series("text", [text for text, _ in read], pl.String)
+    return rows.with_columns(plain, markup.entities_column(spans for _, spans in read))
 
 
 def _bot_table(bot: Bot, source: Source) -> Table:
@@ -132,7 +198,8 @@ def _bot_table(bot: Bot, source: Source) -> Table:
 
 def _by_intent(given: Mapping[Any, Any], options: ReadOptions) -> Any:
     """A dict of each intent's texts as rows. One with a text and a label column stays as it is."""
-    columns = ((options.text_column, *usual.TEXT), (options.label_column, *usual.LABEL))
+    texts = (options.text_column, *usual.TEXT, *usual.DESCRIPTION)
+    columns = (texts, (options.label_column, *usual.LABEL, *usual.TITLE))
     if all(matching(map(str, given), filter(None, names)) for names in columns):
         return given
     rows = []
@@ -143,9 +210,3 @@ def _by_intent(given: Mapping[Any, Any], options: ReadOptions) -> Any:
             )
         rows += [(t, str(intent)) for t in ([texts] if isinstance(texts, str) else texts)]
     return {"text": [text for text, _ in rows], "label": [label for _, label in rows]}
-
-
-def _label_column(table: Table, options: ReadOptions) -> str:
-    if column := find_column(table, usual.LABEL, options.label_column):
-        return column
-    raise missing_column(table, "label column", "Name it with --label-column.")

@@ -9,7 +9,7 @@ import os
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -185,11 +185,11 @@ def suffix_of(path: str | os.PathLike[str]) -> str:
     return (name.with_suffix("") if name.suffix in _UNPACKERS else name).suffix
 
 
-def is_data_file(name: str) -> bool:
+def is_data_file(name: str, suffixes: Collection[str] = (*LAYOUT_OF, ".zip", ".log")) -> bool:
     """Of a path inside a folder or a zip. Not hidden files, job markers, lock files or notes."""
     parts = name.lower().split("/")
     hidden = any(part.startswith((".", "_", "~$", "readme", "license")) for part in parts)
-    return not hidden and suffix_of(name) in (*LAYOUT_OF, ".zip", ".log")
+    return not hidden and suffix_of(name) in suffixes
 
 
 def read_bytes(path: str | os.PathLike[str], member: str | None = None) -> bytes:

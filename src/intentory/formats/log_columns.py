@@ -18,7 +18,6 @@ MEASURES = ("count", "impressions", "clicks")  # the first that a row has is its
 _MATOMO = ("label", "nb visits")  # its queries and their counts
 _SERIALS = (36_526, 54_789)  # a spreadsheet's days from 2000 to 2050
 _WHOLE = r"^([0-9]{1,8}(\.0)?|[0-9]{1,3}([,.'\s][0-9]{3})+|[0-9](\.[0-9]+)?[eE]\+?0?[0-7])$"
-_SEARCH = re.compile("query|queries|search|keyword|term|搜索|查询|查詢|关键")
 _NO_COUNT = re.compile(
     r"(^|[ _.-])(id|no|nr|number|index|idx|row|line|rank|position|turn|year|month|week|day|hour"
     r"|time|duration|latency|ms|seconds|length|rating|score|code|status|cluster|fold|age|price"
@@ -64,7 +63,7 @@ def conversation_roles(table: Table, query: str, speakers: list[str]) -> dict[st
     """Those of conversation, turn, speaker and reply that there are."""
     replies = [] if speakers else matching(table.schema, usual.REPLY)
     # A search box has sessions too, but its queries answer no question.
-    is_chat = speakers or replies or not _SEARCH.search(plain(query))
+    is_chat = speakers or replies or not usual.SEARCH.search(plain(query))
     names = [*usual.CONVERSATION, *(usual.SESSION if is_chat else ())]
     names += ["sender id"] if matching(speakers, ["event", "type name"]) else []  # Rasa's
     found = {
@@ -78,13 +77,13 @@ def conversation_roles(table: Table, query: str, speakers: list[str]) -> dict[st
     return used if "conversation" in used else {}
 
 
-def refuse_unnamed_count(table: Table, used: dict[str, str]) -> None:
+def refuse_unnamed_count(table: Table, used: dict[str, str], outcomes: list[str]) -> None:
     """A log of events repeats itself or has their times. A table that does neither is likely a
     tally, and reading it without its counts would make every query equally common."""
     if used.keys() & {*MEASURES, "time", "conversation"}:
         return
     rows = table.head.filter(table.where, table.text(used["query"]).is_not_null())
-    unused = set(table.schema) - {*used.values(), *matching(table.schema, usual.LABEL)}
+    unused = set(table.schema) - {*used.values(), *outcomes, *matching(table.schema, usual.LABEL)}
     counts = [c for c in table.schema if c in unused and _may_count(table, rows, c)]
     if not counts or rows.select(list(dict.fromkeys(used.values()))).is_duplicated().any():
         return

@@ -15,7 +15,9 @@ from intentory.formats.log_columns import (
     find_roles,
     refuse_unnamed_count,
 )
+from intentory.formats.messages import Message, find_message
 from intentory.formats.options import ReadOptions
+from intentory.formats.outcomes import Outcomes, find_outcomes
 from intentory.formats.sources import Source, source_name
 from intentory.formats.speakers import find_speakers, users_only
 from intentory.formats.tables import open_table
@@ -51,16 +53,28 @@ class Log:
     _used: Mapping[str, str]  # the column in each role
     _options: ReadOptions
     _is_chat: bool
+    _message: Message
+    _speaker: str | None
+    _outcomes: Outcomes | None
     daily: pl.DataFrame | None = None  # `day` and `count`, where an export has them apart
 
     @property
     def columns(self) -> str:
         """The columns used, in words."""
-        return ", ".join(f"`{column}` as {role}" for role, column in self._used.items())
+        named = {role: f"`{column}`" for role, column in self._used.items()}
+        named["query"] = str(self._message)
+        if self._outcomes:
+            named["failed"] = self._outcomes.note
+        return ", ".join(f"{column} as {role}" for role, column in named.items())
+
+    @property
+    def schema(self) -> pl.Schema:
+        """ROWS, and where the log has outcomes `failed`, which is null for a row without one."""
+        return pl.Schema({**ROWS, "failed": pl.Boolean()}) if self._outcomes else ROWS
 
     @property
     def rows(self) -> pl.LazyFrame:
-        return lazily(self.batches, ROWS)
+        return lazily(self.batches, self.schema)
 
     @property
     def kept(self) -> pl.LazyFrame:
@@ -68,26 +82,30 @@ class Log:
         return self.rows.filter(IS_KEPT)
 
     def batches(self) -> Iterator[pl.DataFrame]:
-        """ROWS, in order and in bounded memory."""
+        """The rows, in order and in bounded memory."""
         table, used = self._table, self._used
         days = Days(table, used["date"], self._options) if "date" in used else None
-        turns = None
+        turns, failed = None, self._outcomes.failed if self._outcomes else None
+        if "conversation" in used or (self._speaker and self._outcomes):
+            turns = read_turns(table, used, self._speaker, failed)
         for batch, rows in self._counted():
             if days:
                 day = days.read(batch)
                 time = read_times(table, batch, used.get("time", used["date"]), day)
                 rows = rows.with_columns(day=day, time=time)
-            if "conversation" in used:
-                turns = read_turns(table, used) if turns is None else turns
+            if turns is not None:
                 rows = rows.hstack(turns.slice(rows["row"][0], len(rows)))
+            elif failed is not None:
+                rows = rows.hstack(batch.select(failed=failed))
             missing = (pl.lit(None).alias(name) for name in ROWS if name not in rows.columns)
-            yield rows.with_columns(missing).select(ROWS.names()).cast(ROWS)
+            yield rows.with_columns(missing).select(self.schema.names()).cast(self.schema)
 
     def _counted(self, totals: bool = True) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
         """The cells of each batch, and its rows as far as their traffic."""
         table, used, start = self._table, self._used, 0
         measures = [role for role in MEASURES if role in used]
-        for batch in table.numbered(list(used.values())):
+        outcomes = self._outcomes.columns if self._outcomes else []
+        for batch in table.numbered([*used.values(), *self._message.columns, *outcomes]):
             rows = self._texts(batch).with_row_index("row", start)
             start += len(rows)
             if totals and measures and rows["text"].str.contains(non_queries.MAY_BE_TOTAL).any():
@@ -113,7 +131,7 @@ class Log:
         table, used, text = self._table, self._used, pl.col("text")
         header = [pl.col(c) == c for c in used.values() if table.schema[c] == pl.String]
         rows = batch.select(
-            text=table.text(used["query"]),
+            text=self._message.text,
             url=table.text(used["url"]) if "url" in used else pl.lit(None, pl.String),
             wanted=table.where,
             by_user=table.users,
@@ -155,8 +173,9 @@ def read_log(source: Source, options: ReadOptions) -> Log:
     used = find_roles(table, options)
     speakers = find_speakers(table, used["query"])
     used |= conversation_roles(table, used["query"], speakers)
+    outcomes = find_outcomes(table, options, set(used.values()))
     if not options.count_column and not speakers:
-        refuse_unnamed_count(table, used)
+        refuse_unnamed_count(table, used, outcomes.columns if outcomes else [])
     table = users_only(table, speakers, used["query"], options)
     of_messages = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
     is_chat = of_messages or bool(speakers) or "conversation" in used
@@ -168,4 +187,6 @@ def read_log(source: Source, options: ReadOptions) -> Log:
         and as_report(table)
     ):
         daily = daily_traffic(source, table, measure)
-    return Log(source_name(source), table, used, options, is_chat, daily)
+    message, speaker = find_message(table, options, used["query"]), next(iter(speakers), None)
+    name = source_name(source)
+    return Log(name, table, used, options, is_chat, message, speaker, outcomes, daily)

@@ -6,7 +6,8 @@ stay text, and a backslash before the `[` keeps anything else.
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -36,6 +37,8 @@ TABLE = re.compile(
     rf"(?P<escape>\\?)\[(?P<text>[^\[\]]{{1,999}}+)\](?:\((?P<type>{_TYPE})(?::(?!//)(?P<value>[^)]{{1,999}}+))?\)"
     r'|(?P<json>\{\s*"(?:entity|value|role|group)"[^}]{0,999}+\}?|\[\s*\{\s*"[^\]]{1,999}+\]))'
 )
+_WORD = r"(?a)\w"
+_LINKS = ("url", "link", "here", "href")  # what stands in a Markdown link that has no address
 _BROKEN = re.compile(
     rf"\[\s*\]\({_TYPE}\)|(?<!\w)\[[^\[\]]{{1,99}}\]\(\)"  # no value, or no type
     rf"|\[[^\[\]]{{1,99}}\]\({_TYPE}(?![^()\[]*\))"  # not closed
@@ -60,10 +63,37 @@ def parse(marked: str, syntax: re.Pattern[str] = TABLE) -> tuple[str, list[Span]
     return tidy(text + marked[done:], spans)
 
 
-def broken(marked: str) -> str | None:
-    """The part of a text that looks like markup with a bracket or a word missing."""
-    found = _BROKEN.search(marked) if "(" in marked else None
-    return found[0][-60:] if found else None
+def is_marked_up(texts: Sequence[str]) -> bool:
+    """Whether a table's brackets are markup. `[Save](greyed)` in a ticket or two is only text.
+
+    They are if one has the JSON form, if a type recurs, or if many short texts have some.
+    """
+    values, short = defaultdict(set), set()
+    for row, text in enumerate(texts):
+        for found in TABLE.finditer(text) if "[" in text else ():
+            kind = found["type"]
+            if found["escape"] or _is_code(found):
+                continue
+            if not kind and '"entity"' in found["json"]:
+                return True
+            if kind and (kind.lower() not in _LINKS or "." in found["text"]):
+                values[kind].add(found["text"])
+                short |= set() if "\n" in text else {row}
+    recurs = max(2, sum("\n" in text for text in texts) / 50)
+    return 10 * len(short) > len(texts) or any(len(each) >= recurs for each in values.values())
+
+
+def unescape(text: str) -> str:
+    """A text of a table that is not marked up."""
+    return TABLE.sub(lambda found: found[0].removeprefix("\\"), text)
+
+
+def broken(marked: str, types: Iterable[str] = ("",)) -> str | None:
+    """The part of a short text that looks like markup of these types, with something missing."""
+    found = _BROKEN.search(marked) if "(" in marked and "\n" not in marked else None
+    if found and (found[0].endswith("]()") or any(f"({each}" in found[0] for each in types)):
+        return found[0][-60:]
+    return None
 
 
 def tidy(text: str, spans: Iterable[Span]) -> tuple[str, list[Span]]:
@@ -84,7 +114,9 @@ def tidy(text: str, spans: Iterable[Span]) -> tuple[str, list[Span]]:
     return text.strip(PADDING), sorted(dict.fromkeys(kept), key=lambda each: each.start)
 
 
-def write(text: str, spans: Iterable[Span], syntax: re.Pattern[str] = TABLE) -> str:
+def write(
+    text: str, spans: Iterable[Span], syntax: re.Pattern[str] = TABLE, short: bool = True
+) -> str:
     """What `parse` reads back. Entities that the syntax cannot hold are left unmarked."""
 
     def literal(piece: str) -> str:
@@ -97,7 +129,9 @@ def write(text: str, spans: Iterable[Span], syntax: re.Pattern[str] = TABLE) -> 
     for (start, end), same in at.items():
         if start >= done and not re.search(r"[\[\]]", text[start:end]):
             marked += literal(text[done:start])
-            marked += f"[{text[start:end]}]{_notation(same, marked[-1:])}"
+            marked += (
+                f"[{text[start:end]}]{_notation(same, short and not re.match(_WORD, marked[-1:]))}"
+            )
             done = end
     marked += literal(text[done:])
     try:
@@ -117,8 +151,13 @@ def entities_column(spans: Iterable[Iterable[Span]]) -> pl.Series:
 
 def marked(table: pl.DataFrame) -> pl.DataFrame:
     """The table with its `entities` written into its `text`."""
-    rows = zip(table["text"].to_list(), table["entities"].to_list(), strict=True)
-    texts = [write(t, spans_of(cell)) if cell or "[" in (t or "") else t for t, cell in rows]
+    rows = list(zip(table["text"].to_list(), table["entities"].to_list(), strict=True))
+    for short in (True, False):  # a few marks in the short form would be read back as text
+        texts = [
+            write(t, spans_of(c), TABLE, short) if c or "[" in (t or "") else t for t, c in rows
+        ]
+        if not any(cell for _, cell in rows) or is_marked_up([text or "" for text in texts]):
+            break
     return table.with_columns(text=pl.Series(texts, dtype=pl.String)).drop("entities")
 
 
@@ -145,10 +184,10 @@ def _attributes(found: re.Match[str]) -> list[dict[str, Any]]:
     return entities
 
 
-def _notation(spans: list[Span], before: str) -> str:
+def _notation(spans: list[Span], short: bool) -> str:
     first = spans[0]
     plain = len(spans) == 1 and not any(first[3:]) and re.fullmatch(_TYPE, first.type)
-    if plain and not re.match(r"(?a)\w", before):
+    if plain and short:
         return f"({first.type})"
     entities = [
         {"entity": span.type} | {k: v for k, v in list(span._asdict().items())[3:] if v}

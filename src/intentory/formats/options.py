@@ -31,6 +31,8 @@ class ReadOptions:
     date_order: str | None = None  # "dmy" or "mdy"
     decimal: str | None = None  # "point" or "comma"
     secondary: bool = False  # the options were meant for another file: see `beside_log`
+    # A row went wrong if any of these holds. None looks for the unmistakable ones, and {} for none.
+    failed: Mapping[str, Any] | None = None
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -42,11 +44,12 @@ class ReadOptions:
             len(mark) != 1 or not mark.isascii() or mark in '"\r\n'
         ):
             raise IntentoryError(f"--delimiter takes one ASCII character or `tab`, not `{mark}`.")
-        if not isinstance(self.where, Mapping):
-            raise IntentoryError(f"`where` takes a dict of column and value, not {self.where!r}.")
-        either = {k: v for k, v in self.where.items() if isinstance(v, list | tuple | set)}
-        joined = {name: "|".join(sorted(map(str, values))) for name, values in either.items()}
-        object.__setattr__(self, "where", {**self.where, **joined})
+        for name in ("where", "failed") if self.failed is not None else ("where",):
+            if not isinstance(given := getattr(self, name), Mapping):
+                raise IntentoryError(f"`{name}` takes a dict of column and value, not {given!r}.")
+            either = {k: v for k, v in given.items() if isinstance(v, list | tuple | set)}
+            joined = {k: "|".join(sorted(map(str, values))) for k, values in either.items()}
+            object.__setattr__(self, name, {**given, **joined})
         if (self.header_line or 0) < 0:
             raise IntentoryError(
                 f"--header-line takes a line's number or 0, not {self.header_line}."
@@ -66,6 +69,6 @@ class ReadOptions:
         A `main` file is the log itself, or stands where there is none: only the filters go.
         """
         if main:
-            return replace(self, where={})
-        own = replace(self, where={}, layout=None, header_line=None, delimiter=None)
+            return replace(self, where={}, failed=None)
+        own = replace(self, where={}, failed=None, layout=None, header_line=None, delimiter=None)
         return replace(own, encoding=self.other_encoding, secondary=True)

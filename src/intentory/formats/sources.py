@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from intentory.errors import IntentoryError
+from intentory.formats.articles import article_files
 from intentory.formats.bots.rasa_project import YAML, rasa_files
 from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, suffix_of
 from intentory.formats.tables.records import first_records
@@ -109,7 +110,7 @@ def _with_events(sources: list[Source]) -> list[Source]:
 
 
 def _is_one_source(folder: Path) -> bool:
-    """A workspace, a model, a Dialogflow agent, a Lex bot or a Rasa project."""
+    """A workspace, a model, a Dialogflow agent, a Lex bot, a Rasa project or a help centre."""
     marks = (POINTER, "agent.json", "Bot.json", "*/Bot.json", "intents/*/trainingPhrases")
     marked = any(next(folder.glob(mark), None) for mark in marks)
-    return marked or bool(rasa_files(folder))
+    return marked or bool(rasa_files(folder) or article_files(folder))

@@ -15,8 +15,14 @@ TEXT = (
     *("phrase", "example", "content", "body", "search"),
     *("查询", "查询词", "热门查询", "搜索词", "搜索查询", "文本", "消息", "消息内容", "用户输入"),
     *("用户问题", "问题", "问句", "句子", "语句", "关键词", "关键字", "内容", "查詢", "熱門查詢"),
+    "正文",
     *("上位のクエリ", "requêtes les plus fréquentes"),
 )
+SEARCH = re.compile("query|queries|search|keyword|term|搜索|查询|查詢|关键")  # in a column's name
+TITLE = ("title", "标题", "標題")
+SUBJECT = ("subject", "主题", "主題", "邮件主题")
+DESCRIPTION = ("description", "描述", "问题描述", "说明")
+BODY = ("body", *DESCRIPTION, "正文", "message", "content", "内容")
 LABEL = (
     *("label", "labels", "intent", "intents", "intent name", "category", "class"),
     *("标签", "意图", "意图名称", "类别", "分类", "標籤", "意圖"),
@@ -104,6 +110,13 @@ def matching(columns: Iterable[str], names: Iterable[str]) -> list[str]:
     for column in columns:
         alike[plain(column)].append(column)
     return [column for name in names for column in sorted(alike[plain(name)], key=name.__ne__)]
+
+
+def subjects_of(body: str, columns: Iterable[str]) -> list[str]:
+    """The columns that may head this one. An issue tracker calls it a summary."""
+    tracker = ["summary", "short description"] if matching([body], DESCRIPTION) else []
+    titles = () if matching([body], ["message", "content"]) else TITLE  # a chat has one too
+    return matching(columns, (*SUBJECT, *titles, *tracker)) if matching([body], BODY) else []
 
 
 def find_header(rows: Sequence[Sequence[str | None]], names: Collection[str]) -> Header | None:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from intentory.errors import IntentoryError
 from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, open_archive
 from intentory.formats.options import LAYOUTS, ReadOptions
-from intentory.formats.tables.columns import TEXT, matching
+from intentory.formats.tables.columns import DESCRIPTION, LABEL, TEXT, matching
 from intentory.formats.tables.delimited import open_delimited
 from intentory.formats.tables.dialect import Dialect, find_dialect, head_of
 from intentory.formats.tables.frames import open_in_memory, open_parquet
@@ -32,7 +32,7 @@ def open_table(
     `names` tell the header from a title, and the right sheet from the rest; by default they are
     those of a query column. `columns` names the columns of a CSV or TSV that has no header.
     """
-    names = [*filter(None, [options.text_column]), *(names or TEXT)]
+    names = [*filter(None, [options.text_column]), *(names or (*TEXT, *DESCRIPTION))]
     if not isinstance(source, str | os.PathLike):
         table = open_in_memory(source, names)
     elif os.path.isdir(source):  # noqa: PTH112 (never raises, on any text)
@@ -135,6 +135,8 @@ def _choose(
         problem, choices = f"has no `{options.sheet}`", list(tables)
     else:
         known = [name for name, table in tables.items() if matching(table.schema, names)]
+        sure = [name for name in names if name not in (*DESCRIPTION, *LABEL)]
+        known = [name for name in known if matching(tables[name].schema, sure)] or known
         if not known and (export := export_in(tables)):
             return tables[export["queries"]]
         problem, choices = "holds several tables", known or list(tables)

@@ -6,7 +6,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables.columns import TEXT, matching
+from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, subjects_of
 from intentory.formats.tables.table import Table
 
 
@@ -30,6 +30,9 @@ def text_column(table: Table, options: ReadOptions) -> str:
         named = None
     if column := find_column(table, TEXT, named):
         return column
+    for column in matching(table.schema, DESCRIPTION):
+        if subjects_of(column, table.schema):
+            return column
     remedy = (
         "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
         "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
@@ -40,12 +43,32 @@ def text_column(table: Table, options: ReadOptions) -> str:
 def condition(table: Table, where: Mapping[str, str]) -> pl.Expr:
     condition = pl.lit(True)
     for name, value in where.items():
-        if (value := str(value).strip().lower()) == "*":
-            continue
-        if not (found := matching(table.schema, [name.removesuffix("!")])):
-            what = f"column `{name.removesuffix('!')}` for --where"
-            raise missing_column(table, what, f"--where '{name}=*' keeps every row.")
-        cell = table.text(found[0]).str.to_lowercase().fill_null("")
-        holds = cell.is_in([value, *map(str.strip, value.split("|"))])
-        condition &= ~holds if name.endswith("!") else holds
+        if str(value).strip() != "*":
+            condition &= holds(table.text(column_of(table, name, "--where")), name, value)
     return condition
+
+
+def column_of(table: Table, name: str, option: str) -> str:
+    """The column of a condition, whose `name` may end in `!`, `<` or `>`."""
+    if found := matching(table.schema, [name, name.rstrip("!<>")]):
+        return found[0]
+    remedy = f"--where '{name}=*' keeps every row." if option == "--where" else ""
+    raise missing_column(table, f"column `{name.rstrip('!<>')}` for {option}", remedy)
+
+
+def holds(cell: pl.Expr, name: str, value: object) -> pl.Expr:
+    """Whether NAME=VALUE is true of each cell."""
+    value, number = str(value).strip().lower(), cell.cast(pl.Float64, strict=False)
+    values = pl.Series([value, *map(str.strip, value.split("|"))])
+    numbers = values.cast(pl.Float64, strict=False).drop_nulls().to_list()
+    if name.endswith(("<", ">")):
+        if not numbers:
+            raise IntentoryError(f"`{name}={value}` needs a number after the `=`.")
+        return (number <= max(numbers) if name[-1] == "<" else number >= min(numbers)).fill_null(
+            False
+        )
+    whole = [f"{each}.0" for each in values if each.lstrip("-").isdigit()]  # as pandas writes them
+    equal = cell.str.to_lowercase().fill_null("").is_in([*values, *whole])
+    if value == "*":
+        return cell.is_not_null()
+    return ~equal if name.endswith("!") else equal

@@ -1,0 +1,71 @@
+"""What a user wrote, from the cells that hold it: a subject, a body, HTML."""
+
+import html
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables import text_column
+from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.table import Table, blank_to_null
+
+_TAG = r"(!doctype|html|head|meta|body|div|p|span|font|table|ul|ol|h[1-6]|b|strong|a)(\s[^>]*)?>"
+# A text that only mentions a tag, or quotes some markup among its lines, is not HTML.
+_HTML = (
+    rf"(?is)^<{_TAG}.*(</\w+>|<(br|img|hr)\b[^>]*>)$|^<(html|p|div)\b[^\n]*</(p|div)>[^\n]*$"
+    r"|^[^\n`]*[^\s`'\"(](<br\s?/?>[^\n`]*|<(p|div)\b[^\n`]*</(p|div)>)$"
+)
+_ENTITY = r"&(amp|lt|gt|quot|apos|nbsp|#[0-9]+|#x[0-9a-fA-F]+);"
+
+
+@dataclass(frozen=True)
+class Message:
+    columns: tuple[str, ...]  # the body's, after the subject's if there is one
+    text: pl.Expr  # null where they are blank
+
+    def __str__(self) -> str:
+        return " and ".join(f"`{column}`" for column in self.columns)
+
+
+def find_message(table: Table, options: ReadOptions, column: str | None = None) -> Message:
+    """In `column`, or that of the options. One that the user named is read without a subject."""
+    column = column or text_column(table, options)
+    body = table.text(column)
+    if not usual.SEARCH.search(plain(column)):  # people do search for `<p>a</p>` and `&amp;`
+        body = without_html(body)
+    named = matching([column], filter(None, [options.text_column]))
+    subjects = [] if named else usual.subjects_of(column, table.schema)
+    if not subjects:
+        return Message((column,), body)
+    return Message((subjects[0], column), joined(without_html(table.text(subjects[0])), body))
+
+
+def joined(subject: pl.Expr, body: pl.Expr) -> pl.Expr:
+    subject = pl.when(subject.ne_missing(body)).then(subject)
+    return pl.concat_str(subject, body, separator="\n\n", ignore_nulls=True).replace("", None)
+
+
+def without_html(cells: pl.Expr) -> pl.Expr:
+    return cells.map_batches(_without_html, pl.String, is_elementwise=True)
+
+
+def _without_html(cells: pl.Series) -> pl.Series:
+    places = cells.str.contains_any(["<", "&"]).arg_true()
+    if places.is_empty():
+        return cells
+    import html_text
+
+    suspects = cells.gather(places)
+    texts = [
+        html_text.extract_text(cell) if is_html else _unescaped(cell)
+        for cell, is_html in zip(suspects, suspects.str.contains(_HTML), strict=True)
+    ]
+    return pl.select(blank_to_null(pl.lit(cells.clone().scatter(places, texts)))).to_series()
+
+
+def _unescaped(text: str) -> str:
+    """Tweets come escaped. A text with a bare `&`, `<` or `>` never was."""
+    return text if re.search("[&<>]", re.sub(_ENTITY, "", text)) else html.unescape(text)
