@@ -121,3 +121,10 @@ def test_a_cue_that_is_always_written_one_way_keeps_its_word():
     frames = Frames(frozenset({"main"}))
     assert frames.wording([["ramen", "main", "course"]] * 2) == [["main", "course"]] * 2
     assert frames.wording([["tent", "cost"], ["tent", "fee"]]) == [["price"]] * 2
+
+
+@pytest.mark.parametrize("column", ["good", "wanted"])
+def test_known_examples_say_whether_clusters_follow_subjects(discover, column):
+    known = SHOP.sample(fraction=1, shuffle=True, seed=0).group_by(column).head(8)
+    work = discover(TEXTS, known=known.select("text", label=column))
+    assert agreement(work, column, "cluster") > 0.8
