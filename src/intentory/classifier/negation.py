@@ -12,15 +12,10 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from intentory.arrays import Floats
+from intentory.languages import INSTALLED, Languages, Rules, rules_for
 from intentory.storage.parts import schema
-from intentory.text.polarity.refusals import (
-    NEGATION,
-    UNDOING,
-    Refusal,
-    find_refusals,
-    is_contradiction,
-)
-from intentory.text.tokens import is_stopword, words
+from intentory.text.polarity.refusals import Refusal, find_refusals
+from intentory.text.tokens import listed_words, words
 
 Classify: TypeAlias = Callable[[list[str]], Floats]  # prepared texts to (texts, intents) chances
 
@@ -43,44 +38,60 @@ class Negation:
 
     @classmethod
     def fit(
-        cls, texts: Sequence[str], labels: Sequence[Sequence[int]], intents: int, classify: Classify
+        cls,
+        texts: Sequence[str],
+        labels: Sequence[Sequence[int]],
+        intents: int,
+        classify: Classify,
+        languages: Languages = INSTALLED,
     ) -> Self:
         """From prepared examples and the intents of each."""
-        of_intent = defaultdict(list)
+        rules, of_intent = rules_for(languages, "refusals"), defaultdict(list)
         for text, label in zip(texts, labels, strict=True):
             for intent in label:
                 of_intent[intent].append(text)
         own: list[set[str]] = [set() for _ in range(intents)]
-        refusals = {row: r for row, r in find_refusals(texts).items() if not r.rest}
+        refusals = {row: r for row, r in find_refusals(texts, languages).items() if not r.rest}
         opposites = set()
         refused = classify([refusal.refused for refusal in refusals.values()])
         for (row, refusal), chances in zip(refusals.items(), refused, strict=True):
             for intent in labels[row]:
-                own[intent].add(_first_word(refusal))
+                own[intent].add(_first_word(refusal, languages))
                 if chances.max() >= _LIKELY and chances.argmax() not in labels[row]:
                     opposites.add((int(chances.argmax()), intent))
         return cls(
             list(map(sorted, own)),
-            [_plain_words_if_negative(of_intent[intent]) for intent in range(intents)],
-            [intent for intent in range(intents) if _mostly_undo(of_intent[intent])],
+            [_plain_words_if_negative(of_intent[intent], rules) for intent in range(intents)],
+            [intent for intent in range(intents) if _mostly_undo(of_intent[intent], rules)],
             list(map(list, sorted(opposites))),
-            _yes_and_no(classify),
+            _yes_and_no(classify, rules),
         )
 
-    def apply(self, texts: list[str], chances: Floats, classify: Classify) -> list[int]:
+    def apply(
+        self,
+        texts: list[str],
+        chances: Floats,
+        classify: Classify,
+        languages: Languages = INSTALLED,
+    ) -> list[int]:
         """Correct the chances of prepared texts in place. Returns the rows that it looked at."""
-        refusals = find_refusals(texts)
-        parts = classify([part for refusal in refusals.values() for part in refusal])
-        for (row, refusal), alone, rest in zip(
-            refusals.items(), parts[::2], parts[1::2], strict=True
-        ):
-            self._rule_out(refusal, chances[row], alone, rest * bool(refusal.rest))
-        return [*refusals, *self._contradictions(texts, chances)]
+        refusals = find_refusals(texts, languages)
+        readings = [*refusals.values(), *filter(None, (r.shorter for r in refusals.values()))]
+        parts = sorted({part for each in readings for part in (each.refused, each.rest) if part})
+        of = dict(zip(parts, classify(parts), strict=True)) | {"": np.zeros(chances.shape[1])}
+        for row, refusal in refusals.items():
+            if (shorter := refusal.shorter) and _asks_anew(of[shorter.refused], of[shorter.rest]):
+                refusal = shorter
+            word = _first_word(refusal, languages)
+            self._rule_out(refusal, word, chances[row], of[refusal.refused], of[refusal.rest])
+        return [*refusals, *self._contradictions(texts, chances, rules_for(languages, "refusals"))]
 
-    def _rule_out(self, refusal: Refusal, whole: Floats, refused: Floats, rest: Floats) -> None:
+    def _rule_out(
+        self, refusal: Refusal, word: str, whole: Floats, refused: Floats, rest: Floats
+    ) -> None:
         suspects = np.flatnonzero((refused >= whole / 2) & (whole > _POSSIBLE) & (rest < _LIKELY))
         for intent in suspects.tolist():
-            if self._asks_for(intent, refusal):
+            if self._asks_for(intent, refusal, word):
                 continue
             freed = whole[intent] * (1 - _STILL_MEANT)
             whole[intent] -= freed
@@ -92,45 +103,52 @@ class Negation:
                 whole[opposites[whole[opposites].argmax()]] += freed
         np.minimum(whole, 1, out=whole)
 
-    def _asks_for(self, intent: int, refusal: Refusal) -> bool:
+    def _asks_for(self, intent: int, refusal: Refusal, word: str) -> bool:
         """Whether refusing is how this intent is asked for."""
-        word, plain = _first_word(refusal), self.negative[intent]
+        plain = None if refusal.withdrawn else self.negative[intent]
         return (
             word in self.own[intent]
             or (plain is not None and word not in plain)
             or (refusal.gives_up and intent in self.undoing)
         )
 
-    def _contradictions(self, texts: list[str], chances: Floats) -> list[int]:
+    def _contradictions(self, texts: list[str], chances: Floats, rules: Rules) -> list[int]:
         """Turn the yes of "not correct" into a no."""
         if not self.yes_and_no:
             return []
         yes, no = self.yes_and_no
         agreeing = np.flatnonzero(chances[:, yes] > _POSSIBLE).tolist()
-        rows = [row for row in agreeing if is_contradiction(texts[row])]
+        rows = [row for row in agreeing if rules["{contradiction}"].fullmatch(texts[row])]
         chances[rows, no] = np.minimum(chances[rows, no] + chances[rows, yes], 1)
         chances[rows, yes] = 0
         return rows
 
 
-def _first_word(refusal: Refusal) -> str:
-    return next((word for word in words(refusal.refused) if not is_stopword(word)), "")
+def _asks_anew(refused: Floats, rest: Floats) -> bool:
+    """Whether the end of a clause is a request of its own, and not more of what is refused."""
+    return bool(rest.max() >= _LIKELY and refused[rest.argmax()] < _LIKELY)
 
 
-def _yes_and_no(classify: Classify) -> list[int]:
-    for pair in classify(["yes", "no", "是的", "不是"]).reshape(2, 2, -1):
+def _first_word(refusal: Refusal, languages: Languages) -> str:
+    stop_words = listed_words("stop", languages)
+    return next((word for word in words(refusal.refused) if word not in stop_words), "")
+
+
+def _yes_and_no(classify: Classify, rules: Rules) -> list[int]:
+    answers = classify(rules.words("yes_and_no"))
+    for pair in sorted(np.split(answers, len(answers) // 2), key=lambda p: -p.max(axis=1).min()):
         yes, no = pair.argmax(axis=1).tolist()
         if yes != no and pair.max(axis=1).min() >= _LIKELY:
             return [yes, no]
     return []
 
 
-def _mostly_undo(examples: list[str]) -> bool:
-    return 2 * sum(bool(UNDOING.search(text)) for text in examples) > len(examples)
+def _mostly_undo(examples: list[str], rules: Rules) -> bool:
+    return 2 * sum(bool(rules["{undoing}"].search(text)) for text in examples) > len(examples)
 
 
-def _plain_words_if_negative(examples: list[str]) -> list[str] | None:
-    plain = [text for text in examples if not NEGATION.search(text)]
+def _plain_words_if_negative(examples: list[str], rules: Rules) -> list[str] | None:
+    plain = [text for text in examples if not rules["{negation}"].search(text)]
     if len(plain) > (1 - _NEGATIVE_SHARE) * len(examples):
         return None
     return sorted({word for text in plain for word in words(text)})

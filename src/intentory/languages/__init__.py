@@ -7,7 +7,7 @@ list of regular expressions, in which `{key}` stands for another entry of the sa
 import re
 import tomllib
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -16,7 +16,8 @@ from intentory.storage.parts import schema
 Table: TypeAlias = dict[str, Any]
 
 FOLDER = Path(__file__).parent
-NOTHING = r"[^\s\S]"  # a pattern that never matches, in Python and in Polars
+SHARED = "mul"  # the folder for what belongs to no one language
+_NOTHING = "\uffff[^\\s\\S]"  # never matches, in Python or Polars, and sets off no screen
 _NOT_STORED = ("cases", "privacy")  # what is shown always follows the newest rules of privacy
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 
@@ -35,23 +36,51 @@ class Languages:
 
     def words(self, topic: str, key: str, code: str | None = None) -> list[str]:
         """A list's words and phrases, in one language or in all."""
-        return [word for table in self._of(topic, code) for word in _words(table.get(key, ""))]
+        return self._rules(topic, code).words(key)
 
     def pattern(self, topic: str, key: str, code: str | None = None) -> str:
         """A group that matches any item of an entry, in one language or in all. Words match inside
         longer ones too, so the caller adds the boundaries."""
-        return _any([item for table in self._of(topic, code) for item in _items(table, key)])
+        return self._rules(topic, code).source(f"{{{key}}}")
+
+    def by_language(self, topic: str, template: str) -> dict[str, str]:
+        """A regular expression with `{key}` for entries, written out for each language."""
+        return {code: self._rules(topic, code).source(template) for code in self.tables(topic)}
 
     def snapshot(self) -> Self:
         """With every topic stored, so that later changes to the files change nothing."""
         topics = {file.stem for file in FOLDER.glob("*/*.toml")}.difference(_NOT_STORED)
         return type(self)({topic: self.tables(topic) for topic in sorted({*topics, *self.stored})})
 
-    def _of(self, topic: str, code: str | None) -> list[Table]:
-        return [table for each, table in self.tables(topic).items() if code in (None, each)]
+    def _rules(self, topic: str, code: str | None) -> "Rules":
+        return rules_for(self, topic, None if code is None else frozenset([code]))
 
 
 INSTALLED = Languages()
+
+
+class Rules(dict[str, re.Pattern[str]]):
+    """One topic in some languages. `rules["^{hello}"]` is a regular expression in which `{hello}`
+    stands for that entry of any of them, compiled when it is first used."""
+
+    def __init__(self, tables: list[Table]) -> None:
+        self._tables = tables
+
+    def __missing__(self, template: str) -> re.Pattern[str]:
+        return self.setdefault(template, re.compile(self.source(template), re.MULTILINE))
+
+    def source(self, template: str) -> str:
+        return _expanded(template, self._tables)
+
+    def words(self, key: str) -> list[str]:
+        return [word for table in self._tables for word in _words(table.get(key, ""))]
+
+
+@lru_cache(256)
+def rules_for(languages: Languages, topic: str, codes: frozenset[str] | None = None) -> Rules:
+    """In the languages of these codes, or in all."""
+    tables = languages.tables(topic).items()
+    return Rules([table for code, table in tables if codes is None or code in codes])
 
 
 @cache
@@ -69,8 +98,12 @@ def _items(table: Table, key: str) -> list[str]:
     if isinstance(entry, str):
         longest_first = sorted(_words(entry), key=len, reverse=True)
         return [re.escape(word).replace("\\ ", " ") for word in longest_first]
-    return [_REFERENCE.sub(lambda name: _any(_items(table, name[1])), item) for item in entry]
+    return [_expanded(item, [table]) for item in entry]
 
 
-def _any(items: list[str]) -> str:
-    return f"(?:{'|'.join(items) or NOTHING})"
+def _expanded(template: str, tables: list[Table]) -> str:
+    def group(reference: re.Match[str]) -> str:
+        items = [item for table in tables for item in _items(table, reference[1])]
+        return f"(?:{'|'.join(items) or _NOTHING})"
+
+    return _REFERENCE.sub(group, template)

@@ -47,11 +47,17 @@ class Lexicon:
         typed = []
         for at in range(0, len(texts), _STEP):
             step = normal[at : at + _STEP]
-            found = self.requests.shortened(texts[at : at + _STEP], step)
+            found = self.requests.shortened(texts[at : at + _STEP], step, self.languages)
             for row, request in zip(found, normalize_all(found.values(), masked), strict=True):
                 step[row] = request
             typed += self.requests.trimmed(step)
         return typed
+
+    def blanked(self, text: str, courtesies: bool = False) -> str:
+        """The message alone, with spaces for the rest, so that offsets hold."""
+        if self.requests is None:
+            return text
+        return self.requests.blanked(text, self.languages, courtesies)
 
     def correct(self, typed: list[str]) -> list[str]:
         for corrector in (self.speller, self.homophones):

@@ -1,37 +1,104 @@
-"""Finding the few texts of a batch that a slow step could change."""
+"""Finding the few texts of a batch in which a slow regular expression could match.
 
-from collections.abc import Sequence
-from functools import cached_property
+Each expression is reduced to literals, one of which every match must hold, as RE2's prefilter does.
+One Aho-Corasick pass over the batch then looks for the literals of all of them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from re import _parser  # type: ignore[attr-defined]  # `re` has no public parser
+from string import ascii_letters
+from typing import Any
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-_PUNCTUATION = b',.!?;:~()*"'
-_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_RARE = 12  # bytes, from which a literal is not worth making longer
+_UNKNOWN = [(None, None)]  # stands for a part of an expression that could be any text
+_BOUNDARY = "\0"
+_CATEGORIES = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
+_AT_A_WORD = re.compile(rf"^{_BOUNDARY}+(?=\w)|(?<=\w){_BOUNDARY}+$")
+_SIGN = re.compile(r"[^\w\s]")
+_PLAIN = f"{ascii_letters}0 \n".encode()
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
 class Screen:
-    """Lists of triggers: pieces of text, with bars between them. A space in one also stands for
-    punctuation, and for a text's start or end. A line break and a space stand for its start alone.
-    """
+    def __init__(self, patterns: Mapping[str, str]) -> None:
+        """Regular expressions by name."""
+        pairs = [(name, each) for name, pattern in patterns.items() for each in triggers(pattern)]
+        self._names = [name for name, _ in pairs]
+        literals = [literal for _, literal in pairs]
+        self._automaton = BytesAhoCorasick(literals, implementation=Implementation.DFA)
 
-    def __init__(self, *lists: str) -> None:
-        self._lists = lists
-        self._list_of = [number for number, each in enumerate(lists) for _ in each.split("|")]
+    def candidates(self, texts: Sequence[str]) -> defaultdict[int, set[str]]:
+        """By row, the names of the expressions that could match in some normalised texts."""
+        names = defaultdict[int, set[str]](set)
+        joined = _spaced(" \n ".join(["", *texts, ""]))
+        if texts and (found := self._automaton.find_matches_as_indexes(joined, overlapping=True)):
+            breaks = np.flatnonzero(np.frombuffer(joined, np.uint8)[:-2] == ord("\n"))
+            literals, starts, _ = zip(*found, strict=True)
+            rows = breaks[1:].searchsorted(starts, "right")
+            for literal, row in zip(literals, rows.tolist(), strict=True):
+                names[row].add(self._names[literal])
+        return names
 
-    def rows(self, texts: Sequence[str]) -> list[set[int]]:
-        """For each list, which of some normalised texts have a trigger of it."""
-        rows: list[set[int]] = [set() for _ in self._lists]
-        joined = " \n ".join(["", *texts, ""]).encode(errors="replace").translate(_TO_SPACES)
-        if found := self._automaton.find_matches_as_indexes(joined, overlapping=True):
-            breaks = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord("\n"))
-            triggers, starts, _ = zip(*found, strict=True)
-            found_in = breaks.searchsorted(starts, "right") - 1
-            for trigger, row in zip(triggers, found_in.tolist(), strict=True):
-                rows[self._list_of[trigger]].add(row)
-        return rows
 
-    @cached_property
-    def _automaton(self) -> BytesAhoCorasick:
-        triggers = "|".join(self._lists).encode().split(b"|")
-        return BytesAhoCorasick(triggers, implementation=Implementation.DFA)
+def triggers(pattern: str) -> list[bytes]:
+    """The literals to look for. An expression that needs none gets a space, as every text has."""
+    found = set(_literals(list(_parser.parse(pattern))))
+    literals = {_AT_A_WORD.sub(" ", each).replace(_BOUNDARY, "") or " " for each in found}
+    return sorted(set(map(_spaced, literals)))
+
+
+def _spaced(text: str) -> bytes:
+    """With spaces around each sign, so that a word's boundary is a space, and 0 for each digit."""
+    spaced = text.encode(errors="replace").translate(_ZEROS)
+    for sign in set(_SIGN.findall(spaced.translate(None, _PLAIN).decode())):
+        spaced = spaced.replace(sign.encode(), f" {sign} ".encode())
+    return spaced
+
+
+def _literals(parts: list[Any], run: str = "", longest: str = "") -> Iterator[str]:
+    """For each way through a parsed expression, its longest run of known characters."""
+    for at, (operation, value) in enumerate(parts):
+        if _size(run) >= _RARE:
+            break
+        match str(operation), value:
+            case "LITERAL", _:
+                run += chr(value)
+            case "CATEGORY", _ if value.name in _CATEGORIES:
+                run += _CATEGORIES[value.name]
+            case "AT", _ if value.name != "AT_NON_BOUNDARY":
+                run += _BOUNDARY
+            case "ASSERT" | "ASSERT_NOT", _:
+                pass
+            case name, _ if choices := _choices(name, value):
+                for choice in choices:
+                    yield from _literals([*choice, *parts[at + 1 :]], run, longest)
+                return
+            case _:
+                run, longest = "", max(longest, run, key=_size)
+                if 2 * _size(longest) >= _RARE:
+                    break
+    yield max(longest, run, key=_size)
+
+
+def _choices(operation: str, value: Any) -> list[Any]:
+    """The ways through a group, a set of characters or a repetition."""
+    match operation, value:
+        case "SUBPATTERN", (*_, parts):
+            return [parts]
+        case "BRANCH", (_, branches):
+            return list(branches)
+        case "IN", members if str(members[0][0]) != "NEGATE":
+            return [[member] for member in members]
+        case "MAX_REPEAT" | "MIN_REPEAT", (least, most, parts):
+            times = min(max(least, 1), _RARE)
+            return [[*parts] * times + _UNKNOWN * (most > times), *[[]] * (least == 0)]
+    return []
+
+
+def _size(literal: str) -> int:
+    return len(literal.replace(_BOUNDARY, "").encode())

@@ -7,9 +7,10 @@ applies the same classes to many texts at once.
 
 import re
 import unicodedata
+from functools import lru_cache
 
+from intentory.languages import INSTALLED, Languages
 from intentory.text.characters import HAN
-from intentory.text.wordlists.stopwords import STOPWORDS
 
 SPACED = range(0x2E80)  # the code points of scripts that put spaces between words
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # kana and Han
@@ -38,5 +39,11 @@ def marks_to_spaces(text: str, keep: range = range(0)) -> str:
 
 
 def is_stopword(word: str) -> bool:
-    """Whether a normalised word is a function word or a courtesy, in English or Chinese."""
-    return word in STOPWORDS
+    """Whether a normalised word is a function word or a courtesy."""
+    return word in listed_words("stop")
+
+
+@lru_cache(32)
+def listed_words(key: str, languages: Languages = INSTALLED) -> frozenset[str]:
+    """An entry of `words.toml`, in all languages."""
+    return frozenset(languages.words("words", key))

@@ -15,10 +15,10 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Floats, Sparse, unit_rows
-from intentory.text.frames.cues import QUESTIONS, cues_in, is_cue, spellings
+from intentory.text.frames.cues import cues_in, is_cue, spellings
 from intentory.text.language import mostly_chinese
 from intentory.text.terms import Vocabulary
-from intentory.text.tokens import is_stopword, words
+from intentory.text.tokens import is_stopword, listed_words, words
 
 _COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
 _DEPENDENT = 0.2  # nats for each stop word or cue
@@ -26,7 +26,7 @@ _FEWEST_SEEDS = 2  # counted for a query, or one stray seed would be much in a l
 _COHERENT, _LEAST_NEEDED = 0.22, 0.5  # the usual cosine of two queries that share a word
 _LONGEST_NAME = 5  # words
 _FEWEST_SUBJECTS = 3
-_IN_NAMES = {"the", "of", "and", "a", "in", "的", "之", "与", "和", "在", "上", "中", "下"}
+_IN_NAMES = listed_words("in_names")
 _SITE = re.compile(
     r"(https?://)?(www\.\S+|[\w.-]+\.(com|net|org|gov|edu|cn|de|fr|uk|io|tv)(/\S*)?)"
 )
@@ -116,7 +116,8 @@ class Frames:
     def is_navigational(self, text: str) -> bool:
         """Whether the query is only a name or a site."""
         cut = self._cut(text)
-        asks = text.startswith(("a ", "an ")) or not self.asking.isdisjoint(cut)  # "a thai dessert"
+        indefinite = text.partition(" ")[0] in listed_words("indefinite")  # "a thai dessert"
+        asks = indefinite or not self.asking.isdisjoint(cut)
         return (self._is_bare(cut) and not asks) or bool(_SITE.fullmatch(text))
 
     def _is_bare(self, document: Sequence[str]) -> bool:
@@ -144,7 +145,7 @@ class Frames:
         return term in self.learned or is_stopword(term) or is_cue(term)
 
     def _asks(self, term: str) -> bool:
-        return term in QUESTIONS or (self._in_frame(term) and not is_stopword(term))
+        return term in listed_words("question") or (self._in_frame(term) and not is_stopword(term))
 
     def _cut(self, text: str) -> list[str]:
         return self._words.get(text) or words(text)

@@ -8,17 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from intentory.text.frames import WordUse
-from intentory.text.frames.cues import QUESTIONS, is_cue
-from intentory.text.tokens import words
+from intentory.text.frames.cues import is_cue
+from intentory.text.tokens import listed_words, words
 
 FEWEST, STUDIED = 300, 4_000  # queries
 _RARE, _RARE_USES = 0.004, 3  # a word is rare under this share of the queries, or this number
 _INDEPENDENT = 0.07  # a common word that depends less on the frame is surely a subject
 _ASKING = 0.15  # of the queries have a cue or a question word; a list of titles has fewer
-_PERSONAL = frozenset(
-    """i i'm i've i'd i'll im my me mine we our you your u ur
-    我 你 您 我们 我要 我想 帮 帮我 给我""".split()  # noqa: SIM905
-)
 
 
 def is_crossed(texts: Sequence[str]) -> bool:
@@ -35,8 +31,8 @@ def is_crossed(texts: Sequence[str]) -> bool:
         uses[chosen].sum() / max(uses.sum(), 1) for chosen in (rare | independent, independent)
     )
     cued = use.present @ np.array([is_cue(term) for term in use.terms], bool) > 0
-    asking = np.mean(cued | [not QUESTIONS.isdisjoint(each) for each in documents])
-    personal = np.mean([not _PERSONAL.isdisjoint(each) for each in documents])
+    asking = np.mean(cued | [not listed_words("question").isdisjoint(each) for each in documents])
+    personal = np.mean([not listed_words("personal").isdisjoint(each) for each in documents])
     open_domain = subjects > 0.53 and personal < 0.18 and asking > _ASKING
     catalogue = common_subjects > 0.45 and personal < 0.45 and cued.mean() > 2 * _ASKING
     return bool(open_domain or catalogue)

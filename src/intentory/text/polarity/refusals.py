@@ -1,132 +1,122 @@
-"""Finding where a text refuses something: "do not cancel my order", 不要退款.
+"""Finding where a text refuses something ("do not cancel my order") or takes it back ("cancel my
+order, never mind").
 
 A complaint ("my card is not working", "I can't log in") has a negation too, and refuses nothing.
 """
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from functools import lru_cache
 from typing import NamedTuple
 
+from intentory.languages import INSTALLED, Languages, Rules, rules_for
 from intentory.text.screening import Screen
+from intentory.text.tokens import TOKEN
 
-_DONT = r"(?:don'?t|do not)"
-_ADVERBS = "really|actually|ever|even|definitely|certainly|just|please|absolutely|think i|think we"
-_WISHES = (
-    "want|wanna|need|wish|intend|intention|plan|mean|require|request|ask|tell you|told you|said"
-    "|say to|necessary|reason|looking|trying to|interested|like to|like you"
+_WITHDRAWAL = "{withdrawal}|(?P<doubtful>{doubtful_withdrawal})"
+_SIGNS = "{negated_wish}|{command}|" + _WITHDRAWAL
+_REFUSAL = (
+    "(?:{negated_wish}|{command}(?P<command>))(?!{not_refused})"
+    "(.*?)(?=[,.!?;。]| - |$|{clause_end})"
 )
-_WISH = rf"(?:(?:{_ADVERBS}) )*(?:{_WISHES})(?:ed|ing|t)?(?: in| for)?(?: you| u| anyone)?(?: to)?"
-# "Don't know my PIN" and "never got it" leave out "I"; "don't forget to" asks for something.
-_NO_COMMAND = (
-    r"(?:know|knew|understand|recogni[sz]e|remember|recall|see|have|think|like|care|mind|worry|get"
-    r"|seem|feel|believe|forget|let me forget|got|gotten|came|went|made|did|had|was|been|saw|heard"
-    r"|work|sent|paid|bought|\w{2,}ed|you|i|we|they)\b"
-)
-# "My payments don't arrive" has a subject, and so is no command.
-_HAS_SUBJECT = re.compile(
-    r"\b(?:i|we|they|he|she|it|that|which|who|people|will|would|have|had|\w+'(?:ve|d|ll)"
-    r"|(?<!sure )you|(?:my|the|this) (?!mind)\w+|(?!pls|thanks|yes|thoughts)\w+s)"
-    r"(?: (?:still|also|just|\w+ly))* $"
-)
-_ABOUT_A_THING = re.compile(  # "The machine didn't want to pay out"
-    r"\b(?:they|(?:my|the) (?!mind)\w+|seems|appears|does|for)(?: is| was| did| do| will| would)? $"
-)
-_ENGLISH = (
-    rf"(?:{_DONT}|(?:did|wo|would)n'?t|no longer|never|not|no)(?: be)? {_WISH}"
-    r"|(?<!seem )not to"
-    r"|(?:rather|prefer)(?: that)?(?: you)? (?:not|didn'?t|did not|don'?t)"
-    r"|(?:better|let's|(?:could|can|would) you(?: please)?) not"
-    rf"|you (?:(?:should|must|need) not|(?:should|must|need)n'?t|{_DONT} have to)"
-    rf"|i(?:(?:'?m| am) not (?:going to|gonna)| will not| won'?t)(?! be\b| wait| {_NO_COMMAND})"
-    r"|i (?:want|need) no|^no(?= \w+,? please$)"
-    r"|refuse to|refrain from|hold off on|under no circumstances|nobody should"
-    rf"|(?P<command>{_DONT}|never)(?: ever| you dare| bother|,? under any circumstances,?)*"
-    rf"(?! (?:(?:{_ADVERBS}) )*(?:{_NO_COMMAND}|(?:{_WISHES})\b))"
-)
-_CHINESE = (
-    r"(?<!要)不要|(?<!用)不用|(?<!想)不想要?|(?<!需)(?<!需要)不需要|不必|无需|不打算|不希望|请勿"
-    r"|没有?(?:说要|想|要|让你)|(?:^|(?<=[,。!; 请先你您万就可]))别(?![人的墅名克])"
-)
-# A thing that the writer has and does not want is a complaint too: "I don't want this card".
-_OWN_THING = r"(?:this|that|these|those|my|it|them|lose|miss)\b(?!(?: \w+){0,3} \w{3,}ed$)|[这那它]"
-_REFUSAL = re.compile(
-    rf"(?:(?<![a-z])(?:{_ENGLISH}) (?!to |(?:you|u|for) )|(?![ -~])(?:{_CHINESE}))(?!{_OWN_THING})"
-    r"(?P<refused>.+?)(?=[,.!?;。]| - |而是|我[要想只]|$"
-    r"| (?:but|because|just|instead|so|i(?:'d| would| want| need| just| only| still))\b)"
-)
-_WANTED = re.compile(r"\b(?:want|need|require|request|for|in) $")
-_QUESTION = re.compile(
-    r"\b(?:if|when|why|how|what|where|which|who)\b[^,.!?;]*$|(?:如果|怎么|为什么)[^,。!?;]*$"
-)
-_CHINESE_QUESTION = re.compile("吗|怎么|什么|如何|哪")
-_CLAUSE = re.compile(r"[^,.!?;。]*$")
-_CONTRADICTION = re.compile(
-    r"(?:(?:no|that'?s|that is|it'?s|it is|this is) )*(?:not|(?:that|it|this) isn'?t) "
-    r"(?!bad)(?:quite |really )?\w+|(?!why)(?:\w+|of course) not|不太?(?!错)\w{1,2}"
-)
-UNDOING = re.compile(
-    r"\b(?:cancel|terminat|clos[eiu]|delet|remov|stop|unsubscrib|deactivat|return)|取消|退|注销|删"
-)
-# One gives up "the order", which one has. "A refund" is only turned down, unless "any more".
-_HAVING = re.compile(
-    r"(?:keep|continue|use) |i want (?:(?!(?:an?|any|another|some) )|.*any ?(?:more|longer))"
-)
-_REMEDY = re.compile(r"refund|money back|reimburs|chargeback|exchange|replacement")
-NEGATION = re.compile(r"\b(?:no|not|never|dont|stop|cannot)\b|n't\b|[不别没勿]")
-
-
-def _each_pair(firsts: str, seconds: str) -> str:
-    return "|".join(map(" ".join, product(firsts.split("|"), seconds.split("|"))))
-
-
-# Negation is common and refusals are rare, so a trigger is a negation with its neighbour.
-_SCREEN = Screen(
-    _each_pair(
-        "n't|dont|didnt|wont|wouldnt|not|never| no|no longer",
-        f"{_ADVERBS}|{_WISHES}|be |to |have to|going to|gonna",
-    ),
-    _each_pair("|".join("\n -abcdefghjklmnopqrstuvwxyz"), "don't|dont|do not|never"),  # all but "I"
-    _each_pair("rather|prefer|prefer that", "not|you|did|do"),
-    _each_pair("better|let's|you|please|you should|you must|you need|i will", "not "),
-    "\n no |want no |need no |i won't|i wont|you shouldn|you mustn|you needn|refuse to|refrain"
-    "|hold off|under no|nobody should|不要|不用|不想|不需|不必|不打算|不希望|别|无需|请勿|没",
-)
+_PUNCTUATION = " ,.!?;。-—…"
 
 
 class Refusal(NamedTuple):
     refused: str  # "cancel my order"
     rest: str  # the text's other clauses
-
-    @property
-    def gives_up(self) -> bool:
-        """Whether a thing is no longer wanted, which is to ask for its end. A cancellation or a
-        refund is such an end itself."""
-        is_end = UNDOING.search(self.refused) or _REMEDY.search(self.refused)
-        return bool(_HAVING.match(self.refused)) and not is_end
+    gives_up: bool = False  # a thing is no longer wanted, which is to ask for its end
+    withdrawn: bool = False
+    # Another reading, if a request may follow with no comma: "I don't want to cook find a pizzeria"
+    shorter: "Refusal | None" = None
 
 
-def find_refusals(texts: Sequence[str]) -> dict[int, Refusal]:
+def find_refusals(texts: Sequence[str], languages: Languages = INSTALLED) -> dict[int, Refusal]:
     """By row, for the prepared texts that have one."""
-    rows = sorted(set().union(*_SCREEN.rows(texts)))
-    return {row: refusal for row in rows if (refusal := _first_refusal(texts[row]))}
+    found = {}
+    for row, codes in sorted(_screen(languages).candidates(texts).items()):
+        for code in sorted(codes):
+            rules = rules_for(languages, "refusals", frozenset([code]))
+            if refusal := _withdrawal(texts[row], rules) or _first_refusal(texts[row], rules):
+                found[row] = refusal
+                break
+    return found
 
 
-def _first_refusal(text: str) -> Refusal | None:
-    """In a question or a condition, nothing is refused."""
-    for found in _REFUSAL.finditer(text):
-        before = text[: found.start()]
-        if (_HAS_SUBJECT if found["command"] else _ABOUT_A_THING).search(before):
+def withdraws(text: str, languages: Languages = INSTALLED) -> bool:
+    """Whether a prepared sentence starts by taking back what came before it."""
+    for code in _screen(languages).candidates([text])[0]:
+        rules = rules_for(languages, "refusals", frozenset([code]))
+        if (found := rules[_WITHDRAWAL].search(text)) and _is_padding(text[: found.start()], rules):
+            return True
+    return False
+
+
+def _withdrawal(text: str, rules: Rules) -> Refusal | None:
+    """A phrase such as "never mind" that follows a request, in a clause of no other substance."""
+    for found in rules[_WITHDRAWAL].finditer(text):
+        before, after = text[: found.start()], text[found.end() :]
+        clause_after = re.split("[,.!?;。]", text[found.end() - 1 :], maxsplit=1)[0][1:]
+        if _is_padding(before, rules) or not _is_padding(clause_after, rules):
             continue
-        if not _QUESTION.search(before) and not _CHINESE_QUESTION.search(found["refused"]):
-            rest = f"{_CLAUSE.sub('', before)} {text[found.end() :].lstrip(',.!?;。')}"
-            # "The reservation" says less than "I want the reservation" of what is refused.
-            wish = "i want " if _WANTED.search(text, 0, found.start("refused")) else ""
-            refused = wish + found["refused"].strip()
-            return Refusal(refused, " ".join(rest.split()).strip(" ,.!?;。"))
+        clause = before[_clause_start(before) :]
+        if rules[r"{quoting}(?:\W*\w+){0,1}\W*$"].search(clause):  # "how do you say never mind"
+            continue
+        # "I want a refund, I changed my mind" gives a reason.
+        if found["doubtful"] and rules["{undoing}|{remedy}"].search(before):
+            continue
+        request = before[: len(before) - len(clause)] if _is_padding(clause, rules) else before
+        rest = "" if _is_padding(after, rules) else after[len(clause_after) :]
+        return Refusal(
+            request.strip(_PUNCTUATION), rest.strip(_PUNCTUATION), bool(found["doubtful"]), True
+        )
     return None
 
 
-def is_contradiction(text: str) -> bool:
-    """Whether a text is one negated word, such as "not correct" or "absolutely not"."""
-    return bool(_CONTRADICTION.fullmatch(text))
+def _first_refusal(text: str, rules: Rules) -> Refusal | None:
+    """In a question, a condition or a quotation, nothing is refused."""
+    for found in rules[_REFUSAL].finditer(text):
+        before, start = text[: found.start()], _clause_start(text[: found.start()])
+        refused = "".join(filter(None, found.groups())).strip()
+        subject = "{other_subject}$" if found["command"] is None else "{subject}$"
+        if (
+            not refused
+            or rules[subject].search(before)
+            or rules["{question_before}|{quoting}"].search(before[start:])
+            or rules["{question_after}"].search(refused)
+        ):
+            continue
+        # "The reservation" says less than "I want the reservation" of what is refused.
+        wanted = rules["{wanting}$"].search(found[0].removesuffix(found.groups()[-1]))
+        wish = "".join(f"{each} " for each in rules.words("wish") if wanted)
+        rest = _joined(before[:start], text[found.end() :])
+        shorter = None
+        for request in rules["{request_start}"].finditer(refused, 1):
+            head = refused[: request.start()].strip()
+            if not rules["{unfinished}$"].search(head):
+                shorter = Refusal(wish + head, _joined(refused[request.start() :], rest))
+                break
+        # A cancellation or a refund is itself the end of a thing.
+        gives_up = rules["{having}"].match(wish + refused)
+        is_end = rules["{undoing}|{remedy}"].search(refused)
+        return Refusal(wish + refused, rest, bool(gives_up and not is_end), shorter=shorter)
+    return None
+
+
+def _is_padding(text: str, rules: Rules) -> bool:
+    """Whether a text has only withdrawals, and words such as "oh wait"."""
+    padding = set(TOKEN.findall(" ".join(rules.words("withdrawal_padding"))))
+    return padding.issuperset(TOKEN.findall(rules[_WITHDRAWAL].sub(" ", text)))
+
+
+def _clause_start(before: str) -> int:
+    return max(map(before.rfind, ",.!?;。")) + 1
+
+
+def _joined(first: str, second: str) -> str:
+    return f"{first.strip()} {second.lstrip(_PUNCTUATION)}".strip(_PUNCTUATION)
+
+
+@lru_cache(8)
+def _screen(languages: Languages) -> Screen:
+    return Screen(languages.by_language("refusals", _SIGNS))

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
+from intentory.languages import INSTALLED, SHARED, Languages, rules_for
 from intentory.storage.parts import schema
 from intentory.text.characters import HAN, fold
 from intentory.text.normalize import MAX_CHARACTERS
@@ -19,7 +20,8 @@ _FINAL = " \t\r\n.!?,;~|-—。！？，；～、…"
 _NO_QUESTION = _FINAL.replace("?", "")
 _VARIANTS = [*map(chr, range(0x1F3FB, 0x1F400)), "\ufe0e", "\ufe0f", "\u200d♀", "\u200d♂"]
 _EMOJI_VARIANT = re.compile("|".join(_VARIANTS))  # skin tones, presentation and gender
-_SCREEN = Screen("|".join([*_VARIANTS, footers.TRIGGERS]), courtesies.TRIGGERS)
+_BLANKS = re.compile(" {2,}")
+_FOOTER = "footer"  # its name in the screen, beside the languages' codes
 _MOST_STUDIED = 20_000  # texts
 
 
@@ -40,30 +42,44 @@ class Requests:
         studied = sorted(texts)[:: len(texts) // _MOST_STUDIED + 1]
         return cls(find_repeats(cls().extract_all(studied)))
 
-    def extract_all(self, texts: Iterable[str]) -> list[str]:
+    def extract_all(self, texts: Iterable[str], languages: Languages = INSTALLED) -> list[str]:
         """The requests as they were written, without final punctuation or variants of emoji."""
         texts = list(texts)
-        for row, request in self.shortened(texts, normalize_all(texts, masked=True)).items():
+        for row, request in self.shortened(texts, normalize_all(texts), languages).items():
             texts[row] = request
         return self.trimmed(texts)
 
-    def shortened(self, texts: Sequence[str], normal: Sequence[str]) -> dict[int, str]:
+    def shortened(
+        self, texts: Sequence[str], normal: Sequence[str], languages: Languages
+    ) -> dict[int, str]:
         """By row, the requests that are less than their texts, which also come normalised."""
-        signed, polite = _SCREEN.rows(normal)
+        signs, found = _screen(languages).candidates(normal), {}
         if "\n" in "".join(texts):
-            signed.update(row for row, text in enumerate(texts) if "\n" in text)
-        found = {}
-        for row in range(len(texts)) if self.repeats else signed | polite:
-            text = texts[row][:MAX_CHARACTERS]
-            if row in signed:
-                text = self._unsigned(text)
+            for row in (row for row, text in enumerate(texts) if "\n" in text):
+                signs[row].add(_FOOTER)
+        for row in range(len(texts)) if self.repeats else signs:
+            text, codes = texts[row][:MAX_CHARACTERS], signs[row] - {_FOOTER}
+            if _FOOTER in signs[row]:
+                text = self._unsigned(text, languages)
             if self.repeats:
-                text = _unless_empty(self._repeats.remove(text), text)
-            if row in polite and not self.keeps_courtesies:
-                text = text[courtesies.inside_courtesies(text, fold(text))]
-            if len(text) < len(texts[row]):
-                found[row] = text.strip()
+                text = _BLANKS.sub(" ", self._without_repeats(text))
+            if codes and not self.keeps_courtesies:
+                text = text[_courtesies(languages, frozenset(codes)).inside(text, fold(text))]
+            if len(text := text.strip()) < len(texts[row]):
+                found[row] = text
         return found
+
+    def blanked(self, text: str, languages: Languages, courtesies: bool) -> str:
+        """With spaces for quoted lines, footers and repeats, and if asked for the `courtesies`
+        around the rest."""
+        text = self._without_repeats(_footers(languages).blanked(text))
+        if courtesies and not self.keeps_courtesies:
+            folded = fold(text)
+            signs = _screen(languages).candidates([" ".join(folded.split())])
+            if codes := frozenset(signs[0] - {_FOOTER}):
+                inside = _courtesies(languages, codes).inside(text, folded)
+                return footers.blank(text, [(0, inside.start), (inside.stop, len(text))])
+        return text
 
     def trimmed(self, texts: Iterable[str]) -> list[str]:
         """Without final punctuation."""
@@ -74,13 +90,16 @@ class Requests:
             for text in texts
         ]
 
-    def _unsigned(self, text: str) -> str:
+    def _unsigned(self, text: str, languages: Languages) -> str:
         if not text.isascii():
             text = _EMOJI_VARIANT.sub("", text) or text
-        if ">" in text:
-            text = _unless_empty(footers.without_quoted_lines(text, fold(text)), text)
-        text = footers.above_footer(text, fold(text))
-        return footers.above_notice(text, fold(text), self._familiar) if self.familiar else text
+        found = _footers(languages)
+        text = _BLANKS.sub(" ", found.blanked(text)).strip()
+        return found.above_notice(text, self._familiar) if self.familiar else text
+
+    def _without_repeats(self, text: str) -> str:
+        rest = self._repeats.blanked(text) if self.repeats else text
+        return rest if TOKEN.search(rest) else text
 
     @cached_property
     def _repeats(self) -> Repeats:
@@ -91,5 +110,16 @@ class Requests:
         return frozenset(self.familiar)
 
 
-def _unless_empty(part: str, whole: str) -> str:
-    return part if TOKEN.search(part) else whole
+_footers = lru_cache(8)(footers.Footers)
+
+
+@lru_cache(64)
+def _courtesies(languages: Languages, codes: frozenset[str]) -> courtesies.Courtesies:
+    """Only the languages whose courtesies a text shows: "die" pads one in German alone."""
+    return courtesies.Courtesies(rules_for(languages, "courtesies", codes | {SHARED}))
+
+
+@lru_cache(8)
+def _screen(languages: Languages) -> Screen:
+    footer = rules_for(languages, "footers").source("|".join([footers.SIGNS, *_VARIANTS]))
+    return Screen(languages.by_language("courtesies", courtesies.SIGNS) | {_FOOTER: footer})

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 
 from intentory.text.characters import fold
-from intentory.text.requests.footers import sentences
+from intentory.text.requests.footers import blank, sentences
 from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 from intentory.text.tokens import TOKEN
 
@@ -33,18 +33,19 @@ class Repeats:
         self._codes = frozenset(codes)
         self._sizes = sorted({code >> 32 for code in self._codes}, reverse=True)
 
-    def remove(self, text: str) -> str:
-        folded = fold(text)
-        for sentence in reversed(sentences(folded)):
+    def blanked(self, text: str) -> str:
+        """With spaces for the repeats."""
+        folded, spans = fold(text), []
+        for sentence in sentences(folded):
             start, end = sentence.span()
             first, last, found = self.between(_run(sentence[0]))
             if first == last:
-                text = text[:start] + text[end:]
+                spans.append((start, end))
             elif found:
                 tokens = list(TOKEN.finditer(folded, start, end))
                 until = tokens[last - 1].end() if last < len(tokens) else end
-                text = text[:start] + text[tokens[first].start() : until] + text[end:]
-        return text
+                spans += [(start, tokens[first].start()), (until, end)]
+        return blank(text, spans)
 
     def between(self, run: Run) -> tuple[int, int, list[int]]:
         """Where a sentence's own words start and end, and the repeats before and after them."""
