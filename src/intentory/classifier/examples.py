@@ -57,11 +57,11 @@ class Examples:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def contains(self, texts: Iterable[str]) -> list[bool]:
-        """Whether each text was trained on, whatever its origin."""
+    def contains(self, texts: Iterable[str], checked: bool = False) -> list[bool]:
+        """Whether each text was trained on. With `checked`, inferred examples do not count."""
         from intentory.text.redaction import redact_all
 
-        known, texts = set(self.keys), list(texts)
+        known, texts = set(self._trusted if checked else self.keys), list(texts)
         pairs = zip(match_keys(texts), match_keys(redact_all(texts)), strict=True)
         return [not known.isdisjoint(keys) for keys in pairs]
 
