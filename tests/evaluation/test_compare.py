@@ -10,7 +10,7 @@ from fakes import labelled
 
 import intentory
 from intentory import IntentoryError, ReadOptions
-from intentory.evaluation.judging import gain_of, with_design
+from intentory.evaluation.judging import Judgement, in_sample_order
 
 LOG = pl.DataFrame(
     [
@@ -92,9 +92,9 @@ def test_the_interval_holds_the_truth_about_nineteen_times_in_twenty():
     rows = pl.DataFrame({"key": range(1_000), "count": counts, "truth": truth})
     rows = rows.with_columns(old=pl.lit("old"), new=pl.lit("new"), trained=False)
     for seed in range(200):
-        design = with_design(rows, seed).with_columns(intent=pl.when("drawn").then("truth"))
-        assert 149 <= design["drawn"].sum() <= 150
-        gain = gain_of(design, counts.sum())
+        label = pl.when(pl.int_range(pl.len()) < 150).then("truth")
+        ordered = in_sample_order(rows, seed).with_columns(label=label)
+        gain = Judgement.of(ordered, "a person").gain
         held += gain.low <= counts @ change / counts.sum() <= gain.high
         widths.append(gain.high - gain.low)
     assert held >= 184 and max(widths) < 0.3
@@ -140,3 +140,84 @@ def test_models_with_one_encoder_encode_the_log_once(encoder):
     assert encoder.seen.count("i want my refund money back") == 1
     live = LOG.select("text", intent=pl.Series(old.answers(LOG["text"]).intent))
     assert len(result.sample) and result.sample.equals(intentory.compare(live, new, LOG).sample)
+
+
+def changes(*kinds):
+    """A comparison and its true labels, from (rows, old, new, label)."""
+    rows = [kind[1:] for kind in kinds for _ in range(kind[0])]
+    rows = pl.DataFrame(rows, ["old", "new", "truth"], orient="row").with_columns(
+        text=pl.format("parcel{}", " now" + pl.int_range(pl.len()).cast(pl.String)),
+        count=1,
+        trained=False,
+        guesses=["a"],
+        chances=[0.5],
+    )
+    result = intentory.Comparison(rows.with_columns(key="text"), {"a", "b"}, {"a", "b"}, 0.5)
+    return result, dict(rows["text", "truth"].rows())
+
+
+def of_sample(result, truths, rows=150):
+    return result.judged({text: truths[text] for text in result.sample["text"][:rows]})
+
+
+def test_a_model_that_falls_silent_is_never_called_better():
+    silent = changes((60, "a", "none", "none"), (25, "a", "none", "a"), (115, "a", "a", "a"))
+    result = of_sample(*silent)
+    said = result.to_dict()
+    assert (said["gain"], said["lost"], said["verdict"]) == (0.175, 0.125, "mixed")
+    assert said["before"] == {"right": 0.125, "wrong": 0.3, "unanswered": 0, "unjudged": 0.575}
+    assert said["after"] == {"right": 0, "wrong": 0, "unanswered": 0.425, "unjudged": 0.575}
+    assert [(each["intent"], each["rows"]) for each in said["lost_answers"]] == [("a", 25)]
+    assert "fewer right answers" in result.sentences()[0] and "better" not in repr(result)
+    assert not result.shows("better") and not result.shows("not-worse")
+    whole = silent[0].judged(silent[1]).judgement.shift
+    assert (whole.before.right, whole.after.right, whole.after.unjudged) == (0.7, 0.575, 0)
+
+
+def test_a_few_judged_rows_show_nothing():
+    result, truths = changes((450, "none", "b", "b"), (50, "a", "b", "a"), (500, "a", "a", "a"))
+    assert of_sample(result, truths).shows("better")
+    few = of_sample(result, truths, 3)
+    assert few.verdict == "unclear" and not few.shows("not-worse")
+    assert "95% interval" in few.sentences()[1]
+
+
+def test_the_labels_of_an_earlier_sample_cannot_hide_a_new_fault():
+    earlier, truths = changes((100, "none", "b", "b"), (200, "none", "none", "none"))
+    later, _ = changes((100, "none", "b", "b"), (200, "none", "b", "none"))
+    reused = later.judged({text: truths[text] for text in earlier.sample["text"]})
+    assert not reused.shows("not-worse") and "No judged row stands for" in reused.method()
+    assert 30 < reused.sample["intent"].count() < 70
+
+
+def test_the_judge_is_named_and_a_broken_example_is_marked(models):
+    judged = {LOG["text"][1]: "none"}
+    result = intentory.compare(*models, LOG, judged=judged, judge="some-llm")
+    assert (
+        result.to_dict()["judge"] == "some-llm" and "person" not in repr(result) + result.method()
+    )
+    assert result.changes["marks"][0][0] == "broken"
+    assert "judged by some-llm" in (page := result.render_report()) and ">broken<" in page
+
+
+def test_inferred_examples_are_drawn(models):
+    origin = pl.when(label="password").then(pl.lit("inferred")).otherwise(pl.lit("given"))
+    examples = labelled("refund", "track_order", "password").with_columns(origin=origin)
+    new = intentory.train(examples, method="fast")
+    assert "reset login password" in intentory.compare(models[0], new, LOG).sample["text"]
+
+
+def test_the_gate_and_the_threshold(models, tmp_path, run):
+    for model, folder in zip(models, ("live", "next"), strict=True):
+        model.save(tmp_path / folder / "model")
+    LOG[:3].select("text", "count", intent="truth").write_csv(tmp_path / "log.csv")
+    forward, back = ("live/model", "next/model", "log.csv"), ("next/model", "live/model", "log.csv")
+    judged = "--judged", "log.csv"
+    run("compare", *forward, *judged, "--require", "better", "--report", "gain.html")
+    assert "<b>next/model</b>" in (tmp_path / "gain.html").read_text("utf-8")
+    worse = run("compare", *back, *judged, "--require", "not-worse", "--json", status=1)
+    assert json.loads(worse.stdout)["lost"] == 0.4 and "not met" in worse.stderr
+    assert "--judged" in run("compare", *forward, "--require", "not-worse", status=1).stderr
+    run("compare", "live/model", "live/model", "log.csv", "--require", "not-worse")
+    said = json.loads(run("compare", *forward, "--threshold", 1, "--json").stdout)
+    assert said["fallback_after"] == said["by_threshold"][-1]["unanswered"] > 0

@@ -35,12 +35,33 @@ def test_the_threshold_changes_answers_but_not_best_guesses(model):
     assert (result.accuracy, result.best_guess_accuracy) == (0, 1)
 
 
+@pytest.mark.parametrize("extra", [[], [("refund money and reset login", "refund|password")]])
+def test_the_curve_is_what_each_threshold_gives(extra):
+    model = intentory.train([TRAIN, *([rows(*extra)] if extra else [])], method="fast")
+    vague = [("money", "refund"), ("store money", "none"), ("late login", "track_order")]
+    test = pl.concat([TEST, rows(*vague, ("login refund money", "password|refund"))])
+    curve = intentory.evaluate(model, test).by_threshold
+    assert curve["right"].n_unique() > 1 and model.threshold in curve["threshold"]
+    for threshold, *shares in curve[::3].iter_rows():
+        found = intentory.evaluate(model, test, threshold=threshold).outcomes
+        assert shares == pytest.approx([found.right, found.wrong, found.unanswered])
+
+
+def test_a_models_own_mistakes_are_not_blamed_on_the_labels(model):
+    both = "refund money parcel delivery"  # the model can only be right about one of these
+    unsure = [(both, "track_order"), (both, "refund"), ("claim refund money", "greet")]
+    result = intentory.evaluate(model, pl.concat([TEST, rows(*unsure, MISLABELLED)]))
+    assert len(result.wrong) >= 3 and result.label_errors["text"].to_list() == [MISLABELLED[0]]
+
+
 def test_an_older_model_as_the_baseline(model):
     older = intentory.train(TRAIN.filter(pl.col("label") != "refund"), method="fast")
     better = intentory.evaluate(model, TEST, baseline=older).baseline
     worse = intentory.evaluate(older, TEST, baseline=model).baseline
     assert better.intents["refund"].fixed == worse.intents["refund"].broken == 15
     assert str(worse).startswith("Worse")
+    (lost,) = intentory.evaluate(older, TEST, baseline=model).to_dict()["baseline"]["lost_answers"]
+    assert (lost["intent"], len(lost["answers"])) == ("refund", 15)
     with pytest.raises(IntentoryError, match="test file"):
         intentory.evaluate(model, baseline=older)
 

@@ -70,7 +70,18 @@ def test_a_comparison_counts_fixed_and_broken_rows():
     assert (found.rows, found.fixed, found.broken) == (11, 9, 1)
     assert list(found.intents.items()) == [("b", Change(0, 1)), ("a", Change(9, 0))]
     assert found.p_value == pytest.approx(binomtest(9, 10).pvalue)
-    assert str(found).startswith("Better than the baseline: accuracy 18.2% to 90.9%")
+    assert str(found).startswith("Better than the baseline. Right answers change by +72.7")
+    assert found.lost == pytest.approx(1 / 11)
+
+
+def test_silence_raises_accuracy_and_is_not_called_better():
+    rows = [("none", "none", "a")] * 60 + [("a", "none", "a")] * 25 + [("a", "a", "a")] * 77
+    answers = pl.DataFrame(rows, ["label", "intent", "old"], orient="row")
+    found = compare(with_baseline(answers, answers["old"].to_list(), ["a"]))
+    assert found.new_accuracy > found.accuracy and "better" not in str(found).lower()
+    assert str(found).startswith("Gives fewer right answers and fewer wrong ones.")
+    assert (found.shift.before.right, found.shift.after.right) == (102 / 162, 77 / 162)
+    assert (found.shift.after.wrong, found.shift.after.unanswered) == (0, 85 / 162)
 
 
 def test_an_intent_that_cross_validation_cannot_test_does_not_lower_the_average():

@@ -27,15 +27,16 @@ def page_of(evaluation, pairs):
 
 
 def section(page, title):
-    part = page.partition(f"<h2>{title}</h2>")[2].partition("<h2>")[0]
+    part = page.partition(f">{title}</h2>")[2].partition("<h2 ")[0]
     return " ".join(re.sub("<.*?>", " ", part).split())
 
 
-def test_pairs_with_none_are_listed_and_single_rows_are_not(evaluation):
+def test_pairs_are_of_two_intents_and_of_several_rows(evaluation):
     page = page_of(evaluation, [("refund", "none")] * 3 + [("a", "b")] * 2 + [("c", "d")])
     pairs = section(page, "Most confused pairs")
-    assert pairs.endswith("refund answered as none 3 a answered as b 2")
-    assert "3 were rejected" in pairs
+    assert pairs.endswith("one intent. a answered as b 2") and "of which 3 in scope" in page
+    links = re.findall('href="#(.*?)">(.*?)<', page)
+    assert len(links) == 5 and links == re.findall('<h2 id="(.*?)">(.*?)<', page)
     assert "c answered as d · 1 text5" in section(page, "Wrong rows")
     assert "<details" not in page  # which would print closed
 

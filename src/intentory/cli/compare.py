@@ -1,15 +1,15 @@
 """intentory compare"""
 
 import json
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from intentory.cli.arguments import AsJson, check_report_name
+from intentory.cli.arguments import AsJson, Threshold, check_report_name
 from intentory.cli.reading import as_arguments, reads_files
 from intentory.cli.terminal import narrated, plain, print_table, quoted
-from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -34,6 +34,11 @@ def compare(
         Path | None,
         typer.Option(metavar="SAMPLE", help="That sample with `intent` filled in: gives the gain."),
     ] = None,
+    threshold: Threshold = None,
+    require: Annotated[
+        Literal["better", "not-worse"] | None,
+        typer.Option(help="Exit with status 1 unless the judged sample shows this."),
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace SAMPLE if it exists.")] = False,
     as_json: AsJson = False,
     report: Annotated[
@@ -47,8 +52,6 @@ def compare(
     from intentory.formats.writing import check_table_name
     from intentory.storage import refuse_existing, refuse_overwrite
 
-    if output and judged:
-        raise IntentoryError("Give -o to draw a sample, or --judged to score one, not both.")
     for target in filter(None, (output, report)):
         refuse_overwrite(target, [old, new, log, judged])
     if output:
@@ -56,28 +59,45 @@ def compare(
         refuse_existing(output, force)
     check_report_name(report)
     with narrated():
-        result = intentory.compare(old, new, log, judged=judged, seed=seed, options=options)
+        result = intentory.compare(
+            old, new, log, judged=judged, threshold=threshold, seed=seed, options=options
+        )
     if output:
         result.write_sample(output)
     if report:
         result.write_report(report)
     if as_json:
         print(json.dumps(result.to_dict(), indent=2))
-        return
-    _show(result)
-    # The gain is of the same rows only if the log is read in the same way.
-    arguments = [old, new, log, *as_arguments(options), *(["--seed", str(seed)] if seed else [])]
-    command = f"intentory compare {' '.join(map(quoted, arguments))}"
-    if output and len(result.sample):
-        print(f"\nNext: fill in `intent` in the {len(result.sample)} rows of {output}, then")
+    else:
+        _show(result)
+        # The sample is the same only if the log is read and answered in the same way.
+        words = [old, new, log, *as_arguments(options), *(["--seed", seed] if seed else [])]
+        words += [] if threshold is None else ["--threshold", threshold]
+        _show_next(result, f"intentory compare {' '.join(map(quoted, words))}", output, judged)
+    if require and not result.shows(require):
+        why = "the judged sample does not show it" if judged else "give a sample with --judged"
+        print(f"--require {require} is not met: {why}.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def _show_next(
+    result: "Comparison", command: str, output: Path | None, judged: Path | None
+) -> None:
+    left = result.sample["intent"].null_count()
+    if output and left:
+        print(f"\nNext: fill in `intent` in the {left} blank rows of {output}, then")
         print(f"      {command} --judged {quoted(output)}")
-    elif output and result.changed:
-        print("\nA model was trained on every changed text. Compare on a later log.")
-    elif result.changed and not judged:
+    elif judged and left:
+        print(f"\n{left} rows of this sample are not judged. To narrow the intervals, write them:")
+        print(f"      {command} --judged {quoted(judged)} -o more.csv")
+    elif left:
         print(f"\nNext: {command} -o sample.csv")
+    elif result.changed and result.sample.is_empty() and not judged:
+        print("\nA model was trained on every changed text. Compare on a later log.")
 
 
 def _show(result: "Comparison") -> None:
+    from intentory.evaluation.thresholds import threshold_table
     from intentory.reports.wording import percent
 
     if len(result.new_intents):
@@ -91,7 +111,22 @@ def _show(result: "Comparison") -> None:
         print("\nThe largest changes:\n")
         rows = []
         for change in result.changes.head(_SHOWN).to_dicts():
-            examples = " · ".join(text[:60] for text in change["examples"][:2])
+            shown = zip(change["examples"][:2], change["marks"], strict=False)
+            examples = " · ".join(text[:60] + f" ({mark})" * bool(mark) for text, mark in shown)
             rows.append([change["old"], change["new"], percent(change["share"]), examples])
         print_table(["Old", "New", "Traffic", "Examples"], rows)
+    print("\nThe new model at other thresholds. Where nobody has judged, right and wrong are what")
+    print("its confidence expects, which on live traffic is often too hopeful:\n")
+    header = ["Threshold", "Right", "Wrong", "Unanswered"]
+    print_table(header, threshold_table(result.by_threshold, result.threshold))
+    if len(lost := result.lost_answers):
+        print(f"\nRight before and not now, in {len(lost)} of the intents:\n")
+        rows = []
+        for intent, count, share, answers in lost.head(_SHOWN).iter_rows():
+            examples = " · ".join(f"{each['text'][:60]} → {each['new']}" for each in answers[:2])
+            rows.append([intent, count, percent(share), examples])
+        print_table(["Intent", "Judged", "Traffic", "Examples"], rows)
+    if result.judgement and result.changed:
+        print()
+        print_table(["Of all messages", "Before", "After"], result.judgement.shift.table())
     print("", *map(plain, filter(None, [*result.sentences(), result.method()])), sep="\n")

@@ -91,6 +91,8 @@ def evaluate(
 
 def _show(result: "Evaluation") -> None:
     """The long table comes first, so that the summary is what stays on the screen."""
+    from intentory.evaluation.thresholds import threshold_table
+
     _show_scores(["Intent", "Rows"], result.intents)
     if result.entities:
         print()
@@ -99,10 +101,10 @@ def _show(result: "Evaluation") -> None:
         print(f"\nWrong entities: {len(spans):,} (--span-errors FILE writes them all)")
         rows = spans.head(_SHOWN).select("text", "span", "expected", "found").fill_null("-").rows()
         print_table(["Text", "Span", "Marked", "Found"], [(t[:200], *rest) for t, *rest in rows])
-    if pairs := [(p.label, p.intent, p.count) for p in result.confusions[:_SHOWN] if p.count > 1]:
+    if pairs := [(p.label, p.intent, p.count) for p in result.confused_pairs[:_SHOWN]]:
         print("\nMost confused pairs")
         print_table(["Label", "Answered as", "Rows"], pairs)
-    if result.folds and len(suspects := result.label_errors):
+    if len(suspects := result.label_errors):
         print(f"\nLikely label errors: {len(suspects):,} (--errors FILE writes them all)")
         print_table(
             ["Text", "Label", "Answer", "Confidence"],
@@ -111,14 +113,21 @@ def _show(result: "Evaluation") -> None:
                 for row in suspects.head(_SHOWN).to_dicts()
             ],
         )
-    if result.baseline and result.baseline.intents:
-        print("\nAgainst the baseline, the worst first")
-        changes = result.baseline.intents.items()
-        print_table(["Label", "Fixed", "Broken"], [(n, c.fixed, c.broken) for n, c in changes])
+    print("\nAt other thresholds")
+    header = ["Threshold", "Right", "Wrong", "Unanswered"]
+    print_table(header, threshold_table(result.by_threshold, result.threshold))
+    if len(lost := result.lost_answers):
+        print(f"\nRight in the baseline and not now: {lost['rows'].sum():,} (--report lists all)")
+        print_table(
+            ["Intent", "Rows", "Example", "Now"],
+            [(name, n, each[0]["text"][:200], each[0]["new"]) for name, n, each in lost.rows()],
+        )
     how = f", by {result.folds}-fold cross-validation" if result.folds else ""
     print(f"\n{result.rows:,} rows{how}")
     print_table(["Figure", "Value", ""], result.headline())
     if result.baseline:
+        print()
+        print_table(["Of the compared rows", "Baseline", "Model"], result.baseline.shift.table())
         print(f"\n{result.baseline}")
 
 

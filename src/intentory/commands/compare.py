@@ -7,12 +7,15 @@ from pathlib import Path
 
 import polars as pl
 
+from intentory.classifier.examples import Examples
 from intentory.classifier.model import Model, load
 from intentory.commands.workspace import Workspace
 from intentory.encoder import OnnxEncoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import canonical
+from intentory.evaluation.answers import CHECKED, canonical
+from intentory.evaluation.judging import CHANGED
+from intentory.evaluation.thresholds import likeliest
 from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
@@ -20,7 +23,7 @@ from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.labels import intents_in
 from intentory.progress import log as notes
 from intentory.progress import track
-from intentory.reports.comparison import CHANGED, Comparison
+from intentory.reports.comparison import PERSON, Comparison
 from intentory.review.table import read_decisions
 from intentory.storage import is_store
 from intentory.text.key import query_key
@@ -36,13 +39,16 @@ def compare(
     log: "Sources | Workspace",
     *,
     judged: "Source | Mapping[str, str] | None" = None,
+    judge: str = PERSON,
+    threshold: float | None = None,
     seed: int = 0,
     options: ReadOptions | None = None,
 ) -> Comparison:
     """Compare answers on an unlabelled log, or on a workspace's traffic.
 
     `old` is a model, or a table of a live bot's answers. `judged` is the result's `sample` with
-    its intents filled in, or a dict of text and intent; it gives the gain in accuracy.
+    its intents filled in, or a dict of text and intent; it gives the verdict, and `judge` says
+    whose labels those are. `threshold` replaces the new model's own.
     """
     options = options or ReadOptions()
     names = {
@@ -50,26 +56,36 @@ def compare(
         "new": _name(new, "the new model"),
         "log": _name(log, "the log"),
     }
+    if names["old"] == names["new"]:
+        names |= _told_apart(_path(old), _path(new))
     truths = None if judged is None else _truths(judged, options.beside_log())
     new = new if isinstance(new, Model) else load(new)
+    threshold = new.threshold if threshold is None else threshold
     old = load(old) if is_store(old) else old
     rows = _queries(log, options)
     if isinstance(old, Model):
-        rows, old_intents = _with_answers(rows, old=old, new=new), set(old.intents)
+        rows, old_intents = _with_answers(rows, threshold, old=old, new=new), set(old.intents)
     else:
         is_the_log = isinstance(old, str | os.PathLike) and _path(old) == _path(log)
         rows, old_intents = _with_live_answers(rows, old, options.beside_log(main=is_the_log))
-        rows = _with_answers(rows, new=new)
+        rows = _with_answers(rows, threshold, new=new)
     changed = rows.filter(CHANGED)["text"].to_list()
     trained = [
         text
         for model in (old, new)
         if isinstance(model, Model) and changed
-        for text in compress(changed, model.examples.contains(changed))
+        for text in compress(changed, _checked(model).contains(changed))
     ]
     rows = rows.with_columns(trained=pl.col("text").is_in(trained))
-    result = Comparison(rows, old_intents, set(new.intents), names, seed)
-    return result if truths is None else result.judged(truths)
+    result = Comparison(rows, old_intents, set(new.intents), threshold, names, seed)
+    return result if truths is None else result.judged(truths, judge)
+
+
+def _checked(model: Model) -> Examples:
+    """Nobody has looked at the other examples, so they still need a judge."""
+    own = model.examples
+    rows = [origin in CHECKED for origin in own.origins]
+    return Examples.of(*([*compress(each, rows)] for each in (own.texts, own.labels, own.origins)))
 
 
 def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
@@ -88,16 +104,21 @@ def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
     return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), pl.sum("count"))
 
 
-def _with_answers(rows: pl.DataFrame, **models: Model) -> pl.DataFrame:
+def _with_answers(rows: pl.DataFrame, threshold: float, **models: Model) -> pl.DataFrame:
     """A column of answers for each model. Those with the same encoder encode a text once."""
     found: dict[str, list[str]] = {name: [] for name in models}
+    guesses = []
     for at in track(range(0, len(rows), _STEP), "Predicting"):
         texts, shared = rows["text"][at : at + _STEP].to_list(), dict[object, Remembering]()
         for name, model in models.items():
             if (encoder := model.encoder) is not None:
                 identity = encoder.identity if isinstance(encoder, OnnxEncoder) else id(encoder)
                 model = model.using(shared.setdefault(identity, Remembering(encoder)))
-            found[name] += model.answers(texts).intent
+            answers = model.answers(texts, threshold=threshold if name == "new" else None)
+            found[name] += answers.intent
+            if name == "new":
+                guesses.append(likeliest(answers, model.multi_label))
+    rows = rows.hstack(pl.concat(guesses))
     return rows.with_columns(_canonical(pl.Series(name, found[name], pl.String)) for name in found)
 
 
@@ -149,6 +170,14 @@ def _path(given: object) -> Path | None:
         given = given[0]
     path = given.path if isinstance(given, Workspace) else given
     return Path(path).resolve() if isinstance(path, str | os.PathLike) else None
+
+
+def _told_apart(old: Path | None, new: Path | None) -> dict[str, str]:
+    """From the first folder that differs, since a report is passed on."""
+    if old is None or new is None or old == new or old.drive != new.drive:
+        return {}
+    shared = os.path.commonpath([old, new])
+    return {"old": old.relative_to(shared).as_posix(), "new": new.relative_to(shared).as_posix()}
 
 
 def _name(given: object, otherwise: str) -> str:

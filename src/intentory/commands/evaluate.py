@@ -7,22 +7,24 @@ from typing import Any
 
 import polars as pl
 
-from intentory.classifier.model import Model, Prediction, load
-from intentory.classifier.training.fit import Recipe, is_multi_label
+from intentory.classifier.model import Model, load
+from intentory.classifier.training.fit import Recipe
 from intentory.classifier.training.tagging import has_markup
 from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set
+from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import RIGHT, answers_table, canonical
+from intentory.evaluation.answers import CHECKED, RIGHT, answers_table, canonical, with_doubt
 from intentory.evaluation.baseline import BaselineComparison, compare, with_baseline
-from intentory.evaluation.folds import cross_validate
+from intentory.evaluation.folds import fold_models
 from intentory.evaluation.metrics import measure
 from intentory.evaluation.result import Evaluation
 from intentory.evaluation.spans import measure_spans, spans_table
+from intentory.evaluation.thresholds import by_threshold
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, source_name
-from intentory.labels import Origin, intents_in
-from intentory.progress import log
+from intentory.labels import intents_in
+from intentory.progress import log, watching
 from intentory.storage import kind_of
 from intentory.text.query_keys import query_keys
 
@@ -72,7 +74,8 @@ def evaluate(
         about["Tested on"] = f"{folds}-fold cross-validation of {_named(model)}"
     about["Model"] += f" ({_described(recipe)})"
     about["Threshold"] = "each fold's own" if threshold is None else f"{threshold:.2f}"
-    comparison = None
+    curve = by_threshold(answers.with_columns(count=1, weight=1), threshold)
+    answers, comparison = with_doubt(answers.drop("guesses", "chances")), None
     if baseline is not None:
         answers, comparison = _against(baseline, answers, options, notes)
     for note in notes:
@@ -84,6 +87,8 @@ def evaluate(
         unseen_accuracy=_unseen_accuracy(answers),
         baseline=comparison,
         entities=measure_spans(spans) if len(spans) else None,
+        threshold=threshold,
+        by_threshold=curve,
         about=about,
         warnings=notes,
         answers=answers,
@@ -122,9 +127,9 @@ def _own_examples(
     return rows, subject.recipe
 
 
-def _spans(rows: pl.DataFrame, found: list[Prediction]) -> pl.DataFrame:
+def _spans(model: Model, rows: pl.DataFrame) -> pl.DataFrame:
     if has_markup(rows):
-        return spans_table(found, rows["entities"])
+        return spans_table(model.predict(rows["text"].to_list()), rows["entities"])
     return spans_table([], pl.Series())
 
 
@@ -147,8 +152,9 @@ def _test(
             "There are no labelled rows to test on. Rows inferred from clusters do not count."
         )
     texts, labels = rows["text"].to_list(), rows["label"].to_list()
-    found = model.predict(texts, threshold=threshold)
-    answers = answers_table(found, labels, model.multi_label)
+    if has_markup(rows) and model.encoder is not None:  # the texts are read twice
+        model = model.using(Remembering.of(model.encoder))
+    answers = answers_table(model, rows, threshold)
     answers = answers.with_columns(in_training=pl.Series(model.examples.contains(texts)))
     if seen := answers["in_training"].sum():
         rest = _unseen_accuracy(answers)
@@ -165,7 +171,7 @@ def _test(
     if has_markup(rows) and not model.finds_entities:
         notes.append("The test texts have markup, but the model has learned no entities.")
         rows = rows.drop("entities")
-    return answers, _spans(rows, found)
+    return answers, _spans(model, rows)
 
 
 def _cross_validate(
@@ -173,17 +179,21 @@ def _cross_validate(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     if folds < 2:
         raise IntentoryError(f"Cross-validation takes 2 or more folds, not {folds}.")
-    tested, found = cross_validate(rows, recipe, folds, threshold)
-    answers = answers_table(found, tested["label"].to_list(), is_multi_label(list(rows["label"])))
+    tables, spans = [], []
+    for model, test in fold_models(rows.with_row_index(), recipe, folds):
+        with watching(lambda *_: None):
+            tables.append(answers_table(model, test, threshold).hstack(test.select("index")))
+            spans.append(_spans(model, test))
+    answers = pl.concat(tables).sort("index").drop("index")
     if alone := len(_trusted(rows, notes)) - len(answers):
         notes.append(f"{alone:,} rows are their intent's only text, so they are not tested.")
-    return answers.with_columns(in_training=False), _spans(tested, found)
+    return answers.with_columns(in_training=False), pl.concat(spans)
 
 
 def _trusted(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
-    trusted = rows.filter(pl.col("origin") != Origin.INFERRED)
+    trusted = rows.filter(pl.col("origin").is_in(CHECKED))
     if inferred := len(rows) - len(trusted):
-        notes.append(f"{inferred:,} rows are inferred from clusters, so they are not tested.")
+        notes.append(f"{inferred:,} rows are inferred or model-labelled, so they are not tested.")
     return trusted
 
 
@@ -215,7 +225,7 @@ def _baseline_answers(
     if isinstance(baseline, Model):
         if seen := sum(baseline.examples.contains(texts)):
             notes.append(f"{seen:,} test texts were in the baseline's training data.")
-        return [canonical(found.intent) for found in baseline.predict(texts.to_list())]
+        return list(map(canonical, baseline.answers(texts.to_list()).intent))
     table = read_predictions(baseline, options.beside_log())
     keys, given = query_keys(texts).to_list(), query_keys(table["text"]).to_list()
     intents = list(map(canonical, table["intent"]))

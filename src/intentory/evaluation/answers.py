@@ -1,21 +1,17 @@
 """Labels beside a model's answers: the one table that every figure comes from."""
 
-from collections.abc import Sequence
-
+import numpy as np
 import polars as pl
 
-from intentory.classifier.model import Prediction
-from intentory.labels import join_labels, split_labels
+from intentory.arrays import Floats
+from intentory.classifier.model import Model
+from intentory.classifier.prediction import Answers
+from intentory.evaluation.thresholds import likeliest
+from intentory.labels import Origin, join_labels, split_labels
 
-_SCHEMA = {
-    "text": pl.String(),
-    "label": pl.String(),
-    "intent": pl.String(),
-    "confidence": pl.Float64(),
-    "best_guess": pl.String(),
-    "doubt": pl.Float64(),
-}
 RIGHT = pl.col("label") == pl.col("intent")
+CHECKED = [Origin.GIVEN, Origin.CONFIRMED]  # the origins of labels that a person stands behind
+_ROUNDS = 50
 
 
 def canonical(label: str) -> str:
@@ -23,23 +19,50 @@ def canonical(label: str) -> str:
     return join_labels(tuple(sorted(split_labels(label))))
 
 
-def answers_table(
-    predictions: Sequence[Prediction], labels: Sequence[str], multi_label: bool
-) -> pl.DataFrame:
-    """text, label, intent, confidence, best_guess, and `doubt`, from 0 to 1, about the label."""
-    rows = []
-    for found, cell in zip(predictions, labels, strict=True):
-        label, intent = canonical(cell), canonical(found.intent)
-        doubt = 0.0 if label == intent else _doubt(found, split_labels(label), multi_label)
-        rows.append((found.text, label, intent, found.confidence, found.best_guess, doubt))
-    return pl.DataFrame(rows, _SCHEMA, orient="row")
+def answers_table(model: Model, rows: pl.DataFrame, threshold: float | None) -> pl.DataFrame:
+    """text, label, intent, confidence, best_guess, the columns of `likeliest`, and `evidence`."""
+    found = model.answers(rows["text"].to_list(), threshold=threshold)
+    labels = list(map(canonical, rows["label"]))
+    table = rows.select(
+        "text",
+        label=pl.Series(labels),
+        intent=pl.Series(map(canonical, found.intent)),
+        confidence=pl.Series(found.confidence),
+        best_guess=pl.Series(found.best_guess),
+        evidence=pl.Series(_evidence(found, labels, model.multi_label), dtype=pl.Float64),
+    )
+    return table.hstack(likeliest(found, model.multi_label))
 
 
-def _doubt(found: Prediction, labelled: tuple[str, ...], multi_label: bool) -> float:
-    """How much likelier the model finds its own answer than the label."""
-    chance = dict(found.ranking)
-    if multi_label:  # a label that the model misses is mostly the model's fault, so is no evidence
-        added = (chance.get(name, 0) for name in found.intents if name not in labelled)
-        return max(0.0, 2 * max(added, default=0) - 1)
-    given = max(chance.get(name, 0) for name in labelled) if labelled else 1 - found.confidence
-    return max(0.0, found.confidence - given)
+def with_doubt(answers: pl.DataFrame) -> pl.DataFrame:
+    """`doubt` is the chance that a label is wrong, by Bayes' rule. The prior is the share of wrong
+    labels in these rows, fitted by expectation-maximisation, so a clean file has little doubt."""
+    evidence, share = answers["evidence"].to_numpy(), 0.05
+    for _ in range(_ROUNDS):
+        doubt = share * evidence / (share * evidence + 1 - share)
+        share = min(doubt.mean(), 0.25)  # beyond that, the model is the likelier culprit
+    # Slips scatter. Many rows with one label and one answer are the model's own confusion.
+    rows, own = answers.with_columns(doubt=pl.Series(doubt) * ~RIGHT), pl.col("doubt")
+    by_chance = share * pl.len().over("best_guess") / pl.col("label").n_unique()
+    slips = 2 * (1 + by_chance) / own.sum().over("label", "best_guess")
+    return rows.with_columns(own * slips.clip(upper_bound=1)).drop("evidence")
+
+
+def _evidence(found: Answers, labels: list[str], multi_label: bool) -> Floats:
+    """How much likelier each label is as a random slip than as the truth."""
+    chances, names = found.probabilities.astype(float), np.array(found.names)
+    intents = {label: split_labels(label) for label in set(labels)}
+    masks = {label: np.isin(names, each) for label, each in intents.items()}
+    labelled = np.array([masks[label] for label in labels])
+    if multi_label:  # against the likeliest set of intents
+        chance = np.where(labelled, chances, 1 - chances) / np.maximum(chances, 1 - chances)
+        chance = chance.prod(axis=1)
+    else:
+        chance = np.where(
+            labelled.any(axis=1), (chances * labelled).sum(axis=1), 1 - chances.sum(axis=1)
+        )
+    evidence = (1 - chance) / len(names) / np.maximum(chance, 1e-12)
+    # A model is no witness where it has no other intent to offer, or never learnt the label's.
+    offers = ((chances >= 0.5) & ~labelled).any(axis=1)
+    learnt = labelled.sum(axis=1) == [len(intents[label]) for label in labels]
+    return np.where(offers & learnt, evidence, np.minimum(evidence, 1))

@@ -1,16 +1,21 @@
 """Did it get worse? A model's answers against another system's, row by row."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from math import exp, lgamma, log
+from dataclasses import asdict, dataclass
+from functools import partial
+from math import sqrt
+from typing import Any
 
 import polars as pl
 
 from intentory.evaluation.answers import RIGHT
+from intentory.evaluation.outcomes import LABEL, Estimate, Measure, Shift, Z, adjusted_mean
 from intentory.labels import NONE, SEPARATOR, intents_in
 
 _WAS_RIGHT = pl.col("baseline") == pl.col("label")
 FIXED, BROKEN = RIGHT & ~_WAS_RIGHT, ~RIGHT & _WAS_RIGHT & ~pl.col("new_intent")
+LOST = BROKEN & (LABEL != NONE)  # had its right intent
+_VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clear change from"}
 
 
 @dataclass(frozen=True)
@@ -27,17 +32,26 @@ class BaselineComparison:
     fixed: int
     broken: int
     p_value: float  # how often two equally good systems would differ this much
+    lost: float  # the share of the rows that had their right intent, and no longer do
+    shift: Shift
     intents: dict[str, Change]  # by the row's label, the worst first
     new_intents: dict[str, int]  # how many `none` rows each answers; see `with_baseline`
 
+    def to_dict(self) -> dict[str, Any]:
+        figures = {name: value for name, value in asdict(self).items() if name != "shift"}
+        return figures | self.shift.to_dict() | {"verdict": self.shift.verdict}
+
     def __str__(self) -> str:
-        verdict = "Better than" if self.fixed > self.broken else "Worse than"
-        if self.p_value >= 0.05:
-            verdict = "No clear change from"
-        chance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        verdict = self.shift.verdict
         said = (
-            f"{verdict} the baseline: accuracy {self.accuracy:.1%} to {self.new_accuracy:.1%}, "
-            f"with {self.fixed:,} rows fixed and {self.broken:,} broken ({chance})."
+            f"Gives {self.shift.trade}."
+            if verdict == "mixed"
+            else f"{_VERDICTS[verdict]} the baseline."
+        )
+        said += (
+            f" {self.shift} Counting silence as right for a row out of scope, accuracy goes from "
+            f"{self.accuracy:.1%} to {self.new_accuracy:.1%}, with {self.fixed:,} rows fixed and "
+            f"{self.broken:,} broken."
         )
         if self.new_intents:
             said += (
@@ -76,6 +90,7 @@ def compare(answers: pl.DataFrame) -> BaselineComparison:
         .sort(pl.col("fixed") - pl.col("broken"), -pl.col("broken"), "label")
     )
     fixed, broken = int(rows["fixed"].sum()), int(rows["broken"].sum())
+    pairs = rows.select(LABEL, old="baseline", new="intent", count=1, weight=1)
     return BaselineComparison(
         rows=len(rows),
         accuracy=rows.select(_WAS_RIGHT.mean().fill_null(0)).item(),
@@ -83,15 +98,26 @@ def compare(answers: pl.DataFrame) -> BaselineComparison:
         fixed=fixed,
         broken=broken,
         p_value=_sign_test(fixed, broken),
+        lost=rows.select(LOST.mean().fill_null(0)).item(),
+        shift=Shift.of(pairs, partial(_estimate, pairs)),
         intents={label: Change(*counts) for label, *counts in changes.iter_rows()},
         new_intents=dict(new.sort("len", "intent", descending=[True, False]).iter_rows()),
     )
 
 
+def _estimate(pairs: pl.DataFrame, measure: Measure) -> Estimate:
+    """The test rows are a sample of the messages to come."""
+    values = pairs.select(measure(LABEL)).to_series()
+    most = int(values.abs().to_numpy().max(initial=1))
+    centre, variance = adjusted_mean(values, -most, most)
+    value, margin = float(values.sum()) / max(len(values), 1), Z * sqrt(variance)
+    return Estimate(
+        value, max(min(centre - margin, value), -most), min(max(centre + margin, value), most)
+    )
+
+
 def _sign_test(fixed: int, broken: int) -> float:
     """McNemar's exact test, two-sided."""
-    n = fixed + broken
-    log_binomials = (
-        lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) for k in range(min(fixed, broken) + 1)
-    )
-    return min(1.0, 2 * sum(exp(each - n * log(2)) for each in log_binomials))
+    from scipy.special import bdtr
+
+    return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5)))

@@ -2,46 +2,42 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
 from intentory.classifier.methods import method_named
-from intentory.classifier.model import Prediction
+from intentory.classifier.model import Model
 from intentory.classifier.training.fit import Recipe, fit_model
 from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import canonical
-from intentory.labels import NONE, Origin, split_labels
+from intentory.evaluation.answers import CHECKED, canonical
+from intentory.labels import NONE, split_labels
 from intentory.progress import track, watching
 from intentory.text.normalize.batch import match_keys
 
 
-def cross_validate(
-    examples: pl.DataFrame, recipe: Recipe, folds: int, threshold: float | None = None
-) -> tuple[pl.DataFrame, list[Prediction]]:
-    """The testable rows of text, label, origin and any entities, in order, and their answers."""
+def fold_models(
+    examples: pl.DataFrame, recipe: Recipe, folds: int
+) -> Iterator[tuple[Model, pl.DataFrame]]:
+    """For each fold, a model of the other examples, and the rows to test it on."""
     fold_of = assign_folds(examples, folds, recipe.seed)
     if method_named(recipe.method).uses_vectors:  # encoding is most of the cost of a fold
         encoder = choose_encoder(recipe.encoder, match_keys(examples["text"]))
         recipe = replace(recipe, encoder=Remembering(encoder))
-    rows, found = examples.with_columns(fold=fold_of).with_row_index(), dict[int, Prediction]()
+    rows = examples.with_columns(fold=fold_of)
     for fold in track(fold_of.drop_nulls().unique().sort().to_list(), "Cross-validating"):
         is_held_out = pl.col("fold").eq_missing(fold)
-        known, test = (
-            rows.filter(~is_held_out),
-            rows.filter(is_held_out, pl.col("origin") != Origin.INFERRED),
-        )
+        known = rows.filter(~is_held_out)
         texts, labels, origins = map(list, known.select("text", "label", "origin"))
         fit = partial(fit_model, texts, labels, origins=origins, quiet=True)
         with watching(lambda *_: None):
             model = fit_with_tagger(fit, known, recipe, quiet=True)
-            answers = model.predict(test["text"].to_list(), threshold=threshold)
-        found.update(zip(test["index"], answers, strict=True))
-    return examples[sorted(found)], [found[row] for row in sorted(found)]
+        yield model, rows.filter(is_held_out, pl.col("origin").is_in(CHECKED))
 
 
 def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
@@ -58,7 +54,7 @@ def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
     testable = sorted(
         (label, zlib.crc32(f"{seed} {key}".encode()), key)
         for key, label, origin in rows
-        if origin != Origin.INFERRED and key not in needed
+        if origin in CHECKED and key not in needed
     )
     fold_of = {key: n % folds for n, key in enumerate(dict.fromkeys(key for *_, key in testable))}
     if not any(label != NONE for label, *_ in testable):

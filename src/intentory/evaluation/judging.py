@@ -1,80 +1,121 @@
-"""The gain in accuracy from one system to another, from a judged sample of where they differ.
+"""What changes from one system to another, from a judged sample of where they differ.
 
-Where two answers agree, both are right or both are wrong, so only changed rows need a judge.
-They are drawn in proportion to their traffic, and the heaviest for certain.
+Where two answers agree neither is ahead, so only changed rows need a judge. They are drawn by
+priority sampling (Duffield, Lund and Thorup 2007): any first part of the order is a sample in
+proportion to traffic, and the samples of two similar models share most of their rows.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Self
 
 import numpy as np
 import polars as pl
 
-from intentory.arrays import Floats
+from intentory.evaluation.outcomes import (
+    LABEL,
+    NEW,
+    OLD,
+    Estimate,
+    Measure,
+    Shift,
+    Z,
+    adjusted_mean,
+    right,
+)
+from intentory.labels import NONE
 
-SAMPLE = 150
-_Z = 1.96
+SAMPLE, _FEWEST = 150, 10
+CHANGED = OLD != NEW
+DRAWABLE = CHANGED & ~pl.col("trained") & (pl.col("count") > 0)
+
+_COUNT, _JUDGED = pl.col("count"), LABEL.is_not_null()
+_STRATUM = (OLD == NONE).alias("gained"), (NEW == NONE).alias("dropped")
 
 
 @dataclass(frozen=True)
-class Gain:
-    """As fractions of all the traffic."""
+class Judgement:
+    shift: Shift
+    gain: Estimate  # in accuracy, which counts `none` as right for a message out of scope
+    lost: Estimate  # messages that had their right intent, and no longer do
+    judge: str
+    rows: pl.DataFrame = field(repr=False, compare=False)  # with each judged row's `weight`
 
-    estimate: float
-    low: float  # of its 95% interval
-    high: float
-    judged: int
-    fixed: int  # of the judged rows
-    broken: int
+    @classmethod
+    def of(cls, ordered: pl.DataFrame, judge: str) -> Self:
+        """`ordered` is from `in_sample_order`, with the true `label` of some rows."""
+        rows = _weighted(ordered)
+        estimate = partial(_estimate, rows.filter(CHANGED), float(rows["count"].sum()))
+        gain = estimate(lambda label: NEW.eq(label).cast(pl.Int64) - OLD.eq(label))
+        return cls(Shift.of(rows, estimate), gain, estimate(partial(right, OLD)), judge, rows)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """Of the changed rows."""
+        judged = self.rows.filter(CHANGED, _JUDGED)
+        fixed, broken = (len(judged.filter(LABEL.eq(side))) for side in (NEW, OLD))
+        return {"judged": len(judged), "fixed": fixed, "broken": broken}
+
+    @property
+    def unknown(self) -> float:
+        """The share of the traffic that changes, and that the sample says nothing of."""
+        return float(self.rows["unknown"].sum()) / float(self.rows["count"].sum())
 
 
-def with_design(changed: pl.DataFrame, seed: int) -> pl.DataFrame:
-    """Rows of key, count, old, new and trained, with `drawn` and `certain`, in a random order."""
-    random = np.random.default_rng(seed)
-    rows = changed.sort("key", "old").with_columns(draw=random.random(len(changed)))
-    # Systematic sampling down this order gives each kind of change its share.
-    rows = rows.sort("old", "new", "draw")
-    chances = _chances(rows.select(pl.col("count") * ~pl.col("trained")).to_series().to_numpy())
-    certain = chances >= 1
-    steps = np.floor(np.cumsum(np.append(random.random(), chances * ~certain)))
-    drawn = certain | (np.diff(steps) > 0)
-    rows = rows.with_columns(drawn=drawn, certain=certain).drop("draw")
-    return rows[random.permutation(len(rows))]  # so that a person may stop at any row
+def in_sample_order(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
+    """Rows of key, count, old, new and trained. The first DRAWABLE ones are the sample."""
+    draws = pl.Series(np.random.default_rng(seed).random(len(rows)))
+    return rows.sort("key", "old").with_columns(priority=draws / _COUNT).sort("priority")
 
 
-def gain_of(design: pl.DataFrame, traffic: float) -> Gain:
-    """`design` is from `with_design`, with the true `intent` of at least one row."""
-    judged = design.drop_nulls("intent").with_columns(
-        change=(pl.col("new") == pl.col("intent")).cast(pl.Int64)
-        - (pl.col("old") == pl.col("intent"))
+def _weighted(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `weight`, `sampled` (the row stands for unjudged ones too) and `unknown` traffic."""
+    # The judge is taken to have stopped where judged rows lead the others by most.
+    drawable = rows.filter(DRAWABLE)
+    lead = np.cumsum([0, *drawable.select(2 * _JUDGED - 1).to_series()])
+    end = len(lead) - 1 - int(lead[::-1].argmax())
+    # Too few rows say nothing of the rest, nor do labels that were made for another sample.
+    if end < min(max(_FEWEST, drawable["label"].count() / 2), len(drawable)):
+        end = 0
+    cutoff = drawable["priority"][end] if end < len(drawable) else math.inf
+    reached = DRAWABLE & (pl.col("priority") < cutoff)
+    by_chance = reached & (_COUNT * cutoff < 1)  # heavier rows were certain to be drawn
+
+    def total(values: pl.Expr) -> pl.Expr:
+        return values.sum().over(CHANGED, *_STRATUM)
+
+    unreached = CHANGED & ~reached & ~_JUDGED
+    # Once every row is reached, the judged ones stand for those that were trained on.
+    stands = by_chance | (reached & (total(unreached & DRAWABLE) == 0) & (total(by_chance) == 0))
+    rows = rows.with_columns(stands=stands, rest=total(_COUNT * unreached))
+    stands = pl.col("stands")
+    traffic = _COUNT * (reached | _JUDGED) + (stands * pl.col("rest") / total(stands)).fill_nan(0)
+    return rows.with_columns(
+        weight=traffic * _JUDGED,
+        sampled=stands & _JUDGED,
+        # A row may have been skipped for a reason, so the others do not speak for it.
+        unknown=traffic * ~_JUDGED + _COUNT * (unreached & (total(stands) == 0)),
+    ).drop("stands", "rest")
+
+
+def _estimate(changed: pl.DataFrame, traffic: float, measure: Measure) -> Estimate:
+    """Stratified by whether a message gains an answer, loses one, or gets another."""
+    possible = [measure(label) for label in (OLD, NEW, pl.lit(""))]
+    rows = changed.with_columns(
+        value=measure(LABEL), least=pl.min_horizontal(possible), most=pl.max_horizontal(possible)
     )
-    exact, sampled = judged.filter("certain"), judged.filter(~pl.col("certain"))
-    known = float((exact["change"] * exact["count"]).sum())
-    rest = float(design["count"].sum()) - float(exact["count"].sum())
-    changes = (sampled if len(sampled) else exact)["change"].to_numpy()
-    # Bonett and Price's interval for a difference of paired proportions adds one of each kind.
-    size = len(changes) + 2
-    fixed, broken = (((changes == each).sum() + 1) / size for each in (1, -1))
-    variance = fixed + broken - (fixed - broken) ** 2
-    unseen = max(rest - float(sampled["count"].sum()), 0)  # the finite-population correction
-    skipped = design.filter("certain", pl.col("intent").is_null())["count"].to_numpy()
-    margin = _Z * math.sqrt(variance * (rest * unseen / size + skipped @ skipped))
-    estimate, centre = rest * float(changes.mean()), rest * float(fixed - broken)
-    low, high = (
-        max(min(centre - margin, estimate), -rest),
-        min(max(centre + margin, estimate), rest),
-    )
-    estimate, low, high = ((known + each) / traffic for each in (estimate, low, high))
-    return Gain(estimate, low, high, len(judged), *(len(judged.filter(change=c)) for c in (1, -1)))
-
-
-def _chances(counts: Floats) -> Floats:
-    """Of being drawn: in proportion to the counts, but at most 1, and adding up to SAMPLE."""
-    if np.count_nonzero(counts) <= SAMPLE:
-        return (counts > 0).astype(float)
-    certain = np.zeros(len(counts), bool)
-    while True:
-        chances = counts * (SAMPLE - certain.sum()) / counts[~certain].sum()
-        if not (more := ~certain & (chances >= 1)).any():
-            return np.where(certain, 1, chances)
-        certain |= more
+    value = centre = float((rows["weight"] * rows["value"]).sum())
+    variance, floor, ceiling = 0.0, value, value
+    for _, stratum in rows.filter("sampled").group_by(_STRATUM, maintain_order=True):
+        values, least, most = stratum["value"], stratum["least"][0], stratum["most"][0]
+        whole = float(stratum["weight"].sum())
+        unseen, mean = whole - float(stratum["count"].sum()), values.to_numpy().mean()
+        middle, spread = adjusted_mean(values, least, most)
+        centre += unseen * (middle - mean)
+        variance += whole * max(unseen, 0) * spread  # with the finite-population correction
+        floor, ceiling = floor + unseen * (least - mean), ceiling + unseen * (most - mean)
+    margin = Z * math.sqrt(variance)
+    low = max(min(centre - margin, value), floor) + float((rows["unknown"] * rows["least"]).sum())
+    high = min(max(centre + margin, value), ceiling) + float((rows["unknown"] * rows["most"]).sum())
+    return Estimate(*(round(float(each) / traffic, 12) + 0.0 for each in (value, low, high)))

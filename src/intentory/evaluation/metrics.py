@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from intentory.evaluation.answers import RIGHT
+from intentory.evaluation.outcomes import Outcomes, Z
 from intentory.labels import NONE, SEPARATOR, split_labels
 
 _BINS = 15  # of confidence, for the calibration error
-_Z = 1.96  # a 95% interval
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,7 @@ class Confusion:
 @dataclass(frozen=True)
 class Metrics:
     rows: int
+    outcomes: Outcomes
     accuracy: float  # `intent` is exactly the label, `none` included
     accuracy_interval: tuple[float, float]
     best_guess_accuracy: float | None  # on rows that have an intent
@@ -82,6 +83,7 @@ def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Metrics:
     pairs = sorted(cells, key=lambda pair: (-cells[pair], pair))
     return Metrics(
         rows=len(answers),
+        outcomes=Outcomes.of(answers.with_columns(count=1, weight=1), pl.col("intent")),
         accuracy=accuracy,
         accuracy_interval=_wilson(accuracy, len(answers)),
         best_guess_accuracy=in_scope.select(pl.col("right").mean()).item(),
@@ -128,7 +130,7 @@ def _calibration_error(rows: pl.DataFrame) -> float:
 
 
 def _wilson(share: float, rows: int) -> tuple[float, float]:
-    z2_over_n = _Z**2 / rows
+    z2_over_n = Z**2 / rows
     centre, margin = share + z2_over_n / 2, sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4)
     return max(0.0, (centre - margin) / (1 + z2_over_n)), min(
         1.0, (centre + margin) / (1 + z2_over_n)

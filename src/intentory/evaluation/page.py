@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from intentory.evaluation.baseline import BROKEN, FIXED
+from intentory.evaluation.baseline import BROKEN, FIXED, LOST
 from intentory.evaluation.metrics import confusion_matrix
+from intentory.evaluation.thresholds import threshold_chart
 from intentory.labels import NONE
 from intentory.templating import environment
 from intentory.text.redaction import redact
@@ -17,7 +18,7 @@ _PRINTED_COLUMNS = 26  # of the matrix, that fit a sheet
 _ROWS, _LEAST_ROWS_EACH = 2_000, 5  # wrong rows that are listed, in all and of each pair
 
 _CHANGES = {
-    "Broken rows": BROKEN,
+    "Out of scope, and now answered": BROKEN & ~LOST,
     "Fixed rows": FIXED,
     "Labelled none, and now answered by a newer intent": pl.col("new_intent"),
 }
@@ -52,7 +53,9 @@ def render(result: Any) -> str:
         today=date.today(),
         whole=_matrix(cells, names, names),
         sheets=[_matrix(cells, names, names[at : at + _PRINTED_COLUMNS]) for at in starts],
-        pairs=[pair for pair in result.confusions if pair.count > 1],
+        chart=threshold_chart(
+            result.by_threshold, result.threshold, result.baseline and result.baseline.shift.before
+        ),
         wrong=_by_pair(result.wrong),
         changes={
             title: result.answers.filter(rows)

@@ -8,10 +8,11 @@ from typing import Any
 import polars as pl
 
 from intentory.evaluation.answers import RIGHT
-from intentory.evaluation.baseline import BaselineComparison
-from intentory.evaluation.metrics import Metrics
+from intentory.evaluation.baseline import LOST, BaselineComparison
+from intentory.evaluation.metrics import Confusion, Metrics
 from intentory.evaluation.spans import SpanMetrics, redacted, wrong_spans
 from intentory.formats.writing import write_table
+from intentory.labels import NONE, SEPARATOR
 from intentory.storage import write_text
 from intentory.text.redaction import redact
 
@@ -27,8 +28,10 @@ class Evaluation(Metrics):
     unseen_accuracy: float | None  # on the others
     baseline: BaselineComparison | None
     entities: SpanMetrics | None  # None unless the rows have markup and the model finds entities
+    threshold: float | None  # None where each fold has its own
     about: dict[str, str]  # in words: the model, the test data, the baseline and the threshold
     warnings: list[str]
+    by_threshold: pl.DataFrame = field(repr=False, compare=False)
     answers: pl.DataFrame = field(repr=False, compare=False)
     spans: pl.DataFrame = field(repr=False, compare=False)
 
@@ -40,8 +43,26 @@ class Evaluation(Metrics):
 
     @property
     def label_errors(self) -> pl.DataFrame:
-        """The wrong rows where the model, which never saw them, is sure of another answer."""
+        """The wrong rows whose label is more likely wrong than right."""
         return self.wrong.filter(LIKELY_ERROR)
+
+    @property
+    def lost_answers(self) -> pl.DataFrame:
+        """By intent, the `rows` that the baseline got right and the model does not: `answers`."""
+        rows = self.answers.filter(LOST) if self.baseline else self.answers.clear()
+        intents = rows.select("text", new="intent", intent="label").group_by("intent")
+        lost = intents.agg(rows=pl.len(), answers=pl.struct("text", "new"))
+        return lost.sort("rows", "intent", descending=[True, False])
+
+    @property
+    def confused_pairs(self) -> list[Confusion]:
+        """Intents that are taken for each other more than once."""
+        return [p for p in self.confusions if p.count > 1 and NONE not in (p.label, p.intent)]
+
+    @property
+    def multi_label(self) -> bool:
+        several = pl.col("label", "intent").str.contains(SEPARATOR, literal=True)
+        return not self.answers.filter(pl.any_horizontal(several)).is_empty()
 
     @property
     def wrong_spans(self) -> pl.DataFrame:
@@ -56,16 +77,31 @@ class Evaluation(Metrics):
     def headline(self) -> list[tuple[str, str, str]]:
         """The main figures in words: name, value, meaning."""
         scope, (low, high) = self.out_of_scope, self.accuracy_interval
-        averages = {"Macro": self.macro, "Micro": self.micro}
+        shares, rejected = self.outcomes, len(self.wrong.filter(intent=NONE))
+        # With several labels a row is right only as a whole, and F1 counts each intent apart.
+        right, wrong, answers, guess = (
+            ("Wholly right", "Partly or wholly wrong", "Micro F1", "is one of the row's intents")
+            if self.multi_label
+            else ("Right answers", "Wrong answers", "F1 of the answers", "is right")
+        )
         lines = [
-            ("Accuracy", self.accuracy, f"95% interval {low:.1%} to {high:.1%}"),
-            ("Best-guess accuracy", self.best_guess_accuracy, "in-scope rows, if none is rejected"),
-            *(
-                (f"{name} F1", s.f1, f"precision {s.precision:.1%}, recall {s.recall:.1%}")
-                for name, s in averages.items()
+            (right, shares.right, f"{round(shares.right * self.rows):,} rows"),
+            (wrong, shares.wrong, f"{round(shares.wrong * self.rows):,} rows"),
+            (
+                "Unanswered",
+                shares.unanswered,
+                f"{round(shares.unanswered * self.rows):,} rows, of which {rejected:,} in scope",
             ),
-            ("In-scope rows rejected", scope.in_scope_rejected, "answered with none"),
-            ("Calibration error", self.calibration_error, "gap between confidence and accuracy"),
+            *(
+                (name, s.f1, f"precision {s.precision:.1%}, recall {s.recall:.1%}{unit}")
+                for name, s, unit in (
+                    (answers, self.micro, ", of single labels" * self.multi_label),
+                    ("Macro F1", self.macro, ", by intent"),
+                )
+            ),
+            ("Accuracy", self.accuracy, f"{low:.1%} to {high:.1%}; a right none counts too"),
+            ("Best-guess accuracy", self.best_guess_accuracy, f"in scope, the top intent {guess}"),
+            ("Calibration error", self.calibration_error, "gap between confidence and that"),
         ]
         if scope.support:
             detail = f"precision {scope.precision:.1%}, recall {scope.recall:.1%}"
@@ -85,13 +121,17 @@ class Evaluation(Metrics):
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it. Texts are redacted."""
         errors = self.label_errors.select("text", "label", "intent", "confidence", "doubt")
+        lost = self.lost_answers.to_dicts()
+        for answer in (answer for intent in lost for answer in intent["answers"]):
+            answer["text"] = redact(answer["text"])
         figures = {each.name: getattr(self, each.name) for each in fields(Metrics)}
         return {
             **asdict(Metrics(**figures)),
             "folds": self.folds,
             "seen_in_training": self.seen_in_training,
             "unseen_accuracy": self.unseen_accuracy,
-            "baseline": self.baseline and asdict(self.baseline),
+            "baseline": self.baseline and self.baseline.to_dict() | {"lost_answers": lost},
+            "by_threshold": self.by_threshold.to_dicts(),
             "label_errors": [{**row, "text": redact(row["text"])} for row in errors.to_dicts()],
             "entities": self.entities and asdict(self.entities) | {"wrong": self.redacted_spans},
             "about": self.about,

@@ -5,14 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.evaluation.judging import Gain, gain_of, with_design
+from intentory.evaluation.answers import canonical
+from intentory.evaluation.judging import CHANGED, DRAWABLE, SAMPLE, Judgement, in_sample_order
+from intentory.evaluation.outcomes import LABEL, NEW, OLD, Outcomes, right
+from intentory.evaluation.thresholds import by_threshold, threshold_chart
 from intentory.formats.tables.columns import plain
 from intentory.formats.writing import write_table
 from intentory.labels import NONE, SEPARATOR, intents_in, join_labels, split_labels
@@ -20,21 +22,24 @@ from intentory.progress import counted, log
 from intentory.reports.wording import percent
 from intentory.storage import write_text
 from intentory.text.key import query_key
-from intentory.text.redaction import is_harmless
+from intentory.text.redaction import is_harmless, redact
 
-CHANGED = pl.col("old") != pl.col("new")
-_EXAMPLES, _KINDS_OF_CHANGE = 3, 20
+PERSON = "a person"
+_EXAMPLES, _CANDIDATES, _KINDS_OF_CHANGE = 3, 50, 20
+_VERDICTS = {"better": "better", "worse": "worse", "unclear": "not clearly different"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    # key, text, count, old, new, and `trained`: whether either model learnt from a changed row
+    # key, text, count, old, new, the new model's guesses and chances, and `trained`: whether
+    # either model was given the right label of a changed row
     answers: pl.DataFrame
     old_intents: set[str]
     intents: set[str]  # of the new model
+    threshold: float  # of the new model
     names: dict[str, str] = field(default_factory=dict)  # of old, new and log
     seed: int = 0
-    judgement: Gain | None = None
+    judgement: Judgement | None = None
 
     def __repr__(self) -> str:
         return f"<Comparison: {' '.join(self.sentences())}>"
@@ -45,11 +50,11 @@ class Comparison:
 
     @property
     def fallback_before(self) -> float:
-        return self._share(pl.col("old") == NONE)
+        return self._share(OLD == NONE)
 
     @property
     def fallback_after(self) -> float:
-        return self._share(pl.col("new") == NONE)
+        return self._share(NEW == NONE)
 
     @property
     def changed(self) -> float:
@@ -59,11 +64,29 @@ class Comparison:
     @property
     def gain(self) -> float | None:
         """The change in accuracy on the whole log, once a sample is judged."""
-        return None if self.judgement is None else self.judgement.estimate
+        return None if self.judgement is None else self.judgement.gain.value
 
     @property
     def gain_interval(self) -> tuple[float, float] | None:
-        return None if self.judgement is None else (self.judgement.low, self.judgement.high)
+        return None if self.judgement is None else self.judgement.gain[1:]
+
+    @property
+    def lost(self) -> float | None:
+        """The share of the traffic that the old model gave its right intent, and the new not."""
+        return None if self.judgement is None else self.judgement.lost.value
+
+    @property
+    def verdict(self) -> str | None:
+        return None if self.judgement is None else self.judgement.shift.verdict
+
+    def shows(self, requirement: str) -> bool:
+        """Whether the judged sample shows that the new model is `better`, or `not-worse`."""
+        if requirement not in ("better", "not-worse"):
+            raise IntentoryError(f"Require `better` or `not-worse`, not {requirement!r}.")
+        if self.judgement is None:
+            return requirement == "not-worse" and not self.changed
+        shift = self.judgement.shift
+        return shift.verdict == "better" if requirement == "better" else shift.not_worse
 
     @cached_property
     def new_intents(self) -> pl.DataFrame:
@@ -83,30 +106,86 @@ class Comparison:
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        """old, new, traffic, share and harmless examples, of the largest kinds of change."""
-        rows = self.answers.filter(CHANGED).sort("count", "key", descending=[True, False])
+        """old, new, traffic, share and harmless examples, of the largest kinds of change.
+        `marks` says of each example whether it is `fixed`, `broken`, `both wrong` or not judged."""
+        mark = (
+            pl.when(LABEL.eq(NEW))
+            .then(pl.lit("fixed"))
+            .when(LABEL.eq(OLD))
+            .then(pl.lit("broken"))
+            .when(LABEL.is_not_null())
+            .then(pl.lit("both wrong"))
+        )
+        rows = self._rows.filter(CHANGED).with_columns(mark=mark)
         kinds = (
-            rows.group_by("old", "new")
-            .agg(traffic=pl.sum("count").round().cast(pl.Int64), examples=pl.col("text").head(50))
-            .sort("traffic", "old", "new", descending=[True, False, False])
+            rows.sort(LABEL.is_not_null(), "count", "key", descending=[True, True, False])
+            .group_by("old", "new")
+            .agg(pl.sum("count"), shown=pl.struct("text", "mark").head(_CANDIDATES))
+            .sort("count", "old", "new", descending=[True, False, False])
             .head(_KINDS_OF_CHANGE)
         )
-        # A log's answers to the bot are not told apart here, so only what is harmless is shown.
-        candidates = kinds["examples"].to_list()
-        examples = [list(islice(filter(is_harmless, texts), _EXAMPLES)) for texts in candidates]
-        return kinds.with_columns(
-            share=pl.col("traffic") / max(self.traffic, 1),
-            examples=pl.Series(examples, dtype=pl.List(pl.String)),
+        # A log's replies to the bot are not told apart here, so only what is harmless is shown.
+        harmless = [
+            [row for row in each if is_harmless(row["text"])] for each in kinds["shown"].to_list()
+        ]
+        shown = pl.Series(harmless, dtype=kinds["shown"].dtype).list.head(_EXAMPLES)
+        return kinds.select(
+            "old",
+            "new",
+            traffic=pl.col("count").round().cast(pl.Int64),
+            examples=shown.list.eval(pl.element().struct["text"]),
+            marks=shown.list.eval(pl.element().struct["mark"]),
+            share=pl.col("count") / max(self.traffic, 1),
         )
+
+    @cached_property
+    def lost_answers(self) -> pl.DataFrame:
+        """By intent, the judged `rows` that were right and no longer are, the `share` of traffic
+        that they stand for, and as `answers` their redacted text and new answer."""
+        rows = self._rows.filter(CHANGED, right(OLD) == 1)
+        return (
+            rows.with_columns(text=pl.Series(map(redact, rows["text"]), dtype=pl.String))
+            .group_by(intent=OLD)
+            .agg(
+                rows=pl.len(),
+                share=pl.sum("weight") / max(self.traffic, 1),
+                answers=pl.struct("text", "new"),
+            )
+            .sort(pl.col("share").round(9), "intent", descending=[True, False])
+        )
+
+    @cached_property
+    def by_threshold(self) -> pl.DataFrame:
+        """threshold, right, wrong and unanswered: what to expect of the new model."""
+        return by_threshold(self._rows, self.threshold)
 
     @property
     def sample(self) -> pl.DataFrame:
-        """text, old, new and a blank intent, to be judged. Texts are as written."""
-        drawn = self._design.filter("drawn")
-        return drawn.select("text", "old", "new", intent=pl.lit(None, pl.String))
+        """text, old, new and intent, which is blank until judged. Texts are as written."""
+        return self._rows.filter(DRAWABLE).head(SAMPLE).select("text", "old", "new", intent=LABEL)
 
-    def judged(self, intents: Mapping[str, str]) -> Self:
-        """With the gain, from the true intent of some or all of the sample's texts."""
+    def renamed(self, old: Mapping[str, str], new: Mapping[str, str]) -> Self:
+        """Before judging: with other names for some intents of the old and the new model."""
+
+        def relabelled(column: str, names: Mapping[str, str]) -> pl.Expr:
+            labels = self.answers[column].unique()
+            parts = ([names.get(name, name) for name in split_labels(label)] for label in labels)
+            return pl.col(column).replace(
+                labels, [canonical(SEPARATOR.join(each)) for each in parts]
+            )
+
+        guesses = pl.col("guesses").list.eval(pl.element().replace(new))
+        return replace(
+            self,
+            answers=self.answers.with_columns(
+                relabelled("old", old), relabelled("new", new), guesses
+            ),
+            old_intents={old.get(name, name) for name in self.old_intents},
+            intents={new.get(name, name) for name in self.intents},
+        )
+
+    def judged(self, intents: Mapping[str, str], judge: str = PERSON) -> Self:
+        """With the gain, from the true intent of the sample's first texts, or of any more."""
         known = self.old_intents | self.intents
         spellings = {plain(name): name for name in sorted(known)}
 
@@ -115,28 +194,27 @@ class Comparison:
             return join_labels(tuple(sorted(names)))
 
         truths = {query_key(text): spelled(label) for text, label in intents.items()}
+        if not truths and self.changed:
+            raise IntentoryError("No row of the sample is judged. Fill in its column `intent`.")
         if others := sorted(intents_in(truths.values()) - known):
             log.warning(
                 f"Neither model has {', '.join(map(repr, others[:10]))}, "
                 "so both are wrong on those rows. Check the spelling."
             )
-        truth = pl.col("key").replace_strict(truths, default=None, return_dtype=pl.String)
-        design = self._design.with_columns(intent=pl.when(~pl.col("trained")).then(truth))
-        if design.is_empty():
-            return replace(self, judgement=Gain(0, 0, 0, 0, 0, 0))
-        if not truths:
-            raise IntentoryError("No row of the sample is judged. Fill in its column `intent`.")
         if missing := len(truths.keys() - set(self.answers["key"])):
             raise IntentoryError(
                 f"The log lacks {missing:,} of the {len(truths):,} judged texts. Give the log that "
                 "the sample was drawn from."
             )
-        if 2 * design["intent"].count() < len(truths):
+        truth = pl.col("key").replace_strict(truths, default=None, return_dtype=pl.String)
+        rows = self._rows.with_columns(label=truth if truths else LABEL)
+        judgement = Judgement.of(rows, judge)
+        if self.changed and not judgement.counts["judged"]:
             raise IntentoryError(
-                "Most of the judged texts get one answer from both, or were trained on. Give the "
-                "two that the sample was drawn for, or draw a new one with -o."
+                "The judged texts get one answer from both models. Give the two that the sample "
+                "was drawn for, or draw a new one with -o."
             )
-        return replace(self, judgement=gain_of(design, self.traffic))
+        return replace(self, judgement=judgement)
 
     def sentences(self) -> list[str]:
         """The answer, for someone who reads nothing else."""
@@ -148,44 +226,57 @@ class Comparison:
         if len(new := self.new_intents):
             share = percent(float(new["share"].sum()))
             said.append(f"{counted(len(new), 'new intent takes', 'new intents take')} {share}.")
-        if (gain := self.judgement) is None:
-            unknown = "Whether those answers are better is not known until some are judged."
-            return [*said, unknown] if self.changed else said
+        if not self.changed:
+            return said
+        if self.judgement is None:
+            return [*said, "Whether those answers are right is not known until some are judged."]
+        shift, lost = self.judgement.shift, self.judgement.lost
         verdict = (
-            "better" if gain.low > 0 else "worse" if gain.high < 0 else "not clearly different"
+            f"gives {shift.trade}" if shift.verdict == "mixed" else f"is {_VERDICTS[shift.verdict]}"
         )
-        interval = f"95% interval {100 * gain.low:+.1f} to {100 * gain.high:+.1f}"
-        how = interval if gain.low < gain.high else "every change was judged"
-        change = f"accuracy changes by {100 * gain.estimate:+.1f} points ({how})"
-        return [f"The new model is {verdict}: {change}.", *said]
+        at_most = f" (at most {percent(lost.high)})" if lost.high > lost.value else ""
+        return [
+            f"The new model {verdict}, as judged by {self.judgement.judge}.",
+            str(shift),
+            f"{percent(lost.value)} of the traffic{at_most} had its right intent and has lost it.",
+            *said,
+        ]
 
     def method(self) -> str | None:
-        """What the gain rests on."""
-        if (gain := self.judgement) is None:
+        """What the verdict rests on."""
+        if (judgement := self.judgement) is None or not self.changed:
             return None
+        judged, fixed, broken = judgement.counts.values()
         said = (
-            f"Of {counted(gain.judged, 'changed answer')} that a person judged, {gain.fixed:,} "
-            f"became right and {gain.broken:,} became wrong."
+            f"Of {counted(judged, 'changed answer')} that {judgement.judge} judged, {fixed:,} "
+            f"became right and {broken:,} became wrong. Counting silence as right for a message "
+            f"out of scope, accuracy changes by {judgement.gain}."
         )
-        if trained := self._share(CHANGED & pl.col("trained")):
+        if trained := self._share(CHANGED & pl.col("trained") & LABEL.is_null()):
             said += (
                 f" Changes on texts that a model was trained on ({percent(trained)} of the "
                 "traffic) were not judged, and are taken to be like the others."
+            )
+        if judgement.unknown:
+            said += (
+                f" No judged row stands for {percent(judgement.unknown)} of the traffic, so the "
+                "intervals allow for the best and the worst there."
             )
         return said
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it. Texts are redacted."""
+        judged: dict[str, Any] = dict.fromkeys(["judge", "before", "after", "right", "wrong"])
+        judged |= {"judged": 0, "fixed": 0, "broken": 0}
+        if judgement := self.judgement:
+            judged = {"judge": judgement.judge, **judgement.shift.to_dict(), **judgement.counts}
+        figures = ["traffic", "fallback_before", "fallback_after", "changed", "threshold"]
+        figures += ["verdict", "gain", "gain_interval", "lost"]
+        tables = ["lost_answers", "new_intents", "changes", "by_threshold"]
         return {
-            "traffic": self.traffic,
-            "fallback_before": self.fallback_before,
-            "fallback_after": self.fallback_after,
-            "changed": self.changed,
-            "gain": self.gain,
-            "gain_interval": self.gain_interval,
-            **{name: getattr(self.judgement, name, 0) for name in ("judged", "fixed", "broken")},
-            "new_intents": self.new_intents.to_dicts(),
-            "changes": self.changes.to_dicts(),
+            **{name: getattr(self, name) for name in figures},
+            **judged,
+            **{name: getattr(self, name).to_dicts() for name in tables},
         }
 
     def write_sample(self, target: str | os.PathLike[str]) -> None:
@@ -198,11 +289,22 @@ class Comparison:
     def render_report(self) -> str:
         from intentory.reports.templating import template  # Jinja is slow to import
 
-        return template("comparison.html").render(result=self, today=date.today())
+        old = None
+        if self.judgement:  # the curve covers unjudged rows too, so the old level follows from it
+            shift = self.judgement.shift
+            _, rights, wrongs, _ = self.by_threshold.filter(threshold=self.threshold).row(0)
+            rights, wrongs = max(rights - shift.right.value, 0), max(wrongs - shift.wrong.value, 0)
+            old = Outcomes(rights, wrongs, self.fallback_before, 0)
+        chart = threshold_chart(self.by_threshold, self.threshold, old)
+        return template("comparison.html").render(result=self, chart=chart, today=date.today())
 
     @cached_property
-    def _design(self) -> pl.DataFrame:
-        return with_design(self.answers.filter(CHANGED), self.seed)
+    def _rows(self) -> pl.DataFrame:
+        """`answers` in the sample's order, with each judged row's `label` and `weight`."""
+        if self.judgement:
+            return self.judgement.rows
+        rows = in_sample_order(self.answers, self.seed)
+        return rows.with_columns(label=pl.lit(None, pl.String), weight=0.0)
 
     def _share(self, rows: pl.Expr) -> float:
-        return float(self.answers.filter(rows)["count"].sum()) / max(self.traffic, 1)
+        return float(self._rows.filter(rows)["count"].sum()) / max(self.traffic, 1)

@@ -1,8 +1,11 @@
 """The model that the page trains and tries."""
 
+import hashlib
 import threading
 from pathlib import Path
 from typing import Any
+
+import polars as pl
 
 import intentory
 from intentory.commands.workspace import Workspace
@@ -10,7 +13,7 @@ from intentory.errors import IntentoryError
 from intentory.storage import Store, write_text
 from intentory.web.review.jobs import Job
 
-_TRAINED_ON = "trained-on.txt"  # beside the model: its version, then the workspace's
+_TRAINED_ON = "trained-on.txt"  # beside the model: its version, then its examples' checksum
 
 
 class Trainer:
@@ -18,6 +21,7 @@ class Trainer:
         self._work, self._store = work, Store(path, "model")
         self._job, self._lock = Job("Training"), threading.Lock()
         self._loaded: tuple[str, intentory.Model] | None = None
+        self._examples: tuple[str, pl.DataFrame] | None = None
 
     def start(self, method: str) -> None:
         self._store.check_writable()
@@ -31,7 +35,11 @@ class Trainer:
         status = {**self._job.progress, "path": str(self._store.path), "intents": None}
         try:
             if self._store.version():
-                status |= {"intents": self.model().intents, "trained_on": self._trained_on()}
+                model = self.model()
+                status |= {"intents": model.intents, "method": model.method, "stale": self._stale()}
+                status["trained_on"] = {False: self._work.state.version, True: "-"}.get(
+                    status["stale"]
+                )
         except IntentoryError as error:
             status.setdefault("error", str(error))
         return status
@@ -44,13 +52,26 @@ class Trainer:
                 self._loaded = version, intentory.load(self._store.path)
             return self._loaded[1]
 
-    def _train(self, method: str) -> None:
-        version = self._work.state.version
-        intentory.train(self._work, method=method).save(self._store.path)
-        write_text(self._store.path / _TRAINED_ON, f"{self._store.version()} {version}")
+    def version(self) -> str | None:
+        return self._store.version()
 
-    def _trained_on(self) -> str | None:
-        """The version of the workspace that the saved model learnt from, if this page made it."""
+    def examples(self) -> pl.DataFrame:
+        """The workspace's, worked out once for each of its versions."""
+        version, kept = self._work.state.version, self._examples
+        if kept is None or kept[0] != version:
+            kept = self._examples = version, self._work.examples.select("text", "label", "origin")
+        return kept[1]
+
+    def _train(self, method: str) -> None:
+        checksum = self._checksum()
+        intentory.train(self._work, method=method).save(self._store.path)
+        write_text(self._store.path / _TRAINED_ON, f"{self.version()} {checksum}")
+
+    def _stale(self) -> bool | None:
+        """Whether the examples have changed since. None unless this page made the model."""
         note = self._store.path / _TRAINED_ON
-        model, _, version = (note.read_text("utf-8") if note.is_file() else "").partition(" ")
-        return version if model == self._store.version() else None
+        model, _, checksum = (note.read_text("utf-8") if note.is_file() else "").partition(" ")
+        return checksum != self._checksum() if model == self.version() else None
+
+    def _checksum(self) -> str:
+        return hashlib.sha256(self.examples().sort(pl.all()).write_csv().encode()).hexdigest()
