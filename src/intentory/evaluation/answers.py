@@ -65,4 +65,4 @@ def _evidence(found: Answers, labels: list[str], multi_label: bool) -> Floats:
     # A model is no witness where it has no other intent to offer, or never learnt the label's.
     offers = ((chances >= 0.5) & ~labelled).any(axis=1)
     learnt = labelled.sum(axis=1) == [len(intents[label]) for label in labels]
-    return np.where(offers & learnt, evidence, np.minimum(evidence, 1))
+    return np.asarray(np.where(offers & learnt, evidence, np.minimum(evidence, 1)))

@@ -37,9 +37,7 @@ class Trainer:
             if self._store.version():
                 model = self.model()
                 status |= {"intents": model.intents, "method": model.method, "stale": self._stale()}
-                status["trained_on"] = {False: self._work.state.version, True: "-"}.get(
-                    status["stale"]
-                )
+                status["trained_on"] = "-" if status["stale"] else self._work.state.version
         except IntentoryError as error:
             status.setdefault("error", str(error))
         return status
