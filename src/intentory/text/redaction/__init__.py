@@ -1,97 +1,113 @@
-"""What may leave a workspace: texts without private details, for reports, exports and models."""
+"""What may leave a workspace: words that are known to be ordinary, outside any private detail.
+
+`dictionary` says which words of a language are ordinary, and `corpus` which words of a log are.
+`cues` finds the details that are made of ordinary words, and `names` the extent of a name.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from intentory.text.characters import fold
-from intentory.text.redaction.addresses import SURE_STREETS, find_addresses
-from intentory.text.redaction.chinese_names import find_chinese_names
-from intentory.text.redaction.links import find_emails, find_link_tokens
-from intentory.text.redaction.numbers import SPOKEN_DIGITS, find_numbers
-from intentory.text.redaction.patterns import Span
-from intentory.text.redaction.person_names import find_names
-from intentory.text.wordlists import family_names, given_names, ordinary_words
-from intentory.text.wordlists.chat import listed_roles
+from intentory.text.redaction.corpus import Corpus
+from intentory.text.redaction.cues import PLACEHOLDER, Detail, Span, details_of, find_cued
+from intentory.text.redaction.names import find_names
+from intentory.text.redaction.reading import WordClass, has_plain_words, read
 
-PLACEHOLDER = re.compile("<(?:name|address|number|link|email)>")
-_NO_WORD = bytes(
-    c if chr(c) in "abcdefghijklmnopqrstuvwxyz0123456789@/=" else 32 for c in range(256)
-)
-_ID = re.compile(r"[ ,]+(?!19\d\d|20[0-3]\d)(\d{4})\b")
-_SURNAME_SIGN = re.compile(r"[^.!?] +[A-Z][a-z]|[Cc]all me")  # without one, "cash" is only a word
-# Ordinary words that lead to a private detail, or are part of one.
-_CUE_WORDS = f"""
-    name names surname mr mrs mister prof dr ms dot self username password passcode live promised
-    told assured {SURE_STREETS} {SPOKEN_DIGITS}
-"""
+__all__ = [
+    "PLACEHOLDER",
+    "Corpus",
+    "is_harmless",
+    "private_spans",
+    "redact",
+    "redact_all",
+    "redact_for_hashing",
+    "shown",
+]
 
 
-def redact(text: str, keep: Iterable[Span] = ()) -> str:
-    """The text with a placeholder, such as <name>, for each private detail outside `keep`."""
-    for start, end, placeholder in reversed(private_spans(text, keep)):
-        text = text[:start] + placeholder + text[end:]
-    return text
+def redact(text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None) -> str:
+    """The text with a placeholder, such as <name>, for whatever may be private outside `keep`.
+
+    Without the `corpus` of the text's log, its products and jargon are hidden too.
+    """
+    return _replaced(text, private_spans(text, keep, corpus))
 
 
-def redact_all(texts: Iterable[str]) -> list[str]:
-    return list(map(redact, texts))
+def redact_all(texts: Iterable[str], corpus: Corpus | None = None) -> list[str]:
+    """The texts are their own corpus, unless one is given."""
+    texts = list(texts)
+    corpus = corpus or Corpus.of(texts)
+    return [redact(text, corpus=corpus) for text in texts]
 
 
-def private_spans(text: str, keep: Iterable[Span] = ()) -> list[tuple[int, int, str]]:
-    """Start, end and placeholder of each private detail, from left to right and apart."""
-    if _is_plain(text):
-        return []
-    keep = list(keep)
-    spans = [
-        (start, end, placeholder)
-        for whole, placeholder in _details(text)
-        for start, end in _outside(whole, keep, text)
+def redact_for_hashing(texts: Sequence[str]) -> list[str]:
+    """For what a model keeps only as hashes. A hash of a name or a PIN can be guessed, so those go.
+    Words that are merely unknown stay: they may be all that a model has to learn from."""
+    corpus = Corpus.of(texts)
+    return [
+        _replaced(text, [each for each in _details(text, corpus) if each[2] != "<word>"])
+        for text in texts
     ]
-    merged: list[tuple[int, int, str]] = []
-    for start, end, placeholder in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if merged and start < merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1]), merged[-1][2]
+
+
+def private_spans(
+    text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None
+) -> list[Detail]:
+    """Start, end and placeholder of what `redact` hides, from left to right and apart."""
+    keep = list(keep)
+    return [
+        (start, end, placeholder)
+        for first, last, placeholder in _details(text, corpus)
+        for start, end in _outside((first, last), keep, text)
+    ]
+
+
+def shown(texts: Sequence[str], count: int, corpus: Corpus | None = None) -> list[str]:
+    """Up to `count` of the texts for a report, redacted. Those that lose nothing come first."""
+    harmless: list[str] = []
+    others: list[str] = []
+    for text in texts:
+        (harmless if is_harmless(text, corpus) else others).append(text)
+        if len(harmless) == count:
+            break
+    redacted = (redact(text, corpus=corpus) for text in others[: 2 * count])
+    return list(dict.fromkeys([*harmless, *redacted]))[:count]
+
+
+def is_harmless(text: str, corpus: Corpus | None = None) -> bool:
+    """Whether a text has nothing to hide, and no number that could be a short secret."""
+    return not (re.search(r"\d{3}", text) or private_spans(text, corpus=corpus))
+
+
+@lru_cache(2**15)  # training asks about each example several times
+def _details(text: str, corpus: Corpus | None) -> list[Detail]:
+    if has_plain_words(text) and "<" not in text:
+        cued = find_cued(text)
+        if not (cued["name"] or any(details_of(cued))):
+            return []
+    reading = read(text, corpus.languages, corpus.word_set) if corpus else read(text, None)
+    unknown = [
+        (word.start, word.end, "<number>" if re.search(r"\d", word.key) else "<word>")
+        for word in reading.words
+        if word.word_class is WordClass.UNKNOWN
+    ]
+    names = [(start, end, "<name>") for start, end in find_names(reading)]
+    merged: list[Detail] = []
+    for start, end, placeholder in sorted(
+        [*reading.details, *names, *unknown], key=lambda detail: (detail[0], -detail[1])
+    ):
+        first, last, before = merged[-1] if merged else (0, -1, "")
+        if start < last or (placeholder == before and text[last:start] in ("", " ", "-")):
+            merged[-1] = first, max(end, last), before
         else:
             merged.append((start, end, placeholder))
     return merged
 
 
-def shown(texts: Sequence[str], count: int) -> list[str]:
-    """Up to `count` of the texts for a report, redacted. Those known to be harmless come first."""
-    harmless: list[str] = []
-    others: list[str] = []
-    for text in texts:
-        (harmless if is_harmless(text) else others).append(text)
-        if len(harmless) == count:
-            break
-    return list(dict.fromkeys([*harmless, *map(redact, others[: 2 * count])]))[:count]
-
-
-def is_harmless(text: str) -> bool:
-    """Whether a text has only words of the dictionary, numbers under 100 and no private detail."""
-    words = re.findall(r"\d{3,}|[^\W\d\u2e80-\uffff]+", re.sub("['’]s?", "", fold(text)))
-    known = all(word in ordinary_words() or word in listed_roles() for word in words)
-    return known and not private_spans(text)
-
-
-@lru_cache(2**15)  # training asks about each example several times
-def _details(text: str) -> tuple[tuple[Span, str], ...]:
-    folded = fold(text)
-    names = [*find_chinese_names(folded), *find_names(text, folded)]
-    found: dict[str, Iterable[Span]] = {
-        "<link>": find_link_tokens(folded),
-        "<email>": find_emails(folded),
-        "<address>": find_addresses(folded),
-        "<number>": [*find_numbers(folded), *_after(names, folded)],
-        "<name>": names,
-    }
-    return tuple((span, placeholder) for placeholder, spans in found.items() for span in spans)
-
-
-def _after(names: list[Span], folded: str) -> list[Span]:
-    """The numbers that follow a name, as an id does."""
-    return [number.span(1) for _, end in names if (number := _ID.match(folded, end))]
+def _replaced(text: str, details: list[Detail]) -> str:
+    for start, end, placeholder in reversed(details):
+        text = text[:start] + placeholder + text[end:]
+    return text
 
 
 def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:
@@ -101,20 +117,3 @@ def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:
         cut = [part for a, b in parts for part in ((a, min(b, first)), (max(a, last), b))]
         parts = [(a, b) for a, b in cut if any(map(str.isalnum, text[a:b]))]
     return [(a + text[a:b].startswith(" "), b - text[a:b].endswith(" ")) for a, b in parts]
-
-
-def _is_plain(text: str) -> bool:
-    """A quick way to rule out most texts: all their words are ones that no detail is made of."""
-    lower = text.lower()
-    if not text.isascii() or "will's" in lower:  # a name that is otherwise an everyday word
-        return False
-    plain = _plain_words(bool(_SURNAME_SIGN.search(text)))
-    return plain.issuperset(lower.encode().translate(_NO_WORD).split())
-
-
-@cache
-def _plain_words(surnames: bool) -> frozenset[bytes]:
-    names = given_names() | family_names() if surnames else given_names()
-    words = (ordinary_words() - names) | listed_roles().keys()
-    words |= {"t", "m", "d", "ll", "ve", "re", "don", "didn", "doesn", "isn", "hasn"}
-    return frozenset(map(str.encode, words - set(_CUE_WORDS.split())))

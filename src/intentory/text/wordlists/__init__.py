@@ -1,6 +1,7 @@
 """English words and people's names, in lower case and without accents or apostrophes."""
 
 import gzip
+import unicodedata
 from functools import cache
 from importlib.resources import files
 
@@ -27,9 +28,6 @@ _PEOPLE = """
     roger robin terry randy jay lee brad heather holly hank victor warren glen ken nick jack frank
     sherry patty patsy phoebe colleen derrick felicity hector meg noel troy jasper
 """
-# Of places with two words, which the dictionary cannot hold.
-_HALVES = "abu buenos costa hong kuala las los puerto san sao saudi sri tel"
-_SERVICES = "klarna revolut venmo zelle monzo paytm paypal alipay wechat afterpay coinbase binance"
 # Newer than the dictionary, or abbreviations that it leaves out.
 _MODERN = """
     app apps login logins logout signin signup username usernames wifi bluetooth atm atms otp sms
@@ -50,12 +48,6 @@ def ordinary_words() -> frozenset[str]:
 
 
 @cache
-def proper_nouns() -> frozenset[str]:
-    """The dictionary's places, brands, famous people and abbreviations."""
-    return _read("proper") | frozenset(f"{_HALVES} {_SERVICES}".split())
-
-
-@cache
 def given_names() -> frozenset[str]:
     """Some are ordinary words too, such as `bill`."""
     return _read("given_names") - frozenset((_NOT_PEOPLE + _MODERN).split())
@@ -63,6 +55,22 @@ def given_names() -> frozenset[str]:
 
 def family_names() -> frozenset[str]:
     return _read("family_names")
+
+
+@cache
+def world_names() -> tuple[frozenset[str], frozenset[str]]:
+    """Given and family names from many more countries, in their own scripts too."""
+    others = frozenset(
+        f"{_NOT_PEOPLE} {_MODERN} england english ireland spain november sep jul jun indie".split()
+    )
+    given = given_names() | _read("more_given_names") | frozenset(_PEOPLE.split())
+    return given - others, (family_names() | _read("more_family_names")) - others
+
+
+def plain(word: str) -> str:
+    """As the lists have it."""
+    decomposed = unicodedata.normalize("NFKD", word.lower())
+    return "".join(c for c in decomposed if not unicodedata.combining(c))
 
 
 @cache

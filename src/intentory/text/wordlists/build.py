@@ -1,17 +1,22 @@
-"""Rebuilds the word lists: python build.py SCOWL_FOLDER, with Faker installed. See NOTICE."""
+"""Run: python build.py SCOWL_FOLDER CENSUS_FOLDER. It needs Faker; see NOTICE."""
 
 import gzip
 import importlib
+import pkgutil
 import sys
-import unicodedata
+from collections.abc import Collection
 from pathlib import Path
+from zoneinfo import available_timezones
+
+from wordfreq import top_n_list
+
+from intentory.text.wordlists import plain
 
 _LOCALES = """
     en en_US en_GB en_IE en_IN en_KE en_NG en_NZ en_PK es_ES es_MX pt_BR fr_FR de_DE it_IT nl_NL
     pl_PL sv_SE tr_TR ja_JP zh_CN
 """
 _WORDS = "english-words", "american-words", "british-words", "english-contractions"
-_PROPER = "english-upper", "english-proper-names", "american-proper-names", "english-abbreviations"
 _PLACES = {"en_US": ("countries", "states"), "en_IN": ("cities", "states"), "en_AU": ("states",)}
 
 
@@ -21,34 +26,54 @@ def scowl(folder: Path, kinds: tuple[str, ...], sizes: tuple[int, ...]) -> set[s
     return {plain(line).replace("'", "") for line in lines if not line.endswith("'s")}
 
 
-def faker(provider: str, locale: str, *prefixes: str) -> set[str]:
-    source = importlib.import_module(f"faker.providers.{provider}.{locale}").Provider
-    lists = [getattr(source, name) for name in dir(source) if name.startswith(prefixes)]
-    found = {plain(entry) for each in lists if not callable(each) for entry in each}
-    return {entry for entry in found if entry.isascii() and entry.isalpha() and len(entry) > 2}
+def faker(provider: str, locales: list[str], *prefixes: str) -> set[str]:
+    sources = [importlib.import_module(f"faker.providers.{provider}.{x}").Provider for x in locales]
+    lists = [getattr(s, name) for s in sources for name in dir(s) if name.startswith(prefixes)]
+    return {plain(entry) for each in lists if isinstance(each, Collection) for entry in each}
 
 
-def plain(word: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", word.lower())
-    return "".join(c for c in decomposed if not unicodedata.combining(c))
+def census(file: Path, most: int | None) -> set[str]:
+    return {line.split()[0].lower() for line in file.read_text().splitlines()[:most]}
 
 
-def main(folder: Path) -> None:
-    def names(*prefixes: str) -> set[str]:
-        return set().union(*(faker("person", locale, *prefixes) for locale in _LOCALES.split()))
+def main(scowl_folder: Path, census_folder: Path) -> None:
+    def latin(entries: set[str]) -> set[str]:
+        return {
+            entry for entry in entries if entry.isascii() and entry.isalpha() and len(entry) > 2
+        }
 
-    places = set().union(*(faker("address", locale, *lists) for locale, lists in _PLACES.items()))
+    people = importlib.import_module("faker.providers.person")
+    some, every = _LOCALES.split(), [each.name for each in pkgutil.iter_modules(people.__path__)]
+    given, family = ("first_names", "first_romanized"), ("last_names", "last_romanized")
+    places = set().union(*(faker("address", [locale], *lists) for locale, lists in _PLACES.items()))
     lists = {
-        "common": scowl(folder, _WORDS, (10, 20)),
-        "ordinary": scowl(folder, _WORDS, (10, 20, 35, 40, 50)),
-        "proper": scowl(folder, _PROPER, (10, 35, 40, 50)),
-        "given_names": names("first_names", "first_romanized") - places,
-        "family_names": names("last_names", "last_romanized"),
+        "common": scowl(scowl_folder, _WORDS, (10, 20)),
+        "ordinary": scowl(scowl_folder, _WORDS, (10, 20, 35, 40, 50)),
+        "given_names": latin(faker("person", some, *given) - places),
+        "family_names": latin(faker("person", some, *family)),
     }
+    # Rare names are left out where they are far more often a word, a place or a day.
+    others = places | {plain(zone.rpartition("/")[2]) for zone in available_timezones()}
+    others |= faker("date_time", ["de_DE", "es_ES", "fr_FR"], "DAY_NAMES", "MONTH_NAMES")
+    others |= lists["common"] | faker("person", ["en"], "language_names")
+    words = lists["ordinary"] | set(top_n_list("en", 7_000))
+    surnames = census_folder / "dist.all.last"
+    more = {
+        "given_names": (faker("person", every, *given) - lists["ordinary"]).union(
+            *(census(file, 3_000) for file in census_folder.glob("dist.*.first"))
+        ),
+        "family_names": (faker("person", every, *family, "middle_names") - lists["ordinary"])
+        | (census(surnames, 30_000) - words)
+        | {name for name in census(surnames, None) - words if len(name) > 5}
+        | census(surnames, 3_000),
+    }
+    for name, entries in more.items():
+        entries -= lists[name] | others
+        lists[f"more_{name}"] = {e for e in entries if len(e.encode()) > 2 and " " not in e}
     for name, words in lists.items():
         packed = gzip.compress("\n".join(sorted(words)).encode(), mtime=0)
         Path(__file__).with_name(f"{name}.txt.gz").write_bytes(packed)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,88 @@
+"""What a log shows to be ordinary: its languages, and the words that unrelated queries share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from intentory.storage.parts import schema
+from intentory.text.redaction.dictionary import WordClass, main_languages
+from intentory.text.redaction.reading import (
+    DOUBTED,
+    LONGEST_PIECE,
+    UNSPACED_RUN,
+    Reading,
+    has_plain_words,
+    language_of_text,
+    read,
+)
+
+_SAMPLE, _LONGEST = 20_000, 500  # texts, and characters of each
+_UNRELATED = 5  # queries
+_MOST_CUED = 0.1  # of a word's uses, since a cue can be wrong
+_MOST_DIGITS = 4  # as in a product's name; an id has more
+
+
+@dataclass(frozen=True)
+class Corpus:
+    SCHEMA = schema("words", "languages")
+
+    words: tuple[str, ...] = ()  # that no dictionary vouches for
+    languages: tuple[str, ...] = ()  # beside English
+
+    def __post_init__(self) -> None:
+        for name in self.SCHEMA:  # JSON gives lists
+            object.__setattr__(self, name, tuple(getattr(self, name)))
+
+    def __hash__(self) -> int:
+        return hash(self.word_set)
+
+    @cached_property
+    def word_set(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+    @classmethod
+    def of(cls, texts: Iterable[str], labels: Iterable[str] = (), least: int = _UNRELATED) -> Self:
+        """`labels` are shown anyway, as the names of intents are, so their words count too.
+
+        Queries are unrelated if a word has different neighbours in them, on both sides. So a full
+        name or a signature counts once, however often a person repeats it.
+        """
+        distinct = sorted({text[:_LONGEST] for text in texts})
+        sample = distinct[:: len(distinct) // (_SAMPLE + 1) + 1]
+        unusual = [text for text in sample if not has_plain_words(text)]
+        languages = main_languages(map(language_of_text, unusual), len(sample))
+        uses, cued = Counter[str](), Counter[str]()
+        neighbours = defaultdict[str, list[tuple[str, str]]](list)
+        for text in unusual:
+            for word, (before, after, is_cued) in dict(_uses(read(text, languages))).items():
+                uses[word] += 1
+                cued[word] += is_cued
+                seen = neighbours[word]
+                # Many requests start with the same word, but a signature ends them.
+                related = any(before == b != "" or after == a for b, a in seen)
+                if len(seen) < least and not related:
+                    seen.append((before, after))
+        words = {w for w in uses if len(neighbours[w]) >= least and cued[w] <= _MOST_CUED * uses[w]}
+        words.update(word for label in set(labels) for word, _ in _uses(read(label, languages)))
+        return cls(tuple(sorted(words)), tuple(languages))
+
+
+def _uses(reading: Reading) -> Iterator[tuple[str, tuple[str, str, bool]]]:
+    """Each word that needs the log's support, its neighbours, and whether a cue marks it."""
+    keys = ["", *(word.key for word in reading.words), ""]
+    spans = [*reading.cued["name"], *(detail[:2] for detail in reading.details)]
+    for at, word in enumerate(reading.words):
+        if word.word_class not in DOUBTED or sum(map(str.isdigit, word.key)) > _MOST_DIGITS:
+            continue
+        is_cued = any(start < word.end and word.start < end for start, end in spans)
+        is_cued |= at > 0 and reading.words[at - 1].word_class is WordClass.NAME
+        if len(word.key) > 1:
+            yield word.key, (keys[at], keys[at + 2], is_cued)
+            continue
+        # In a script with no spaces and no segmenter, any piece that starts here may be a word.
+        text, start = reading.text, word.start
+        if run := UNSPACED_RUN.match(text, start, start + LONGEST_PIECE):
+            for end in range(start + 2, run.end() + 1):
+                yield text[start:end], (text[:start][-2:], text[end : end + 2], is_cued)

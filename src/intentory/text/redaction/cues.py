@@ -1,0 +1,121 @@
+"""Details that are known by their shape or by the words beside them: `languages/*/privacy.toml`.
+
+The files are read as one, since people mix languages. `mul/privacy.toml` explains their keys.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import TypeAlias
+
+from intentory.languages import INSTALLED, NOTHING
+from intentory.text.characters import fold
+from intentory.text.privacy import EMAIL, long_numbers
+from intentory.text.wordlists import plain
+from intentory.text.wordlists.stopwords import FOREIGN_STOPWORDS, STOPWORDS
+
+Span: TypeAlias = tuple[int, int]
+Detail: TypeAlias = tuple[int, int, str]
+
+PLACEHOLDER = re.compile("<(?:link|email|address|number|name|word)>")
+_KINDS = "link", "email", "address", "number", "name", "perhaps_name", "harmless"
+_LETTER = r"[a-z\xdf-\u0dff]"  # of a script that puts spaces between words
+_TRIGGER = re.compile(rf"{_LETTER}+|\S")
+_REFERENCE = re.compile(r"\{([a-z_]+)\}")
+_ACCENTED = {code: bare for code in range(0xC0, 0x1F00) if len(bare := plain(chr(code))) == 1}
+_YEARS = re.compile(r"(?:19|20)\d\d(?:[/,] ?(?:19|20)\d\d)+")
+_LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
+
+
+def find_cued(text: str) -> dict[str, list[Span]]:
+    """What the patterns of each kind match: their last group, or all if they have none."""
+    folded, found = _folded(text), defaultdict[str, list[Span]](list)
+    triggers = {"0" if each.isdigit() else each for each in _TRIGGER.findall(folded)}
+    rules = {rule for trigger in triggers for rule in _rules_by_trigger().get(trigger, ())}
+    for kind, pattern in sorted(rules):
+        matches = _compiled(pattern).finditer(folded)
+        found[kind] += (m.span(group) for m in matches if m[group := m.lastindex or 0])
+    if "@" in folded or "%40" in folded:
+        found["email"] += (match.span() for match in EMAIL.finditer(folded))
+    if "0" in triggers or not folded.isascii():
+        for match in long_numbers(folded):
+            is_code = folded.endswith("0x", 0, match.start())
+            found["harmless" if is_code or _is_list(match[0]) else "number"].append(match.span())
+    return found
+
+
+def details_of(cued: dict[str, list[Span]]) -> Iterator[Detail]:
+    return ((*span, f"<{kind}>") for kind in _KINDS[:4] for span in cued[kind])
+
+
+@cache
+def listed(key: str) -> frozenset[str]:
+    """A list's words in every language. `stop` has the stop words of `words.toml` too."""
+    shared = STOPWORDS | FOREIGN_STOPWORDS if key == "stop" else ()
+    own = [t[key] for t in INSTALLED.tables("privacy").values() if isinstance(t.get(key), str)]
+    words = [*shared, *(word.replace("_", " ") for each in own for word in each.split())]
+    return frozenset(map(_folded, words))
+
+
+@cache
+def _rules_by_trigger() -> dict[str, list[tuple[str, str]]]:
+    """Kinds and patterns, by the words that a text needs for them to match. 0 is any digit."""
+    rules = defaultdict(list)
+    for kind in _KINDS:
+        for pattern in _patterns(kind):
+            for trigger in _triggers(pattern):
+                rules[trigger].append((kind, pattern))
+    return dict(rules)
+
+
+def _triggers(pattern: str) -> set[str]:
+    """Those of the first list that a pattern refers to, or of a digit if `\\d` comes before it."""
+    first = re.search(rf"\\d|{_REFERENCE.pattern}", pattern)
+    if first is None or first[1] is None:
+        return {"0"}
+    longest = {max(_TRIGGER.findall(entry), key=len) for entry in listed(first[1])}
+    return longest.union(*map(_triggers, _patterns(first[1])))
+
+
+def _patterns(key: str) -> list[str]:
+    entries = [table.get(key) for table in INSTALLED.tables("privacy").values()]
+    return [pattern for entry in entries if isinstance(entry, list) for pattern in entry]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(_expanded(pattern))
+
+
+def _expanded(pattern: str) -> str:
+    pattern = re.sub(r"\(\?#.*?\)", "", pattern)
+    bare = re.sub(r"[^\0-\x7f]+", lambda letters: _folded(letters[0]), pattern)
+    return _REFERENCE.sub(lambda name: _any_of(name[1]), bare)
+
+
+@cache
+def _any_of(key: str) -> str:
+    """Words match only whole, in the scripts that have spaces."""
+    words = sorted(listed(key), key=lambda word: (-len(word), word))
+    spaced = [re.escape(word) for word in words if re.match(_LETTER, word)]
+    others = [re.escape(word) for word in words if not re.match(_LETTER, word)]
+    whole = [rf"(?<!{_LETTER})(?:{'|'.join(spaced)})(?!{_LETTER})"] if spaced else []
+    return f"(?:{'|'.join([*whole, *others, *map(_expanded, _patterns(key))]) or NOTHING})"
+
+
+def _folded(text: str) -> str:
+    """Without case or accents, and with plain apostrophes and spaces. Offsets hold."""
+    folded = fold(text) if text.isascii() else fold(text).translate(_ACCENTED).replace("’", "'")
+    return re.sub(r"[^\S\n]", " ", folded)
+
+
+def _is_list(digits: str) -> bool:
+    """Whether these are years, or sizes that rise in small or round steps: 10 12 14 16."""
+    if _YEARS.fullmatch(digits):
+        return True
+    if not _LIST.fullmatch(digits):
+        return False
+    steps = [b - a for a, b in pairwise(map(int, re.findall(r"\d+", digits)))]
+    return all(0 < step <= 10 or (step > 0 and (step % 10 == 0 or step % 8 == 0)) for step in steps)

@@ -1,0 +1,129 @@
+"""A text as redaction sees it: its language, its cued details, and the class of each word."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from intentory.text.characters import HAN, fold
+from intentory.text.redaction.cues import (
+    PLACEHOLDER,
+    Detail,
+    Span,
+    details_of,
+    find_cued,
+)
+from intentory.text.redaction.dictionary import (
+    ENGLISH,
+    WordClass,
+    class_of,
+    class_of_chinese,
+    frequency,
+    language_of,
+)
+from intentory.text.tokens import MARKS
+from intentory.text.wordlists import world_names
+
+LONGEST_PIECE = 8  # characters, in a script that has no spaces
+_KANA, _HANGUL = "\u3040-\u30ff", "\uac00-\ud7af"
+_SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese and Khmer
+_UNSPACED = f"{_KANA}\u3400-\u9fff{_HANGUL}{_SOUTHEAST_ASIAN}"
+_SPACED = rf"[^\W_{_UNSPACED}](?:[^\W_{_UNSPACED}]|[{MARKS}])*"
+_RUN = re.compile(rf"([{_UNSPACED}]+)|{_SPACED}")
+UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+_JAPANESE, _KOREAN = re.compile(f"[{_KANA}]"), re.compile(f"[{_HANGUL}]")
+_PLAIN = re.compile(r"[A-Za-z0-9]+")
+_SHORT_NUMBER = 3  # digits
+DOUBTED = WordClass.UNKNOWN, WordClass.LIKELY_NAME  # hidden unless the log vouches for them
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    key: str  # in lower case
+    word_class: WordClass
+
+
+class Reading(NamedTuple):
+    text: str
+    languages: list[str]
+    words: list[Word]
+    cued: dict[str, list[Span]]
+    details: list[Detail]  # the cued ones but names
+
+
+def has_plain_words(text: str) -> bool:
+    """A quick way to rule out most texts: only a cue could make their English words private."""
+    return text.isascii() and all(map(_is_plain_word, _PLAIN.findall(text)))
+
+
+@lru_cache(2**16)
+def _is_plain_word(written: str) -> bool:
+    word = written.lower()
+    found = _class_of_spaced(word, {ENGLISH: True})
+    only_surname = found is WordClass.AMBIGUOUS and written == word and word not in world_names()[0]
+    return found is WordClass.ORDINARY or only_surname
+
+
+def language_of_text(text: str) -> str | None:
+    return language_of(run[0] for run in _RUN.finditer(text.lower()) if not run[1])
+
+
+def read(text: str, main: Sequence[str] | None, shared: Collection[str] = ()) -> Reading:
+    """The `main` languages and the `shared` words are those of the text's log, if it has one."""
+    text = PLACEHOLDER.sub(lambda found: "\0" * len(found[0]), text)
+    cued = find_cued(text)
+    languages = dict.fromkeys([ENGLISH, *(main or ())], True)
+    if own := language_of_text(text):
+        languages.setdefault(own, main is None)  # a few stray texts are not worth a dictionary
+    harmless = {at for start, end in cued["harmless"] for at in range(start, end)}
+    words = []
+    for word in _words(text, languages, shared):
+        vouched = word.key in shared and word.word_class in DOUBTED
+        if vouched or harmless.issuperset(range(word.start, word.end)):
+            word = word._replace(word_class=WordClass.ORDINARY)
+        words.append(word)
+    return Reading(text, list(languages), words, cued, list(details_of(cued)))
+
+
+def _words(text: str, languages: dict[str, bool], shared: Collection[str]) -> Iterator[Word]:
+    folded, japanese = fold(text), bool(_JAPANESE.search(text))
+    for run in _RUN.finditer(folded):
+        start, end = run.span()
+        if not run[1]:
+            key = unicodedata.normalize("NFC", run[0])
+            yield Word(start, end, key, _class_of_spaced(key, languages))
+        elif HAN.match(run[0]) and not japanese and all(map(HAN.match, run[0])):
+            import rjieba  # its dictionary takes a moment to load, which English need not wait for
+
+            for key in rjieba.cut(run[0]):
+                yield Word(start, start := start + len(key), key, class_of_chinese(key))
+        else:
+            language = "ko" if _KOREAN.search(run[0]) else "ja"
+            yield from _pieces(text, start, end, language, shared)
+
+
+def _class_of_spaced(key: str, languages: dict[str, bool]) -> WordClass:
+    if key.isdigit():
+        return WordClass.ORDINARY if len(key) <= _SHORT_NUMBER else WordClass.UNKNOWN
+    if any(map(str.isdigit, key)):
+        return WordClass.UNKNOWN
+    return max(class_of(key, *language) for language in languages.items())
+
+
+def _pieces(
+    text: str, start: int, end: int, language: str, shared: Collection[str]
+) -> Iterator[Word]:
+    """Without a segmenter: the longest known piece each time, or else one unknown character."""
+    while start < end:
+        for stop in range(min(end, start + LONGEST_PIECE), start, -1):
+            piece = text[start:stop]
+            found = class_of(piece, language) if stop > start + 1 else WordClass.UNKNOWN
+            if found or piece in shared:
+                break
+        else:  # a character alone is a particle, or part of a name
+            alone = frequency(piece, language) >= 5 or "\u3040" <= piece < "\u30a0"
+            found = WordClass.ORDINARY if alone else WordClass.UNKNOWN
+        yield Word(start, stop, piece, found)
+        start = stop
