@@ -54,6 +54,12 @@ def test_a_models_own_mistakes_are_not_blamed_on_the_labels(model):
     assert len(result.wrong) >= 3 and result.label_errors["text"].to_list() == [MISLABELLED[0]]
 
 
+def test_many_rows_of_one_mistake_are_a_confusion_and_no_slips(model):
+    confused = TEST.with_columns(pl.col("label").replace({"refund": "password"}))
+    result = intentory.evaluate(model, confused)
+    assert result.confused_pairs[0].count == 15 and result.label_errors.is_empty()
+
+
 def test_an_older_model_as_the_baseline(model):
     older = intentory.train(TRAIN.filter(pl.col("label") != "refund"), method="fast")
     better = intentory.evaluate(model, TEST, baseline=older).baseline

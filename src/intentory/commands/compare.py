@@ -7,13 +7,12 @@ from pathlib import Path
 
 import polars as pl
 
-from intentory.classifier.examples import Examples
 from intentory.classifier.model import Model, load
 from intentory.commands.workspace import Workspace
 from intentory.encoder import OnnxEncoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import CHECKED, canonical
+from intentory.evaluation.answers import canonical
 from intentory.evaluation.judging import CHANGED
 from intentory.evaluation.thresholds import likeliest
 from intentory.formats.logs import read_log
@@ -51,13 +50,11 @@ def compare(
     whose labels those are. `threshold` replaces the new model's own.
     """
     options = options or ReadOptions()
-    names = {
-        "old": _name(old, "the old model"),
-        "new": _name(new, "the new model"),
-        "log": _name(log, "the log"),
-    }
-    if names["old"] == names["new"]:
-        names |= _told_apart(_path(old), _path(new))
+    old_name, new_name = told_apart(old, new) or (
+        _name(old, "the old model"),
+        _name(new, "the new model"),
+    )
+    names = {"old": old_name, "new": new_name, "log": _name(log, "the log")}
     truths = None if judged is None else _truths(judged, options.beside_log())
     new = new if isinstance(new, Model) else load(new)
     threshold = new.threshold if threshold is None else threshold
@@ -74,18 +71,11 @@ def compare(
         text
         for model in (old, new)
         if isinstance(model, Model) and changed
-        for text in compress(changed, _checked(model).contains(changed))
+        for text in compress(changed, model.examples.contains(changed, checked=True))
     ]
     rows = rows.with_columns(trained=pl.col("text").is_in(trained))
     result = Comparison(rows, old_intents, set(new.intents), threshold, names, seed)
     return result if truths is None else result.judged(truths, judge)
-
-
-def _checked(model: Model) -> Examples:
-    """Nobody has looked at the other examples, so they still need a judge."""
-    own = model.examples
-    rows = [origin in CHECKED for origin in own.origins]
-    return Examples.of(*([*compress(each, rows)] for each in (own.texts, own.labels, own.origins)))
 
 
 def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
@@ -172,12 +162,12 @@ def _path(given: object) -> Path | None:
     return Path(path).resolve() if isinstance(path, str | os.PathLike) else None
 
 
-def _told_apart(old: Path | None, new: Path | None) -> dict[str, str]:
-    """From the first folder that differs, since a report is passed on."""
-    if old is None or new is None or old == new or old.drive != new.drive:
-        return {}
-    shared = os.path.commonpath([old, new])
-    return {"old": old.relative_to(shared).as_posix(), "new": new.relative_to(shared).as_posix()}
+def told_apart(*given: object) -> list[str]:
+    """Paths of one name, from the first folder that differs, since a report is passed on."""
+    paths = [path for path in map(_path, given) if path]
+    if len(set(paths)) < 2 or len({(path.drive, path.name) for path in paths}) > 1:
+        return []
+    return [path.relative_to(os.path.commonpath(paths)).as_posix() for path in paths]
 
 
 def _name(given: object, otherwise: str) -> str:

@@ -10,6 +10,7 @@ import polars as pl
 from intentory.classifier.model import Model, load
 from intentory.classifier.training.fit import Recipe
 from intentory.classifier.training.tagging import has_markup
+from intentory.commands.compare import told_apart
 from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
@@ -48,7 +49,8 @@ def evaluate(
     options, notes = options or ReadOptions(), list[str]()
     about = {"Model": _named(model)}
     if baseline is not None:
-        about["Baseline"] = _named(baseline)
+        names = told_apart(model, baseline) or [_named(model), _named(baseline)]
+        about["Model"], about["Baseline"] = names
     subject, baseline = _opened(model), _opened(baseline)
     if isinstance(subject, Model) and training:
         raise IntentoryError(

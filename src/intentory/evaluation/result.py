@@ -99,9 +99,9 @@ class Evaluation(Metrics):
                     ("Macro F1", self.macro, ", by intent"),
                 )
             ),
-            ("Accuracy", self.accuracy, f"{low:.1%} to {high:.1%}; a right none counts too"),
+            ("Accuracy", self.accuracy, f"{low:.1%} to {high:.1%}; counts none where it is right"),
             ("Best-guess accuracy", self.best_guess_accuracy, f"in scope, the top intent {guess}"),
-            ("Calibration error", self.calibration_error, "gap between confidence and that"),
+            ("Calibration error", self.calibration_error, "confidence against best guesses"),
         ]
         if scope.support:
             detail = f"precision {scope.precision:.1%}, recall {scope.recall:.1%}"

@@ -106,7 +106,7 @@ class Comparison:
 
     @cached_property
     def changes(self) -> pl.DataFrame:
-        """old, new, traffic, share and harmless examples, of the largest kinds of change.
+        """old, new, traffic, share and redacted examples, of the largest kinds of change.
         `marks` says of each example whether it is `fixed`, `broken`, `both wrong` or not judged."""
         mark = (
             pl.when(LABEL.eq(NEW))
@@ -116,19 +116,24 @@ class Comparison:
             .when(LABEL.is_not_null())
             .then(pl.lit("both wrong"))
         )
-        rows = self._rows.filter(CHANGED).with_columns(mark=mark)
+        rows = self._rows.filter(CHANGED).with_columns(mark=mark, request=LABEL != NONE)
         kinds = (
             rows.sort(LABEL.is_not_null(), "count", "key", descending=[True, True, False])
             .group_by("old", "new")
-            .agg(pl.sum("count"), shown=pl.struct("text", "mark").head(_CANDIDATES))
+            .agg(pl.sum("count"), shown=pl.struct("text", "mark", "request").head(_CANDIDATES))
             .sort("count", "old", "new", descending=[True, False, False])
             .head(_KINDS_OF_CHANGE)
         )
-        # A log's replies to the bot are not told apart here, so only what is harmless is shown.
-        harmless = [
-            [row for row in each if is_harmless(row["text"])] for each in kinds["shown"].to_list()
+        # A text may be a reply to the bot, such as a name, unless a judge gave it an intent.
+        safe = [
+            [
+                row | {"text": redact(row["text"])}
+                for row in each
+                if row["request"] or is_harmless(row["text"])
+            ]
+            for each in kinds["shown"].to_list()
         ]
-        shown = pl.Series(harmless, dtype=kinds["shown"].dtype).list.head(_EXAMPLES)
+        shown = pl.Series(safe, dtype=kinds["shown"].dtype).list.head(_EXAMPLES)
         return kinds.select(
             "old",
             "new",
