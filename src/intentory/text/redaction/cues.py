@@ -10,7 +10,7 @@ from functools import cache
 from itertools import pairwise
 from typing import TypeAlias
 
-from intentory.languages import INSTALLED, NOTHING
+from intentory.languages import INSTALLED
 from intentory.text.characters import fold
 from intentory.text.privacy import EMAIL, long_numbers
 from intentory.text.wordlists import plain
@@ -102,7 +102,7 @@ def _any_of(key: str) -> str:
     spaced = [re.escape(word) for word in words if re.match(_LETTER, word)]
     others = [re.escape(word) for word in words if not re.match(_LETTER, word)]
     whole = [rf"(?<!{_LETTER})(?:{'|'.join(spaced)})(?!{_LETTER})"] if spaced else []
-    return f"(?:{'|'.join([*whole, *others, *map(_expanded, _patterns(key))]) or NOTHING})"
+    return f"(?:{'|'.join([*whole, *others, *map(_expanded, _patterns(key))]) or '(?!)'})"
 
 
 def _folded(text: str) -> str:
