@@ -84,6 +84,8 @@ class Negation:
                 refusal = shorter
             word = _first_word(refusal, languages)
             self._rule_out(refusal, word, chances[row], of[refusal.refused], of[refusal.rest])
+            if refusal is shorter and chances[row].max() < _LIKELY:  # the reason drowned it
+                chances[row] = of[refusal.rest]
         return [*refusals, *self._contradictions(texts, chances, rules_for(languages, "refusals"))]
 
     def _rule_out(

@@ -9,12 +9,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from re import _parser  # type: ignore[attr-defined]  # `re` has no public parser
 from string import ascii_letters
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-_RARE = 12  # bytes, from which a literal is not worth making longer
+# Bytes from which a literal is not continued through an optional part, and not at all.
+_UNCOMMON, _RARE = 7, 18
 _UNKNOWN = [(None, None)]  # stands for a part of an expression that could be any text
 _BOUNDARY = "\0"
 _CATEGORIES = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
@@ -22,26 +23,27 @@ _AT_A_WORD = re.compile(rf"^{_BOUNDARY}+(?=\w)|(?<=\w){_BOUNDARY}+$")
 _SIGN = re.compile(r"[^\w\s]")
 _PLAIN = f"{ascii_letters}0 \n".encode()
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+Name = TypeVar("Name")
 
 
-class Screen:
-    def __init__(self, patterns: Mapping[str, str]) -> None:
+class Screen(Generic[Name]):
+    def __init__(self, patterns: Mapping[Name, str]) -> None:
         """Regular expressions by name."""
         pairs = [(name, each) for name, pattern in patterns.items() for each in triggers(pattern)]
         self._names = [name for name, _ in pairs]
         literals = [literal for _, literal in pairs]
         self._automaton = BytesAhoCorasick(literals, implementation=Implementation.DFA)
 
-    def candidates(self, texts: Sequence[str]) -> defaultdict[int, set[str]]:
-        """By row, the names of the expressions that could match in some normalised texts."""
-        names = defaultdict[int, set[str]](set)
+    def candidates(self, texts: Sequence[str]) -> defaultdict[int, list[Name]]:
+        """By row, an expression's name for each place in a normalised text where it could match."""
+        names = defaultdict[int, list[Name]](list)
         joined = _spaced(" \n ".join(["", *texts, ""]))
         if texts and (found := self._automaton.find_matches_as_indexes(joined, overlapping=True)):
             breaks = np.flatnonzero(np.frombuffer(joined, np.uint8)[:-2] == ord("\n"))
             literals, starts, _ = zip(*found, strict=True)
             rows = breaks[1:].searchsorted(starts, "right")
             for literal, row in zip(literals, rows.tolist(), strict=True):
-                names[row].add(self._names[literal])
+                names[row].append(self._names[literal])
         return names
 
 
@@ -49,7 +51,11 @@ def triggers(pattern: str) -> list[bytes]:
     """The literals to look for. An expression that needs none gets a space, as every text has."""
     found = set(_literals(list(_parser.parse(pattern))))
     literals = {_AT_A_WORD.sub(" ", each).replace(_BOUNDARY, "") or " " for each in found}
-    return sorted(set(map(_spaced, literals)))
+    shortest: list[bytes] = []
+    for literal in sorted(map(_spaced, literals)):
+        if not shortest or not literal.startswith(shortest[-1]):
+            shortest.append(literal)
+    return shortest
 
 
 def _spaced(text: str) -> bytes:
@@ -70,17 +76,21 @@ def _literals(parts: list[Any], run: str = "", longest: str = "") -> Iterator[st
                 run += chr(value)
             case "CATEGORY", _ if value.name in _CATEGORIES:
                 run += _CATEGORIES[value.name]
+            case "AT", _ if value.name == "AT_END_STRING":
+                run += " \n"
             case "AT", _ if value.name != "AT_NON_BOUNDARY":
                 run += _BOUNDARY
             case "ASSERT" | "ASSERT_NOT", _:
                 pass
+            case "MAX_REPEAT", (0, *_) if _size(run) >= _UNCOMMON:
+                break
             case name, _ if choices := _choices(name, value):
                 for choice in choices:
                     yield from _literals([*choice, *parts[at + 1 :]], run, longest)
                 return
             case _:
                 run, longest = "", max(longest, run, key=_size)
-                if 2 * _size(longest) >= _RARE:
+                if _size(longest) >= _UNCOMMON:
                     break
     yield max(longest, run, key=_size)
 

@@ -14,7 +14,6 @@ from intentory.text.screening import Screen
 from intentory.text.tokens import TOKEN
 
 _WITHDRAWAL = "{withdrawal}|(?P<doubtful>{doubtful_withdrawal})"
-_SIGNS = "{negated_wish}|{command}|" + _WITHDRAWAL
 _REFUSAL = (
     "(?:{negated_wish}|{command}(?P<command>))(?!{not_refused})"
     "(.*?)(?=[,.!?;。]| - |$|{clause_end})"
@@ -34,10 +33,10 @@ class Refusal(NamedTuple):
 def find_refusals(texts: Sequence[str], languages: Languages = INSTALLED) -> dict[int, Refusal]:
     """By row, for the prepared texts that have one."""
     found = {}
-    for row, codes in sorted(_screen(languages).candidates(texts).items()):
-        for code in sorted(codes):
+    for row, names in sorted(_screen(languages).candidates(texts).items()):
+        for is_refusal, code in sorted(set(names)):
             rules = rules_for(languages, "refusals", frozenset([code]))
-            if refusal := _withdrawal(texts[row], rules) or _first_refusal(texts[row], rules):
+            if refusal := (_first_refusal if is_refusal else _withdrawal)(texts[row], rules):
                 found[row] = refusal
                 break
     return found
@@ -45,7 +44,7 @@ def find_refusals(texts: Sequence[str], languages: Languages = INSTALLED) -> dic
 
 def withdraws(text: str, languages: Languages = INSTALLED) -> bool:
     """Whether a prepared sentence starts by taking back what came before it."""
-    for code in _screen(languages).candidates([text])[0]:
+    for _, code in _screen(languages).candidates([text])[0]:
         rules = rules_for(languages, "refusals", frozenset([code]))
         if (found := rules[_WITHDRAWAL].search(text)) and _is_padding(text[: found.start()], rules):
             return True
@@ -90,16 +89,15 @@ def _first_refusal(text: str, rules: Rules) -> Refusal | None:
         wanted = rules["{wanting}$"].search(found[0].removesuffix(found.groups()[-1]))
         wish = "".join(f"{each} " for each in rules.words("wish") if wanted)
         rest = _joined(before[:start], text[found.end() :])
-        shorter = None
-        for request in rules["{request_start}"].finditer(refused, 1):
-            head = refused[: request.start()].strip()
-            if not rules["{unfinished}$"].search(head):
-                shorter = Refusal(wish + head, _joined(refused[request.start() :], rest))
-                break
         # A cancellation or a refund is itself the end of a thing.
-        gives_up = rules["{having}"].match(wish + refused)
         is_end = rules["{undoing}|{remedy}"].search(refused)
-        return Refusal(wish + refused, rest, bool(gives_up and not is_end), shorter=shorter)
+        gives_up = bool(rules["{having}"].match(wish + refused)) and not is_end
+        whole = Refusal(wish + refused, rest, gives_up)
+        for request in rules["{request_start}"].finditer(refused, 1):
+            head, tail = refused[: request.start()].strip(), refused[request.start() :]
+            if not rules["{unfinished}$"].search(head):
+                return whole._replace(shorter=Refusal(wish + head, _joined(tail, rest), gives_up))
+        return whole
     return None
 
 
@@ -118,5 +116,12 @@ def _joined(first: str, second: str) -> str:
 
 
 @lru_cache(8)
-def _screen(languages: Languages) -> Screen:
-    return Screen(languages.by_language("refusals", _SIGNS))
+def _screen(languages: Languages) -> Screen[tuple[bool, str]]:
+    """Its names say whether a refusal or a withdrawal may be there, and in which language."""
+    return Screen(
+        {
+            (is_refusal, code): pattern
+            for is_refusal, signs in [(False, _WITHDRAWAL), (True, "{negated_wish}|{command}")]
+            for code, pattern in languages.by_language("refusals", signs).items()
+        }
+    )

@@ -21,7 +21,6 @@ _NO_QUESTION = _FINAL.replace("?", "")
 _VARIANTS = [*map(chr, range(0x1F3FB, 0x1F400)), "\ufe0e", "\ufe0f", "\u200d♀", "\u200d♂"]
 _EMOJI_VARIANT = re.compile("|".join(_VARIANTS))  # skin tones, presentation and gender
 _BLANKS = re.compile(" {2,}")
-_FOOTER = "footer"  # its name in the screen, beside the languages' codes
 _MOST_STUDIED = 20_000  # texts
 
 
@@ -56,15 +55,18 @@ class Requests:
         signs, found = _screen(languages).candidates(normal), {}
         if "\n" in "".join(texts):
             for row in (row for row, text in enumerate(texts) if "\n" in text):
-                signs[row].add(_FOOTER)
+                signs[row].append("sign")
         for row in range(len(texts)) if self.repeats else signs:
-            text, codes = texts[row][:MAX_CHARACTERS], signs[row] - {_FOOTER}
-            if _FOOTER in signs[row]:
-                text = self._unsigned(text, languages)
+            text, names = texts[row][:MAX_CHARACTERS], signs[row]
+            if "sign" in names or names.count("detail") > 1:
+                text = _EMOJI_VARIANT.sub("", text) or text
+                text = _BLANKS.sub(" ", _footers(languages).blanked(text)).strip()
+            if self.familiar and ("company" in names or "\n" in text):
+                text = _footers(languages).above_notice(text, self._familiar)
             if self.repeats:
                 text = _BLANKS.sub(" ", self._without_repeats(text))
-            if codes and not self.keeps_courtesies:
-                text = text[_courtesies(languages, frozenset(codes)).inside(text, fold(text))]
+            if not self.keeps_courtesies and (codes := frozenset(names).difference(footers.SIGNS)):
+                text = text[_courtesies(languages, codes).inside(text, fold(text))]
             if len(text := text.strip()) < len(texts[row]):
                 found[row] = text
         return found
@@ -76,7 +78,7 @@ class Requests:
         if courtesies and not self.keeps_courtesies:
             folded = fold(text)
             signs = _screen(languages).candidates([" ".join(folded.split())])
-            if codes := frozenset(signs[0] - {_FOOTER}):
+            if codes := frozenset(signs[0]).difference(footers.SIGNS):
                 inside = _courtesies(languages, codes).inside(text, folded)
                 return footers.blank(text, [(0, inside.start), (inside.stop, len(text))])
         return text
@@ -89,13 +91,6 @@ class Requests:
             text.rstrip(_NO_QUESTION if text.isascii() or not HAN.search(text) else _FINAL) or text
             for text in texts
         ]
-
-    def _unsigned(self, text: str, languages: Languages) -> str:
-        if not text.isascii():
-            text = _EMOJI_VARIANT.sub("", text) or text
-        found = _footers(languages)
-        text = _BLANKS.sub(" ", found.blanked(text)).strip()
-        return found.above_notice(text, self._familiar) if self.familiar else text
 
     def _without_repeats(self, text: str) -> str:
         rest = self._repeats.blanked(text) if self.repeats else text
@@ -120,6 +115,7 @@ def _courtesies(languages: Languages, codes: frozenset[str]) -> courtesies.Court
 
 
 @lru_cache(8)
-def _screen(languages: Languages) -> Screen:
-    footer = rules_for(languages, "footers").source("|".join([footers.SIGNS, *_VARIANTS]))
-    return Screen(languages.by_language("courtesies", courtesies.SIGNS) | {_FOOTER: footer})
+def _screen(languages: Languages) -> Screen[str]:
+    signs = footers.SIGNS | {"sign": "|".join([footers.SIGNS["sign"], *_VARIANTS])}
+    in_all = {name: rules_for(languages, "footers").source(each) for name, each in signs.items()}
+    return Screen(languages.by_language("courtesies", courtesies.SIGNS) | in_all)

@@ -7,8 +7,12 @@ from intentory.languages import Languages, rules_for
 from intentory.text.characters import HAN, fold
 from intentory.text.tokens import TOKEN, listed_words
 
-# A text of one line without one of these has no footer.
-SIGNS = r"{start}|{valediction}|{legal}|{sign_off}|{contact}|{company}|<email>|<number>"
+# A text of one line has no footer without a sign or two details, and no notice without a company.
+SIGNS = {
+    "sign": "{start}|{valediction}|{sign_off}",
+    "detail": "{legal}|{contact}|<email>|<number>",
+    "company": "{company}",
+}
 _WRITER = r"{writer}|\?"
 _SENTENCE = re.compile(r"(?m)\S[^.!?。\n]*+.*?(?:[.!?](?=\s)|[。!?](?=[^\x00-\x7f])|。|$)")
 _WORD = re.compile(r"[^\s|,]+")
