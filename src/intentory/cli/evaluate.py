@@ -109,7 +109,12 @@ def _show(result: "Evaluation") -> None:
         print_table(
             ["Text", "Label", "Answer", "Confidence"],
             [
-                (row["text"][:200], row["label"], row["intent"], f"{row['confidence']:.2f}")
+                (
+                    result.redact(row["text"])[:200],
+                    row["label"],
+                    row["intent"],
+                    f"{row['confidence']:.2f}",
+                )
                 for row in suspects.head(_SHOWN).to_dicts()
             ],
         )
@@ -120,7 +125,10 @@ def _show(result: "Evaluation") -> None:
         print(f"\nRight in the baseline and not now: {lost['rows'].sum():,} (--report lists all)")
         print_table(
             ["Intent", "Rows", "Example", "Now"],
-            [(name, n, each[0]["text"][:200], each[0]["new"]) for name, n, each in lost.rows()],
+            [
+                (name, n, result.redact(each[0]["text"])[:200], each[0]["new"])
+                for name, n, each in lost.rows()
+            ],
         )
     how = f", by {result.folds}-fold cross-validation" if result.folds else ""
     print(f"\n{result.rows:,} rows{how}")

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from intentory.evaluation.spans import SpanMetrics, redacted, wrong_spans
 from intentory.formats.writing import write_table
 from intentory.labels import NONE, SEPARATOR
 from intentory.storage import write_text
-from intentory.text.redaction import redact
+from intentory.text.redaction import Corpus, redact
 
 LIKELY_ERROR = pl.col("doubt") >= 0.5
 
@@ -72,7 +73,14 @@ class Evaluation(Metrics):
     @property
     def redacted_spans(self) -> list[dict[str, Any]]:
         """`wrong_spans` as reports show them."""
-        return redacted(self.wrong_spans)
+        return redacted(self.wrong_spans, self._corpus)
+
+    def redact(self, text: str) -> str:
+        return redact(text, corpus=self._corpus)
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return Corpus.of(self.answers["text"], self.answers["label"])
 
     def headline(self) -> list[tuple[str, str, str]]:
         """The main figures in words: name, value, meaning."""
@@ -123,7 +131,7 @@ class Evaluation(Metrics):
         errors = self.label_errors.select("text", "label", "intent", "confidence", "doubt")
         lost = self.lost_answers.to_dicts()
         for answer in (answer for intent in lost for answer in intent["answers"]):
-            answer["text"] = redact(answer["text"])
+            answer["text"] = self.redact(answer["text"])
         figures = {each.name: getattr(self, each.name) for each in fields(Metrics)}
         return {
             **asdict(Metrics(**figures)),
@@ -132,7 +140,9 @@ class Evaluation(Metrics):
             "unseen_accuracy": self.unseen_accuracy,
             "baseline": self.baseline and self.baseline.to_dict() | {"lost_answers": lost},
             "by_threshold": self.by_threshold.to_dicts(),
-            "label_errors": [{**row, "text": redact(row["text"])} for row in errors.to_dicts()],
+            "label_errors": [
+                {**row, "text": self.redact(row["text"])} for row in errors.to_dicts()
+            ],
             "entities": self.entities and asdict(self.entities) | {"wrong": self.redacted_spans},
             "about": self.about,
             "warnings": self.warnings,

@@ -10,7 +10,7 @@ import polars as pl
 from intentory.classifier.model import Prediction
 from intentory.evaluation.metrics import Scores
 from intentory.formats.markup import spans_of
-from intentory.text.redaction import private_spans, redact
+from intentory.text.redaction import Corpus, private_spans, redact
 
 _SCHEMA = {
     "text": pl.String(),
@@ -75,11 +75,12 @@ def wrong_spans(spans: pl.DataFrame) -> pl.DataFrame:
     return spans.filter(~_RIGHT).drop("same_role")
 
 
-def redacted(wrong: pl.DataFrame) -> list[dict[str, Any]]:
+def redacted(wrong: pl.DataFrame, corpus: Corpus) -> list[dict[str, Any]]:
     """The rows for a report. They lose their offsets, which redacting would falsify."""
     rows = []
     for row in wrong.to_dicts():
         start, end = row.pop("start"), row.pop("end")
-        hidden = (what for a, b, what in private_spans(row["text"]) if a < end and start < b)
-        rows.append(row | {"text": redact(row["text"]), "span": next(hidden, row["span"])})
+        spans, text = private_spans(row["text"], corpus=corpus), redact(row["text"], corpus=corpus)
+        hidden = (what for a, b, what in spans if a < end and start < b)
+        rows.append(row | {"text": text, "span": next(hidden, row["span"])})
     return rows

@@ -22,7 +22,7 @@ from intentory.progress import counted, log
 from intentory.reports.wording import percent
 from intentory.storage import write_text
 from intentory.text.key import query_key
-from intentory.text.redaction import is_harmless, redact
+from intentory.text.redaction import Corpus, is_harmless, redact
 
 PERSON = "a person"
 _EXAMPLES, _CANDIDATES, _KINDS_OF_CHANGE = 3, 50, 20
@@ -127,9 +127,9 @@ class Comparison:
         # A text may be a reply to the bot, such as a name, unless a judge gave it an intent.
         safe = [
             [
-                row | {"text": redact(row["text"])}
+                row | {"text": self._redact(row["text"])}
                 for row in each
-                if row["request"] or is_harmless(row["text"])
+                if row["request"] or is_harmless(row["text"], self._corpus)
             ]
             for each in kinds["shown"].to_list()
         ]
@@ -149,7 +149,7 @@ class Comparison:
         that they stand for, and as `answers` their redacted text and new answer."""
         rows = self._rows.filter(CHANGED, right(OLD) == 1)
         return (
-            rows.with_columns(text=pl.Series(map(redact, rows["text"]), dtype=pl.String))
+            rows.with_columns(text=pl.Series(map(self._redact, rows["text"]), dtype=pl.String))
             .group_by(intent=OLD)
             .agg(
                 rows=pl.len(),
@@ -310,6 +310,13 @@ class Comparison:
             return self.judgement.rows
         rows = in_sample_order(self.answers, self.seed)
         return rows.with_columns(label=pl.lit(None, pl.String), weight=0.0)
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        return Corpus.of(self.answers["text"], self.old_intents | self.intents)
+
+    def _redact(self, text: str) -> str:
+        return redact(text, corpus=self._corpus)
 
     def _share(self, rows: pl.Expr) -> float:
         return float(self._rows.filter(rows)["count"].sum()) / max(self.traffic, 1)
