@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from intentory.text.redaction.corpus import Corpus
-from intentory.text.redaction.cues import PLACEHOLDER, Detail, Span, details_of, find_cued
+from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued
 from intentory.text.redaction.names import find_names
 from intentory.text.redaction.reading import WordClass, has_plain_words, read
 
@@ -80,11 +80,13 @@ def is_harmless(text: str, corpus: Corpus | None = None) -> bool:
 
 
 @lru_cache(2**15)  # training asks about each example several times
+def _is_plain(text: str) -> bool:
+    return has_plain_words(text) and not any(find_cued(text, SURE_KINDS).values())
+
+
 def _details(text: str, corpus: Corpus | None) -> list[Detail]:
-    if has_plain_words(text) and "<" not in text:
-        cued = find_cued(text)
-        if not (cued["name"] or any(details_of(cued))):
-            return []
+    if _is_plain(text):
+        return []
     reading = read(text, corpus.languages, corpus.word_set) if corpus else read(text, None)
     unknown = [
         (word.start, word.end, "<number>" if re.search(r"\d", word.key) else "<word>")

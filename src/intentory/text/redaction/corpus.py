@@ -72,11 +72,11 @@ class Corpus:
 def _uses(reading: Reading) -> Iterator[tuple[str, tuple[str, str, bool]]]:
     """Each word that needs the log's support, its neighbours, and whether a cue marks it."""
     keys = ["", *(word.key for word in reading.words), ""]
-    spans = [*reading.cued["name"], *(detail[:2] for detail in reading.details)]
+    spans = reading.details
     for at, word in enumerate(reading.words):
         if word.word_class not in DOUBTED or sum(map(str.isdigit, word.key)) > _MOST_DIGITS:
             continue
-        is_cued = any(start < word.end and word.start < end for start, end in spans)
+        is_cued = any(start < word.end and word.start < end for start, end, _ in spans)
         is_cued |= at > 0 and reading.words[at - 1].word_class is WordClass.NAME
         if len(word.key) > 1:
             yield word.key, (keys[at], keys[at + 2], is_cued)

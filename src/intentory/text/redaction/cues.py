@@ -5,7 +5,7 @@ The files are read as one, since people mix languages. `mul/privacy.toml` explai
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection
 from functools import cache
 from itertools import pairwise
 from typing import TypeAlias
@@ -20,34 +20,33 @@ Span: TypeAlias = tuple[int, int]
 Detail: TypeAlias = tuple[int, int, str]
 
 PLACEHOLDER = re.compile("<(?:link|email|address|number|name|word)>")
-_KINDS = "link", "email", "address", "number", "name", "perhaps_name", "harmless"
+SURE_KINDS = "link", "email", "address", "number", "name"
+_KINDS = *SURE_KINDS, "perhaps_name", "harmless"
 _LETTER = r"[a-z\xdf-\u0dff]"  # of a script that puts spaces between words
 _TRIGGER = re.compile(rf"{_LETTER}+|\S")
+_DIGIT, _SPACE = re.compile(r"\d"), re.compile(r"[^\S\n ]")
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _ACCENTED = {code: bare for code in range(0xC0, 0x1F00) if len(bare := plain(chr(code))) == 1}
 _YEARS = re.compile(r"(?:19|20)\d\d(?:[/,] ?(?:19|20)\d\d)+")
 _LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
 
 
-def find_cued(text: str) -> dict[str, list[Span]]:
+def find_cued(text: str, kinds: Collection[str] = _KINDS) -> dict[str, list[Span]]:
     """What the patterns of each kind match: their last group, or all if they have none."""
     folded, found = _folded(text), defaultdict[str, list[Span]](list)
-    triggers = {"0" if each.isdigit() else each for each in _TRIGGER.findall(folded)}
-    rules = {rule for trigger in triggers for rule in _rules_by_trigger().get(trigger, ())}
-    for kind, pattern in sorted(rules):
-        matches = _compiled(pattern).finditer(folded)
-        found[kind] += (m.span(group) for m in matches if m[group := m.lastindex or 0])
+    has_digit, rules = bool(_DIGIT.search(folded)), _rules_by_trigger()
+    triggers = rules.keys() & [*_TRIGGER.findall(folded), "0" * has_digit]
+    for kind, pattern in sorted({rule for trigger in triggers for rule in rules[trigger]}):
+        if kind in kinds and (has_digit or r"\d" not in pattern):
+            matches = _compiled(pattern).finditer(folded)
+            found[kind] += (m.span(group) for m in matches if m[group := m.lastindex or 0])
     if "@" in folded or "%40" in folded:
         found["email"] += (match.span() for match in EMAIL.finditer(folded))
-    if "0" in triggers or not folded.isascii():
+    if has_digit or not folded.isascii():
         for match in long_numbers(folded):
             is_code = folded.endswith("0x", 0, match.start())
             found["harmless" if is_code or _is_list(match[0]) else "number"].append(match.span())
     return found
-
-
-def details_of(cued: dict[str, list[Span]]) -> Iterator[Detail]:
-    return ((*span, f"<{kind}>") for kind in _KINDS[:4] for span in cued[kind])
 
 
 @cache
@@ -108,7 +107,7 @@ def _any_of(key: str) -> str:
 def _folded(text: str) -> str:
     """Without case or accents, and with plain apostrophes and spaces. Offsets hold."""
     folded = fold(text) if text.isascii() else fold(text).translate(_ACCENTED).replace("’", "'")
-    return re.sub(r"[^\S\n]", " ", folded)
+    return _SPACE.sub(" ", folded)
 
 
 def _is_list(digits: str) -> bool:

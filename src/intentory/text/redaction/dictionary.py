@@ -137,7 +137,11 @@ def language_of(words: Iterable[str]) -> str | None:
     """The language in which some lower-case words are most frequent, if that is clearly not
     English. Names are no evidence, nor is one word in plain Latin letters."""
     words = {word.casefold() for word in words}
-    foreign = {word for word in words - ordinary_words() if len(word) > 1 and not word.isdigit()}
+    foreign = {
+        word
+        for word in words - ordinary_words() - listed("ordinary")
+        if len(word) > 1 and not word.isdigit()
+    }
     if len(foreign) < 2 and all(map(str.isascii, words)):
         return None
     scores: dict[str, float] = defaultdict(float)

@@ -12,7 +12,6 @@ from intentory.text.wordlists import plain, world_names
 
 def find_names(reading: Reading) -> Iterator[Span]:
     """Cued and listed names, each with the words beside it that may be the rest of the name."""
-    yield from reading.cued["name"]
     words = [word for word in reading.words if word.key not in listed("particle")]
     signs = _Signs(reading)
     named = [signs.is_name(word) for word in words]

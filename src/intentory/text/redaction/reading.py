@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from intentory.text.characters import HAN, fold
-from intentory.text.redaction.cues import (
+from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued, listed
     PLACEHOLDER,
     Detail,
     Span,
-    details_of,
     find_cued,
 )
 from intentory.text.redaction.dictionary import (
@@ -50,20 +49,27 @@ class Reading(NamedTuple):
     languages: list[str]
     words: list[Word]
     cued: dict[str, list[Span]]
-    details: list[Detail]  # the cued ones but names
+
+    @property
+    def details(self) -> list[Detail]:
+        """Those that cues mark, whatever their words."""
+        return [(*span, f"<{kind}>") for kind in SURE_KINDS for span in self.cued[kind]]
 
 
+@lru_cache(2**15)  # training asks about each example several times
 def has_plain_words(text: str) -> bool:
     """A quick way to rule out most texts: only a cue could make their English words private."""
-    return text.isascii() and all(map(_is_plain_word, _PLAIN.findall(text)))
+    start, _, rest = text.partition(" ")
+    words = _PLAIN.findall(f"{start.lower()} {rest}" if start.lower() in listed("stop") else text)
+    return text.isascii() and all(map(_is_plain_word, words))
 
 
 @lru_cache(2**16)
 def _is_plain_word(written: str) -> bool:
     word = written.lower()
     found = _class_of_spaced(word, {ENGLISH: True})
-    only_surname = found is WordClass.AMBIGUOUS and written == word and word not in world_names()[0]
-    return found is WordClass.ORDINARY or only_surname
+    starts_no_name = written == word and (word in listed("stop") or word not in world_names()[0])
+    return found is WordClass.ORDINARY or (found is WordClass.AMBIGUOUS and starts_no_name)
 
 
 def language_of_text(text: str) -> str | None:
@@ -84,7 +90,7 @@ def read(text: str, main: Sequence[str] | None, shared: Collection[str] = ()) ->
         if vouched or harmless.issuperset(range(word.start, word.end)):
             word = word._replace(word_class=WordClass.ORDINARY)
         words.append(word)
-    return Reading(text, list(languages), words, cued, list(details_of(cued)))
+    return Reading(text, list(languages), words, cued)
 
 
 def _words(text: str, languages: dict[str, bool], shared: Collection[str]) -> Iterator[Word]:
