@@ -2,13 +2,22 @@
 
 import logging
 import os
+import re
 import shlex
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import IO, Any
 
 from intentory.progress import log, watching
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def guard_streams() -> None:
+    """From now on, no escape code in a user's text or file name can drive the terminal."""
+    sys.stdout, sys.stderr = (_Guarded(_unguarded(each)) for each in (sys.stdout, sys.stderr))
 
 
 @contextmanager
@@ -18,13 +27,14 @@ def narrated() -> Iterator[None]:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        if not sys.stderr.isatty():
+        if not _unguarded(sys.stderr).isatty():
             yield
             return
         from rich.console import Console
         from rich.progress import Progress
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        console = Console(file=_unguarded(sys.stderr))
+        with Progress(console=console, transient=True, redirect_stdout=False) as bars:
             bar = bars.add_task("", visible=False)
 
             def show(doing: str, done: int, total: int) -> None:
@@ -45,12 +55,13 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(*header, box=SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    table = Table(*map(plain, header), box=SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in table.columns:
         column.overflow = "fold"
     for row in rows:
         table.add_row(*(Text(plain("" if cell is None else str(cell))) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 120).print(table)
+    output = _unguarded(sys.stdout)
+    Console(file=output, width=None if output.isatty() else 120).print(table)
 
 
 def quoted(argument: object) -> str:
@@ -61,6 +72,31 @@ def quoted(argument: object) -> str:
 
 def plain(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+class _Guarded:
+    """A stream of text or bytes that writes a space for each control code."""
+
+    def __init__(self, stream: IO[Any]) -> None:
+        self.unguarded = stream
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self.unguarded, name)
+        return _Guarded(found) if name == "buffer" else found
+
+    def write(self, content: str | bytes) -> int:
+        if isinstance(content, str):
+            return self.unguarded.write(_CONTROL.sub(" ", content))
+        with suppress(UnicodeDecodeError):  # an archive goes as it is
+            content = _CONTROL.sub(" ", content.decode()).encode()
+        return self.unguarded.write(content)
+
+    def isatty(self) -> bool:
+        return False  # or libraries would send colours through it
+
+
+def _unguarded(stream: Any) -> Any:
+    return stream.unguarded if isinstance(stream, _Guarded) else stream
 
 
 class _Notes(logging.Handler):

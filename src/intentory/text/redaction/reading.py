@@ -8,11 +8,6 @@ from typing import NamedTuple
 
 from intentory.text.characters import HAN, fold
 from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued, listed
-    PLACEHOLDER,
-    Detail,
-    Span,
-    find_cued,
-)
 from intentory.text.redaction.dictionary import (
     ENGLISH,
     WordClass,
