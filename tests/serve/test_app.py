@@ -132,13 +132,14 @@ def test_another_host_needs_a_token(monkeypatch):
     assert token_for("0.0.0.0") == token_for("127.0.0.1") == "secret"
 
 
-def test_with_a_token_only_health_is_open(service):
+def test_with_a_token_only_health_and_the_docs_are_open(service):
     client = client_of(service, "secret")
     for route in client.app.routes:
         status = client.request(min(route.methods), route.path).status_code
-        assert status == (200 if route.path == "/health" else 401), route.path
+        assert status == (200 if route.path in ("/health", "/", "/docs") else 401), route.path
     assert client.post("/model/parse?token=secret", json=REFUND).status_code == 200
     assert client.post("/model/parse?token=sécret", json=REFUND).status_code == 401
+    assert client_of(service, "a+b").post("/predict?token=a+b", json=REFUND).status_code == 200
     for header, status in [("Bearer secret", 200), ("Bearer secre", 401), ("Basic secret", 401)]:
         headers = {"Authorization": header, "Host": "bot.example"}
         assert client.post("/predict", json=REFUND, headers=headers).status_code == status

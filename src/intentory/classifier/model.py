@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -20,15 +22,18 @@ from intentory.classifier.negation import Negation
 from intentory.classifier.prediction import Answers
 from intentory.classifier.prediction import Prediction as Prediction
 from intentory.classifier.recipe import Recipe
+from intentory.classifier.requests import RequestFinder, own_words
 from intentory.classifier.scorer import Scorer
 from intentory.classifier.validation import listed_texts
 from intentory.encoder import Encoder, OnnxEncoder
 from intentory.encoder.remembering import Remembering
+from intentory.entities.merging import of_message
 from intentory.errors import IntentoryError
 from intentory.labels import split_labels
 from intentory.storage import Store
 from intentory.storage.parts import load_part, save_part, schema
 from intentory.text.lexicon import Lexicon
+from intentory.text.lookup.gazetteer import Entity
 from intentory.text.normalize.batch import match_keys
 
 if TYPE_CHECKING:
@@ -36,6 +41,9 @@ if TYPE_CHECKING:
 
 _STEP = 2_048  # texts at a time
 _SURE_AS_TYPED = 0.9  # the confidence from which a typo rarely changes the answer
+# A message is long from these many bytes on, and past the last is not scored as a whole at all.
+_LONG, _LONG_IF_SURE, _TOO_LONG = 100, 250, 600
+_SURE_AS_A_WHOLE = 0.95
 _CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 
@@ -72,7 +80,9 @@ class Model:
         number = {intent: at for at, intent in enumerate(about.intents)}
         labels = {x: [number[intent] for intent in split_labels(x)] for x in set(examples.labels)}
         intents = [labels[label] for label in examples.labels]
-        return replace(model, negation=Negation.fit(texts, intents, len(number), model._chances))
+        languages = scorer.lexicon.languages
+        negation = Negation.fit(texts, intents, len(number), model._chances, languages)
+        return replace(model, negation=negation)
 
     def __repr__(self) -> str:
         return f"<{self.method} model: {len(self.intents)} intents, {len(self.examples)} examples>"
@@ -126,7 +136,9 @@ class Model:
             batches = in_batches(texts)
             return [each for part in batches for each in self._tagged(part, self.tagger, threshold)]
         answers = self.answers(texts, threshold=threshold)
-        entities = repeat(()) if gazetteer is None else map(tuple, map(gazetteer.find, texts))
+        entities: Iterable[tuple[Entity, ...]] = repeat(())
+        if gazetteer is not None:
+            entities = map(tuple, map(gazetteer.find, own_words(texts, self.lexicon)))
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
 
     def _tagged(
@@ -134,9 +146,20 @@ class Model:
     ) -> list[Prediction]:
         """The tagger reads first, so that one pass of the encoder serves the classifier too."""
         encoder = None if self.encoder is None else Remembering.of(self.encoder)
-        reading = tagger.read(texts, encoder)
+        own, gazetteer = own_words(texts, self.lexicon), self.lexicon.entities
+        reading = tagger.read([text.rstrip() for text in own], encoder)
         answers = self.using(encoder).answers(texts, threshold=threshold)
-        entities = tagger.find(reading, answers.probabilities, self.intents, self.lexicon.entities)
+        entities = tagger.find(reading, answers.probabilities, self.intents, gazetteer)
+        if found := [(row, each) for row, its in answers.divided.items() for each in its]:
+            # Each request is tagged again, alone and with its own intent.
+            reading = tagger.read([own[row][each.start : each.end] for row, each in found], encoder)
+            chances = np.array([each.chances for _, each in found])
+            tagged = tagger.find(reading, chances, self.intents, gazetteer)
+            inside = defaultdict[int, dict[range, tuple[Entity, ...]]](dict)
+            for (row, each), its in zip(found, tagged, strict=True):
+                inside[row][range(each.start, each.end)] = its
+            for row, requests in inside.items():
+                entities[row] = of_message(entities[row], requests)
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
 
     def probabilities(self, texts: Iterable[str] | str) -> Floats:
@@ -151,58 +174,103 @@ class Model:
         texts, names, decision = listed_texts(texts), self.intents, self.about.decision
         keys = match_keys(texts)
         typed = self.lexicon.as_typed(texts, masked=True, normal=keys)
+        sizes = self._sizes(keys)
+        unread = [
+            r for r in np.flatnonzero(sizes > _TOO_LONG).tolist() if len(typed[r]) > _TOO_LONG
+        ]
+        for row in unread:
+            typed[row] = ""
         scored = self._correcting_if_unsure if self.encoder is None else self._encoding_once
-        prepared, best, chances = scored(typed)
+        prepared, best, tops, chances = scored(typed)
+        tops[unread], chances[unread] = -np.inf, 0
 
-        if self.negation is not None:
-            changed = self.negation.apply(prepared, chances, self._chances)
-            best[changed] = chances[changed].argmax(axis=1)
+        changed = self._rule_out(prepared, chances)
+        best[changed] = chances[changed].argmax(axis=1)
         chances[_blank_rows(keys)] = 0
         for row, intents in self.examples.matches(texts, keys).items():
             columns = sorted(map(names.index, intents))
-            chances[row] = 0
+            chances[row], sizes[row] = 0, 0
             if columns:
                 chances[row, columns], best[row] = 1, columns[0]
+
+        # A long message is answered by its parts. In a short one they are looked at on demand.
+        finder, rows = RequestFinder(self.scorer, decision, self._rule_out), np.arange(len(texts))
+        sure = chances[rows, best] >= _SURE_AS_A_WHOLE
+        long = sizes > np.where(sure, _LONG_IF_SURE, self._long)
+        divided = finder.find(texts, rows[long], tops, only_several=False)
+        short = rows[~long & (sizes > 0)]
+        others = cache(partial(finder.find, texts, short, tops, only_several=True))
+        for row, found in (divided | others() if self.multi_label else divided).items():
+            each = [found[0].chances]
+            if (
+                self.multi_label
+            ):  # the whole may have an intent that no part has, unless it is a story
+                each = [chances[row] * (sizes[row] <= _LONG_IF_SURE), *(x.chances for x in found)]
+            chances[row] = np.max(each, axis=0)
+            best[row] = chances[row].argmax()
         return Answers(
             decision.choose(chances, names, best, threshold),
-            chances[np.arange(len(texts)), best].tolist(),
+            chances[rows, best].tolist(),
             list(map(names.__getitem__, best.tolist())),
             chances,
             names,
+            threshold,
+            decision,
+            lambda: divided | others(),
+            partial(self.lexicon.blanked, courtesies=True),
         )
 
-    def _encoding_once(self, typed: list[str]) -> tuple[list[str], Ints, Floats]:
+    @cached_property
+    def _long(self) -> float:
+        """The size from which a message is longer than nearly all examples."""
+        return float(np.quantile(self._sizes(self.examples.texts), 0.95).clip(_LONG, _LONG_IF_SURE))
+
+    def _sizes(self, texts: list[str]) -> Ints:
+        """In bytes, since a Chinese character says about as much as three letters. They are 0 if
+        this model reads every message whole."""
+        if self.lexicon.requests is None:
+            return np.zeros(len(texts), np.intp)
+        return np.array([len(text.encode(errors="replace")) for text in texts], np.intp)
+
+    def _rule_out(self, prepared: list[str], chances: Floats) -> list[int]:
+        if self.negation is None:
+            return []
+        return self.negation.apply(prepared, chances, self._chances, self.lexicon.languages)
+
+    def _encoding_once(self, typed: list[str]) -> tuple[list[str], Ints, Floats, Floats]:
         """Logs repeat themselves, and encoding is most of the cost."""
         prepared = self.lexicon.correct(typed)
         distinct, order = factorize(prepared)
-        best, chances = self._scored(distinct)
-        return prepared, best[order], chances[order]
+        best, tops, chances = self._scored(distinct)
+        return prepared, best[order], tops[order], chances[order]
 
-    def _correcting_if_unsure(self, typed: list[str]) -> tuple[list[str], Ints, Floats]:
+    def _correcting_if_unsure(self, typed: list[str]) -> tuple[list[str], Ints, Floats, Floats]:
         """Without an encoder, looking for typos is much of the cost."""
-        best, chances = self._scored(typed)
+        best, tops, chances = self._scored(typed)
         unsure = chances[np.arange(len(typed)), best] < _SURE_AS_TYPED
         rows = np.flatnonzero(unsure | self.multi_label).tolist()
         corrected = zip(rows, self.lexicon.correct([typed[row] for row in rows]), strict=True)
         if changed := {row: text for row, text in corrected if text != typed[row]}:
-            best[[*changed]], chances[[*changed]] = self._scored([*changed.values()])
+            at = [*changed]
+            best[at], tops[at], chances[at] = self._scored([*changed.values()])
             for row, text in changed.items():
                 typed[row] = text
-        return typed, best, chances
+        return typed, best, tops, chances
 
     def _chances(self, prepared: list[str]) -> Floats:
-        return self._scored(prepared)[1]
+        return self._scored(prepared)[2]
 
-    def _scored(self, prepared: list[str]) -> tuple[Ints, Floats]:
-        """The top intent of each text, and the probabilities of all."""
-        best = np.empty(len(prepared), np.intp)
+    def _scored(self, prepared: list[str]) -> tuple[Ints, Floats, Floats]:
+        """The top intent of each text, its score, and the probabilities of all."""
+        best, tops = np.empty(len(prepared), np.intp), np.empty(len(prepared), np.float32)
         chances = np.empty((len(prepared), len(self.intents)), np.float32)
         for start in range(0, len(prepared), _STEP):
             step = slice(start, start + _STEP)
             scores = self.scorer.scores(prepared[step])
             best[step] = scores.argmax(axis=1)
+            tops[step] = scores[np.arange(len(scores)), best[step]]
             chances[step] = self.about.decision.probabilities(scores)
-        return best, chances
+        return best, tops, chances
 
     def explain(self, texts: Iterable[str] | str) -> list[Explanation]:
         """Why each text gets its `best_guess`."""

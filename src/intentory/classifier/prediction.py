@@ -1,14 +1,40 @@
 """What a model says of texts: in columns for many, or as one result for each."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from intentory.arrays import Floats
-from intentory.labels import join_labels
+from intentory.classifier.decision import Decision
+from intentory.classifier.requests import Found
+from intentory.labels import SEPARATOR, join_labels, split_labels
 from intentory.text.lookup.gazetteer import Entity
 
 _RANKED = 10
+
+
+@dataclass(frozen=True)
+class Request:
+    """One thing that a message asks for. Offsets count characters of the whole message."""
+
+    start: int
+    end: int
+    text: str
+    intent: str  # of a multi-label model, all that apply to this request, joined by `|`
+    confidence: float
+    entities: tuple[Entity, ...] = ()
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
+
+def intents_of(requests: Iterable[Request]) -> str:
+    """Joined by `|` without repeats, or `none`."""
+    return join_labels(split_labels(SEPARATOR.join(each.intent for each in requests)))
 
 
 @dataclass(frozen=True)
@@ -20,10 +46,40 @@ class Answers:
     best_guess: list[str]
     probabilities: Floats  # (texts, names)
     names: list[str]
+    threshold: float
+    decision: Decision
+    divide: Callable[[], dict[int, list[Found]]]
+    blanked: Callable[[str], str]
 
     @property
     def intent(self) -> list[str]:
         return list(map(join_labels, self.intents))
+
+    @cached_property
+    def divided(self) -> dict[int, list[Found]]:
+        """By row, the passages of the texts that are not read as one request."""
+        return self.divide()
+
+    @property
+    def requests(self) -> list[str]:
+        """The intent of each request, joined by `|`, or `none`."""
+        column = self.intent
+        for row in self.divided:
+            column[row] = intents_of(self.requests_in(row, ""))
+        return column
+
+    def requests_in(self, row: int, text: str) -> list[Request]:
+        """From left to right, without entities."""
+        own = self.blanked(text).rstrip()
+        whole = Found(len(own) - len(own.lstrip()), len(own), self.probabilities[row])
+        found = sorted(self.divided.get(row, [whole]), key=lambda each: each.start)
+        chances = np.array([each.chances for each in found])
+        chosen = self.decision.choose(chances, self.names, chances.argmax(axis=1), self.threshold)
+        return [
+            Request(start, end, text[start:end], join_labels(intents), float(chances.max()))
+            for (start, end, chances), intents in zip(found, chosen, strict=True)
+            if intents
+        ]
 
 
 @dataclass(init=False)
@@ -48,6 +104,16 @@ class Prediction:
         return join_labels(self.intents)
 
     @property
+    def requests(self) -> tuple[Request, ...]:
+        """Each request in the text that has an intent, from left to right."""
+        found = self._answers.requests_in(self._row, self.text)
+        starts = [each.start for each in found[1:]]  # an entity between two belongs to the first
+        return tuple(
+            replace(each, entities=tuple(e for e in self.entities if bisect(starts, e.start) == at))
+            for at, each in enumerate(found)
+        )
+
+    @property
     def ranking(self) -> tuple[tuple[str, float], ...]:
         """The ten likeliest intents with their probabilities, best first."""
         chances, names = self._answers.probabilities[self._row], self._answers.names
@@ -55,15 +121,3 @@ class Prediction:
         ranked = zip(map(names.__getitem__, top.tolist()), chances[top].tolist(), strict=True)
         others = [pair for pair in ranked if pair[0] != self.best_guess]  # it may be in a tie
         return ((self.best_guess, self.confidence), *others)[:_RANKED]
-
-
-def entity_columns(predictions: Sequence[Prediction], learned: bool) -> dict[str, list[str]]:
-    """For a table: types and values to read, and if some are `learned`, every field as JSON."""
-    found = [each.entities for each in predictions]
-    columns = {"entities": ["|".join(f"{e.type}:{e.value}" for e in each) for each in found]}
-    if learned:
-        rounded = (
-            [vars(e) | {"confidence": round(e.confidence, 4)} for e in each] for each in found
-        )
-        columns["entity_spans"] = [json.dumps(each, ensure_ascii=False) for each in rounded]
-    return columns

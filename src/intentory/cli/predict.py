@@ -69,19 +69,10 @@ def predict(
 
 def _print_table(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:
     """The columns that a file gets, separated by tabs."""
-    from intentory.classifier.prediction import entity_columns
+    from intentory.classifier.columns import answer_columns
 
-    found = model.predict(texts, threshold=threshold)
-    columns = {
-        "text": texts,
-        "intent": [each.intent for each in found],
-        "confidence": [f"{each.confidence:.4f}" for each in found],
-        "best_guess": [each.best_guess for each in found],
-    }
-    if model.finds_entities:
-        columns |= entity_columns(found, model.tagger is not None)
-    if explain:
-        columns["why"] = list(map(str, model.explain(texts)))
+    columns = {"text": texts} | answer_columns(model, texts, threshold, explain)
+    columns["confidence"] = [f"{each:.4f}" for each in columns["confidence"]]
     for row in [list(columns), *zip(*columns.values(), strict=True)]:
         print("\t".join(plain(cell).replace("\n", " ") for cell in row))
 
@@ -91,6 +82,7 @@ def _print_json(model: "Model", texts: list[str], threshold: float | None, expla
 
     for found in model.predict(texts, threshold=threshold):
         line = asdict(found) | {"intent": found.intent, "ranking": dict(found.ranking)}
+        line["requests"] = list(map(asdict, found.requests))
         if explain:
             line["why"] = asdict(model.explain([found.text])[0])
         print(json.dumps(line))

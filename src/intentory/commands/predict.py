@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
+from intentory.classifier.columns import answer_columns
 from intentory.classifier.model import Model, load
-from intentory.classifier.prediction import entity_columns
+from intentory.formats.messages import find_message
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source
-from intentory.formats.tables import open_table, text_column
+from intentory.formats.tables import open_table
 from intentory.formats.tables.table import Table
 from intentory.formats.writing import write_batches
 from intentory.progress import counted, log, track
@@ -54,7 +54,7 @@ def predict_files(
         threshold,
         explain,
     )
-    answers = _answer_columns(task)
+    answers = _schema(task)
     tables = [open_table(file, task.options) for file in files]
     shapes = [_renamed(pl.DataFrame(schema=table.schema), answers) for table in tables]
     schema = {**pl.concat(shapes, how="diagonal_relaxed").schema, **answers}
@@ -69,30 +69,14 @@ def predict_files(
 
 
 def _answered(task: _Task, table: Table) -> Iterator[pl.DataFrame]:
-    model, schema = _model(task.model, task.version), _answer_columns(task)
-    column, count = text_column(table, task.options), 0
+    model, schema = _model(task.model, task.version), _schema(task)
+    message, count = find_message(table, task.options), 0
     for rows in (rows for batch in table.batches() for rows in batch.iter_slices(_STEP)):
-        texts = rows.select(table.text(column).fill_null("")).to_series().to_list()
-        answers = _answers(model, texts, task.threshold)
-        if task.explain:
-            answers.append([str(reason) for reason in model.explain(texts)])
+        texts = rows.select(message.text.fill_null("")).to_series().to_list()
+        answers = answer_columns(model, texts, task.threshold, task.explain)
         count += len(rows)
-        yield _renamed(rows, schema).hstack(pl.DataFrame(answers, schema, orient="col"))
-    log.info(f"Read {Path(table.name).name} (`{column}` as text): {counted(count, 'row')}.")
-
-
-def _answers(model: Model, texts: list[str], threshold: float | None) -> list[Any]:
-    """Intent, confidence, best guess and any entities, as columns."""
-    if model.finds_entities:
-        each = model.predict(texts, threshold=threshold)
-        intent, best_guess = [p.intent for p in each], [p.best_guess for p in each]
-        confidence = [p.confidence for p in each]
-        entities = entity_columns(each, model.tagger is not None)
-    else:  # quicker, with no object for each text
-        found, entities = model.answers(texts, threshold=threshold), {}
-        intent, confidence, best_guess = found.intent, found.confidence, found.best_guess
-    rounded = pl.Series(confidence, dtype=pl.Float64).round(6)
-    return [intent, rounded, best_guess, *entities.values()]
+        yield _renamed(rows, schema).hstack(pl.DataFrame(answers, schema))
+    log.info(f"Read {Path(table.name).name} ({message} as text): {counted(count, 'row')}.")
 
 
 def _answer_file(task: _Task, file: Source) -> list[bytes]:
@@ -104,13 +88,9 @@ def _answer_file(task: _Task, file: Source) -> list[bytes]:
     return parts
 
 
-def _answer_columns(task: _Task) -> pl.Schema:
-    columns = pl.Schema({"intent": pl.String, "confidence": pl.Float64, "best_guess": pl.String})
-    if (model := _model(task.model, task.version)).finds_entities:
-        columns.update(dict.fromkeys(entity_columns([], model.tagger is not None), pl.String()))
-    if task.explain:
-        columns["why"] = pl.String()
-    return columns
+def _schema(task: _Task) -> pl.Schema:
+    names = answer_columns(_model(task.model, task.version), [], None, task.explain)
+    return pl.Schema({name: pl.Float64 if name == "confidence" else pl.String for name in names})
 
 
 def _renamed(rows: pl.DataFrame, answers: pl.Schema) -> pl.DataFrame:

@@ -36,6 +36,23 @@ def merged(learned: list[Entity], listed: list[Entity]) -> list[Entity]:
     return sorted(found, key=lambda entity: entity.start)
 
 
+def of_message(
+    whole: tuple[Entity, ...], requests: dict[range, tuple[Entity, ...]]
+) -> tuple[Entity, ...]:
+    """The entities of the requests at these offsets. The rest of the `whole` message may be a story
+    full of names, so it adds only those that are sure."""
+    found = [
+        replace(entity, start=span.start + entity.start, end=span.start + entity.end)
+        for span, entities in requests.items()
+        for entity in entities
+    ]
+    for entity in whole:
+        apart = all(entity.end <= span.start or span.stop <= entity.start for span in requests)
+        if apart and entity.confidence >= SURE:
+            found.append(entity)
+    return tuple(sorted(found, key=lambda entity: entity.start))
+
+
 def _overlap(one: Entity, other: Entity) -> bool:
     return one.start < other.end and other.start < one.end
 

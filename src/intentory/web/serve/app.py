@@ -22,7 +22,7 @@ _LIMITS = (
 
 
 def create_app(service: Service, token: str | None = None) -> FastAPI:
-    """With a token, every route but /health asks for it."""
+    """With a token, every route but /health and the page of docs asks for it."""
     app = FastAPI(
         title="intentory",
         version=m.RELEASE,

@@ -102,10 +102,12 @@ class Guard:
     def _refusal(self, request: Request, in_body: str = "") -> Response | None:
         if request.scope["path"] == "/health":
             return None
+        if self._token and request.method == "GET" and request.scope["path"] in ("/", "/docs"):
+            return None  # the page only describes the API, and asks for the token
         if self._token:
             scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-            given = [bearer * (scheme.lower() == "bearer"), request.query_params.get("token", "")]
-            given.append(in_body)
+            in_url = request.query_params.get("token", "")  # where a plus reads as a space
+            given = bearer * (scheme.lower() == "bearer"), in_url, in_url.replace(" ", "+"), in_body
             if any(hmac.compare_digest(each.encode(), self._token.encode()) for each in given):
                 return None
             return failure(401, "Send the token as `Authorization: Bearer ...` or as `?token=...`.")

@@ -63,6 +63,15 @@ class RasaEntity(BaseModel):
     group: str | None = None
 
 
+class Request(BaseModel):
+    start: int
+    end: int
+    text: str
+    intent: str
+    confidence: float
+    entities: list[Entity]
+
+
 class Answer(BaseModel):
     text: str
     intent: str = Field(description="The intents joined by `|`, or `none`.")
@@ -71,6 +80,7 @@ class Answer(BaseModel):
     best_guess: str = Field(description="The top intent, rejected or not.")
     ranking: list[Ranked] = Field(description="The likeliest intents, best first.")
     entities: list[Entity] = Field(description="Learned and listed ones.")
+    requests: list[Request] = Field(description="Each thing that is asked for, from left to right.")
     model: str = Field(description="The version that answered.")
 
 
@@ -120,6 +130,10 @@ def answer(answered: Answered) -> dict[str, Any]:
         "best_guess": found.best_guess,
         "ranking": [{"name": name, "confidence": value} for name, value in found.ranking],
         "entities": list(map(entity, found.entities)),
+        "requests": [
+            vars(each) | {"entities": list(map(entity, each.entities))}
+            for each in answered.requests
+        ],
         "model": answered.loaded.version,
     }
 

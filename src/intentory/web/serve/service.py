@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from intentory.classifier.model import Prediction
+from intentory.classifier.prediction import Prediction, Request
 from intentory.labels import NONE
 from intentory.progress import log
 from intentory.web.serve.batcher import Batcher
@@ -23,6 +23,7 @@ POLL_SECONDS = 0.5
 
 class Answered(NamedTuple):
     prediction: Prediction
+    requests: tuple[Request, ...]  # found here, since the event loop must not wait for the model
     threshold: float
     loaded: Loaded
 
@@ -65,7 +66,7 @@ class Service:
         if self._rejected and (rejected := [each.text for each in found if not each.intents]):
             self._save(self._rejected, rejected)
         used = loaded.model.threshold if threshold is None else threshold
-        return [Answered(each, used, loaded) for each in found]
+        return [Answered(each, each.requests, used, loaded) for each in found]
 
     def _save(self, file: "RejectedLog", texts: list[str]) -> None:
         """A full disk costs the log its rows, and no client its answer."""

@@ -1,0 +1,84 @@
+import polars as pl
+import pytest
+from fakes import FakeEncoder, labelled
+
+from intentory.classifier.training.fit import Recipe, fit_model
+
+STORY = (
+    "We got home from the coast on Tuesday. My sister had the children for the week. "
+    "I work long shifts at the harbour. The garden has grown quite wild. "
+)
+
+
+def fitted(method, *more):
+    rows = [*labelled().rows(), *more]
+    return fit_model(*zip(*rows, strict=True), Recipe(method, FakeEncoder()))
+
+
+@pytest.fixture(scope="module", params=["hybrid", "fast"])
+def model(request):
+    return fitted(request.param)
+
+
+@pytest.mark.parametrize("times", [1, 40])
+def test_a_request_is_found_after_a_story_of_any_length(model, times):
+    text = f"Hello,\n\n{STORY * times}Please reset my login password. {STORY}\n\nKind regards,\nAda"
+    [found] = model.predict(text)
+    [request] = found.requests
+    assert found.intent == request.intent == "password"
+    assert text[slice(*request.span)] == request.text == "Please reset my login password."
+
+
+def test_a_story_has_no_request(model):
+    [found] = model.predict(STORY * 2)
+    assert (found.intent, found.requests) == ("none", ())
+
+
+def test_a_request_below_a_long_quotation_is_read(model):
+    quoted = "> We will refund your money back.\n" * 100
+    [found] = model.predict(f"{quoted}\nWhere is my parcel delivery?")
+    assert [request.text for request in found.requests] == ["Where is my parcel delivery?"]
+
+
+@pytest.mark.parametrize("joint", [" and ", ", ", ". Also, ", f". {STORY}"])
+def test_two_requests_come_in_order_and_the_intent_is_one(model, joint):
+    [found] = model.predict(f"store opening hours{joint}I want a refund money back")
+    assert [request.intent for request in found.requests] == ["opening_hours", "refund"]
+    assert len(found.intents) <= 1
+
+
+def test_one_request_in_two_sentences_stays_whole(model):
+    text = "My parcel is late. Where is the delivery?"
+    [found] = model.predict(text)
+    assert [(r.text, r.intent, r.confidence) for r in found.requests] == [
+        (text, "track_order", found.confidence)
+    ]
+
+
+def test_a_request_that_is_taken_back_is_none(model):
+    [found] = model.predict(f"{STORY}I want a refund money back. Actually, never mind. {STORY}")
+    assert (found.intent, found.requests) == ("none", ())
+
+
+def test_the_threshold_applies_to_each_request(model):
+    [found] = model.predict("store opening hours and refund money back", threshold=1)
+    assert found.requests == ()
+
+
+def test_a_multi_label_model_keeps_the_intents_of_both_requests():
+    model = fitted("fast", ("refund late parcel", "refund|track_order"))
+    text = "store opening hours sunday closing, store hours today. Also reset login password"
+    assert set(model.predict(text)[0].intents) == {"opening_hours", "password"}
+
+
+def test_predict_reads_subject_and_body_and_writes_requests(run, tmp_path):
+    fitted("fast").save(tmp_path / "model")
+    bodies = ["I want a refund money back.", STORY]
+    pl.DataFrame({"subject": ["Forgot login password"] * 2, "body": bodies}).write_csv(
+        tmp_path / "in.csv"
+    )
+    run("predict", "model", "in.csv", "-o", "out.csv")
+    assert pl.read_csv(tmp_path / "out.csv")["requests"].to_list() == [
+        "password|refund",
+        "password",
+    ]
