@@ -123,19 +123,19 @@ def open_page(address, times):
 def answer_questions(page):
     """Seconds from each key until the next question is drawn, at two answers a second."""
     page.get_by_role("button", name="Questions").click()
-    page.wait_for_selector("#answers button", timeout=120_000)
+    page.wait_for_selector("#answers .option", timeout=120_000)
     page.evaluate("""() => {
         window.waits = [];
         addEventListener("keydown", () => (window.pressed = performance.now()), true);
         new MutationObserver(() => {
-            if (!document.querySelector("#answers button")) return;
+            if (!document.querySelector("#answers .option")) return;
             requestAnimationFrame(() => waits.push((performance.now() - pressed) / 1000));
         }).observe(document.querySelector("#answers"), {childList: true});
     }""")
     for _ in range(3 * ROUNDS):
-        page.keyboard.press("1")
+        page.keyboard.press("Enter")
         page.wait_for_timeout(500)
-        page.wait_for_selector("#answers button")
+        page.wait_for_selector("#answers .option")
     return page.evaluate("() => waits")
 
 

@@ -1,4 +1,4 @@
-"""What the tests of the review page share. Each runs in real Chromium and real Firefox."""
+"""What the tests of the review page share. They run in real Chromium and real Firefox."""
 
 import shutil
 from contextlib import contextmanager
@@ -47,6 +47,37 @@ def press(page, *keys):
         page.keyboard.type(key[0]) if isinstance(key, list) else page.keyboard.press(key)
 
 
+def compose(page, letters, characters):
+    """As an input method does: the letters, then keys that choose and finish the characters."""
+    page.evaluate(
+        """([letters, characters]) => {
+            const field = document.activeElement;
+            const before = field.value.slice(0, field.selectionStart);
+            const write = (text) => {
+                field.value = before + text;
+                field.dispatchEvent(new InputEvent("input", { bubbles: true, isComposing: true }));
+            };
+            const key = (key, how) => field.dispatchEvent(
+                new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true, ...how }));
+            field.dispatchEvent(new CompositionEvent("compositionstart", { bubbles: true }));
+            write(letters);
+            for (const each of ["ArrowDown", "Escape", "1", "Enter"]) key(each, { isComposing: true });
+            write(characters);
+            field.dispatchEvent(new CompositionEvent("compositionend", { bubbles: true }));
+            key("Enter", { keyCode: 229 }); // Safari sends this one after the end
+        }""",
+        [letters, characters],
+    )
+
+
+def question(page):
+    """Go to Questions, and give the text of the one on show."""
+    if not page.locator("#questions-view").is_visible():
+        click(page, "Questions")
+    expect(page.locator("#question-facts")).to_contain_text("Asked")
+    return page.locator("#question-text").inner_text()
+
+
 def told(page, text):
     expect(page.locator("#toast")).to_contain_text(text)
 
@@ -57,8 +88,7 @@ def at(page, cluster):
 
 
 def settled(page):
-    """Wait until a key that was held back has run, and every decision is answered."""
-    page.wait_for_timeout(400)
+    """Wait until every decision is answered."""
     while page.evaluate("JSON.parse(sessionStorage.tab ?? '{}').waiting?.length"):
         page.wait_for_timeout(50)
 

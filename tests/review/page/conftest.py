@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -7,7 +8,14 @@ from playwright.sync_api import sync_playwright
 import intentory
 
 
-@pytest.fixture(scope="module", params=BROWSERS)
+def pytest_generate_tests(metafunc):
+    """Keys, focus and clicks differ between browsers. The other tests run in Firefox on request."""
+    everywhere = getattr(metafunc.module, "IN_EVERY_BROWSER", os.environ.get("EVERY_BROWSER"))
+    names = list(BROWSERS) if everywhere else ["chromium"]
+    metafunc.parametrize("browser", names, indirect=True, scope="module")
+
+
+@pytest.fixture(scope="module")
 def browser(request):
     with sync_playwright() as playwright:
         yield launch(playwright, request.param)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from browsing import at, click, opened, press, told
+from browsing import at, click, opened, press, question, settled, told
 from fakes import labelled
 from playwright.sync_api import expect
 
@@ -16,11 +16,11 @@ SAMPLE = Path(__file__).parents[3] / "sample"
 
 def test_naming_goes_on_without_waiting_and_undo_comes_back(page, work, ids):
     expect(page.locator("#handled")).to_have_text("30.0%")
-    press(page, "Enter", ["track"], "Enter", "Enter", ["odd_sums"], "Enter", "d")
+    press(page, "Enter", ["track"], "Enter", "Enter", ["odd_sums"], "Enter", "Alt+x")
     expect(page.locator("#handled")).to_have_text("90.0%")
     expect(page.locator("#all-done")).to_be_visible()
     assert work.clusters["intent"].to_list() == ["track", None, "odd_sums", "-"]
-    press(page, "u", "u")
+    press(page, "Alt+u", "Alt+u")
     expect(page.locator("#handled")).to_have_text("70.0%")
     expect(page.locator("#facts")).to_contain_text(f"Cluster {ids[2]}")
     assert work.clusters["intent"].to_list() == ["track", None, None, None]
@@ -38,10 +38,10 @@ def test_a_refused_name_comes_back_with_the_reason(page, work):
 
 
 def test_merging_then_splitting(page, work, ids):
-    press(page, "j", "m", [str(ids[3])], "Enter")
+    press(page, "ArrowDown", "Alt+m", [str(ids[3])], "Enter")
     told(page, "Merged")
     expect(page.locator("#facts")).to_contain_text("60 distinct queries")
-    press(page, "s")
+    press(page, "Alt+s")
     told(page, "by meaning")
     expect(page.locator("#facts")).to_contain_text("30 distinct queries")
     assert work.clusters["traffic"].to_list() == [120, 90, 60, 30]
@@ -59,21 +59,23 @@ def test_nearest_clusters_of_one_intent_are_told_apart(page, work, ids):
 
 def test_moving_ticked_queries(page, work):
     first = page.locator("#cluster-tables .text").all_inner_texts()[:2]
-    press(page, "q", "x", "x", "v", ["refund"], "Enter")
+    press(page, "Alt+q", " ", "ArrowDown", " ", "Alt+v", ["refund"], "Enter")
     told(page, "Moved 2 queries to “refund”")
     assert set(work.queries.filter(origin="confirmed", intent="refund")["text"]) == set(first)
     expect(page.locator("#facts")).to_contain_text("28 distinct queries")
 
 
 def test_searching_by_word_and_by_meaning(page, work):
-    press(page, "/", ["sunday"])
+    press(page, "Alt+f", ["sunday"])
     expect(page.locator("#search-note")).to_contain_text("10 queries have")
     press(page, "Enter")
     expect(page.locator("#search-tables input").first).to_be_focused()
-    press(page, "*", "v", ["周日营业"], "Enter")
+    press(page, "Alt+y", "Alt+v", ["周日营业"], "Enter")
     told(page, "Moved 10 queries to “周日营业”")
     assert work.clusters.filter(intent="周日营业")["queries"].to_list() == [10]
-    press(page, "/", ["locked password login"], "Shift+Enter")
+    press(page, "Alt+f", ["locked password login"], "Shift+Enter")
+    expect(page).to_have_url(re.compile("by=meaning"))
+    page.reload()
     expect(page.locator("#search-note")).to_contain_text("closest")
     expect(page.locator("#search-tables .text").first).to_have_text("login password locked")
 
@@ -94,7 +96,8 @@ def test_the_mouse_and_a_second_tab(page, work):
 def test_training_and_trying_a_sentence(page, work):
     press(page, "Enter", ["track"], "Enter")
     told(page, "Named")
-    press(page, "t", "Enter")
+    press(page, "Alt+t")
+    click(page, "Train", "#train-view")
     expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
     expect(page.locator("#train-notes")).to_contain_text("examples")
     page.get_by_label("Try a sentence").fill("where is my parcel delivery")
@@ -105,7 +108,7 @@ def test_training_and_trying_a_sentence(page, work):
 def test_a_sentence_shows_its_entities(page, work):
     marked = labelled().with_columns(pl.col("text").str.replace("sunday", "[sunday](day)"))
     intentory.train(marked, method="fast").save(work.path / "model")
-    press(page, "t")
+    press(page, "Alt+t")
     expect(page.locator("#train-state")).to_contain_text("may lack the latest decisions")
     page.get_by_label("Try a sentence").fill("🙂 store hours sunday please")
     expect(page.locator("#prediction mark")).to_have_text(re.compile("^sundayday"))
@@ -125,7 +128,7 @@ def test_a_group_narrows_the_list(browser, reviewing, tmp_path, encoder):
 def test_judging_a_comparison_gives_a_gain(page, work, ids):
     work.name(ids[0], "track")
     work.remove_example(work.queries.filter(cluster=ids[0])["text"][::2].to_list())
-    press(page, "t")
+    press(page, "Alt+t")
     page.locator("#method").select_option("fast")
     click(page, "Train", "#train-view")
     expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
@@ -134,7 +137,7 @@ def test_judging_a_comparison_gives_a_gain(page, work, ids):
     click(page, re.compile("^Judge"))
     expect(page.locator("#estimate")).to_contain_text("0 of")
     text = page.locator("#question-text").inner_text()
-    click(page, "track", "#answers")
+    page.locator("#answers b", has_text="track").click()
     expect(page.locator("#question-text")).not_to_have_text(text)
     click(page, "See the gain")
     expect(page.locator("#comparison-state")).to_contain_text("1 became right and 0 became wrong")
@@ -160,9 +163,9 @@ def test_queries_stay_text_in_the_page_and_the_report(browser, reviewing, tmp_pa
 
 
 def test_ticks_outlast_a_search_and_stay_in_sight(page, work):
-    press(page, "/", ["sunday"], "Enter")
+    press(page, "Alt+f", ["sunday"], "Enter")
     expect(page.locator("#search-tables input").first).to_be_focused()
-    press(page, "x", "/", ["locked"], "Enter")
+    press(page, " ", "Alt+f", ["locked"], "Enter")
     expect(page.locator("#search-tables .query")).to_have_count(11)
     expect(page.locator("#search-tables .query:has(:checked)")).to_contain_text("sunday")
     expect(page.locator("#search-queries .chosen")).to_have_text("1 query chosen")
@@ -170,7 +173,7 @@ def test_ticks_outlast_a_search_and_stay_in_sight(page, work):
 
 def test_a_suggested_name_is_offered_as_a_new_intent(page, work, ids):
     suggested = work.clusters["suggested_name"][2]
-    press(page, "q", "v", [suggested], "Enter")
+    press(page, "Alt+q", "Alt+v", [suggested], "Enter")
     told(page, f"Moved 1 query to “{suggested}”")
     assert work.clusters.filter(cluster=ids[2])["queries"].item() == 30
 
@@ -187,9 +190,9 @@ def test_the_mouse_closes_dialogs_and_reads_a_query_whole(page, work):
 
 
 def test_reload_and_back_keep_the_place(page, ids):
-    press(page, "j")
+    press(page, "ArrowDown")
     expect(page).to_have_url(re.compile(f"cluster={ids[2]}"))
-    press(page, "/", ["sunday"])
+    press(page, "Alt+f", ["sunday"])
     expect(page).to_have_url(re.compile("sunday"))
     page.reload()
     expect(page.locator("#search-note")).to_contain_text("10 queries have")
@@ -199,7 +202,7 @@ def test_reload_and_back_keep_the_place(page, ids):
 
 
 def test_correcting_the_kind_of_a_cluster(page, work, ids):
-    press(page, "r")
+    press(page, "Alt+r")
     click(page, re.compile("^Small talk"), "#sheet")
     expect(page.locator("#handled")).to_have_text("50.0%")
     expect(page.locator("#not-requests")).to_contain_text("small talk 40.0%")
@@ -208,8 +211,8 @@ def test_correcting_the_kind_of_a_cluster(page, work, ids):
 
 def test_renaming_merging_and_deleting_whole_intents(page, work, ids):
     work.decide({ids[0]: "track", ids[2]: "track", ids[3]: "hours"})
-    click(page, "Intents")
     expect(page.locator("#handled")).to_have_text("100.0%")
+    click(page, "Intents")
     expect(page.locator("#rename")).to_have_value("track")
     expect(page.locator("#intent-clusters li")).to_have_count(2)
     page.locator("#rename").fill("where")
@@ -232,19 +235,22 @@ def test_renaming_merging_and_deleting_whole_intents(page, work, ids):
     assert work.intents == ["where"]
 
 
-def test_questions_take_one_key_each_and_undo_asks_again(page, work):
-    click(page, "Questions")
+def test_questions_by_number_by_name_and_with_two_intents_by_mouse(page, work):
     expected = {}
-    for keys, intent in [(["0"], "none"), ([["brand_new"], "Enter"], "brand_new"), (["1"], None)]:
-        expect(page.locator("#question-facts")).to_contain_text("Asked")
-        text = page.locator("#question-text").inner_text()
-        expected[text] = intent or page.locator("#answers .clip").first.inner_text()
-        press(page, *keys)
-        expect(page.locator("#question-text")).not_to_have_text(text)
-        told(page, f"Answered “{expected[text]}”")
-    assert dict(work.queries.filter(origin="confirmed")["text", "intent"].rows()) == expected
-    press(page, "u")
-    expect(page.locator("#question-text")).to_have_text(text)
+    for keys, intent in [([["0"]], "none"), ([["brand_new"]], "brand_new"), ([], None)]:
+        text = question(page)
+        expected[text] = intent or page.locator("#answers b").first.inner_text()
+        press(page, *keys, "Enter")
+        settled(page)
+    expected[question(page)] = "refund|other"
+    page.get_by_role("option", name=re.compile("^refund")).get_by_role("button").click()
+    press(page, ["other"])
+    click(page, re.compile(r"^refund \+ other"), role="option")
+    settled(page)
+    answers = work.queries.filter(origin="confirmed")["text", "intent"].rows()
+    assert {text: set(intent.split("|")) for text, intent in answers} == {
+        text: set(intent.split("|")) for text, intent in expected.items()
+    }
 
 
 @pytest.mark.parametrize("width", [390, 800])
@@ -252,7 +258,7 @@ def test_every_view_fits_a_narrow_screen(browser, served, ids, width):
     with opened(browser, served[1], width) as page:
         at(page, ids[0])
         page.evaluate("document.querySelector('#cluster').scrollTop = 500")
-        press(page, "j")
+        press(page, "ArrowDown")
         expect(page.locator("#name")).to_be_in_viewport()
         for view in ["questions", "intents", "findings", "search", "train", "clusters"]:
             page.locator(f"[data-view={view}]").click()

@@ -3,17 +3,10 @@
 import shutil
 
 import pytest
-from browsing import at, click, opened, press, settled, told
+from browsing import at, click, opened, press, question, settled, told
 from playwright.sync_api import expect
 
 import intentory
-
-
-@pytest.mark.parametrize("name", ["Accept", "Discard", "Split"])
-def test_a_double_click_decides_once(page, work, name):
-    page.get_by_role("button", name=name, exact=True).dblclick()
-    settled(page)
-    assert len(work.history) == 1
 
 
 def test_a_typed_name_outlasts_other_decisions(page, work):
@@ -47,10 +40,10 @@ def test_a_name_from_elsewhere_is_told_and_not_overwritten_unseen(page, work, id
 
 
 def test_undo_asks_before_taking_back_what_was_decided_elsewhere(page, work, ids):
-    press(page, "a")
+    press(page, "Alt+a")
     told(page, "Named")
     work.name(ids[3], "theirs")
-    press(page, "u")
+    press(page, "Alt+u")
     expect(page.locator("#sheet")).to_contain_text("“theirs”")
     assert len(work.history) == 2
     click(page, "Undo it")
@@ -58,26 +51,45 @@ def test_undo_asks_before_taking_back_what_was_decided_elsewhere(page, work, ids
     assert len(work.history) == 1
 
 
-@pytest.mark.parametrize(
-    ("word", "by_mouse"),
-    [("sound", True), ("security_question", False), ("ssn", False), ("s3 track", False)],
-)
-def test_a_word_typed_outside_the_field_is_a_name(page, work, ids, word, by_mouse):
-    press(page, "a")
-    at(page, ids[2])
-    if by_mouse:
-        page.locator(f"#cluster-{ids[2]}").click()
-    page.keyboard.type(word, delay=400 * by_mouse)  # after a click, however slowly
-    expect(page.locator("#name")).to_have_value(word)
+def test_enter_takes_what_was_typed_in_full(page, work, ids):
+    suggested = work.clusters["suggested_name"][3]
+    work.decide({ids[2]: "cancel_order", ids[3]: "none"})
+    page.reload()
+    at(page, ids[0])
+    press(page, "Alt+m", ["order"], "Enter", "Escape")
+    for name in ["order", suggested]:
+        text = page.locator("#cluster-tables .text").first.inner_text()
+        press(page, "Escape", "Alt+q", [name], "Enter")
+        settled(page)
+        assert work.queries.filter(text=text)["intent"].item() == name
+        page.reload()
+        at(page, ids[0])
+    question(page)
+    press(page, ["t"], "Enter")
     settled(page)
-    assert work.history["kind"].to_list() == ["name"]
+    assert len(work.history) == 3
 
 
-def test_discard_takes_only_the_ticked_queries(page, work, ids):
-    press(page, "q", "x", "x")
-    click(page, "Discard 2 queries")
-    told(page, "Moved 2 queries to discarded")
-    assert work.clusters.filter(cluster=ids[0])["intent", "queries"].row(0) == (None, 28)
+@pytest.mark.parametrize("what", ["Confirm", "Move", "Delete", "Answer"])
+def test_a_decision_from_elsewhere_is_not_overruled_unseen(page, work, ids, what):
+    if what == "Answer":
+        work.answer({question(page): "theirs"})
+    elif what == "Delete":
+        click(page, "Intents")
+        expect(page.locator("#rename")).to_have_value("refund")
+        work.name(ids[2], "refund")
+    else:
+        press(page, "Alt+q", " ")
+        work.move([page.locator("#cluster-tables .text").first.inner_text()], to="theirs")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.locator("[data-command=undo]")).to_be_enabled()  # the page has the new version
+    if what == "Delete":
+        click(page, "Delete")
+        click(page, "Delete it")
+    else:
+        press(page, *{"Confirm": ["Alt+c"], "Move": [["mine"], "Enter"], "Answer": ["Alt+o"]}[what])
+    expect(page.locator("#notice")).to_contain_text("Not saved")
+    assert len(work.history) == 1
 
 
 def test_waiting_decisions_outlast_a_reload_and_none_is_made_twice(page, work, ids):
@@ -87,7 +99,7 @@ def test_waiting_decisions_outlast_a_reload_and_none_is_made_twice(page, work, i
         window.fetch = (url, options) =>
             real(url, options).then((answer) => (options ? new Promise(() => {}) : answer));
     }""")
-    press(page, "s", "ArrowDown", "Enter", ["second"], "Enter", "Enter", ["third"], "Enter")
+    press(page, "Alt+s", "ArrowDown", "Enter", ["second"], "Enter", "Enter", ["third"], "Enter")
     page.reload()
     expect(page.locator("#cluster-list")).to_contain_text("third")
     assert work.history["kind"].to_list() == ["split", "name", "name"]
@@ -99,7 +111,7 @@ def test_a_restart_of_the_server(browser, reviewing, made_with_folder, tmp_path)
     work.name(ids[3], "hours")
     with reviewing(work.path) as (process, address), opened(browser, address) as page:
         at(page, ids[0])
-        press(page, "t")
+        press(page, "Alt+t")
         page.locator("#method").select_option("fast")
         click(page, "Train", "#train-view")
         expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
@@ -114,11 +126,11 @@ def test_a_restart_of_the_server(browser, reviewing, made_with_folder, tmp_path)
         expect(page.locator("#offline")).to_contain_text("1 decision will be saved")
         at(page, ids[2])
         expect(page.locator("#cluster-tables .query")).to_have_count(0)
-        press(page, "d")
+        press(page, "Alt+x")
         told(page, "Nothing can be decided")
         with reviewing(work.path, address.split(":")[-1].strip("/")):
             expect(page.locator("#cluster-tables")).to_contain_text("password")
             settled(page)
             assert work.clusters["intent"].to_list() == ["track", None, None, "hours"]
-            press(page, "t")
+            press(page, "Alt+t")
             expect(page.locator("#train-state")).to_contain_text("train again")

@@ -3,6 +3,7 @@ import { $ } from "./dom.js";
 import { on, select, show, store } from "./store.js";
 
 const SETTLE = 100; // milliseconds; Safari refuses a flood of history entries
+const searchBy = $("#search-form").elements.by;
 let settling;
 
 function address() {
@@ -10,6 +11,7 @@ function address() {
   const about = { intents: store.intent, search: $("#search").value, questions }[store.view];
   const place = new URLSearchParams({ view: store.view, cluster: store.selected });
   if (about) place.set("about", about);
+  if (store.view === "search") place.set("by", searchBy.value);
   return `#${place}`;
 }
 
@@ -26,6 +28,7 @@ function read() {
   if (view === "intents") store.intent = place.get("about");
   store.judging = view === "questions" && place.get("about") === "comparison";
   if (view === "search") $("#search").value = place.get("about") ?? "";
+  searchBy.value = place.get("by") ?? searchBy.value;
   return { view, cluster: Number(place.get("cluster")) };
 }
 

@@ -1,4 +1,5 @@
 // Talking to the server.
+import { setOnline } from "./store.js";
 
 export class Unreachable extends Error {}
 
@@ -8,8 +9,10 @@ async function call(path, query, options) {
     response = await fetch(`api/${path}?${new URLSearchParams(query)}`, options);
     text = await response.text();
   } catch {
-    throw new Unreachable("The server does not answer.");
+    setOnline(false);
+    throw new Unreachable(); // the banner says so, and each view asks again when it is back
   }
+  setOnline(true);
   const isJson = response.headers.get("Content-Type") === "application/json";
   const body = isJson ? JSON.parse(text) : {};
   if (response.ok) return body;

@@ -5,11 +5,10 @@ import { chooseGroup, listed, on, openCluster, select, store } from "./store.js"
 
 const list = $("#cluster-list");
 
-/** Someone who came by mouse and then types means a name. Otherwise letters are commands. */
+/** The cursor waits in the name, where an input method works from the first key. On a touch
+ * screen that would bring up the keyboard. */
 export const focusCluster = () =>
-  store.mouse && store.overview
-    ? editName({ byItself: true })
-    : list.focus({ preventScroll: true });
+  matchMedia("(pointer: coarse)").matches ? list.focus({ preventScroll: true }) : editName("offered");
 
 export function step(by) {
   const all = listed();

@@ -13,7 +13,7 @@ const REMARKS = {
   navigational: "These queries are only a name or a site, and ask for nothing in particular.",
   other: "These are not requests, so no share counts them. If you name them, they are trained on.",
 };
-export const clusterQueries = new QueryTable($("#cluster-queries"), { onTick: labelButtons });
+export const clusterQueries = new QueryTable($("#cluster-queries"), { onChoice: labelButtons });
 const ask = latestOnly($("#cluster-queries"));
 let drawn = null; // the cluster in view
 let listing = 0; // how many of all its queries are listed; 0 for the typical and borderline
@@ -28,14 +28,11 @@ export function toggleListing() {
   load();
 }
 
-/** With queries ticked, the buttons say whether they are about those or the cluster. */
-function labelButtons(ticked) {
-  const queries = counted(ticked, "query", "queries");
-  label("discard", ticked ? `Discard ${queries}` : "Discard");
-  label("outOfScope", ticked ? `${queries} out of scope` : "Out of scope");
-  label("merge", ticked ? "Merge cluster" : "Merge");
-  label("split", ticked ? "Split cluster" : "Split");
-  $("#accept").firstChild.data = ticked ? "Accept cluster" : "Accept";
+/** Say what the buttons are about. Nothing may change its height, or a click would miss its row. */
+function labelButtons(chosen) {
+  $("#scope").textContent = `${chosen ? counted(chosen, "query", "queries") : "The cluster"}:`;
+  $("#scope").classList.toggle("chosen-queries", chosen > 0);
+  label("accept", chosen ? "Accept cluster" : "Accept");
 }
 
 function drawFacts(conversations) {
@@ -71,6 +68,7 @@ function drawHead() {
   if (drawn !== cluster.cluster) {
     drawn = cluster.cluster;
     listing = 0;
+    drawLater(0);
     clusterQueries.release();
     clearTimeout(clearing);
     clearing = setTimeout(drawNothing, LINGER);
@@ -91,14 +89,19 @@ function drawNothing(reason = "") {
   for (const list of document.querySelectorAll("#evidence aside ul")) list.replaceChildren();
 }
 
+function drawLater(count) {
+  const { intent } = current();
+  $("#later").hidden = !count;
+  $("#later span").textContent = `${counted(count, "query has", "queries have")} joined since you decided.`;
+  const verb = { none: "Mark them out of scope", "-": "Discard them" }[intent];
+  label("decideLater", `${verb ?? `Add them to “${intent}”`} too`);
+}
+
 function drawEvidence(detail) {
   clearTimeout(clearing);
   clusterQueries.show(detail.columns);
   drawFacts(detail.conversations);
-  if (detail.unreviewed) {
-    const joined = counted(detail.unreviewed, "query has", "queries have");
-    $("#remark").textContent = `${joined} joined since you decided. Accept to train on them too.`;
-  }
+  drawLater(detail.unreviewed);
   label("everything", listing ? "Typical and borderline" : "All queries");
   $("#more").hidden = !listing || listing >= Math.min(current().queries, MOST);
   $("#terms").replaceChildren(...detail.top_terms.map((term) => h("li", { dir: "auto" }, term)));

@@ -2,22 +2,31 @@
 import { step } from "./cluster-list.js";
 import { clusterQueries, toggleListing } from "./cluster-view.js";
 import * as decisions from "./decisions.js";
-import { h, sheet, toast } from "./dom.js";
-import { editName } from "./name-field.js";
+import { ALT, h, keyName, sheet, toast } from "./dom.js";
+import { stepIntents } from "./intents-view.js";
+import { dropDraft, editName } from "./name-field.js";
 import { showQuery } from "./query-detail.js";
 import * as questions from "./questions-view.js";
 import { searchQueries } from "./search-view.js";
 import { current, show, store } from "./store.js";
 
 const table = () => (store.view === "search" ? searchQueries : clusterQueries);
-const walk = (by) => (store.view === "search" || table().hasFocus ? table().step(by) : step(by));
 
-const command = (keys, help, run) => ({ keys, help, run });
-/** A command that saves something as soon as it is given. */
-const decision = (keys, help, run) => ({
-  ...command(keys, help, (key) => mayDecide() && run(key)),
-  decides: true,
-});
+function walk(by) {
+  if (store.view === "intents") stepIntents(by);
+  else if (store.view === "search" || table().hasFocus) table().step(by);
+  else step(by);
+}
+
+function back() {
+  if (store.view === "questions" && questions.dropTyped()) return;
+  if (store.view === "clusters" && clusterQueries.chosen.length) clusterQueries.tickAll(false);
+  else if (store.view === "clusters") dropDraft();
+  show("clusters");
+}
+
+const command = (key, help, run) => ({ key, help, run });
+const decision = (key, help, run) => command(key, help, () => mayDecide() && run());
 
 function mayDecide() {
   if (!store.online) return toast("Nothing can be decided until the server is back.");
@@ -25,79 +34,81 @@ function mayDecide() {
   return true;
 }
 
-/** The questions of a comparison have no suggestion for Enter to take. */
-const suggested = (key) => (key === "Enter" && store.judging) || questions.choose(0);
-
 const CLUSTER = {
-  accept: decision(["a"], "Accept the name shown", decisions.accept),
-  rename: command(["Enter"], "Write a name", () => editName()),
-  merge: command(["m"], "Merge into another", () => mayDecide() && decisions.merge()),
-  split: decision(["s"], "Split in two", decisions.split),
-  outOfScope: decision(["o"], "Out of scope", () => decisions.setAside("none")),
-  discard: decision(["d"], "Discard", () => decisions.setAside("-")),
-  reopen: decision(["b"], "Take its decision back", decisions.reopen),
-  leaveOut: decision(["l"], "Leave out of coverage", decisions.leaveOut),
-  everything: command(["e"], "List all its queries", toggleListing),
-  confirm: decision(["c"], "Confirm chosen queries", decisions.confirm),
+  accept: decision("Alt+A", "Accept the name shown", decisions.accept),
+  rename: command("Enter", "Go to the name; again, accept it", editName),
+  merge: decision("Alt+M", "Merge into another", decisions.merge),
+  split: decision("Alt+S", "Split in two", decisions.split),
+  outOfScope: decision("Alt+O", "Out of scope", () => decisions.setAside("none")),
+  discard: decision("Alt+X", "Discard", () => decisions.setAside("-")), // Alt+D is the address bar
+  reopen: decision("Alt+B", "Take its decision back", decisions.reopen),
+  leaveOut: decision("Alt+L", "Leave out of coverage", decisions.leaveOut),
+  everything: command("Alt+E", "List all its queries", toggleListing),
+  confirm: decision("Alt+C", "Confirm chosen queries", decisions.confirm),
 };
 const QUERIES = {
-  queries: command(["q", "ArrowRight"], "Go to the queries", () => table().across()),
-  tick: command(["x"], "Tick, and go on", () => table().tick()),
-  tickAll: command(["*"], "Tick all, or none", () => table().tickAll()),
-  move: command(["v"], "Move", () => mayDecide() && decisions.move(table())),
-  kind: decision(["r"], "Request or not", () => decisions.setKind(table())),
-  whole: command(["w"], "Read it whole", () => table().focused && showQuery(table().focused)),
-  open: command(["g"], "Open a result's cluster", () => decisions.open(table())),
-  next: { ...command(["j", "ArrowDown"], "Next cluster or query", () => walk(1)), repeats: true },
-  previous: { ...command(["k", "ArrowUp"], "Previous", () => walk(-1)), repeats: true },
+  queries: command("Alt+Q", "Go to the queries; Space ticks one", () => table().across()),
+  across: command("ArrowRight", "The other column", () => table().across()),
+  tickAll: command("Alt+Y", "Tick all, or none", () => table().tickAll()),
+  move: decision("Alt+V", "Move", () => decisions.move(table())),
+  kind: decision("Alt+R", "Request or not", () => decisions.setKind(table())),
+  whole: command("Alt+W", "Read it whole", () => table().focused && showQuery(table().focused)),
+  open: command("Alt+G", "Open a result's cluster", () => decisions.open(table())),
+};
+const LISTS = {
+  next: { ...command("ArrowDown", "Next", () => walk(1)), repeats: true },
+  previous: { ...command("ArrowUp", "Previous", () => walk(-1)), repeats: true },
 };
 const QUESTIONS = {
-  suggestion: decision(["1", "Enter"], "The suggestion", suggested),
-  alternative: decision(["2", "3", "4", "5"], "An alternative", (key) => questions.choose(key - 1)),
-  other: command(["6"], "Another intent: or just type", () => questions.nameOther()),
-  none: decision(["0"], "Out of scope", () => questions.answer("none")),
-  skip: decision([" ", "ArrowRight"], "Skip", () => questions.answer(null)),
+  none: decision("Alt+O", "Out of scope", () => questions.answer("none")),
+  skip: decision("Alt+S", "Skip", () => questions.answer(null)),
 };
-const VIEWS = {
-  questions: command([], "", () => questions.open()),
-  intents: command([], "", () => show("intents")),
-  findings: command([], "", () => show("findings")),
+const BUTTONS = {
+  clusters: command(null, "", () => show("clusters")),
+  questions: command(null, "", () => questions.open()),
+  intents: command(null, "", () => show("intents")),
+  findings: command(null, "", () => show("findings")),
+  theme: command(null, "", switchTheme),
+  decideLater: decision(null, "", decisions.decideLater),
 };
 const ANYWHERE = {
-  clusters: command(["Escape", "ArrowLeft"], "Back to the clusters", () => show("clusters")),
-  search: command(["/"], "Search", () => show("search")),
-  train: command(["t"], "Train and try", () => show("train")),
-  undo: { ...command(["u"], "Undo", () => store.online && decisions.undo()), decides: true },
-  history: command(["h"], "History", showHistory),
-  help: command(["?"], "These keys", showKeys),
-  theme: command(["i"], "Light or dark", switchTheme),
+  back: command("Escape", "Drop what is typed or ticked; go back", back),
+  search: command("Alt+F", "Search", () => show("search")),
+  train: command("Alt+T", "Train and try", () => show("train")),
+  undo: command("Alt+U", "Undo", () => store.online && decisions.undo()),
+  history: command("Alt+H", "History", showHistory),
+  help: command("Alt+K", "These keys", showKeys),
 };
 
-export const COMMANDS = { ...CLUSTER, ...QUERIES, ...QUESTIONS, ...VIEWS, ...ANYWHERE };
-const IN_VIEW = { clusters: [CLUSTER, QUERIES], search: [QUERIES], questions: [QUESTIONS] };
-const HELP = { "A cluster": CLUSTER, Queries: QUERIES, Questions: QUESTIONS, Anywhere: ANYWHERE };
+export const COMMANDS = { ...CLUSTER, ...QUERIES, ...QUESTIONS, ...BUTTONS, ...ANYWHERE };
+const IN_VIEW = {
+  clusters: [CLUSTER, QUERIES, LISTS],
+  search: [QUERIES, LISTS],
+  questions: [QUESTIONS],
+  intents: [LISTS],
+};
+const HELP = {
+  "A cluster": CLUSTER,
+  Queries: QUERIES,
+  Questions: [command("Enter", "Take the marked row. Type a name or a number, or use ↑ ↓")].concat(
+    Object.values(QUESTIONS),
+  ),
+  Anywhere: { ...LISTS, ...ANYWHERE },
+};
 
 export const commandFor = (key) =>
   [...(IN_VIEW[store.view] ?? []), ANYWHERE]
     .flatMap(Object.values)
-    .find(({ keys }) => keys.includes(key));
+    .find((each) => each.key === key);
 
-const KEY_NAMES = {
-  ArrowDown: "↓",
-  ArrowUp: "↑",
-  ArrowLeft: "←",
-  ArrowRight: "→",
-  Escape: "Esc",
-  " ": "Space",
-};
-export const keycap = (key, attributes) =>
-  h("kbd", attributes, KEY_NAMES[key] ?? (key.length > 1 ? key : key.toUpperCase()));
+export const keycap = (key, attributes) => h("kbd", attributes, keyName(key));
 
 function showKeys() {
-  const line = ({ keys, help }) => h("li", {}, help, h("span", {}, ...keys.map((k) => keycap(k))));
+  const line = ({ key, help }) => h("li", {}, help, h("span", {}, keycap(key)));
   const column = ([title, commands]) =>
     h("div", {}, h("h3", {}, title), h("ul", {}, Object.values(commands).map(line)));
-  sheet("Keys", h("div.keys", {}, Object.entries(HELP).map(column)));
+  const rule = h("p.soft", {}, `Letters and digits always type. A command needs ${ALT}.`);
+  sheet("Keys", rule, h("div.keys", {}, Object.entries(HELP).map(column)));
 }
 
 function showHistory() {

@@ -6,11 +6,15 @@ import { open } from "./questions-view.js";
 
 const ask = latestOnly();
 let polling;
+let judged = 0;
+
+export const isBeingJudged = () => judged > 0 && !$("#comparison").hidden;
 
 export const followComparison = (request = whenSaved().then(() => get("comparison"))) =>
   ask(request, draw, failIn("#comparison-state"));
 
-function draw({ running, doing, error, sentences, left }) {
+function draw({ running, doing, error, sentences, sample, left }) {
+  judged = sample - left;
   const said = running ? [`${doing}…`] : (sentences ?? []).filter(Boolean);
   $("#comparison-state").replaceChildren(...said.map((sentence) => h("p", {}, sentence)));
   if (error) failIn("#comparison-state")({ message: error });
@@ -19,6 +23,7 @@ function draw({ running, doing, error, sentences, left }) {
   $("#comparison-report").hidden = !sentences;
   $("#judge").hidden = !left;
   $("#judge").textContent = `Judge ${counted(left ?? 0, "changed answer")}`;
+  if (judged > 0) $("#comparison").scrollIntoView({ block: "nearest" });
   clearTimeout(polling);
   if (running) polling = setTimeout(() => followComparison(), 250);
 }

@@ -1,8 +1,9 @@
 // The decisions on clusters and queries. The page goes on at once, without waiting for the server.
+import { clusterChoice, intentChoice } from "./choices.js";
 import { focusCluster, step } from "./cluster-list.js";
 import { clusterQueries } from "./cluster-view.js";
 import { button, closeSheet, confirming, counted, h, notice, sheet, toast } from "./dom.js";
-import { hasDraft, keepRefused, showRefusal, takeName } from "./name-field.js";
+import { dropDraft, hasDraft, keepRefused, showRefusal, takeName } from "./name-field.js";
 import { decide, waiting } from "./outbox.js";
 import { pick } from "./picker.js";
 import { current, isUndecided, listed, openCluster, select, store } from "./store.js";
@@ -22,6 +23,7 @@ function advance() {
 export function accept() {
   const cluster = store.selected;
   const { text, seen } = takeName();
+  if (!text.trim()) return showRefusal("Type a name first.");
   decide("name", { cluster, intent: text }, seen).catch((error) => {
     keepRefused(cluster, text);
     // Going back would send what the person is typing by now to the wrong cluster.
@@ -32,21 +34,31 @@ export function accept() {
   advance();
 }
 
-/** Discard, or mark out of scope: the ticked queries if there are any, else the cluster. */
+/** Discard, or mark out of scope: the chosen queries if there are any, else the cluster. */
 export function setAside(intent) {
-  if (clusterQueries.ticked.length) return place(clusterQueries, clusterQueries.ticked, intent);
+  if (clusterQueries.chosen.length) return place(clusterQueries, clusterQueries.chosen, intent);
+  dropDraft();
   decide("name", { cluster: store.selected, intent });
   advance();
 }
 
+/** The queries that joined the cluster after its decision get the same one, whatever it was. */
+export const decideLater = () =>
+  decide("name", { cluster: store.selected, intent: current().intent });
+
 export const reopen = () => decide("name", { cluster: store.selected, intent: null });
 
+/** The other clusters, the nearest first. */
+function others({ cluster, nearest }) {
+  const all = [...nearest.map((id) => store.byId.get(id)), ...store.overview.clusters];
+  return all.filter((other) => other.cluster !== cluster && other.status !== "discarded");
+}
+
 export function merge() {
-  const { cluster, nearest } = current();
-  const seen = store.overview.version;
-  const title = `Merge “${current().name}” into…`;
-  pick({ title, first: nearest, without: cluster }, (into) => {
-    decide("merge", { cluster, into }, seen);
+  const { cluster, name } = current();
+  const offer = { choices: others(current()).map(clusterChoice), markFirst: true };
+  pick(`Merge “${name}” into…`, offer, (into) => {
+    decide("merge", { cluster, into });
     if (store.byId.get(into)?.status === "open") select(into);
     else advance();
   });
@@ -68,25 +80,33 @@ export function leaveOut() {
   decide("coverage", { subjects, out: !out });
 }
 
-function place(table, queries, to) {
-  const sent = decide("move", { queries: queries.map((query) => query.key), to });
-  sent.then(
-    () => table.untick(queries),
-    () => {},
+function decideOn(table, queries, path, body) {
+  decide(path, { ...body, queries: queries.map((query) => query.key) }, table.seen).then(
+    () => {
+      table.finish(queries);
+      if (store.view === "clusters" && document.activeElement === document.body) focusCluster();
+    },
+    () => table.lookAgain(),
   );
 }
 
+const place = (table, queries, to) => decideOn(table, queries, "move", { to });
+
 function ifChosen(table, use) {
   const queries = table.chosen;
-  if (!queries.length) return toast("Choose queries first: Q goes to them, and X ticks one.");
+  if (!queries.length) return toast("Choose queries first.");
   const one = `“${queries[0].text.slice(0, 80)}”`;
   use(queries, queries.length === 1 ? one : counted(queries.length, "query", "queries"));
 }
 
 export const move = (table) =>
   ifChosen(table, (queries, what) => {
-    const from = table === clusterQueries && { first: current().nearest, without: store.selected };
-    pick({ title: `Move ${what} to…`, names: true, ...from }, (to) => place(table, queries, to));
+    const near = table === clusterQueries ? others(current()) : store.overview.clusters;
+    const intentOf = (cluster) => cluster.intent ?? cluster.covered_by;
+    const intents = [...near.map(intentOf).filter(Boolean), ...store.overview.intents, "none", "-"];
+    const undecided = near.filter((cluster) => !intentOf(cluster));
+    const choices = [...intents.map(intentChoice), ...undecided.map(clusterChoice)];
+    pick(`Move ${what} to…`, { choices, mayBeNew: true }, (to) => place(table, queries, to));
   });
 
 export const confirm = () =>
@@ -99,29 +119,26 @@ const KINDS = {
   junk: "Junk",
 };
 
-/** Of the chosen queries; on a cluster with none ticked, of the cluster. */
+/** Of the chosen queries; on a cluster with none chosen, of the cluster. */
 export function setKind(table) {
   const ask = (queries, what) => {
-    const body = { cluster: store.selected, queries: queries.map((query) => query.key) };
+    const cluster = store.selected;
     const choice = ([kind, label]) =>
       button(label, () => {
         closeSheet();
-        decide("kind", { ...body, kind }).then(
-          () => table.untick(queries),
-          () => {},
-        );
+        decideOn(table, queries, "kind", { cluster, kind });
       });
     const note = h("p.soft", {}, "Only requests count in coverage. Answers are in no report.");
     sheet(`The kind of ${what}`, note, h("p.row.wrap", {}, Object.entries(KINDS).map(choice)));
   };
-  if (table === clusterQueries && !table.ticked.length) ask([], `the cluster “${current().name}”`);
+  if (table === clusterQueries && !table.chosen.length) ask([], `the cluster “${current().name}”`);
   else ifChosen(table, ask);
 }
 
 /** Without an `action`, the server undoes only what this tab decided. */
 export function undo(action = null) {
   const goThere = ({ clusters }) =>
-    hasDraft() || select(clusters.find((cluster) => store.byId.has(cluster)));
+    store.view === "clusters" && !hasDraft() && select(clusters.find((cluster) => store.byId.has(cluster)));
   decide("undo", { action }).then(goThere, (error) => {
     const [latest] = store.overview.history;
     if (!error.conflict || !latest || action) return;

@@ -30,12 +30,9 @@ export const button = (label, onclick, classes = "") =>
 export const failIn = (selector) => (error) =>
   $(selector).replaceChildren(h("span.error", {}, error.message));
 
-let fading;
+/** What was last done, in the bar at the foot of the page. */
 export function toast(message) {
-  $("#toast").textContent = message;
-  $("#toast").classList.add("shown");
-  clearTimeout(fading);
-  fading = setTimeout(() => $("#toast").classList.remove("shown"), 3500);
+  $("#toast").replaceChildren(h("span", { title: message }, message));
 }
 
 /** What went wrong stays until the person closes it or decides again. */
@@ -61,5 +58,7 @@ export function confirming(title, text, label, action) {
   sheet(title, h("p", {}, text), h("p", {}, button(label, agree, ".primary")));
 }
 
-/** Keys that finish a Chinese character are the input method's, not ours. */
-export const composing = (event) => event.isComposing || event.keyCode === 229;
+export const MAC = /Mac|iP/.test(navigator.platform);
+export const ALT = MAC ? "Control+Option" : "Alt";
+const KEY_NAMES = { ArrowDown: "↓", ArrowUp: "↑", ArrowRight: "→", Escape: "Esc" };
+export const keyName = (key) => KEY_NAMES[key] ?? (MAC ? key.replace("Alt+", "⌃⌥") : key);

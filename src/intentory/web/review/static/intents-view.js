@@ -1,14 +1,15 @@
 // Whole intents: their examples, traffic and rivals, and renaming, merging and deleting them.
 import { get, latestOnly } from "./api.js";
+import { intentChoice } from "./choices.js";
 import { clusterLink } from "./cluster-list.js";
 import { $, button, confirming, counted, dot, h, notice, number, percent } from "./dom.js";
 import { decide } from "./outbox.js";
 import { pick } from "./picker.js";
-import { emit, show, store, whileShown } from "./store.js";
+import { emit, look, show, store, whileShown } from "./store.js";
 
 const askList = latestOnly($("#intents-view"));
 const askIntent = latestOnly($("#intent-examples"));
-const fail = (error) => notice(error.message);
+const fail = ({ message }) => message && notice(message);
 const statusOf = ({ known }) => (known ? "known" : "named");
 let intents = [];
 let drawn = null; // the intent whose name and examples are in view
@@ -20,8 +21,14 @@ export function openIntent(name) {
 
 function choose(name) {
   store.intent = name;
+  look();
   emit("place");
   draw();
+}
+
+export function stepIntents(by) {
+  const next = intents[intents.findIndex(({ intent }) => intent === drawn) + by];
+  if (next && !$("#intent").contains(document.activeElement)) choose(next.intent);
 }
 
 const option = (row) =>
@@ -123,19 +130,12 @@ $("#rename-form").onsubmit = (event) => {
 };
 $("#merge-intent").onclick = () => {
   const intent = drawn;
-  const among = { names: true, clusters: false, existing: true, without: intent };
-  pick({ title: `Merge “${intent}” into…`, ...among }, (into) => mergeInto(intent, into));
+  const choices = store.overview.intents.filter((name) => name !== intent).map(intentChoice);
+  pick(`Merge “${intent}” into…`, { choices }, (into) => mergeInto(intent, into));
 };
 $("#delete-intent").onclick = () => {
   const intent = drawn;
   const text = "Its clusters and answers become undecided, and its examples are not trained on.";
   confirming(`Delete “${intent}”?`, text, "Delete it", () => decide("intents/delete", { intent }));
-};
-$("#intent-list").onkeydown = (event) => {
-  const by = { ArrowDown: 1, ArrowUp: -1, j: 1, k: -1 }[event.key];
-  const next = by && intents[intents.findIndex(({ intent }) => intent === drawn) + by];
-  if (!next) return;
-  event.preventDefault();
-  choose(next.intent);
 };
 whileShown("intents", () => askList(get("intents"), drawAll, fail));

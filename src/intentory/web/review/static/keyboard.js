@@ -1,69 +1,62 @@
-// Keys to commands. Someone who types a word outside a field has given no commands, so a letter
-// that decides waits a moment to see whether another character follows.
+// Keys. A character always types, and a command always needs Alt, so no word can decide anything.
+import { clusterQueries } from "./cluster-view.js";
 import { commandFor } from "./commands.js";
-import { $, composing } from "./dom.js";
-import { dropDraft, startName } from "./name-field.js";
-import { nameOther } from "./questions-view.js";
-import { select, show, store } from "./store.js";
+import { move } from "./decisions.js";
+import { $, ALT, MAC } from "./dom.js";
+import { editName } from "./name-field.js";
+import { on, store } from "./store.js";
 
-const PAUSE = 300; // milliseconds that end a word
-let word = null; // the latest characters, and where the page stood before them
-let held = []; // a deciding command that is waiting, once for each press
-let timer;
+const FIELD = "input:not([type]), textarea";
 
-export function endWord() {
-  const commands = word?.cluster === store.selected ? held : []; // never on another cluster
-  clearTimeout(timer);
-  [word, held] = [null, []];
-  for (const command of commands) command.run();
+/** What typing does in each view when no field has the cursor, and how to send it there. */
+function typing() {
+  const into = (field) => () => $(field).focus();
+  if (store.view === "clusters" && clusterQueries.chosen.length)
+    return ["moves the chosen queries", () => move(clusterQueries)];
+  return {
+    clusters: [$("#name").dataset.typing, editName],
+    questions: [$("#answer").dataset.typing, into("#answer")],
+    search: [$("#search").dataset.typing, into("#search")],
+    train: [$("#sentence").dataset.typing, into("#sentence")],
+  }[store.view];
 }
 
-/** The characters were a word. On a cluster or a question it is the start of a name. */
-function treatAsWord() {
-  const { text, view, cluster } = word;
-  held = [];
-  word.ignored = !["clusters", "questions"].includes(view);
-  if (word.ignored) return;
-  endWord();
-  if (view === "questions") return nameOther(text);
-  select(cluster);
-  show(view);
-  startName(text);
+function drawState() {
+  const does = document.activeElement.dataset.typing ?? typing()?.[0] ?? "does nothing here";
+  $("#typing").textContent = `Typing ${does}. Commands are ${ALT} and a letter.`;
 }
 
-function onCharacter(character, command) {
-  word ??= { text: "", view: store.view, cluster: store.selected };
-  word.text += character;
-  clearTimeout(timer);
-  timer = setTimeout(endWord, PAUSE);
-  const isCommand = store.view === "questions" ? command?.decides : command;
-  if (!isCommand || word.ignored || held.some((other) => other !== command)) return treatAsWord();
-  if (command.decides) return held.push(command);
-  command.run();
-  if (command.repeats || $("dialog[open]")) word = null; // the person has moved on
+/** "Alt+M" on any layout, or the name of a key such as "Enter". */
+function commandKey({ key, code, altKey, ctrlKey, metaKey, shiftKey }) {
+  if (metaKey || shiftKey) return null;
+  if (!altKey && !ctrlKey) return key;
+  // Option alone on a Mac, and Ctrl with Alt (AltGr) elsewhere, write accented letters.
+  if (!altKey || ctrlKey !== MAC) return null;
+  return `Alt+${/^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "")}`;
 }
 
 function onKey(event) {
-  if (!store.overview || composing(event) || event.altKey || $("dialog[open]")) return;
-  if (["Shift", "CapsLock"].includes(event.key)) return;
-  let key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (event.target.matches("input:not([type=checkbox]), select") && key !== "Escape") return;
-  const chord = event.ctrlKey || event.metaKey;
-  if (chord) key = key === "z" && !event.shiftKey ? "u" : "";
-  const command = commandFor(key);
-  if (event.repeat && !command?.repeats) return command && event.preventDefault();
-
-  const continues = word && key.length === 1 && !command && (key !== " " || held.length);
-  const inWord = !chord && (/^\p{L}$/u.test(key) || continues);
-  if (!inWord) endWord();
-  const pressesButton = [" ", "Enter"].includes(key) && event.target.matches("button, a");
-  if (!inWord && (pressesButton || !command)) return;
-  event.preventDefault();
-  if (event.target === $("#name")) dropDraft();
-  if (command) store.mouse = false;
-  if (inWord) onCharacter(event.key, command);
-  else command.run(key);
+  const { key, target } = event;
+  if (!key || !store.overview || event.defaultPrevented || $("dialog[open]")) return;
+  const command = commandFor(commandKey(event));
+  const ownKey =
+    (key === "Enter" && target.matches(`${FIELD}, button, a`)) ||
+    (/^Arrow(Left|Right)/.test(key) && target.matches(FIELD)) ||
+    (key.startsWith("Arrow") && target.matches("select, [type=radio]"));
+  if (command && !ownKey) {
+    event.preventDefault();
+    if (!event.repeat || command.repeats) command.run();
+  } else if (/^(\S|Dead)$/u.test(key) && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    if (!target.matches(FIELD)) typing()?.[1](); // the browser then writes it in the field
+  }
 }
 
+// Keys that choose or finish a Chinese character are the input method's. No listener sees them.
+addEventListener(
+  "keydown",
+  (event) => (event.isComposing || event.keyCode === 229) && event.stopPropagation(),
+  true,
+);
 document.addEventListener("keydown", onKey);
-addEventListener("pagehide", endWord);
+for (const event of ["focusin", "change"]) document.addEventListener(event, drawState);
+on("view", drawState);

@@ -6,6 +6,7 @@ import "./coverage.js";
 import { $, counted } from "./dom.js";
 import "./findings-view.js";
 import "./intents-view.js";
+import "./keyboard.js";
 import { refresh, waiting } from "./outbox.js";
 import "./pointer.js";
 import "./regrouping.js";
@@ -15,7 +16,7 @@ import "./train-view.js";
 const POLL = 2000; // milliseconds
 const FOCUS = {
   clusters: focusCluster,
-  train: () => $("#train").focus(),
+  questions: () => $("#answer").focus(),
   search: () => {
     $("#search").focus();
     $("#search").select();
@@ -35,7 +36,6 @@ on("overview", () => {
   document.title = `${name} · intentory`;
   $("#workspace").textContent = name;
   $("[data-command=undo]").disabled = !history.length;
-  $("[data-command=undo]").title = history[0]?.summary ?? "";
 });
 on("connection", () => {
   const unsaved = waiting().length;

@@ -1,62 +1,52 @@
 // The selected cluster's name. What a person has typed stays until they accept it or press Esc.
 import { $, h } from "./dom.js";
-import { current, on, store } from "./store.js";
+import { current, on, remembered, store } from "./store.js";
 
 const field = $("#name");
-const drafts = new Map(); // by cluster: the text, and the version seen when it was begun
-let offered = false; // the field took the focus by itself, so Enter does not accept yet
+const drafts = remembered("drafts", {}); // by cluster: the text, and the version when it was begun
+// Enter accepts a name only once the person has turned to it, so that a stray one accepts nothing.
+let stage = "offered"; // then "ready", after Enter or a click, or "typed"
 
-export const hasDraft = () => drafts.has(store.selected);
+export const hasDraft = () => store.selected in drafts;
+const isSetAside = ({ intent }) => ["none", "-"].includes(intent);
 
-export function editName({ byItself = false } = {}) {
-  field.focus();
-  field.select();
-  offered = byItself;
+/** Put the cursor in the name, so that typing replaces a suggestion or goes on with a draft. */
+export function editName(next = "ready") {
+  stage = next;
+  field.focus({ preventScroll: true });
+  field.setSelectionRange(hasDraft() ? field.value.length : 0, field.value.length);
   hint();
-}
-
-/** Begin a name with letters that were typed outside the field. */
-export function startName(text) {
-  field.value = text;
-  field.focus();
-  remember();
 }
 
 /** The name in the field, and the version that it was decided on. */
 export function takeName() {
-  const draft = drafts.get(store.selected);
-  drafts.delete(store.selected);
-  return { text: field.value, seen: draft?.seen };
+  const seen = drafts[store.selected]?.seen;
+  delete drafts[store.selected];
+  return { text: field.value, seen };
 }
 
 export function dropDraft() {
-  drafts.delete(store.selected);
+  delete drafts[store.selected];
   fill();
 }
 
 export function keepRefused(cluster, text) {
-  drafts.set(cluster, { text, seen: store.overview.version });
+  drafts[cluster] = { text, seen: store.overview.version };
 }
 
 export function showRefusal(reason) {
-  editName({ byItself: true });
+  editName("offered");
+  field.select();
   $("#name-hint").replaceChildren(h("span.error", {}, reason));
 }
 
-function remember() {
-  const seen = drafts.get(store.selected)?.seen ?? store.overview.version;
-  drafts.set(store.selected, { text: field.value, seen });
-  offered = false;
-  hint();
-}
-
-function fill() {
-  const text = drafts.get(store.selected)?.text ?? current().name;
-  if (field.value !== text) {
-    field.value = text;
-    if (document.activeElement === field) editName({ byItself: true });
-  }
-  hint();
+function fill(isAnother = false) {
+  const text = drafts[store.selected]?.text ?? (isSetAside(current()) ? "" : current().name);
+  if (field.value === text && !isAnother) return hint();
+  field.value = text;
+  stage = "offered";
+  if (document.activeElement === field) editName("offered");
+  else hint();
 }
 
 function advice() {
@@ -64,34 +54,37 @@ function advice() {
   const typed = field.value.trim();
   const same = (name) => name.toLowerCase() === typed.toLowerCase();
   const existing = store.overview.intents.find(same);
-  const focused = document.activeElement === field;
-  if (focused && offered) return "Type a name, or press Esc to use the keys.";
-  if (typed === cluster.intent) return focused ? "This is its name now." : "Press Enter to rename.";
-  if (cluster.intent && !focused && !hasDraft()) return "Press Enter to name it after all.";
-  if (typed === cluster.covered_by)
-    return "A known intent matches. Accept to train it on these queries too.";
-  if (existing) return `Accepting adds these queries to the existing intent “${existing}”.`;
+  const enter = stage === "offered" ? "Enter twice accepts it." : "Enter accepts it.";
+  if (!typed) return isSetAside(cluster) ? "Type a name to make it an intent after all." : "";
+  if (typed === cluster.intent) return "This is its name now. Type to give it another.";
+  if (existing) return `The intent “${existing}” exists, and would learn these queries. ${enter}`;
   if (same("none")) return "Makes these queries examples of what is out of scope.";
   if (same("-")) return "Discards this cluster.";
-  if (!focused && !hasDraft()) return "A suggested name. Press Enter to write your own.";
+  if (!hasDraft()) return `A suggested name: type to replace it. ${enter}`;
   const old = store.overview.intents.includes(cluster.name) && cluster.name;
   return old
     ? `A new intent for this cluster alone. To rename all of “${old}”, go to Intents.`
-    : "A new intent. Enter accepts it.";
+    : `A new intent. ${enter}`;
 }
 
 const hint = () => store.overview && ($("#name-hint").textContent = advice());
 
-on("selected", fill);
+on("selected", () => fill(true));
 on("overview", fill);
-field.oninput = remember;
-field.onfocus = field.onblur = hint;
+field.oninput = () => {
+  if (!store.overview) return;
+  drafts[store.selected] = { text: field.value, seen: drafts[store.selected]?.seen ?? store.seen };
+  stage = "typed";
+  hint();
+};
 field.onpointerdown = () => {
-  offered = false;
+  stage = "ready";
   hint();
 };
 field.onkeydown = (event) => {
-  if (event.key !== "Enter" || !(offered || event.repeat)) return;
+  // While a name is being typed, the arrows are for the list of intents that complete it.
+  if (stage === "typed" && event.key.startsWith("Arrow")) event.stopPropagation();
+  if (event.key !== "Enter" || !(stage === "offered" || event.repeat)) return;
   event.preventDefault();
-  editName();
+  if (!event.repeat) editName();
 };

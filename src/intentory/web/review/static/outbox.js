@@ -2,25 +2,35 @@
 // or a restart of the server until it has answered them.
 import { get, post, Unreachable } from "./api.js";
 import { notice, toast } from "./dom.js";
-import { emit, setOnline, store, take } from "./store.js";
+import { emit, look, store, take } from "./store.js";
 
 const RETRY = 1000; // milliseconds
 const REMEMBERED = 200; // of this tab's own actions
 
-const tab = JSON.parse(sessionStorage.tab ?? '{"waiting": [], "own": []}');
+const tab = { waiting: [], own: [], answered: [], ...JSON.parse(sessionStorage.tab ?? "{}") };
 const keep = () => (sessionStorage.tab = JSON.stringify(tab));
 let queue = Promise.resolve();
 
 export const waiting = () => tab.waiting;
 export const whenSaved = () => queue;
 
-/** `seen` is the version of the workspace that the person decided on. */
-export function decide(path, body, seen = store.overview.version) {
-  const decision = { path, body, seen, token: crypto.randomUUID() };
+/** `seen` is the version of the workspace that the person decided on. `question` is what the
+ * decision answers, if anything. */
+export function decide(path, body, seen = store.seen, question = null) {
+  const decision = { path, body, seen, question, token: crypto.randomUUID() };
   tab.waiting.push(decision);
   keep();
   notice("");
   return enqueue(decision);
+}
+
+/** The questions whose answers were undone since this was last called, the earliest last. */
+export function takeUndoneQuestions() {
+  const latest = store.overview.history[0]?.id ?? 0;
+  const undone = tab.answered.filter(({ action }) => action > latest);
+  tab.answered = tab.answered.filter(({ action }) => action <= latest);
+  keep();
+  return undone.map(({ question }) => question).reverse();
 }
 
 function enqueue(decision) {
@@ -33,10 +43,13 @@ async function deliver(decision) {
   let answer;
   try {
     answer = await untilAnswered(decision);
-    if (answer.action) tab.own = [...tab.own, answer.action].slice(-REMEMBERED);
+    const [{ action }, { question }] = [answer, decision];
+    if (action) tab.own = [...tab.own, action].slice(-REMEMBERED);
+    if (action && question) tab.answered = [...tab.answered, { action, question }].slice(-REMEMBERED);
   } catch (error) {
     notice(error.message);
     await get("overview").then(take, () => {});
+    look(); // the person has been told, and may decide again
     throw error;
   } finally {
     tab.waiting.shift();
@@ -51,12 +64,9 @@ async function untilAnswered({ path, body, seen, token }) {
   const query = [["seen", seen], ["token", token], ...tab.own.map((id) => ["own", id])];
   for (;;) {
     try {
-      const answer = await post(path, body, query);
-      setOnline(true);
-      return answer;
+      return await post(path, body, query);
     } catch (error) {
       if (!(error instanceof Unreachable)) throw error;
-      setOnline(false);
       emit("connection");
       await new Promise((resume) => setTimeout(resume, RETRY));
     }
@@ -70,10 +80,8 @@ export async function refresh() {
   try {
     const fresh = await get("overview", { unless: known?.version ?? "" });
     if (fresh && store.overview === known) take(fresh);
-    setOnline(true);
   } catch (error) {
-    if (error instanceof Unreachable) setOnline(false);
-    else notice(error.message);
+    if (error.message) notice(error.message);
   }
 }
 

@@ -1,5 +1,5 @@
 // Queries that can be chosen, for a cluster and for a search alike.
-import { $, counted, dot, h, number } from "./dom.js";
+import { counted, dot, h, number } from "./dom.js";
 import { showQuery } from "./query-detail.js";
 import { store } from "./store.js";
 
@@ -23,28 +23,27 @@ function badge({ cluster, origin, intent, kind, covered_by: covering }) {
 export class QueryTable {
   #ticked = new Map(); // by key
   #shown = [];
+  #tickedAt; // the version that was seen when the first was ticked
 
-  constructor(card, { withClusters = false, onTick = () => {} } = {}) {
-    Object.assign(this, { card, withClusters, onTick });
+  constructor(card, { withClusters = false, onChoice = () => {} } = {}) {
+    Object.assign(this, { card, withClusters, onChoice });
     card.addEventListener("focusin", () => this.#count());
     card.addEventListener(
       "focusout",
       (event) => card.contains(event.relatedTarget) || this.#count(null),
     );
-    // Pressing a button must not take the focus from the query that it is meant for.
-    card.querySelector("footer").onmousedown = (event) => event.preventDefault();
     this.#count();
   }
 
-  /** `columns` is a list of [title, queries]. The focus stays where it can. Ticked queries that
-   * are not among them come first, so that nothing is chosen out of sight. */
+  /** `columns` is a list of [title, queries]. Chosen queries that are not among them come first,
+   * so that nothing is chosen out of sight, and the cursor stays on its query. */
   show(columns, whenEmpty = "") {
-    const place = this.#place();
+    const { focused } = this;
     const scrolled = this.card.querySelector("section")?.scrollTop ?? 0;
     const same = this.#shown[0]?.key === columns[0]?.[1][0]?.key;
     const keys = new Set(columns.flatMap(([, queries]) => queries.map((query) => query.key)));
     const [[title, first] = ["Ticked", []], ...others] = columns;
-    columns = [[title, [...this.ticked.filter(({ key }) => !keys.has(key)), ...first]], ...others];
+    columns = [[title, [...this.chosen.filter(({ key }) => !keys.has(key)), ...first]], ...others];
     columns = columns.filter(([, queries]) => queries.length);
     this.card.inert = false;
     this.#shown = columns.flatMap(([, queries]) => queries);
@@ -58,26 +57,39 @@ export class QueryTable {
     const content = columns.length ? columns.map(column) : [h("p.empty", {}, whenEmpty)];
     this.card.querySelector(".tables").replaceChildren(...content);
     if (same) content[0].scrollTop = scrolled;
-    if (place >= 0) this.focus(place);
+    if (focused) this.focus(this.#shown.findIndex(({ key }) => key === focused.key));
     this.#count();
   }
 
   /** The rows are another cluster's by now: nothing more can be done with them. */
   release() {
     this.tickAll(false);
-    if (this.hasFocus) $("#cluster-list").focus();
+    if (this.hasFocus) document.activeElement.blur();
     this.card.inert = true;
   }
 
-  /** Once they are placed, they stay listed only if the view still has them. */
-  untick(queries) {
-    for (const { key } of queries) this.#ticked.delete(key);
+  /** They are decided: the cursor goes on, and they stay listed only if the view still has them. */
+  finish(queries) {
+    const keys = new Set(queries.map(({ key }) => key));
+    const wereTicked = this.#ticked.size > 0;
+    for (const key of keys) this.#ticked.delete(key);
+    if (keys.has(this.focused?.key)) {
+      const next = this.#shown.findIndex(({ key }, at) => at > this.#place() && !keys.has(key));
+      // After ticks, the cursor alone would choose a query that the person has not.
+      if (next < 0 || wereTicked) document.activeElement.blur();
+      else this.focus(next);
+    }
     this.#boxes().forEach((box, place) => (box.checked = this.#ticked.has(this.#shown[place].key)));
     this.#count();
   }
 
-  get ticked() {
-    return [...this.#ticked.values()];
+  /** The version of the workspace that the choice was made on. */
+  get seen() {
+    return this.#ticked.size ? this.#tickedAt : store.seen;
+  }
+
+  lookAgain() {
+    this.#tickedAt = store.seen;
   }
 
   get hasFocus() {
@@ -90,7 +102,7 @@ export class QueryTable {
 
   /** The ticked queries, else the one in focus. */
   get chosen() {
-    return this.#ticked.size ? this.ticked : [this.focused].filter(Boolean);
+    return this.#ticked.size ? [...this.#ticked.values()] : [this.focused].filter(Boolean);
   }
 
   focus(place = 0) {
@@ -109,13 +121,8 @@ export class QueryTable {
     this.focus(this.hasFocus ? this.#place() + by : 0);
   }
 
-  tick() {
-    if (!this.hasFocus) return;
-    document.activeElement.click();
-    this.step(1);
-  }
-
   tickAll(ticked = this.#ticked.size < this.#shown.length) {
+    this.#tickedAt = this.seen;
     this.#ticked = new Map(ticked ? this.#shown.map((query) => [query.key, query]) : []);
     for (const box of this.#boxes()) box.checked = ticked;
     this.#count();
@@ -133,6 +140,7 @@ export class QueryTable {
     const box = h("input", { type: "checkbox" });
     box.checked = this.#ticked.has(query.key);
     box.onchange = () => {
+      this.#tickedAt = this.seen;
       if (box.checked) this.#ticked.set(query.key, query);
       else this.#ticked.delete(query.key);
       this.#count();
@@ -146,19 +154,19 @@ export class QueryTable {
       badge(query),
       home ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, home.name)) : null,
       h("span.soft.small.number", {}, number(query.count)),
-      h("button.quiet.whole", { ...WHOLE, onclick: () => showQuery(query) }, "…"),
+      h("button.quiet.whole", { ...WHOLE, onclick: () => showQuery(query) }, "•••"),
     );
   }
 
   #count(focused = this.focused) {
-    const size = this.#ticked.size;
-    const hint = focused ? "X ticks several" : this.#shown.length ? "Tick queries, or press Q" : "";
+    const size = this.#ticked.size || (focused ? 1 : 0);
+    const hint = this.#shown.length ? "Tick queries to decide on them alone" : "";
     this.card.querySelector(".chosen").textContent = size
       ? `${counted(size, "query", "queries")} chosen`
       : hint;
-    this.onTick(size);
+    this.onChoice(size);
     for (const button of this.card.querySelectorAll("footer button:not(.quiet)")) {
-      button.disabled = !size && !focused;
+      button.disabled = !size;
     }
   }
 }

@@ -1,69 +1,65 @@
 // Questions about single queries: those that teach the most, or those that judge a comparison.
 // A few are fetched ahead, so that the next is there at once.
 import { post } from "./api.js";
-import { $, counted, failIn, h } from "./dom.js";
-import { decide, waiting } from "./outbox.js";
-import { pick } from "./picker.js";
+import { Chooser, intentChoice } from "./choices.js";
+import { $, counted, failIn, toast } from "./dom.js";
+import { decide, takeUndoneQuestions, waiting } from "./outbox.js";
 import { conversations } from "./query-detail.js";
-import { on, show, store, whileShown } from "./store.js";
+import { on, remembered, show, store, whileShown } from "./store.js";
 
 const AHEAD = 3; // with fewer questions than this in hand, more are fetched
 const WHY = {
   audit: "a check on traffic that looks settled",
   claimed: "a known intent claims it, though its cluster has another",
 };
-const asked = []; // the first is on show
-const answered = []; // with the action of each, to ask again after an undo
+const chooser = new Chooser($("#answer"), $("#answers"));
+const kept = remembered("question", {}); // the question on show, and what is typed for it
+const asked = []; // the first is on show; each has the version that it was `seen` in
 let fetching = false;
 let exhaustedAt = null; // the version of the workspace at which no more questions came
 let viewChanges = 0; // so that a round that arrives after one is dropped
 let drawn; // the question on show
-
-const choices = ({ suggestion, alternatives }) => [suggestion, ...alternatives].filter(Boolean);
 
 export function open({ toJudge = false } = {}) {
   store.judging = toJudge;
   show("questions");
 }
 
-export function answer(intent, question = asked[0]) {
-  if (!question || question !== asked[0]) return;
-  asked.shift();
-  decide("answer", { text: question.text, intent }).then(
-    ({ action }) => action && answered.push({ question, action }),
-    () => {
-      asked.splice(1, 0, question); // behind the one that is being read by now
-      draw();
-    },
-  );
+export function answer(intent) {
+  if (!store.online) return toast("Nothing can be decided until the server is back.");
+  const question = asked.shift();
+  if (!question) return;
+  decide("answer", { text: question.text, intent }, question.seen, question).catch(() => {
+    asked.splice(1, 0, { ...question, seen: store.seen }); // behind the one being read by now
+    draw();
+  });
   draw();
 }
 
-export function choose(place) {
-  const intent = asked[0] && choices(asked[0])[place];
-  if (intent) answer(intent);
+/** Whether there was anything to drop. */
+export function dropTyped() {
+  const typed = chooser.field.value;
+  offer("");
+  return Boolean(typed);
 }
 
-export function nameOther(typed = "") {
+/** The likely intents under their numbers, then all the others. */
+function offer(typed) {
   const [question] = asked;
-  if (!question) return;
-  const title = `The intent of “${question.text.slice(0, 80)}”`;
-  pick({ title, names: true, clusters: false, typed }, (intent) => answer(intent, question));
-}
-
-function choice(intent, place) {
-  const onclick = () => {
-    choose(place);
-    $("#questions-view").focus();
-  };
-  const isNew = intent !== "none" && !store.overview.intents.includes(intent);
-  return h(
-    place || store.judging ? "button" : "button.primary",
-    { onclick },
-    h("kbd", { "aria-hidden": true }, place + 1),
-    h("span.clip", { dir: "auto" }, intent === "none" ? "Out of scope" : intent),
-    isNew && h("span.end.small", {}, "a new intent"),
-  );
+  const { intents } = store.overview;
+  const likely = [question?.suggestion, ...(question?.alternatives ?? [])].filter(Boolean);
+  const numbered = (intent, key) => ({
+    ...intentChoice(intent),
+    key: intents.includes(key) ? null : key,
+  });
+  const choices = [
+    ...likely.map((intent, place) => numbered(intent, intent === "none" ? "0" : `${place + 1}`)),
+    ...intents.map(intentChoice),
+    numbered("none", "0"),
+  ];
+  chooser.field.value = kept.typed = typed;
+  const markFirst = Boolean(question?.suggestion);
+  chooser.offer({ choices: question ? choices : [], markFirst, mayBeNew: true, done: answer });
 }
 
 function draw() {
@@ -73,6 +69,8 @@ function draw() {
   for (const button of $("#other-answers").children) button.disabled = !question;
   if (question && question === drawn) return;
   drawn = question;
+  offer(question && question.text === kept.question?.text ? kept.typed : "");
+  kept.question = question;
   const without = fetching ? "Choosing questions…" : "There is nothing left to ask.";
   $("#question-text").textContent = question?.text ?? without;
   const facts = question?.count
@@ -81,7 +79,6 @@ function draw() {
   $("#question-facts").textContent = facts.filter(Boolean).join("  ·  ");
   const context = question && store.overview.has_conversations;
   $("#question-context").replaceChildren(context ? conversations(question.text, 1) : "");
-  $("#answers").replaceChildren(...(question ? choices(question) : []).map(choice));
 }
 
 function drawProgress({ sample, left }) {
@@ -109,7 +106,9 @@ async function fetchMore() {
       pending: pending.filter(Boolean).slice(-100),
     });
     if (begun === viewChanges) {
-      asked.push(...round.questions);
+      const isNew = ({ text }) => !asked.some((question) => question.text === text);
+      const { judging } = store;
+      asked.push(...round.questions.filter(isNew).map((q) => ({ ...q, seen: version, judging })));
       (store.judging ? drawProgress : drawEstimate)(round);
       exhaustedAt = round.questions.length ? null : version;
     }
@@ -126,7 +125,8 @@ async function fetchMore() {
 function startAfresh() {
   if (store.view !== "questions") store.judging = false;
   viewChanges += 1;
-  asked.length = answered.length = 0;
+  const isReload = !store.overview && kept.question?.judging === store.judging;
+  asked.splice(0, Infinity, ...(isReload ? [kept.question] : []));
   exhaustedAt = null;
   $("#estimate").textContent = $("#estimate-note").textContent = "";
   $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled correctly";
@@ -134,13 +134,10 @@ function startAfresh() {
   $("#regrouping").hidden = store.judging;
 }
 
-function askAgainWhatWasUndone() {
-  const latest = store.overview.history[0]?.id ?? 0;
-  while (answered.at(-1)?.action > latest) asked.unshift(answered.pop().question);
-}
-
+chooser.field.addEventListener("input", () => (kept.typed = chooser.field.value));
 on("view", startAfresh);
 whileShown("questions", () => {
-  askAgainWhatWasUndone();
+  for (const question of takeUndoneQuestions())
+    if (question.judging === store.judging) asked.unshift(question);
   draw();
 });

@@ -14,7 +14,6 @@ function follow({ running, doing, error }) {
 }
 
 $("#regroup").onclick = () => {
-  $("#questions-view").focus();
   whenSaved()
     .then(() => post("regrouping", {}))
     .then(follow, fail);

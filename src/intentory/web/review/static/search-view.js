@@ -1,8 +1,8 @@
 // Finding queries in every cluster, by word or by meaning.
 import { get, latestOnly } from "./api.js";
-import { $, composing, counted, h, number } from "./dom.js";
+import { $, counted, h, number } from "./dom.js";
 import { QueryTable } from "./query-table.js";
-import { emit, whileShown } from "./store.js";
+import { emit, look, whileShown } from "./store.js";
 
 export const searchQueries = new QueryTable($("#search-queries"), { withClusters: true });
 const form = $("#search-form");
@@ -43,12 +43,16 @@ function search() {
   );
 }
 
-form.oninput = () => {
+function searchSoon(event) {
+  look();
   clearTimeout(pause);
-  pause = setTimeout(search, 120);
-};
+  if (!event.isComposing) pause = setTimeout(search, 120); // pinyin is not yet a word
+}
+
+form.oninput = searchSoon;
+form.addEventListener("compositionend", searchSoon);
 $("#search").onkeydown = async (event) => {
-  if (composing(event) || !["Enter", "ArrowDown"].includes(event.key)) return;
+  if (!["Enter", "ArrowDown"].includes(event.key)) return;
   event.preventDefault();
   if (event.shiftKey)
     form.elements.by.value = form.elements.by.value === "words" ? "meaning" : "words";

@@ -9,7 +9,7 @@ export const store = {
   judging: false, // whether the questions are a comparison's sample
   view: "clusters",
   online: true,
-  mouse: false, // whether the person came to the cluster by mouse
+  seen: null, // the version of the workspace when the person turned to what is on show
 };
 
 const events = new EventTarget();
@@ -17,6 +17,17 @@ const events = new EventTarget();
  * "connection", and "elsewhere" when another tab or command decided the selected cluster. */
 export const on = (name, listener) => events.addEventListener(name, () => listener());
 export const emit = (name) => events.dispatchEvent(new Event(name));
+
+/** An object that outlasts a reload of this tab. */
+export function remembered(name, initial) {
+  const kept = JSON.parse(sessionStorage[name] ?? "null") ?? initial;
+  addEventListener("pagehide", () => (sessionStorage[name] = JSON.stringify(kept)));
+  return kept;
+}
+
+/** The person turns to something, as it is now. What others decide on it from here on, while it
+ * is being read, is not overruled without a word. */
+export const look = () => (store.seen = store.overview?.version);
 
 /** Runs `draw` when the view comes up, and whenever the workspace changes under it. */
 export function whileShown(view, draw) {
@@ -33,6 +44,7 @@ export const isUndecided = ({ section }) => ["new", "navigational", "mixed"].inc
 
 export function chooseGroup(group) {
   store.group = group;
+  look();
   if (!listed().includes(current())) store.selected = listed()[0].cluster;
   emit("overview");
 }
@@ -40,12 +52,14 @@ export function chooseGroup(group) {
 export function select(id) {
   if (!store.byId.has(id)) return;
   store.selected = id;
+  look();
   if (store.group && current().group !== store.group) chooseGroup("");
   emit("selected");
 }
 
 export function show(view) {
   store.view = view;
+  look();
   emit("view");
 }
 
@@ -59,6 +73,7 @@ export function take(overview, touched = []) {
   const before = current();
   const foreign = before && store.view === "clusters" && !touched.includes(before.cluster);
   store.overview = overview;
+  store.seen ??= overview.version;
   store.byId = new Map(overview.clusters.map((cluster) => [cluster.cluster, cluster]));
   if (!overview.groups.some(({ group }) => group === store.group)) store.group = "";
   // A cluster that vanishes stays in view, so that keys meant for it reach no other.

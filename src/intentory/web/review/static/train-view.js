@@ -1,7 +1,7 @@
 // Training a model, and trying sentences on it.
 import { get, latestOnly, post } from "./api.js";
-import { followComparison } from "./comparison.js";
-import { $, counted, failIn, h, meter, percent } from "./dom.js";
+import { followComparison, isBeingJudged } from "./comparison.js";
+import { $, confirming, counted, failIn, h, meter, percent } from "./dom.js";
 import { whenSaved } from "./outbox.js";
 import { store, whileShown } from "./store.js";
 
@@ -9,7 +9,13 @@ const askStatus = latestOnly();
 const askModel = latestOnly($("#prediction"));
 let polling;
 
-const follow = (request) => askStatus(request, draw, failIn("#train-state"));
+function fail(error) {
+  $("#progress").hidden = true;
+  $("#train").disabled = false;
+  failIn("#train-state")(error);
+}
+
+const follow = (request) => askStatus(request, draw, fail);
 
 function sentenceFor(status) {
   if (status.running) return `${status.doing}…`;
@@ -82,10 +88,19 @@ function predict() {
   askModel(text ? post("predict", { text }) : Promise.resolve(null), show, failIn("#prediction"));
 }
 
-$("#train-form").onsubmit = (event) => {
-  event.preventDefault();
+function train() {
   $("#progress").hidden = false;
   follow(whenSaved().then(() => post("training", { method: $("#method").value })));
+}
+
+$("#train-form").onsubmit = (event) => {
+  event.preventDefault();
+  const text = "The gain shown is this model's. The next one needs a new sample to be judged.";
+  if (isBeingJudged()) confirming("Train again?", text, "Train again", train);
+  else train();
 };
 $("#sentence").oninput = predict;
-whileShown("train", () => follow(get("training")));
+whileShown("train", () => {
+  follow(get("training"));
+  predict();
+});
