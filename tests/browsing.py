@@ -61,7 +61,8 @@ def compose(page, letters, characters):
                 new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true, ...how }));
             field.dispatchEvent(new CompositionEvent("compositionstart", { bubbles: true }));
             write(letters);
-            for (const each of ["ArrowDown", "Escape", "1", "Enter"]) key(each, { isComposing: true });
+            for (const each of ["ArrowDown", "Escape", "1", "Enter"])
+                key(each, { isComposing: true });
             write(characters);
             field.dispatchEvent(new CompositionEvent("compositionend", { bubbles: true }));
             key("Enter", { keyCode: 229 }); // Safari sends this one after the end

@@ -114,7 +114,7 @@ def test_a_restart_of_the_server(browser, reviewing, made_with_folder, tmp_path)
         press(page, "Alt+t")
         page.locator("#method").select_option("fast")
         click(page, "Train", "#train-view")
-        expect(page.locator("#train-state")).to_contain_text("A model of 2 intents")
+        expect(page.locator("#train-state")).to_contain_text("model of 2 intents")
         press(page, "Escape", "Enter", ["track"])
         # It stops just as the person decides, before the page can know.
         page.evaluate(

@@ -13,10 +13,19 @@ export const isBeingJudged = () => judged > 0 && !$("#comparison").hidden;
 export const followComparison = (request = whenSaved().then(() => get("comparison"))) =>
   ask(request, draw, failIn("#comparison-state"));
 
-function draw({ running, doing, error, sentences, sample, left }) {
+function outcomes(rows) {
+  const row = (cells, tag) => h("tr", {}, ...cells.map((cell) => h(tag, {}, cell)));
+  return h("table", {}, row(["", "Before", "Now"], "th"), ...rows.map((cells) => row(cells, "td")));
+}
+
+function draw({ running, doing, error, sentences, earlier = [], table, sample, left }) {
   judged = sample - left;
   const said = running ? [`${doing}…`] : (sentences ?? []).filter(Boolean);
-  $("#comparison-state").replaceChildren(...said.map((sentence) => h("p", {}, sentence)));
+  const before = earlier.length ? `The model before this one: ${earlier.join(" ")}` : "";
+  $("#comparison-state").replaceChildren(
+    ...said.map((sentence) => h("p", {}, sentence)),
+    table ? outcomes(table) : h("div.soft", {}, before),
+  );
   if (error) failIn("#comparison-state")({ message: error });
   $("#compare").hidden = Boolean(sentences);
   $("#compare").disabled = running;

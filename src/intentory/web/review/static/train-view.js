@@ -8,6 +8,7 @@ import { store, whileShown } from "./store.js";
 const askStatus = latestOnly();
 const askModel = latestOnly($("#prediction"));
 let polling;
+let methodChosen = false; // by the person; until then it is the saved model's
 
 function fail(error) {
   $("#progress").hidden = true;
@@ -21,11 +22,11 @@ function sentenceFor(status) {
   if (status.running) return `${status.doing}…`;
   if (status.error) return h("span.error", {}, status.error);
   if (!status.intents) return `The model will be saved in ${status.path}.`;
-  const saved = `A model of ${counted(status.intents.length, "intent")} is saved in ${status.path}.`;
-  if (status.trained_on === store.overview.version) return saved;
-  return status.trained_on
-    ? `${saved} The workspace has changed since: train again to catch up.`
-    : `${saved} It was not trained on this page, and may lack the latest decisions.`;
+  const size = counted(status.intents.length, "intent");
+  const saved = `A ${status.method} model of ${size} is saved in ${status.path}.`;
+  if (status.stale === null)
+    return `${saved} It was not trained on this page, and may lack the latest decisions.`;
+  return status.stale ? `${saved} The examples have changed since: train again to catch up.` : saved;
 }
 
 function draw(status) {
@@ -34,6 +35,7 @@ function draw(status) {
   if (status.fraction === null) $("#progress").removeAttribute("value");
   else $("#progress").value = status.fraction;
   $("#train").disabled = status.running;
+  if (!methodChosen && ["hybrid", "fast"].includes(status.method)) $("#method").value = status.method;
   $("#train-state").replaceChildren(sentenceFor(status));
   $("#train-notes").replaceChildren(...status.notes.map((note) => h("li", {}, note)));
   $("#model-intents").replaceChildren(
@@ -99,6 +101,7 @@ $("#train-form").onsubmit = (event) => {
   if (isBeingJudged()) confirming("Train again?", text, "Train again", train);
   else train();
 };
+$("#method").onchange = () => (methodChosen = true);
 $("#sentence").oninput = predict;
 whileShown("train", () => {
   follow(get("training"));
