@@ -152,7 +152,7 @@ def test_a_tracker_in_which_only_the_bot_spoke(file):
 def test_a_turn_in_each_line_may_nest_its_text_and_its_speaker(file):
     turns = [{"author": {"role": each["role"]}, "content": each["content"]} for each in TURNS]
     path = file("a.jsonl", lines(*turns))
-    with pytest.raises(IntentoryError, match="--where author_role=user"):
+    with pytest.raises(IntentoryError, match=r"--where author\.role=user"):
         read(path)
     assert read(path, "text", where={"author_role": "user"}) == [text for text, _ in SAID]
 

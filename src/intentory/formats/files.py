@@ -20,7 +20,7 @@ import numpy as np
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.pipes import open_pipe
+from intentory.formats.pipes import piped
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -36,6 +36,8 @@ LAYOUT_OF = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": "json",
+    ".transcript": "json",
+    ".mbox": "mbox",
     ".parquet": "parquet",
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
@@ -242,9 +244,9 @@ def damaged(file: File | str, error: BaseException) -> IntentoryError:
 def _open(path: str) -> IO[bytes]:
     try:
         if path == "-":
-            return open_pipe(sys.stdin.buffer)
+            return piped(sys.stdin.buffer)()
         if Path(path).is_fifo():
-            return open_pipe(path)
+            return piped(path)()
         return Path(path).open("rb")
     except FileNotFoundError:
         raise IntentoryError(f"There is no file {path}.") from None

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import polars as pl
@@ -21,9 +21,10 @@ from intentory.formats.outcomes import Outcomes, find_outcomes
 from intentory.formats.sources import Source, source_name
 from intentory.formats.speakers import find_speakers, users_only
 from intentory.formats.tables import open_table
-from intentory.formats.tables.columns import plain
+from intentory.formats.tables.columns import matching, plain
 from intentory.formats.tables.counts import read_counts
 from intentory.formats.tables.dates import Days
+from intentory.formats.tables.records.products import ROLES
 from intentory.formats.tables.search_console import as_report, daily_traffic
 from intentory.formats.tables.table import Table, lazily
 from intentory.formats.tables.times import read_times
@@ -61,6 +62,9 @@ class Log:
     @property
     def columns(self) -> str:
         """The columns used, in words."""
+        if self._table.product:
+            failed = f", {self._outcomes.note} as failed" if self._outcomes else ""
+            return f"{self._table.product}, {self._message} as query{failed}"
         named = {role: f"`{column}`" for role, column in self._used.items()}
         named["query"] = str(self._message)
         if self._outcomes:
@@ -170,11 +174,20 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
 
 def read_log(source: Source, options: ReadOptions) -> Log:
     table = open_table(source, options)
+    if table.product:  # a ticket's `url` is no click, nor its `count` traffic
+        columns = matching(table.schema, [*ROLES, *options.columns])
+        table = replace(
+            table, schema=pl.Schema({c: table.schema[c] for c in dict.fromkeys(columns)})
+        )
     used = find_roles(table, options)
+    message = find_message(table, options, used["query"])
+    is_ticket = len(message.columns) > 1
+    if is_ticket and not options.url_column:
+        used.pop("url", None)
     speakers = find_speakers(table, used["query"])
     used |= conversation_roles(table, used["query"], speakers)
     outcomes = find_outcomes(table, options, set(used.values()))
-    if not options.count_column and not speakers:
+    if not options.count_column and not (speakers or is_ticket):
         refuse_unnamed_count(table, used, outcomes.columns if outcomes else [])
     table = users_only(table, speakers, used["query"], options)
     of_messages = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
@@ -187,6 +200,5 @@ def read_log(source: Source, options: ReadOptions) -> Log:
         and as_report(table)
     ):
         daily = daily_traffic(source, table, measure)
-    message, speaker = find_message(table, options, used["query"]), next(iter(speakers), None)
-    name = source_name(source)
+    name, speaker = source_name(source), next(iter(speakers), None)
     return Log(name, table, used, options, is_chat, message, speaker, outcomes, daily)

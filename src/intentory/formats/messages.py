@@ -8,8 +8,8 @@ import polars as pl
 
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
-from intentory.formats.tables import text_column
 from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.selecting import text_column
 from intentory.formats.tables.table import Table, blank_to_null
 
 _TAG = r"(!doctype|html|head|meta|body|div|p|span|font|table|ul|ol|h[1-6]|b|strong|a)(\s[^>]*)?>"
@@ -37,14 +37,15 @@ def find_message(table: Table, options: ReadOptions, column: str | None = None) 
     if not usual.SEARCH.search(plain(column)):  # people do search for `<p>a</p>` and `&amp;`
         body = without_html(body)
     named = matching([column], filter(None, [options.text_column]))
-    subjects = [] if named else usual.subjects_of(column, table.schema)
-    if not subjects:
+    own = matching(table.schema, ["subject"]) if table.product else []
+    if named or not (subjects := own or usual.subjects_of(column, table.schema)):
         return Message((column,), body)
     return Message((subjects[0], column), joined(without_html(table.text(subjects[0])), body))
 
 
 def joined(subject: pl.Expr, body: pl.Expr) -> pl.Expr:
-    subject = pl.when(subject.ne_missing(body)).then(subject)
+    repeated = (body + "\n").str.starts_with(subject + "\n").fill_null(False)  # as its first line
+    subject = pl.when(~repeated).then(subject)
     return pl.concat_str(subject, body, separator="\n\n", ignore_nulls=True).replace("", None)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from intentory.errors import IntentoryError
 
-LAYOUTS = ("csv", "tsv", "lines", "jsonl", "json", "parquet", "xlsx", "orcas", "sogouq")
+LAYOUTS = ("csv", "tsv", "lines", "jsonl", "json", "parquet", "xlsx", "mbox", "orcas", "sogouq")
 _CHOICES = {"layout": LAYOUTS, "date_order": ("dmy", "mdy"), "decimal": ("point", "comma")}
 
 
@@ -61,6 +61,14 @@ class ReadOptions:
                 raise IntentoryError(
                     f"--{option} takes a name such as gb18030, cp1252 or utf-16, not `{name}`."
                 ) from None
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns or paths that the user named, the text's first."""
+        given = [self.text_column, self.label_column, self.url_column, self.count_column]
+        conditions = [name for name, value in self.where.items() if value != "*"]
+        tested = (name.rstrip("!<>") for name in (*conditions, *(self.failed or ())))
+        return [name for name in (*given, self.date_column, *tested) if name and name != "none"]
 
     def beside_log(self, main: bool = False) -> "ReadOptions":
         """For a file that comes along with a log, such as known examples or entities.

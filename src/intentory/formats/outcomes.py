@@ -16,7 +16,7 @@ FALLBACKS = (
     *(FALLBACK, "Default Fallback Intent", "Default Negative Intent", "sys.no-match-default"),
     *("FallbackIntent", "AMAZON.FallbackIntent", "Irrelevant"),
 )
-_YES, _NO = r"true|yes|y|1(\.0)?|是", r"false|no|n|0(\.0)?|否"
+_YES, _NO = r"(?i)true|yes|y|1(\.0)?|是", r"false|no|n|0(\.0)?|否"
 _DOWN = r"(thumbs?.?)?down(vote)?|disliked?|negative|bad|(not.?|un)helpful|👎.?|点?踩|不满意|差评"
 _UP = r"(thumbs?.?)?up(vote)?|liked?|positive|good|helpful|👍.?|点?赞|满意|好评"
 _ESCALATED = "escalated|escalation|hand(ed)?.?(off|over)|转人工"
@@ -52,8 +52,11 @@ def find_outcomes(table: Table, options: ReadOptions, taken: set[str]) -> Outcom
     """`taken` are the columns that play another part."""
     found: dict[str, pl.Expr] = {}
     for name, value in (options.failed or {}).items():
-        cell = table.text(column_of(table, name, "--failed"))
-        found[f"{name}={value}"] = pl.when(cell.is_not_null()).then(holds(cell, name, value))
+        column = column_of(table, name, "--failed")
+        has_one = table.text(column).is_not_null()
+        found[f"{name}={value}"] = pl.when(has_one).then(holds(table, column, name, value))
+    if table.product and options.failed is None and "failed" in table.schema:
+        return Outcomes(table.text("failed").str.contains(f"^({_YES})$"), "its own outcomes")
     for column in table.schema if options.failed is None else ():
         if column not in taken and not table.schema[column].is_nested():
             found |= _recognised(table, column)
@@ -65,7 +68,7 @@ def find_outcomes(table: Table, options: ReadOptions, taken: set[str]) -> Outcom
 
 def _recognised(table: Table, column: str) -> dict[str, pl.Expr]:
     for name, bad, good in _UNMISTAKABLE:
-        if not re.fullmatch(name, plain(column)):
+        if not any(re.fullmatch(name, plain(each)) for each in (column, column.split(".")[-1])):
             continue
         cell, seen = table.text(column), _first_values(table, column)
         bad, good = f"(?i)^({bad})$", good and f"(?i)^({good})$"

@@ -1,29 +1,33 @@
-"""Standard input and named pipes, made readable more than once."""
+"""What can be read only once, such as standard input, made readable again and again."""
 
 import io
-import shutil
 import tempfile
 import threading
-from functools import cache
+import weakref
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
 
-def open_pipe(pipe: IO[bytes] | str) -> IO[bytes]:
-    """All that came through the pipe, from its start."""
-    return io.BufferedReader(_Replay(_piped(pipe)))
+def spool(chunks: Iterable[bytes]) -> Callable[[], IO[bytes]]:
+    """Keep them in a nameless file that no crash leaves. The result opens it at its start."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115 (closed when nothing can open it any more)
+
+    def reopen() -> IO[bytes]:
+        return io.BufferedReader(_Replay(copy))
+
+    weakref.finalize(reopen, copy.close)
+    copy.writelines(chunks)
+    return reopen
 
 
 @cache
-def _piped(pipe: IO[bytes] | str) -> IO[bytes]:
-    """A pipe can be read only once, so it is kept in a nameless file that no crash leaves."""
-    copy = tempfile.TemporaryFile()  # noqa: SIM115 (kept until the process ends)
-    if isinstance(pipe, str):
-        with Path(pipe).open("rb") as stream:
-            shutil.copyfileobj(stream, copy)
-    else:
-        shutil.copyfileobj(pipe, copy)
-    return copy
+def piped(pipe: IO[bytes] | str) -> Callable[[], IO[bytes]]:
+    if not isinstance(pipe, str):
+        return spool(iter(partial(pipe.read, 2**20), b""))
+    with Path(pipe).open("rb") as stream:
+        return piped(stream)
 
 
 class _Replay(io.RawIOBase):

@@ -13,9 +13,10 @@ from intentory.errors import IntentoryError
 from intentory.formats.articles import article_files
 from intentory.formats.bots.rasa_project import YAML, rasa_files
 from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, suffix_of
-from intentory.formats.tables.records import first_records
+from intentory.formats.tables.records.chats import slack_files
+from intentory.formats.tables.records.json_files import first_records
+from intentory.formats.tables.records.ubi import is_event, is_search
 from intentory.formats.tables.search_console import csv_tables, export_in
-from intentory.formats.tables.ubi import is_event, is_search
 from intentory.storage import POINTER
 
 # A path ("-" is standard input), a Polars or pandas frame, a list of queries, or for examples a
@@ -110,7 +111,7 @@ def _with_events(sources: list[Source]) -> list[Source]:
 
 
 def _is_one_source(folder: Path) -> bool:
-    """A workspace, a model, a Dialogflow agent, a Lex bot, a Rasa project or a help centre."""
+    """A workspace, a model, a bot's project or export, a help centre, or Slack's export."""
     marks = (POINTER, "agent.json", "Bot.json", "*/Bot.json", "intents/*/trainingPhrases")
     marked = any(next(folder.glob(mark), None) for mark in marks)
-    return marked or bool(rasa_files(folder) or article_files(folder))
+    return marked or bool(rasa_files(folder) or article_files(folder) or slack_files(str(folder)))

@@ -25,12 +25,16 @@ SILENT = ("developer", "tool", "function", "note", "action", "slot")  # said to 
 def find_speakers(table: Table, text: str) -> list[str]:
     """The columns that tell who speaks, by their names or by their values."""
     named, labels = (matching(table.schema, each) for each in (usual.SPEAKER, usual.LABEL))
+    if table.product:
+        return matching(table.schema, ["role"])
+    named += [column for column in table.schema if column.endswith(".role") and column not in named]
     others = (
         column
         for column, kind in table.schema.items()
         if column not in (text, *named, *labels) and kind in (pl.String, pl.Categorical, pl.Enum)
     )
-    return [*named, *(column for column in others if _holds_speakers(table, column))]
+    found = [*named, *(column for column in others if _holds_speakers(table, column))]
+    return found or (matching(table.schema, usual.PERSON)[:1] if table.nested else [])
 
 
 def _holds_speakers(table: Table, column: str) -> bool:
@@ -49,7 +53,12 @@ def _holds_speakers(table: Table, column: str) -> bool:
 
 def users_only(table: Table, speakers: list[str], text: str, options: ReadOptions) -> Table:
     """Nested conversations have the same few roles everywhere. For a table, the user says."""
-    if not speakers or matching(speakers, [name.removesuffix("!") for name in options.where]):
+    if table.product and speakers:
+        table = replace(table, users=table.text("role").ne_missing("note"))
+    filters = [name.removesuffix("!") for name in options.where]
+    if table.nested and table.choices and not (speakers or table.product or options.text_column):
+        raise table.ask_for_text("holds lists of texts, and does not say who wrote them")
+    if not speakers or matching(speakers, filters):
         return table
     sides = {column: _sides(table, column, text) for column in speakers}
     column = max(
@@ -57,10 +66,11 @@ def users_only(table: Table, speakers: list[str], text: str, options: ReadOption
     )
     values = sides[column]
     users = [value for value, is_user in values.items() if is_user]
-    if len(users) == len(values) or (len(values) == 1 and options.where):
-        return table
     if table.nested and None not in values.values():
         return replace(table, users=table.text(column).is_in(users).fill_null(False))
+    is_said = table.product and matching(filters, ["author id", "sender", "from id", "from name"])
+    if len(users) == len(values) or is_said or (len(values) == 1 and options.where):
+        return table
     bots = [value for value, is_user in values.items() if is_user is False]
     keep = (
         f"{column}={users[0]}" if users else f"{column}!={bots[0]}" if bots else f"{column}=VALUE"
@@ -96,7 +106,7 @@ def _sides(table: Table, column: str, text: str) -> dict[str, bool | None]:
     """Whether each value of a column is a user, among the rows that have a text."""
     values: dict[str, None] = {}
     for batch in table.numbered([column, text]):
-        spoken = batch.filter(table.where, table.text(text).is_not_null())
+        spoken = batch.filter(table.where, table.users, table.text(text).is_not_null())
         cells = spoken.select(table.text(column).drop_nulls().unique(maintain_order=True))
         values |= dict.fromkeys(cells.to_series().head(1000))
         if len(values) >= 1000:

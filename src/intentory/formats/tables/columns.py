@@ -47,6 +47,7 @@ CLICKS = (
 )
 DATE = (
     *("date", "data date", "event date", "day", "timestamp", "datetime", "created at", "sent at"),
+    *("created date", "created time", "create time"),
     *("query time", "time", "日期", "时间", "时间戳", "创建时间", "发送时间", "時間"),
 )
 TIME = (  # beside a date column
@@ -59,7 +60,7 @@ SPEAKER = (
     *("role", "sender", "direction", "speaker", "sender type", "author type", "is bot"),
     *("speaker role", "author role", "sender role", "participant role", "participant type"),
     *("speaker type", "from role", "is user", "from user", "is from user", "is customer"),
-    *("is agent", "from bot", "inbound", "is inbound", "is human", "from customer"),
+    *("is agent", "from bot", "inbound", "incoming", "is inbound", "is human", "from customer"),
     *("角色", "发送者", "发送方", "发送人", "说话人", "发言人", "方向"),
 )
 PERSON = (  # speakers, if one of them is a bot
@@ -110,6 +111,11 @@ def matching(columns: Iterable[str], names: Iterable[str]) -> list[str]:
     for column in columns:
         alike[plain(column)].append(column)
     return [column for name in names for column in sorted(alike[plain(name)], key=name.__ne__)]
+
+
+def surest(names: Iterable[str]) -> list[str]:
+    """Without those that a table of texts may have, but that do not show it to be one."""
+    return [name for name in names if name not in (*DESCRIPTION, *LABEL)]
 
 
 def subjects_of(body: str, columns: Iterable[str]) -> list[str]:

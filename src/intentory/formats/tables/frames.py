@@ -8,39 +8,29 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.files import File, damaged
-from intentory.formats.tables.columns import matching
-from intentory.formats.tables.records import open_nested
+from intentory.formats.options import ReadOptions
+from intentory.formats.tables.records.reshaping import reshaped, reshaped_table
 from intentory.formats.tables.table import POLARS_ERRORS, Table
 
 
-def open_in_memory(data: object, names: Sequence[str]) -> Table:
-    if isinstance(data, list) and (table := open_nested("The data", data, names)):
-        return table
-    return _turns_or_rows(Table.of("The data", _as_frame(data)), names)
+def open_in_memory(data: object, options: ReadOptions, names: Sequence[str]) -> Table:
+    def as_it_stands() -> Table:
+        return Table.of("The data", _as_frame(data))
+
+    if isinstance(data, list):
+        return reshaped("The data", enumerate(data, 1), options, names, "record", as_it_stands)
+    return reshaped_table(as_it_stands(), options, names)
 
 
-def open_parquet(file: File, names: Sequence[str]) -> Table:
+def open_parquet(file: File) -> Table:
     path = Path(file.path).absolute()
     data = path if file.is_plain else b"".join(file.chunks())
     # In a partitioned set, the folders' names hold columns: date=2024-03-01/part-0.parquet.
     partitioned = file.is_plain and "=" in path.parent.name
     try:
-        table = Table.of(
-            str(file), pl.scan_parquet(data, glob=False, hive_partitioning=partitioned)
-        )
+        return Table.of(str(file), pl.scan_parquet(data, glob=False, hive_partitioning=partitioned))
     except POLARS_ERRORS as error:
         raise damaged(file, error) from None
-    return _turns_or_rows(table, names)
-
-
-def _turns_or_rows(table: Table, names: Sequence[str]) -> Table:
-    """A typed table may hold a conversation in each row."""
-    turns = (k.inner for k in table.schema.dtypes() if isinstance(k, pl.List))
-    texts = [name for name in matching(table.schema, names) if table.schema[name] == pl.String]
-    if texts or not any(isinstance(kind, pl.Struct) for kind in turns):
-        return table
-    records = [row for batch in table.batches() for row in batch.iter_rows(named=True)]
-    return open_nested(table.name, records, names) or table
 
 
 def _as_frame(source: Any) -> pl.DataFrame | pl.LazyFrame:

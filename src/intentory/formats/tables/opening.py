@@ -3,17 +3,22 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from intentory.errors import IntentoryError
 from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, open_archive
 from intentory.formats.options import LAYOUTS, ReadOptions
-from intentory.formats.tables.columns import DESCRIPTION, LABEL, TEXT, matching
+from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, surest
 from intentory.formats.tables.delimited import open_delimited
 from intentory.formats.tables.dialect import Dialect, find_dialect, head_of
 from intentory.formats.tables.frames import open_in_memory, open_parquet
 from intentory.formats.tables.lines import open_lines
-from intentory.formats.tables.records import open_json, open_json_lines
+from intentory.formats.tables.records import chats
+from intentory.formats.tables.records.json_files import open_json
+from intentory.formats.tables.records.mail import MBOX, mail_records
+from intentory.formats.tables.records.products import products
+from intentory.formats.tables.records.reshaping import reshaped, reshaped_table
+from intentory.formats.tables.records.rows import Records
 from intentory.formats.tables.search_console import csv_tables, export_in
 from intentory.formats.tables.search_logs import open_search_log
 from intentory.formats.tables.selecting import condition
@@ -34,8 +39,8 @@ def open_table(
     """
     names = [*filter(None, [options.text_column]), *(names or (*TEXT, *DESCRIPTION))]
     if not isinstance(source, str | os.PathLike):
-        table = open_in_memory(source, names)
-    elif os.path.isdir(source):  # noqa: PTH112 (never raises, on any text)
+        table = open_in_memory(source, options, names)
+    elif os.path.isdir(source) and not chats.slack_files(os.fspath(source)):  # noqa: PTH112 (never raises, on any text)
         raise IntentoryError(f"{source} is a folder that holds something other than tables.")
     else:
         file = File(os.fspath(source), events=source.events if isinstance(source, Searches) else ())
@@ -46,24 +51,35 @@ def open_table(
 def _open(
     file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
 ) -> Table:
-    if file.suffix == ".zip" and not file.member:
+    def of(product: str, records: Records, unit: str = "record") -> Table:
+        return reshaped(str(file), records, options, names, unit, product=products()[product])
+
+    if (file.suffix == ".zip" and not file.member) or Path(file.path).is_dir():
+        if not options.sheet and (days := chats.slack_files(file.path)):
+            return of("Slack", chats.slack_records(days, options))
         if not options.sheet and (export := export_in(csv_tables(file.path))):
             return _open(File(file.path, export["queries"]), options, names, columns)
         return _choose(file, _members(file, options, names, columns), options, names)
     match layout := options.layout or _layout(file, options, names):
         case "csv" | "tsv":
-            return open_delimited(file, options, _dialect(file, options, layout, names, columns))
+            dialect = _dialect(file, options, layout, names, columns)
+            return reshaped_table(open_delimited(file, options, dialect), options, names)
+        case "whatsapp":
+            return of("WhatsApp", chats.whatsapp_records(file, options), "line")
+        case "mbox":
+            return of("Mail", mail_records(file))
         case "lines":
             return open_lines(file, options)
         case "json" | "jsonl":
-            table = (open_json if layout == "json" else open_json_lines)(file, options, names)
-            if not table.schema:
+            table = open_json(file, options, names, by_line=layout == "jsonl")
+            if not (table.schema or table.product):
                 raise _empty(file, options)
             return table
         case "xlsx":
-            return _choose(file, open_sheets(file, options, names), options, names)
+            sheet = _choose(file, open_sheets(file, options, names), options, names)
+            return reshaped_table(sheet, options, names)
         case "parquet":
-            return open_parquet(file, names)
+            return reshaped_table(open_parquet(file), options, names)
     return open_search_log(file, options, layout)
 
 
@@ -93,7 +109,11 @@ def _layout(file: File, options: ReadOptions, names: Sequence[str]) -> str:
             f"{file} does not end in {', '.join(LAYOUT_OF)} or .zip. Save it as one of these, or "
             f"name its layout with --layout: {', '.join(LAYOUTS)}."
         )
+    if not file.suffix and MBOX.match(next(file.chunks(1000), b"")):
+        return "mbox"
     head = head_of(file, options)
+    if chats.WHATSAPP.match(head.lstrip()):
+        return "whatsapp"
     header, dialect = find_dialect(head, options, names, ",") or (None, None)
     has_header = bool(header and header.known and (header.row == 0 or header.width > 1))
     if file.suffix:
@@ -135,8 +155,7 @@ def _choose(
         problem, choices = f"has no `{options.sheet}`", list(tables)
     else:
         known = [name for name, table in tables.items() if matching(table.schema, names)]
-        sure = [name for name in names if name not in (*DESCRIPTION, *LABEL)]
-        known = [name for name in known if matching(tables[name].schema, sure)] or known
+        known = [name for name in known if matching(tables[name].schema, surest(names))] or known
         if not known and (export := export_in(tables)):
             return tables[export["queries"]]
         problem, choices = "holds several tables", known or list(tables)

@@ -44,11 +44,15 @@ class Report:
 
 
 def as_report(table: Table) -> Report | None:
-    if len(table.schema) != 5 or any(kind.is_nested() for kind in table.schema.dtypes()):
+    if (
+        table.nested
+        or len(table.schema) != 5
+        or any(kind.is_nested() for kind in table.schema.dtypes())
+    ):
         return None
     names = table.schema.names()
     what, *counts, rate, _ = table.head.select(table.text(name) for name in names)
-    numbers = all(each.str.contains(r"^\d[\d\s.,'’]*$").all() for each in counts)
+    numbers = all(each.count() and each.str.contains(r"^\d[\d\s.,'’]*$").all() for each in counts)
     if not (numbers and rate.count() and rate.str.contains(_RATE).all()):
         return None
     looks = {"pages": r"^[a-z\-]+://", "dates": r"^\d{4}-\d\d-\d\d", "names": r"^\p{Lu}"}

@@ -28,11 +28,25 @@ def text_column(table: Table, options: ReadOptions) -> str:
     named = options.text_column
     if named and options.secondary and not matching(table.schema, [named]):
         named = None
+    if table.product and not named:
+        if "text" not in table.schema:
+            raise IntentoryError(
+                f"{table.name} looks like a log of {table.product}, but has no user's words where "
+                "those are usually kept. Give the path to them with --text-column."
+            )
+        return "text"
+    found = matching(table.schema, [named] if named else TEXT)
+    if found and table.choices and not named and _holds_json(table, found[0]):
+        raise table.ask_for_text(f"has records under `{found[0]}`, not texts")
+    if named and not found and table.choices:
+        raise table.ask_for_text(f"has no `{named}`")
     if column := find_column(table, TEXT, named):
         return column
     for column in matching(table.schema, DESCRIPTION):
         if subjects_of(column, table.schema):
             return column
+    if table.choices:
+        raise table.ask_for_text("has no query column")
     remedy = (
         "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
         "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
@@ -40,11 +54,18 @@ def text_column(table: Table, options: ReadOptions) -> str:
     raise missing_column(table, "query column", remedy)
 
 
+def _holds_json(table: Table, column: str) -> bool:
+    if not table.is_flat(column):
+        return True
+    cells = table.head.select(table.text(column).drop_nulls()).to_series()
+    return 2 * cells.str.contains(r'^(\[\s*)?\{\s*"').sum() > len(cells)
+
+
 def condition(table: Table, where: Mapping[str, str]) -> pl.Expr:
     condition = pl.lit(True)
     for name, value in where.items():
         if str(value).strip() != "*":
-            condition &= holds(table.text(column_of(table, name, "--where")), name, value)
+            condition &= holds(table, column_of(table, name, "--where"), name, value)
     return condition
 
 
@@ -56,8 +77,9 @@ def column_of(table: Table, name: str, option: str) -> str:
     raise missing_column(table, f"column `{name.rstrip('!<>')}` for {option}", remedy)
 
 
-def holds(cell: pl.Expr, name: str, value: object) -> pl.Expr:
-    """Whether NAME=VALUE is true of each cell."""
+def holds(table: Table, column: str, name: str, value: object) -> pl.Expr:
+    """Whether NAME=VALUE is true of each cell, or of any item in a list."""
+    cell = table.text(column)
     value, number = str(value).strip().lower(), cell.cast(pl.Float64, strict=False)
     values = pl.Series([value, *map(str.strip, value.split("|"))])
     numbers = values.cast(pl.Float64, strict=False).drop_nulls().to_list()
@@ -69,6 +91,9 @@ def holds(cell: pl.Expr, name: str, value: object) -> pl.Expr:
         )
     whole = [f"{each}.0" for each in values if each.lstrip("-").isdigit()]  # as pandas writes them
     equal = cell.str.to_lowercase().fill_null("").is_in([*values, *whole])
+    if table.schema[column] == pl.List:
+        items = pl.col(column).list.eval(pl.element().cast(pl.String).str.to_lowercase())
+        equal |= items.list.eval(pl.element().is_in([*values, *whole])).list.any().fill_null(False)
     if value == "*":
         return cell.is_not_null()
     return ~equal if name.endswith("!") else equal

@@ -26,6 +26,8 @@ class Table:
     unit: str = "line"  # what LINE counts
     where: pl.Expr = field(default_factory=lambda: pl.lit(True))
     nested: bool = False  # its rows are the turns of nested conversations
+    product: str = ""  # whose log it is, if its columns are those of `records.products.ROLES`
+    choices: tuple[str, ...] = ()  # paths to its texts, where none is plainly the one
     users: pl.Expr = field(default_factory=lambda: pl.lit(True))  # whether a row is a user's
 
     @classmethod
@@ -82,6 +84,12 @@ class Table:
             pl.Schema({**self.schema, LINE: pl.Int64()}),
         )
         return rows if numbered else rows.drop(LINE)
+
+    def ask_for_text(self, doubt: str) -> IntentoryError:
+        return IntentoryError(
+            f"{self.name} {doubt}. Give the path to the users' words, as in --text-column "
+            f"'{self.choices[0]}'. It has texts under {', '.join(f'`{c}`' for c in self.choices)}."
+        )
 
     def error(self, line: int, complaint: str) -> IntentoryError:
         return IntentoryError(f"{self.name}, {self.unit} {line:,}, {complaint}")

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from intentory.formats.tables.table import LINE
+
 Row = dict[str, Any]
 
 
@@ -26,7 +28,7 @@ def is_ubi(records: Sequence[Any]) -> bool:
 
 def searches(
     records: Iterable[tuple[int, Any]], events: Iterable[tuple[int, Any]]
-) -> Iterator[tuple[int, Row]]:
+) -> Iterator[Row]:
     """A row for each search, with its first click. Further clicks have rows with a count of 0.
 
     `events` are those of other files, which may also tell of other files' searches.
@@ -47,10 +49,8 @@ def searches(
     for key, (number, fields) in sorted((told | found).items(), key=lambda each: each[1][0]):
         row = {name: fields.get(name) for name in ("user_query", "timestamp", "application")}
         for index, target in enumerate(clicks[key] or [None]):
-            yield (
-                number,
-                row | {"url": target, "count": int(not index), "clicks": int(bool(target))},
-            )
+            clicked = {"url": target, "count": int(not index), "clicks": int(bool(target))}
+            yield row | clicked | {LINE: number}
 
 
 def _clicked(event: Row) -> Any:

@@ -1,8 +1,8 @@
-"""Lines of JSON whose objects are rows as they stand, parsed by Polars."""
+"""Lines of JSON whose objects are rows, parsed by Polars."""
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -10,11 +10,29 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
+from intentory.formats import files
+from intentory.formats.pipes import spool
 from intentory.formats.tables.columns import column_names
 from intentory.formats.tables.lines import lines_of
 from intentory.formats.tables.table import LINE, POLARS_ERRORS, Table
 
 T = TypeVar("T")
+Records = Iterator[tuple[int, Any]]  # each with its line, or its number
+
+
+def spooled_rows(name: str, rows: Iterable[Mapping[str, Any]], unit: str) -> Table:
+    """Rows that are made once and wait on disk. They may bring their own LINE."""
+    # JSON can hold half a character.
+    lines = (json.dumps(row, ensure_ascii=False).encode(errors="replace") + b"\n" for row in rows)
+    reopen = spool(lines)
+
+    def blocks() -> Iterator[tuple[int, str]]:
+        stream, line = reopen(), 1
+        while block := stream.readlines(files.BLOCK):
+            yield line, b"".join(block).decode()
+            line += len(block)
+
+    return open_rows(name, blocks, unit)
 
 
 def open_rows(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: str) -> Table:
@@ -37,15 +55,16 @@ def open_rows(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: 
         if max(map(_depth, found.values()), default=0) > limits.NESTING:
             raise too_deep(name)
         kinds |= {key: _common_type(kinds.get(key, pl.Null()), kind) for key, kind in found.items()}
+    own_lines = {LINE: kinds.pop(LINE)} if LINE in kinds else {}
     keys = pl.Schema({key: pl.String if t == pl.Null else t for key, t in kinds.items()})
     key_of = dict(zip(column_names(keys), keys, strict=True))
 
     def read(columns: list[str]) -> Iterator[pl.DataFrame]:
         columns = columns or list(key_of)
-        wanted = {key_of[column]: keys[key_of[column]] for column in columns}
+        wanted = {key_of[column]: keys[key_of[column]] for column in columns} | own_lines
         for rows, numbers in parsed(lambda block: pl.read_ndjson(block, schema=wanted)):
-            rows.columns = columns
-            yield rows.with_columns(numbers)
+            rows.columns = [*columns, *own_lines]
+            yield rows if own_lines else rows.with_columns(numbers)
 
     return Table(name, pl.Schema(zip(key_of, keys.dtypes(), strict=True)), read, unit)
 

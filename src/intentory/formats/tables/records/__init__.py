@@ -1,0 +1,1 @@
+"""Nested records to rows. `reshaping` decides how: by a product's paths, the user's, or neither."""

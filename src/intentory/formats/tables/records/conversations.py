@@ -1,0 +1,95 @@
+"""Records of no known product that each hold a list of turns."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables.columns import plain
+from intentory.formats.tables.records.paths import Record, flattened, nests, text_of, words_of
+
+_DEPTH = 3  # of the list in its record
+_WHO = frozenset(map(plain, (*usual.SPEAKER, *usual.PERSON)))
+_IDS, _TURNS = (frozenset(map(plain, each)) for each in (usual.CONVERSATION, usual.TURN))
+_OF_PARTS = {"type", "parts"}
+_plain = lru_cache(4096)(plain)
+
+
+class Conversations:
+    """`names` are those that a text may be under."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = frozenset(map(plain, usual.surest(names)))
+
+    def found_in(self, records: Sequence[Any]) -> bool:
+        """A record with a text of its own is a row, whatever lists it has."""
+        own = sum(isinstance(each, dict) and self.has_text(each) for each in records)
+        return 2 * own < sum(bool(self.turns_of(each)) for each in records)
+
+    def is_one(self, record: Record) -> bool:
+        """Whether an object is a conversation, not a wrapper around the rows of many."""
+        turns = self.turns_of(record)
+        return _names_speakers(turns) and _IDS.isdisjoint(map(_plain, flattened(turns[0])))
+
+    def turns_of(self, record: Any, depth: int = _DEPTH) -> list[Record]:
+        """The longest list of turns in a record, and of those first one that says who speaks."""
+        if isinstance(record, list):
+            turns = [each for each in record if isinstance(each, dict)]
+            return turns if any(self.has_text(self.flat(each)) for each in turns) else []
+        if not isinstance(record, dict) or not depth:
+            return []
+        lists = [self.turns_of(value, depth - 1) for value in record.values()]
+        return max(lists, key=lambda turns: (_names_speakers(turns), len(turns)), default=[])
+
+    def row(self, turn: Record, record: Any, number: int, position: int) -> Record:
+        """A turn with its record's plain fields, a conversation and a position."""
+        fields = flattened(record) if isinstance(record, dict) else {}
+        own = self.flat(turn)
+        row = {k: v for k, v in fields.items() if not self._is_of_a_turn(k)} | own
+        if _IDS.isdisjoint(map(_plain, row)):
+            row["conversation"] = number
+        return row | ({"turn": position} if _TURNS.isdisjoint(map(_plain, own)) else {})
+
+    def _is_of_a_turn(self, key: str) -> bool:
+        return _plain(key) in _WHO or _plain(key) in self._names or key in usual.SUBJECT
+
+    def has_parts(self, record: Any) -> bool:
+        """Whether a record is one turn, with its text, speaker or rating a level further down."""
+        if not isinstance(record, dict) or not self.has_text(self.flat(record)):
+            return False
+        inner = (key for key in flattened(record) if key not in record)
+        parts = (record.get(key) for key in ("content", "message", "parts"))
+        return any(
+            _is_who(key) or "feedback" in key or "intent.name" in key for key in inner
+        ) or any(
+            nests(each) and text_of(each) and (isinstance(each, list) or each.keys() & _OF_PARTS)
+            for each in parts
+        )
+
+    def has_text(self, row: Record) -> bool:
+        return any(isinstance(v, str) and _plain(k) in self._names for k, v in row.items())
+
+    def flat(self, fields: Record) -> Record:
+        """A turn with its text in one piece."""
+        texts = {k: words_of(v) for k, v in fields.items() if _plain(k) in self._names}
+        turn = flattened(fields) | texts
+        if "parts" in fields or ("from" in fields and "value" in fields):  # Gemini, ShareGPT
+            turn.setdefault("text", text_of(fields.get("parts", turn.pop("value", None))))
+        return turn
+
+
+def messages_in(turns: Any) -> list[tuple[str, str | None]]:
+    """The role and the text of each message sent to a model."""
+    found = []
+    for turn in (each for each in turns or () if isinstance(each, dict)):
+        text = words_of(turn["content"]) if "content" in turn else text_of(turn)
+        found.append((str(turn.get("role") or turn.get("type")).lower(), text))
+    return found
+
+
+def _is_who(key: str) -> bool:
+    return key.endswith(".role") or (_plain(key) in _WHO and not key.endswith(".name"))
+
+
+def _names_speakers(turns: list[Record]) -> bool:
+    return bool(turns) and any(key == "event" or _is_who(key) for key in flattened(turns[0]))

@@ -1,0 +1,65 @@
+"""Calls to a model, each of which repeats the conversation so far, as turns that count once."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from intentory.formats.tables.records.paths import Record
+
+USERS, AGENTS = ("user", "human"), ("assistant", "ai", "model", "gpt", "bot")
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    number: int  # of its record
+    fields: Record  # with any `timestamp`, `conversation` and `trace`
+    texts: list[str]  # the user's
+    prompts: list[str | None]  # what the model said before each
+    follows_tool: bool  # so even its last text was sent before
+
+    @classmethod
+    def of(cls, number: int, fields: Record, messages: Sequence[tuple[str, str | None]]) -> "Call":
+        """`messages` are roles and texts. Instructions and tools' results are not kept."""
+        texts, prompts, prompt, follows_tool = [], [], None, False
+        for role, text in messages:
+            if role in USERS and text and text.strip():
+                texts.append(sys.intern(text.strip()))
+                prompts.append(prompt)
+                prompt, follows_tool = None, False
+            elif role in AGENTS and text:
+                prompt = sys.intern(text[-1000:])
+            elif role not in ("system", "developer"):
+                follows_tool = True
+        return cls(number, fields, texts, prompts, follows_tool)
+
+
+def each_turn_once(calls: Iterable[Call]) -> Iterator[tuple[int, Record]]:
+    """A call brings its last text, and those before it back to one that is already counted."""
+    ends = defaultdict(list)  # by session and text, the conversations that have come as far
+    traces = defaultdict(list)  # the texts counted in each
+    ordered = sorted(
+        (call for call in calls if call.texts),
+        key=lambda c: (str(c.fields.get("timestamp") or ""), len(c.texts), c.follows_tool),
+    )
+    for index, call in enumerate(ordered):
+        texts, fields = call.texts, dict(call.fields)
+        session, trace = (str(fields.pop(key, None) or "") for key in ("conversation", "trace"))
+        counted = traces[trace] if trace else []
+        # An app may put the request into a template of its own.
+        is_template = counted and len(texts) == 1 and counted[0] in texts[0]
+        if is_template or counted.count(texts[-1]) >= texts.count(texts[-1]):
+            continue
+        start = len(texts) - (not call.follows_tool or bool(trace))
+        while start and not ends[session, texts[start - 1]]:
+            start -= 1
+        conversation = session or (ends["", texts[start - 1]].pop() if start else index + 1)
+        for text in texts[start:] if session else texts[-1:]:
+            ends[session, text].append(conversation)
+        counted += texts[start:] if counted else texts[::-1]
+        row = fields | {"conversation": conversation}
+        for at in range(start, len(texts)):
+            if call.prompts[at]:
+                yield call.number, row | {"role": "agent", "text": call.prompts[at], "failed": None}
+            failed = row.get("failed") if at == len(texts) - 1 else None
+            yield call.number, row | {"role": "user", "text": texts[at], "failed": failed}
