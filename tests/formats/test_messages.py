@@ -47,6 +47,10 @@ def test_stray_brackets_are_no_markup(text):
     assert known({"a": [text, *map(str, range(20))]})[0][0] == text
 
 
+def test_one_value_that_is_marked_again_and_again_is_markup():
+    assert known({"a": ["on [sunday](day)"] * 3 + [*map(str, range(99))]})[0][0] == "on sunday"
+
+
 def test_a_rare_entity_survives_writing(tmp_path):
     given = {"a": ['to [Rome]{"entity": "city"}', *map(str, range(20))]}
     write_table(examples := read_examples(given, ReadOptions(), entities=True), tmp_path / "a.csv")

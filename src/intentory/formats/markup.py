@@ -68,7 +68,7 @@ def is_marked_up(texts: Sequence[str]) -> bool:
 
     They are if one has the JSON form, if a type recurs, or if many short texts have some.
     """
-    values, short = defaultdict(set), set()
+    values, short = defaultdict(set), defaultdict[str, set[int]](set)
     for row, text in enumerate(texts):
         for found in TABLE.finditer(text) if "[" in text else ():
             kind = found["type"]
@@ -78,9 +78,11 @@ def is_marked_up(texts: Sequence[str]) -> bool:
                 return True
             if kind and (kind.lower() not in _LINKS or "." in found["text"]):
                 values[kind].add(found["text"])
-                short |= set() if "\n" in text else {row}
+                short[kind] |= set() if "\n" in text else {row}
     recurs = max(2, sum("\n" in text for text in texts) / 50)
-    return 10 * len(short) > len(texts) or any(len(each) >= recurs for each in values.values())
+    return 10 * len(set().union(*short.values())) > len(texts) or any(
+        len(values[kind]) >= recurs or len(short[kind]) >= 3 for kind in values
+    )
 
 
 def unescape(text: str) -> str:
