@@ -152,7 +152,7 @@ def changes(*kinds):
         guesses=["a"],
         chances=[0.5],
     )
-    result = intentory.Comparison(rows.with_columns(key="text"), {"a", "b"}, {"a", "b"}, 0.5)
+    result = intentory.Comparison(rows.with_columns(key="text"), {*"ab"}, {*"ab"}, 0.5, {})
     return result, dict(rows["text", "truth"].rows())
 
 
@@ -221,3 +221,9 @@ def test_the_gate_and_the_threshold(models, tmp_path, run):
     run("compare", "live/model", "live/model", "log.csv", "--require", "not-worse")
     said = json.loads(run("compare", *forward, "--threshold", 1, "--json").stdout)
     assert said["fallback_after"] == said["by_threshold"][-1]["unanswered"] > 0
+
+
+def test_a_model_against_itself(models):
+    result = intentory.compare(models[1], models[1], LOG, judged={})
+    assert (result.lost, result.shows("not-worse"), result.shows("better")) == (0, True, False)
+    assert "0.0% of the traffic gets another answer" in result.render_report()

@@ -18,7 +18,7 @@ def evaluation():
 def page_of(evaluation, pairs):
     """The report, had the rows these labels and answers."""
     answers = pl.DataFrame(pairs, ["label", "intent"], orient="row").with_columns(
-        text=pl.format("text{}", pl.int_range(pl.len())),
+        text=pl.format("row {}", pl.int_range(pl.len())),
         best_guess=pl.lit("refund"),
         confidence=0.5,
         doubt=0.0,
@@ -37,7 +37,7 @@ def test_pairs_are_of_two_intents_and_of_several_rows(evaluation):
     assert pairs.endswith("one intent. a answered as b 2") and "of which 3 in scope" in page
     links = re.findall('href="#(.*?)">(.*?)<', page)
     assert len(links) == 5 and links == re.findall('<h2 id="(.*?)">(.*?)<', page)
-    assert "c answered as d · 1 text5" in section(page, "Wrong rows")
+    assert "c answered as d · 1 row 5" in section(page, "Wrong rows")
     assert "<details" not in page  # which would print closed
 
 

@@ -14,11 +14,12 @@ _STEPS = 20
 
 def likeliest(answers: Answers, multi_label: bool) -> pl.DataFrame:
     """`guesses` and their `chances`, best first: the intents that some threshold would give."""
-    guesses, chances = np.array(answers.best_guess)[:, None], np.array(answers.confidence)[:, None]
-    if multi_label:
-        order = np.argsort(-answers.probabilities, axis=1)[:, :_MOST_INTENTS]
-        guesses = np.array(answers.names)[order]
-        chances = np.take_along_axis(answers.probabilities, order, axis=1).astype(float)
+    if not multi_label:
+        best = pl.DataFrame({"guesses": answers.best_guess, "chances": answers.confidence})
+        return best.select(pl.concat_list(name) for name in best.columns)
+    order = np.argsort(-answers.probabilities, axis=1)[:, :_MOST_INTENTS]
+    guesses = np.array(answers.names)[order]
+    chances = np.take_along_axis(answers.probabilities, order, axis=1)
     return pl.DataFrame({"guesses": guesses.tolist(), "chances": chances.tolist()})
 
 

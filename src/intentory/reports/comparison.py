@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -37,7 +37,7 @@ class Comparison:
     old_intents: set[str]
     intents: set[str]  # of the new model
     threshold: float  # of the new model
-    names: dict[str, str] = field(default_factory=dict)  # of old, new and log
+    names: dict[str, str]  # of old, new and log
     seed: int = 0
     judgement: Judgement | None = None
 

@@ -37,7 +37,6 @@ class Trainer:
             if self._store.version():
                 model = self.model()
                 status |= {"intents": model.intents, "method": model.method, "stale": self._stale()}
-                status["trained_on"] = "-" if status["stale"] else self._work.state.version
         except IntentoryError as error:
             status.setdefault("error", str(error))
         return status
