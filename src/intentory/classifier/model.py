@@ -147,14 +147,15 @@ class Model:
         """The tagger reads first, so that one pass of the encoder serves the classifier too."""
         encoder = None if self.encoder is None else Remembering.of(self.encoder)
         own, gazetteer = own_words(texts, self.lexicon), self.lexicon.entities
+        languages = self.lexicon.languages
         reading = tagger.read([text.rstrip() for text in own], encoder)
         answers = self.using(encoder).answers(texts, threshold=threshold)
-        entities = tagger.find(reading, answers.probabilities, self.intents, gazetteer)
+        entities = tagger.find(reading, answers.probabilities, self.intents, gazetteer, languages)
         if found := [(row, each) for row, its in answers.divided.items() for each in its]:
             # Each request is tagged again, alone and with its own intent.
             reading = tagger.read([own[row][each.start : each.end] for row, each in found], encoder)
             chances = np.array([each.chances for _, each in found])
-            tagged = tagger.find(reading, chances, self.intents, gazetteer)
+            tagged = tagger.find(reading, chances, self.intents, gazetteer, languages)
             inside = defaultdict[int, dict[range, tuple[Entity, ...]]](dict)
             for (row, each), its in zip(found, tagged, strict=True):
                 inside[row][range(each.start, each.end)] = its

@@ -1,5 +1,6 @@
 """What the tagger knows of each token: hashes of its spelling and lists, and its vector."""
 
+import re
 import zlib
 from collections.abc import Sequence
 from functools import lru_cache
@@ -60,6 +61,8 @@ def token_vectors(
 @lru_cache(1 << 16)
 def _spelling(written: str) -> tuple[int, ...]:
     word = fold(written)
+    if word[0].isdecimal():  # 1,200.50 is to look like the whole numbers that examples mostly have
+        word = re.sub(r"\D\d{1,2}$|\D", "", word)
     if word.isdecimal():
         shape = f"digits {len(word)}"
         word = word if len(word) <= _SHORT_NUMBER else shape

@@ -1,7 +1,8 @@
 """A trained tagger: texts and their intents to entities."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate, groupby
 
 from intentory.arrays import Floats, Ints
@@ -10,8 +11,11 @@ from intentory.entities.crf import Posterior
 from intentory.entities.features import hashed_features, token_vectors
 from intentory.entities.lists import Lists
 from intentory.entities.merging import merged
+from intentory.entities.neighbours import values_in
 from intentory.entities.network import Inputs, Network, sparse_rows
+from intentory.entities.numbers import number_in, with_numbers
 from intentory.entities.tokens import Tokens
+from intentory.languages import INSTALLED, Languages
 from intentory.storage.parts import schema
 from intentory.text.lookup.gazetteer import Entity, Gazetteer
 from intentory.text.normalize import MAX_CHARACTERS
@@ -32,7 +36,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Tagger:
-    SCHEMA = schema("labels", "intents", "layers", "keys", "network", "lists")
+    SCHEMA = schema("labels", "intents", "layers", "keys", "network", "lists", "separable")
 
     labels: list[Label]
     intents: list[str]  # those that its examples have
@@ -40,6 +44,7 @@ class Tagger:
     keys: Ints  # the hashes of the known features, sorted
     network: Network
     lists: Lists
+    separable: dict[str, list[int]] = field(default_factory=dict)  # see `separable_values`
 
     @property
     def types(self) -> list[str]:
@@ -55,19 +60,29 @@ class Tagger:
         probabilities: Floats,
         intents: list[str],
         gazetteer: Gazetteer | None,
+        languages: Languages = INSTALLED,
     ) -> list[tuple[Entity, ...]]:
         """Each text's learned and listed entities. `probabilities` is (texts, intents)."""
         probabilities = probabilities[:, list(map(intents.index, self.intents))]
         listed = find_listed(reading.tokens.texts, self.lists, gazetteer)
-        found = self._learned(reading, probabilities, listed)
+        found = self._learned(reading, probabilities, listed, languages)
         for row, matches in enumerate(listed):
             if matches:
                 valued = [replace(e, value=self.lists.canonical(e.value, e.type)) for e in matches]
                 found[row] = merged(found[row], valued)
-        return list(map(tuple, found))
+        texts = reading.tokens.texts
+        return [tuple(with_numbers(*each, languages)) for each in zip(texts, found, strict=True)]
+
+    @cached_property
+    def _separable(self) -> dict[str, frozenset[int]]:
+        return {kind: frozenset(hashes) for kind, hashes in self.separable.items()}
 
     def _learned(
-        self, reading: Reading, probabilities: Floats, listed: list[list[Entity]]
+        self,
+        reading: Reading,
+        probabilities: Floats,
+        listed: list[list[Entity]],
+        languages: Languages,
     ) -> list[list[Entity]]:
         tokens = reading.tokens
         found: list[list[Entity]] = [[] for _ in tokens.texts]
@@ -82,9 +97,16 @@ class Tagger:
         first, last, labels, confidence = posterior.spans(_LEAST_CONFIDENCE)
         kept = tokens.rows[first], tokens.starts[first], tokens.ends[last], labels, confidence
         for row, start, end, label, chance in zip(*(each.tolist() for each in kept), strict=True):
+            written = tokens.texts[row][start:end]
             for kind, role, group in self.labels[label]:
-                value = self.lists.canonical(tokens.texts[row][start:end], kind)
-                found[row].append(Entity(start, end, value, kind, chance, role, group))
+                spans = [(0, len(written))]
+                if kind in self.separable and number_in(written, languages) is None:
+                    spans = values_in(written, self._separable[kind])
+                for a, b in spans:
+                    value = self.lists.canonical(written[a:b], kind)
+                    found[row].append(
+                        Entity(start + a, start + b, value, kind, chance, role, group)
+                    )
         return found
 
 

@@ -9,11 +9,12 @@ from typing import Self
 import numpy as np
 
 from intentory.arrays import Bools, Ints
+from intentory.entities.numbers import DIGITS
 from intentory.text.normalize import MAX_CHARACTERS
 from intentory.text.tokens import MARKS, UNSPACED
 
-# Letters, digits, or any other one character: an entity may be the `5` of `5pm`.
-_TOKEN = re.compile(rf"[a-zA-Z]++(?![^\0-\x7f])|(?:[^\W\d_{UNSPACED}]|[{MARKS}])+|\d+|\S")
+# Letters, a number, or any other one character: an entity may be the `5` of `5pm`.
+_TOKEN = re.compile(rf"[a-zA-Z]++(?![^\0-\x7f])|(?:[^\W\d_{UNSPACED}]|[{MARKS}])+|{DIGITS}|\S")
 
 
 @dataclass(frozen=True)

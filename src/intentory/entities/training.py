@@ -11,6 +11,7 @@ from intentory.entities.descent import TrainingSet, descend
 from intentory.entities.examples import Example
 from intentory.entities.features import ABSENT, LETTERS, hashed_features, token_vectors
 from intentory.entities.lists import Lists
+from intentory.entities.neighbours import separable_values
 from intentory.entities.settings import settings_for
 from intentory.entities.tagger import Label, Tagger, find_listed
 from intentory.entities.tokens import Tokens
@@ -18,7 +19,7 @@ from intentory.entities.variants import variants
 from intentory.formats.entity_lists import EntityLists
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.names import written
-from intentory.text.redaction import private_spans
+from intentory.text.redaction import Corpus, private_spans
 
 _MOST_TOKENS = 150_000  # to learn from; their vectors take a few hundred MB
 # The fewer marked spans a label has, the more overconfident the network is on unseen names.
@@ -36,6 +37,7 @@ def fit_tagger(
     rng, settings = np.random.default_rng(seed), settings_for(len(examples))
     examples = sorted(examples, key=lambda each: (each.text, each.intents))
     lists = Lists.fit(given, [each.text for each in examples], [each.spans for each in examples])
+    separable = separable_values(examples)
     spans = sum(len(each.spans) for each in examples)
     examples = _sample([*examples, *variants(examples, _names(given, gazetteer), seed)], rng)
     tokens = Tokens.of([each.text for each in examples])
@@ -58,7 +60,7 @@ def fit_tagger(
     network = descend(data, len(keys), 2 * len(labels) + 1, settings, rng)
     temperature = float(np.interp(np.log(spans / len(labels)), np.log(_SPANS), _TEMPERATURES))
     network = network.for_raw_vectors(mean, scale).softened(temperature)
-    return Tagger(labels, intents, layers, keys, network, lists)
+    return Tagger(labels, intents, layers, keys, network, lists, separable)
 
 
 def _names(given: EntityLists, gazetteer: Gazetteer | None) -> dict[str, list[str]]:
@@ -98,10 +100,11 @@ def _tags(tokens: Tokens, examples: list[Example]) -> tuple[list[Label], Ints]:
 
 def _private(tokens: Tokens, examples: list[Example]) -> Bools:
     """The tokens of unmarked private details, and their neighbours, whose pairs show them."""
+    corpus = Corpus.of(each.text for each in examples)
     spans = [
         (row, start, end)
         for row, (text, _, marked) in enumerate(examples)
-        for start, end, _ in private_spans(text, [span[:2] for span in marked])
+        for start, end, _ in private_spans(text, [span[:2] for span in marked], corpus)
     ]
     private = np.zeros(len(tokens), bool)
     for at in tokens.touched(spans):

@@ -23,6 +23,7 @@ class Entity:
     confidence: float = 1.0
     role: str | None = None
     group: str | None = None
+    number: float | None = None  # the value of a number or an amount
 
 
 class Gazetteer:

@@ -49,6 +49,7 @@ class Entity(BaseModel):
     confidence: float
     role: str | None = None
     group: str | None = None
+    number: float | None = Field(None, description="The value of a number or an amount.")
 
 
 class RasaEntity(BaseModel):
@@ -61,6 +62,7 @@ class RasaEntity(BaseModel):
     confidence_entity: float | None = None
     role: str | None = None
     group: str | None = None
+    number: float | None = None
 
 
 class Request(BaseModel):
@@ -141,5 +143,6 @@ def answer(answered: Answered) -> dict[str, Any]:
 def entity(found: Found) -> dict[str, Any]:
     """An `Entity` as plain data."""
     fields = {"start": found.start, "end": found.end, "value": found.value, "entity": found.type}
-    extras = {name: value for name in ("role", "group") if (value := getattr(found, name))}
-    return fields | {"confidence": found.confidence} | extras
+    extras = {"role": found.role, "group": found.group, "number": found.number}
+    given = {name: value for name, value in extras.items() if value is not None}
+    return fields | {"confidence": found.confidence} | given
