@@ -37,7 +37,7 @@ def compare(
     threshold: Threshold = None,
     require: Annotated[
         Literal["better", "not-worse"] | None,
-        typer.Option(help="Exit with status 1 unless the judged sample shows this."),
+        typer.Option(metavar="VERDICT", help="better or not-worse: exit 1 unless that is shown."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace SAMPLE if it exists.")] = False,
     as_json: AsJson = False,
