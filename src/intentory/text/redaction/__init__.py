@@ -81,7 +81,9 @@ def is_harmless(text: str, corpus: Corpus | None = None) -> bool:
 
 @lru_cache(2**15)  # training asks about each example several times
 def _is_plain(text: str) -> bool:
-    return has_plain_words(text) and not any(find_cued(text, SURE_KINDS).values())
+    return has_plain_words(text) and not any(
+        find_cued(text, (*SURE_KINDS, "perhaps_private")).values()
+    )
 
 
 def _details(text: str, corpus: Corpus | None) -> list[Detail]:

@@ -21,7 +21,7 @@ Detail: TypeAlias = tuple[int, int, str]
 
 PLACEHOLDER = re.compile("<(?:link|email|address|number|name|word)>")
 SURE_KINDS = "link", "email", "address", "number", "name"
-_KINDS = *SURE_KINDS, "perhaps_name", "harmless"
+_KINDS = *SURE_KINDS, "perhaps_name", "perhaps_private", "harmless"
 _LETTER = r"[a-z\xdf-\u0dff]"  # of a script that puts spaces between words
 _TRIGGER = re.compile(rf"{_LETTER}+|\S")
 _DIGIT, _SPACE = re.compile(r"\d"), re.compile(r"[^\S\n ]")

@@ -16,9 +16,11 @@ from intentory.text.redaction.cues import listed
 from intentory.text.wordlists import family_names, given_names, ordinary_words, plain, world_names
 
 ENGLISH = "en"  # every log has some
-EVERYDAY = 4.5  # a word this frequent is far more often itself than a name
+_EVERYDAY = 4.5  # a word this frequent is far more often itself than a name
 _FREQUENT, _FREQUENT_IN_ENGLISH = 4.0, 3.5
 _ABOVE_GIVEN_NAMES, _ABOVE_SURNAMES = 5.3, 4.9  # "Peter" and "Müller" are just below, in German
+_ORDINARY_LISTS = "ordinary", "stop", "password", "pin", "title"
+_FREQUENT_CHARACTER = 3.3  # standing alone
 _EVIDENCE = 6  # bytes of foreign words; any two or three letters are a word somewhere
 _SHORTEST_PART, _LONGEST = 4, 40  # letters of a compound
 
@@ -38,7 +40,9 @@ def class_of(word: str, language: str, with_dictionary: bool = True) -> WordClas
     given, family = (key in names for names in world_names())
     name = WordClass.NAME if given else WordClass.LIKELY_NAME
     if language == ENGLISH:
-        known = key in ordinary_words() or key in listed("ordinary") or key in listed("stop")
+        known = key in ordinary_words() or any(
+            {key, word} & listed(each) for each in _ORDINARY_LISTS
+        )
         if key in listed("people"):
             return WordClass.NAME
         if given or family:
@@ -63,7 +67,7 @@ def class_of(word: str, language: str, with_dictionary: bool = True) -> WordClas
         return WordClass.ORDINARY if known else WordClass.UNKNOWN
     too_frequent = frequent >= (_ABOVE_GIVEN_NAMES if given else _ABOVE_SURNAMES)
     if noun and key not in given_names() and key not in family_names():  # a name only abroad
-        too_frequent = frequent >= (EVERYDAY if given else _FREQUENT)
+        too_frequent = frequent >= (_EVERYDAY if given else _FREQUENT)
     if (word.islower() or not given) and (common or too_frequent):
         return WordClass.AMBIGUOUS
     return WordClass.LIKELY_NAME if common or noun else name
@@ -110,6 +114,8 @@ def class_of_chinese(word: str) -> WordClass:
     frequent = frequency(word, "zh")
     if surname and (not in_dictionary or word in listed("surname")):
         return WordClass.NAME
+    if len(word) == 1 and frequent < _FREQUENT_CHARACTER:
+        return WordClass.UNKNOWN
     if len(word) == 1:
         return WordClass.AMBIGUOUS if word in listed("surname_or_word") else WordClass.ORDINARY
     if not in_dictionary:  # the segmenter joins characters that stand alone, as in 查下
@@ -131,6 +137,11 @@ def frequency(word: str, language: str) -> float:
     """On the Zipf scale, or 0 if it is under 3."""
     found = _frequencies(language)
     return found.get(word.casefold()) or found.get(_accented(language).get(word, ""), 0)
+
+
+def is_rare(word: str, languages: Iterable[str]) -> bool:
+    languages = ["zh", "ja", "ko"] if word >= "\u2e80" else languages
+    return all(frequency(word, language) < _EVERYDAY for language in languages)
 
 
 def language_of(words: Iterable[str]) -> str | None:

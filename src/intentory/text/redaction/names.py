@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from intentory.text.characters import HAN
 from intentory.text.redaction.cues import Span, listed
-from intentory.text.redaction.dictionary import EVERYDAY, WordClass, frequency, has_trait
+from intentory.text.redaction.dictionary import WordClass, frequency, has_trait, is_rare
 from intentory.text.redaction.reading import Reading, Word
 from intentory.text.wordlists import plain, world_names
 
@@ -52,7 +52,8 @@ class _Signs:
     def is_full_name(self, first: Word, second: Word) -> bool:
         if HAN.match(first.key):  # a surname that is also a word, and a given name
             surname = first.key in listed("surname_or_word")
-            likely = second.word_class < WordClass.ORDINARY or self._is_cued(first, "perhaps_name")
+            rare = second.word_class < WordClass.ORDINARY or not frequency(second.key, "zh")
+            likely = rare or self._is_cued(first, "perhaps_name")
             return surname and len(second.key) > 1 and likely
         capitals = self._is_capital(first) and self._is_capital(second)
         family = second.word_class is WordClass.AMBIGUOUS and plain(second.key) in self._family
@@ -87,8 +88,7 @@ class _Signs:
         return plain(word.key) in self._given and word.key not in listed("stop")
 
     def _is_rare(self, word: Word) -> bool:
-        languages = ["zh"] if HAN.match(word.key) else self._languages
-        return max(frequency(word.key, language) for language in languages) < EVERYDAY
+        return is_rare(word.key, self._languages)
 
     def _is_cued(self, word: Word, kind: str) -> bool:
         return any(start < word.end and word.start < end for start, end in self._cued[kind])

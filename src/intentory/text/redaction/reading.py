@@ -14,6 +14,7 @@ from intentory.text.redaction.dictionary import (
     class_of,
     class_of_chinese,
     frequency,
+    is_rare,
     language_of,
 )
 from intentory.text.tokens import MARKS
@@ -78,9 +79,14 @@ def read(text: str, main: Sequence[str] | None, shared: Collection[str] = ()) ->
     languages = dict.fromkeys([ENGLISH, *(main or ())], True)
     if own := language_of_text(text):
         languages.setdefault(own, main is None)  # a few stray texts are not worth a dictionary
-    harmless = {at for start, end in cued["harmless"] for at in range(start, end)}
+    harmless, suspect = (
+        {at for start, end in cued[kind] for at in range(start, end)}
+        for kind in ("harmless", "perhaps_private")
+    )
     words = []
     for word in _words(text, languages, shared):
+        if word.start in suspect and is_rare(word.key, languages):
+            word = word._replace(word_class=WordClass.UNKNOWN)
         vouched = word.key in shared and word.word_class in DOUBTED
         if vouched or harmless.issuperset(range(word.start, word.end)):
             word = word._replace(word_class=WordClass.ORDINARY)
