@@ -4,7 +4,16 @@ import re
 
 import pytest
 
-from intentory.text.redaction import private_spans, redact, shown
+from intentory.storage.parts import load_part, save_part
+from intentory.text.redaction import (
+    PLACEHOLDER,
+    Corpus,
+    private_spans,
+    redact,
+    redact_all,
+    redact_for_hashing,
+    shown,
+)
 
 # What must go is in braces.
 PRIVATE = {
@@ -172,3 +181,127 @@ def test_texts_known_to_be_harmless_are_shown_first():
     texts = ["refund for zorblat", "refund to sarah", "refund my order", "refund please"]
     assert shown(texts, 2) == texts[2:]
     assert shown(texts, 4) == [*texts[2:], "refund for <word>", "refund to <name>"]
+
+
+# In any language, with or without a folder. No part of what is in braces may be shown.
+UNCUED_OR_FOREIGN = """
+    hi this is {Xiaoming Zhou}, i want to sell my bike
+    book a repair. Thanks, {Priyanka Raghunathan}
+    send 20 to {balamurugan}
+    {zorvane} wants her money back
+    my email address is {annleeexamplecom}
+    need a repair my pw is {Tr0ub4dor&3}
+    my password is {correct horse battery staple} and it fails
+    {butterfly} is my password but it is refused
+    tried my password {monkey} twice
+    the answer to my security question is {blue whale}
+    the number on the back is {737}
+    it is spelled {K-O-W-A-L-S-K-I}
+    WHERE IS MY ORDER THIS IS {MARK FISHER}
+    Ich heiße {Jürgen Obermaier} und warte auf mein Paket
+    Bitte Bestellung stornieren. MfG {Özlem Yildirim}
+    Mein Passwort ist {Sommerwind} und es geht nicht
+    Das Passwort {Sonnenblume} geht nicht
+    Meine Geheimzahl ist {4821} und wird nicht akzeptiert
+    Bitte an {Hauptstr. 5} liefern
+    Ich wohne jetzt Am {Mühlbach 7a}, bitte ändern
+    Rückzahlung fehlt, geboren am {3. März 1961}
+    me llamo {rosa blanco}, donde esta mi pedido
+    mi contraseña es {mariposa} y no funciona
+    quiero el paquete en Calle {Mayor 14}, {28013} Madrid
+    merci de rembourser {Gaëlle Kerbrat} rapidement
+    mon mot de passe est {soleil} mais ça ne marche pas
+    proszę wysłać zamówienie do {Anny Kowalskiej}
+    Здравствуйте, это {Аркадий Вертинский}, где мой заказ
+    مرحبا أنا {خالد العتيبي} أين الطلب
+    मेरा नाम {राहुल शर्मा} है
+    荷物はどこですか、{鷲尾健太郎}です
+    Habari, jina langu ni {Wanjiku Kamau}
+    {李想}说要退货
+    打电话给{丹丹}
+    我的密码是{蓝色天空}
+"""
+ORDINARY_ABROAD = [
+    "Meine Frau hat die Ware am Montag bestellt, der Preis ist falsch",
+    "Wo bekomme ich ein Rücksendeetikett",
+    "Mein Passwort ist abgelaufen",
+    "Ich möchte mein Passwort zurücksetzen",
+    "quiero una devolucion, pueden cancelarlo por favor",
+    "mi contraseña es incorrecta",
+    "je voudrais annuler ma commande",
+    "Здравствуйте, где моя посылка",
+    "मुझे अपना ऑर्डर रद्द करना है",
+    "注文をキャンセルしたいです",
+    *("我叫快递上门取件", "I need 2 bedroom flat close to park", "高速路3号出口怎么走"),
+]
+FRAMES = "is the {} in stock|my {} broke|return a {} today|which {} fits|need one {} for home"
+
+
+@pytest.mark.parametrize("marked", UNCUED_OR_FOREIGN.strip().splitlines())
+def test_a_detail_goes_with_no_rule_for_it(marked):
+    shown = redact(re.sub("[{}]", "", marked))
+    parts = re.findall(r"[^\s.]{2,}", " ".join(re.findall("{(.*?)}", marked)))
+    assert parts
+    assert [part for part in parts if part in shown] == []
+    assert sum(map(str.isalpha, PLACEHOLDER.sub("", shown))) > 3  # the request stays
+
+
+@pytest.mark.parametrize("text", ORDINARY_ABROAD)
+def test_ordinary_text_stays_in_any_language(text):
+    assert redact(text) == text
+
+
+def uses(word):
+    return [frame.format(word) for frame in FRAMES.split("|")]
+
+
+@pytest.mark.parametrize("word", ["zorblat", "4090", "gainer"])
+def test_a_word_of_many_unrelated_queries_is_shown(word):
+    assert redact_all(uses(word)) == uses(word)
+    assert word not in " ".join(redact_all(uses(word)[1:] * 100))
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        uses("zorvane quillfeather"),
+        uses("739184"),
+        [f"{text}. Zorvane" for text in uses("kettle")],
+        [*uses("zorvane"), "my name is zorvane"],
+        uses("sarah"),
+    ],
+)
+def test_repeating_a_name_or_an_id_proves_nothing(texts):
+    assert Corpus.of(texts).words == ()
+    assert not re.search("(?i)zorvane|quillfeather|sarah|739", " ".join(redact_all(texts)))
+
+
+def test_the_words_of_intents_are_shown():
+    assert redact("my zorblat broke", corpus=Corpus.of([], ["fix_zorblat"])) == "my zorblat broke"
+
+
+def test_a_log_gives_its_short_texts_their_language():
+    log = ["Wo bleibt meine Bestellung", "Ich möchte etwas zurückschicken", "Storno"]
+    assert redact_all(log) == log
+    assert redact("Storno") == "<word>"
+
+
+def test_a_script_with_no_list_and_no_spaces_keeps_its_shared_words():
+    cancel, name = "ยกเลิก", "สมชาย"
+    around = zip(
+        ("ขอ", "อยาก", "ช่วย", "จะ", "ต้องการ"), ("ตั๋ว", "บัตร", "ให้", "แล้ว", "ด่วน"), strict=True
+    )
+    corpus = Corpus.of(before + cancel + after for before, after in around)
+    assert redact(name + cancel, corpus=corpus) == f"<word>{cancel}"
+
+
+def test_a_corpus_can_be_stored(tmp_path):
+    corpus = Corpus.of(uses("zorblat"))
+    save_part(corpus, tmp_path / "corpus")
+    assert load_part(Corpus, tmp_path / "corpus") == corpus != Corpus()
+
+
+def test_hashes_keep_unknown_words_but_no_detail():
+    assert redact_for_hashing(["zorblat for sarah, pin 4821"]) == [
+        "zorblat for <name>, pin <number>"
+    ]

@@ -78,11 +78,9 @@ def _uses(reading: Reading) -> Iterator[tuple[str, tuple[str, str, bool]]]:
             continue
         is_cued = any(start < word.end and word.start < end for start, end, _ in spans)
         is_cued |= at > 0 and reading.words[at - 1].word_class is WordClass.NAME
-        if len(word.key) > 1:
-            yield word.key, (keys[at], keys[at + 2], is_cued)
-            continue
+        yield word.key, (keys[at], keys[at + 2], is_cued)
         # In a script with no spaces and no segmenter, any piece that starts here may be a word.
         text, start = reading.text, word.start
-        if run := UNSPACED_RUN.match(text, start, start + LONGEST_PIECE):
+        if len(word.key) == 1 and (run := UNSPACED_RUN.match(text, start, start + LONGEST_PIECE)):
             for end in range(start + 2, run.end() + 1):
                 yield text[start:end], (text[:start][-2:], text[end : end + 2], is_cued)

@@ -54,7 +54,7 @@ class _Signs:
             surname = first.key in listed("surname_or_word")
             rare = second.word_class < WordClass.ORDINARY or not frequency(second.key, "zh")
             likely = rare or self._is_cued(first, "perhaps_name")
-            return surname and len(second.key) > 1 and likely
+            return surname and likely and len(second.key) > 1 and bool(HAN.match(second.key))
         capitals = self._is_capital(first) and self._is_capital(second)
         family = second.word_class is WordClass.AMBIGUOUS and plain(second.key) in self._family
         if first.word_class is WordClass.UNKNOWN:
