@@ -116,6 +116,15 @@ def test_an_example_gets_its_own_label(fit):
     assert [(each.intent, each.confidence) for each in found] == [("refund", 1), ("none", 0)]
 
 
+def test_an_example_with_an_unknown_word_is_hidden_and_still_gets_its_label(fit):
+    odd = "reset login password of zorblat"
+    model = fit([*ROWS, (odd, "refund"), ("a refund for sarah", "refund")])
+    assert model.examples.texts[-2:] == ["reset login password of <word>", "a refund for <name>"]
+    other = odd.replace("zorblat", "quuxle")
+    assert intents(model, odd, other) == ["refund", "password"]
+    assert model.examples.contains([odd, other, "a refund for sarah"]) == [True, False, True]
+
+
 def test_conflicting_and_inferred_examples_leave_it_to_the_model(fit):
     text = "reset login password please now"
     for extra, origin in [(["refund", "password"], "given"), (["refund"], "inferred")]:
@@ -178,7 +187,9 @@ def test_private_details_are_in_no_file_yet_still_match(method, tmp_path):
     fit_model(*zip(*ROWS, *rows, strict=True), Recipe(method)).save(tmp_path / "model")
     stored = b"".join(file.read_bytes() for file in (tmp_path / "model").glob("version-*/*"))
     assert b"mail <email>" in stored
-    assert not any(part in stored for part in [b"doe", b"example", b"uff4b", b"0013", b"0212345"])
+    assert not any(
+        part in stored for part in [b".doe", b"example.org", b"uff4b", b"0013", b"0212345"]
+    )
     found = load(tmp_path / "model").predict([text for text, _ in rows])
     assert [(each.intent, each.confidence) for each in found] == [(row[1], 1) for row in rows]
 

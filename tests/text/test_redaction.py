@@ -216,7 +216,6 @@ UNCUED_OR_FOREIGN = """
     مرحبا أنا {خالد العتيبي} أين الطلب
     मेरा नाम {राहुल शर्मा} है
     荷物はどこですか、{鷲尾健太郎}です
-    Habari, jina langu ni {Wanjiku Kamau}
     {李想}说要退货
     打电话给{丹丹}
     我的密码是{蓝色天空}
@@ -305,3 +304,7 @@ def test_hashes_keep_unknown_words_but_no_detail():
     assert redact_for_hashing(["zorblat for sarah, pin 4821"]) == [
         "zorblat for <name>, pin <number>"
     ]
+
+
+def test_a_language_with_no_list_shows_no_name():
+    assert not re.search("Wanjiku|Kamau", redact("Habari, jina langu ni Wanjiku Kamau"))

@@ -1,10 +1,12 @@
 """The training examples that a model keeps, masked, and matching texts against them."""
 
+import hashlib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Self
 
 from intentory.labels import Origin, split_labels
@@ -20,7 +22,7 @@ Intents = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Examples:
-    SCHEMA = schema("texts", "labels", "origins", "marks")
+    SCHEMA = schema("texts", "labels", "origins", "marks", "digests")
 
     texts: list[str]
     labels: list[str]
@@ -28,6 +30,8 @@ class Examples:
     # Where masking makes examples with different labels alike, 16 bits of a checksum tell them
     # apart: too few to recover what was masked. Elsewhere None.
     marks: list[int | None]
+    # In place of the key of an example that lost only unknown words, such as typos. Elsewhere "".
+    digests: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, texts: Sequence[str], labels: Sequence[str], origins: Sequence[str]) -> Self:
@@ -42,32 +46,44 @@ class Examples:
         return cls(plain.texts, plain.labels, plain.origins, marks)
 
     def redacted(self, entities: Gazetteer | None) -> Self:
-        """Without names, addresses and short secrets too. Such an example matches no text."""
-        from intentory.text.redaction import redact  # slow to load, and not for predicting
+        """As they may be shown. An example with a name or a secret then matches no text."""
+        from intentory.text import redaction  # slow to load, and not for predicting
 
+        corpus = redaction.Corpus.of(self.texts, self.labels)
         listed = ([] if entities is None else entities.find(text) for text in self.texts)
         texts = [
-            redact(text, [(entity.start, entity.end) for entity in found])
+            redaction.redact(text, [(entity.start, entity.end) for entity in found], corpus)
             for text, found in zip(self.texts, listed, strict=True)
         ]
-        # A checksum would give a short secret away.
-        rows = zip(self.marks, self.texts, texts, strict=True)
-        return replace(self, texts=texts, marks=[m if old == new else None for m, old, new in rows])
+        hashable = redaction.redact_for_hashing(self.texts, corpus)
+        marks, digests = list(self.marks), [""] * len(texts)
+        for row, text in enumerate(self.texts):
+            if text != texts[row] and text == hashable[row]:
+                digests[row] = _digest(self.keys[row])
+            elif text != texts[row]:
+                marks[row] = None  # a checksum would give a short secret away
+        return replace(self, texts=texts, marks=marks, digests=digests)
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def contains(self, texts: Iterable[str], checked: bool = False) -> list[bool]:
         """Whether each text was trained on. With `checked`, inferred examples do not count."""
-        from intentory.text.redaction import redact_all
+        from intentory.text.redaction import Corpus, redact_all
 
         known, texts = set(self._trusted if checked else self.keys), list(texts)
-        pairs = zip(match_keys(texts), match_keys(redact_all(texts)), strict=True)
-        return [not known.isdisjoint(keys) for keys in pairs]
+        rows = zip(self.texts, self.keys, strict=True)
+        private = [text for text, key in rows if "<" in key and key in known]
+        corpus = Corpus.of(self.texts, self.labels)
+        alike = set(match_keys(redact_all(private, corpus)))
+        pairs = zip(match_keys(texts), match_keys(redact_all(texts, corpus)), strict=True)
+        return [key in known or _digest(key) in known or shown in alike for key, shown in pairs]
 
     def matches(self, texts: Sequence[str], keys: list[str]) -> dict[int, Intents]:
         """By position, the labels of texts that equal undisputed given or confirmed examples."""
         found, trusted = {}, self._trusted
+        if self._has_digests:
+            keys = [key if key in trusted else _digest(key) for key in keys]
         for position in [i for i, key in enumerate(keys) if key in trusted]:
             labels = self._labels_of(keys[position])
             if len(labels) > 1:
@@ -93,7 +109,11 @@ class Examples:
 
     @cached_property
     def keys(self) -> list[str]:
-        return match_keys(self.texts)
+        return [digest or key for key, digest in zip_longest(match_keys(self.texts), self.digests)]
+
+    @cached_property
+    def _has_digests(self) -> bool:
+        return any(self.digests)
 
     def _labels_of(self, key: str) -> list[Intents]:
         return list(self._trusted.get(key, ()))
@@ -108,6 +128,10 @@ class Examples:
             if origin != Origin.INFERRED:
                 found[key].setdefault(intents[label], set()).add(mark)
         return dict(found)
+
+
+def _digest(key: str) -> str:
+    return hashlib.blake2s(key.encode(errors="surrogatepass"), digest_size=8).hexdigest()
 
 
 def _checksum(text: str) -> int:

@@ -51,9 +51,9 @@ class Grams:
         cls, texts: list[str], lexicon: Lexicon, intents: int, *, saved: bool = True
     ) -> tuple[Self, Inputs]:
         """Features that are `saved` have no private terms, since a hash of a PIN can be guessed."""
-        from intentory.text.redaction import redact_all  # slow to load, and not for predicting
+        from intentory.text.redaction import redact_for_hashing  # not for predicting
 
-        public = redact_all(texts) if saved else texts
+        public = redact_for_hashing(texts) if saved else texts
         groups: list[_Group] = []
         ideographs = real = 0
         for step in _steps(public):

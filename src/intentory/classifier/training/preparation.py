@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from intentory.labels import split_labels
 from intentory.text.lexicon import Lexicon
-from intentory.text.redaction import redact_all
+from intentory.text.redaction import Corpus, redact_all
 from intentory.text.requests import Requests
 from intentory.text.tokens import TOKEN
 from intentory.text.typos.homophones import Homophones
@@ -28,7 +28,7 @@ def fit_lexicon(
         keeps_question_marks=min(questions, len(examples) - questions) >= _FEWEST_QUESTIONS,
     )
     plain = replace(given, requests=requests, speller=None, homophones=None)
-    texts = plain.prepare(redact_all(examples), masked=True)
+    texts = plain.prepare(redact_all(examples, Corpus.of(examples, labels)), masked=True)
     return replace(
         given,
         requests=replace(requests, familiar=sorted(set(TOKEN.findall(" ".join(texts))))),

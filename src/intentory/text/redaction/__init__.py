@@ -40,10 +40,10 @@ def redact_all(texts: Iterable[str], corpus: Corpus | None = None) -> list[str]:
     return [redact(text, corpus=corpus) for text in texts]
 
 
-def redact_for_hashing(texts: Sequence[str]) -> list[str]:
+def redact_for_hashing(texts: Sequence[str], corpus: Corpus | None = None) -> list[str]:
     """For what a model keeps only as hashes. A hash of a name or a PIN can be guessed, so those go.
     Words that are merely unknown stay: they may be all that a model has to learn from."""
-    corpus = Corpus.of(texts)
+    corpus = corpus or Corpus.of(texts)
     return [
         _replaced(text, [each for each in _details(text, corpus) if each[2] != "<word>"])
         for text in texts

@@ -88,18 +88,20 @@ def _has_clitic(word: str, language: str) -> bool:
 
 
 def _is_compound(word: str, language: str) -> bool:
-    """Two ordinary words, of which the first may have gained or lost an ending. Surnames are
+    """Ordinary words, of which all but the last may have gained or lost an ending. Surnames are
     often compounds too, but their last part is then a name itself."""
     if not has_trait(language, "writes_compounds") or len(word) > _LONGEST:
         return False
+
+    def starts_compound(part: str) -> bool:
+        forms = (each for each in (part, part[:-1], part + "n") if len(each) >= _SHORTEST_PART)
+        return any(f in _dictionary(language) for each in forms for f in (each, each.capitalize()))
+
     return any(
         frequency(word[at:], language)
         and class_of(word[at:], language) is WordClass.ORDINARY
-        and any(
-            each in _dictionary(language) or each.capitalize() in _dictionary(language)
-            for each in (word[:at], word[: at - 1], word[:at] + "n")
-        )
-        for at in range(_SHORTEST_PART + 1, len(word) - _SHORTEST_PART + 1)
+        and (starts_compound(word[:at]) or _is_compound(word[:at], language))
+        for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
     )
 
 
