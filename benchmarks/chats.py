@@ -23,9 +23,9 @@ from benchmarks.common import (
 )
 from benchmarks.hindi import ROWS
 from intentory.text.key import query_key
+from intentory.text.kinds.word_roles import listed_roles
 from intentory.text.redaction import private_spans, redact
 from intentory.text.wordlists import ordinary_words
-from intentory.text.wordlists.chat import listed_roles
 
 DOMAINS = "finance", "airline", "software"
 WITH_IDS = "conversation", "turn", "text"

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from intentory.text.characters import HAN
 from intentory.text.lookup.names import name_key
-from intentory.text.wordlists.stopwords import STOPWORDS
+from intentory.text.tokens import listed_words
 
 _BESIDES_STOPWORDS = """
     above against aren around away back bad best better between big buy call came cancel cannot
@@ -19,7 +19,7 @@ _BESIDES_STOPWORDS = """
     怎么办 多少钱 多久 可能 没有 不是 现在 今天 明天 昨天 时候 时间 再见 喜欢 看看 打开 播放
     查询 搜索 下载 在线 免费 最新 推荐 价格 开始 问题
 """
-COMMON = frozenset(name_key(word) for word in (*STOPWORDS, *_BESIDES_STOPWORDS.split()))
+COMMON = frozenset(name_key(word) for word in (*listed_words("stop"), *_BESIDES_STOPWORDS.split()))
 _PARTICLES = frozenset("的了吗呢吧啊是在有和与我你他她它想要看听买找给请帮这那个能会去不也都就")
 _FIRST_NAMES = ("will ", "may ", "don ")
 _YEAR = re.compile(r"(1[89]|20)\d\ds?")

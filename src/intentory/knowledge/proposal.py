@@ -11,11 +11,11 @@ import polars as pl
 from intentory.knowledge.common_words import is_common
 from intentory.text.frames import Frames
 from intentory.text.frames.crossing import FEWEST, is_crossed
+from intentory.text.kinds.word_roles import listed_roles
 from intentory.text.lookup.names import written
 from intentory.text.normalize import normalize
 from intentory.text.privacy import mask
 from intentory.text.wordlists import ordinary_words
-from intentory.text.wordlists.chat import listed_roles
 
 _LONGEST = 6  # words
 _VARIED = 5  # different subjects that make a frame

@@ -14,7 +14,7 @@ from intentory.knowledge.catch_all import borrowed
 from intentory.knowledge.common_words import is_common, substance
 from intentory.text.lookup.names import NameFinder, longest, name_key
 from intentory.text.privacy import mask
-from intentory.text.wordlists.stopwords import STOPWORDS
+from intentory.text.tokens import listed_words
 
 SAMPLE = 50_000  # texts; a name that is too rare to be in them matters to few queries
 _PRIOR = (-8.0, 1.0, 9.0)  # log odds of an entity, for names of 0, 1 and more uncommon words
@@ -99,7 +99,9 @@ def _shortened(key: str) -> list[str]:
         return []
     parts = [tokens[at:] for at in range(1, len(tokens))]
     parts += [tokens[:at] for at in range(2, len(tokens))]
-    return [" ".join(part) for part in parts if STOPWORDS.isdisjoint((part[0], part[-1]))]
+    return [
+        " ".join(part) for part in parts if listed_words("stop").isdisjoint((part[0], part[-1]))
+    ]
 
 
 def _mentions(names: pl.DataFrame, sample: list[str]) -> pl.DataFrame:

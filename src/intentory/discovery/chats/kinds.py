@@ -5,32 +5,32 @@ leave no doubt come first, and their shares tell whether the log is a chat in wh
 for. Only there is a doubtful query anything but a request.
 """
 
-import numpy as np
 import polars as pl
-from scipy.sparse import csr_array
 
+from intentory.discovery.chats.openers import like_openers
 from intentory.discovery.chats.query_forms import (
     ASKS,
     BARE_VALUE,
     CHAT_TALK,
-    GIVES_NUMBER,
+    COULD_REPLY,
     LABELLED_VALUE,
     PLAIN_TALK,
-    PROMISES,
-    count,
+    SURELY_ASKS,
     forms_of,
     has,
 )
+from intentory.discovery.chats.translated import with_translated_talk
 from intentory.encoder import Encoder
 from intentory.text.kinds import Kind, Prompt
-from intentory.text.kinds.word_roles import COURTESIES, SMALL_TALK, words_with_roles
+from intentory.text.kinds.word_roles import ROLE, SMALL_TALK, words_with_roles
+from intentory.text.language import foreign_share
 
 ANSWERS, JUNK = "answers", "junk"  # the names of groups, beside those of SMALL_TALK
 _CHAT = 0.03  # of the traffic is plainly small talk or a labelled value
-_ASKS_VALUES = 0.1  # of a chat's other traffic is plainly a value
-_MOST_EXAMPLES = 20_000  # queries, from which the words of a log's requests are learned
-_TYPICAL, _VERY_TYPICAL = 0.3, 0.6  # probabilities of being one of the log's requests
-_USUAL = 0.2  # of the turns that open conversations have a form, if it is a way to ask
+# Of a chat's other traffic is plainly a value. Conversations make mistakes rarer, so less will do.
+_ASKS_VALUES, _ASKS_VALUES_IN_CONVERSATIONS = 0.1, 0.03
+_SOME_FOREIGN, _MUCH_FOREIGN = 0.03, 0.2  # of the queries are not English
+_UNLIKE_OPENERS, _EVEN = 0.25, 0.5  # probabilities
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
 
 
@@ -44,20 +44,32 @@ def with_kinds(
 
     `queries` has row, key, prepared and count; `turns` and `corrected` are a Task's.
     """
-    words = words_with_roles(queries["prepared"])
-    forms = forms_of(queries["prepared"], words).hstack(queries.select("row", "key", "count"))
+    texts = queries["prepared"]
+    foreign = foreign_share(texts.sort().gather_every(len(texts) // 2_000 + 1).to_list())
+    words = words_with_roles(texts)
+    if encoder is not None and foreign >= _SOME_FOREIGN:
+        words = with_translated_talk(texts, words, encoder)
+    if foreign >= _MUCH_FOREIGN:  # the dictionary is English, so it says nothing of these words
+        after_name = pl.col("role").shift().over("query") == "name"
+        role = pl.when(after_name).then(pl.lit("name")).otherwise(pl.lit("content")).cast(ROLE)
+        words = words.with_columns(role=pl.when(role="unknown").then(role).otherwise("role"))
+    forms = forms_of(texts, words).hstack(queries.select("row", "key", "count"))
     chat = _share(forms, PLAIN_TALK | LABELLED_VALUE) >= _CHAT or (turns["prompt"] > 0).any()
     forms = forms.with_columns(
         talk=CHAT_TALK if chat else PLAIN_TALK,
         value=LABELLED_VALUE | BARE_VALUE if chat else LABELLED_VALUE,
     )
-    forms = _with_places(forms, turns)
-    if chat and _share(forms.filter(~_TALK), _VALUE) >= _ASKS_VALUES:
-        forms = _with_follow_ups(_with_doubtful(forms, _like_requests(forms, words)))
-    asked_for = (pl.col("asked") > 0.5) & ~ASKS & ~has("negation", "action")
+    turns = turns.cast({"row": forms["row"].dtype})
+    needed = _ASKS_VALUES_IN_CONVERSATIONS if len(turns) else _ASKS_VALUES
+    if chat and _share(forms.filter(~_TALK), _VALUE) >= needed:
+        forms = _with_replies(forms, words, turns)
+    prompted = turns.group_by("row").agg(asked=(pl.col("prompt") == Prompt.VALUE).mean() > 0.5)
+    forms = forms.join(prompted, on="row", how="left", maintain_order="left")
     found = pl.coalesce(
         pl.when(_TALK).then(pl.lit(Kind.SMALL_TALK.value)),
-        pl.when(_VALUE | asked_for).then(pl.lit(Kind.ANSWER.value)),
+        pl.when(_VALUE | (pl.col("asked") & ~ASKS & ~has("negation", "action"))).then(
+            pl.lit(Kind.ANSWER.value)
+        ),
         pl.when("junk").then(pl.lit(Kind.JUNK.value)),
         pl.lit(Kind.REQUEST.value),
     )
@@ -71,89 +83,16 @@ def _share(forms: pl.DataFrame, condition: pl.Expr) -> float:
     return float(forms.filter(condition)["count"].sum()) / max(float(forms["count"].sum()), 1)
 
 
-def _with_places(forms: pl.DataFrame, turns: pl.DataFrame) -> pl.DataFrame:
-    """The share of each query's turns that `opens` its conversation, or was `asked` for."""
-    said = turns.cast({"row": forms["row"].dtype}).join(
-        forms.filter(~_TALK, ~_VALUE), on="row", how="semi"
-    )
-    first = pl.col("position") == pl.col("position").min().over("conversation")
-    asked = pl.col("prompt") == Prompt.VALUE
-    opens = (first | (pl.col("prompt") == Prompt.REQUEST)) & ~asked
-    places = (
-        said.with_columns(opens=opens, asked=asked)
-        .group_by("row")
-        .agg(pl.col("opens", "asked").mean())
-    )
-    return forms.join(places, on="row", how="left", maintain_order="left")
-
-
-def _like_requests(forms: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
-    """The probability that a query is one of this log's requests, by what it speaks of.
-
-    The labels come from a query's form and its place in conversations. The features are its words.
-    """
-    from sklearn.linear_model import LogisticRegression
-
-    opens = (pl.col("opens").fill_null(0) >= 0.5) & (
-        count("content", "action") > pl.col("namelike")
-    )
-    examples = forms.select("query", "key", "count", label=(ASKS | opens) & ~_TALK & ~_VALUE)
-    examples = examples.sort("key").gather_every(len(forms) // _MOST_EXAMPLES + 1)
-    if examples["label"].n_unique() < 2:
-        return pl.repeat(0.0, len(forms), eager=True)
-    role = pl.col("role").cast(pl.String)
-    term = pl.when(role.is_in(["number", "name"])).then(role).otherwise("word")
-    subjects = words.filter(~role.is_in(["wish", "question", "function", *COURTESIES]))
-    rows, terms = subjects.select("query", term=term.rank("dense")).unique().to_numpy().T
-    features = csr_array(
-        (np.ones(len(rows)), (rows, terms)), (len(forms), terms.max(initial=0) + 1)
-    )
-    inputs = features[examples["query"].to_numpy()]
-    weights = np.log2(2 + examples["count"].to_numpy())
-    learner = LogisticRegression(max_iter=300).fit(inputs, examples["label"].to_numpy(), weights)
-    return pl.Series(learner.predict_proba(features)[:, 1])
-
-
-def _with_doubtful(forms: pl.DataFrame, likeness: pl.Series) -> pl.DataFrame:
-    """In a chat that asks for values, more is a reply or an answer, unless it is like a request."""
-    late, early = pl.col("opens").fill_null(1) < 0.5, pl.col("opens").fill_null(0) >= 0.5
-    complains, phrased = has("action", "negation"), has("function", "negation")
-    wordless = ~complains & (count("content") == pl.col("namelike")) & ~pl.col("common")
-    needed = pl.when(late & ~phrased & ~complains).then(_VERY_TYPICAL).otherwise(_TYPICAL)
-    doubtful = ~ASKS & (pl.lit(likeness) < needed) & ~(early & phrased & ~wordless)
-
-    valued = pl.col("digits") | has("name", "introduction") | pl.col("chinese_name")
-    brief = count("content") <= 2
-    address = (has("street") & pl.col("digits")) | (count("street") >= 2)
-    proper_noun = has("unknown") & ~phrased & ~pl.col("chinese")
-    by_form = address | (count("number") >= 3) | (brief & (valued | proper_noun))
-    # Where people open with a keyword or two, they ask in that way later too.
-    terse = _share(forms.filter(early), ~phrased & ~ASKS) > _USUAL
-    fragment = pl.when(phrased).then(brief & ~pl.col("mine")).otherwise(not terse)
-    by_place = late & (fragment | (valued & (count("content") <= 3)))
-    fits = pl.when(complains).then(late & valued & brief).otherwise(by_form | by_place)
-    answer = wordless | (fits & ~has("negation"))
-
-    agrees = pl.col("replies") & (count("content") <= 4) & (late | ~has("action") | has("yes"))
-    greets = has("greeting") & wordless & ~has("field")
-    talk = _TALK | (doubtful & (agrees | greets) & ~valued & ~_VALUE)
-    # In "ok kavinraj" the unknown word is what was asked for.
-    gives = talk & wordless & has("unknown") & ~has("greeting", "thanks", "goodbye")
-    return forms.with_columns(
-        talk=talk & ~gives, value=_VALUE | gives | (doubtful & answer & ~pl.col("junk"))
-    )
-
-
-def _with_follow_ups(forms: pl.DataFrame) -> pl.DataFrame:
-    """A form that seldom opens conversations, and is twice as common later, continues a request,
-    as "i need 20 of them" or "i will send it" do, however much it speaks of the log's subjects."""
-    undecided = forms.filter(~_TALK, ~_VALUE)
-    late = pl.col("opens").fill_null(1) < 0.5
-    for column, form in ("value", GIVES_NUMBER), ("talk", PROMISES):
-        later, opening = (_share(undecided.filter(place), form) for place in (late, ~late))
-        if opening < min(later / 2, _USUAL):
-            forms = forms.with_columns(pl.col(column) | (late & form & ~_TALK & ~_VALUE))
-    return forms
+def _with_replies(forms: pl.DataFrame, words: pl.DataFrame, turns: pl.DataFrame) -> pl.DataFrame:
+    """What is unlike the turns that open this log's conversations is a reply to the agent."""
+    undecided = ~_TALK & ~_VALUE & ~pl.col("junk")
+    likeness = pl.lit(like_openers(forms.with_columns(undecided=undecided), words, turns))
+    unlike = COULD_REPLY & ~ASKS & (likeness < _EVEN)
+    if len(turns):
+        unlike |= likeness < _UNLIKE_OPENERS
+    replies = undecided & unlike & ~SURELY_ASKS
+    agrees = pl.col("replies") & ~pl.col("digits") & ~has("name", "unknown", "introduction")
+    return forms.with_columns(talk=_TALK | (replies & agrees), value=_VALUE | replies)
 
 
 def _group() -> pl.Expr:

@@ -3,22 +3,21 @@
 import numpy as np
 import polars as pl
 
+from intentory.languages import INSTALLED, rules_for
 from intentory.text.kinds.junk import junk_keys
 from intentory.text.kinds.word_roles import COURTESIES, ROLE, SMALL_TALK
-from intentory.text.wordlists import SURNAMES, common_words, family_names, given_names
+from intentory.text.wordlists import family_names, given_names
 
 _SIGNS = {
     "digits": r"\d",
     "long_number": r"\d{5}|(?:^|\D)(?:\d{3}(?:\D|$)|(?:[03-9]\d|1[0-8]|2[1-9])\d\d)",  # no year
-    "email": r"\w ?@ ?\w|\w at \w+ dot \w",
-    "chinese": r"\p{Han}",
-    "chinese_name": rf"^(?:我是)?[{SURNAMES}]\p{{Han}}{{1,2}}$",
-    "mine": r"(?:^| )my |我的",
-    "will": r"(?:^| )(?:i will|i'll|ill send|i(?: have|'?ve)? attached)(?: |$)",
-    # A question. With two words, "will turner" is a name.
-    "inverted": r"^(?:is|are|am|was|will \S+|would|can|could|do|does|did|has|should) ",
+    "email": r"\w ?@ ?\w|{spoken_email}",
+    "bare_name": "{bare_name}",
+    "bare_address": "^{bare_address}$",
+    "complaint": "{complaint}",
+    "inverted": "{inverted}",  # a question
+    "asking": "{asking}",
 }
-_VERB_AND_OBJECT = r"^(?:please )?[a-z]+ (?:an?|the|my|me|this) "  # "rate this book"
 
 
 def count(*roles: str) -> pl.Expr:
@@ -48,14 +47,14 @@ def forms_of(texts: pl.Series, words: pl.DataFrame) -> pl.DataFrame:
     # "Yes, send it" asks for something, and "Yes, I will send it" does not.
     commands = first(*COURTESIES) == "action"
     commands |= (first("function", "greeting") == "action") & ~replies
-    commands |= (first() == "content") & texts.str.contains(_VERB_AND_OBJECT)
+    rules = rules_for(INSTALLED, "kinds")
+    commands |= (first() == "content") & texts.str.contains(rules.source("{verb_and_object}"))
     listed = pl.col("word").is_in(list(given_names() | family_names()))
     namelike = words.filter(pl.col("role") == "content", listed)["query"].to_numpy()
     forms = pl.DataFrame(counts, roles, orient="row").with_row_index("query")
     return forms.with_columns(
-        **{name: texts.str.contains(sign) for name, sign in _SIGNS.items()},
+        **{name: texts.str.contains(rules.source(sign)) for name, sign in _SIGNS.items()},
         namelike=np.bincount(namelike, minlength=len(texts)),  # content that is a name too: "rose"
-        common=texts.is_in(list(common_words())),  # the whole text is one everyday word
         replies=replies,
         commands=commands,
         junk=junk_keys(texts),
@@ -74,7 +73,7 @@ ASKS = (
 )
 PLAIN_TALK = has(*SMALL_TALK) & ~_SUBJECT & ~has("number", "name", "unknown", "wish")
 LABELLED_VALUE = _STATED & (
-    ((has("introduction") | pl.col("email")) & (count("content") <= 2))
+    ((has("introduction") | pl.col("email")) & (count("content") - pl.col("namelike") <= 1))
     | (has("field") & pl.col("long_number") & ~has("content", "unknown"))
 )
 
@@ -85,9 +84,19 @@ CHAT_TALK = (
     & (count("name", "unknown") <= 1)
     & ~pl.col("digits")
 )
-BARE_VALUE = _STATED & has("number", "name") & ~has("content", "unknown")
+BARE_VALUE = _STATED & (
+    pl.col("bare_address") | (has("number", "name") & ~has("content", "unknown"))
+)
 
-# These could be requests, were they not late in their conversations.
-_NO_QUESTION = ~has("question", "negation") & ~pl.col("inverted")
-GIVES_NUMBER = pl.col("digits") & _NO_QUESTION & ~has("action") & ~pl.col("commands")
-PROMISES = pl.col("will") & _NO_QUESTION & ~has("wish")
+# Only its place in conversations tells whether "I want the large one" asks or answers. These ask.
+_PHRASED = pl.any_horizontal("inverted", "commands", pl.col("asking") & ~pl.col("digits"))
+_COMPLAINS = pl.col("complaint") | (
+    has("negation") & has("content", "action", "field") & ~pl.col("replies")
+)
+SURELY_ASKS = (ASKS & (has("question", "action") | _PHRASED)) | _COMPLAINS
+NO_SUBJECT = count("content", "action") == pl.col("namelike")
+COULD_REPLY = (
+    (NO_SUBJECT & (~has("field") | has("unknown", "number", "function")))
+    | has("name", "street", "introduction")
+    | pl.any_horizontal("digits", "replies", "bare_name")
+)
