@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 from fakes import attention_names, labelled, write_checkpoint
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
 
@@ -90,7 +90,8 @@ def test_a_prompt_is_the_checkpoints_default_or_the_one_given(tmp_path):
 
 
 def test_e5_gets_its_prompt_and_pooling_may_leave_it_out(tmp_path):
-    folder = write_checkpoint(tmp_path / "e5-small-v2")
+    folder = write_checkpoint(tmp_path / "renamed")
+    (folder / "README.md").write_text("---\nmodel-index:\n- name: e5-small-v2\n---\n")
     (folder / "1_Pooling/config.json").write_text(json.dumps({"include_prompt": False}))
     tokens = plain_bert(folder, "query: refund money")
     np.testing.assert_allclose(
@@ -132,3 +133,36 @@ def test_an_object_must_give_a_row_for_each_text():
 
     with pytest.raises(IntentoryError, match="one row"):
         encode(Short(), ["a", "b"])
+
+
+def test_a_prompt_is_never_taken_from_a_name_alone(tmp_path):
+    folder = write_checkpoint(tmp_path / "e5-small-v2")
+    with pytest.raises(IntentoryError, match="named like e5"):
+        open_encoder(folder)
+    with pytest.raises(IntentoryError, match="no prompt named `querry`"):
+        open_encoder(f"{folder}#querry")
+
+
+def test_length_dimensions_and_pooling_are_found_where_the_checkpoint_keeps_them(tmp_path):
+    folder = write_checkpoint(tmp_path, pooling="max_tokens")
+    (folder / "1_Pooling").rename(folder / "pool")
+    (folder / "sentence_bert_config.json").unlink(missing_ok=True)
+    for name, content in {
+        "modules": [{"type": "models.Pooling", "path": "pool"}],
+        "tokenizer_config": {"model_max_length": 4},
+        "config_sentence_transformers": {"truncate_dim": 8},
+    }.items():
+        (folder / f"{name}.json").write_text(json.dumps(content))
+    expected = plain_bert(folder, "refund money").max(axis=0)[:8]
+    found = open_encoder(folder).encode(["refund money now help"])[0]
+    np.testing.assert_allclose(found, expected, atol=0.05)
+    (folder / "pool/config.json").unlink()
+    with pytest.raises(IntentoryError, match="no pool/config"):
+        open_encoder(folder)
+
+
+def test_unexpected_weights_are_named(tmp_path):
+    file = write_checkpoint(tmp_path) / "model.safetensors"
+    save_file({f"model.{name}": each for name, each in load_file(file).items()}, file)
+    with pytest.raises(IntentoryError, match=r"lacks the weight or setting `embeddings\."):
+        open_encoder(tmp_path)

@@ -1,6 +1,7 @@
 """Each tool's export read as examples, and the user's own bot with new phrases added."""
 
 import json
+import re
 import zipfile
 
 import pytest
@@ -209,6 +210,57 @@ def test_lex_gets_a_copy_of_the_users_own_bot(tmp_path):
     }
     added = files.pop(f"{LOCALE}/Intents/refund/Intent.json")
     assert (files, added["sampleUtterances"]) == (LEX, [{"utterance": "my money"}])
+
+
+def test_lexs_fallback_gets_no_utterances_and_new_intents_get_ids(tmp_path):
+    oops = {"name": "Oops", "parentIntentSignature": "AMAZON.FallbackIntent"}
+    work = reviewed(LEX | {f"{LOCALE}/Intents/Oops/Intent.json": oops}, tmp_path)
+    work.answer({"what": "oops", "eh": "FallbackIntent"})
+    files = exported(work, "lex", tmp_path / "new.zip")
+    assert files[f"{LOCALE}/Intents/Oops/Intent.json"] == oops
+    assert not any("Fallback" in name for name in files)
+    assert re.fullmatch("[0-9A-Z]{10}", files[f"{LOCALE}/Intents/refund/Intent.json"]["identifier"])
+
+
+@pytest.mark.parametrize(
+    ("limit", "value", "reason"),
+    [
+        ("_LOCALE_CHARACTERS", 30, "at most 30 characters"),
+        ("_MORE_INTENTS", {"en_GB": 1}, "1 intents"),
+    ],
+)
+def test_a_lex_locale_has_limits(limit, value, reason, tmp_path, monkeypatch):
+    monkeypatch.setattr(f"intentory.formats.bots.lex_export.{limit}", value)
+    with pytest.raises(IntentoryError, match=f"cannot hold 1 of 2 .*{reason}"):
+        exported(reviewed(LEX, tmp_path), "lex", tmp_path / "new.zip")
+
+
+def test_dialogflows_fallback_is_written_once(tmp_path):
+    work = reviewed(ES, tmp_path)
+    work.answer({"what": "Sorry"})
+    files = exported(work, "dialogflow", tmp_path / "new.zip")
+    assert sum("Sorry" in str(content) for content in files.values()) == 1
+    assert len(files["intents/none_usersays_de.json"]) == 2
+
+
+def test_a_bot_that_has_moved_or_a_language_in_doubt_stops_the_export(tmp_path):
+    korean = "Trips/BotLocales/ko_KR/Intents/fly/Intent.json"
+    work, target = reviewed(LEX | {korean: {"name": "fly"}}, tmp_path), tmp_path / "new.zip"
+    work.answer({"비행기 예약": "fly"})
+    with pytest.raises(IntentoryError, match="own: en-gb, ko-kr"):
+        exported(work, "lex", target)
+    assert "비행기" in str(exported(work, "lex", target, language="ko_KR")[korean])
+    (tmp_path / "bot.zip").unlink()
+    with pytest.raises(IntentoryError, match=r"bot\.zip, which is no longer there"):
+        exported(work, "lex", target)
+    with pytest.raises(IntentoryError, match="takes a locale"):
+        exported(work, "lex", target, everything=True, language="xx-YY")
+
+
+def test_dialogflows_binary_export_is_named(tmp_path):
+    (tmp_path / "agent.blob").write_bytes(b"\n\xff\x12")
+    with pytest.raises(IntentoryError, match="JSON package"):
+        read_examples(tmp_path / "agent.blob", ReadOptions())
 
 
 def test_without_one_lex_gets_a_new_bot(tmp_path):

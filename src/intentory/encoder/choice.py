@@ -17,7 +17,8 @@ from intentory.text.language import foreign_share
 
 EncoderChoice = str | os.PathLike[str] | Encoder | None
 
-_VECTORS = 2  # raise when a checkpoint's vectors change, so that stored ones are made anew
+# Raise when the vectors of the named encoders or of others change, so that they are made anew.
+_VECTORS, _OTHERS_VECTORS = 2, 3
 _CONVERTER = 3  # raise when a converted folder changes in any way
 _FOREIGN_SHARE = 0.03
 _UNREADABLE_SHARE = 0.05
@@ -50,15 +51,24 @@ def open_encoder(name: str | os.PathLike[str]) -> OnnxEncoder:
         return OnnxEncoder(folder)
     source, full_name = NAMED.get(name, Source(name)), f"{folder or name}{mark}{prompt}"
     state = _state(folder) if folder else source.revision
-    described = f"{_VECTORS} {full_name} {state}{source.ending}"
+    described = (
+        f"{_VECTORS if name in NAMED else _OTHERS_VECTORS} {full_name} {state}{source.ending}"
+    )
     digest = hashlib.sha256(described.encode()).hexdigest()[:16]
     target = cache_folder() / "encoders" / f"{digest}-{_CONVERTER}"
     if not (target / ABOUT).is_file():
         from intentory.encoder.checkpoint import read_checkpoint
         from intentory.encoder.convert import convert, download
 
-        checkpoint = read_checkpoint(folder or download(source), name, prompt if mark else None)
-        convert(checkpoint, source, full_name, digest, target)
+        try:
+            checkpoint = read_checkpoint(folder or download(source), name, prompt if mark else None)
+            convert(checkpoint, source, full_name, digest, target)
+        except KeyError as error:
+            raise IntentoryError(
+                f"The encoder {name} lacks the weight or setting `{error.args[0]}`, so it is not "
+                "the architecture that its config.json names. In Python, pass any object with an "
+                "`encode` method instead."
+            ) from None
     return OnnxEncoder(target)
 
 
@@ -68,7 +78,7 @@ def made_for_chinese(encoder: Encoder | None) -> bool:
 
 
 def _state(folder: Path) -> str:
-    files = sorted([*folder.glob("*.*"), *folder.glob("1_Pooling/*")])
+    files = sorted([*folder.glob("*.*"), *folder.glob("*/config.json")])
     return " ".join(f"{file.stat().st_size}:{file.stat().st_mtime_ns}" for file in files)
 
 

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, normalizers
 
 from intentory.encoder.checkpoint import Checkpoint, check_supported
 from intentory.encoder.graph import build_graph
@@ -19,7 +19,8 @@ _SETTINGS = [
     "config_sentence_transformers.json",
     "modules.json",
     "sentence_bert_config.json",
-    "1_Pooling/config.json",
+    "tokenizer_config.json",
+    "*/config.json",
 ]
 
 
@@ -40,13 +41,16 @@ def convert(checkpoint: Checkpoint, source: Source, name: str, digest: str, targ
             f"The tokenizer of the encoder {name} does not load: {error}."
         ) from None
     tokenizer.no_padding()
+    if checkpoint.lowercases:
+        steps = [normalizers.Lowercase(), *filter(None, [tokenizer.normalizer])]
+        tokenizer.normalizer = normalizers.Sequence(steps)
     unknown = [tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")]
     layers, prompt = source.layers or checkpoint.config["num_hidden_layers"], checkpoint.prompt
     unpooled = prompt and not checkpoint.pools_prompt and checkpoint.pooling != "cls"
     about = {
         "name": name,
         "identity": f"{digest}-prompted" if prompt else digest,
-        "dimensions": checkpoint.config["hidden_size"],
+        "dimensions": checkpoint.dimensions,
         "pooling": checkpoint.pooling,
         "max_tokens": checkpoint.max_tokens,
         "unknown_token": next((token for token in unknown if token is not None), None),
@@ -58,7 +62,7 @@ def convert(checkpoint: Checkpoint, source: Source, name: str, digest: str, targ
     scratch = Path(tempfile.mkdtemp(dir=target.parent, prefix=".partial-"))
     try:
         (scratch / GRAPH).write_bytes(build_graph(checkpoint, layers).SerializeToString())
-        shutil.copyfile(checkpoint.tokenizer, scratch / TOKENIZER)
+        tokenizer.save(str(scratch / TOKENIZER), pretty=False)
         (scratch / ABOUT).write_text(json.dumps(about), encoding="utf-8")
         if source.reference_texts:
             vectors = OnnxEncoder(scratch).encode(source.reference_texts())

@@ -87,7 +87,7 @@ class OnnxEncoder:
                 "lengths": [length for length, _ in groups],
             }
             inputs = {name: np.array(values, np.int64) for name, values in pack.items()}
-            last, *wanted = session.run(outputs, inputs)
+            last, *wanted = (each[:, : self.dimensions] for each in session.run(outputs, inputs))
             parts = np.split(last, np.cumsum(pack["sizes"])[:-1])
             for (length, same), part in zip(groups, parts, strict=True):
                 pooled = part.reshape(len(same), length, -1)[:, min(self._unpooled, length - 1) :]

@@ -14,6 +14,7 @@ from intentory.labels import NONE, split_labels
 PHRASES_PER_INTENT = 2_000
 PHRASE_CHARACTERS = 768
 _NAME_CHARACTERS = 100
+_FALLBACKS = {"default fallback intent", "default negative intent"}
 
 
 def why_not_dialogflow(text: str, label: str) -> str | None:
@@ -60,6 +61,14 @@ def phrase_counts(agent: Package, language: str) -> dict[str, int]:
     """For each intent of the user's own, by its name in lower case."""
     files = _intent_files(agent).items()
     return {name: len(_phrases_of(agent, file).get(language, ())) for name, file in files}
+
+
+def one_label_each(examples: Sequence[Example], agent: Package | None) -> list[Example]:
+    """Labels that mean one intent become one: the fallback's names, and other letter cases."""
+    own = _intent_files(agent) if agent else {}
+    fallbacks = {name for name, file in own.items() if file == own.get(NONE)}
+    labels = dict.fromkeys(fallbacks | (_FALLBACKS - own.keys()), NONE)
+    return [e._replace(label=labels.setdefault(e.label.casefold(), e.label)) for e in examples]
 
 
 def dump_dialogflow(

@@ -1,19 +1,26 @@
 """A zip for Lex V2 to import. An import replaces the bot of the same name whole."""
 
+import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from intentory.formats.bots.bot import Example, by_label, parts_of
 from intentory.formats.bots.lex import INTENTS, slots_of
 from intentory.formats.bots.package import Package, zipped
-from intentory.labels import split_labels
+from intentory.labels import NONE, split_labels
 
 UTTERANCES_PER_INTENT = 1_500
-_CHARACTERS = 500
-_MANIFEST = {"metadata": {"schemaVersion": "1", "fileFormat": "LexJson", "resourceType": "BOT"}}
+LOCALES = (
+    *("ar_AE", "ca_ES", "de_AT", "de_DE", "en_AU", "en_GB", "en_IN", "en_US", "en_ZA", "es_419"),
+    *("es_ES", "es_US", "fi_FI", "fr_CA", "fr_FR", "hi_IN", "it_IT", "ja_JP", "ko_KR", "nl_NL"),
+    *("no_NO", "pl_PL", "pt_BR", "pt_PT", "sv_SE", "zh_CN", "zh_HK"),
+)
+_CHARACTERS, _LOCALE_CHARACTERS = 500, 200_000
+_INTENTS, _MORE_INTENTS = 250, dict.fromkeys(("en_US", "en_GB", "en_AU"), 1_000)
+_MANIFEST = {"metaData": {"schemaVersion": "1", "fileFormat": "LexJson", "resourceType": "BOT"}}
 _BOT = {
-    **{"name": "intentory", "version": "DRAFT", "identifier": "", "description": None},
+    **{"name": "intentory", "version": "DRAFT", "identifier": "INTENTORY0", "description": None},
     **{"dataPrivacy": {"childDirected": False}, "idleSessionTTLInSeconds": 300},
 }
 _FALLBACK = {
@@ -49,6 +56,38 @@ def utterance_counts(bot: Package, locale: str) -> dict[str, int]:
     return {name: len(bot.json(file).get("sampleUtterances") or ()) for name, file in files}
 
 
+def fallback_names(bot: Package | None, locale: str) -> set[str]:
+    """In lower case, the labels that mean the fallback intent, which may have no utterances."""
+    kind = _FALLBACK["parentIntentSignature"]
+    own = _intent_files(bot, locale).items() if bot else ()
+    named = {
+        name for name, file in own if bot and bot.json(file).get("parentIntentSignature") == kind
+    }
+    return named | {NONE, "fallbackintent", str(kind).casefold()}
+
+
+def room_in(bot: Package | None, locale: str) -> Callable[[Example], str | None]:
+    """A function that takes up an example's room in the locale, or says why there is none."""
+    files = _intent_files(bot, locale) if bot else {"fallbackintent": ""}
+    held = (bot.json(file).get("sampleUtterances") or () for file in files.values() if bot)
+    used, names = sum(len(u["utterance"]) for each in held for u in each), set(files)
+    most = _MORE_INTENTS.get(locale, _INTENTS)
+
+    def take(example: Example) -> str | None:
+        nonlocal used
+        # A slot's name stands in place of its words, and may be longer.
+        size = len(example.text) + sum(len(span.role or span.type) + 2 for span in example.spans)
+        if example.label.casefold() not in names and len(names) >= most:
+            return f"the locale {locale} holds at most {most:,} intents"
+        if used + size > _LOCALE_CHARACTERS:
+            return f"a locale's utterances have at most {_LOCALE_CHARACTERS:,} characters"
+        used += size
+        names.add(example.label.casefold())
+        return None
+
+    return take
+
+
 def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = None) -> bytes:
     """A copy of `bot` with the examples added, or without one a new bot named `intentory`."""
     files: dict[str, Any] = {"Manifest.json": _MANIFEST}
@@ -69,7 +108,7 @@ def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = Non
     }
     for name, added in by_label(examples).items():
         file = own.setdefault(name.casefold(), f"{intents}/{name}/Intent.json")
-        intent = present.setdefault(file, {"name": name, "identifier": ""})
+        intent = present.setdefault(file, {"name": name, "identifier": _id(name)})
         slots = {slot.entity: slot for slot in slots_of(bot, file).values()} if bot else {}
         utterances = intent["sampleUtterances"] = intent.get("sampleUtterances") or []
         for example in added:
@@ -80,6 +119,11 @@ def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = Non
                 utterances.append({"utterance": text})
         files[file] = intent
     return zipped(_rooted(files, intents))
+
+
+def _id(name: str) -> str:
+    """Ten letters and digits."""
+    return hashlib.sha256(name.casefold().encode()).hexdigest()[:10].upper()
 
 
 def _rooted(files: dict[str, Any], intents: str) -> dict[str, Any]:

@@ -169,7 +169,7 @@ def _examples(node: yaml.Node | None, path: object) -> list[tuple[int, str]]:
 
 
 def _first_line(node: Any) -> int:
-    return int(node.start_mark.line) + (2 if node.style in ("|", ">") else 1)
+    return int(node.start_mark.line) + (2 if getattr(node, "style", None) in ("|", ">") else 1)
 
 
 def _fields(node: yaml.Node) -> dict[str, yaml.Node]:

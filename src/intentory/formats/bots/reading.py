@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from intentory.errors import IntentoryError
 from intentory.formats.bots import dialogflow, dialogflow_cx, lex
 from intentory.formats.bots.bot import Bot, as_written_by
 from intentory.formats.bots.dialogflow_table import is_dialogflow_table, read_dialogflow_table
@@ -81,6 +82,11 @@ def _read(path: str | os.PathLike[str], options: ReadOptions) -> tuple[str, Bot]
         files = rasa_files(Path(path)) if is_folder else []
         bots = [found[1] for file in files if (found := _read(file, options))]
         return ("Rasa", _merged(bots)) if bots else None
+    if suffix == ".blob":
+        raise IntentoryError(
+            f"{path} is Dialogflow CX's binary export. Export the agent again with the data format "
+            "`JSON package`, and give that zip."
+        )
     if suffix in YAML:
         return "Rasa", read_rasa(path, options)
     if suffix == ".json":

@@ -1,5 +1,6 @@
 """The columns and rows of a table that the user asked for, or that have the usual names."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import polars as pl
@@ -80,20 +81,18 @@ def column_of(table: Table, name: str, option: str) -> str:
 def holds(table: Table, column: str, name: str, value: object) -> pl.Expr:
     """Whether NAME=VALUE is true of each cell, or of any item in a list."""
     cell = table.text(column)
-    value, number = str(value).strip().lower(), cell.cast(pl.Float64, strict=False)
-    values = pl.Series([value, *map(str.strip, value.split("|"))])
-    numbers = values.cast(pl.Float64, strict=False).drop_nulls().to_list()
-    if name.endswith(("<", ">")):
-        if not numbers:
-            raise IntentoryError(f"`{name}={value}` needs a number after the `=`.")
-        return (number <= max(numbers) if name[-1] == "<" else number >= min(numbers)).fill_null(
-            False
-        )
-    whole = [f"{each}.0" for each in values if each.lstrip("-").isdigit()]  # as pandas writes them
-    equal = cell.str.to_lowercase().fill_null("").is_in([*values, *whole])
-    if table.schema[column] == pl.List:
-        items = pl.col(column).list.eval(pl.element().cast(pl.String).str.to_lowercase())
-        equal |= items.list.eval(pl.element().is_in([*values, *whole])).list.any().fill_null(False)
+    value = str(value).strip().lower()
     if value == "*":
         return cell.is_not_null()
+    if name.endswith(("<", ">")):
+        if not re.fullmatch(r"-?\d+(\.\d+)?", value):
+            raise IntentoryError(f"`{name}={value}` needs a number after the `=`.")
+        excess = cell.cast(pl.Float64, strict=False) - float(value)
+        return (excess <= 0 if name.endswith("<") else excess >= 0).fill_null(False)
+    values = [value, *map(str.strip, value.split("|"))]
+    values += [f"{each}.0" for each in values if each.lstrip("-").isdigit()]  # as pandas writes
+    equal = cell.str.to_lowercase().fill_null("").is_in(values)
+    if table.schema[column] == pl.List:
+        items = cell.str.to_lowercase().str.split("|").list.eval(pl.element().is_in(values))
+        equal |= items.list.any().fill_null(False)
     return ~equal if name.endswith("!") else equal

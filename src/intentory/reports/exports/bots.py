@@ -17,9 +17,10 @@ from intentory.formats.bots.dialogflow_table import dump_dialogflow_table, why_n
 from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
 from intentory.formats.bots.package import Package, open_package
 from intentory.formats.bots.rasa import domain_lines, dump_rasa, why_not_rasa
+from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.bots.reading import read_bot, tool_of
 from intentory.formats.examples import read_examples
-from intentory.formats.files import suffix_of
+from intentory.formats.files import LAYOUT_OF, suffix_of
 from intentory.formats.markup import spans_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import source_name
@@ -27,9 +28,12 @@ from intentory.formats.writing import write_bytes
 from intentory.labels import NONE, Origin
 from intentory.progress import counted, log
 from intentory.reports.exports.training import redacted
-from intentory.text.language import mostly_chinese
+from intentory.text.language import foreign_share, mostly_chinese
 from intentory.workspace.state import State
 
+_NO_PACKAGES = (*LAYOUT_OF, *YAML)
+_FOREIGN_SHARE = 0.1
+_KANA = re.compile("[\u3041-\u30fa]")
 _NAMED = 10  # rows in a message, for each reason
 
 WhyNot = Callable[[str, str], str | None]  # why a format cannot hold a text with a label
@@ -83,7 +87,8 @@ def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Exam
     with _users_bot(asked, "Dialogflow") as agent:
         language = _language(asked, rows, dialogflow_export.languages_of(agent) if agent else [])
         held = dialogflow_export.phrase_counts(agent, language) if agent else {}
-        rows = _without_replacing(asked, _not_in(agent, rows), held)
+        rows = dialogflow_export.one_label_each(_not_in(agent, rows), agent)
+        rows = _without_replacing(asked, rows, held)
         most = dialogflow_export.PHRASES_PER_INTENT
         rows = _fitting(asked, rows, dialogflow_export.why_not_dialogflow, most, held)
         # A new entity type would replace the user's of the same name, as an intent does.
@@ -94,29 +99,32 @@ def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Exam
 def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
     with _users_bot(asked, "Dialogflow CX") as agent:
         language = _language(asked, rows, dialogflow_cx.languages_of(agent) if agent else [])
+        rows = dialogflow_export.one_label_each(rows, None)
         rows = _fitting(asked, rows, why_not_dialogflow_table, dialogflow_export.PHRASES_PER_INTENT)
         log.info("Import it under Manage, Intents, and choose `Merge with existing intents`.")
         return dump_dialogflow_table(rows, language, _read(agent).slots), rows
 
 
 def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
-    if negative := sum(row.label == NONE for row in rows):
-        log.info(f"Lex takes no examples of `none`, so they are left out ({negative:,}).")
     with _users_bot(asked, "Lex V2") as bot:
-        locales = {
-            code.lower().replace("_", "-"): code
-            for code in (lex_export.locales_of(bot) if bot else ())
-        }
-        language = _language(asked, rows, list(locales), english="en-us")
-        if language not in locales and "-" not in language:
+        own = lex_export.locales_of(bot) if bot else []
+        locales = {code.lower().replace("_", "-"): code for code in own or lex_export.LOCALES}
+        language = _language(asked, rows, list(locales) if own else [], english="en-us")
+        if not (locale := locales.get(language)):
             raise IntentoryError(
-                f"For Lex, --language takes a locale such as es-US, not `{language}`."
+                f"For Lex, --language takes a locale, one of {', '.join(locales.values())}, not "
+                f"`{asked.language}`."
             )
-        code, _, region = language.partition("-")
-        locale = locales.get(language, f"{code}_{region.upper()}")
+        fallbacks = lex_export.fallback_names(bot, locale)
+        if negative := sum(row.label.casefold() in fallbacks for row in rows):
+            said = "Lex takes no examples of `none` or of its fallback intent"
+            if negative == len(rows):
+                raise IntentoryError(f"{said}, and there are no others.")
+            log.info(f"{said}, so they are left out ({negative:,}).")
+        rows = _not_in(bot, [row for row in rows if row.label.casefold() not in fallbacks])
         held = lex_export.utterance_counts(bot, locale) if bot else {}
-        rows = _not_in(bot, [row for row in rows if row.label != NONE])
-        rows = _fitting(asked, rows, lex_export.why_not_lex, lex_export.UTTERANCES_PER_INTENT, held)
+        most, room = lex_export.UTTERANCES_PER_INTENT, lex_export.room_in(bot, locale)
+        rows = _fitting(asked, rows, lex_export.why_not_lex, most, held, room)
         return lex_export.dump_lex(rows, locale, bot), rows
 
 
@@ -131,9 +139,17 @@ BOTS = {
 
 @contextmanager
 def _users_bot(asked: BotExport, tool: str) -> Iterator[Package | None]:
-    """The last export of that tool among the sources of known examples, if it is still there."""
+    """The last export of that tool among the sources of known examples."""
     for source in asked.state.snapshot.known["source"].unique(maintain_order=True).reverse():
         place = Path(source)
+        if place.is_absolute() and not place.exists() and suffix_of(place) not in _NO_PACKAGES:
+            problem = f"The known examples came from {place}, which is no longer there."
+            if not asked.everything:
+                raise IntentoryError(
+                    f"{problem} If it is your bot, put it back or give its new place to `discover "
+                    "--known`. To make a new bot of all the examples, give --all."
+                )
+            log.warning(f"{problem} This is a new bot, without that one's responses.")
         if place.is_dir() or (place.is_file() and suffix_of(place) == ".zip"):
             with open_package(place) as package, as_written_by(tool, place):
                 if tool_of(package) == tool:
@@ -189,6 +205,7 @@ def _fitting(
     why_not: WhyNot,
     most: int | None = None,
     held: Mapping[str, int] | None = None,
+    take_room: Callable[[Example], str | None] = lambda _: None,
 ) -> list[Example]:
     """`most` is the limit for an intent, and `held` what each has already."""
     unfit, sizes = {}, Counter(held)
@@ -196,7 +213,7 @@ def _fitting(
         if not (reason := why_not(row.text, row.label)):
             sizes[name := row.label.casefold()] += 1
             reason = f"an intent holds at most {most:,}" if most and sizes[name] > most else None
-        if reason:
+        if reason := reason or take_room(row):
             unfit[row] = reason
     if not unfit:
         return rows
@@ -232,9 +249,9 @@ def _by_reason(unfit: Mapping[Example, str], why_not: WhyNot) -> str:
 def _language(asked: BotExport, rows: list[Example], own: list[str], english: str = "en") -> str:
     """`own` are the languages of the user's bot, the default one first."""
     if asked.language is None:
-        chinese = mostly_chinese([row.text for row in rows])
-        fitting = [code for code in own if code.startswith("zh") == chinese]
-        code = next(iter(fitting or own), "zh-cn" if chinese else english)
+        if not (code := _evident_language([row.text.lower() for row in rows], own, english)):
+            choices = f"one of the bot's own: {', '.join(own)}" if own else "such as ko or es-US"
+            raise IntentoryError(f"Name the language of these examples with --language, {choices}.")
         log.info(f"The bot's language is `{code}`; --language names another.")
         return code
     code = asked.language.lower().replace("_", "-")
@@ -247,3 +264,14 @@ def _language(asked: BotExport, rows: list[Example], own: list[str], english: st
             f"--language takes one of the bot's own, {', '.join(own)}, not `{code}`."
         )
     return code
+
+
+def _evident_language(texts: list[str], own: list[str], english: str) -> str | None:
+    """Only English and Chinese can be told from the rest, and English only roughly."""
+    if mostly_chinese(["" if _KANA.search(text) else text for text in texts]):
+        return next((code for code in own or ["zh-cn"] if code.startswith("zh")), None)
+    others = [code for code in own or [english] if not code.startswith("zh")] or own
+    if foreign_share(texts) >= _FOREIGN_SHARE:
+        return others[0] if len(others) == 1 and not others[0].startswith(("en", "zh")) else None
+    has_english = any(code.startswith("en") for code in others)
+    return others[0] if others[0].startswith("en") or not has_english else None

@@ -1,4 +1,8 @@
-"""What one connection may take of the server before it has asked anything: bytes and time."""
+"""What one connection may take of the server before it has asked anything: bytes and time.
+
+Uvicorn has no public hook for this, so pyproject.toml bounds its version. Before raising that
+bound, run tests/serve/test_connections.py.
+"""
 
 import asyncio
 from typing import Any

@@ -58,7 +58,7 @@ class Conversations:
         if not isinstance(record, dict) or not self.has_text(self.flat(record)):
             return False
         inner = (key for key in flattened(record) if key not in record)
-        parts = (record.get(key) for key in ("content", "message", "parts"))
+        parts = (record[key] for key in ("content", "message", "parts") if key in record)
         return any(
             _is_who(key) or "feedback" in key or "intent.name" in key for key in inner
         ) or any(

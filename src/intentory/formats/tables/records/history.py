@@ -21,7 +21,8 @@ class Call:
     @classmethod
     def of(cls, number: int, fields: Record, messages: Sequence[tuple[str, str | None]]) -> "Call":
         """`messages` are roles and texts. Instructions and tools' results are not kept."""
-        texts, prompts, prompt, follows_tool = [], [], None, False
+        texts, prompts = list[str](), list[str | None]()
+        prompt, follows_tool = None, False
         for role, text in messages:
             if role in USERS and text and text.strip():
                 texts.append(sys.intern(text.strip()))
@@ -36,8 +37,9 @@ class Call:
 
 def each_turn_once(calls: Iterable[Call]) -> Iterator[tuple[int, Record]]:
     """A call brings its last text, and those before it back to one that is already counted."""
-    ends = defaultdict(list)  # by session and text, the conversations that have come as far
-    traces = defaultdict(list)  # the texts counted in each
+    # By session and text, the conversations that have come as far.
+    ends: dict[tuple[str, str], list[str | int]] = defaultdict(list)
+    traces: dict[str, list[str]] = defaultdict(list)  # the texts counted in each
     ordered = sorted(
         (call for call in calls if call.texts),
         key=lambda c: (str(c.fields.get("timestamp") or ""), len(c.texts), c.follows_tool),

@@ -17,7 +17,7 @@ MBOX = re.compile(rb"(?m)^From \S+ .*\d\d:\d\d.*\n")
 
 def mail_records(file: File) -> Records:
     """The desk is the address that most threads are opened to. Its colleagues only reply."""
-    desks, openers = Counter[str](), set()
+    desks, openers = Counter[str](), set[str]()
     for head in map(BytesHeaderParser().parsebytes, _mails(file)):
         opens = not (head["in-reply-to"] or str(head["subject"]).lower().startswith("re:"))
         desks.update(dict.fromkeys(_addresses(head["delivered-to"] or head["to"]), 1 + 99 * opens))

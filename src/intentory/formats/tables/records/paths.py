@@ -130,7 +130,7 @@ def words_of(content: Any) -> str | None:
 
 def flattened(record: Record, depth: int = 3) -> Record:
     """Its plain values and lists of them, with `{"a": {"b": 1}}` as `a.b`."""
-    found = {}
+    found: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             inner = flattened(value, depth - 1) if depth > 1 else {}
