@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from intentory.arrays import Floats
 from intentory.classifier.features import Features
 from intentory.classifier.learners import Inputs, Learner
@@ -26,6 +28,9 @@ class Scorer:
         if self.encoder is None or not isinstance(self.learner, Blend):
             return self.learner.scores(self.inputs(prepared))
         encoder, terms = self.encoder, self.features.terms(prepared, self.lexicon)
+        foreign = np.zeros(len(prepared), bool)
+        if "multilingual" in str(getattr(encoder, "name", "")):  # no other can read those
+            foreign[:] = list(map(self.lexicon.familiar.is_foreign, prepared))
         return self.learner.scores_on_demand(
-            terms, lambda rows: encode(encoder, [prepared[row] for row in rows])
+            terms, lambda rows: encode(encoder, [prepared[row] for row in rows]), foreign
         )

@@ -2,21 +2,26 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from intentory.languages import INSTALLED, Languages
 from intentory.storage.parts import load_part, save_part
+from intentory.text.familiar import Familiar
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.tags import Tags
 from intentory.text.normalize.batch import normalize_all
 from intentory.text.requests import Requests
+from intentory.text.tokens import TOKEN
 from intentory.text.typos.homophones import Homophones
+from intentory.text.typos.pinyin import Pinyin
 from intentory.text.typos.spelling import Speller
+from intentory.text.typos.variants import Variants
 
 _STEP = 2_048  # texts at a time, so that their arrays stay in the processor's cache
-_PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones}
+_PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones, "pinyin": Pinyin}
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Lexicon:
     speller: Speller | None = None
     homophones: Homophones | None = None
     languages: Languages = INSTALLED  # saved with the rest, so that a model keeps its answers
+    pinyin: Pinyin | None = None
 
     def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
         """Texts as algorithms see them: the request alone, normalised and spelled correctly, with
@@ -60,11 +66,38 @@ class Lexicon:
         return self.requests.blanked(text, self.languages, courtesies)
 
     def correct(self, typed: list[str]) -> list[str]:
-        for corrector in (self.speller, self.homophones):
+        """Without typos. A text in another language than the examples' has none."""
+        texts = typed
+        for corrector in (*self._variants, self.speller, self.pinyin, self.homophones):
             if corrector is not None:
-                steps = (typed[at : at + _STEP] for at in range(0, len(typed), _STEP))
-                typed = [text for step in steps for text in corrector.correct_all(step)]
-        return typed
+                steps = (texts[at : at + _STEP] for at in range(0, len(texts), _STEP))
+                texts = [text for step in steps for text in corrector.correct_all(step)]
+        familiar = self.familiar
+        return [
+            old if new != old and not familiar.has_all(new) and familiar.is_foreign(old) else new
+            for old, new in zip(typed, texts, strict=True)
+        ]
+
+    def fitted(self, prepared: list[str]) -> Self:
+        """With the words of a classifier's prepared examples, and what corrects typos to them."""
+        familiar = sorted(set(TOKEN.findall(" ".join(prepared))))
+        return replace(
+            self,
+            requests=replace(self.requests or Requests(), familiar=familiar),
+            speller=Speller.fit(prepared),
+            homophones=Homophones.fit(prepared),
+            pinyin=Pinyin.fit(prepared),
+        )
+
+    @cached_property
+    def familiar(self) -> Familiar:
+        words = frozenset(self.requests.familiar if self.requests else ())
+        return Familiar(words, self.languages, self.speller)
+
+    @cached_property
+    def _variants(self) -> list[Variants]:
+        codes = sorted(self.familiar.codes & self.languages.tables("spelling").keys())
+        return [Variants(self.familiar.words, self.languages, code) for code in codes]
 
     def save(self, folder: Path) -> None:
         if self.entities is not None:

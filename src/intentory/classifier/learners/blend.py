@@ -52,18 +52,26 @@ class Blend:
     def scores(self, inputs: Inputs) -> Floats:
         return self._blended(self.wording.scores(inputs), np.asarray(inputs.vectors))
 
-    def scores_on_demand(self, terms: Sparse, vectors_of: Callable[[Ints], Floats]) -> Floats:
-        """Like `scores`, but asks only for the vectors of rows whose wording leaves a doubt."""
+    def scores_on_demand(
+        self, terms: Sparse, vectors_of: Callable[[Ints], Floats], foreign: Bools
+    ) -> Floats:
+        """Like `scores`, but asks only for the vectors of rows whose wording leaves a doubt.
+
+        Wording cannot know the words of a `foreign` row, so it does not count against it.
+        """
         scores = self.wording.scores(Inputs(terms))
         unsure = np.arange(len(scores))
         if self.sure is not None:
             second, top = np.partition(scores, -2, axis=1)[:, -2:].T
-            unsure = unsure[top - second / 2 < self.sure]
+            unsure = unsure[(top - second / 2 < self.sure) | foreign]
         answered = self.alone * scores
         if len(unsure):
-            answered[unsure] = self._blended(scores[unsure], vectors_of(unsure))
+            answered[unsure] = self._blended(scores[unsure], vectors_of(unsure), foreign[unsure])
         return answered
 
-    def _blended(self, wording: Floats, vectors: Floats) -> Floats:
+    def _blended(self, wording: Floats, vectors: Floats, foreign: Bools | None = None) -> Floats:
         meaning = self.meaning.scores(vectors)
-        return meaning + self.wording_share * (wording - meaning)
+        lead = wording - meaning
+        if foreign is not None:
+            lead[foreign] = lead[foreign].clip(min=0)
+        return meaning + self.wording_share * lead

@@ -1,1 +1,1 @@
-"""Correcting typos before a text is classified, in English and Chinese."""
+"""Correcting typos before a text is classified."""

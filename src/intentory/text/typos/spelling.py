@@ -56,8 +56,11 @@ class Speller:
                 corrected[row] = text[:start] + self._correct(word[0]) + text[word.end() :]
         return corrected
 
+    def is_word(self, word: str) -> bool:
+        return word in self.counts or word in self._real.ranks
+
     def _correct(self, word: str) -> str:
-        if word in self.counts or word in self._real.ranks:
+        if self.is_word(word):
             return word
         keys = _shortened(word)
         near = self._own.near(keys)
