@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 NONE = "none"  # no intent applies
+DISCARD = "-"  # never to be trained on or shown
+SKIP = "?"  # the answer that skips a question
 SEPARATOR = "|"  # joins several labels
 
 
@@ -11,6 +13,7 @@ class Origin(StrEnum):
     GIVEN = "given"  # in a file
     CONFIRMED = "confirmed"  # by a person, for that query
     INFERRED = "inferred"  # from an accepted cluster
+    MODEL = "model"  # by an LLM
 
 
 def split_labels(label: str) -> tuple[str, ...]:

@@ -88,10 +88,10 @@ def test_a_later_log_opens_a_cluster_only_for_what_is_new(discover):
 def test_a_run_with_nothing_new_changes_nothing(discover, method):
     known = topics("a", "b", size=8, seed=1)
     before = discover(topics(*"abcd"), known=known, clusters=5, method=method).snapshot
-    clusters, queries = before.clusters, before.queries.select("key", "cluster", "score")
+    clusters, queries = before.clusters, before.sample.select("key", "cluster", "score")
     after = discover(None).snapshot
     assert after.clusters.equals(clusters)
-    assert after.queries.select(queries.columns).equals(queries)
+    assert after.sample.select(queries.columns).equals(queries)
 
 
 def test_row_order_does_not_matter(discover):

@@ -92,10 +92,10 @@ def test_no_new_name_is_suggested_in_a_cluster_that_has_an_intent(tmp_path, monk
     work = discover(tmp_path, known=labelled("refund").gather_every(3))
     # As if the classifier had taken none of the covered cluster's queries.
     snapshot = work.snapshot
-    blank = snapshot.queries.with_columns(
+    blank = snapshot.sample.with_columns(
         pl.when(False).then(pl.col("covered_by", "guess", "guess_confidence"))
     )
-    monkeypatch.setitem(vars(snapshot), "queries", blank)
+    monkeypatch.setitem(vars(snapshot), "sample", blank)
     asked = questions(work.state, len(LOG))
     refunds = asked.filter(pl.col("text").replace_strict(TRUTH) == "refund")
     assert set(refunds["suggestion"]) == {"refund"}
@@ -116,7 +116,7 @@ def test_a_large_log_is_asked_about_through_its_sample(tmp_path):
     pool = pool_of(work.snapshot)
     assert len(pool) < len(LOG)
     assert pool.traffic.sum() == pytest.approx(len(LOG))
-    outside = work.queries.filter(~pl.col("fitted"))["text"][0]
+    outside = work.queries.join(work.snapshot.sample, on="key", how="anti")["text"][0]
     work.answer({outside: TRUTH[outside], "a text from elsewhere": "none"})
     answer(work, 12)
     assert set(inferred(work)["label"]) == set(PHRASES)

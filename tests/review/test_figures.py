@@ -15,24 +15,25 @@ from intentory.workspace.state import State
 
 def figures_with(work, queries=(), clusters=()):
     """The workspace's figures, had its run stored these columns."""
-    snapshot = Snapshot(work.snapshot.folder)
-    snapshot.queries = snapshot.queries.with_columns(**dict(queries))
+    snapshot, actions = Snapshot(work.snapshot.folder), work.state.decisions.actions
+    snapshot.table.write(0, snapshot.table.scan(0).with_columns(**dict(queries)).collect())
+    snapshot.sample = snapshot.sample.with_columns(**dict(queries))
     snapshot.clusters = snapshot.clusters.with_columns(**dict(clusters))
-    return Figures(State.of(snapshot, work.state.actions))
+    return Figures(State.of(snapshot, actions))
 
 
 def test_coverage_goes_by_query_and_a_gap_shows_inside_a_covered_cluster(work, ids):
-    claim, want = (pl.col("text").str.starts_with(word) for word in ("claim", "want"))
+    want = pl.col("text").str.starts_with("want")
     figures = figures_with(
         work,
         {
-            "covered_by": pl.when(~claim & ~want).then("covered_by"),
+            "covered_by": pl.when(~want).then("covered_by"),
             "guess": pl.lit("refund"),
             "guess_confidence": pl.when(want).then(0.45).otherwise(0.01),
         },
     )
-    assert figures.by_status["known"]["traffic_share"] == pytest.approx(0.1)
-    assert [(gap["cluster"], gap["share"]) for gap in gaps.hidden(figures)] == [(ids[1], 0.2)]
+    assert figures.by_status["known"]["traffic_share"] == pytest.approx(0.2)
+    assert [(gap["cluster"], gap["share"]) for gap in gaps.hidden(figures)] == [(ids[1], 0.1)]
     assert [(miss["name"], miss["share"]) for miss in gaps.missed(figures, 1)] == [("refund", 0.1)]
     assert figures.needs["share"].sum() == pytest.approx(1)
 

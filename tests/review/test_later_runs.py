@@ -30,8 +30,8 @@ def test_a_merge_and_a_move_outlast_regrouping_and_can_be_undone(work, ids):
     hours = work.clusters.filter(cluster=ids[3])
     work.merge(ids[3], into=ids[0])
     work.move("login password locked", to=ids[0])
-    again(work, seed=1)
-    again(work, seed=2)
+    again(work, seed=1, clusters=3)
+    again(work, seed=2, clusters=3)
     assert len(members(work, ids[0])) == 61
     assert work.queries.filter(origin="confirmed")["text"].to_list() == ["login password locked"]
     work.undo()
@@ -41,12 +41,12 @@ def test_a_merge_and_a_move_outlast_regrouping_and_can_be_undone(work, ids):
     assert work.clusters.filter(cluster=ids[3])["examples"].equals(hours["examples"])
 
 
-def test_an_undone_move_does_not_bring_back_a_regrouped_cluster(work, ids):
+def test_a_query_whose_move_is_undone_is_grouped_with_its_like_again(work, ids):
     work.name(ids[0], "track")
     work.move("login password locked", to=ids[0])
     work.undo()
-    again(work, seed=1)
-    assert set(work.clusters["cluster"]) & {ids[0], ids[2], ids[3]} == {ids[0]}
+    again(work, seed=1, clusters=4)
+    assert members(work, ids[2]) == set(labelled("password")["text"])
 
 
 def test_decisions_made_during_a_regrouping_run_are_kept(work, ids):

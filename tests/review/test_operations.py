@@ -92,15 +92,12 @@ def test_a_query_moves_to_a_cluster_an_intent_or_a_new_name(work, ids):
     work.move("Store  Opening Hours", to=ids[1])
     work.move("store hours sunday", to="refund")
     work.move(["parcel delivery late", "login password locked"], to="complaint")
-    for text in ["store opening hours", "store hours sunday"]:
+    for text, cluster in {"store opening hours": ids[1], "store hours sunday": ids[3]}.items():
         moved = query(work, text)
-        assert (moved["cluster"], moved["intent"], moved["origin"]) == (
-            ids[1],
-            "refund",
-            "confirmed",
-        )
+        assert (moved["cluster"], moved["intent"]) == (cluster, "refund")
+        assert moved["origin"] == "confirmed"
     assert query(work, "refund money back")["intent"] is None
-    assert work.clusters.filter(intent="complaint")["traffic"].to_list() == [6]
+    assert work.intent_table.filter(intent="complaint")["traffic"].to_list() == [6]
     with pytest.raises(IntentoryError, match="no query 'never asked'"):
         work.move(["store hours sunday ok", "never asked"], to=ids[0])
 
@@ -166,7 +163,7 @@ def test_two_writers_lose_nothing(work, ids):
     texts = labelled("password")["text"].to_list()[:12]
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda text: Workspace(work.path, report=False).move(text, "locked"), texts))
-    assert work.clusters.filter(intent="locked")["queries"].to_list() == [12]
+    assert work.intent_table.filter(intent="locked")["queries"].to_list() == [12]
 
 
 def test_a_missing_damaged_or_newer_journal_is_refused(work):

@@ -28,7 +28,7 @@ def test_it_follows_decisions_and_needs_no_other_file(work, ids):
     assert "cover <b>30.0%</b>" in report(work) and "Trends" not in report(work)
     work.decide({ids[0]: "where_is_it", ids[2]: "where_is_it", ids[3]: "-"})
     page = report(work)
-    assert "where_is_it" in page and "add <b>60.0%</b>" in page
+    assert "where_is_it" in page and "another <b>60.0%</b>" in page and "would add" not in page
     assert "opening" not in page
     assert not re.search(r"https?:|<script|url\(|src=|@import", page)
 

@@ -62,10 +62,3 @@ def test_junk_that_is_named_none_is_trained_on(tmp_path):
     work = intentory.discover([*labelled()["text"], *junk], tmp_path, encoder=FakeEncoder())
     work.name(work.queries.filter(text="asdfgh")["cluster"].item(), "none")
     assert {"asdfgh", "qwerqwer"} <= set(work.examples.filter(label="none")["text"])
-
-
-def test_old_questions_do_not_revive_an_answer(work):
-    table = pl.DataFrame({"text": ["login password locked"], "suggestion": "x", "intent": "first"})
-    work.apply(table)
-    work.answer({"login password locked": "second"})
-    assert work.apply(table) == 0 and work.state.answers["intent"].to_list() == ["second"]

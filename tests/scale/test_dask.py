@@ -77,14 +77,13 @@ def test_discover_gives_the_local_answer_though_a_worker_dies(
 def test_workers_do_the_parts_of_a_large_log_and_of_its_next_week(
     tmp_path, cluster, parts, tiny_encoder, monkeypatch
 ):
-    monkeypatch.setattr("intentory.workspace.queries._MOST_QUERIES", 100)
+    monkeypatch.setattr("intentory.workspace.plan._CHEAP", 100)
     *year, week = sorted(parts.iterdir())
     found = []
     for name, scheduler in (("local", None), ("remote", cluster[0])):
         options = {"encoder": tiny_encoder, "sample": 200, "scheduler": scheduler}
         for logs in (year, week):
             work = intentory.discover(logs, tmp_path / name, **options)
-        assert work.snapshot.stored_tail.files
         found.append(work.queries)
     assert found[0].equals(found[1])
 

@@ -7,7 +7,6 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import each_source
 from intentory.traffic.counting import Counter
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.totals import recounted
 from intentory.workers import Workers
 from intentory.workspace.intake import Logs, add_logs
 
@@ -18,8 +17,6 @@ class Traffic:
     def __init__(self, folder):
         folder.mkdir(exist_ok=True)
         self.folder, self.ledger, self._runs = folder, Ledger(folder), count()
-        schema = {"key": pl.String, "text": pl.String, "count": pl.Int64, "added": pl.Int64}
-        self._queries = pl.DataFrame(schema=schema)
 
     def write(self, name, header, *rows):
         (path := self.folder / name).parent.mkdir(exist_ok=True)
@@ -36,8 +33,8 @@ class Traffic:
     def _run(self, change):
         run = next(self._runs)
         change(ledger := self.ledger.carried_to(self.folder / f".run-{run}"), run)
-        self._queries, self.ledger = recounted(self._queries, self.ledger, ledger), ledger
-        counts = dict(self._queries.select("text", "count").iter_rows())
+        self.ledger = ledger
+        counts = dict(ledger.counted().group_by("key").agg(pl.sum("count")).collect().iter_rows())
         assert sum(counts.values()) == sum(entry.counted for entry in ledger.entries)
         return counts
 

@@ -56,7 +56,7 @@ def test_regrouping_spares_decided_clusters_and_never_reuses_an_id(tmp_path, enc
     work.name(kept, "refund")
     work = intentory.discover(None, tmp_path, encoder=encoder, clusters=7)
     assert len(work.clusters) == 7
-    assert set(work.clusters["cluster"]) & old == {kept}
+    assert kept in work.clusters["cluster"] and min(set(work.clusters["cluster"]) - old) > max(old)
     assert work.clusters.filter(intent="refund")["queries"].item() == 30
 
 

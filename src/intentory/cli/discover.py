@@ -88,5 +88,5 @@ def discover(
             scheduler=scheduler,
             options=options,
         )
-    print_findings(work.overview, growth=bool(logs))
+    print_findings(work.state, growth=bool(logs))
     print(f"\nReport: {output / 'report.html'}\nNext:   intentory review {quoted(output)}")

@@ -80,7 +80,7 @@ def review(
     elif undo:
         print(f"{plain(workspace.undo())}.")
     print(summary(figures_of(workspace.state)))
-    if workspace.state.answered and (estimate := workspace.estimate):
+    if len(workspace.state.answers) and (estimate := workspace.estimate):
         print(estimate)
     if apply and changed:
         print(f"Next: intentory train {quoted(work)} -o model")

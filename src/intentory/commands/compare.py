@@ -19,7 +19,7 @@ from intentory.formats.logs import read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, Sources, each_source, source_name
-from intentory.labels import intents_in
+from intentory.labels import DISCARD, SKIP, intents_in
 from intentory.progress import log as notes
 from intentory.progress import track
 from intentory.reports.comparison import PERSON, Comparison
@@ -27,7 +27,6 @@ from intentory.review.table import read_decisions
 from intentory.storage import is_store
 from intentory.text.key import query_key
 from intentory.text.query_keys import query_keys
-from intentory.workspace.decisions import DISCARD, SKIP
 
 _STEP = 10_000  # texts answered at a time
 

@@ -15,7 +15,6 @@ from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.knowledge.entities import build_gazetteer
-from intentory.reports.page import write_report
 from intentory.storage import Store, refuse_overwrite
 from intentory.text.lookup.tags import Tags
 from intentory.workers import workers_at
@@ -28,6 +27,8 @@ from intentory.workspace.intake import (
     without_known,
 )
 from intentory.workspace.run import new_run
+
+_STUDIED = 200_000  # queries, which show the listed names that are ordinary words too
 
 
 def discover(
@@ -54,7 +55,8 @@ def discover(
 ) -> Workspace:
     """Find the intents in logs, or add logs to a workspace. What is left out stays as it was.
 
-    `regroup` forms the undecided clusters afresh; `finer` does so for the new ones, a step finer
+    The undecided clusters are formed again as the log grows. `regroup` asks for that now, and
+    `finer` does so for the new ones, a step finer
     (1) or coarser (-1). Of more than `sample` distinct queries (25,000), that many are fitted and
     the rest follow them. Where logs overlap and their rows do not settle it, `source` names one as
     separate traffic, and `replace` lets it stand in place of the earlier.
@@ -64,6 +66,8 @@ def discover(
     _check(method, clusters, sample, seed, by)
     options = options if where is None else changed(options, where=where)
     refuse_overwrite(store.path, [*log_sources, *known_sources])
+    if store.version():
+        Workspace(workspace)  # which checks it, and finishes what an earlier command began
     with workers_at(scheduler) as workers, new_run(store, workers) as run:
         applied, kept = filters(
             options.where, {} if where == {} else run.settings.where, log_sources
@@ -86,18 +90,17 @@ def discover(
         )
         reading = Logs(log_sources, changed(options, where=applied), source, replace)
         add_logs(reading, run.ledger, run.number, workers)
-        anew = regroup or entities is not None or tags is not None
-        queries = run.queries(sample or SAMPLE, not anew and run.only_adds_logs(encoder))
+        counted = run.count()
         if entities is not None:
-            gazetteer = build_gazetteer(
-                entities, queries.table["text"].to_list(), options.beside_log()
-            )
+            texts = counted.table.whole().select("text").head(_STUDIED).collect()["text"].to_list()
+            gazetteer = build_gazetteer(entities, texts, options.beside_log())
             run.lexicon = changed(run.lexicon, entities=gazetteer)
         if tags is not None:
             run.lexicon = changed(run.lexicon, tags=Tags.load(Path(tags)))
-        run.save(run.cluster(queries, encoder, regroup, sample or SAMPLE))
+        run.encoder, run.sample_size = encoder, sample or SAMPLE
+        run.finish(counted, regroup)
     work = Workspace(workspace)
-    write_report(work.overview)
+    work.write_report()
     return work
 
 

@@ -14,12 +14,27 @@ from intentory.progress import counted, log
 from intentory.reports.exports.bots import BOTS, BotExport, write_for_bot
 from intentory.reports.exports.entities import entities_table
 from intentory.reports.exports.rdf import write_rdf
-from intentory.reports.exports.tables import clusters_table, queries_table, trends_table
+from intentory.reports.exports.tables import (
+    clusters_table,
+    intents_table,
+    queries_table,
+    trends_table,
+)
 from intentory.reports.exports.training import examples_table
 from intentory.storage import refuse_existing, refuse_overwrite
 from intentory.workspace.state import State
 
-FORMATS = ("queries", "clusters", "trends", "entities", "examples", "questions", *BOTS, "rdf")
+FORMATS = (
+    "queries",
+    "clusters",
+    "intents",
+    "trends",
+    "entities",
+    "examples",
+    "questions",
+    *BOTS,
+    "rdf",
+)
 _ENDINGS = {
     "rasa": YAML,
     "dialogflow": (".zip",),
@@ -112,6 +127,8 @@ def _table(state: State, format: str, period: str) -> pl.DataFrame | pl.LazyFram
             return queries_table(state)
         case "clusters":
             return clusters_table(state)
+        case "intents":
+            return intents_table(state)
         case "entities":
             return entities_table(state)
     return examples_table(state)

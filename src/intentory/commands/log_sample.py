@@ -12,13 +12,12 @@ from intentory.errors import IntentoryError
 from intentory.formats.logs import IS_KEPT, read_log
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.labels import NONE
+from intentory.labels import DISCARD, NONE
 from intentory.progress import counted
-from intentory.review.conditions import IS_CLAIMED, is_removed
+from intentory.review.conditions import IS_CLAIMED
 from intentory.review.questions.propagation import contradicted
 from intentory.text.kinds import Kind
 from intentory.text.redaction import redact_all
-from intentory.workspace.decisions import DISCARD
 
 _NAMED_SAMPLE = 5_000  # once clusters have names, their members are nearly as good as examples
 
@@ -70,11 +69,11 @@ def _queries(work: Workspace) -> pl.DataFrame:
     state = work.state
     wanted = pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK])
     disputed = IS_CLAIMED | pl.col("key").is_in(contradicted(state).implode())
-    queries = state.queries.with_columns(
-        named=pl.when(state.reviewed, ~disputed, ~is_removed(state)).then("intent")
+    queries = state.sample.with_columns(
+        named=pl.when(pl.col("reviewed"), ~disputed, ~pl.col("removed")).then("intent")
     )
-    return queries.filter("fitted", wanted).select(
-        "text", decided=pl.col("intent").is_not_null() | is_removed(state), named="named"
+    return queries.filter(wanted).select(
+        "text", decided=pl.col("intent").is_not_null() | pl.col("removed"), named="named"
     )
 
 

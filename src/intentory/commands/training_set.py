@@ -54,7 +54,7 @@ def training_set(
     examples, works = gather_examples(sources, options, training.per_intent)
     gazetteer = _joined([work.snapshot.lexicon.entities for work in works])
     if training.entities is not None:
-        texts = pl.concat([examples["text"], *(work.snapshot.queries["text"] for work in works)])
+        texts = pl.concat([examples["text"], *(work.snapshot.sample["text"] for work in works)])
         gazetteer = build_gazetteer(training.entities, texts.to_list(), options.beside_log())
     brought = (work.snapshot.lexicon.tags for work in works)
     tags = Tags.load(Path(training.tags)) if training.tags else next(filter(None, brought), None)

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,18 +12,24 @@ import polars as pl
 
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
+from intentory.labels import DISCARD
 from intentory.progress import log
 from intentory.reports.conversations import conversations_with
+from intentory.reports.demand import OUTCOMES
 from intentory.reports.figures import figures_of
-from intentory.review import intents, operations
-from intentory.review.answers import answer, set_kind
+from intentory.review import clusters, history, intents, labelling
 from intentory.review.table import read_decisions
 from intentory.storage import Store
 from intentory.traffic.totals import logs_table
-from intentory.workspace.decisions import DISCARD, Action, Decisions, Topic, standing
+from intentory.workspace.erasure import finish_erasure
+from intentory.workspace.journal import Action, Journal, Topic, standing
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
-from intentory.workspace.tail_decisions import needs_tail, reaches_tail
+
+_QUERIES = (
+    *("key", "text", "count", "added", "cluster", "score", "kind", "topic", "covered_by"),
+    *("guess", "guess_confidence", "intent", "origin", OUTCOMES[0]),
+)
 
 if TYPE_CHECKING:
     from intentory.encoder import Encoder
@@ -38,13 +45,19 @@ class Workspace:
 
     def __init__(self, path: str | os.PathLike[str], *, report: bool = True) -> None:
         self.path = Path(path)
-        self.decisions = Decisions(self.path)
+        self.journal = Journal(self.path)
         self._store = Store(self.path, "workspace")
+        self._store.current()
+        self.journal.check_present()
+        if self._store.is_outdated():
+            from intentory.migration import migrate
+
+            migrate(self._store)
         self._snapshot = Snapshot(self._store.current())
-        self.decisions.check_present()
         self._state: State | None = None
         self._report = report
         self._lock = threading.RLock()
+        finish_erasure(self._store, self.write_report)
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.path)!r})"
@@ -62,33 +75,24 @@ class Workspace:
         """The latest run and the decisions so far, fixed at this moment."""
         with self._lock:
             if self._state is None or self._state.snapshot.folder != self.snapshot.folder:
-                self._state = State.of(self.snapshot, self.decisions.actions())
+                self._state = State.of(self.snapshot, self.journal.actions())
             else:
-                self._state = self._state.after(self.decisions.actions(self._state.position))
+                self._state = self._state.after(
+                    self.journal.actions(self._state.decisions.position)
+                )
             return self._state
-
-    @property
-    def overview(self) -> State:
-        """The same for figures alone, which need not load the queries outside a log's sample."""
-        if self.snapshot.stored_tail and self.snapshot.fits_in_memory:
-            state = State.of(
-                Snapshot(self.snapshot.folder, load_tail=False), self.decisions.actions()
-            )
-            if not needs_tail(state) and not reaches_tail(state):
-                return state
-        return self.state
 
     @property
     def queries(self) -> pl.DataFrame:
         """One row for each query: its count, cluster, score, kind, topic, covered_by and intent."""
-        return self.state.every_query.collect()
+        return pl.concat(self.state.partitions()).sort("order").select(_QUERIES).collect()
 
     @property
     def clusters(self) -> pl.DataFrame:
         """One row for each cluster, by traffic: its decision, status, size and description."""
         from intentory.review.suggestions import suggested_clusters
 
-        return suggested_clusters(self.state)
+        return suggested_clusters(self.state).with_columns(OUTCOMES).drop("rated")
 
     @property
     def intents(self) -> list[str]:
@@ -104,8 +108,8 @@ class Workspace:
 
     @property
     def intent_table(self) -> pl.DataFrame:
-        """intent, known, left_out, clusters, rivals, examples, traffic and queries, by traffic."""
-        from intentory.review.intent_table import intent_table
+        """One row for each intent, by traffic: its description, size, examples and rivals."""
+        from intentory.reports.intent_table import intent_table
 
         return intent_table(self.state, self.examples)
 
@@ -136,7 +140,8 @@ class Workspace:
     @property
     def history(self) -> pl.DataFrame:
         """The decisions that stand, oldest first: at (UTC), kind and summary."""
-        rows = [(action.at, action.kind, action.summary) for action in standing(self.state.actions)]
+        actions = standing(self.state.decisions.actions)
+        rows = [(action.at, action.kind, action.summary) for action in actions]
         return pl.DataFrame(rows, dict.fromkeys(["at", "kind", "summary"], pl.String), orient="row")
 
     def search(
@@ -146,7 +151,8 @@ class Workspace:
         A workspace made with an encoder object needs that `encoder` to search by meaning."""
         from intentory.review.search import search
 
-        return search(self.state, text, by, limit, encoder)[0]
+        found, _ = search(self.state, text, by, limit, encoder)
+        return found.select(*_QUERIES, pl.col("^similarity$"))
 
     def conversations(self, text: str) -> pl.DataFrame:
         """The user's turns of a few conversations that have this query."""
@@ -163,32 +169,39 @@ class Workspace:
 
     def decide(self, verdicts: Mapping[int, str | None]) -> None:
         """Name several clusters in one step: all of them, or none if one is wrong."""
-        self.do(lambda state: operations.name(state, verdicts))
+        self.do(lambda state: labelling.name(state, verdicts))
 
     def apply(self, decisions: Source, options: ReadOptions | None = None) -> int:
         """Decide from a table of cluster and intent, or answer from one of text and intent.
         Returns how many clusters or texts changed."""
-        action = self.do(read_decisions(decisions, options or ReadOptions()).action)
-        edits = action.edits if action else []
-        for edit in (edit for edit in edits if edit.topic == Topic.INTENT):
-            if edit.old not in (None, edit.new):
-                log.warning(f"Cluster {edit.subject} was “{edit.old}” and is now “{edit.new}”.")
-        if outside := sum(edit.topic == Topic.TEXT for edit in edits):
+        before = self.state
+        if not (action := self.do(read_decisions(decisions, options or ReadOptions()).action)):
+            return 0
+        decided = [edit.subject for edit in action.edits if edit.topic == Topic.LABEL]
+        for cluster, old in before.verdicts.items():
+            if cluster in decided and old != (new := self.state.verdicts.get(cluster)):
+                log.warning(f"Cluster {cluster} was “{old}” and is now “{new}”.")
+        ids = pl.Series(list(action.texts), dtype=pl.Int64)
+        if outside := len(ids) - len(before.rows(ids)):
             log.warning(f"No log has {outside:,} of the texts. They are kept as examples.")
-        return sum(edit.topic in (Topic.INTENT, Topic.ANSWER) for edit in edits)
+        return len(decided) + len(ids)
 
     def answer(self, answers: Mapping[str, str | None]) -> None:
         """Give texts their intent, in one step: a name, new or not, `none`, or None to skip."""
-        self.do(lambda state: answer(state, answers))
+        self.do(lambda state: labelling.answer(state, answers))
 
     def set_kind(self, queries: str | Sequence[str] | int, kind: str) -> None:
         """Correct the kind of queries, or of a cluster: request, small_talk, answer or junk."""
         given = queries if isinstance(queries, Integral | int) else _listed(queries)
-        self.do(lambda state: set_kind(state, given, kind))
+        self.do(lambda state: labelling.set_kind(state, given, kind))
 
     def rename_intent(self, old: str, new: str) -> None:
         """Rename an intent everywhere: in clusters, answers and known examples."""
         self.do(lambda state: intents.rename_intent(state, old, new))
+
+    def describe_intent(self, intent: str, description: str) -> None:
+        """Say in a sentence what an intent means."""
+        self.do(lambda state: intents.describe_intent(state, intent, description))
 
     def merge_intents(self, *merged: str, into: str) -> None:
         """Make intents part of `into`."""
@@ -202,34 +215,33 @@ class Workspace:
         """Keep known examples or queries out of training."""
         self.do(lambda state: intents.remove_examples(state, _listed(texts)))
 
-    def merge(self, *clusters: int, into: int) -> None:
+    def merge(self, *merged: int, into: int) -> None:
         """Make clusters part of `into`, which keeps its intent or else takes theirs."""
-        self.do(lambda state: operations.merge(state, clusters, into))
+        self.do(lambda state: clusters.merge(state, merged, into))
 
     def split(self, cluster: int, parts: int = 2) -> list[int]:
         """Divide a cluster, and return the ids. The first part keeps its id and its decision."""
         from intentory.review.split import split
 
-        action = self.do(lambda state: split(state, cluster, parts, self.decisions.new_cluster_ids))
+        action = self.do(lambda state: split(state, cluster, parts, self.journal.new_cluster_ids))
         assert action is not None
-        return [cluster, *(move.target for move in action.moves)]
+        return [cluster, *(part for part in action.clusters if part != cluster)]
 
     def move(self, queries: str | Sequence[str], to: int | str) -> None:
-        """Put queries into a cluster or an intent, as confirmed examples of it."""
-        texts = _listed(queries)
-        self.do(lambda state: operations.move(state, texts, to, self.decisions.new_cluster_ids))
+        """Give queries an intent, or put them into a cluster, as confirmed examples of it."""
+        self.do(lambda state: clusters.move(state, _listed(queries), to))
 
     def leave_out(self, *subjects: int | str) -> None:
         """Leave clusters or intents, such as greetings, out of coverage."""
-        self.do(lambda state: operations.leave_out(state, subjects, True))
+        self.do(lambda state: intents.leave_out(state, subjects, True))
 
     def count_in(self, *subjects: int | str) -> None:
         """Count clusters or intents in coverage again."""
-        self.do(lambda state: operations.leave_out(state, subjects, False))
+        self.do(lambda state: intents.leave_out(state, subjects, False))
 
     def undo(self) -> str:
         """Reverse the latest decision that stands, and say which it was."""
-        action = self.do(operations.undo)
+        action = self.do(history.undo)
         assert action is not None
         return action.summary
 
@@ -237,13 +249,18 @@ class Workspace:
         """Store what an operation makes of the present state, trying again if that has moved on."""
         with self._lock:
             while action := operation(state := self.state):
-                if self.decisions.append(operations.stamped(state, action), state.position):
+                if self.journal.append(replace(action, run=state.run), state.decisions.position):
                     break
         if action and self._report:
             from intentory.reports.page import refresh_report  # Jinja is slow to import
 
-            refresh_report(self.overview)
+            refresh_report(self.state)
         return action
+
+    def write_report(self) -> None:
+        from intentory.reports.page import write_report
+
+        write_report(self.state)
 
 
 def _listed(texts: str | Sequence[str]) -> list[str]:

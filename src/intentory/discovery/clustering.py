@@ -1,5 +1,7 @@
 """Giving each query of the sample a cluster with a lasting id, by rule or by the task's method."""
 
+from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,12 +23,12 @@ class Clustering:
     sample: pl.DataFrame  # with every cluster and score filled in
     covered_by: dict[int, str]  # by cluster, like the rest
     centres: dict[int, Floats]
-    names: dict[int, str]  # of the new clusters that were formed by rule
+    names: dict[int, str]  # of the clusters that were formed by rule
     frames: Frames | None  # if the clusters follow intents and not subjects
     projection: Floats | None  # of vectors onto those frames
 
 
-def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Clustering:
+def cluster_sample(task: Task, sample: pl.DataFrame) -> Clustering:
     _check_total(task, sample)
     frames = choose_frames(task, sample.filter(pl.col("by_rule").is_null())["prepared"].to_list())
     groups = groups_by_rule(task, sample, frames)
@@ -34,11 +36,11 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
     clusters = sample["cluster"].fill_null(0).to_numpy().copy()
     scores, modelled = np.ones(len(sample)), np.ones(len(sample), bool)
 
-    opened = {}  # the members of each new cluster that is formed by rule
+    names, opened = {}, {}  # the members of each new cluster that is formed by rule
     for name, group in groups.items():
         modelled &= ~group
         if (earlier := earlier_cluster_of(sample, group)) is not None:
-            clusters[group & free] = earlier
+            clusters[group & free], names[earlier] = earlier, name
             if name not in BARE:  # a request that strayed into it must not draw others there
                 modelled &= free | (clusters != earlier)
         elif (group & free).any():
@@ -48,13 +50,13 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
     kept = sample.filter(modelled)["cluster"].drop_nulls().unique().sort().to_list()
     if modelled.any():
         room = None if task.total is None else task.total - len(task.earlier) - len(opened)
-        found = fit(task, sample.filter(modelled), clicks, room, frames)
+        found = fit(task, sample.filter(modelled), room, frames)
         scores[modelled] = found.scores
         rows = np.flatnonzero(modelled)
         members = [rows[(found.clusters == n) & free[rows]] for n in range(len(found.centres))]
     scores[sample["kind"].is_in([Kind.ANSWER, Kind.JUNK]).to_numpy()] = JUNK_SCORE
 
-    ids = kept + _new_ids(task, sample, [*members[len(kept) :], *opened.values()])
+    ids = kept + lasting_ids(task, sample, [*members[len(kept) :], *opened.values()])
     for cluster, rows in zip(ids, [*members, *opened.values()], strict=True):
         clusters[rows] = cluster
     score = pl.col("score").fill_null(pl.Series(scores.round(4))).cast(pl.Float32)
@@ -62,18 +64,32 @@ def cluster_sample(task: Task, sample: pl.DataFrame, clicks: pl.DataFrame) -> Cl
         sample.with_columns(cluster=clusters, score=score),
         {ids[number]: intent for number, intent in found.covered_by.items()} if found else {},
         dict(zip(ids, found.centres, strict=False)) if found else {},
-        dict(zip(ids[len(members) :], opened, strict=True)),
+        names | dict(zip(ids[len(members) :], opened, strict=True)),
         frames,
         found.projection if found else None,
     )
 
 
-def _new_ids(task: Task, sample: pl.DataFrame, members: list[Ints]) -> list[int]:
-    """An id for each new cluster: the lowest for the one with the most traffic."""
-    counts = sample["count"].to_numpy()
-    order = np.argsort([-counts[rows].sum() for rows in members], kind="stable")
-    ids = task.new_ids(len(members))
-    return [ids[rank] for rank in order.argsort()]
+def lasting_ids(
+    task: Task, queries: pl.DataFrame, members: list[Ints], taken: Container[int] = ()
+) -> list[int]:
+    """An id for each new cluster: that of an earlier one most of whose `queries` it has, or else
+    one that was never used, the lowest for the cluster with the most traffic."""
+    previous, staying = queries["previous"], set(task.earlier["cluster"])
+    sizes, ids = Counter(previous.drop_nulls()), dict[int, int]()
+    shared = [
+        (times, old, new)
+        for new, rows in enumerate(members)
+        for old, times in Counter(previous.gather(rows).drop_nulls()).items()
+        if 2 * times > sizes[old] and old not in staying and old not in taken
+    ]
+    ids |= {new: old for _, old, new in sorted(shared)}
+    counts = queries["count"].to_numpy()
+    others = sorted(
+        set(range(len(members))) - ids.keys(), key=lambda n: (-counts[members[n]].sum(), n)
+    )
+    ids |= zip(others, task.new_ids(len(others)), strict=True)
+    return [ids[new] for new in range(len(members))]
 
 
 def _check_total(task: Task, sample: pl.DataFrame) -> None:

@@ -60,14 +60,3 @@ def earlier_cluster_of(sample: pl.DataFrame, group: Bools) -> int | None:
     members = sample.select("cluster", inside=group).drop_nulls().group_by("cluster")
     mostly = members.agg(pl.sum("inside"), pl.len()).filter(pl.col("inside") > pl.col("len") / 2)
     return int(mostly.sort("inside", "cluster")["cluster"][-1]) if len(mostly) else None
-
-
-def release_corrected(
-    queries: pl.DataFrame, earlier: pl.DataFrame, corrected: pl.DataFrame
-) -> pl.DataFrame:
-    """What a person has called a request leaves the answers and the junk."""
-    not_requests = earlier.filter(pl.col("suggested_name").is_in([ANSWERS, JUNK]))["cluster"]
-    requests = corrected.filter(pl.col("kind") == Kind.REQUEST.value)["key"]
-    corrected_to_request = pl.col("key").is_in(requests.implode())
-    leaves = corrected_to_request & pl.col("cluster").is_in(not_requests.implode())
-    return queries.with_columns(pl.when(~leaves).then(pl.col("cluster", "score")))

@@ -10,39 +10,44 @@ _ID = r"^[^/]*$"
 _DEPTH = 4
 
 
-def sites_of(urls: pl.Series, clicks: pl.Series) -> pl.Series:
-    """The base URL of each of a log's distinct URLs, given the clicks that each got.
+def crowded_sites(urls: pl.Series, clicks: pl.Series) -> list[str]:
+    """From a log's distinct URLs and their clicks: the sites that are to be divided.
 
-    It is the host. A host with most of the clicks says little, so its URLs get their section,
-    and so on down while one section has most of them. An opaque id stands for itself.
+    A host with most of the clicks says little, so its URLs get their section, and so on down
+    while one section has most of them.
     """
-    url = pl.col("url")
-    table = pl.DataFrame({"url": urls.str.to_lowercase(), "clicks": clicks}).with_row_index("row")
-    table = table.with_columns(
-        site=pl.when(url.str.contains(_ID) & ~url.str.contains(".", literal=True))
-        .then(url)
-        .otherwise(url.str.extract(_HOST))
-    )
-    sites, total = table["site"], float(clicks.sum())
-    for depth in range(_DEPTH):
-        shares = table.group_by("site").agg(pl.col("clicks").sum())
-        leader = shares.filter(pl.col("clicks") > total / 2).drop_nulls()
-        if leader.is_empty():
+    crowded, total = list[str](), float(clicks.sum())
+    table = pl.DataFrame({"url": urls, "clicks": clicks, "site": sites_of(urls, [])})
+    while len(crowded) < _DEPTH:
+        shares = table.group_by("site").agg(pl.sum("clicks")).drop_nulls()
+        if (leader := shares.filter(pl.col("clicks") > total / 2)).is_empty():
             break
-        table = table.filter(site=leader["site"].item())
-        if not depth:
-            table = table.with_columns(path=url.str.extract(_PATH).str.replace(_LOCALE, ""))
-        step = pl.col("path").str.extract(r"^([^/]+)")
-        table = table.with_columns(
-            site=pl.concat_str("site", step, separator="/", ignore_nulls=True),
-            path=pl.col("path").str.replace(r"^[^/]*/*", ""),
-        )
+        site, leading = leader.row(0)
+        table = table.filter(site=site)
+        table = table.with_columns(site=sites_of(table["url"], [*crowded, site]))
         # Single pages, such as products, are no sections, unless nothing else tells URLs apart.
-        pages = table["site"].n_unique() > table["url"].n_unique() / 2
-        if depth and pages and leader["clicks"].item() < 0.95 * total:
+        if crowded and table["site"].n_unique() > len(table) / 2 and leading < 0.95 * total:
             break
-        sites = sites.scatter(table["row"], table["site"])
-    return sites.replace("", "/")
+        crowded.append(site)
+    return crowded
+
+
+def sites_of(urls: pl.Series, crowded: list[str]) -> pl.Series:
+    """Each URL's host, or its section of a `crowded` site. An opaque id stands for itself."""
+    url, site, path = pl.col("url"), pl.col("site"), pl.col("path")
+    opaque = url.str.contains(_ID) & ~url.str.contains(".", literal=True)
+    table = urls.str.to_lowercase().to_frame("url")
+    table = table.with_columns(site=pl.when(opaque).then(url).otherwise(url.str.extract(_HOST)))
+    table = table.with_columns(site.replace("", "/"))
+    if crowded:
+        table = table.with_columns(path=url.str.extract(_PATH).str.replace(_LOCALE, ""))
+    for divided in crowded:
+        step = pl.when(site == divided).then(path.str.extract(r"^([^/]+)"))
+        section = pl.format("{}/{}", site.str.strip_suffix("/"), step)
+        table = table.with_columns(
+            site=pl.coalesce(section, site), path=path.str.replace(r"^[^/]*/*", "")
+        )
+    return table["site"]
 
 
 def hosts_of(urls: pl.Series) -> pl.Series:

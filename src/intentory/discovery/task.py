@@ -7,9 +7,8 @@ import polars as pl
 
 from intentory.encoder import Encoder
 from intentory.text.lexicon import Lexicon
-from intentory.workers import Workers
 
-# Taken out of its cluster by a regrouping, so barred from the clusters that stay.
+# Taken out of its cluster to be grouped again, so barred from the clusters that stay.
 RELEASED = pl.col("previous").is_not_null() & pl.col("cluster").is_null()
 TURNS = pl.Schema(
     {"row": pl.UInt32(), "conversation": pl.UInt64(), "position": pl.UInt32(), "prompt": pl.UInt8()}
@@ -24,17 +23,16 @@ def _texts(*columns: str) -> pl.DataFrame:
 class Task:
     """A query is known by its `row`, and a cluster by its lasting id."""
 
-    # row, key, text and count; from earlier runs, cluster, score, previous, fitted, kind and
-    # topic; and `pinned` for those that a person has answered, which belong in the sample
+    # The sample, by key: row, id, key, text and count; the cluster and score of those that stay
+    # where they are; and `previous`, the cluster that each had before this run
     queries: pl.DataFrame
-    clicks: pl.DataFrame  # row, site, clicks
+    clicks: pl.DataFrame  # id, key, site, clicks
     known: pl.DataFrame  # text, label
     earlier: pl.DataFrame  # the clusters that stay, as they were described
     lexicon: Lexicon
     method: str
     encoder: Encoder | None  # gives unit vectors and remembers them; None if the method needs none
     new_ids: Callable[[int], list[int]]
-    sample_size: int
     total: int | None = None  # the clusters asked for, known intents and earlier clusters included
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
@@ -46,6 +44,12 @@ class Task:
     kinds: pl.DataFrame = field(default_factory=lambda: _texts("key", "kind"))
     # text and label: people's answers, and the surest queries of the clusters that they named
     labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
+    # What each cluster was called. One that is formed again keeps its name while that suits it.
+    names: dict[int, str] = field(default_factory=dict)
     # By cluster: how many fitted queries it has beside `queries`, in a run that leaves some out
     omitted: dict[int, int] = field(default_factory=dict)
-    workers: Workers = field(default_factory=Workers)
+
+    def prepared(self, queries: pl.DataFrame) -> pl.DataFrame:
+        """With the `prepared` text that algorithms see."""
+        texts = self.lexicon.prepare(queries["text"].to_list())
+        return queries.with_columns(prepared=pl.Series(texts, dtype=pl.String))

@@ -2,8 +2,7 @@
 
 import polars as pl
 
-from intentory.labels import NONE, SEPARATOR
-from intentory.workspace.decisions import DISCARD
+from intentory.labels import DISCARD, NONE, SEPARATOR
 from intentory.workspace.state import State
 
 # The statuses of the requests that shares are of, and then of the queries that are in no share.
@@ -20,13 +19,19 @@ STATUSES = COUNTED | {"left_out": "Left out"} | NOT_REQUESTS
 IS_COUNTED = pl.col("status").is_in(list(COUNTED))
 IS_OPEN = pl.col("status") == "open"
 HAS_INTENT = pl.col("status").is_in(["known", "named"])
+_HAS_OUTCOMES = pl.when(pl.col("rated") > 0)
+# Both are null where no row has an outcome.
+OUTCOMES = (
+    _HAS_OUTCOMES.then("failed"),
+    _HAS_OUTCOMES.then(pl.col("failed") / pl.col("rated")).alias("failure_rate"),
+)
 
 
-def demand(state: State, queries: pl.LazyFrame) -> pl.LazyFrame:
-    """Rows of `State.queries`, or sums of like ones, with their `status`, and their `label`: a
+def demand(state: State, queries: pl.DataFrame) -> pl.DataFrame:
+    """Labelled queries, or sums of like ones, with their `status`, and their `label`: a
     person's word on them, else the known intent that covers them."""
     label = pl.col("label")
-    clusters = state.clusters.filter("left_out")["cluster"].to_list()
+    clusters = [subject for subject in state.left_out if isinstance(subject, int)]
     intents = [subject for subject in state.left_out if isinstance(subject, str)]
     status = (
         pl.when(pl.col("kind") != "request")
@@ -47,15 +52,10 @@ def demand(state: State, queries: pl.LazyFrame) -> pl.LazyFrame:
     return labelled.with_columns(status=status)
 
 
-def cluster_need(cluster: int | str) -> str:
-    """The need of a cluster's requests that have no intent. No intent can be called so."""
-    return f"{SEPARATOR}{cluster}"
-
-
-def with_need(queries: pl.LazyFrame) -> pl.LazyFrame:
-    """The requests that want something, each with its `need`: its intent, or else its cluster's.
-    One with several intents is there for each."""
-    wanting = queries.filter(HAS_INTENT | IS_OPEN)
-    need = pl.concat_list(pl.format(cluster_need("{}"), "cluster"))
+def by_intent(queries: pl.DataFrame) -> pl.DataFrame:
+    """With one intent in each `label`. A query that has several gives each an equal part of its
+    traffic, so that traffic still adds up."""
     intents = pl.col("label").str.split(SEPARATOR)
-    return wanting.with_columns(need=intents.fill_null(need)).explode("need")
+    traffic = [name for name in ("count", "added", "rated", "failed") if name in queries]
+    parts = pl.col(traffic) / intents.list.len().fill_null(1)
+    return queries.with_columns(parts, label=intents).explode("label")

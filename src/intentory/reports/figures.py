@@ -6,14 +6,15 @@ from typing import Any
 import polars as pl
 
 from intentory.discovery.known.covered_share import Share, covered_share
+from intentory.labels import SEPARATOR
 from intentory.reports.demand import (
     COUNTED,
     HAS_INTENT,
     IS_COUNTED,
     IS_OPEN,
     STATUSES,
+    by_intent,
     demand,
-    with_need,
 )
 from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.state import State
@@ -50,12 +51,31 @@ class Figures:
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.demand = demand(state, state.sums)
-        # Summed first, since a status for each of a million queries is slow after each decision.
-        alike = state.sums.group_by("cluster", "kind", "intent", "covered_by")
-        sums = alike.agg(traffic=pl.sum("count"), queries=pl.sum("queries"))
-        self._cells = demand(state, sums).collect()
-        self.total: int = self._cells.filter(IS_COUNTED).select(pl.sum("traffic")).item()
+        self.cells = demand(state, state.sums).with_columns(traffic="count")
+        self.total: int = self.cells.filter(IS_COUNTED).select(pl.sum("traffic")).item()
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """Single queries with their `status`, to show as examples."""
+        return demand(self.state, self.state.sample)
+
+    def with_need(self, queries: pl.DataFrame) -> pl.DataFrame:
+        """The requests that want something, each with its `need`: its intent, or else its
+        cluster's. One with several intents is there for each."""
+        need = pl.col("cluster").replace_strict(self._open_needs, return_dtype=pl.String)
+        wanting = by_intent(queries.filter(HAS_INTENT | IS_OPEN))
+        return wanting.with_columns(need=pl.coalesce("label", need))
+
+    def need_of(self, cluster: int) -> str:
+        """That of its requests without an intent."""
+        return self._open_needs[cluster]
+
+    @cached_property
+    def _open_needs(self) -> dict[int, str]:
+        """Where answers suggest a new intent, that; else the cluster's name, as no intent's is."""
+        new = set(self.state.intents) - self.state.known_intents
+        names = self.clusters["cluster", "name"].rows()
+        return {cluster: name if name in new else SEPARATOR + name for cluster, name in names}
 
     def share(self, traffic: str = "traffic") -> pl.Expr:
         return pl.col(traffic) / max(self.total, 1)
@@ -73,7 +93,7 @@ class Figures:
         )
         clusters = self.state.clusters.group_by(status=status).agg(clusters=pl.len().cast(pl.Int64))
         rows = pl.DataFrame({"status": list(STATUSES)})
-        for sums in (clusters, self._cells.group_by("status").agg(_SIZES)):
+        for sums in (clusters, self.cells.group_by("status").agg(_SIZES)):
             rows = rows.join(sums, on="status", how="left", maintain_order="left")
         traffic, queries = (pl.when(IS_COUNTED).then(size) for size in ("traffic", "queries"))
         return rows.fill_null(0).with_columns(
@@ -99,7 +119,7 @@ class Figures:
         # What a person has decided is in no doubt.
         undecided, known = pl.col("intent").is_null(), pl.col("status") == "known"
         return covered_share(
-            self.demand.filter(IS_COUNTED).with_columns(
+            self.cells.filter(IS_COUNTED).with_columns(
                 pl.when(known).then("covered_by"), pl.when(undecided).then("guess_confidence")
             )
         )
@@ -112,7 +132,7 @@ class Figures:
         An undecided cluster's share is what naming it would add. One in no share has none.
         """
         traffic = pl.col("traffic")
-        sums = self._cells.group_by("cluster").agg(
+        sums = self.cells.group_by("cluster").agg(
             counted=traffic.filter(IS_COUNTED).sum(), uncovered=traffic.filter(IS_OPEN).sum()
         )
         share = pl.when(IS_OPEN).then(self.share("uncovered")).otherwise(self.share("counted"))
@@ -136,44 +156,44 @@ class Figures:
     def needs(self) -> pl.DataFrame:
         """What users want, by traffic: each intent, and each cluster's uncovered requests.
 
-        need, name, status, section, title, cluster (its largest), traffic, queries, share, and
-        `added`: the traffic that a review gave it. The section is `known` for a known intent,
-        `decided` for a named one, `gap` for what a covered cluster hides, else the cluster's.
+        need, name, status, section, title, cluster, traffic, queries, share, `added`: the traffic
+        that a review gave it, and `open`: the share that has no intent yet. The section is `known`
+        for a known intent, `gap` for what is not covered beside one, `decided` for a named intent
+        with nothing open, and else that of its cluster.
         """
-        named = pl.col("traffic").filter(status="named")
-        sums = (
-            with_need(self._cells.lazy())
-            .group_by("need")
-            .agg(
-                _SIZES,
-                added=named.sum(),
-                cluster=pl.col("cluster").sort_by("traffic", "cluster").last(),
-                unnamed=IS_OPEN.any(),
-            )
-            .collect()
+        count, needs = pl.col("count"), self.with_need(self.cells)
+        by_cluster = needs.group_by("need", "cluster").agg(
+            pl.sum("count", "queries", "rated", "failed"),
+            added=count.filter(status="named").sum(),
+            open=count.filter(IS_OPEN).sum(),
+            undecided=IS_OPEN.any(),
         )
-        known = pl.col("need").is_in(list(self.state.known_intents))
+        sums = by_cluster.group_by("need").agg(
+            pl.col("queries", "rated", "failed", "added").sum().round().cast(pl.Int64),
+            pl.col("cluster").sort_by("undecided", "open", "count", "cluster").last(),
+            pl.any("undecided"),
+            traffic=count.sum().round().cast(pl.Int64),
+            share=self.share("count").sum(),
+            open=self.share("open").sum(),
+        )
+        name = pl.col("need").str.strip_prefix(SEPARATOR)
+        known = name.is_in(list(self.state.known_intents))
         section = (
-            pl.when(~pl.col("unnamed"))
+            pl.when(~pl.col("undecided"))
             .then(pl.when(known).then(pl.lit("known")).otherwise(pl.lit("decided")))
-            .when(pl.col("section").is_in(["known", "decided"]))
+            .when(known | pl.col("section").is_in(["known", "decided"]))
             .then(pl.lit("gap"))
             .otherwise(pl.col("section").cast(pl.String))
         )
         # A person may have discarded a title since, or said that it is an answer.
-        withheld = self.demand.filter(pl.col("status").is_in(["answer", "discarded"]))
-        titles = self.clusters.lazy().join(withheld, left_on="title", right_on="text", how="semi")
-        title = pl.when(~pl.col("title").is_in(titles.collect()["title"].implode())).then("title")
+        withheld = self.sample.filter(pl.col("status").is_in(["answer", "discarded"]))["text"]
+        title = pl.when(~pl.col("title").is_in(withheld.implode())).then("title")
         statuses = {"known": "known", "decided": "named"}
         return (
-            sums.join(self.clusters["cluster", "name", "section", "title"], on="cluster")
-            .with_columns(section=section, name=pl.when("unnamed").then("name").otherwise("need"))
-            .with_columns(
-                status=pl.col("section").replace_strict(statuses, default="open"),
-                share=self.share(),
-                title=title,
-            )
-            .drop("unnamed")
+            sums.join(self.clusters["cluster", "section", "title"], on="cluster")
+            .with_columns(section=section, name=name, title=title)
+            .with_columns(status=pl.col("section").replace_strict(statuses, default="open"))
+            .drop("undecided")
             .sort("traffic", "need", descending=[True, False])
         )
 
@@ -200,8 +220,9 @@ class Figures:
 
     @property
     def decided_share(self) -> float:
-        """Of the requests, those in a cluster with a decision."""
-        return float(self.clusters.drop_nulls("intent").select(self.share("counted").sum()).item())
+        """Of the requests, those that a decision has given a label."""
+        decided = self.cells.filter(IS_COUNTED).drop_nulls("intent")
+        return float(decided.select(self.share().sum()).item())
 
     @property
     def other_kinds(self) -> list[Row]:

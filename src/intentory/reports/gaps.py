@@ -19,24 +19,23 @@ def hidden(figures: Figures) -> list[Row]:
 
 def uncovered_in(state: State, cluster: int, count: int) -> pl.DataFrame:
     """A cluster's most asked requests that have no intent."""
-    queries = figures_of(state).demand.drop_nulls("text").filter(IS_OPEN, cluster=cluster)
-    return queries.sort("count", "key", descending=[True, False]).head(count).collect()
+    queries = figures_of(state).sample.filter(IS_OPEN, cluster=cluster)
+    return queries.sort("count", "key", descending=[True, False]).head(count)
 
 
 def missed(figures: Figures, examples: int) -> list[Row]:
     """name, traffic, queries, share and texts, for each known intent that nearly took requests."""
-    return (
-        figures.demand.filter(_MISSED, pl.col("guess").is_in(list(figures.state.known_intents)))
-        .sort("guess_confidence", "key", descending=[True, False])
+    nearly = _MISSED & pl.col("guess").is_in(list(figures.state.known_intents))
+    nearest = figures.sample.filter(nearly).sort(
+        "guess_confidence", "key", descending=[True, False]
+    )
+    texts = dict(nearest.group_by("guess").agg(pl.col("text").head(examples)).rows())
+    sums = (
+        figures.cells.filter(nearly)
         .group_by(name="guess")
-        .agg(
-            traffic=pl.sum("count"),
-            queries=pl.sum("queries"),
-            texts=pl.col("text").drop_nulls().head(examples),
-        )
+        .agg(pl.sum("traffic", "queries"))
         .filter(pl.col("queries") >= _LEAST_QUERIES)
         .with_columns(share=figures.share())
         .sort("traffic", "name", descending=[True, False])
-        .collect()
-        .to_dicts()
     )
+    return [row | {"texts": texts.get(row["name"], [])} for row in sums.to_dicts()]

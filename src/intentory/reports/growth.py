@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
-from intentory.reports.demand import IS_COUNTED, with_need
+from intentory.reports.demand import IS_COUNTED, demand
 from intentory.reports.figures import Figures, Row
 from intentory.reports.trends import with_periods
 
@@ -34,10 +34,7 @@ class Growth:
 
 def growth(figures: Figures) -> Growth | None:
     """None unless the requests are of two days or more."""
-    dated = figures.state.snapshot.daily
-    queries = figures.demand.filter(IS_COUNTED).select("key", "cluster", "status", "label")
-    cells = dated.join(queries, on="key").group_by("day", "cluster", "status", "label")
-    daily = cells.agg(pl.sum("count")).filter(pl.col("count") > 0).collect()
+    daily = demand(figures.state, figures.state.daily).filter(IS_COUNTED)
     if daily["day"].n_unique() < 2:
         return None
     first, last = daily.select(first=pl.min("day"), last=pl.max("day")).row(0)
@@ -47,11 +44,11 @@ def growth(figures: Figures) -> Growth | None:
     period = "day" if span < _MOST_DAYS else "week" if span <= 7 * _MOST_WEEKS else "month"
     daily = with_periods(daily, period)
     needs = figures.needs.filter(pl.col("section").is_in(["new", "decided", "known"]))
-    needs = needs.join(_changes(daily, since), on="need", maintain_order="left")
-    return Growth(since, days, needs, period, _series(daily, needs))
+    needs = needs.join(_changes(figures, daily, since), on="need", maintain_order="left")
+    return Growth(since, days, needs, period, _series(figures, daily, needs))
 
 
-def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
+def _changes(figures: Figures, daily: pl.DataFrame, since: date) -> pl.DataFrame:
     """Each need's share `before` and `recent`, and its `change` in standard errors, or else 0."""
     late, count = pl.col("day") >= since, pl.col("count")
     sums = {"before": count.filter(~late).sum(), "recent": count.filter(late).sum()}
@@ -59,7 +56,7 @@ def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
     before, recent = pl.col("before") / earlier, pl.col("recent") / later
     pooled = (pl.col("before") + pl.col("recent")) / (earlier + later)
     variance = pooled * (1 - pooled) * (1 / earlier + 1 / later)
-    error = (variance * _dispersion(daily.filter(~late))).sqrt()
+    error = (variance * _dispersion(figures, daily.filter(~late))).sqrt()
     high, low = pl.max_horizontal(before, recent), pl.min_horizontal(before, recent)
     changed = high - low > _STANDARD_ERRORS * error
     changed &= (high >= _LEAST_RATIO * low) & (high - low >= _LEAST_DIFFERENCE)
@@ -70,23 +67,23 @@ def _changes(daily: pl.DataFrame, since: date) -> pl.DataFrame:
     by_day = pl.col("recent") / later_days - pl.col("before") / earlier_days
     changed &= by_day.sign() == (recent - before).sign()
     change = pl.when(changed).then((recent - before) / error).otherwise(0)
-    by_need = with_need(daily.lazy()).group_by("need").agg(**sums)
-    return by_need.with_columns(before, recent, change=change).collect()
+    by_need = figures.with_need(daily).group_by("need").agg(**sums)
+    return by_need.with_columns(before, recent, change=change)
 
 
-def _dispersion(daily: pl.DataFrame) -> float:
+def _dispersion(figures: Figures, daily: pl.DataFrame) -> float:
     """How many times the variance of independent queries a typical need has, from day to day."""
     count, days = pl.col("count"), daily["day"].n_unique()
     totals = daily.with_columns(total=count.sum().over("day") / count.sum())
-    cells = with_need(totals.lazy()).group_by("need", "day").agg(count.sum(), pl.first("total"))
+    cells = figures.with_need(totals).group_by("need", "day").agg(count.sum(), pl.first("total"))
     chi_square = (count**2 / (count.sum() * pl.col("total"))).sum() - count.sum()
-    typical = cells.group_by("need").agg(chi_square).select(count.median()).collect().item()
+    typical = cells.group_by("need").agg(chi_square).select(count.median()).item()
     return max(1.0, float(typical or 0) / max(days - 1, 1))
 
 
-def _series(daily: pl.DataFrame, needs: pl.DataFrame) -> pl.DataFrame:
+def _series(figures: Figures, daily: pl.DataFrame, needs: pl.DataFrame) -> pl.DataFrame:
     periods = daily.group_by("period", "partial").agg(total=pl.sum("count"))
-    sums = with_need(daily.lazy()).group_by("period", "need").agg(pl.sum("count")).collect()
+    sums = figures.with_need(daily).group_by("period", "need").agg(pl.sum("count"))
     return (
         periods.join(needs.select("need"), how="cross")
         .join(sums, on=["period", "need"], how="left")

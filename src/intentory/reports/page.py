@@ -61,6 +61,7 @@ def render_report(state: State) -> str:
         not_requests=wording.not_requests(figures),
         answers_note=wording.answers_note(figures),
         new=new,
+        undecided=sorted(figures.needs_in("new"), key=lambda need: -need["open"]),
         with_examples=with_texts(figures, new[:_WITH_EXAMPLES]),
         sites={
             cluster: [site for site in sites or [] if redact(site) == site]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from intentory.reports.demand import with_need
 from intentory.reports.figures import Figures, Row
 
 _CANDIDATES = 20  # of which those that are surely harmless are shown
@@ -18,11 +17,10 @@ def with_texts(figures: Figures, needs: Sequence[Row]) -> list[Row]:
     sure = pl.col("score") >= pl.col("score").median()
     order = [example, sure, pl.col("count"), pl.col("score"), pl.col("key")]
     texts = dict(
-        with_need(figures.demand.drop_nulls("text"))
+        figures.with_need(figures.sample)
         .filter(pl.col("need").is_in([need["need"] for need in needs]))
         .group_by("need")
         .agg(pl.col("text").sort_by(order, descending=True).head(_CANDIDATES))
-        .collect()
         .iter_rows()
     )
     return [need | {"texts": texts.get(need["need"], [])} for need in needs]

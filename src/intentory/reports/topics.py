@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from intentory.reports.demand import with_need
 from intentory.reports.figures import Figures, Row
 
 
@@ -10,16 +9,15 @@ class Topics:
     """Empty unless the log was clustered by intent."""
 
     def __init__(self, figures: Figures) -> None:
-        needs = figures.needs.lazy().select("need", "name", "status", "section", "cluster")
+        needs = figures.needs.select("need", "name", "status", "section", "cluster")
         self._needs = figures.needs
         self._cells = (
-            with_need(figures.demand.drop_nulls("topic"))
+            figures.with_need(figures.cells.drop_nulls("topic"))
             .group_by("need", "topic")
-            .agg(traffic=pl.sum("count"), queries=pl.sum("queries"))
+            .agg(traffic=pl.sum("count").round().cast(pl.Int64), queries=pl.sum("queries"))
             .join(needs, on="need")
             .with_columns(share=figures.share())
             .sort("traffic", "need", "topic", descending=[True, False, False])
-            .collect()
         )
 
     def by_need(self, needs: int, topics: int) -> list[Row]:

@@ -3,8 +3,9 @@
 import polars as pl
 
 from intentory.errors import IntentoryError
+from intentory.labels import DISCARD
+from intentory.reports.demand import by_intent, demand
 from intentory.review.suggestions import suggested_clusters
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 _LENGTHS = {"day": "1d", "week": "1w", "month": "1mo"}
@@ -14,34 +15,28 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
     """period, partial, level, cluster, intent, name, traffic, share. Empty without dates.
 
     `period` is its first day (weeks start on Monday), and `partial` marks one that the logs do
-    not span from end to end. `level` is `cluster`, or `intent` for the sum of an intent's clusters.
+    not span from end to end. `level` is `cluster`, or `intent` for the requests that have one.
     """
     if period not in ("week", "month"):
         raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
-    queries, clusters = state.sums, suggested_clusters(state)
-    daily = (
-        state.snapshot.daily.join(queries.select("key", "cluster"), on="key")
-        .group_by("day", "cluster")
-        .agg(traffic=pl.col("count").sum())
-        .collect()
-    )
-    daily = with_periods(daily, period)
-    periods = daily.group_by("period", "partial").agg(total=pl.col("traffic").sum())
+    daily = with_periods(demand(state, state.daily), period)
+    periods = daily.group_by("period", "partial").agg(total=pl.sum("count"))
     intent = pl.when(pl.col("intent").ne_missing(DISCARD)).then(pl.coalesce("intent", "covered_by"))
-    names = clusters.select("cluster", intent=intent, name=pl.coalesce(intent, "suggested_name"))
-    sums = daily.group_by("period", "cluster").agg(pl.col("traffic").sum())
-    by_cluster = (
-        periods.join(names, how="cross")
-        .join(sums, on=["period", "cluster"], how="left")
-        .with_columns(pl.col("traffic").fill_null(0), level=pl.lit("cluster"))
+    clusters = suggested_clusters(state).select(
+        "cluster", intent, name=pl.coalesce(intent, "suggested_name")
     )
-    by_intent = (
-        by_cluster.drop_nulls("intent")
-        .group_by("period", "partial", "total", "intent", "name")
-        .agg(pl.col("traffic").sum(), level=pl.lit("intent"))
-    )
+    requests = by_intent(daily.filter(pl.col("label") != DISCARD, kind="request"))
+    requests = requests.with_columns(intent="label")
+
+    def level(name: str, subjects: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
+        sums = rows.group_by("period", name).agg(traffic=pl.sum("count").round().cast(pl.Int64))
+        table = periods.join(subjects, how="cross").join(sums, on=["period", name], how="left")
+        return table.with_columns(pl.col("traffic").fill_null(0), level=pl.lit(name))
+
+    intents = requests.select("intent", name="intent").unique()
+    levels = level("cluster", clusters, daily), level("intent", intents, requests)
     return (
-        pl.concat([by_cluster, by_intent], how="diagonal")
+        pl.concat(levels, how="diagonal")
         .select(
             *("period", "partial", "level", "cluster", "intent", "name", "traffic"),
             share=(pl.col("traffic") / pl.col("total")).fill_nan(0),

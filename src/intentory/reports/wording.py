@@ -42,7 +42,7 @@ def not_requests(figures: Figures) -> str:
 
 def answers_note(figures: Figures) -> str:
     """Why coverage can be far below the share that the answers are estimated to label."""
-    if not (figures.state.answered and figures.by_status["open"]["traffic"]):
+    if not (len(figures.state.answers) and figures.by_status["open"]["traffic"]):
         return ""
     return (
         "An answer counts here for its own query only, though a trained model also learns the "

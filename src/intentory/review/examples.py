@@ -3,14 +3,12 @@
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.labels import NONE, SEPARATOR, Origin, intents_in
-from intentory.review.conditions import is_removed
+from intentory.labels import DISCARD, NONE, SEPARATOR, Origin, intents_in
 from intentory.review.inferred import inferred_queries
 from intentory.review.multi_label import with_other_intents
 from intentory.review.representatives import representatives
 from intentory.review.stances import opposed
 from intentory.text.query_keys import query_keys
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 PER_INTENT = 300  # inferred examples
@@ -25,7 +23,7 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
     if per_intent < 0:
         raise IntentoryError(f"--per-intent takes a number from 0 up, not {per_intent}.")
     lexicon = state.snapshot.lexicon
-    queries = state.queries.rename({"intent": "label"})
+    queries = state.sample.rename({"intent": "label"})
     confirmed = _confirmed(state)
     given = state.known.with_columns(
         key=query_keys(state.known["text"]),
@@ -53,9 +51,10 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
 
 
 def _confirmed(state: State) -> pl.DataFrame:
-    """What a person labelled one by one: queries of the log, and texts that no log has."""
-    logged = state.queries.filter(origin=Origin.CONFIRMED).select("key", "text", label="intent")
-    others = state.answers.drop_nulls("text").select("key", "text", label="intent")
-    rows = pl.concat([logged, others]).unique("key", keep="first", maintain_order=True)
-    rows = rows.filter(pl.col("label") != DISCARD, ~is_removed(state))
-    return rows.with_columns(origin=pl.lit(Origin.CONFIRMED.value))
+    """What was labelled one by one: queries of the log, and texts that no log has now."""
+    rows = state.answers.filter(pl.col("intent") != DISCARD, ~pl.col("removed"))
+    rows = rows.join(state.sample.select("id", "text", "order"), on="id", how="left")
+    kept = pl.col("id").replace_strict(state.texts, default=None, return_dtype=pl.String)
+    rows = rows.with_columns(text=pl.coalesce("text", kept)).drop_nulls("text")
+    rows = rows.sort("order", "text", nulls_last=True)
+    return rows.select("text", "origin", key=query_keys(rows["text"]), label="intent")

@@ -3,14 +3,13 @@
 import numpy as np
 import polars as pl
 
-from intentory.labels import Origin
-from intentory.review.conditions import IS_CLAIMED, is_removed
+from intentory.labels import DISCARD, Origin
+from intentory.review.conditions import IS_CLAIMED
 from intentory.review.questions.pool import pool_of, sureness
 from intentory.review.questions.propagation import contradicted, propagated
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
-_COLUMNS = ["key", "text", "count", "cluster", "score", "kind"]
+_COLUMNS = ["key", "text", "count", "cluster", "score", "kind", "removed"]
 _SURE = 0.92  # the `sureness` from which a member is an example
 _LEAST = 0.2  # of a log's queries are sure, however broad its intents
 _CORE, _FEWEST = 0.12, 8  # the share and the number of its surest members that a cluster gives
@@ -25,7 +24,7 @@ def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
 
     Members that are `combined` may have other intents besides, so these do not count against them.
     """
-    queries = state.queries.with_row_index().with_columns(reviewed=state.reviewed)
+    queries = state.sample.with_row_index()
     members = queries.filter("reviewed", pl.col("intent") != DISCARD, origin=Origin.INFERRED)
     members = members.with_columns(claimed=IS_CLAIMED & ~combined, combined=combined)
     chosen = _surest(state, members).select(*_COLUMNS, label="intent")
@@ -34,8 +33,8 @@ def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
         chosen = chosen.filter(~pl.col("key").is_in(contradicted(state).implode()))
         chosen = pl.concat([chosen, _around_answers(state, queries, chosen)])
     # What users reply to a bot's question may be a name or a password.
-    usable = pl.col("kind").ne_missing("answer") & ~is_removed(state)
-    return chosen.filter(usable).drop("kind")
+    usable = pl.col("kind").ne_missing("answer") & ~pl.col("removed")
+    return chosen.filter(usable).drop("kind", "removed")
 
 
 def _surest(state: State, members: pl.DataFrame) -> pl.DataFrame:
@@ -68,7 +67,7 @@ def _surest(state: State, members: pl.DataFrame) -> pl.DataFrame:
 
 def _measures(state: State) -> pl.DataFrame:
     """index and sureness of the queries with a vector."""
-    queries = state.snapshot.queries
+    queries = state.snapshot.sample
     if not queries["vector"].count():
         return pl.DataFrame(schema={"index": pl.UInt32, "sureness": pl.Float32})
     rows = pool_of(state.snapshot).rows

@@ -1,68 +1,97 @@
-"""Changing whole intents, known or named: rename, merge, delete, and remove an example."""
+"""Changing whole intents, known or named, and what counts in training and in coverage."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+
+import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.labels import NONE, SEPARATOR, intents_in, split_labels
+from intentory.labels import DISCARD, NONE
+from intentory.limits import TEXT_CHARACTERS
 from intentory.progress import counted
+from intentory.review.labelling import edit, ids_of
 from intentory.review.names import Names
-from intentory.review.operations import check_intents, logged
-from intentory.text.key import query_key
-from intentory.workspace.decisions import DISCARD, Action, Edit, Topic, latest
+from intentory.workspace.journal import Action, Edit, Topic
 from intentory.workspace.state import State
 
 
 def rename_intent(state: State, old: str, new: str) -> Action | None:
-    check_intents(state, [old])
-    others = [intent for intent in state.intents if intent != old]
-    new = Names(others).checked(new)
-    if new in others:
+    _check(state, [old])
+    new = Names(state, beside={old}).checked(new)
+    if new == old:
+        return None
+    if new in state.intents:
         raise IntentoryError(f"There is an intent “{new}” already. To make them one, merge them.")
     if new in (NONE, DISCARD):
         raise IntentoryError(f"`{new}` is no intent's name. To be rid of “{old}”, delete it.")
-    if new == old:
-        return None
-    edits = _replaced(state, {old}, new)
-    if (old in state.left_out) != (new in state.left_out):
-        edits.append(Edit(Topic.LEFT_OUT, new, new in state.left_out, old in state.left_out))
-    return Action("intent", f"Renamed “{old}” to “{new}”", edits)
+    return Action("intent", f"Renamed “{old}” to “{new}”", _set(state, [old], Topic.NAME, new))
+
+
+def describe_intent(state: State, intent: str, description: str) -> Action | None:
+    """A blank description takes a person's back."""
+    _check(state, [intent])
+    if not isinstance(description, str) or len(description) > TEXT_CHARACTERS:
+        raise IntentoryError(f"A description is a text of up to {TEXT_CHARACTERS:,} characters.")
+    edits = _set(state, [intent], Topic.DESCRIPTION, description.strip() or None)
+    return Action("intent", f"Described “{intent}”", edits) if edits else None
 
 
 def merge_intents(state: State, intents: Sequence[str], into: str) -> Action:
-    check_intents(state, [*intents, into])
-    if not (merged := set(intents) - {into}):
+    _check(state, [*intents, into])
+    if not (merged := sorted(set(intents) - {into})):
         raise IntentoryError(f"“{into}” cannot be merged with itself. Choose another.")
-    summary = f"Merged {', '.join(f'“{each}”' for each in sorted(merged))} into “{into}”"
-    return Action("intent", summary, _replaced(state, merged, into))
+    summary = f"Merged {', '.join(f'“{each}”' for each in merged)} into “{into}”"
+    edits = _set(state, merged, Topic.NAME, into) + _set(state, merged, Topic.LEFT_OUT, None)
+    return Action("intent", summary, edits)
 
 
 def delete_intent(state: State, intent: str) -> Action:
     """Its clusters and answers become undecided, and its known examples are not used."""
-    check_intents(state, [intent])
-    return Action("intent", f"Deleted “{intent}”", _replaced(state, {intent}, None))
+    _check(state, [intent])
+    return Action("intent", f"Deleted “{intent}”", _set(state, [intent], Topic.NAME, DISCARD))
 
 
 def remove_examples(state: State, texts: Sequence[str]) -> Action | None:
     """Known examples or queries of the log, which are then never trained on."""
-    keys = set(map(query_key, texts))
-    missing = keys - logged(state, keys)
-    if missing := missing - {*map(query_key, state.snapshot.known["text"]), *state.answered}:
-        raise IntentoryError(f"There is no example {min(missing)!r}. Nothing was changed.")
-    edits = [Edit(Topic.REMOVED, key, None, True) for key in sorted(keys - state.removed)]
-    return Action("intent", f"Removed {counted(len(edits), 'example')}", edits) if edits else None
+    ids = ids_of(texts)
+    examples = ids_of(state.snapshot.known["text"].to_list()), state.singly["id"]
+    there = ids.is_in(pl.concat([state.rows(ids)["id"], *examples]).implode())
+    if not there.all():
+        missing = texts[there.arg_min() or 0]
+        raise IntentoryError(f"There is no example {missing!r}. Nothing was changed.")
+    changes = state.decisions.changes(ids.unique().to_frame(), removed=True)
+    changes = [change for change in changes if change.old != change.new]
+    summary = f"Removed {counted(sum(len(change.ids) for change in changes), 'example')}"
+    return Action("intent", summary, [], changes) if changes else None
 
 
-def _replaced(state: State, old: set[str], new: str | None) -> list[Edit]:
-    """The edits that put `new` wherever one of the `old` names stands."""
-    edits = [Edit(Topic.INTENT, c, name, new) for c, name in state.verdicts.items() if name in old]
-    for key, label in state.answered.items():
-        if old.intersection(intents := split_labels(label)):
-            names = dict.fromkeys(filter(None, (new if each in old else each for each in intents)))
-            edits.append(Edit(Topic.ANSWER, key, label, SEPARATOR.join(names) or None))
-    stored = latest(state.actions, Topic.RENAMED)
-    for name in sorted(intents_in(state.snapshot.known["label"])):
-        if stored.get(name, name) in old:
-            edits.append(Edit(Topic.RENAMED, name, stored.get(name), new or DISCARD))
-    return edits + [
-        Edit(Topic.LEFT_OUT, name, True, False) for name in old if name in state.left_out
-    ]
+def leave_out(state: State, subjects: Sequence[int | str], out: bool) -> Action | None:
+    edits, named = list[Edit](), []
+    for subject in dict.fromkeys(subjects):
+        if not out and subject in state.left_out:
+            pass  # it can be counted again even if it is gone
+        elif not isinstance(subject, str):
+            subject = state.described(subject)["cluster"]
+            if not out and (intent := state.label(int(subject))) in state.left_out:
+                raise IntentoryError(
+                    f"Cluster {subject} is left out with its intent. Count in “{intent}” instead."
+                )
+        elif subject not in (NONE, DISCARD):
+            _check(state, [subject])
+        if (subject in state.left_out) != out:
+            ids = state.catalogue.ids(subject) if isinstance(subject, str) else []
+            edits += [edit(state, Topic.LEFT_OUT, id, out) for id in {*ids} or {subject}]
+            named.append(f"“{subject}”" if isinstance(subject, str) else f"cluster {subject}")
+    what = ", ".join(named)
+    summary = f"Left {what} out of coverage" if out else f"Counted {what} in coverage again"
+    return Action("coverage", summary, edits) if edits else None
+
+
+def _set(state: State, intents: Iterable[str], topic: Topic, value: object) -> list[Edit]:
+    edits = (edit(state, topic, id, value) for name in intents for id in state.catalogue.ids(name))
+    return [each for each in edits if each.old != each.new]
+
+
+def _check(state: State, intents: Iterable[str]) -> None:
+    for intent in intents:
+        if intent not in state.intents:
+            raise IntentoryError(f"There is no intent {intent!r}. Nothing was changed.")

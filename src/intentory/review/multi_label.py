@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from intentory.knowledge.extension import missing_labels
-from intentory.labels import NONE, Origin, join_labels, split_labels
+from intentory.labels import DISCARD, NONE, Origin, join_labels, split_labels
 from intentory.text.lexicon import Lexicon
-from intentory.workspace.decisions import DISCARD
 
 _SURVEY = 20_000  # queries that cue phrases are learnt from
 

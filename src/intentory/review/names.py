@@ -1,34 +1,54 @@
-"""What may be an intent's name."""
+"""What may be an intent's name, and which intent a name means."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container
 
 from intentory.errors import IntentoryError
-from intentory.labels import NONE, SEPARATOR
+from intentory.labels import DISCARD, NONE, SEPARATOR, SKIP, join_labels, split_labels
 from intentory.text.key import query_key
-from intentory.workspace.decisions import SKIP
+from intentory.workspace.journal import Edit, Topic
+from intentory.workspace.state import State
 
 MAX_CHARACTERS = 100
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#ERROR!"}
 
 
 class Names:
-    """Checks names, and gives each intent one spelling: `Refund` is the existing `refund`."""
+    """Checks the names of one action, and finds or makes their intents.
 
-    def __init__(self, existing: Iterable[str]) -> None:
-        self._existing = set(existing)
-        self._spellings = {query_key(name): name for name in sorted(self._existing)}
+    Each has one spelling: `Refund` is the existing `refund`, unless that is among those `beside`.
+    """
+
+    def __init__(self, state: State, beside: Container[str | None] = ()) -> None:
+        self._ids = {name: id for id, name in reversed(state.catalogue.names.items())}
+        self._spellings = {query_key(name): name for name in state.intents if name not in beside}
         self._spellings[NONE] = NONE
+        self._action = state.decisions.position + 1
+        self.edits: list[Edit] = []  # that make the new intents
 
     def checked(self, name: str) -> str:
         if not isinstance(name, str):
             raise IntentoryError(f"An intent's name is a string, not {name!r}.")
-        name = name.strip()
-        if name in self._existing:
+        if (name := name.strip()) in self._ids:
             return name
         if reason := _fault(name):
             raise IntentoryError(f"{name[:MAX_CHARACTERS]!r} cannot be an intent's name: {reason}.")
         return self._spellings.setdefault(query_key(name), name)
+
+    def checked_label(self, label: str, skips: bool = True) -> str:
+        """One query, unlike a cluster, may have several intents."""
+        if isinstance(label, str) and SEPARATOR in label and (intents := split_labels(label)):
+            return join_labels(tuple(dict.fromkeys(map(self.checked, intents))))
+        return SKIP if skips and label == SKIP else self.checked(label)
+
+    def label(self, checked: str) -> str:
+        """As it is stored: with ids."""
+        if checked in (NONE, DISCARD):
+            return checked
+        for name in (name for name in split_labels(checked) if name not in self._ids):
+            self._ids[name] = f"#{self._action}.{len(self.edits)}"
+            self.edits.append(Edit(Topic.NAME, self._ids[name], None, name))
+        return SEPARATOR.join(self._ids[name] for name in split_labels(checked))
 
 
 def _fault(name: str) -> str | None:

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints, unit_rows
-from intentory.discovery.methods import METHODS
 from intentory.encoder import Encoder, encode, open_encoder
 from intentory.errors import IntentoryError
 from intentory.text.characters import either_script
@@ -32,9 +31,8 @@ def search(
     if len(vector) != index.vectors.shape[1]:
         raise IntentoryError("That is not the encoder that this workspace was made with.")
     similarity = index.vectors @ vector
-    best = _highest(similarity, limit)
-    found = state.queries_at(index.rows[best]).with_columns(similarity=similarity[best])
-    return found, len(index.rows)
+    best = np.argsort(-similarity, kind="stable")[:limit]
+    return state.sample[index.rows[best]].with_columns(similarity=similarity[best]), len(index.rows)
 
 
 def prepare(snapshot: Snapshot) -> Encoder:
@@ -42,12 +40,13 @@ def prepare(snapshot: Snapshot) -> Encoder:
     return _index(snapshot).encoder
 
 
-def vectors_of(snapshot: Snapshot, rows: Ints) -> tuple[Ints, Floats | None]:
-    """The places in `rows` of the queries that have a vector, and those vectors."""
-    if not METHODS[snapshot.settings.method].uses_vectors:
-        return rows[:0], None
+def vectors_of(snapshot: Snapshot, ids: pl.Series) -> tuple[Ints, Floats | None]:
+    """The places in `ids` of the queries that have a vector, and those vectors."""
+    if not snapshot.sample["vector"].count():
+        return np.arange(0), None
     index = _index(snapshot)
-    _, places, at = np.intersect1d(rows, index.rows, assume_unique=True, return_indices=True)
+    encoded = snapshot.sample["id"].to_numpy()[index.rows]
+    _, places, at = np.intersect1d(ids.to_numpy(), encoded, assume_unique=True, return_indices=True)
     return places, index.vectors[at]
 
 
@@ -80,16 +79,11 @@ def _index(snapshot: Snapshot) -> _Index:
 
 
 def _by_words(state: State, patterns: list[str], limit: int) -> tuple[pl.DataFrame, int]:
-    keys = state.snapshot.queries["key"]
-    rows, patterns = np.arange(len(keys)), sorted(patterns, key=len, reverse=True)
-    for pattern in patterns:
-        found = keys.str.contains(pattern)
-        keys, rows = keys.filter(found), rows[found.to_numpy()]
-    best = _highest(state.snapshot.queries["count"].to_numpy()[rows], limit)
     has_all = pl.all_horizontal(pl.lit(True), *map(pl.col("key").str.contains, patterns))
-    on_disk, more = state.search_tail(has_all, limit)
-    both = pl.concat([state.queries_at(rows[best]), on_disk])
-    return both.sort("count", descending=True, maintain_order=True).head(limit), len(rows) + more
+    matching = state.snapshot.table.whole().filter(has_all).select("id", "count", "order")
+    found = matching.collect(engine="streaming")
+    first = found.top_k(limit, by=["count", "order"], reverse=[False, True])
+    return state.rows(first["id"]).sort("count", "order", descending=[True, False]), len(found)
 
 
 def _pattern(word: str) -> str:
@@ -97,10 +91,3 @@ def _pattern(word: str) -> str:
     start = r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else ""
     forms = (_APOSTROPHES if c in _APOSTROPHES else either_script(c) for c in word)
     return start + "".join(f"[{each}]" if each[1:] else pl.escape_regex(each) for each in forms)
-
-
-def _highest(values: Floats | Ints, limit: int) -> Ints:
-    """Their places, highest first; the earlier of equals."""
-    table = pl.LazyFrame({"value": values}).with_row_index()
-    best = table.sort("value", "index", descending=[True, False]).head(limit)
-    return best.collect()["index"].to_numpy()

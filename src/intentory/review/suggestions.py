@@ -3,7 +3,7 @@
 import polars as pl
 
 from intentory.discovery.rules import BARE
-from intentory.review.conditions import IS_CONFIRMED
+from intentory.review.conditions import IS_ANSWERED
 from intentory.workspace.state import State
 
 _AGREEMENT = 2 / 3  # of a cluster's answers
@@ -15,8 +15,8 @@ def suggested_clusters(state: State) -> pl.DataFrame:
     if state.answers.is_empty():
         return state.clusters
     agreed = (
-        state.queries.lazy()
-        .filter(IS_CONFIRMED, pl.col("intent").is_not_null())
+        state.sample.lazy()
+        .filter(IS_ANSWERED, pl.col("intent").is_not_null())
         .filter(pl.len().over("cluster", "intent") >= _AGREEMENT * pl.len().over("cluster"))
         .filter(pl.col("intent").is_in(state.intents))
         .group_by("cluster")

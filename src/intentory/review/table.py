@@ -13,11 +13,11 @@ from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import find_column, open_table
 from intentory.formats.tables.table import LINE
 from intentory.progress import log
-from intentory.review import answers, operations
+from intentory.review import labelling
 from intentory.review.names import Names
 from intentory.review.suggestions import suggested_clusters
 from intentory.text.key import query_key
-from intentory.workspace.decisions import Action, Topic, latest, standing
+from intentory.workspace.journal import Action
 from intentory.workspace.state import State
 
 STAMP = "exported_from"  # the column of a clusters export that holds `State.version`
@@ -37,7 +37,6 @@ class Row(NamedTuple):
 class DecisionsTable:
     name: str
     of_texts: bool
-    of_questions: bool  # exported as such, so it may have been applied before
     rows: list[Row]
 
     def action(self, state: State) -> Action | None:
@@ -47,26 +46,22 @@ class DecisionsTable:
         return self._answers(state) if self.of_texts else self._verdicts(state)
 
     def _answers(self, state: State) -> Action | None:
-        names, by_key, texts = Names(state.intents), dict[str, str](), {}
-        edits = (edit for action in standing(state.actions) for edit in action.edits)
-        changed_since = {(edit.subject, edit.old) for edit in edits if edit.topic == Topic.ANSWER}
+        names, by_key, texts = Names(state), dict[str, str](), {}
 
         def take(row: Row) -> None:
             if not (key := query_key(row.subject)):
                 raise IntentoryError("there is an intent but no text.")
-            label = answers.checked_label(names, row.intent)
+            texts[row.subject] = label = names.checked_label(row.intent)
             if by_key.setdefault(key, label) != label:
                 raise IntentoryError(f"the text is {label!r} here and {by_key[key]!r} above.")
-            if not (self.of_questions and (key, label) in changed_since):
-                texts[row.subject] = label
 
         self._each(take)
-        return answers.answer(state, texts)
+        return labelling.answer(state, texts)
 
     def _verdicts(self, state: State) -> Action | None:
         exports = {stamp: self._export(state, stamp) for stamp in {row.stamp for row in self.rows}}
         self._check_names(state)
-        names = operations.names_beside(state, [_id(row) for row in self.rows if row.intent])
+        names = labelling.names_beside(state, [_id(row) for row in self.rows if row.intent])
         verdicts, seen_in = dict[int, str | None](), {}
 
         def take(row: Row) -> None:
@@ -88,10 +83,15 @@ class DecisionsTable:
                     f"{repr(now) if now else 'undecided'} since the table was exported. Clear "
                     "that cell, or export the table again."
                 )
+            if run < state.run_number and _formed_anew(state, cluster, run):
+                raise IntentoryError(
+                    f"cluster {cluster} has mostly other queries than when the table was "
+                    "exported. Clear that cell, or export the table again."
+                )
             seen_in[cluster] = run
 
         self._each(take)
-        return operations.name(state, verdicts, seen_in)
+        return labelling.name(state, verdicts, seen_in)
 
     def _export(self, state: State, stamp: str) -> tuple[int, dict[int, str]]:
         """The run's number and the decisions when a row was exported: now, if it does not say."""
@@ -99,10 +99,10 @@ class DecisionsTable:
             return state.run_number, state.verdicts
         run, _, position = stamp.rpartition(".")
         runs = state.snapshot.about.runs
-        if run not in runs or not position.isdecimal() or int(position) > state.position:
+        if run not in runs or not position.isdecimal() or int(position) > state.decisions.position:
             raise self._foreign(f"Its column `{STAMP}` says {stamp[:40]!r}.")
-        earlier = [action for action in state.actions if action.id <= int(position)]
-        return runs.index(run), latest(earlier, Topic.INTENT)
+        earlier = [action for action in state.decisions.actions if action.id <= int(position)]
+        return runs.index(run), State.of(state.snapshot, earlier).verdicts
 
     def _check_names(self, state: State) -> None:
         """An export that has lost its stamp still shows whose clusters it describes."""
@@ -168,9 +168,13 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
         for place, name in enumerate(columns)
     )
     rows = table.lazy(numbered=True).select(LINE, *cells).fill_null("").collect().iter_rows()
-    return DecisionsTable(
-        source_name(source), of_texts, bool(column("suggestion")), [Row(*row) for row in rows]
-    )
+    return DecisionsTable(source_name(source), of_texts, [Row(*row) for row in rows])
+
+
+def _formed_anew(state: State, cluster: int, run: int) -> bool:
+    """Whether most of the cluster's queries that were there in that run were in other clusters."""
+    there = state.sample.filter(pl.col("arrived") <= run, cluster=cluster)
+    return 2 * (there["joined"] > run).sum() > len(there)
 
 
 def _id(row: Row) -> int:

@@ -6,7 +6,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeGuard
@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeGuard
 from intentory.errors import IntentoryError
 from intentory.storage.files import InUseError, explaining_full_disk, flush, write_text
 
-FORMAT = 2
+FORMAT = 3
 POINTER = "intentory.json"
 Kind = Literal["workspace", "model"]
 
@@ -45,6 +45,10 @@ class Store:
     def version(self) -> str | None:
         """The name of the current version, or None before the first is finished."""
         return self._pointer()["current"] if (self.path / POINTER).is_file() else None
+
+    def is_outdated(self) -> bool:
+        """Whether an earlier release wrote the current version."""
+        return bool(self.version()) and self._pointer()["format"] < FORMAT
 
     def current(self) -> Path:
         """The folder of the current version, checked to be whole."""
@@ -100,12 +104,22 @@ class Store:
             if is_new and self._holds_only(_LOCK):
                 shutil.rmtree(self.path, ignore_errors=True)
 
-    def forget_earlier(self) -> None:
-        """Delete the version before the current one too, since it holds what must go."""
-        from filelock import FileLock
+    @contextmanager
+    def alone(self) -> Iterator[bool]:
+        """Keep writers out. Yields False if one is at work."""
+        from filelock import FileLock, Timeout
 
-        with FileLock(self.path / _LOCK):
-            self._keep_only(self.version())
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(self.path / _LOCK, blocking=False))
+            except Timeout:
+                yield False
+            else:
+                yield True
+
+    def forget_earlier(self) -> None:
+        """While `alone`: delete the version before the current one, which holds what must go."""
+        self._keep_only(self.version())
 
     def _write_version(self) -> Iterator[Path]:
         previous = self.version()

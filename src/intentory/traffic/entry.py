@@ -17,6 +17,7 @@ ROWS = pl.Schema(
         "url": pl.String(),
         "count": pl.Int64(),
         "clicks": pl.Int64(),
+        "failed": pl.Boolean(),  # null where the row has no outcome
         "conversation": pl.UInt64(),  # a digest of its id
         "turn": pl.Int64(),
         "prompt": pl.UInt8(),  # what the agent had asked for; its words are not kept

@@ -28,6 +28,10 @@ class Ledger:
     def of(cls, folder: Path, index: dict[str, Any]) -> Self:
         return cls(folder, [from_stored(Entry, each) for each in index["logs"]], index["last_id"])
 
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls.of(folder, json.loads((folder / INDEX).read_bytes()))
+
     @property
     def traffic(self) -> int:
         return sum(entry.counted for entry in self.entries)

@@ -2,10 +2,9 @@
 
 import polars as pl
 
+from intentory.text.query_keys import query_ids
 from intentory.traffic.entry import Entry
 from intentory.traffic.ledger import Ledger
-
-_SPELLING = pl.coalesce("text", "key").first().alias("text")
 
 
 def changed_logs(before: Ledger, after: Ledger) -> tuple[list[Entry], list[Entry]]:
@@ -17,42 +16,8 @@ def changed_logs(before: Ledger, after: Ledger) -> tuple[list[Entry], list[Entry
     )
 
 
-def recounted(queries: pl.DataFrame, before: Ledger, after: Ledger) -> pl.DataFrame:
-    """The `queries` of one ledger as those of the next, with the change in `added`. New ones
-    follow, with null in the other columns. Only the logs that changed are read."""
-    gone, come = changed_logs(before, after)
-    if not gone and not come:
-        return queries
-    rows = [after.counted(*come)] if come else []
-    rows += [before.counted(*gone).with_columns(-pl.col("count"))] if gone else []
-    changes = (
-        pl.concat(rows)
-        .group_by("key", maintain_order=True)
-        .agg(_SPELLING, added=pl.sum("count"))
-        .collect(engine="streaming")
-    )
-    queries = (
-        queries.drop("added")
-        .join(changes, on="key", how="full", coalesce=True, maintain_order="left_right")
-        .with_columns(pl.col("added").fill_null(0), text=pl.coalesce("text", "text_right"))
-        .with_columns(count=pl.col("count").fill_null(0) + pl.col("added"))
-        .drop("text_right")
-    )
-    if gone and len(silent := queries.filter(count=0).select("key")):  # a count of 0 is a query too
-        absent = silent.lazy().join(after.counted(), on="key", how="anti").collect()
-        queries = queries.join(absent, on="key", how="anti", maintain_order="left")
-    return queries
-
-
-def respelled(queries: pl.DataFrame, ledger: Ledger) -> pl.DataFrame:
-    """With each text as the logs that are left first spell it."""
-    rows = ledger.counted().filter(pl.col("key").is_in(queries["key"].implode()))
-    spellings = rows.group_by("key").agg(_SPELLING).collect(engine="streaming")
-    return queries.update(spellings, on="key")
-
-
-def turns(ledger: Ledger) -> pl.LazyFrame:
-    """key, conversation, position (among its user's turns, from 0) and prompt."""
+def turns(ledger: Ledger) -> pl.DataFrame:
+    """id, conversation, position (among its user's turns, from 0) and prompt."""
     # Logs may number their conversations alike, so an id holds only within its stream.
     logs = [
         ledger.counted(entry)
@@ -62,7 +27,7 @@ def turns(ledger: Ledger) -> pl.LazyFrame:
         if entry.content.conversations
     ]
     rows = pl.concat(logs or [ledger.counted().clear().with_columns(stream=0, log=0)])
-    return (
+    table = (
         rows.with_columns(
             conversation=pl.struct("stream", "conversation").rank("dense").cast(pl.UInt64)
         )
@@ -73,7 +38,9 @@ def turns(ledger: Ledger) -> pl.LazyFrame:
             position=pl.int_range(pl.len(), dtype=pl.UInt32).over("conversation"),
             prompt=pl.col("prompt").fill_null(0),
         )
+        .collect()
     )
+    return table.drop("key").with_columns(query_ids(table["key"]))
 
 
 def logs_table(ledger: Ledger) -> pl.DataFrame:

@@ -1,1 +1,5 @@
-"""What is kept between runs: the files of each run, and the journal of decisions."""
+"""What is kept between runs: one table of queries, and the journal of decisions about them.
+
+A `run` counts the logs into a `table`, follows a `plan` to fit a sample, labels the other rows and
+stores a `snapshot`. The `journal` adds up to `decisions`, and a `state` lays those over the table.
+"""

@@ -18,6 +18,7 @@ from intentory.traffic.counting import Counter
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.reading import read
 from intentory.workers import Workers, shared_path
+from intentory.workspace.schema import KNOWN, conformed
 
 
 def filters(
@@ -81,9 +82,9 @@ def add_known(
     """The known examples. A source given again replaces its earlier copy."""
     names = [source_name(each) for each in sources]
     given = [
-        read_examples(each, _beside(each, logs, options), entities=True).select(
-            pl.lit(name).alias("source"), "text", "label", "entities"
-        )
+        read_examples(each, _beside(each, logs, options), entities=True, forms=True)
+        .with_columns(source=pl.lit(name))
+        .pipe(conformed, KNOWN)
         for name, each in zip(names, sources, strict=True)
     ]
     if given and not any(map(len, given)):

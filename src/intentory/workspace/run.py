@@ -1,14 +1,14 @@
-"""Making the next version of a workspace: from its logs and decisions to stored clusters."""
+"""Making the next version of a workspace: count, sample, fit, label and store."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import polars as pl
 
-from intentory.discovery.large.sampling import SAMPLE
+from intentory.discovery.large.sampling import SAMPLE, choose_sample
 from intentory.discovery.methods import method_named
 from intentory.discovery.pipeline import Result, find_clusters
 from intentory.discovery.task import Task
@@ -16,33 +16,30 @@ from intentory.encoder import OnnxEncoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
+from intentory.labels import DISCARD, NONE, Origin
+from intentory.languages import INSTALLED
 from intentory.progress import log
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize.batch import normalize_all
 from intentory.text.requests import Requests
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.totals import turns
+from intentory.traffic.totals import changed_logs, turns
 from intentory.workers import Workers
-from intentory.workspace.completion import completed
-from intentory.workspace.dealing import dealt
-from intentory.workspace.decisions import Decisions
-from intentory.workspace.erasure import restore_keys
-from intentory.workspace.evidence import corrected_kinds, labelled_queries
-from intentory.workspace.increment import Increment, only_adds_logs
-from intentory.workspace.partitions import Partitions
-from intentory.workspace.queries import Queries, goes_in_parts, in_memory
-from intentory.workspace.regrouping import release, staying_clusters
+from intentory.workspace.counting import Counted, count
+from intentory.workspace.journal import Journal
+from intentory.workspace.labelling import Labelling
+from intentory.workspace.plan import Plan, make_plan, sample_ids
 from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
 from intentory.workspace.state import State
-from intentory.workspace.tail import Tail
-from intentory.workspace.tail_decisions import needs_tail, reaches_tail
 from intentory.workspace.vectors import VectorCache
+
+_SUREST = 20  # queries of a named cluster, which teach the clustering its metric
 
 
 @dataclass
 class Run:
-    """Starts as a copy of the version before. A command changes it, then clusters and saves."""
+    """Starts as a copy of the version before. A command changes it, counts, and finishes it."""
 
     folder: Path
     state: State  # of the version before
@@ -52,9 +49,12 @@ class Run:
     lexicon: Lexicon
     known: pl.DataFrame
     entity_lists: dict[str, EntityLists]
-    vectors: VectorCache | None = None
-    _parts: Partitions | None = None
-    _incremental: bool = False
+    encoder: EncoderChoice = None
+    sample_size: int = SAMPLE
+    # If a log was removed: the queries whose texts the journal must lose. Nothing that was made
+    # from earlier texts is then carried over.
+    erased: list[int] | None = None
+    _vectors: VectorCache | None = field(default=None, init=False)
 
     @property
     def before(self) -> Snapshot:
@@ -64,143 +64,174 @@ class Run:
     def number(self) -> int:
         return len(self.before.about.runs)
 
-    @property
-    def decisions(self) -> Decisions:
-        return Decisions(self.folder.parent)
+    def count(self) -> Counted:
+        moved = self.state.decisions.queries.select("id", "cluster").drop_nulls()
+        return count(self.folder, self.ledger, self.before, moved, self.workers)
 
-    @property
-    def tail(self) -> Tail:
-        return Tail(self.folder.resolve())
-
-    def only_adds_logs(self, encoder: EncoderChoice) -> bool:
-        named = replace(
-            self.settings, encoder=self.settings.encoder if encoder is None else _name(encoder)
+    def finish(self, counted: Counted, regroup: bool = False) -> None:
+        table, spoken = counted.table, turns(self.ledger)
+        plan = make_plan(
+            self.state, self.settings, counted, regroup or self._refits(), self._only_logs()
         )
-        return only_adds_logs(self.state, self.ledger, named, self.known)
-
-    def queries(self, sample: int = SAMPLE, incremental: bool = False) -> Queries:
-        self._incremental = incremental
-        if not goes_in_parts(self.before, self.ledger, sample):
-            return in_memory(self.state, self.ledger)
-        self._incremental &= self.before.tail is not None and not reaches_tail(self.state)
-        given = self.ledger, self.state, self.workers, sample, self.settings.seed
-        self._parts = dealt(self.tail, *given, self._incremental)
-        return self._parts.sampled(self.workers)
-
-    def cluster(
-        self, queries: Queries, encoder: EncoderChoice, regroup: bool = False, sample: int = SAMPLE
-    ) -> Result:
-        increment = (
-            Increment.of(self.state, queries, turns(self.ledger)) if self._incremental else None
-        )
-        texts = (increment.fitted if increment else queries.table)["text"]
-        self._learn_from(texts.gather_every(len(texts) // SAMPLE + 1).to_list(), encoder)
-        staying, total = staying_clusters(
-            self.state, self.settings, self.lexicon, queries.table, regroup, sample
-        )
-        self.settings = replace(self.settings, clusters=total)
-        encoded = pl.Series(list(self.vectors.rows) if self.vectors else [], dtype=pl.String)
-        if increment and (len(encoded) or not self.vectors):  # else the encoder has changed
+        ids = sample_ids(table, plan, self.state, spoken, self.sample_size, self.settings.seed)
+        queries = plan.released(table.rows(ids)).sort("key")  # a log's order does not matter
+        self._learn_from(queries["text"].to_list())
+        task = self._task(plan, queries, table.rows(ids, "clicks"), spoken)
+        unsampled = counted.queries - len(queries)
+        if not plan.whole:
+            log.info(f"Fitting the new queries beside {queries['cluster'].count():,} earlier ones.")
+            unsampled = counted.new - queries["cluster"].null_count()
+        elif unsampled:
             log.info(
-                f"Fitting the new queries beside {increment.fitted['cluster'].count():,} earlier "
-                "ones. The others stay as they are."
+                f"The log has {counted.queries:,} distinct queries. Fitting a sample of "
+                f"{len(queries):,}; the rest follow by their words and clicks."
             )
-            task = self._task(increment.fitted, queries.clicks, staying, sample)
-            found = find_clusters(replace(task, omitted=increment.omitted))
-            found = increment.extended(found, staying, encoded)
-        else:
-            found = find_clusters(
-                task := self._task(queries.table, queries.clicks, staying, sample)
-            )
-            self._incremental &= self._parts is not None
-        return completed(task, found, self._parts, queries, self.tail) if self._parts else found
+        found, labelling = find_clusters(task), Labelling(table, plan, self.workers)
+        doubtful = found.queries.clear()
+        if unsampled:
+            found, doubtful = labelling.label_rest(task, found, counted.queries)
+        rows = pl.concat([found.queries, doubtful], how="diagonal_relaxed")
+        # The table has the kinds that runs found, so that a correction can be undone.
+        rows = rows.update(queries.join(task.kinds, on="key", how="semi")["id", "kind"], on="id")
+        rows = rows.filter(pl.col("previous").is_null() | plan.whole)
+        labelling.store(rows, task.known, self.number)
+        self._save(plan, counted, found)
 
-    def _task(
-        self, queries: pl.DataFrame, clicks: pl.DataFrame, staying: pl.DataFrame, sample: int
-    ) -> Task:
-        queries, settings = release(queries, staying).with_row_index("row"), self.settings
-        rows = queries.lazy().select("key", "row")
-        # A weekly run must not turn from intents to topics by itself.
-        by = settings.by or (None if queries["previous"].count() else self.before.about.by)
-        return Task(
-            queries=queries,
-            clicks=clicks.join(rows.collect(), on="key").drop("key"),
-            turns=turns(self.ledger)
-            .join(rows, on="key", maintain_order="left")
-            .drop("key")
-            .collect(),
-            known=self.state.standing_examples(self.known),
-            kinds=corrected_kinds(self.state),
-            labelled=labelled_queries(self.state),
-            earlier=staying,
-            lexicon=self.lexicon,
-            method=settings.method,
-            encoder=self.vectors,
-            new_ids=self.decisions.new_cluster_ids,
-            sample_size=len(queries) if self._parts else sample,
-            total=settings.clusters,
-            granularity=settings.granularity,
-            seed=settings.seed,
-            by=by,
-            workers=self.workers,
+    def _refits(self) -> bool:
+        """Whether the earlier clusters were fitted in another way than this run is to."""
+        was, now, old = self.before.settings, self.settings, self.before.lexicon
+        encoder = was.encoder if self.encoder is None else _name(self.encoder)
+        if not method_named(now.method).uses_vectors:
+            encoder = was.encoder
+        return (
+            (was.method, was.encoder, was.seed) != (now.method, encoder, now.seed)
+            or now.by not in (was.by, self.before.about.by)
+            or (old.tags is None and self.lexicon.tags is not None)
+            or (old.entities is None and self.lexicon.entities is not None)
         )
 
-    def save(self, found: Result) -> None:
-        if self._parts and self.vectors and len(self.vectors.rows) > 2 * len(found.queries):
-            self.keep_vectors_of(found)  # or they would grow with every week's sample
-        rows = self.vectors.rows if self.vectors else {}
-        vector = pl.col("prepared").replace_strict(rows, default=None, return_dtype=pl.Int32)
-        runs = [*self.before.about.runs, self.folder.name]
-        lists = {name: [e.synonyms, e.lookups, e.regexes] for name, e in self.entity_lists.items()}
-        refitted = self.before.about.refitted if self._incremental else self.ledger.traffic
-        write_snapshot(
-            self.folder,
-            About(
-                self.settings,
-                self.state.position,
-                runs,
-                found.by,
-                entity_lists=lists,
-                refitted=refitted,
-            ),
-            self.lexicon,
-            found.projection,
-            queries=found.queries.with_columns(vector=vector),
-            clusters=found.clusters,
-            clicks=found.clicks,
-            known=self.known,
+    def _only_logs(self) -> bool:
+        """Whether what the run before found about its queries still holds."""
+        since = (a for a in self.state.decisions.actions if a.id > self.before.about.decided)
+        return (
+            any(changed_logs(self.before.ledger, self.ledger))
+            and self.erased is None
+            and self.lexicon is self.before.lexicon
+            and self.known.drop("source").equals(self.before.known.drop("source"))
+            and not any(
+                "removed" in c.new and c.new["removed"] != c.old["removed"]
+                for a in since
+                for c in a.changes
+            )
         )
-        self.ledger.save()
-        if self.vectors:
-            self.vectors.save(self.folder)
-        restore_keys(self.decisions, self.every_query(found).filter(arrived=self.number))
 
-    def every_query(self, found: Result) -> pl.LazyFrame:
-        """key and arrived, of the result and of this run's tail."""
-        tables = found.queries.lazy(), self.tail.queries
-        return pl.concat((each.select("key", "arrived") for each in tables), how="vertical_relaxed")
-
-    def keep_vectors_of(self, found: Result) -> None:
-        """Forget all but those of its queries and of the known examples."""
-        if self.vectors:
-            known = self.lexicon.prepare(self.known["text"])
-            self.vectors.keep([*found.queries["prepared"], *known])
-
-    def _learn_from(self, texts: list[str], choice: EncoderChoice) -> None:
+    def _learn_from(self, texts: list[str]) -> None:
         """The footers that the logs repeat, old and new, and the encoder that suits them."""
         method, requests = method_named(self.settings.method), None
         if not method.as_published:
-            earlier = self.lexicon.requests.repeats if self.lexicon.requests else []
-            requests = Requests(sorted({*earlier, *Requests.learn(texts).repeats}))
-        self.lexicon = replace(self.lexicon, requests=requests)
+            kept = self.lexicon.requests if self.erased is None else None
+            requests = Requests(
+                sorted({*(kept.repeats if kept else []), *Requests.learn(texts).repeats})
+            )
+        self.lexicon = replace(self.lexicon, requests=requests, languages=INSTALLED)
         if not method.uses_vectors:
             return
-        if choice is None and self.settings.encoder == OWN_ENCODER:
+        if self.encoder is None and self.settings.encoder == OWN_ENCODER:
             raise IntentoryError("This workspace was made with an encoder object. Pass it again.")
         normal = normalize_all([*texts, *self.known["text"]])
-        encoder = choose_encoder(choice or self.settings.encoder, normal, clustering=True)
+        encoder = choose_encoder(self.encoder or self.settings.encoder, normal, clustering=True)
         self.settings = replace(self.settings, encoder=_name(encoder))
-        self.vectors = VectorCache(encoder, self.before.folder, self.workers)
+        self._vectors = VectorCache(encoder, self.before.folder, self.workers)
+
+    def _task(
+        self, plan: Plan, queries: pl.DataFrame, clicks: pl.DataFrame, spoken: pl.DataFrame
+    ) -> Task:
+        state, settings = self.state, self.settings
+        seen = state.labelled(queries.with_columns(cluster="previous").lazy()).collect()
+        earlier, omitted = self.before.clusters, {}
+        if self.before.folder:
+            earlier = state.clusters.filter(pl.col("cluster").is_in(plan.staying))
+        if self.erased is not None:
+            earlier = earlier.with_columns(suggested_name=pl.lit(None, pl.String))
+        if not plan.whole:
+            others = state.sample.join(queries, on="id", how="anti")
+            omitted = dict(others["cluster"].value_counts().iter_rows())
+        return Task(
+            queries=queries.with_row_index("row"),
+            clicks=clicks.join(queries["id", "key"], on="id").sort("key", "site"),
+            turns=_turns_beside(queries["id"], spoken),
+            known=state.without_removed(self.known),
+            kinds=seen.filter("corrected").select("key", "kind"),
+            labelled=_labelled(state, seen),
+            earlier=earlier,
+            lexicon=self.lexicon,
+            method=settings.method,
+            encoder=self._vectors,
+            new_ids=Journal(self.folder.parent).new_cluster_ids,
+            total=plan.total,
+            granularity=settings.granularity,
+            seed=settings.seed,
+            by=settings.by
+            or (None if plan.forms and not settings.granularity else self.before.about.by),
+            names=dict(self.before.clusters["cluster", "suggested_name"].rows()),
+            omitted=omitted,
+        )
+
+    def _save(self, plan: Plan, counted: Counted, found: Result) -> None:
+        before, sample = self.before.about, found.queries.select("id", "count", "prepared")
+        clusters = found.clusters
+        if not plan.whole:
+            texts = list(self._vectors.rows) if self._vectors else []
+            encoded = pl.col("vector").replace_strict(
+                range(len(texts)), texts, default=None, return_dtype=pl.String
+            )
+            earlier = self.before.sample.select("id", "count", prepared=encoded)
+            sample = pl.concat([sample, earlier]).unique("id", keep="first", maintain_order=True)
+            sample = choose_sample(sample, 2 * self.sample_size, self.settings.seed)
+            kept = self.state.clusters.select(clusters.columns).drop("group", "nearest", "x", "y")
+            clusters = clusters.update(kept, on="cluster", include_nulls=True)
+        rows = counted.table.rows(sample["id"]).join(sample.drop("count"), on="id").sort("order")
+        if vectors := self._vectors:
+            if self.erased is not None or len(vectors.rows) > 2 * (len(rows) + len(self.known)):
+                vectors.keep([*rows["prepared"], *self.lexicon.prepare(self.known["text"])])
+            vectors.save(self.folder)
+            vector = pl.col("prepared").replace_strict(vectors.rows, default=None)
+            rows = rows.with_columns(vector=vector)
+        as_asked = self.settings.clusters is not None or self.settings.granularity != 0
+        about = About(
+            self.settings,
+            self.state.decisions.position,
+            [*before.runs, self.folder.name],
+            found.by,
+            {name: [e.synonyms, e.lookups, e.regexes] for name, e in self.entity_lists.items()},
+            counted.table.partitions,
+            counted.crowded_sites,
+            formed_from=counted.queries if plan.whole else before.formed_from,
+            formed_as_asked=as_asked if plan.forms else before.formed_as_asked,
+            erased=self.erased or [],
+        )
+        tables = {"sample": rows, "clusters": clusters, "known": self.known}
+        write_snapshot(self.folder, about, self.lexicon, found.projection, **tables)
+        self.ledger.save()
+
+
+def _turns_beside(ids: pl.Series, spoken: pl.DataFrame) -> pl.DataFrame:
+    """The whole conversations of these queries. Another query's `row` lies beyond theirs."""
+    rows = ids.to_frame().with_row_index("row")
+    spoken = spoken.join(rows, on="id", how="left", maintain_order="left")
+    spoken = spoken.filter(pl.col("row").is_not_null().any().over("conversation"))
+    return spoken.with_columns(pl.col("row").fill_null(len(ids))).drop("id")
+
+
+def _labelled(state: State, queries: pl.DataFrame) -> pl.DataFrame:
+    """text and label: single answers, and the surest queries of the clusters that were named.
+    Known intents have the names of their files, as in the Task's examples."""
+    singly = pl.col("origin") != Origin.INFERRED.value
+    named = queries.filter(pl.col("reviewed") | singly, ~pl.col("intent").is_in([NONE, DISCARD]))
+    ranked = named.sort("score", "key", descending=[True, False], nulls_last=True)
+    ids = {name: id for id, name in reversed(state.catalogue.names.items())}
+    surest = pl.int_range(pl.len()).over("cluster") < _SUREST
+    return ranked.filter(surest | singly).select("text", label=pl.col("intent").replace(ids))
 
 
 def _name(encoder: object) -> str:
@@ -215,20 +246,9 @@ def new_run(store: Store, workers: Workers) -> Iterator[Run]:
     with store.new_version() as folder:
         state = State.of(Snapshot(None), [])
         if store.version():
-            (decisions := Decisions(store.path)).check_present()
-            state = State.of(Snapshot(store.current(), load_tail=False), decisions.actions())
-            if needs_tail(state):
-                state = State.of(Snapshot(store.current()), state.actions)
+            state = State.of(Snapshot(store.current()), Journal(store.path).actions())
         before = state.snapshot
         settings = replace(before.settings, granularity=0, clusters=None)
         ledger = before.ledger.carried_to(folder / "traffic")
-        yield Run(
-            folder,
-            state,
-            workers,
-            ledger,
-            settings,
-            before.lexicon,
-            before.known,
-            before.entity_lists,
-        )
+        lexicon, lists = before.lexicon, before.entity_lists
+        yield Run(folder, state, workers, ledger, settings, lexicon, before.known, lists)

@@ -1,28 +1,30 @@
-"""One run with the journal laid over it. A state never changes, so any thread may read it."""
+"""One run with the decisions laid over it. A state never changes, so any thread may read it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Number
 from typing import Any, Self
 
-import numpy as np
 import polars as pl
 
-from intentory.arrays import Ints
 from intentory.errors import IntentoryError
-from intentory.formats.tables.table import lazily
-from intentory.labels import NONE, Origin, intents_in
-from intentory.workspace.assignments import Assignments, moving
-from intentory.workspace.decisions import DISCARD, SKIP, Action, Topic, latest, settled, standing
-from intentory.workspace.journal import Journal
-from intentory.workspace.migrations import migrated_description, migrated_table
-from intentory.workspace.schema import CLUSTERS, QUERIES
+from intentory.labels import DISCARD, NONE, Origin
+from intentory.text.key import query_key
+from intentory.text.kinds import Kind
+from intentory.text.query_keys import query_ids, query_keys
+from intentory.workspace.decisions import Decisions
+from intentory.workspace.descriptions import Description, descriptions_of
+from intentory.workspace.intents import Intents
+from intentory.workspace.journal import Action, Journal, Topic
+from intentory.workspace.schema import CLUSTERS, QUERIES, TRAFFIC
 from intentory.workspace.snapshot import Snapshot
-from intentory.workspace.tail import read_queries
+from intentory.workspace.table import copied
 
-Description = dict[str, Any]  # a row of Snapshot.clusters
-
+# The columns by which figures group queries.
+_ALIKE = ("cluster", "kind", "topic", "intent", "origin", "reviewed", "covered_by", "guess")
+_CONFIDENCE = ((pl.col("guess_confidence") * 100 + 1e-3).floor() / 100).cast(pl.Float64).round(2)
+_OWN = {name: f"own_{name}" for name in ("label", "origin", "kind", "cluster")}
 _LABEL = pl.coalesce("intent", "covered_by")
 _STATUS = (
     pl.when(_LABEL.is_null())
@@ -38,90 +40,190 @@ _STATUS = (
 
 
 @dataclass(frozen=True, eq=False)
-class State(Journal):
-    assignments: Assignments
+class State:
+    snapshot: Snapshot
+    decisions: Decisions
 
     @classmethod
     def of(cls, snapshot: Snapshot, actions: Sequence[Action]) -> Self:
-        snapshot = snapshot.with_queries(Journal(actions).pinned) if snapshot.tail else snapshot
-        before = [action for action in actions if action.run != _run(snapshot)]
-        return cls(actions, Assignments.of(snapshot, actions, settled(before)))
+        return cls(snapshot, Decisions(snapshot.about.decided).after(actions))
 
     def after(self, fresh: Sequence[Action]) -> Self:
-        if not fresh:
-            return self
-        actions, snapshot = [*self.actions, *fresh], self.snapshot
-        snapshot = snapshot.with_queries(Journal(actions).pinned) if snapshot.tail else snapshot
-        # An action of another run was made as this one was ending.
-        if snapshot is not self.snapshot or any(action.run != self.run for action in fresh):
-            return self.of(snapshot, actions)
-        return type(self)(actions, self.assignments.after(fresh))
+        return replace(self, decisions=self.decisions.after(fresh)) if fresh else self
 
-    def with_queries(self, keys: pl.Series) -> Self:
-        """One whose `queries` has these too, where they are in a tail on disk."""
-        snapshot = self.snapshot.with_queries(keys)
-        return self if snapshot is self.snapshot else self.of(snapshot, self.actions)
+    def labelled(self, rows: pl.LazyFrame, decided: pl.DataFrame | None = None) -> pl.LazyFrame:
+        """Rows of the table as a person sees them. This alone says what a query's intent is:
+        a person's label for it, else one for the cluster that it has joined since, else an LLM's.
+
+        `reviewed` says that a person's decision was about this very query, and `corrected` that
+        its kind is. `decided` may be the part of the decisions that has these rows.
+        """
+        decided = self.decisions.queries if decided is None else decided
+        rows = rows.join(decided.lazy().rename(_OWN), on="id", how="left", maintain_order="left")
+        names = {label: self.catalogue.named(label) for label in self.decisions.labels}
+        rows = rows.with_columns(
+            pl.col("own_origin", "own_kind").cast(pl.String),
+            pl.col("follows", "removed", "skipped").fill_null(False),
+            own_label=_lookup(pl.col("own_label").cast(pl.String), names),
+            cluster=pl.coalesce("own_cluster", "cluster"),
+        )
+        own, verdict = pl.col("own_label"), _lookup(pl.col("cluster"), self.verdicts)
+        reviewed = own.is_not_null() & pl.col("own_origin").ne_missing(Origin.MODEL.value)
+        confirmed = pl.col("own_origin").eq_missing(Origin.CONFIRMED.value)
+        # To give a query an intent is to say that it asks for something.
+        asks = pl.when(confirmed, ~own.is_in([NONE, DISCARD])).then(pl.lit(Kind.REQUEST.value))
+        rows = rows.with_columns(
+            intent=pl.coalesce(pl.when(reviewed).then(own), verdict, own),
+            origin=pl.when(reviewed)
+            .then("own_origin")
+            .when(verdict.is_not_null())
+            .then(pl.lit(Origin.INFERRED.value))
+            .when(own.is_not_null() | pl.col("follows"))
+            .then("own_origin"),
+            reviewed=reviewed,
+            kind=pl.coalesce("own_kind", asks, "kind"),
+            corrected=pl.coalesce("own_kind", asks).is_not_null(),
+        )
+        if self._renamed:
+            rows = rows.with_columns(pl.col("covered_by", "guess").replace(self._renamed))
+        return rows.drop(_OWN.values())
+
+    def partitions(self) -> Iterator[pl.LazyFrame]:
+        """Every query, `labelled`, in pieces that fit in memory."""
+        table, decided = self.snapshot.table, self.decisions.queries
+        homes = decided.with_columns(home=table.partition)
+        pieces = homes.partition_by("home", as_dict=True, include_key=False)
+        for number in range(table.partitions):
+            yield self.labelled(table.scan(number), pieces.get((number,), decided.clear()))
+
+    def select(self, condition: pl.Expr, *columns: str) -> pl.DataFrame:
+        """Some columns of all the queries that meet a condition."""
+        found = (each.filter(condition).select(columns).collect() for each in self.partitions())
+        return pl.concat(map(copied, found))
+
+    def rows(self, ids: pl.Series) -> pl.DataFrame:
+        """The queries with these ids, as far as the logs have them."""
+        sampled = self.snapshot.sample.filter(pl.col("id").is_in(ids.implode()))
+        others = self.snapshot.table.rows(ids.filter(~ids.is_in(sampled["id"].implode())))
+        return self.labelled(pl.concat([sampled.select(QUERIES.names()), others]).lazy()).collect()
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """The run's sample, row for row, and then the other queries that were labelled singly."""
+        fitted = self.labelled(self.snapshot.sample.lazy()).collect()
+        others = self.singly["id"].filter(~self.singly["id"].is_in(fitted["id"].implode()))
+        return pl.concat([fitted, self.rows(others)], how="diagonal") if len(others) else fitted
+
+    @cached_property
+    def sums(self) -> pl.DataFrame:
+        """What figures add up: a row for each group of like queries, and how many `queries`."""
+        sizes, alike = pl.col(*TRAFFIC, "added").sum(), [*_ALIKE, "guess_confidence"]
+        each = (
+            rows.group_by(*_ALIKE, _CONFIDENCE).agg(sizes, queries=pl.len().cast(pl.Int64))
+            for rows in self.partitions()
+        )
+        return pl.concat(sums.collect() for sums in each).group_by(alike).sum()
+
+    @cached_property
+    def daily(self) -> pl.DataFrame:
+        """The traffic of each day, cluster, kind, intent and covered_by."""
+        alike, table = ["cluster", "kind", "intent", "covered_by"], self.snapshot.table
+        each = (
+            table.scan(number, "days").join(rows.select("id", *alike), on="id").drop("id")
+            for number, rows in enumerate(self.partitions())
+        )
+        sums = pl.concat(days.group_by("day", *alike).sum().collect() for days in each)
+        return sums.group_by("day", *alike).sum()
+
+    @cached_property
+    def catalogue(self) -> Intents:
+        return Intents(self.snapshot.known, self.decisions)
+
+    @cached_property
+    def intents(self) -> list[str]:
+        """The names of the known intents and of those that people made."""
+        return sorted(set(self.catalogue.names.values()))
 
     @property
-    def snapshot(self) -> Snapshot:
-        return self.assignments.snapshot
-
-    @property
-    def run(self) -> str:
-        return _run(self.snapshot)
-
-    @property
-    def version(self) -> str:
-        """Differs between any two states of a workspace."""
-        return f"{self.run}.{self.position}"
-
-    @property
-    def run_number(self) -> int:
-        return len(self.snapshot.about.runs) - 1
+    def known_intents(self) -> set[str]:
+        return self.catalogue.known
 
     @cached_property
     def known(self) -> pl.DataFrame:
         """The known examples that stand, under their intents' present names."""
-        known = self.standing_examples(self.snapshot.known)
-        labels = {label: self._relabelled(label) for label in known["label"].unique()}
-        return known.with_columns(pl.col("label").replace(labels)) if self.renamed else known
+        known = self.without_removed(self.snapshot.known)
+        names = {label: self.catalogue.named(label) for label in known["label"].unique()}
+        return known.with_columns(label=_lookup(pl.col("label"), names)).drop_nulls("label")
+
+    def without_removed(self, examples: pl.DataFrame) -> pl.DataFrame:
+        removed = self.decisions.queries.filter("removed")["id"]
+        if removed.is_empty():
+            return examples
+        return examples.filter(~query_ids(query_keys(examples["text"])).is_in(removed.implode()))
 
     @cached_property
-    def known_intents(self) -> set[str]:
-        return intents_in(self.known["label"].drop_nulls())
+    def singly(self) -> pl.DataFrame:
+        """id, intent, origin and removed of the queries and other texts that got a label or a
+        cluster one by one."""
+        own = self.decisions.queries.filter(pl.col("origin") != Origin.INFERRED.value).select("id")
+        blank = own.with_columns(
+            **{name: pl.lit(None, t) for name, t in QUERIES.items() if name != "id"}
+        )
+        rows = self.labelled(blank.lazy()).drop_nulls("origin")
+        return rows.select("id", "intent", "origin", "removed").collect()
 
     @cached_property
-    def intents(self) -> list[str]:
-        """The known intents and those that people named."""
-        named = {*self.clusters["intent"].drop_nulls(), *intents_in(self.answered.values())}
-        return sorted(self.known_intents | named - {NONE, DISCARD, SKIP})
+    def answers(self) -> pl.DataFrame:
+        """The rows of `singly` that have an intent."""
+        return self.singly.filter(pl.col("intent").is_not_null())
 
     @cached_property
-    def recorded(self) -> dict[int, Description]:
-        """Each cluster that has a query, with known intents under their names in the files."""
-        described = {row["cluster"]: row for row in self.snapshot.clusters.to_dicts()}
-        seen = latest(self.actions, Topic.SEEN)
-        rows = {cluster: migrated_description(row) for cluster, row in seen.items()} | described
-        for action in (action for action in self.actions if action.run == self.run):
-            for edit in (edit for edit in action.edits if edit.topic == Topic.DESCRIPTION):
-                rows[edit.subject] = rows[edit.subject] | edit.new
-        alive = set(self._sizes["cluster"])
-        return {
-            cluster: row | {"nearest": [near for near in row["nearest"] or [] if near in alive]}
-            for cluster, row in rows.items()
-            if cluster in alive
-        }
+    def answered(self) -> set[str]:
+        """The keys of the questions that were answered or skipped."""
+        ids = {*self.answers["id"], *self.decisions.queries.filter("skipped")["id"]}
+        return {query_key(text) for id, text in self.texts.items() if id in ids}
+
+    @cached_property
+    def texts(self) -> dict[int, str]:
+        """By id, of what was decided one by one, unless it was erased with its log."""
+        return Journal(self.snapshot.workspace).texts()
+
+    @cached_property
+    def verdicts(self) -> dict[int, str]:
+        """What each cluster was named."""
+        labels = self.decisions.said(Topic.LABEL).items()
+        return {cluster: name for cluster, id in labels if (name := self.catalogue.named(id))}
+
+    @cached_property
+    def left_out(self) -> set[int | str]:
+        """The clusters and intents that coverage does not count."""
+        subjects = self.decisions.said(Topic.LEFT_OUT)
+        named = (self.catalogue.named(s) if isinstance(s, str) else s for s in subjects)
+        return set(filter(None, named))
+
+    @property
+    def settled(self) -> set[int]:
+        """The clusters that a person has worked on, which no run may form again."""
+        left_out = (subject for subject in self.left_out if isinstance(subject, int))
+        return {*self.verdicts, *self.decisions.shaped, *left_out}
 
     @cached_property
     def descriptions(self) -> dict[int, Description]:
-        """The same, as a person sees them."""
+        """Each cluster that has a query, with the `kind` of most of its traffic. It is
+        `covered_by` its commonest known intent, if at least half of its queries have one."""
+        sums, queries = self.sums, pl.col("queries")
+        kinds = sums.group_by("cluster", "kind").agg(pl.sum("count")).sort("count", "kind")
+        covered = queries.filter(pl.col("covered_by").is_not_null()).sum() >= queries.sum() / 2
+        covering = sums.filter(covered.over("cluster")).drop_nulls("covered_by")
+        covering = covering.group_by("cluster", "covered_by").agg(queries.sum())
+        covering = covering.sort("queries", "covered_by", descending=[False, True])
+        kind = dict(kinds["cluster", "kind"].rows())
+        covered_by = dict(covering["cluster", "covered_by"].rows())
+        rows = descriptions_of(
+            self.snapshot, self.sample, sorted(kind), self.decisions.split_from, self.members
+        )
         return {
-            cluster: row
-            | {
-                "covered_by": self._relabelled(row["covered_by"]),
-                "kind": self.kinds.get(cluster, row["kind"]),
-            }
-            for cluster, row in self.recorded.items()
+            c: row | {"kind": kind[c], "covered_by": covered_by.get(c)} for c, row in rows.items()
         }
 
     def described(self, cluster: int) -> Description:
@@ -129,157 +231,66 @@ class State(Journal):
             raise IntentoryError(f"A cluster is given by its number, not by {cluster!r:.60}.")
         if cluster not in self.descriptions:
             raise IntentoryError(
-                f"There is no cluster {cluster}. It may have been merged, or regrouped by a "
+                f"There is no cluster {cluster}. It may have been merged, or formed again by a "
                 "later run. Nothing was changed."
             )
         return self.descriptions[cluster]
+
+    def members(self, clusters: Iterable[int], *columns: str) -> pl.DataFrame:
+        return self.select(pl.col("cluster").is_in(list(clusters)), *columns)
 
     def label(self, cluster: int) -> str | None:
         """The cluster's decision, else the known intent that covers it."""
         return self.verdicts.get(cluster) or self.described(cluster)["covered_by"]
 
+    def unreviewed(self, cluster: int) -> int:
+        """How many queries have joined a decided cluster since, and so are not examples."""
+        later = self.sums.filter(~pl.col("reviewed"), cluster=cluster, origin=Origin.INFERRED.value)
+        return int(later["queries"].sum())
+
     @cached_property
     def clusters(self) -> pl.DataFrame:
-        described = pl.DataFrame(list(self.descriptions.values()), CLUSTERS)
-        intent = pl.col("cluster").replace_strict(
-            self.verdicts, default=None, return_dtype=pl.String
-        )
+        schema = {**CLUSTERS, "kind": pl.String(), "covered_by": pl.String()}
+        described = pl.DataFrame(list(self.descriptions.values()), schema)
         left_out = [c for c in self.descriptions if {c, self.label(c)} & self.left_out]
         first = ["cluster", "intent", "covered_by", "suggested_name", "status", "left_out"]
+        sizes = self.sums.group_by("cluster").agg(
+            pl.sum("queries"), pl.sum("count").alias("traffic"), pl.sum("added", "rated", "failed")
+        )
         return (
-            self._sizes.join(described, on="cluster", how="left")
-            .with_columns(intent=intent, left_out=pl.col("cluster").is_in(left_out))
+            sizes.join(described, on="cluster")
+            .with_columns(
+                intent=_lookup(pl.col("cluster"), self.verdicts),
+                left_out=pl.col("cluster").is_in(left_out),
+            )
             .with_columns(status=_STATUS)
             .select(*first, pl.exclude(first))
             .sort("traffic", "cluster", descending=[True, False])
         )
 
-    @cached_property
-    def queries(self) -> pl.DataFrame:
-        """All of them, but for the tail of a huge log."""
-        return self._labelled(self.snapshot.queries, self.assignments.cluster)
+    @property
+    def run(self) -> str:
+        return self.snapshot.about.runs[-1] if self.snapshot.folder else ""
 
     @property
-    def every_query(self) -> pl.LazyFrame:
-        """`queries` and the tail, a file at a time."""
-        if not self.snapshot.tail:
-            return self.queries.lazy()
-        schema = self.queries.schema
-        return lazily(lambda: (each.select(schema.names()) for each in self.with_tail()), schema)
+    def run_number(self) -> int:
+        return len(self.snapshot.about.runs) - 1
 
     @property
-    def sums(self) -> pl.LazyFrame:
-        """What figures add up: `queries`, and for the tail rows without a text. Each row stands for
-        as many distinct `queries` as that column says."""
-        own = self.queries.lazy().with_columns(queries=pl.lit(1, pl.Int64))
-        if (sums := self.snapshot.tail_sums) is None:
-            return own
-        tail = self._labelled(migrated_table(sums, QUERIES), self._followed(sums))
-        return pl.concat([own, tail.with_columns(sums["queries"]).lazy()])
+    def version(self) -> str:
+        """Differs between any two states of a workspace."""
+        return f"{self.run}.{self.decisions.position}"
 
     @cached_property
-    def merges(self) -> dict[int, int]:
-        """Where each cluster's tail has gone since the run, with the rest of that cluster."""
-        merges, alive = dict[int, int](), set(self.assignments.sizes["cluster"])
-        for move in (move for a in self.moves_since_run if a.kind != "move" for move in a.moves):
-            if move.source not in alive:
-                moved = {old: move.target for old, new in merges.items() if new == move.source}
-                merges = {move.source: move.target} | merges | moved
-        return merges
-
-    def with_tail(self) -> Iterator[pl.DataFrame]:
-        """`queries`, and then each file of the tail, with `arrived`."""
-        yield self.queries.with_columns(self.snapshot.queries["arrived"])
-        for tail in map(read_queries, self.snapshot.tail.files if self.snapshot.tail else []):
-            tail = tail.filter(self._on_disk)
-            yield self._labelled(tail, self._followed(tail)).with_columns(tail["arrived"])
-
-    def search_tail(self, condition: pl.Expr, limit: int) -> tuple[pl.DataFrame, int]:
-        """Of the queries on disk that meet a condition: the heaviest, and how many there are."""
-        if not self.snapshot.tail:
-            return self.queries_at(np.arange(0)), 0
-        found = self.snapshot.tail.queries.filter(condition, self._on_disk)
-        heaviest = found.top_k(limit, by=["count", "order"], reverse=[False, True])
-        top, total = pl.collect_all([heaviest, found.select(pl.len())], engine="streaming")
-        top = migrated_table(top, QUERIES).sort("order")
-        return self._labelled(top, self._followed(top)), total.item()
-
-    @property
-    def _on_disk(self) -> pl.Expr:
-        return ~pl.col("key").is_in(self.snapshot.from_tail["key"].implode())
-
-    def _followed(self, tail: pl.DataFrame) -> Ints:
-        return tail["cluster"].replace(self.merges).to_numpy()
-
-    @property
-    def moves_since_run(self) -> list[Action]:
-        return moving([a for a in self.actions if a.id > self.snapshot.about.decided])
-
-    @cached_property
-    def _sizes(self) -> pl.DataFrame:
-        if (sums := self.snapshot.tail_sums) is None:
-            return self.assignments.sizes
-        tail = sums.select(
-            cluster=self._followed(sums), queries="queries", traffic="count", added="added"
-        )
-        sizes = pl.concat([self.assignments.sizes, tail]).group_by("cluster").sum()
-        return sizes.filter(pl.col("queries") > 0)
-
-    def queries_at(self, rows: Ints) -> pl.DataFrame:
-        """Some rows of `queries`, without the cost of making them all."""
-        return self._labelled(self.snapshot.queries[rows], self.assignments.cluster[rows])
-
-    @cached_property
-    def reviewed(self) -> pl.Series:
-        """For each of `queries`: whether a decision on its cluster was made with it there."""
-        runs = latest(self.actions, Topic.REVIEWED)
-        merged = (m.keys for a in standing(self.actions) if a.kind == "merge" for m in a.moves)
-        cluster = pl.lit(pl.Series(self.assignments.cluster, dtype=pl.Int64))
-        return self.snapshot.queries.select(
-            reviewed=(pl.col("arrived") <= cluster.replace_strict(runs, default=0))
-            | pl.col("key").is_in(pl.concat([self.confirmed, *merged]).implode())
-        ).to_series()
-
-    def unreviewed(self, cluster: int) -> int:
-        """How many queries have joined a decided cluster since, and so are not examples."""
-        if cluster not in self.verdicts or not self.run_number:
-            return 0
-        return int((~self.reviewed.gather(self.assignments.rows(cluster))).sum())
-
-    def _labelled(self, queries: pl.DataFrame, cluster: Ints) -> pl.DataFrame:
-        def by(column: str, values: dict[Any, Any]) -> pl.Expr:
-            if not values:
-                return pl.lit(None, pl.String)
-            return pl.col(column).replace_strict(values, default=None, return_dtype=pl.String)
-
-        covering = {each: row["covered_by"] for each, row in self.descriptions.items()}
-        covered_by = pl.col("covered_by").replace(self.renamed)
-        if not self.snapshot.about.covers_queries:
-            covered_by = by("cluster", covering)
-        answer = by("key", dict(self.answers.select("key", "intent").iter_rows()))
-        verdict, moved = by("cluster", self.verdicts), pl.col("key").is_in(self.confirmed.implode())
-        return (
-            queries.drop("arrived", "previous", "vector", "order")
-            .with_columns(cluster=pl.Series(cluster, dtype=pl.Int64))
-            .with_columns(
-                kind=pl.coalesce(
-                    by("key", {k: kind for k, kind in self.kinds.items() if isinstance(k, str)}),
-                    by(
-                        "cluster", {k: kind for k, kind in self.kinds.items() if isinstance(k, int)}
-                    ),
-                    "kind",
-                ),
-                covered_by=covered_by,
-                guess=pl.col("guess").replace(self.renamed),
-                # A query put into a known intent's cluster is an example of it, decided or not.
-                intent=pl.coalesce(answer, verdict, pl.when(moved).then(by("cluster", covering))),
-                origin=pl.when(moved | answer.is_not_null())
-                .then(pl.lit(Origin.CONFIRMED.value))
-                .when(verdict.is_not_null())
-                .then(pl.lit(Origin.INFERRED.value)),
-            )
-        )
+    def _renamed(self) -> dict[str, str | None]:
+        """The known intents in the table whose names are no longer those of the files."""
+        if self.catalogue.known_ids.isdisjoint(self.decisions.said(Topic.NAME)):
+            return {}
+        names = {label: self.catalogue.named(label) for label in self.snapshot.coverings}
+        return {label: name for label, name in names.items() if name != label}
 
 
-def _run(snapshot: Snapshot) -> str:
-    return snapshot.folder.name if snapshot.folder else ""
+def _lookup(keys: pl.Expr, values: Mapping[Any, str | None]) -> pl.Expr:
+    if not values:
+        return pl.lit(None, pl.String)
+    return keys.replace_strict(values, default=None, return_dtype=pl.String)

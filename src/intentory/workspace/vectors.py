@@ -99,8 +99,8 @@ class TrainingCache(VectorCache):
 
 
 def stored_vectors(snapshot: Snapshot) -> tuple[Ints, Floats] | None:
-    """The rows of `snapshot.queries` that have a vector, and those vectors. None if none has."""
-    rows = snapshot.queries["vector"]
+    """The rows of `snapshot.sample` that have a vector, and those vectors. None if none has."""
+    rows = snapshot.sample["vector"]
     if snapshot.folder is None or not rows.count():
         return None
     vectors = np.load(snapshot.folder / "vectors.npy")[rows.drop_nulls().to_numpy()]

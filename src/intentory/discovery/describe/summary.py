@@ -1,6 +1,6 @@
 """What a person needs to judge a cluster: a name, a title, terms, sites and examples."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -53,13 +53,15 @@ def describe(
     lexicon: Lexicon | None = None,
     frames: Frames | None = None,
     encoder: Encoder | None = None,
+    called: Mapping[int, str] | None = None,
 ) -> pl.DataFrame:
     """One row of DESCRIPTION for each cluster. Names are unique, and none is `taken`.
 
     `members` has key, text, count, cluster and score, and may have kind; `clicks` has key, site
     and clicks. With `frames`, subjects stay out of names and terms. An `encoder` chooses the names
-    of the clusters whose members have a `prepared` text. `group`, `nearest`, `x` and `y` are left
-    empty, since they need the clusters' centres.
+    of the clusters whose members have a `prepared` text. A cluster keeps what it was `called` if
+    those are still its terms. `group`, `nearest`, `x` and `y` are left empty, since they need the
+    clusters' centres.
     """
     lexicon, clusters = lexicon or Lexicon(), _samples(members)
     sampled = clusters["texts"].to_list()
@@ -75,6 +77,9 @@ def describe(
     sites, names, rows = _top_sites(members, clicks), set(taken), []
     for at, row in enumerate(clusters.iter_rows(named=True)):
         typical = _typical(sampled[at], documents[at], terms[at][:2])
+        before = (called or {}).get(row["cluster"], "").split("_")
+        if set(before) <= {word for term in terms[at] for word in term.split()}:
+            options[at].insert(0, Name("_".join(before), 0))
         names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
         matching = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
         least = _LOOSE_WITH_TERMS if 2 * matching > len(documents[at]) else _LOOSE

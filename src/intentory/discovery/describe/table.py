@@ -10,7 +10,7 @@ from intentory.arrays import Floats
 from intentory.discovery.clustering import Clustering
 from intentory.discovery.describe.groups import group_names
 from intentory.discovery.describe.layout import layout
-from intentory.discovery.describe.summary import DESCRIPTION, describe
+from intentory.discovery.describe.summary import describe
 from intentory.discovery.describe.terms import TERMS, public_words
 from intentory.discovery.methods import METHODS
 from intentory.discovery.rules import BARE, NAVIGATIONAL
@@ -22,9 +22,9 @@ from intentory.text.lexicon import Lexicon
 _OTHER = pl.lit("other")  # the group of small talk, answers and junk
 
 
-def clusters_table(task: Task, clustering: Clustering, clicks: pl.DataFrame) -> pl.DataFrame:
-    """DESCRIPTION and covered_by. Earlier clusters keep their names, and stay even if empty."""
-    earlier = dict(task.earlier.select("cluster", "suggested_name").rows())
+def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
+    """DESCRIPTION and covered_by. Earlier clusters keep their names."""
+    earlier = dict(task.earlier.select("cluster", "suggested_name").drop_nulls().rows())
     taken = intents_in(task.known["label"]) | set(earlier.values())
     names = {cluster: name for cluster, name in clustering.names.items() if name not in taken}
     modelled = pl.col("cluster").is_in(list(clustering.centres))
@@ -32,15 +32,15 @@ def clusters_table(task: Task, clustering: Clustering, clicks: pl.DataFrame) -> 
     unnamed = modelled & ~pl.col("cluster").is_in(list(earlier))
     members = clustering.sample.with_columns(pl.when(unnamed).then("prepared"))
     taken |= set(names.values())
-    table = describe(members, clicks, taken, task.lexicon, clustering.frames, task.encoder)
+    table = describe(
+        members, task.clicks, taken, task.lexicon, clustering.frames, task.encoder, task.names
+    )
     if METHODS[task.method].as_published:
         table = table.update(_probable_terms(clustering.sample, task.lexicon), on="cluster")
-    absent = task.earlier.join(table, on="cluster", how="anti")
-    table = pl.concat([table, absent], how="diagonal_relaxed").select(DESCRIPTION.names())
     cluster = pl.col("cluster")
-    table = table.cast(DESCRIPTION).with_columns(
+    table = table.with_columns(
         suggested_name=cluster.replace_strict(
-            earlier | names, default=pl.col("suggested_name"), return_dtype=pl.String
+            names | earlier, default=pl.col("suggested_name"), return_dtype=pl.String
         ),
         covered_by=cluster.replace_strict(
             clustering.covered_by, default=None, return_dtype=pl.String

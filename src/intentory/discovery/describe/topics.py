@@ -12,7 +12,6 @@ from intentory.discovery.task import Task
 from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
-from intentory.text.tokens import UNSPACED
 
 OTHER = "other"
 _MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
@@ -21,27 +20,19 @@ _NAMED = 0.3  # of a topic's queries should have a word of its name
 _NAMELESS = 0.08  # with fewer, the name would be a few stray words
 
 
-def with_topics(
-    task: Task, frames: Frames | None, sample: pl.DataFrame, queries: pl.DataFrame
-) -> pl.DataFrame:
+def with_topics(task: Task, frames: Frames | None, queries: pl.DataFrame) -> pl.DataFrame:
     """The prepared queries with `topic`, which only requests have, and only if there are frames."""
-    request = pl.col("kind") == Kind.REQUEST.value
-    queries, sample = queries.with_columns(topic=pl.lit(None, pl.String)), sample.filter(request)
-    if frames is None or task.encoder is None or sample.is_empty():
+    queries = queries.with_columns(topic=pl.lit(None, pl.String))
+    requests = queries.filter(kind=Kind.REQUEST.value)
+    if frames is None or task.encoder is None or requests.is_empty():
         return queries
-    texts = sample["prepared"].to_list()
+    texts = requests["prepared"].to_list()
     if task.lexicon.entities is not None:  # they are the subjects, and `prepared` lacks them
-        plain = Lexicon(requests=task.lexicon.requests)
-        texts = plain.prepare(sample["text"].to_list())
-        queries = queries.with_columns(said=pl.Series(plain.prepare(queries["text"].to_list())))
-    else:
-        queries = queries.with_columns(said="prepared")
+        texts = Lexicon(requests=task.lexicon.requests).prepare(requests["text"].to_list())
     subjects = [[word for run in frames.subjects(text) for word in run] for text in texts]
-    sample = sample.with_columns(word=pl.Series(subjects, dtype=pl.List(pl.String)))
-    sample = sample.with_columns(topic=_topics(task, sample, task.encoder.encode(texts)))
-    rest = queries.filter(request).join(sample, on="row", how="anti")
-    found = [sample.select("row", "topic"), rest.select("row", topic=_by_words(sample))]
-    return queries.drop("said").update(pl.concat(found), on="row")
+    requests = requests.with_columns(word=pl.Series(subjects, dtype=pl.List(pl.String)))
+    topics = _topics(task, requests, task.encoder.encode(texts))
+    return queries.update(requests.select("row", topic=topics), on="row")
 
 
 def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
@@ -79,21 +70,3 @@ def _name(terms: list[str], documents: list[list[str]]) -> str:
             chosen.append(term)
     matching = sum(not set(chosen).isdisjoint(each) for each in documents)
     return ", ".join(chosen) if matching > _NAMELESS * len(documents) else OTHER
-
-
-def _by_words(sample: pl.DataFrame) -> pl.Expr:
-    """For queries without a vector: the topic of their most distinctive subject word."""
-    uses = sample.select("word", "topic").explode("word").drop_nulls().group_by("word", "topic")
-    score = pl.col("len") / (pl.col("len").sum().over("word") + 2)
-    ranked = uses.len().sort(score, "word", "topic", descending=True)
-    ranked = ranked.unique("word", keep="first", maintain_order=True)
-    if ranked.is_empty():
-        return pl.lit(OTHER)
-    unspaced = pl.col("word").str.contains(f"[{UNSPACED}]")
-    sought = pl.when(unspaced).then("word").otherwise(" " + pl.col("word") + " ")
-    patterns = ranked.select(sought).to_series()
-    spaced = " " + pl.col("said").str.replace_all(r"[^\w']+", " ") + " "
-    found = spaced.str.extract_many(patterns.to_list(), overlapping=True)
-    ranks = range(len(ranked))
-    best = found.list.eval(pl.element().replace_strict(patterns, ranks, return_dtype=pl.Int64))
-    return best.list.min().replace_strict(ranks, ranked["topic"], default=OTHER).fill_null(OTHER)

@@ -36,7 +36,6 @@ class Fit:
 def fit(
     task: Task,
     queries: pl.DataFrame,
-    clicks: pl.DataFrame,
     new: int | None,
     frames: Frames | None = None,
 ) -> Fit:
@@ -56,7 +55,7 @@ def fit(
     framed = count_frames(rows.texts, frames) if frames and len(rows.texts) >= FEWEST else None
     problem = Problem(
         words=framed.content if framed else method.words(rows.texts),
-        clicks=count_clicks(clicks, queries["key"], rows.of_query, len(rows.texts)),
+        clicks=count_clicks(task.clicks, queries["key"], rows.of_query, len(rows.texts)),
         tags=count_tags(rows.texts, task.lexicon),
         vectors=vectors,
         intents=np.array([number.get(intent or "", -1) for intent in rows.intents]),

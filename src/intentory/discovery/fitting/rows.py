@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from intentory.arrays import Ints
+from intentory.arrays import Bools, Ints
 from intentory.discovery.fitting.templates import templates
-from intentory.discovery.task import Task
+from intentory.discovery.task import RELEASED, Task
 from intentory.labels import intents_in, split_labels
 from intentory.text.lexicon import Lexicon
 
@@ -40,7 +40,8 @@ def rows_with_guesses(task: Task, queries: pl.DataFrame, new: int | None) -> Row
 def rows_with_examples(task: Task, queries: pl.DataFrame, new: int | None) -> Rows:
     """A row for each wording or template, and one for each known example."""
     texts, earlier = queries["prepared"].to_list(), queries["cluster"].fill_null(-1).to_numpy()
-    of_query = _shared_rows(templates(list(map(_wording, texts))), earlier, new)
+    released = queries.select(RELEASED).to_series().to_numpy()
+    of_query = _shared_rows(templates(list(map(_wording, texts))), earlier, released, new)
     shortest = dict(sorted(zip(of_query, texts, strict=True), key=lambda pair: -len(pair[1])))
     rows = [shortest[row] for row in range(len(shortest))]
     examples, logged = _examples_to_clamp(task.known, task.lexicon, rows), set(rows)
@@ -93,13 +94,13 @@ def _confident_guesses(
     ]
 
 
-def _shared_rows(texts: list[str], earlier: Ints, new: int | None) -> Ints:
+def _shared_rows(texts: list[str], earlier: Ints, released: Bools, new: int | None) -> Ints:
     """A row for each query. Those with the same wording would be each other's only neighbours, so
     they share one, unless that leaves fewer rows than the `new` clusters that are asked for."""
     placed = {text: cluster for text, cluster in zip(texts, earlier, strict=True) if cluster >= 0}
     pairs = [
-        (text, cluster if cluster >= 0 else placed.get(text, -1))
-        for text, cluster in zip(texts, earlier, strict=True)
+        (text, cluster if cluster >= 0 or barred else placed.get(text, -1))
+        for text, cluster, barred in zip(texts, earlier, released, strict=True)
     ]
     rows = {pair: row for row, pair in enumerate(dict.fromkeys(pairs))}
     if sum(cluster < 0 for _, cluster in rows) < (new or 0):

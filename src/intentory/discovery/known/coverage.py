@@ -4,8 +4,6 @@ A classifier of the known examples, fitted to the log, answers each query. The q
 further evidence: see `cluster_match.py`.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit
@@ -19,8 +17,7 @@ from intentory.classifier.training.traffic import LOG_SAMPLE, Traffic
 from intentory.discovery.geometry import means
 from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
-from intentory.labels import intents_in, split_labels
-from intentory.progress import track
+from intentory.labels import intents_in
 from intentory.text.kinds import Kind
 from intentory.text.query_keys import query_keys
 
@@ -29,7 +26,6 @@ COVERAGE = pl.Schema(
 )
 
 _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an equal number
-_STEP = 20_000  # queries in one piece of work
 # What a cluster adds to its members' log-odds. An intent gains where it takes more than `_USUAL`
 # of the cluster, and loses where it takes less. If no known examples fall into the cluster, all
 # intents lose, and the more so the larger and the less mixed it is.
@@ -37,26 +33,13 @@ _CLUSTER_WEIGHT, _USUAL = 1.5, 0.11
 _PENALTY, _LARGE = 11.0, 120  # the most that they lose, and the cluster size that reaches it
 
 
-def cover(
-    task: Task, queries: pl.DataFrame, clusters: pl.DataFrame
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The queries with the columns of COVERAGE, and each cluster with its queries' majority."""
-    queries = queries.drop(COVERAGE.names(), strict=False)
+def cover(task: Task, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+    """The prepared queries with the columns of COVERAGE."""
     if not intents_in(task.known["label"]):
-        blank = {name: pl.lit(None, kind) for name, kind in COVERAGE.items()}
-        return queries.with_columns(**blank), clusters
-
-    direct = pl.col("prepared").is_not_null() | (task.encoder is None)
-    rows = queries.select("row", "text", "kind", "cluster", "prepared")
-    sample, rest = rows.filter(direct).sort("text"), rows.filter(~direct)
+        return queries.with_columns(**{name: pl.lit(None, kind) for name, kind in COVERAGE.items()})
     with threadpool_limits(1):  # sums would depend on the number of threads
-        answers = _classified(_classifier(task, sample), sample, clusters, task.omitted)
-    if len(rest):
-        answers = pl.concat([answers, *_unsampled(task, sample.hstack(answers), rest)])
-    answers = answers.with_columns(pl.concat([sample["row"], rest["row"]]))
-    queries = queries.join(answers, on="row", how="left", maintain_order="left")
-    queries = queries.update(_labelled(task.known), on="key")
-    return queries, clusters.update(_majorities(queries), on="cluster", include_nulls=True)
+        answers = _classified(_classifier(task, queries), queries, clusters, task.omitted)
+    return queries.with_columns(answers).update(exact_coverage(task.known), on="key")
 
 
 def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
@@ -96,17 +79,6 @@ def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
     return found.with_columns(covered_by=covered_by).select(COVERAGE.names()).cast(COVERAGE)
 
 
-def _unsampled(task: Task, sample: pl.DataFrame, rest: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Queries without a vector go by their words. The examples teach the intents that are rare."""
-    known = _examples(task)
-    first = pl.Series([next(iter(split_labels(x)), None) for x in known["label"]], dtype=pl.String)
-    texts = [*sample["prepared"], *task.lexicon.prepare(known["text"].to_list())]
-    student = Student.fit(texts, pl.concat([sample["covered_by"], first]))
-    pieces = track([*rest.iter_slices(_STEP)], "Comparing")
-    prepared = (task.lexicon.prepare(piece["text"].to_list()) for piece in pieces)
-    return task.workers.map(imitated, student, prepared)
-
-
 def _classifier(task: Task, sample: pl.DataFrame) -> Model:
     asked = sample.filter(pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK]))
     logged = asked.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())["text"].sort().to_list()
@@ -123,7 +95,7 @@ def _examples(task: Task) -> pl.DataFrame:
     return known.sort(pl.int_range(pl.len()).over("label"), maintain_order=True).head(_EXAMPLES)
 
 
-def _labelled(known: pl.DataFrame) -> pl.DataFrame:
+def exact_coverage(known: pl.DataFrame) -> pl.DataFrame:
     """key and COVERAGE for the undisputed examples of one intent, which may be in the log too."""
     label = pl.col("label")
     keyed = known.select(label, key=query_keys(known["text"])).unique()
@@ -131,10 +103,3 @@ def _labelled(known: pl.DataFrame) -> pl.DataFrame:
     return plain.select(
         "key", covered_by=label, guess=label, guess_confidence=pl.lit(1, pl.Float32)
     )
-
-
-def _majorities(queries: pl.DataFrame) -> pl.DataFrame:
-    """cluster and covered_by: the commonest intent, where at least half of the queries have one."""
-    covering = pl.col("covered_by")
-    main = pl.when(covering.is_not_null().mean() >= 0.5).then(covering.drop_nulls().mode().min())
-    return queries.group_by("cluster").agg(covered_by=main)

@@ -15,7 +15,7 @@ from intentory.workspace.state import State
 def entities_table(state: State) -> pl.DataFrame:
     """name, type, queries and example: the workspace's own entities, or else proposed ones."""
     snapshot = state.snapshot
-    requests = state.queries.filter(kind=Kind.REQUEST.value)["text"]
+    requests = state.sample.filter(kind=Kind.REQUEST.value)["text"]
     if snapshot.lexicon.entities is not None:
         return _in_use(snapshot.lexicon.entities, requests)
     proposed = propose_entities(requests.to_list())

@@ -8,11 +8,10 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.writing import write_bytes
-from intentory.labels import intents_in, split_labels
-from intentory.review.conditions import is_removed
+from intentory.labels import SEPARATOR
+from intentory.reports.demand import by_intent
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.redaction import redact
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 PREFIXES = {
@@ -23,6 +22,7 @@ PREFIXES = {
     "intent": "urn:intentory:intent:",
     "type": "urn:intentory:type:",
 }
+_INTENTS = pl.col("intent").str.split(SEPARATOR)
 _EXAMPLES = 5
 _TYPE_SAMPLE = 2_000  # queries of an intent that its entity type is read from
 _TYPE_SHARE = 0.1  # of those, that must name an entity of the type
@@ -41,9 +41,13 @@ def _turtle(state: State) -> bytes:
 
     gazetteer, triples, own_types = state.snapshot.lexicon.entities, [], set()
     # What users gave as answers may be a name or a password.
-    is_example = (pl.col("kind") != "answer") & ~is_removed(state)
-    for intent, queries in _new_intents(state).items():
-        texts = queries.filter(is_example)["text"].drop_nulls()
+    is_example = (pl.col("kind") != "answer") & ~pl.col("removed")
+    examples = state.sample.filter(is_example)
+    examples = examples.sort(
+        pl.col("score").round(1), "count", "key", descending=[True, True, False]
+    )
+    for intent, traffic, queries in _new_intents(state):
+        texts = examples.filter(_INTENTS.list.contains(intent))["text"]
         facts: list[tuple[NamedNode, NamedNode | Literal]] = [
             (term("rdf", "type"), term("rdf", "Property")),
             (term("rdf", "type"), term("intentory", "Intent")),
@@ -53,10 +57,10 @@ def _turtle(state: State) -> bytes:
             iri = gazetteer.classes.get(kind)
             facts.append((term("rdfs", "domain"), NamedNode(iri) if iri else term("type", kind)))
             own_types |= set() if iri else {kind}
-        facts.append((term("intentory", "traffic"), Literal(int(queries["count"].sum()))))
-        facts.append((term("intentory", "queries"), Literal(int(queries["queries"].sum()))))
-        examples = dict.fromkeys(map(redact, texts.head(_EXAMPLES)))
-        facts += [(term("skos", "example"), Literal(text)) for text in examples]
+        facts.append((term("intentory", "traffic"), Literal(traffic)))
+        facts.append((term("intentory", "queries"), Literal(queries)))
+        shown = dict.fromkeys(map(redact, texts.head(_EXAMPLES)))
+        facts += [(term("skos", "example"), Literal(text)) for text in shown]
         triples += [Triple(term("intent", intent), *fact) for fact in facts]
     for kind in sorted(own_types):
         triples.append(Triple(term("type", kind), term("rdf", "type"), term("rdfs", "Class")))
@@ -64,21 +68,17 @@ def _turtle(state: State) -> bytes:
     return serialize(triples, format=RdfFormat.TURTLE, prefixes=PREFIXES) or b""
 
 
-def _new_intents(state: State) -> dict[str, pl.DataFrame]:
-    """The rows of `State.sums` for each, the surest first."""
-    known = intents_in(state.snapshot.known["label"])
-    named = state.sums.filter(pl.col("intent") != DISCARD).collect()
-    named = named.sort(pl.col("score").round(1), "count", "key", descending=[True, True, False])
-    labels: dict[str, list[str]] = {}
-    for label in named["intent"].unique():
-        for intent in set(split_labels(label)) - known:
-            labels.setdefault(intent, []).append(label)
-    if not labels:
+def _new_intents(state: State) -> list[tuple[str, int, int]]:
+    """The name, traffic and number of queries of each."""
+    new = pl.col("label").is_in(list(set(state.intents) - state.known_intents))
+    named = by_intent(state.sums.with_columns(label="intent")).filter(new)
+    if named.is_empty():
         raise IntentoryError(
             f"{state.snapshot.workspace} has no new intents yet. Name some clusters with "
             "`intentory review`."
         )
-    return {name: named.filter(pl.col("intent").is_in(labels[name])) for name in sorted(labels)}
+    sums = named.group_by("label").agg(pl.sum("count", "queries").round().cast(pl.Int64))
+    return sums.sort("label").rows()
 
 
 def _acts_on(gazetteer: Gazetteer, texts: pl.Series) -> str | None:

@@ -3,11 +3,17 @@
 import polars as pl
 
 from intentory.errors import IntentoryError
+from intentory.formats.tables.table import lazily
+from intentory.reports.demand import OUTCOMES
+from intentory.reports.intent_table import intent_table
 from intentory.reports.trends import trends
+from intentory.review.examples import examples_of
 from intentory.review.suggestions import suggested_clusters
 from intentory.review.table import STAMP
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
+
+_SORTED = 2_000_000  # queries, up to which an export is in their order of first appearance
 
 
 def _redacted(texts: pl.Expr) -> pl.Expr:
@@ -16,15 +22,22 @@ def _redacted(texts: pl.Expr) -> pl.Expr:
 
 def queries_table(state: State) -> pl.LazyFrame:
     """Not redacted: its texts are what joins it to the user's own log."""
-    return state.every_query.select(
-        "text", "count", "cluster", "covered_by", "intent", "score", "kind", "topic"
-    )
+    columns = "text", "count", "cluster", "covered_by", "intent", "score", "kind", "topic", "failed"
+    pieces = [each.with_columns(OUTCOMES[0]) for each in state.partitions()]
+    if state.sums["queries"].sum() <= _SORTED:
+        return pl.concat(pieces).sort("order").select(columns)
+    schema = pieces[0].select(columns).collect_schema()
+    return lazily(lambda: (each.select(columns).collect() for each in pieces), schema)
+
+
+def intents_table(state: State) -> pl.DataFrame:
+    return intent_table(state, examples_of(state)).drop("left_out", "clusters", "rivals")
 
 
 def clusters_table(state: State) -> pl.DataFrame:
     """By traffic, with mixed clusters and then those of no requests last."""
     # What users gave as answers is never shown.
-    answers = state.queries.filter(kind="answer")["text"].implode()
+    answers = state.sample.filter(kind="answer")["text"].implode()
     examples = pl.col("examples").list.eval(pl.element().filter(~pl.element().is_in(answers)))
     title = pl.when(~pl.col("title").is_in(answers)).then("title")
     name = pl.col("suggested_name")
@@ -39,6 +52,7 @@ def clusters_table(state: State) -> pl.DataFrame:
         _redacted(pl.col("top_sites").list.join(", ")),
         _redacted(if_shown.then(examples).list.join(" | ")),
         *("kind", _redacted(pl.col("group")), _redacted(if_shown.then(title)), "cohesion", "mixed"),
+        *OUTCOMES,
         pl.lit(state.version).alias(STAMP),
     )
 

@@ -7,12 +7,12 @@ import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.errors import IntentoryError
-from intentory.review.conditions import IS_CLAIMED, IS_CONFIRMED, IS_REQUEST, is_removed
+from intentory.labels import DISCARD
+from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED, IS_REQUEST
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.text.key import query_key
 from intentory.text.query_keys import query_keys
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 ROUND = 20
@@ -43,7 +43,7 @@ def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> 
     if count < 1:
         raise IntentoryError(f"--count takes a number from 1 up, not {count}.")
     labelling = labelling_of(state)
-    waiting = labelling.where(pl.col("key").is_in([*map(query_key, pending), *state.skipped]))
+    waiting = labelling.where(pl.col("key").is_in([*map(query_key, pending)]) | pl.col("skipped"))
     free = _askable(state, labelling) & ~waiting
     answered = labelling.regression.answered
     asked = np.concatenate([answered[~labelling.suspect], np.flatnonzero(waiting)])
@@ -90,10 +90,10 @@ def _askable(state: State, labelling: Labelling) -> Bools:
     given = pl.col("key").is_in(query_keys(state.known["text"]).implode())
     heaviest = pl.int_range(pl.len()) == pl.col("count").arg_max()
     small_talk = (pl.col("kind") == "small_talk") & pl.col("intent").is_null()
-    small_talk &= (heaviest & ~IS_CONFIRMED.any()).over("cluster", "kind")
+    small_talk &= (heaviest & ~IS_ANSWERED.any()).over("cluster", "kind")
     wanted = IS_REQUEST | small_talk
-    ignored = pl.col("intent").eq_missing(DISCARD) | is_removed(state)
-    return labelling.where(wanted & ~IS_CONFIRMED & ~given & ~ignored)
+    ignored = pl.col("intent").eq_missing(DISCARD) | pl.col("removed")
+    return labelling.where(wanted & ~IS_ANSWERED & ~given & ~ignored)
 
 
 def _table(state: State, labelling: Labelling, rows: Ints, why: Iterable[str]) -> pl.DataFrame:

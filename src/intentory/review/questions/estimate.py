@@ -7,10 +7,10 @@ import polars as pl
 from scipy.special import expit, log_expit, logit
 
 from intentory.arrays import Floats, softmax
+from intentory.labels import DISCARD
 from intentory.review.conditions import IS_CONFIRMED, IS_REQUEST
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import weighted_sample
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 _FEWEST = 40  # answers

@@ -8,11 +8,10 @@ import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot
-from intentory.labels import NONE, Origin
-from intentory.review.conditions import IS_CLAIMED
+from intentory.labels import DISCARD, NONE, Origin
+from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED
 from intentory.review.questions.pool import Pool, pool_of, sureness
 from intentory.review.questions.regression import NOISE, Regression
-from intentory.workspace.decisions import DISCARD
 from intentory.workspace.state import State
 
 _MOST_ANSWERS = 2_000  # the latest; the regression's time grows with their cube
@@ -28,7 +27,7 @@ class Labelling:
     """A label scores about 1 where it applies and 0 where it does not."""
 
     pool: Pool
-    queries: pl.DataFrame  # the pool's rows of `State.queries`
+    queries: pl.DataFrame  # the pool's rows of `State.sample`
     labels: list[str]  # with `none`, and DISCARD
     prior: Sparse  # (pool, labels): the scores before any answer
     answers: Ints  # (answers,): the label of each of `regression.answered`
@@ -53,16 +52,17 @@ class Labelling:
 @lru_cache(maxsize=1)
 def labelling_of(state: State) -> Labelling:
     pool = pool_of(state.snapshot)
-    queries = state.queries_at(pool.rows)
+    queries = state.sample[pool.rows]
     named = {*state.intents, *queries["intent"].drop_nulls(), *queries["guess"].drop_nulls()}
     labels = sorted(named | {NONE, DISCARD})
     prior = _prior(queries.with_columns(sureness=sureness(state)), labels)
-    order = state.answers.select("key").with_row_index("order")
+    singly = (a for a in state.decisions.actions if a.kind in ("answer", "move"))
+    latest = {id: a.id for a in singly for change in a.changes for id in change.ids.tolist()}
+    order = pl.col("id").replace_strict(latest, default=0, return_dtype=pl.Int64)
     confirmed = (
         queries.with_row_index()
-        .filter(pl.col("intent").is_not_null(), origin=Origin.CONFIRMED)
-        .join(order, on="key", how="left")
-        .sort("order", "index")
+        .filter(pl.col("intent").is_not_null(), IS_ANSWERED)
+        .sort(order, "index")
         .tail(_MOST_ANSWERS)
     )
     answered, answers = confirmed["index"].to_numpy(), _numbers(confirmed["intent"], labels)

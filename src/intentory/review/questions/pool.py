@@ -37,7 +37,7 @@ class Space:
 class Pool:
     """All of a small log, and the sample of a large one."""
 
-    rows: Ints  # (pool,): of the workspace's queries, ascending
+    rows: Ints  # (pool,): of the run's sample, ascending
     traffic: Floats  # (pool,): a query's own, and its share of what was not sampled
     terms: Sparse  # (pool, terms): tokens and their pairs, as unit TF-IDF rows
     # The one that the log was clustered in. If that hides subjects, then one that shows them too.
@@ -50,11 +50,11 @@ class Pool:
 @lru_cache(maxsize=1)
 def pool_of(snapshot: Snapshot) -> Pool:
     """Takes seconds, once for each run of `discover`."""
-    rows = _sampled(snapshot.queries)
-    terms = _terms(snapshot.lexicon.prepare(snapshot.queries["text"][rows]))
+    rows = _sampled(snapshot.sample)
+    terms = _terms(snapshot.lexicon.prepare(snapshot.sample["text"][rows]))
     projections = [None] if snapshot.projection is None else [snapshot.projection, None]
     spaces = [_space(_points(snapshot, rows, terms, each), terms) for each in projections]
-    return Pool(rows, _traffic(snapshot.queries, rows), weighted_words(terms), spaces)
+    return Pool(rows, _traffic(snapshot, rows), weighted_words(terms), spaces)
 
 
 def sureness(state: State) -> Floats:
@@ -62,8 +62,11 @@ def sureness(state: State) -> Floats:
 
     It is low all through a cluster that mixes two intents. Merged clusters keep their own centres.
     """
-    pool, queries = pool_of(state.snapshot), state.snapshot.queries
-    found, now = queries["cluster"].to_numpy()[pool.rows], state.assignments.cluster[pool.rows]
+    pool, queries = pool_of(state.snapshot), state.snapshot.sample
+    found, now = (
+        queries["cluster"].to_numpy()[pool.rows],
+        state.sample["cluster"].to_numpy()[pool.rows],
+    )
     groups = np.unique(found * (now.max() + 1) + now, return_inverse=True)[1]
     smooth = pool.spaces[0].smooth
     cosine = np.einsum("ij,ij->i", smooth, unit_rows(means(smooth, groups))[groups])
@@ -72,10 +75,9 @@ def sureness(state: State) -> Floats:
 
 def _sampled(queries: pl.DataFrame) -> Ints:
     heaviest = queries.with_row_index().sort("count", descending=True, maintain_order=True)
-    encoded = pl.col("vector").is_not_null()
-    sample = heaviest.filter(encoded if queries["vector"].count() else "fitted").head(SAMPLE)
+    sample = heaviest.filter(pl.col("vector").is_not_null() | pl.col("vector").is_null().all())
     small_talk = heaviest.filter(kind="small_talk").head(_SMALL_TALK)
-    return np.union1d(sample["index"], small_talk["index"]).astype(np.int64)
+    return np.union1d(sample["index"].head(SAMPLE), small_talk["index"]).astype(np.int64)
 
 
 def _terms(texts: list[str]) -> Sparse:
@@ -104,7 +106,7 @@ def _points(snapshot: Snapshot, rows: Ints, terms: Sparse, projection: Floats | 
         points[places, : reduced.shape[1]] = reduced
     if len(lacking := np.flatnonzero(~points.any(axis=1))):
         normal = np.random.default_rng(0).standard_normal
-        ids, clusters = np.unique(snapshot.queries["cluster"][rows[lacking]], return_inverse=True)
+        ids, clusters = np.unique(snapshot.sample["cluster"][rows[lacking]], return_inverse=True)
         by_terms = weighted_words(terms)[lacking] @ normal(
             (terms.shape[1], _DIMENSIONS), np.float32
         )
@@ -112,12 +114,14 @@ def _points(snapshot: Snapshot, rows: Ints, terms: Sparse, projection: Floats | 
     return points
 
 
-def _traffic(queries: pl.DataFrame, rows: Ints) -> Floats:
+def _traffic(snapshot: Snapshot, rows: Ints) -> Floats:
     """A cluster's unsampled traffic is shared among its sampled queries that are as light."""
-    count, sampled = pl.col("count"), pl.col("sampled")
-    ceiling = pl.max_horizontal(count.filter(~sampled).max(), count.filter(sampled).min())
-    light = sampled & (count <= ceiling)
-    share = count.filter(~sampled).sum() / light.sum().clip(1)
-    marked = queries.select("count", "cluster", sampled=pl.int_range(pl.len()).is_in(rows))
-    traffic = marked.select((count + light * share).over("cluster")).to_series()
-    return np.asarray(traffic.to_numpy()[rows], np.float64)
+    count, sampled = pl.col("count"), snapshot.sample[rows].select("id", "cluster", "count")
+    others = snapshot.table.whole().filter(~pl.col("id").is_in(sampled["id"].implode()))
+    others = others.group_by("cluster").agg(rest=count.sum(), most=count.max())
+    sampled = sampled.join(
+        others.collect(engine="streaming"), on="cluster", how="left", maintain_order="left"
+    )
+    light = count <= pl.max_horizontal("most", count.min())
+    share = pl.col("rest").fill_null(0) / light.sum()
+    return sampled.select((count + light * share).over("cluster")).to_series().to_numpy()

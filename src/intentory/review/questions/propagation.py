@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from intentory.review.conditions import IS_CONFIRMED
+from intentory.review.conditions import IS_ANSWERED
 from intentory.review.questions.labelling import labelling_of, margins
-from intentory.workspace.decisions import Topic, standing
+from intentory.workspace.journal import standing
 from intentory.workspace.state import State
 
 _LEAST, _OF_BEST = 0.15, 0.3  # a sure margin: at least so much, and so much of its label's widest
@@ -32,26 +32,23 @@ def propagated(state: State) -> pl.DataFrame:
     table = labelling.queries.with_columns(
         likeliest=pl.Series(labelling.labels).gather(scores.argmax(axis=1)),
         margin=margins(scores),
-        arrived=state.snapshot.queries["arrived"].gather(labelling.pool.rows),
     )
     last_run = pl.col("likeliest").replace_strict(
         _last_runs(state), default=-1, return_dtype=pl.Int32
     )
     bar = (_OF_BEST * pl.max("margin").over("likeliest")).clip(_LEAST)
     sure = (pl.col("margin") >= bar) & (pl.col("arrived") <= last_run)
-    unlabelled = table.filter(~IS_CONFIRMED)
+    unlabelled = table.filter(~IS_ANSWERED)
     return unlabelled.select("key", "intent", "likeliest", "margin", sure=sure)
 
 
 def _last_runs(state: State) -> dict[str, int]:
     """For each label, the number of the run in which a person last gave it as an answer."""
     numbers = {name: number for number, name in enumerate(state.snapshot.about.runs)}
-    run_of = {
-        edit.subject: numbers.get(action.run, 0)
-        for action in standing(state.actions)
+    return {
+        label: numbers.get(action.run, 0)
+        for action in standing(state.decisions.actions)
         if action.kind == "answer"
-        for edit in action.edits
-        if edit.topic == Topic.ANSWER
+        for change in action.changes
+        if (label := state.catalogue.named(change.new.get("label")))
     }
-    answers = state.answers.select("intent", "key").iter_rows()
-    return dict(sorted((intent, run_of.get(key, 0)) for intent, key in answers))

@@ -14,7 +14,7 @@ from intentory.errors import IntentoryError
 from intentory.limits import TEXT_CHARACTERS
 from intentory.reports.page import render_report
 from intentory.review import search
-from intentory.review.conflicts import Conflict
+from intentory.review.history import Conflict
 from intentory.web.review import views
 from intentory.web.review.comparing import Comparer
 from intentory.web.review.deciding import QUERIES, add_deciding

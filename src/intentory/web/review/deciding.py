@@ -7,11 +7,11 @@ from typing import Annotated
 from fastapi import Body, Depends, FastAPI, Query
 
 from intentory.commands.workspace import Workspace
-from intentory.review import answers, intents, operations
-from intentory.review.conflicts import Seen
+from intentory.review import clusters, history, intents, labelling
+from intentory.review.history import Seen
 from intentory.review.split import split
 from intentory.web.review import views
-from intentory.workspace.decisions import Action
+from intentory.workspace.journal import Action
 from intentory.workspace.state import State
 
 QUERIES = 2_000  # that one request lists or moves
@@ -43,7 +43,7 @@ class Decider:
 
 
 def add_deciding(app: FastAPI, work: Workspace) -> None:
-    decider, new_ids = Decider(work), work.decisions.new_cluster_ids
+    decider, new_ids = Decider(work), work.journal.new_cluster_ids
 
     def seen_by(seen: str = "", own: Annotated[list[int] | None, Query()] = None) -> Seen | None:
         return Seen(seen, set(own or [])) if seen else None
@@ -59,11 +59,11 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
     def name(
         decide: Decide, cluster: Id, intent: Annotated[str | None, Body()] = None
     ) -> views.Json:
-        return decide(lambda state: operations.name(state, {cluster: intent}))
+        return decide(lambda state: labelling.name(state, {cluster: intent}))
 
     @app.post("/api/merge")
     def merge(decide: Decide, cluster: Id, into: Id) -> views.Json:
-        return decide(lambda state: operations.merge(state, [cluster], into))
+        return decide(lambda state: clusters.merge(state, [cluster], into))
 
     @app.post("/api/split")
     def split_in_two(decide: Decide, cluster: Id) -> views.Json:
@@ -71,24 +71,24 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
 
     @app.post("/api/move")
     def move(decide: Decide, queries: Texts, to: Annotated[int | str, Body()]) -> views.Json:
-        return decide(lambda state: operations.move(state, queries, to, new_ids))
+        return decide(lambda state: clusters.move(state, queries, to))
 
     @app.post("/api/coverage")
     def leave_out(
         decide: Decide, subjects: Annotated[list[int | str], Body()], out: Annotated[bool, Body()]
     ) -> views.Json:
-        return decide(lambda state: operations.leave_out(state, subjects, out))
+        return decide(lambda state: intents.leave_out(state, subjects, out))
 
     @app.post("/api/kind")
     def set_kind(decide: Decide, kind: Name, cluster: Id, queries: Texts) -> views.Json:
         """Of the `queries`, or if there are none, of the cluster."""
-        return decide(lambda state: answers.set_kind(state, queries or cluster, kind))
+        return decide(lambda state: labelling.set_kind(state, queries or cluster, kind))
 
     @app.post("/api/answer")
     def answer(
         decide: Decide, text: Name, intent: Annotated[str | None, Body()] = None
     ) -> views.Json:
-        return decide(lambda state: answers.answer(state, {text: intent}))
+        return decide(lambda state: labelling.answer(state, {text: intent}))
 
     @app.post("/api/intents/rename")
     def rename_intent(decide: Decide, intent: Name, to: Name) -> views.Json:
@@ -115,6 +115,6 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
         def operation(state: State) -> Action:
             if seen and action is None:
                 seen.check_undo(state)
-            return operations.undo(state, action)
+            return history.undo(state, action)
 
         return decide(operation)

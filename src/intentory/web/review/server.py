@@ -58,7 +58,7 @@ def _report_kept_current(work: Workspace) -> Iterator[None]:
                 earlier, seen = seen, work.state.version
                 if seen != written and (last or seen == earlier):
                     written = seen
-                    refresh_report(work.overview)
+                    refresh_report(work.state)
             if last:
                 return
 

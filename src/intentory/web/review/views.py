@@ -10,14 +10,15 @@ from intentory.classifier.prediction import Prediction
 from intentory.labels import SEPARATOR
 from intentory.reports import gaps, wording
 from intentory.reports.conversations import conversation_shares, conversations_with
-from intentory.reports.demand import IS_COUNTED, STATUSES, cluster_need
+from intentory.reports.demand import IS_COUNTED, STATUSES
 from intentory.reports.figures import SECTIONS, figures_of
+from intentory.reports.intent_table import intent_table
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
 from intentory.review.examples import examples_of
-from intentory.review.intent_table import intent_table
+from intentory.review.history import subject_of
 from intentory.review.members import by_traffic, typical_and_borderline
-from intentory.workspace.decisions import Action, standing
+from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
 Json = dict[str, Any]
@@ -35,7 +36,7 @@ def overview(state: State) -> Json:
         gap=figures.share("uncovered"),
         example=pl.coalesce("title", pl.col("examples").list.first()).str.head(200),
     )
-    history = reversed(standing(state.actions)[-_HISTORY:])
+    history = reversed(standing(state.decisions.actions)[-_HISTORY:])
     return {
         "name": state.snapshot.workspace.resolve().name,
         "version": state.version,
@@ -53,7 +54,7 @@ def overview(state: State) -> Json:
         "sections": SECTIONS,
         "intents": state.intents,
         "left_out": list(state.left_out),
-        "history": [{"id": a.id, "summary": a.summary, "at": a.at} for a in history],
+        "history": [{"id": a.id, "summary": _summary(state, a), "at": a.at} for a in history],
     }
 
 
@@ -73,7 +74,9 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
     return detail | {
         "columns": [(title, queries(table)) for title, table in columns.items()],
         "unreviewed": state.unreviewed(cluster),
-        "conversations": None if state.label(cluster) else raised.get(cluster_need(cluster)),
+        "conversations": None
+        if state.label(cluster)
+        else raised.get(figures_of(state).need_of(cluster)),
     }
 
 
@@ -103,10 +106,8 @@ def findings(state: State) -> Json:
 
 
 def intents(state: State) -> list[Json]:
-    shares = figures_of(state).needs.select("share", intent="need")
     raised = _conversation_shares(figures_of(state))
-    table = intent_table(state, _examples_of(state))
-    rows = table.join(shares, on="intent", how="left", maintain_order="left")
+    rows = intent_table(state, _examples_of(state))
     rows = rows.sort("share", descending=True, nulls_last=True, maintain_order=True)
     return [row | {"conversations": raised.get(row["intent"])} for row in rows.to_dicts()]
 
@@ -124,12 +125,16 @@ def outcome(action: Action | None, state: State) -> Json:
     """What a decision did. `state` is the one that it led to."""
     if action is None:
         return {"summary": "Nothing changed", "action": None, "clusters": []}
-    targets = [move.target for move in action.moves]
     return {
-        "summary": action.summary,
-        "action": state.position,
-        "clusters": [*dict.fromkeys([*targets, *sorted(action.clusters)])],
+        "summary": _summary(state, action),
+        "action": state.decisions.position,
+        "clusters": action.clusters,
     }
+
+
+def _summary(state: State, action: Action) -> str:
+    text = subject_of(state, action)
+    return f"{action.summary}: “{text[:80]}”" if text else action.summary
 
 
 def prediction(found: Prediction) -> Json:

@@ -8,12 +8,13 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints, unit_rows
+from intentory.discovery.clustering import lasting_ids
 from intentory.discovery.describe.summary import describe
 from intentory.discovery.fitting.fit import fit
 from intentory.discovery.geometry import means, renumbered
+from intentory.discovery.large.word_search import word_weights
 from intentory.discovery.pipeline import Result
 from intentory.discovery.task import Task
-from intentory.discovery.word_search import word_weights
 from intentory.encoder import Encoder
 from intentory.labels import intents_in
 from intentory.progress import counted, log
@@ -56,25 +57,34 @@ class _Space:
         return np.where(joins, cosines.argmax(axis=1), -1)
 
 
-def with_second_look(
+def with_rare_intents(
     task: Task, found: Result, doubtful: pl.DataFrame, total: int, search: Search
 ) -> Result:
-    """The result with the `doubtful` of `total` queries, and with clusters for rare intents."""
-    sample = found.queries.drop_nulls("prepared").filter(kind=Kind.REQUEST.value)
-    queries = pl.concat([found.queries, doubtful], how="diagonal_relaxed")
+    """The result with clusters for rare intents, which show in the prepared `doubtful` ones of
+    `total` queries. Their members are added to its queries."""
+    sample = found.queries.filter(kind=Kind.REQUEST.value)
     # What is far from every cluster by its whole meaning would be a rare subject, not an intent.
-    looks = task.total is None and found.by == "topic" and len(doubtful) and len(sample)
-    if not looks or task.encoder is None:
-        return replace(found, queries=queries)
-    rare = _rare(task, task.encoder, sample, _prepared(task, doubtful), total, search)
+    if task.total is not None or found.by != "topic" or task.encoder is None or not len(sample):
+        return found
+    rare = _rare(task, task.encoder, sample, doubtful, total, search)
     if rare.is_empty():
-        return replace(found, queries=queries)
-    described = _described(task, found, rare)
+        return found
+    others = found.queries.join(rare, on="id", how="anti")
+    groups = rare.with_row_index().group_by("group").agg("index").sort("group")
+    ids = lasting_ids(
+        task, rare, [each.to_numpy() for each in groups["index"]], set(others["cluster"])
+    )
+    rare = rare.with_columns(cluster=pl.col("group").replace_strict(groups["group"], ids))
+    taken = {*found.clusters["suggested_name"], *intents_in(task.known["label"])}
+    described = describe(rare, task.clicks.clear(), taken, task.lexicon, encoder=task.encoder)
     log.info(f"A second look found {counted(len(described), 'rare cluster')}.")
+    clusters = found.clusters.join(others, on="cluster", how="semi")
     return replace(
         found,
-        queries=pl.concat([queries.join(rare, on="key", how="anti"), rare], how="diagonal_relaxed"),
-        clusters=pl.concat([found.clusters, described], how="diagonal_relaxed"),
+        queries=pl.concat([others, rare], how="diagonal_relaxed"),
+        clusters=pl.concat(
+            [clusters, described.with_columns(group=pl.lit("other"))], how="diagonal"
+        ),
     )
 
 
@@ -86,7 +96,7 @@ def _rare(
     total: int,
     search: Search,
 ) -> pl.DataFrame:
-    """The members of the new clusters: queries in doubt, and others that are like them."""
+    """The new clusters' members, each with its `group`: queries in doubt, and their like."""
     space, least = _space(encoder, sample), max(_LEAST, _LEAST_SHARE * total)
     if not len(centres := _candidates(task, space, doubtful, least)):
         return doubtful.clear()
@@ -102,19 +112,16 @@ def _rare(
     seeds = doubtful.with_columns(group=groups).filter(pl.col("group").is_in(kept))
     wanted = seeds.group_by("group").agg(most=pl.len() * _SOUGHT)
     alike = search(word_weights(seeds, sample["key"]).join(wanted, on="group"))
-    alike = _prepared(task, alike.join(doubtful, on="key", how="anti"))
+    alike = task.prepared(alike.join(doubtful, on="key", how="anti").sort("key"))
     free = sample.join(task.queries.filter(pl.col("cluster").is_null()), on="key", how="semi")
     queries = pl.concat([doubtful, alike, free], how="diagonal_relaxed")
     groups = space.joining(points := space.points(queries), centres := centres[kept])
-    kept = np.flatnonzero(_sizes(groups, centres) >= least)
-    ids = dict(zip(map(int, kept), task.new_ids(len(kept)), strict=True))
     cosine = np.einsum("ij,ij->i", points, centres[groups])
     return queries.with_columns(
-        cluster=pl.Series(groups).replace_strict(ids, default=None, return_dtype=pl.Int64),
+        group=groups,
         score=pl.Series((cosine * (2 - cosine)).round(4), dtype=pl.Float32),
-        fitted=True,
         covered_by=None,
-    ).drop_nulls("cluster")
+    ).filter(pl.col("group").is_in(np.flatnonzero(_sizes(groups, centres) >= least)))
 
 
 def _space(encoder: Encoder, sample: pl.DataFrame) -> _Space:
@@ -133,8 +140,7 @@ def _candidates(task: Task, space: _Space, doubtful: pl.DataFrame, least: float)
         return points[:0]
     novel = doubtful.filter(is_novel).with_columns(cluster=pl.lit(None, pl.Int64))
     alone = replace(task, known=task.known.clear(), labelled=task.labelled.clear(), granularity=0)
-    clicks = pl.DataFrame(schema={"key": pl.String, "site": pl.String, "clicks": pl.Int64})
-    groups = fit(alone, novel, clicks, None).clusters
+    groups = fit(replace(alone, clicks=task.clicks.clear()), novel, None).clusters
     sizes, centres = np.bincount(groups), means(points[is_novel], groups)
     # The search may complete a varied group. Near copies of one stray query are in doubt together.
     large = sizes >= np.where(np.linalg.norm(centres, axis=1) > space.tight, least, least / 2)
@@ -157,14 +163,3 @@ def _wordings(texts: pl.Series) -> int:
 
 def _sizes(groups: Ints, centres: Floats) -> Ints:
     return np.bincount(groups[groups >= 0], minlength=len(centres))
-
-
-def _prepared(task: Task, queries: pl.DataFrame) -> pl.DataFrame:
-    prepared = pl.Series(task.lexicon.prepare(queries["text"].to_list()), dtype=pl.String)
-    return queries.with_columns(prepared=prepared).sort("key")
-
-
-def _described(task: Task, found: Result, members: pl.DataFrame) -> pl.DataFrame:
-    taken = {*found.clusters["suggested_name"], *intents_in(task.known["label"])}
-    table = describe(members, found.clicks.clear(), taken, task.lexicon, encoder=task.encoder)
-    return table.with_columns(group=pl.lit("other"), kind=pl.lit(Kind.REQUEST.value))

@@ -5,13 +5,16 @@ from collections import Counter, defaultdict
 import polars as pl
 
 from intentory.labels import SEPARATOR
+from intentory.reports.demand import OUTCOMES, by_intent
+from intentory.reports.figures import figures_of
 from intentory.workspace.state import State
 
 _RIVALS = 3
 
 
 def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
-    """intent, known, left_out, clusters, examples, traffic, queries and rivals, by traffic.
+    """intent, description, known, traffic, share, queries, examples, failed, failure_rate,
+    left_out, clusters and rivals, by traffic.
 
     `examples` are those that training would use. Rivals have the clusters nearest to its own.
     """
@@ -25,6 +28,7 @@ def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
     rows = [
         (
             intent,
+            state.catalogue.descriptions.get(intent),
             intent in state.known_intents,
             intent in state.left_out,
             sorted(clusters[intent]),
@@ -34,23 +38,30 @@ def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
     ]
     schema = {
         "intent": pl.String(),
+        "description": pl.String(),
         "known": pl.Boolean(),
         "left_out": pl.Boolean(),
         "clusters": pl.List(pl.Int64),
         "rivals": pl.List(pl.String),
     }
-    by_label = state.sums.group_by(label=pl.coalesce("intent", "covered_by"))
-    traffic = by_label.agg(traffic=pl.sum("count"), queries=pl.sum("queries")).collect()
-    taught = examples.group_by("label").agg(examples=pl.len())
+    figures, sizes = figures_of(state), ["traffic", "queries", "rated", "failed"]
+    requests = by_intent(figures.cells.filter(kind="request").drop_nulls("label"))
+    counted = pl.col("count").filter(pl.col("status") != "left_out").sum()
+    traffic = requests.group_by(intent="label").agg(
+        pl.sum("queries", "rated", "failed"), traffic=pl.sum("count"), counted=counted
+    )
+    taught = examples.select(intent=pl.col("label").str.split(SEPARATOR)).explode("intent")
     return (
         pl.DataFrame(rows, schema, orient="row")
-        .join(_by_intent(taught), on="intent", how="left")
-        .join(_by_intent(traffic), on="intent", how="left")
-        .with_columns(pl.col("examples", "traffic", "queries").fill_null(0).cast(pl.Int64))
+        .join(traffic, on="intent", how="left")
+        .join(taught.group_by("intent").len("examples"), on="intent", how="left")
+        .with_columns(
+            pl.col("examples", "counted", *sizes).fill_null(0).round().cast(pl.Int64),
+            share=pl.when(~pl.col("left_out")).then(figures.share("counted").fill_null(0)),
+        )
+        .select(
+            *("intent", "description", "known", "traffic", "share", "queries", "examples"),
+            *(*OUTCOMES, "left_out", "clusters", "rivals"),
+        )
         .sort("traffic", "intent", descending=[True, False])
     )
-
-
-def _by_intent(by_label: pl.DataFrame) -> pl.DataFrame:
-    intents = by_label.with_columns(intent=pl.col("label").str.split(SEPARATOR)).drop("label")
-    return intents.explode("intent").group_by("intent").sum()

@@ -36,13 +36,13 @@ def matching(queries: pl.DataFrame, weights: pl.DataFrame) -> pl.DataFrame:
     is there once for each such group, with its `weight`."""
     matches = _matches(queries["key"], weights["word"]).join(weights, on="word")
     sums = matches.group_by("index", "group", "most").agg(pl.sum("weight"))
-    top = heaviest(sums.with_columns(queries["key"].gather(sums["index"])))
+    top = heaviest(sums.with_columns(queries["id"].gather(sums["index"])))
     return queries[top["index"]].hstack(top.select("group", "most", "weight"))
 
 
 def heaviest(matched: pl.DataFrame) -> pl.DataFrame:
     """The same of several such results."""
-    ranked = matched.sort("weight", pl.col("key").hash(), descending=True)
+    ranked = matched.sort("weight", "id", descending=True)
     return ranked.filter(pl.int_range(pl.len()).over("group") < pl.col("most"))
 
 

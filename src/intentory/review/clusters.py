@@ -1,0 +1,70 @@
+"""Changing which queries a cluster has: merge and move. `split.py` has the third way."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.labels import DISCARD, NONE
+from intentory.progress import counted
+from intentory.review.labelling import confirmed, edit, found, members, relabelled
+from intentory.review.names import Names
+from intentory.workspace.journal import Action, Topic
+from intentory.workspace.state import State
+
+
+def merge(state: State, clusters: Sequence[int], into: int) -> Action:
+    """Saying that clusters are one thing accepts the intent that one of them has."""
+    into = state.described(into)["cluster"]
+    sources = sorted({state.described(cluster)["cluster"] for cluster in clusters} - {into})
+    if not sources:
+        raise IntentoryError(f"Cluster {into} cannot be merged with itself. Choose another.")
+    inherited = sorted({state.label(cluster) or NONE for cluster in sources} - {NONE, DISCARD})
+    if not (intent := state.label(into)) and len(inherited) > 1:
+        raise IntentoryError(f"The clusters have different intents. Name cluster {into} first.")
+    if intent in (DISCARD, NONE) and inherited:
+        raise IntentoryError(
+            f"Cluster {into} is {_called(into, intent)}, so the queries of “{inherited[0]}” "
+            "would be too. Merge it the other way, or take one of the decisions back first."
+        )
+    intent = intent or next(iter(inherited), None)
+    edits = [edit(state, Topic.LABEL, each, None) for each in sources if each in state.verdicts]
+    if intent:
+        label, is_named = Names(state).label(intent), into in state.verdicts
+        edits += [] if is_named else [edit(state, Topic.LABEL, into, label)]
+        queries = members(state, sources if is_named else [*sources, into])
+        changes = relabelled(state, queries, label, into)
+    else:  # what was set aside stays so, also what had only joined such a cluster
+        queries = members(state, [*sources, into])
+        changes = state.decisions.changes(queries, cluster=into)
+        for cluster in (cluster for cluster in sources if cluster in state.verdicts):
+            later = queries.filter(~pl.col("reviewed"), cluster=cluster)
+            changes += state.decisions.changes(later, label=state.label(cluster), origin="inferred")
+    merged = f"cluster {sources[0]}" if len(sources) == 1 else f"{len(sources)} clusters"
+    return Action("merge", f"Merged {merged} into {_called(into, intent)}", edits, changes)
+
+
+def move(state: State, queries: Sequence[str], to: int | str) -> Action:
+    """To an intent, which labels them where they are, or into a cluster, whose intent they then
+    have as soon as it has one."""
+    rows, names = found(state, queries), Names(state)
+    what = counted(len(rows), "query", "queries")
+    if isinstance(to, str):
+        intent = names.checked_label(to, skips=False)
+        changes = confirmed(state, rows, label=names.label(intent))
+        summary = f"Moved {what} to {_called(0, intent)}"
+    else:
+        to, own = state.described(to)["cluster"], state.label(to)
+        follows = own not in (NONE, DISCARD) or None
+        changes = confirmed(
+            state, rows, label=own and names.label(own), follows=follows, cluster=to
+        )
+        verb = "Confirmed {} in" if (rows["cluster"] == to).all() else "Moved {} to"
+        summary = f"{verb.format(what)} {_called(to, own)}"
+    return Action("move", summary, names.edits, changes, dict(rows["id", "text"].rows()))
+
+
+def _called(cluster: int, intent: str | None) -> str:
+    if intent in (NONE, DISCARD):
+        return "out of scope" if intent == NONE else "discarded"
+    return f"“{intent}”" if intent else f"cluster {cluster}"
