@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from intentory.classifier.model import Model as Model
     from intentory.classifier.model import Prediction as Prediction
     from intentory.classifier.model import load as load
+    from intentory.classifier.prediction import Request as Request
     from intentory.commands.compare import compare as compare
     from intentory.commands.discover import discover as discover
     from intentory.commands.evaluate import evaluate as evaluate
@@ -34,6 +35,7 @@ _HOMES = {
     "Model": "classifier.model",
     "Prediction": "classifier.model",
     "ReadOptions": "formats.options",
+    "Request": "classifier.prediction",
     "Workspace": "commands.workspace",
     "bootstrap": "knowledge.bootstrap",
     "build_tags": "knowledge.tags",

@@ -121,12 +121,12 @@ def test_a_correction_outlasts_later_runs_and_frees_the_query(discover):
     assert work.clusters.filter(cluster=query["cluster"].item())["kind"].item() == "request"
 
 
-def test_requests_have_the_sample_to_themselves(discover):
+def test_answers_outside_the_sample_are_no_requests(discover):
     requests = labelled("refund", "password")["text"].to_list()
     answers = [f"my account number is {number}" for number in range(7_001, 7_400)]
     queries = discover([*requests, *answers, "hi"], sample=100).queries
     assert queries.filter(kind="answer")["cluster"].n_unique() == 1
-    assert queries.filter(kind="answer").height == len(answers)
+    assert set(queries.filter(kind="request")["text"]) == set(requests)
     assert queries.filter(kind="request")["cluster"].n_unique() >= 2
 
 

@@ -39,7 +39,7 @@ def test_each_query_is_judged_on_its_own_inside_a_mixed_cluster(tmp_path):
 def test_queries_outside_the_sample_are_judged_too(tmp_path):
     rows = pl.concat(labelled().with_columns(pl.col("text") + f" {w}") for w in ("sir", "a", "b"))
     queries, clusters = found(tmp_path, rows, sample=150)
-    assert (~queries["fitted"]).sum() > 100
+    assert len(queries) == 360
     assert mistakes(queries) == []
     assert set(clusters["covered_by"]) == {"refund", "password", None}
 

@@ -6,7 +6,7 @@ import pytest
 
 from intentory.discovery.describe.groups import group_names
 from intentory.discovery.describe.summary import describe
-from intentory.discovery.sites import sites_of
+from intentory.discovery.sites import crowded_sites, sites_of
 from intentory.text.lexicon import Lexicon
 from intentory.text.lookup.gazetteer import Gazetteer
 
@@ -123,5 +123,7 @@ def test_a_site_that_everyone_clicks_comes_after_a_clusters_own():
     ],
 )
 def test_the_site_is_the_host_or_a_dominant_hosts_section(sites):
-    found = sites_of(pl.Series(list(sites)), pl.Series([1] * len(sites)))
+    found = sites_of(
+        urls := pl.Series(list(sites)), crowded_sites(urls, pl.Series([1] * len(sites)))
+    )
     assert found.to_list() == list(sites.values())

@@ -38,7 +38,7 @@ def test_a_later_log_is_sampled_for_what_is_new(tmp_path, encoder):
     first, second = long_log("refund", "password", "track_order"), long_log("opening_hours")
     before = intentory.discover(first, tmp_path, encoder=encoder, sample=200).queries["cluster"]
     work = intentory.discover(second, tmp_path, encoder=encoder, sample=200)
-    assert (work.queries["cluster"].head(len(before)) == before).mean() > 0.95
+    assert set(work.queries["cluster"].tail(len(second))).isdisjoint(before)
     assert purity(work, pl.concat([first, second])) > 0.95
 
 

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from intentory.cli.terminal import guard_streams
 from intentory.errors import IntentoryError
 
 _VERBS = (
@@ -61,6 +62,7 @@ def main() -> None:
     IntentoryError.in_shell = True
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a Windows pipe could not take Chinese otherwise
+    guard_streams()
     try:
         app(prog_name="intentory")
     except (IntentoryError, OSError) as error:
