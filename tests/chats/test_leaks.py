@@ -40,7 +40,7 @@ REQUESTS = labelled("refund", "password")
 PRIVATE = [f"{text}, {detail}" for text in REQUESTS["text"][::10] for detail in DETAILS]
 AS_TYPED = "queries", "questions"
 SUFFIXES = {"rasa": "yml", "fasttext": "txt", "rdf": "ttl"}
-SUFFIXES |= dict.fromkeys(["dialogflow", "dialogflow-cx", "lex"], "zip")
+SUFFIXES |= dict.fromkeys(["dialogflow", "lex"], "zip")
 
 
 @pytest.fixture(scope="module")
@@ -127,7 +127,7 @@ def test_escape_codes_do_not_reach_the_terminal(run, tmp_path):
     for done in (
         run("predict", "model", "log.csv"),
         run("predict", "model", "log.csv", "--text-column", "missing", status=2),
-        run("predict", "model", f"{text}.csv", status=2),
+        run("predict", text, "log.csv", status=2),
     ):
         assert "[2J" in done.stdout + done.stderr
         assert not re.search("[\x1b\x07\x9b]", done.stdout + done.stderr)

@@ -123,6 +123,7 @@ PRIVATE = {
 }
 HARMLESS = [
     "call me back",
+    "fly to Madrid or Leeds today",
     "send it to google drive",
     "it was delivered to the wrong street",
     "traffic on main street",

@@ -13,8 +13,8 @@ from typing import TypeAlias
 from intentory.languages import INSTALLED
 from intentory.text.characters import fold
 from intentory.text.privacy import EMAIL, long_numbers
+from intentory.text.tokens import listed_words
 from intentory.text.wordlists import plain
-from intentory.text.wordlists.stopwords import FOREIGN_STOPWORDS, STOPWORDS
 
 Span: TypeAlias = tuple[int, int]
 Detail: TypeAlias = tuple[int, int, str]
@@ -52,7 +52,7 @@ def find_cued(text: str, kinds: Collection[str] = _KINDS) -> dict[str, list[Span
 @cache
 def listed(key: str) -> frozenset[str]:
     """A list's words in every language. `stop` has the stop words of `words.toml` too."""
-    shared = STOPWORDS | FOREIGN_STOPWORDS if key == "stop" else ()
+    shared = listed_words("stop") | listed_words("ambiguous_stop") if key == "stop" else ()
     own = [t[key] for t in INSTALLED.tables("privacy").values() if isinstance(t.get(key), str)]
     words = [*shared, *(word.replace("_", " ") for each in own for word in each.split())]
     return frozenset(map(_folded, words))

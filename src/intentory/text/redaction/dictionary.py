@@ -13,7 +13,14 @@ from functools import cache, lru_cache
 
 from intentory.languages import INSTALLED
 from intentory.text.redaction.cues import listed
-from intentory.text.wordlists import family_names, given_names, ordinary_words, plain, world_names
+from intentory.text.wordlists import (
+    family_names,
+    given_names,
+    ordinary_words,
+    place_words,
+    plain,
+    world_names,
+)
 
 ENGLISH = "en"  # every log has some
 _EVERYDAY = 4.5  # a word this frequent is far more often itself than a name
@@ -47,7 +54,8 @@ def class_of(word: str, language: str, with_dictionary: bool = True) -> WordClas
             return WordClass.NAME
         if given or family:
             return WordClass.AMBIGUOUS if known else name
-        known = known or frequent >= _FREQUENT_IN_ENGLISH or (len(key) == 1 and key.isascii())
+        known = known or key in place_words() or frequent >= _FREQUENT_IN_ENGLISH
+        known = known or (len(key) == 1 and key.isascii())
         return (
             WordClass.ORDINARY
             if known or _is_common(key, _dictionary(ENGLISH))

@@ -22,6 +22,7 @@ _NOT_PEOPLE = """
     alexa siri mercedes porsche kia avis macy heinz levi oakley casper bose chanel armani nike tesla
     lexus zara bentley hilton marriott haskell pascal apollo vega caesar alfredo teddy barbie jean
 """
+_ALSO_NOT_PEOPLE = "england english november sep jul jun indie"  # spelling depends on the above
 # In the dictionary, but far more often a person.
 _PEOPLE = """
     john peter maria mike tom tony harry jimmy billy bobby bob carol sally martin matt josh rick
@@ -60,11 +61,14 @@ def family_names() -> frozenset[str]:
 @cache
 def world_names() -> tuple[frozenset[str], frozenset[str]]:
     """Given and family names from many more countries, in their own scripts too."""
-    others = frozenset(
-        f"{_NOT_PEOPLE} {_MODERN} england english ireland spain november sep jul jun indie".split()
-    )
+    others = place_words().union(f"{_NOT_PEOPLE} {_MODERN} {_ALSO_NOT_PEOPLE}".split())
     given = given_names() | _read("more_given_names") | frozenset(_PEOPLE.split())
     return given - others, (family_names() | _read("more_family_names")) - others
+
+
+def place_words() -> frozenset[str]:
+    """Of countries, states and large cities, unless they are as likely to be a person's name."""
+    return _read("places")
 
 
 def plain(word: str) -> str:
