@@ -29,6 +29,18 @@ _REQUESTS = {
         | mumbai jane ki flight milegi kya | hawai jahaz ka ticket chahiye | flight kaise book kare
     """,
 }
+_CHAT = """
+    mera:mra/meraa kab:kb aayega:ayega/aaega/ayga abhi:abi tak:tk nahi:nhi/nai/nahin/ni aaya:aya
+    kahan:kaha/kha hai:h/he/hy hogi:hgi saman:samaan/smaan pahuncha:pohcha/pahucha batao:btao/btaao
+    kidhar:kidr/kdhr kitne:ktne karna:krna kitna:ktna paisa:pesa/paysa karo:kro khate:khaate
+    paise:pese bache:bche hain:h/hai kaise:kese/kse dekhu:dekhoon mujhe:muje/mjhe apna:apnaa
+    janna:jaanna bacha:bcha badle:bdle bhool:bhul gaya:gya naya:nya banaye:bnaye/bnae kar:kr
+    badalna:bdlna yaad:yad raha:rha kho:khoo chori:choree gum:ghum chura:churaa liya:lia khoya:khoia
+    kahin:kahi aaj:aj mausam:mosam/mousam kaisa:kesa kal:kl barish:baarish/baris kya:kia/ky
+    bahar:bhar kitni:ktni garmi:grmi haal:hal hone:hne wali:vali rahega:rhega karni:krni
+    chahiye:chaiye/chahie/chiye liye:lie jane:jaane milegi:mlegi hawai:havai jahaz:jahaj kare:kre
+"""
+CHAT_SPELLINGS = dict(entry.split(":") for entry in _CHAT.split())
 _FRAMES = "{}", "bhai {}", "sir {} jaldi bataiye", "{} yaar"
 
 ROWS = [

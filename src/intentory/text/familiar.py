@@ -8,8 +8,7 @@ from intentory.languages import Languages
 from intentory.text.tokens import TOKEN
 from intentory.text.typos.spelling import Speller
 
-_FEWEST = 3  # of a language's function words, to say that the examples use it
-_LEAST_SHARE = 0.25  # as many as of the main language's
+_FEWEST = 8  # of a language's function words show that the examples use it, beside their main one
 
 
 @dataclass(frozen=True)
@@ -22,27 +21,29 @@ class Familiar:
         return self.words.issuperset(TOKEN.findall(text))
 
     def is_foreign(self, text: str) -> bool:
-        """Whether most of a normalised text's words are new, and show another language: by its
-        function words, by its script, or by being in no dictionary."""
+        """Whether a normalised text shows another language: by function words that no example
+        has, by its script, or by words of no dictionary."""
         tokens = [token for token in TOKEN.findall(text) if token[0].isalpha()]
         new = [token for token in tokens if token not in self.words]
-        if 2 * len(new) <= len(tokens) or not self.words:
+        if not new or not self.words:
             return False
+        signs = sum(t in self._foreign_words or _script(t) not in self._scripts for t in new)
         odd = sum(not self.speller.is_word(token) for token in new) if self.speller else 0
-        return (odd >= 2 and 2 * odd >= len(tokens)) or any(
-            token in self._foreign_words or _script(token) not in self._scripts for token in new
-        )
+        if 2 * len(new) <= len(tokens):  # the familiar words may be a title's
+            return signs >= 2 and 3 * len(new) >= len(tokens)
+        return signs > 0 or odd >= max(2, len(tokens) / 3)
 
     @cached_property
     def codes(self) -> set[str]:
         """The languages of the examples."""
         counts = {code: len(self.words & each) for code, each in self._function_words.items()}
-        least = max(_FEWEST, _LEAST_SHARE * max(counts.values()))
+        most = max(counts.values())
+        least = min(_FEWEST, max(most, 1))
         return {code for code, count in counts.items() if count >= least}
 
     @cached_property
     def _function_words(self) -> dict[str, set[str]]:
-        languages, keys = self.languages, ("telltale", "telltale_unread")
+        languages, keys = self.languages, ("stop", "telltale", "telltale_unread")
         return {
             code: {word for key in keys for word in languages.words("words", key, code)}
             for code in languages.tables("words")
@@ -50,10 +51,9 @@ class Familiar:
 
     @cached_property
     def _foreign_words(self) -> set[str]:
-        others = (each for code, each in self._function_words.items() if code not in self.codes)
-        return {
-            w for each in others for w in each if not (self.speller and self.speller.is_word(w))
-        }
+        lists = self._function_words
+        own = set().union(*(lists[code] for code in self.codes))
+        return set().union(*lists.values()) - own
 
     @cached_property
     def _scripts(self) -> set[str]:

@@ -71,7 +71,5 @@ class Blend:
 
     def _blended(self, wording: Floats, vectors: Floats, foreign: Bools | None = None) -> Floats:
         meaning = self.meaning.scores(vectors)
-        lead = wording - meaning
-        if foreign is not None:
-            lead[foreign] = lead[foreign].clip(min=0)
-        return meaning + self.wording_share * lead
+        replaced = meaning if foreign is None else meaning * ~foreign[:, None]
+        return meaning + self.wording_share * (wording - replaced)

@@ -14,10 +14,12 @@ from intentory.text.screening import Screen
 from intentory.text.tokens import TOKEN
 
 _WITHDRAWAL = "{withdrawal}|(?P<doubtful>{doubtful_withdrawal})"
+_NEGATED = "{negated_wish}|{command}|{reminding}"
 _REFUSAL = (
     "(?:{negated_wish}|{command}(?P<command>))(?!{not_refused})"
     "(.*?)(?=[,.!?;。]| - |$|{clause_end})"
 )
+_GOES_ON = r"(?:{quoting}(?:\W*\w+)?|{negation}|{unfinished})\W*$"
 _PUNCTUATION = " ,.!?;。-—…"
 
 
@@ -59,7 +61,8 @@ def _withdrawal(text: str, rules: Rules) -> Refusal | None:
         if _is_padding(before, rules) or not _is_padding(clause_after, rules):
             continue
         clause = before[_clause_start(before) :]
-        if rules[r"{quoting}(?:\W*\w+){0,1}\W*$"].search(clause):  # "how do you say never mind"
+        # "How do you say never mind", "so that I don't forget it"
+        if not _is_padding(clause, rules) and rules[_GOES_ON].search(clause):
             continue
         # "I want a refund, I changed my mind" gives a reason.
         if found["doubtful"] and rules["{undoing}|{remedy}"].search(before):
@@ -74,6 +77,9 @@ def _withdrawal(text: str, rules: Rules) -> Refusal | None:
 
 def _first_refusal(text: str, rules: Rules) -> Refusal | None:
     """In a question, a condition or a quotation, nothing is refused."""
+    if rules["{reminding}"].search(text):  # "don't let me forget" is "remind me"
+        plainly = rules["{reminding}"].sub(rules.words("remind")[0], text)
+        return Refusal("", text, shorter=Refusal("", plainly))
     for found in rules[_REFUSAL].finditer(text):
         before, start = text[: found.start()], _clause_start(text[: found.start()])
         refused = "".join(filter(None, found.groups())).strip()
@@ -121,7 +127,7 @@ def _screen(languages: Languages) -> Screen[tuple[bool, str]]:
     return Screen(
         {
             (is_refusal, code): pattern
-            for is_refusal, signs in [(False, _WITHDRAWAL), (True, "{negated_wish}|{command}")]
+            for is_refusal, signs in [(False, _WITHDRAWAL), (True, _NEGATED)]
             for code, pattern in languages.by_language("refusals", signs).items()
         }
     )

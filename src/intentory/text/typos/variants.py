@@ -20,7 +20,8 @@ class Variants:
         self._replacements = languages.tables("spelling")[code]["replacements"]
         self._familiar, self._spellings = familiar, defaultdict(list)
         for word in filter(self._word.fullmatch, familiar):
-            self._spellings[self._reduced(word)].append(word)
+            if len(word) > 1:
+                self._spellings[self._reduced(word)].append(word)
 
     def correct_all(self, texts: list[str]) -> list[str]:
         """Normalised texts."""
