@@ -16,9 +16,10 @@ from benchmarks.robustness import COMMANDS
 from intentory.classifier.training.fit import Recipe, fit_model
 
 WITHDRAWN = {
-    "clinc150": """{}, wait don't | {}. Oops, never mind. | {} - scrap that | {}, no, forget about it
-    | {}... actually, better not | {}, please disregard | {}. Hang on, I take that back
-    | {}, ah no leave it | {}, or maybe not | {}, sorry wrong chat""",
+    "clinc150": """{}, wait don't | {}. Oops, never mind. | {} - scrap that
+    | {}, no, forget about it | {}... actually, better not | {}, please disregard
+    | {}. Hang on, I take that back | {}, ah no leave it | {}, or maybe not
+    | {}, sorry wrong chat""",
     "smp2017": "{}，啊算了吧 | {}，还是别了 | {}。不，不需要了 | {}，我改主意了 | {}，说错了别管它",
 }
 NO_REFUSAL = {

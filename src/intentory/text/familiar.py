@@ -27,11 +27,11 @@ class Familiar:
         new = [token for token in tokens if token not in self.words]
         if not new or not self.words:
             return False
-        signs = sum(t in self._foreign_words or _script(t) not in self._scripts for t in new)
-        odd = sum(not self.speller.is_word(token) for token in new) if self.speller else 0
+        signs = {t for t in new if t in self._foreign_words or _script(t) not in self._scripts}
+        odd = {t for t in new if self.speller and not self.speller.is_word(t)}
         if 2 * len(new) <= len(tokens):  # the familiar words may be a title's
-            return signs >= 2 and 3 * len(new) >= len(tokens)
-        return signs > 0 or odd >= max(2, len(tokens) / 3)
+            return bool(signs) and len(signs | odd) >= max(2, len(tokens) / 5)
+        return bool(signs) or len(odd) >= max(2, len(tokens) / 3)
 
     @cached_property
     def codes(self) -> set[str]:
