@@ -68,3 +68,18 @@ def test_the_command_lists_refuses_and_removes(tmp_path, run):
     listed = run("logs", "w").stdout
     assert "2026-03-01 to 2026-03-02" in listed and " south " in listed
     assert "14 in all" in run("logs", "w", "--remove", 1).stderr
+
+
+@pytest.mark.parametrize(
+    "following", [intentory.Workspace, lambda path: intentory.train(path, method="fast")]
+)
+def test_the_next_command_finishes_an_erasure_that_was_cut_short(work, monkeypatch, following):
+    work.answer(
+        {SECRET[1]: "ferry", "refund money back": "refund", "reset login password": "login"}
+    )
+    with monkeypatch.context() as killed:
+        killed.setattr("intentory.commands.workspace.finish_erasure", lambda *_: None)
+        intentory.remove_log(work, 1, encoder=FakeEncoder())
+    assert b"zanzibar" in stored_bytes(work.path)
+    following(work.path)
+    assert b"zanzibar" not in stored_bytes(work.path) and (work.path / "report.html").exists()
