@@ -1,8 +1,10 @@
 """Where independent pieces of work run: in this process, or on a Dask cluster."""
 
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,7 +68,19 @@ def workers_at(scheduler: str | None) -> Iterator[Workers]:
             raise IntentoryError(
                 f"The scheduler has no workers. Start some with `dask worker {scheduler}`."
             ) from None
+        if others := set(client.run(_release).values()) - {_release()}:
+            raise IntentoryError(
+                f"A worker has intentory {min(others)}, and this is {_release()}. Install the same "
+                "one on every machine."
+            )
         yield Workers(client)
+
+
+def _release() -> str:
+    """The version, and a checksum of the source, which may differ within one version."""
+    files = sorted(Path(__file__).parent.rglob("*.py"), key=Path.as_posix)
+    source = b"".join(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
+    return f"{version('intentory')} ({zlib.crc32(source):08x})"
 
 
 def shared_path(source: object) -> Path:

@@ -64,7 +64,7 @@ class Sequence:
         self.add_log(known=labelled("refund")[::3])
 
     def run(self, step):
-        """A run leaves the queries of decided clusters where they are, and sends them no old ones."""
+        """No query that was there before a run leaves or joins a decided cluster."""
         self.work, before = step(), self.cluster
         self.cluster = dict(self.work.queries["text", "cluster"].rows())
         for text in before.keys() & self.cluster.keys():

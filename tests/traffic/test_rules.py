@@ -88,8 +88,8 @@ def test_a_lone_hi_does_not_make_two_logs_one(traffic):
 
 def test_an_undated_tally_overwritten_each_week_adds(traffic, caplog):
     caplog.set_level(logging.INFO, "intentory")
-    rare = [f"rare {number},1" for number in range(99)]
     for count in (10, 110):
+        rare = [f"rare {number},1" for number in range(count // 2, count // 2 + 99)]
         counts = traffic.add(traffic.write("tally.csv", "query,count", f"refund,{count}", *rare))
     assert sum(counts.values()) == 318 and "give it again with --replace" in caplog.text
     assert sum(traffic.add(traffic.folder / "tally.csv", replace=True).values()) == 209
@@ -265,3 +265,54 @@ def test_parts_of_one_day_may_meet_in_a_common_row(traffic):
         rows = [*["hi"] * 6, *(f"{name} {number}" for number in range(200)), "hi"]
         traffic.write(f"logs/{name}.csv", EVENTS, *(f"2026-03-01,{row}" for row in rows))
     assert traffic.add(traffic.folder / "logs")["hi"] == 14
+
+
+def exported(time="2026-03-02 {hour:02}:{minute:02}:07,", more="", rows=range(60)):
+    """One log of 60 events, as some tool exports it."""
+    return [
+        time.format(hour=8 + n // 12, minute=5 * (n % 12)) + f"query {n % 40}{more}" for n in rows
+    ]
+
+
+COPIES = {
+    "another time zone": (EVENTS, *(row.replace(" 0", " 1", 1) for row in exported()[:24])),
+    "no seconds": (EVENTS, *exported("2026-03-02 {hour:02}:{minute:02},")),
+    "one more column": (f"{EVENTS},url", *exported(more=",https://shop.example/")),
+    "no dates": ("query", *exported("")),
+    "no dates, and a row deleted": ("query", *exported("", rows=[*range(30), *range(31, 60)])),
+}
+
+
+@pytest.mark.parametrize("copy", COPIES)
+@pytest.mark.parametrize("together", [False, True])
+def test_a_changed_export_of_the_same_traffic_is_asked_about(traffic, copy, together):
+    rows = exported()[: len(COPIES[copy]) - 1 if "zone" in copy else 60]
+    logs = [traffic.write("1.csv", EVENTS, *rows), traffic.write("2.csv", *COPIES[copy])]
+    if not together:
+        traffic.add(logs.pop(0))
+    refused(traffic, logs)
+    assert sum(traffic.add(logs, replace=True).values()) == len(rows)
+
+
+def test_a_midday_tally_beside_the_days_is_asked_about(traffic):
+    midday = traffic.write(
+        "a.csv", TALLY, *(f"2026-03-02,query {n},{n % 4 + 1}" for n in range(20))
+    )
+    whole = traffic.write(
+        "b.csv", TALLY, *(f"2026-03-02,query {n},{n % 7 + 5}" for n in range(2, 30))
+    )
+    refused(traffic, [midday, whole])
+
+
+def test_another_log_of_the_same_time_and_queries_is_asked_about(traffic):
+    traffic.add(traffic.write("web.csv", EVENTS, *exported()))
+    app = exported("2026-03-02 {hour:02}:{minute:02}:40,", rows=range(20, 45))
+    refused(traffic, app := traffic.write("app.csv", EVENTS, *app, *app))
+    assert sum(traffic.add(app, source="app").values()) == 110
+
+
+def test_a_log_given_again_with_outcomes_counts_once_and_has_them(traffic):
+    log = traffic.write("log.csv", "query,mood", "a,sad", "b,glad")
+    traffic.add(log)
+    assert traffic.add(log, failed={"mood": "sad"}) == {"a": 1, "b": 1}
+    assert traffic.ledger.counted().collect()["failed"].to_list() == [True, False]

@@ -17,6 +17,7 @@ from intentory.traffic.ledger import Ledger
 from intentory.traffic.overlap import Cells, Overlap, cell
 from intentory.traffic.reading import Reading, starts_with
 from intentory.traffic.repeats import held_whole, shared_run
+from intentory.traffic.resemblance import Probe, share_rows, share_time_and_queries
 from intentory.traffic.rules import Pair, Relation
 
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
@@ -30,6 +31,7 @@ class Counter:
     replaced: int = 0  # traffic, so far
     _doubt: Pair | None = None  # the latest undated pair that might be one log
     _probes: dict[tuple[int, bool], Cells] = field(default_factory=dict)
+    _sampled: dict[int, Probe] = field(default_factory=dict)
 
     def mark_given(self, names: Collection[str], run: int) -> None:
         """Note the logs at these paths as given in this run, with any new ones."""
@@ -50,7 +52,10 @@ class Counter:
             if e.id in reread and e.counted < content.traffic and not e.content.whole
         }
         for old in [old for old in rivals if old.id not in outdated]:
-            if old.content.equals(content) and replace:  # it comes last now, and with that word
+            # With --replace or with other outcomes, it is added again to take precedence.
+            if old.content.equals(content) and (
+                replace or content.outcomes not in ([0, 0], old.content.outcomes)
+            ):
                 rivals.remove(old)
                 self._withdraw(old)
             elif old.content.equals(content):
@@ -97,6 +102,7 @@ class Counter:
         if Relation.RUN in relations and not new.content.period:  # a window replaces no other
             relations = [Relation.ADD if each == Relation.REPLACE else each for each in relations]
         acts = {Relation.REPLACE: self._replace, Relation.ONCE: self._once, Relation.RUN: self._run}
+        acts[Relation.QUERIES] = self._replace_queries
         for wanted, act in acts.items():  # a row is dropped only for a copy that still counts
             for old in compress(earlier, (relation == wanted for relation in relations)):
                 act(old, new)
@@ -130,9 +136,39 @@ class Counter:
             return Relation.ADD
         if relation == Relation.UNSETTLED and pair.same_stream:
             relation = self._relation(pair, True)
+        if relation == Relation.ADD:
+            relation = self._by_resemblance(pair)
+            if relation == Relation.UNSETTLED and not ask:  # both counted before
+                return Relation.ADD
         if relation == Relation.UNSETTLED and ask:
             raise _question(pair)
         return Relation.REPLACE if relation == Relation.UNSETTLED else relation
+
+    def _by_resemblance(self, pair: Pair) -> Relation:
+        """For logs that would add up: what is to be done if they look like the same traffic."""
+        old, new = pair.old.content, pair.new.content
+        # A source's next log replaces the time that it shares. Other named logs add up.
+        again = pair.new.replace or bool(
+            pair.same_source and not pair.together and old.days and new.days
+        )
+        if pair.new.source is not None and not again:
+            return Relation.ADD
+        if old.period and new.period and not rules.may_overlap(old, new):
+            return Relation.ADD
+        before, after = (self._queries(entry) for entry in (pair.old, pair.new))
+        if share_rows(before, after):
+            return Relation.QUERIES if again else Relation.UNSETTLED
+        are_parts = pair.together and not (before.is_summary and after.is_summary)
+        are_parts |= pair.same_source and not pair.new.replace  # such as two servers' events
+        goes_on = old.days and new.days and not old.timed and pair.events and pair.goes_on
+        if not (are_parts or goes_on) and share_time_and_queries(before, after):
+            return pair.unsettled()
+        return Relation.ADD
+
+    def _queries(self, entry: Entry) -> Probe:
+        if entry.id not in self._sampled:
+            self._sampled[entry.id] = Probe.of(entry.content, self.ledger.whole(entry))
+        return self._sampled[entry.id]
 
     def _grown_from(self, earlier: list[Entry], new: Entry) -> list[tuple[Entry, range]]:
         """The logs that the new one holds whole, and where. With times, events are compared."""
@@ -229,6 +265,11 @@ class Counter:
         self.replaced += (dropped := self._drop(old, rows))
         log.info(f"{new} replaces traffic of {dropped:,} in {old}.")
 
+    def _replace_queries(self, old: Entry, new: Entry) -> None:
+        keys = self.ledger.whole(new).select("key").unique().collect(engine="streaming")["key"]
+        self.replaced += (dropped := self._drop(old, pl.col("key").is_in(keys.implode())))
+        log.info(f"{new} replaces traffic of {dropped:,} in {old}.")
+
     def _drop(self, entry: Entry, rows: pl.Expr) -> int:
         return self.ledger.keep(entry, self.ledger.counted(entry).filter(~rows))
 
@@ -272,8 +313,13 @@ def _on(days: Collection[str]) -> pl.Expr:
 
 def _question(pair: Pair) -> IntentoryError:
     old, new = pair.old.content, pair.new.content
-    where = "shares a run of rows with"
-    if old.period and new.period:
+    where = "shares many rows with"
+    if (
+        old.period
+        and new.period
+        and old.period[0] <= new.period[1]
+        and new.period[0] <= old.period[1]
+    ):
         first, last = max(old.period[0], new.period[0]), min(old.period[1], new.period[1])
         where = f"shares {first if first == last else f'{first} to {last}'} with"
     earlier = old.name if pair.together else f"log {pair.old.id} ({old.name})"

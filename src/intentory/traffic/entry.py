@@ -42,7 +42,7 @@ class Content:
 
     SCHEMA = schema(
         *("name", "file", "rows", "traffic", "checksum", "time_checksum"),
-        *("days", "daily", "is_tally", "conversations", "whole"),
+        *("days", "daily", "is_tally", "conversations", "whole", "outcomes"),
     )
 
     name: str  # its full path, or `(data)`
@@ -56,6 +56,7 @@ class Content:
     is_tally: bool  # whether a row may stand for several events
     conversations: bool  # whether its rows have their ids
     whole: bool = True  # format 1 kept only the sums of a log's rows
+    outcomes: list[int] = field(default_factory=lambda: [0, 0])  # rows with one, and failed rows
 
     @property
     def period(self) -> tuple[str, str] | None:

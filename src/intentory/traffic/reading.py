@@ -29,6 +29,8 @@ _SUMS = {
     "checksum": _CHECKSUM.sum(),
     "times": (pl.col("time").cast(pl.Int64) % _PRIME * (_CHECKSUM % _PRIME) % _PRIME).sum(),
     "tallies": (pl.col("count") != 1).sum(),
+    "rated": pl.count("failed"),
+    "failed": pl.sum("failed"),
     "turns": pl.count("conversation"),
 }
 
@@ -72,6 +74,7 @@ def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
         daily={str(day): count for day, count in daily},
         is_tally=sums["tallies"] > 0,
         conversations=sums["turns"] > 0,
+        outcomes=[sums["rated"], sums["failed"]],
     )
     return Reading(content, log.columns, dict(skipped), file)
 

@@ -1,6 +1,7 @@
 """How a new log counts beside an earlier one. docs/workspace.md states these rules."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import Enum, auto
 
 from intentory.traffic.entry import Content, Entry
@@ -16,6 +17,7 @@ class Relation(Enum):
     ONCE = auto()  # one stream of events: what both have counts once
     RUN = auto()  # the same, where only the order of the rows shows which those are
     REPLACE = auto()  # the new log stands where they overlap
+    QUERIES = auto()  # the new log stands for the queries that both have
     UNSETTLED = auto()
 
 
@@ -68,6 +70,15 @@ class Pair:
         if self.new.replace or self.same_source:
             return Relation.REPLACE
         return Relation.UNSETTLED if self.new.source is None else Relation.ADD
+
+
+def may_overlap(old: Content, new: Content) -> bool:
+    """Whether two periods do. Times of day may be in different zones, which moves them a day."""
+    assert old.period and new.period
+    starts, ends = (
+        [date.fromisoformat(log[end]) for log in (old.period, new.period)] for end in (0, 1)
+    )
+    return (max(starts) - min(ends)).days <= (old.timed and new.timed)
 
 
 def plainly_parts(probe: Overlap, timed: bool) -> bool:
