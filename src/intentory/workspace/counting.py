@@ -84,10 +84,11 @@ def _deal(work: _Counting, piece: _Piece) -> None:
     log, file, start = piece
     taken = scan([file]).slice(start, ROWS_IN_PARTITION)
     rows = taken.select("key", "text", "day", "url", "count", "clicks", "failed").collect()
-    keys, count = rows["key"].unique(), pl.col("count")
+    # A hash stands for the key in here alone, so that each id is worked out once.
+    first, count = (hashes := rows["key"].hash()).is_first_distinct(), pl.col("count")
     url = rows.select(pl.when(pl.col("clicks") > 0).then("url")).to_series()
     rows = rows.with_row_index().with_columns(
-        id=pl.col("key").replace_strict(keys, query_ids(keys)),
+        id=hashes.replace_strict(hashes.filter(first), query_ids(rows["key"].filter(first))),
         site=sites_of(url, work.crowded_sites),
         rated=count * pl.col("failed").is_not_null(),
         failed=count * pl.col("failed").fill_null(False),
