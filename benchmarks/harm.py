@@ -42,8 +42,9 @@ def review(work, log):
 
 def answer_questions(work, log, count=100):
     """The other way to review. Out-of-scope queries are answered with `none`."""
-    for _ in range(count // 20):
-        work.answer(dict(with_truth(work.questions(20), log).select("text", "truth").iter_rows()))
+    for done in range(0, count, 20):
+        asked = work.questions(int(min(20, count - done)))
+        work.answer(dict(with_truth(asked, log).select("text", "truth").iter_rows()))
 
 
 def label_all(work, log):

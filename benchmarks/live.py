@@ -1,7 +1,7 @@
 """Out-of-scope traffic: small models, fitting to a log, and the coverage of `discover`."""
 
 import tempfile
-from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +9,16 @@ import polars as pl
 
 import intentory
 from benchmarks.common import Remembered, parser, print_table, read, some_intents, timed
-from benchmarks.live_logs import SCENARIOS, simulate
-from intentory.classifier.training.fit import Recipe, fit_model
-from intentory.classifier.training.traffic import Traffic
-from intentory.discovery.known.covered_share import covered_share
+from benchmarks.harm import answer_questions
+from benchmarks.live_logs import HELD_OUT, TUNING, Scenario, simulate
 from intentory.labels import NONE
+from intentory.reports.figures import Figures
 from intentory.text.key import query_key
 
 BOTS = ["hint3_sofmattress", "hint3_curekart"]
+FILES = "train", "test"
+ANSWERS = 0, 30, 100
+THRESHOLD_SETS = "banking77", "clinc150", "stackoverflow", "smp2017"
 SMALL = [  # data, encoder, intents, examples of each
     ("banking77", "small", 1, 10),
     ("banking77", "small", 5, 10),
@@ -32,9 +34,22 @@ def answers(model, rows):
     found = model.answers(rows["text"].to_list())
     return rows.with_columns(
         intent=pl.Series(found.intent),
+        guess=pl.Series(found.best_guess),
         confidence=pl.Series(found.confidence),
         right=pl.Series(found.intent) == pl.col("label"),
     )
+
+
+def f1(said, labels):
+    """Twice the right answers, over the answers given plus the messages in scope."""
+    given = said.fill_null(NONE) != NONE
+    return 2 * (given & (said == labels)).sum() / (given.sum() + (labels != NONE).sum())
+
+
+def best_f1(rows):
+    rows = rows.sort("confidence", descending=True)
+    right = (rows["guess"] == rows["label"]).cum_sum().to_numpy()
+    return max(2 * right / (np.arange(1, len(rows) + 1) + (rows["label"] != NONE).sum()))
 
 
 def small(data):
@@ -55,70 +70,94 @@ def small(data):
         yield name, intents, examples, *(f"{mean:.1f}" for mean in np.mean(runs, axis=0))
 
 
+def outcome(known, log, test, encoder):
+    """F1 and the best F1, then the shares answered and wrong, each beside what was expected."""
+    model = intentory.train(known, log=log, encoder=encoder)
+    rows, expected = answers(model, test), model.about.decision.expected
+    given = rows.filter(pl.col("intent") != NONE)
+    answered, wrong = len(given) / len(rows), 1 - given["right"].mean()
+    scores = f1(rows["intent"], rows["label"]), best_f1(rows)
+    return *scores, answered, expected.answered, wrong, expected.wrong
+
+
+OUTCOME = "F1", "Best threshold", "Answered", "Expected", "Wrong", "Expected"
+
+
 def traffic(data):
     """Each half of the real messages is scored by a model that had the other half, unlabelled."""
-    yield "Bot", "Log", "Accuracy", "Right at 0.9", "Answers at 0.9", "Out of scope", "Estimated"
+    yield "Bot", "Log", *OUTCOME
     for name in BOTS:
         known, test = read(data, name, "train"), read(data, name, "test")
-        halves = test[::2], test[1::2]
-        for given in ("none", "the other half"):
-            logs = [None if given == "none" else half["text"].to_list() for half in halves[::-1]]
-            models = [intentory.train(known, log=log, encoder=Remembered("small")) for log in logs]
-            rows = pl.concat(map(answers, models, halves))
-            sure = rows.filter(pl.col("confidence") >= 0.9)["right"]
-            share = np.mean([model.about.decision.scope.out_of_scope for model in models])
-            figures = rows["right"].mean(), sure.mean(), len(sure) / len(rows)
-            yield name, given, *percents(*figures, (rows["label"] == NONE).mean(), share)
+        halves, encoder = (test[::2], test[1::2]), Remembered("small")
+        yield name, "none", *percents(*outcome(known, None, test, encoder))
+        runs = [outcome(known, a["text"].to_list(), b, encoder) for a, b in (halves, halves[::-1])]
+        yield name, "the other half", *percents(*np.mean(runs, axis=0))
+
+
+def thresholds(data):
+    """Ten random examples of half of each set's intents, in three draws that were not tuned on."""
+    yield "Out of scope", *OUTCOME
+    for outside in (0.1, 0.3, 0.5, 0.65, 0.8):
+        runs = []
+        for name, seed in product(THRESHOLD_SETS, range(100, 103)):
+            scenario = Scenario(name, 0.5, "random", 10, outside, 0.3, 600)
+            known, log, test = simulate(data, scenario, seed)
+            runs.append(outcome(known, log["text"].to_list(), test, scenario.encoder))
+        yield f"{outside:.0%}", *percents(*np.mean(runs, axis=0))
 
 
 def covered(known, log, encoder):
-    """F1 of `covered_by`, the true and the reported share, and agreement with `train`."""
+    """F1 of `covered_by`, the true share of the requests, and its estimates as answers come."""
     with tempfile.TemporaryDirectory() as folder:
         work = intentory.discover(log["text"].to_list(), folder, known=known, encoder=encoder)
-        rows = answers(intentory.train(work, encoder=encoder), log)
-        rows = rows.with_columns(key=pl.col("text").map_elements(query_key, pl.String))
-        rows = rows.join(work.queries.select("key", "covered_by"), on="key", how="left")
-        share = covered_share(work.queries)
-    said, inside = rows["covered_by"], rows["label"] != NONE
-    f1 = 2 * (said == rows["label"]).sum() / (said.count() + inside.sum())
-    return percents(f1, inside.mean(), *share, (said.fill_null(NONE) == rows["intent"]).mean())
+        keyed = log.with_columns(key=pl.col("text").map_elements(query_key, pl.String))
+        rows, shares = keyed.join(work.queries, on="key"), []
+        for count in np.diff([0, *ANSWERS]):
+            answer_questions(work, log, count)
+            shares.append(Figures(work.state).covered)
+    truth = (rows.filter(kind="request")["label"] != NONE).mean()
+    return f1(rows["covered_by"], rows["label"]), truth, shares
 
 
 def coverage(data):
-    yield "Log", "F1 of `covered_by`", "Truly covered", "Reported", "From", "To", "As `train` says"
+    yield "Bot", "F1 of `covered_by`", "Truly covered", *(f"After {n} answers" for n in ANSWERS)
     for name in BOTS:
-        yield (
-            name,
-            *covered(read(data, name, "train"), read(data, name, "test"), Remembered("small")),
-        )
+        *figures, shares = covered(*(read(data, name, f) for f in FILES), Remembered("small"))
+        yield name, *percents(*figures), *("{} ({} to {})".format(*percents(*s)) for s in shares)
 
 
-def simulated_coverage(data):
-    yield "Log", "F1 of `covered_by`", "Truly covered", "Reported", "From", "To", "As `train` says"
-    for scenario in SCENARIOS:
-        known, *halves = simulate(data, scenario, 0)
-        yield title(scenario), *covered(known, pl.concat(halves), scenario.encoder)
-
-
-def simulated(data):
-    """Accuracy as each step is added, and the share that is out of scope. Means of two draws."""
-    yield "Log", "Examples alone", "With the stock", "The log's share", "Self-training", "Estimated"
-    for scenario in SCENARIOS:
+def intervals(data):
+    """Logs of every style, in draws that were not tuned on."""
+    yield "Sets", "Logs", "Answers", "Holds the truth", "Width", "Error"
+    for title, names, draws in (("Tuned on", TUNING, 4), ("Held out", HELD_OUT, 12)):
         runs = []
-        for known, log, test in (simulate(data, scenario, seed) for seed in range(2)):
-            recipe = Recipe(encoder=scenario.encoder)
-            fit = partial(fit_model, *(c.to_list() for c in known), recipe, quiet=True)
-            texts = log["text"].to_list()
-            models = [fit(closed=True), fit()]
-            models += [fit(traffic=each) for each in (Traffic(decided=texts), Traffic(texts))]
-            share = models[-1].about.decision.scope.out_of_scope
-            runs.append([*(answers(model, test)["right"].mean() for model in models), share])
-        yield title(scenario), *percents(*np.mean(runs, axis=0))
+        for name, seed in product(names, range(100, 100 + draws)):
+            known, *halves = simulate(data, scenario := Scenario.drawn(name, seed), seed)
+            _, truth, shares = covered(known, pl.concat(halves), scenario.encoder)
+            runs.append([(a <= truth <= b, b - a, abs(share - truth)) for share, a, b in shares])
+        for count, means in zip(ANSWERS, np.mean(runs, axis=0), strict=True):
+            yield title, len(runs), count, *percents(*means)
 
 
-def title(scenario):
-    data, intents, style, outside, _ = scenario
-    return f"{data}, {intents} intents, {style}, {outside:.0%} outside"
+def gains(data):
+    """F1 on one half of the messages after true answers about the other, in six halvings."""
+    yield "Bot", "Known examples alone", *(f"Gain after {n} (least)" for n in ANSWERS)
+    for name in BOTS:
+        (known, messages), runs = (read(data, name, f) for f in FILES), []
+        for seed in range(6):
+            shuffled = messages.sample(fraction=1, shuffle=True, seed=seed // 2)
+            log, test = shuffled[seed % 2 :: 2], shuffled[1 - seed % 2 :: 2]
+            with tempfile.TemporaryDirectory() as folder:
+                how = {"encoder": Remembered("small")}
+                work = intentory.discover(log["text"].to_list(), folder, known=known, **how)
+                models = [intentory.train(known, **how)]
+                for count in np.diff([0, *ANSWERS]):
+                    answer_questions(work, log, count)
+                    models.append(intentory.train(work, **how))
+            runs.append([f1(answers(model, test)["intent"], test["label"]) for model in models])
+        alone, *after = np.array(runs).T
+        gained = [percents((each - alone).mean(), (each - alone).min()) for each in after]
+        yield name, *percents(alone.mean()), *(f"{mean} ({least})" for mean, least in gained)
 
 
 def retraining(data):
@@ -142,7 +181,7 @@ def percents(*shares):
 
 TABLES = {
     table.__name__: table
-    for table in (small, traffic, coverage, simulated, simulated_coverage, retraining)
+    for table in (small, traffic, thresholds, coverage, intervals, gains, retraining)
 }
 
 if __name__ == "__main__":

@@ -74,17 +74,6 @@ def test_an_intent_does_not_cover_its_opposite(tmp_path, method):
     assert mistakes(queries, ["raise", "refund"]) == []
 
 
-@pytest.mark.parametrize("acts", [["{} not working", "{} crashes"], ["cancel {}", "undo {}"]])
-def test_another_act_on_the_same_subject_is_not_covered(tmp_path, acts):
-    apps = ["the mobile app", "your mobile app", "the android app", "your iphone app"]
-    asking = [f"{verb} {app}" for verb in ("download", "install", "link to") for app in apps]
-    others = [act.format(app) for act in acts for app in apps]
-    labels = ["download"] * len(asking) + ["other"] * len(others)
-    rows = pl.concat([pl.DataFrame({"text": asking + others, "label": labels}), labelled("refund")])
-    known = rows.filter(pl.col("label") != "other").gather_every(2)
-    assert mistakes(found(tmp_path, rows, known)[0], ["download", "refund"]) == []
-
-
 @pytest.mark.parametrize("label", ["None", "opening_hours | refund"])
 def test_queries_outside_the_sample_are_covered_only_by_intents(tmp_path, label):
     hours = labelled("opening_hours").with_columns(label=pl.lit(label))

@@ -1,5 +1,4 @@
 import polars as pl
-import pytest
 
 from intentory.discovery.known.covered_share import covered_share
 
@@ -10,8 +9,18 @@ def queries(*rows):
 
 
 def test_doubtful_queries_widen_the_interval_by_their_traffic():
-    rows = queries((5, "a", 0.99), (1, "a", 0.55), (2, None, 0.45), (2, None, 0.01))
-    assert covered_share(rows) == pytest.approx((0.6, 0.5, 0.8))
+    clear = covered_share(queries((60, "a", 0.99), (1, "a", 0.55), (39, None, 0.01)))
+    vague = covered_share(queries((1, "a", 0.99), (60, "a", 0.55), (39, None, 0.01)))
+    assert clear.estimate == vague.estimate == 0.61
+    assert vague.low < 0.2 < 0.55 < clear.low < 0.61 < clear.high < 0.65
+
+
+def test_checks_correct_the_estimate_and_narrow_the_interval():
+    rows = queries((50, "a", 0.7), (50, None, 0.3))
+    checks = pl.DataFrame({"guess_confidence": 0.7, "covered": [True, False, False] * 15})
+    before, after = covered_share(rows), covered_share(rows, checks)
+    assert after.low < after.estimate < after.high < before.estimate
+    assert after.high - after.low < (before.high - before.low) / 2
 
 
 def test_a_workspace_without_confidences_has_no_interval():

@@ -10,20 +10,36 @@ from intentory.storage.parts import schema
 
 
 @dataclass(frozen=True)
+class Expected:
+    """What a threshold is expected to do to the traffic that it was chosen for."""
+
+    SCHEMA = schema("answered", "wrong")
+
+    answered: float  # as a share of the messages
+    wrong: float  # as a share of the answers
+
+
+@dataclass(frozen=True)
 class Decision:
     """In a single-label model the intents compete, with each other and with `none`, which always
     scores `none_score`. If it has a `scope`, they share the chance of being in scope instead. In
     a multi-label model each intent competes with `none` alone."""
 
     SCHEMA = schema(
-        "multi_label", "none_score", "threshold", "scope", inverse_temperature="sharpness"
+        "multi_label",
+        "none_score",
+        "threshold",
+        "scope",
+        "expected",
+        inverse_temperature="sharpness",
     )
 
     multi_label: bool
     inverse_temperature: float | None  # None where the scores are probabilities already
     none_score: float
-    threshold: float
+    threshold: float = 0.5
     scope: Scope | None = None
+    expected: Expected | None = None
 
     def probabilities(self, scores: Floats) -> Floats:
         """Shape (texts, intents), like `scores`."""

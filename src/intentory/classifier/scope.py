@@ -19,16 +19,13 @@ class Scope:
     slope: float
     out_of_scope: float  # the share of traffic that the boundaries are for
 
-    def chances(self, scores: Floats) -> Floats:
+    def log_odds(self, scores: Floats) -> Floats:
         """Shape (texts,), from `scores` of shape (texts, intents)."""
         boundaries = np.array(self.boundaries, np.float32)[scores.argmax(axis=1)]
-        return sigmoid(self.slope * (root(scores.max(axis=1)) - boundaries))
+        return np.asarray(self.slope * (root(scores.max(axis=1)) - boundaries))
 
-    def for_share(self, out_of_scope: float) -> Self:
-        """Bayes' rule: the more of the traffic is out of scope, the higher a text must score."""
-        odds = [share / (1 - share) for share in (out_of_scope, self.out_of_scope)]
-        shifted = self.raised(float(np.log(odds[0] / odds[1])) / self.slope)
-        return replace(shifted, out_of_scope=out_of_scope)
+    def chances(self, scores: Floats) -> Floats:
+        return sigmoid(self.log_odds(scores))
 
     def raised(self, step: float) -> Self:
         return replace(self, boundaries=[boundary + step for boundary in self.boundaries])

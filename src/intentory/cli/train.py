@@ -57,6 +57,13 @@ def train(
         ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Fixes the random choices.")] = 0,
+    wrong_cost: Annotated[
+        float,
+        typer.Option(
+            metavar="X",
+            help="How many missed answers one wrong answer is worth. It sets the threshold.",
+        ),
+    ] = 1.0,
     options: ReadOptions,
 ) -> None:
     """Train a classifier on workspaces and example files."""
@@ -77,6 +84,7 @@ def train(
             parser=parser,
             per_intent=per_intent,
             seed=seed,
+            wrong_cost=wrong_cost,
             options=options,
         )
         changes = intent_changes(model, output)

@@ -1,6 +1,7 @@
 """The verb `train`: workspaces and example files to a model."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,8 +9,8 @@ from intentory import progress
 from intentory.classifier.model import About, Model
 from intentory.classifier.training.fit import fit_model, learns_from_traffic
 from intentory.classifier.training.tagging import fit_with_tagger
-from intentory.classifier.training.traffic import Traffic
-from intentory.commands.log_sample import sample_traffic, scope_note
+from intentory.classifier.training.traffic import SHORTEST_LOG
+from intentory.commands.log_sample import sample_traffic
 from intentory.commands.training_set import (
     Training,
     TrainingSources,
@@ -24,7 +25,6 @@ from intentory.encoder.remembering import behind
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources
-from intentory.labels import Origin, intents_in
 from intentory.review.collisions import collision_notes
 from intentory.storage import Store
 from intentory.storage.parts import load_part
@@ -42,13 +42,15 @@ def train(
     parser: str | os.PathLike[str] | None = None,
     per_intent: int | None = None,
     seed: int = 0,
+    wrong_cost: float = 1.0,
     options: ReadOptions | None = None,
 ) -> Model:
     """Train on workspaces, example files and data frames, in any mix.
 
     The model is fitted to the unlabelled traffic in `log`, else to that of the workspaces. A
     workspace also brings its known examples, entities, tags and encoder along. `per_intent` is the
-    most queries that its accepted clusters add to one intent.
+    most queries that its accepted clusters add to one intent. `wrong_cost` is how many missed
+    answers one wrong answer is worth: the higher, the stricter the model's threshold.
     """
     training = Training(method, encoder, tags, entities, parser, per_intent, seed)
     options, sources = options or ReadOptions(), opened_sources(sources)
@@ -62,10 +64,8 @@ def train(
         f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
     )
     texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
-    traffic = Traffic()
-    if learns_from_traffic(method, labels):
-        known = intents_in(examples.filter(origin=Origin.GIVEN)["label"])
-        traffic = sample_traffic(logs, options, known)
+    recipe = replace(recipe, wrong_cost=wrong_cost)
+    traffic = sample_traffic(logs, options) if learns_from_traffic(method, labels) else []
     runs = (each.snapshot.folder for each in (*works, *logs) if isinstance(each, Workspace))
     run = next(runs, None)
     cache: TrainingCache | None = None
@@ -77,7 +77,7 @@ def train(
 
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)
-    progress.log.info(scope_note(model, traffic))
+    progress.log.info(_expectation(model, len(traffic)))
     for work in works:
         for note in collision_notes(work.state, model.using(cache) if cache else model):
             progress.log.warning(note)
@@ -85,6 +85,27 @@ def train(
     if cache and len(sources) == len(works) == 1 and logs == works:
         cache.store()
     return model
+
+
+def _expectation(model: Model, logged: int) -> str:
+    """What the threshold is expected to do, and what that takes for granted."""
+    scope, expected = model.about.decision.scope, model.about.decision.expected
+    amount = "few" if scope is None else f"about {scope.out_of_scope:.0%} of"
+    said = f"Confidence assumes that {amount} messages are out of scope, "
+    said += "and that the rest are like the examples. "
+    if scope is not None and logged >= SHORTEST_LOG:
+        said = f"Fitted to {logged:,} queries of the log: {amount} them are out of scope."
+    elif learns_from_traffic(model.method, model.examples.labels):
+        said += f"Live bots do worse: give a log of {SHORTEST_LOG} or more queries to fit it to."
+    else:
+        said += "Only single-label hybrid and fast models can be fitted to a log."
+    if expected is not None:
+        said += (
+            f"\nAt its threshold of {model.threshold:.2g}, the model is then expected to answer "
+            f"{expected.answered:.0%} of the messages, and to get {expected.wrong:.0%} of those "
+            "answers wrong. A higher --wrong-cost makes it more careful."
+        )
+    return said
 
 
 def intent_changes(model: Model, path: Path) -> str | None:

@@ -1,4 +1,4 @@
-"""From held-out scores, and from the scores of a log, to a decision rule.
+"""From held-out scores to a decision rule.
 
 Every estimate is shrunk toward a default, which it keeps when there is little or no evidence.
 """
@@ -7,15 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.special import log_expit, log_softmax
+from scipy.special import log_expit, log_softmax, logit
 
 from intentory.arrays import Floats
 from intentory.classifier.decision import Decision
 from intentory.classifier.scope import Scope, root
 from intentory.classifier.training.holdout import HeldOut
 
-_THRESHOLD = 0.5  # an answer must be more likely right than not
-_THRESHOLD_MULTI_LABEL = 0.45  # the best for F1 is half of the F1
 _INVERSE_TEMPERATURES = np.geomspace(2, 60, 40)
 _USUAL_INVERSE_TEMPERATURE, _PRIOR_WEIGHT = 16.0, 4.0
 _FULL_DATA_GAIN = 1.15  # the real learner has seen more than the held-out ones, and errs less
@@ -25,14 +23,13 @@ ASSUMED_SHARE = 0.2  # of a small model's traffic that is out of scope, where no
 # too steep. This one suits traffic.
 _SCOPE_SLOPE = 13.0
 _NONE_SCORE = 0.3  # as a share of a typical top score
-_SHORTEST_LOG = 30  # queries, to have quantiles
 _HIGHEST_NONE = 0.5  # above it, what should be `none` is just what some intent looks like
 
 _MIDDLES, _USUAL_MIDDLE = np.linspace(0.15, 0.7, 23), 0.4
 _MOST_CELLS = 20_000
 
 
-def calibrate_single(held: HeldOut, sizes: Floats | float) -> Decision:
+def calibrate_single(held: HeldOut, sizes: Floats | float, sharper: float = 1) -> Decision:
     """One softmax, in which `none` has a fixed score. It suits traffic that is mostly in scope."""
     scores, targets = held.scores[held.known], held.targets[held.known]
     losses = [-log_softmax(each * scores, axis=1)[targets].sum() for each in _INVERSE_TEMPERATURES]
@@ -40,26 +37,24 @@ def calibrate_single(held: HeldOut, sizes: Floats | float) -> Decision:
     none_score = _NONE_SCORE * _typical_score(np.median(sizes))
     if (none := ~held.targets.any(axis=1)).any():  # most `none` examples should be rejected
         none_score = max(none_score, min(np.median(held.scores[none].max(axis=1)), _HIGHEST_NONE))
-    return Decision(False, float(best * _FULL_DATA_GAIN), float(none_score), _THRESHOLD)
+    return Decision(False, float(best * _FULL_DATA_GAIN * sharper), float(none_score))
 
 
-def calibrate_scope(held: HeldOut, sizes: Floats, log: Floats | None = None) -> Scope:
-    """The boundaries for traffic of which half is out of scope.
+def calibrate_scope(held: HeldOut, sizes: Floats, share: float) -> Scope:
+    """The boundaries for traffic of which this `share` is out of scope, where there is no log.
 
-    `sizes` are the examples of each intent, and `log` holds the scores of that traffic. A boundary
-    is the mean of up to three estimates, none of which is reliable alone.
+    `sizes` are the examples of each intent. A boundary is the mean of two estimates, neither of
+    which is reliable alone.
     """
     typical = _typical_score(np.median(sizes))
     estimates = [root(typical / 2)]
-    if log is not None and len(log) >= _SHORTEST_LOG:  # it shows how real messages score
-        low, high = np.quantile(root(log.max(axis=1)), [0.05, 0.95])
-        estimates = [(low + high) / 2, max(high, root(typical)) / 2]
     if held.hidden.any():  # most unknown requests score less
         estimates.append(root(np.quantile(held.scores[~held.known].max(axis=1), 0.8)))
     # An intent with many examples, or very similar ones, gives higher scores to other texts too.
     own = held.own_scores(typical) + _typical_score(sizes)
     boundaries = np.mean(estimates) + (own - own.mean()) / 4
-    return Scope(boundaries.tolist(), _SCOPE_SLOPE, 0.5)
+    boundaries += logit(share) / _SCOPE_SLOPE  # Bayes' rule
+    return Scope(boundaries.tolist(), _SCOPE_SLOPE, share)
 
 
 def calibrate_multi(held: HeldOut) -> Decision:
@@ -75,10 +70,7 @@ def calibrate_multi(held: HeldOut) -> Decision:
     ]
     middle, inverse_temperature = divmod(int(np.argmin(losses)), len(_INVERSE_TEMPERATURES))
     return Decision(
-        True,
-        float(_INVERSE_TEMPERATURES[inverse_temperature]),
-        float(_MIDDLES[middle]),
-        _THRESHOLD_MULTI_LABEL,
+        True, float(_INVERSE_TEMPERATURES[inverse_temperature]), float(_MIDDLES[middle])
     )
 
 

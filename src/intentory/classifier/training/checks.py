@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from intentory.classifier.examples import Examples
 from intentory.labels import join_labels, split_labels
+from intentory.text.redaction import Corpus, redact
 
 _FEW = 5
 _SHOWN = 5
@@ -14,8 +15,10 @@ _SHOWN = 5
 def check(examples: Examples) -> Iterator[str]:
     """A note for each kind of problem found. None of them stops the training."""
     if conflicts := examples.conflicts():
+        corpus = Corpus.of(examples.texts, examples.labels)
         shown = [
-            f"{text[:60]!r} ({', '.join(map(join_labels, labels))})" for text, labels in conflicts
+            f"{redact(text, corpus=corpus)[:60]!r} ({', '.join(map(join_labels, labels))})"
+            for text, labels in conflicts
         ]
         yield f"Texts with conflicting labels, which the model will decide: {_some(shown)}."
 

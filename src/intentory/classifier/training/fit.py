@@ -6,12 +6,13 @@ from itertools import compress
 from typing import TypeAlias
 
 import numpy as np
+from scipy.sparse import vstack
 
 from intentory import limits
-from intentory.arrays import Bools, factorize
+from intentory.arrays import Bools, Floats, Ints, factorize
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
-from intentory.classifier.learners import Inputs
+from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
 from intentory.classifier.recipe import Recipe as Recipe
@@ -27,7 +28,8 @@ from intentory.classifier.training.checks import check
 from intentory.classifier.training.rows import Rows
 from intentory.classifier.training.stock import stock_for, with_stock
 from intentory.classifier.training.synthetic import extra_examples, noise
-from intentory.classifier.training.traffic import Traffic, fit_to_log
+from intentory.classifier.training.threshold import with_threshold
+from intentory.classifier.training.traffic import SHORTEST_LOG, scope_for, unseen_scores
 from intentory.classifier.validation import listed_texts
 from intentory.encoder import Encoder, choose_encoder, encode
 from intentory.encoder.choice import made_for_chinese
@@ -37,9 +39,9 @@ from intentory.progress import log
 
 Caching: TypeAlias = Callable[[Encoder], Encoder]
 
-_BY_SIGN = Decision(
-    multi_label=True, inverse_temperature=None, none_score=0.5, threshold=0.5 + 1e-6
-)
+_BY_SIGN = Decision(multi_label=True, inverse_temperature=None, none_score=0.5)
+_FEW = 0.05  # of the traffic is out of scope, where a model assumes that little is
+_SHARPER = 1.3  # a log's boundaries already doubt the low scores, which are often ties too
 
 
 def fit_model(
@@ -48,16 +50,16 @@ def fit_model(
     recipe: Recipe,
     origins: Sequence[Origin | str] | None = None,
     *,
-    traffic: Traffic | None = None,
+    traffic: Sequence[str] = (),
     closed: bool = False,
     cached: Caching | None = None,
     quiet: bool = False,
 ) -> Model:
     """`labels` are cells as in a file: `a`, `a|b` or `none`. Origins default to given.
 
-    The model is fitted to `traffic`, if there is any. In a `closed` set of intents nearly every
-    text has one. `cached` wraps the encoder in one that knows some vectors already. `quiet` leaves
-    out the notes.
+    Confidence and threshold are fitted to the distinct queries of `traffic`. In a `closed` set of
+    intents nearly every text has one.
+    `cached` wraps the encoder in one that knows some vectors already. `quiet` leaves out the notes.
     """
     method = method_named(recipe.method)
     texts, examples = _gather(listed_texts(texts), labels, origins)
@@ -65,17 +67,20 @@ def fit_model(
     for note in () if quiet else check(examples):
         log.warning(note)
     adapts = not closed and learns_from_traffic(recipe.method, examples.labels)
-    traffic = traffic if traffic and adapts else Traffic()
-    logged = [*traffic.texts, *traffic.decided]
+    logged = list(traffic) if adapts and len(traffic) >= SHORTEST_LOG else []
 
     lexicon = recipe.lexicon_for(texts, logged, examples.labels)
     prepared = lexicon.prepare(texts, masked=True)
     encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
     extras, extra_labels = ([], []) if method.as_published else extra_examples(intents, recipe.seed)
     stock = stock_for(prepared, len(intents)) if adapts else []
-    prepared += lexicon.prepare(extras + stock + logged, masked=True)
+    prepared += lexicon.prepare(extras + stock, masked=True)
 
     features, inputs = method.features.fit(prepared, lexicon, len(intents))
+    if logged:  # only now, so that the features have none of its words
+        logged = lexicon.prepare(logged, masked=True)
+        terms = vstack([inputs.terms, features.terms(logged, lexicon)], format="csr")
+        prepared, inputs = prepared + logged, replace(inputs, terms=terms)
     if encoder is not None:
         inputs = _with_vectors(inputs, prepared, encoder, cached)
     targets = targets_of(examples.labels + extra_labels, intents)
@@ -83,27 +88,56 @@ def fit_model(
     stock_rows, log_rows = np.split(np.arange(len(targets), len(prepared)), [len(stock)])
 
     rows = with_stock(rows, stock_rows)
-    if logged:
-        named = [intents.index(name) if name in intents else -1 for name in traffic.named]
-        known = np.flatnonzero([name in traffic.known for name in intents])
-        rows, decision = fit_to_log(rows, log_rows, np.array(named, int), known)
-    else:
-        decision = _decision(rows, bool(stock))
     scorer = Scorer(lexicon, features, encoder, rows.fit())
-    if not method.as_published:
+    if logged:
+        answered = _answered(rows, log_rows, examples.origins)
+        decision, scores, weights = _for_log(rows, scorer.learner, log_rows, answered)
+    else:
+        decision, scores, weights = _without_log(rows, bool(stock))
+    if method.as_published:  # an answer must be more likely right than not, at equal costs
+        threshold = recipe.wrong_cost / (1 + recipe.wrong_cost) + 1e-6 * rows.multi_label
+        decision = replace(decision, threshold=threshold)
+    else:
         decision = above_noise(decision, scorer.scores(noise(recipe.seed + 1)))
+        decision = with_threshold(decision, scores, weights, recipe.wrong_cost)
     return Model.of(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
 
 
-def _decision(rows: Rows, stocked: bool) -> Decision:
-    """The decision rule of a model that has no log."""
-    if rows.multi_label:
-        return _BY_SIGN if rows.method.as_published else calibrate_multi(rows.hold_out())
+def _answered(rows: Rows, log: Ints, origins: list[str]) -> Ints:
+    """The examples that are judged traffic: answers, and the given ones that the log has too,
+    unless whoever wrote those kept only what is in scope."""
+    given = rows.trusted & np.isin(rows.groups, rows.groups[log])
+    given[confirmed := np.flatnonzero([each == Origin.CONFIRMED for each in origins])] = False
+    judged = ~rows.targets[given].any(axis=1).all()
+    return np.union1d(confirmed, np.flatnonzero(given & judged))
+
+
+def _for_log(
+    rows: Rows, learner: Learner, log: Ints, answered: Ints
+) -> tuple[Decision, Floats, Floats]:
+    """The decision rule, and the scores and weights of the traffic to expect."""
+    unseen = unseen_scores(rows, learner, np.append(log, answered))
+    scores, in_scope = unseen[: len(log)], rows.targets[answered].any(axis=1)
+    held = rows.hold_out()
+    scope = scope_for(scores, held, rows.sizes, unseen[len(log) :], in_scope)
+    decision = calibrate_single(held, rows.sizes, _SHARPER)
+    return replace(decision, scope=scope), scores, np.ones(len(log))
+
+
+def _without_log(rows: Rows, stocked: bool) -> tuple[Decision, Floats, Floats]:
+    """Like `_for_log`. Held-out examples stand for the traffic."""
+    if rows.multi_label and rows.method.as_published:
+        return _BY_SIGN, np.zeros((0, 0)), np.zeros(0)
     held, sizes = rows.hold_out(), rows.sizes
-    none = (~rows.targets[rows.trusted].any(axis=1)).sum() / max(rows.trusted.sum(), 1)
-    share = float(np.clip(none, ASSUMED_SHARE, 0.5))  # many `none` examples raise it
-    scope = calibrate_scope(held, sizes).for_share(share) if stocked else None
-    return replace(calibrate_single(held, sizes), scope=scope)
+    if rows.multi_label:
+        return calibrate_multi(held), held.scores, np.ones(len(held.scores))
+    decision, share = calibrate_single(held, sizes), _FEW
+    if stocked:
+        none = (~rows.targets[rows.trusted].any(axis=1)).sum() / max(rows.trusted.sum(), 1)
+        share = float(np.clip(none, ASSUMED_SHARE, 0.5))  # many `none` examples raise it
+        decision = replace(decision, scope=calibrate_scope(held, sizes, share))
+    kinds = held.known.astype(int)
+    return decision, held.scores, np.array([share, 1 - share])[kinds] / np.bincount(kinds)[kinds]
 
 
 def _with_vectors(

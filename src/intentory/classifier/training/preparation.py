@@ -2,15 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from intentory.labels import split_labels
 from intentory.text.lexicon import Lexicon
 from intentory.text.redaction import Corpus, redact_all
 from intentory.text.requests import Requests
-from intentory.text.tokens import TOKEN
-from intentory.text.typos.homophones import Homophones
-from intentory.text.typos.spelling import Speller
 
 _FEWEST_QUESTIONS = 300  # examples with a question mark, and as many without
 _FEWEST_COURTESIES = 3
@@ -27,14 +23,9 @@ def fit_lexicon(
         keeps_courtesies=_labels_courtesies(examples, labels),
         keeps_question_marks=min(questions, len(examples) - questions) >= _FEWEST_QUESTIONS,
     )
-    plain = replace(given, requests=requests, speller=None, homophones=None)
+    plain = Lexicon(given.entities, given.tags, given.parser, requests)
     texts = plain.prepare(redact_all(examples, Corpus.of(examples, labels)), masked=True)
-    return replace(
-        given,
-        requests=replace(requests, familiar=sorted(set(TOKEN.findall(" ".join(texts))))),
-        speller=Speller.fit(texts),
-        homophones=Homophones.fit(texts),
-    )
+    return plain.fitted(texts)
 
 
 def _labels_courtesies(examples: Sequence[str], labels: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The rows that a learner is fitted to: labelled ones, and others that may yet get a label."""
+"""The rows that a learner is fitted to: labelled ones, and others that are only scored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,7 +20,6 @@ class Rows:
     """A row without a label has a sample weight of 0."""
 
     method: Method
-    texts: list[str]  # prepared
     inputs: Inputs
     targets: Bools  # (rows, intents)
     groups: Ints  # (rows,): the same number for the same text
@@ -45,7 +44,7 @@ class Rows:
         unlabelled = 0, len(prepared) - len(targets)
         inputs = replace(inputs, sample_weight=np.pad(balance(targets, origins), unlabelled))
         targets = np.pad(targets, (unlabelled, (0, 0)))
-        return cls(method, prepared, inputs, targets, groups, trusted, seed)
+        return cls(method, inputs, targets, groups, trusted, seed)
 
     @property
     def multi_label(self) -> bool:
@@ -80,18 +79,15 @@ class Rows:
     def without(self, groups: Ints) -> Self:
         return self._take(np.flatnonzero(~np.isin(self.groups, groups)))
 
-    def with_labels(self, rows: Ints, labels: Bools | bool, weights: Floats | float) -> Self:
-        """A text that has a label already keeps it."""
-        targets, sample_weight = self.targets.copy(), self.inputs.weights().copy()
-        targets[rows] = labels
-        sample_weight[rows] = weights * ~np.isin(self.groups[rows], self.groups[self.labelled])
-        inputs = replace(self.inputs, sample_weight=sample_weight)
-        return replace(self, inputs=inputs, targets=targets)
+    def with_none(self, rows: Ints) -> Self:
+        """These rows become `none` examples, unless their text has a label already."""
+        sample_weight = self.inputs.weights().copy()
+        sample_weight[rows] = ~np.isin(self.groups[rows], self.groups[self.labelled])
+        return replace(self, inputs=replace(self.inputs, sample_weight=sample_weight))
 
     def _take(self, rows: Ints) -> Self:
         columns = self.targets[rows], self.groups[rows], self.trusted[rows]
-        texts = [self.texts[row] for row in rows]
-        return type(self)(self.method, texts, self.inputs.take(rows), *columns, self.seed)
+        return type(self)(self.method, self.inputs.take(rows), *columns, self.seed)
 
     def _fit(self, inputs: Inputs, targets: Bools) -> Learner:
         if self.multi_label and not self.method.as_published:

@@ -1,101 +1,71 @@
-"""Fitting a model to an unlabelled log: how much is out of scope, and what that is like."""
+"""Fitting a model's confidence to a log. The learner never sees the log, so keeps none of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import heapq
+import zlib
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import logit
 
 from intentory.arrays import Bools, Floats, Ints
-from intentory.classifier.decision import Decision
-from intentory.classifier.mismatches import mismatches
-from intentory.classifier.scope import Scope
-from intentory.classifier.training.calibration import (
-    ASSUMED_SHARE,
-    calibrate_scope,
-    calibrate_single,
-)
-from intentory.classifier.training.members import Members
+from intentory.classifier.learners import Learner
+from intentory.classifier.offset import OFFSETS, offset_posterior
+from intentory.classifier.scope import Scope, root
+from intentory.classifier.training.holdout import HeldOut
 from intentory.classifier.training.rows import Rows
 
-LOG_SAMPLE = 2_000  # distinct queries; more take time and add little
-LEAST_SHARE = 0.1  # out of scope: next week brings requests that this log lacks
+SHORTEST_LOG = 30  # distinct queries
 
-_CAUTION = 0.06  # added to the boundaries in self-training, where a wrong label would spread
-_SURE = 0.6  # the confidence from which a query is learnt from
-_WEIGHT = 0.3  # of a query whose label is certain, beside an example
-_SOFTER = 0.8  # learning from its own answers spreads a model's scores apart
-
-
-@dataclass(frozen=True)
-class Traffic:
-    """A sample of a log's distinct queries."""
-
-    texts: Sequence[str] = ()
-    # Texts that a decision covers. The model gives them no label of its own.
-    decided: Sequence[str] = ()
-    # For each of those, the intent that a person named its cluster after, or None.
-    named: Sequence[str | None] = ()
-    known: frozenset[str] = frozenset()  # the intents that had examples before any review
+_LONGEST_LOG = 2_000  # more take time and add little
+_FOLDS = 3
+# The log-odds that a query is in scope: a logistic regression on `scope_features`, which
+# `benchmarks.scope` fits to simulated logs.
+_WEIGHTS = np.array([9.85, -0.67, -0.21, 0.66, -1.13, -3.72, -1.98])
+_USUAL_UNKNOWN = 0.16  # a score that most unknown requests stay under
 
 
-def fit_to_log(rows: Rows, log: Ints, named: Ints, known: Ints) -> tuple[Rows, Decision]:
-    """The rows with what the `log` adds, and the decision rule.
+def sampled(texts: Iterable[str]) -> list[str]:
+    """Enough distinct texts to fit a model to: the same ones, in whatever order they come."""
+    keyed = ((zlib.crc32(text.encode(errors="surrogatepass")), text) for text in set(texts))
+    return sorted(text for _, text in heapq.nsmallest(_LONGEST_LOG, keyed))
 
-    The log's last rows are decided, and `named` has the column of each one's intent, or -1.
-    `known` has the columns of the known intents.
+
+def unseen_scores(rows: Rows, learner: Learner, wanted: Ints) -> Floats:
+    """The scores of the `wanted` rows. One that the `learner` had gets those of one without it."""
+    scores, groups = learner.scores(rows.inputs.take(wanted)), rows.groups[wanted]
+    learnt = np.intersect1d(groups, rows.groups[rows.labelled])
+    learnt = np.random.default_rng(rows.seed).permutation(learnt)
+    for fold in range(min(_FOLDS, len(learnt))):
+        held = np.isin(groups, left_out := learnt[fold::_FOLDS])
+        scores[held] = rows.without(left_out).fit().scores(rows.inputs.take(wanted[held]))
+    return scores
+
+
+def scope_features(log: Floats, held: HeldOut, sizes: Floats) -> Floats:
+    """Shape (intents, 6): what the regression knows of a query with that best guess, beside the
+    root of its top score. `log` has the scores of the traffic, and `sizes` each intent's examples.
     """
-    undecided = len(log) - len(named)
-    scores, weights = _unseen_scores(rows, log)
-    ruled_out = mismatches([rows.texts[row] for row in log], rows.texts, rows.targets)
-    mistaken = ruled_out[np.arange(len(log)), scores.argmax(axis=1)]
-    scores[ruled_out] = 0
-    held = rows.hold_out()
-    even = calibrate_scope(held, rows.sizes, scores[weights > 0])
-    members = Members(named, known, scores[undecided:], even.chances(scores[undecided:]))
-    in_scope = members.in_scope() & ~mistaken[undecided:]
-    scope = even.for_share(_share(even, scores, weights, undecided + np.flatnonzero(in_scope)))
-    decision = calibrate_single(held, rows.sizes)
-    chances = replace(decision, scope=scope.raised(_CAUTION)).probabilities(scores[:undecided])
-    labels, sureness = _own_answers(chances)
-    # What the model got wrong is a correction, and counts like an example.
-    rows = rows.with_labels(
-        log[:undecided], labels, sureness * np.where(mistaken, 1, _WEIGHT)[:undecided]
-    )
-    misfits = mistaken[undecided:] | (ruled_out[undecided:] & members.labels).any(axis=1)
-    rows = rows.with_labels(log[undecided:], members.labels, members.weights() * ~misfits)
-    return rows, replace(decision, scope=replace(scope, slope=_SOFTER * scope.slope))
+    top, unknown = log.max(axis=1).clip(0), held.scores[held.hidden].max(axis=1)
+    usual = np.quantile(unknown, 0.8) if len(unknown) else _USUAL_UNKNOWN
+    deviations = (root(top) - root(top).mean()) / (root(top).std() + 1e-6)
+    columns = [
+        np.log(np.clip(sizes, 1, 100)),  # many examples give higher scores to other texts too
+        np.log(len(sizes)),
+        logit(np.mean(top > usual).clip(0.02, 0.98)),
+        np.mean(deviations**3).clip(-2, 2),  # the skew is positive where most is out of scope
+        np.mean(top**2),  # where real messages score high, one has to score high as well
+        1,
+    ]
+    return np.column_stack(np.broadcast_arrays(*columns))
 
 
-def _unseen_scores(rows: Rows, log: Ints) -> tuple[Floats, Floats]:
-    """The scores of the log's rows, and what each counts for.
-
-    Queries that are examples too would all look in scope. So a third of them is left out of the
-    fit, and stands for the rest.
-    """
-    groups = rows.groups[log]
-    learnt = np.isin(groups, rows.groups[rows.labelled])
-    left_out = np.random.default_rng(rows.seed).permutation(np.unique(groups[learnt]))[2::3]
-    learner = rows.without(left_out).fit()
-    return learner.scores(rows.inputs.take(log)), np.where(
-        learnt, 3.0 * np.isin(groups, left_out), 1
-    )
-
-
-def _share(even: Scope, scores: Floats, weights: Floats, in_scope: Ints) -> float:
-    """The share of a log that is out of scope, by the EM of Saerens et al. (2002).
-
-    The assumed share counts for five texts, so that a short log cannot mislead.
-    """
-    inside, share = even.chances(scores).astype(float), ASSUMED_SHARE
-    inside[in_scope] = 1
-    for _ in range(100):
-        outside = share * (1 - inside) / (share * (1 - inside) + (1 - share) * inside)
-        share = float((outside @ weights + 5 * ASSUMED_SHARE) / (weights.sum() + 5))
-    return float(np.clip(share, LEAST_SHARE, 1 - LEAST_SHARE))
-
-
-def _own_answers(chances: Floats) -> tuple[Bools, Floats]:
-    """Self-training: each query's likeliest label, `none` included, and its sureness up to 1."""
-    chances = np.column_stack([chances, 1 - chances.sum(axis=1)])
-    labels = chances.argmax(axis=1)[:, None] == np.arange(chances.shape[1] - 1)
-    return labels, ((chances.max(axis=1) - _SURE) / (1 - _SURE)).clip(0)
+def scope_for(
+    log: Floats, held: HeldOut, sizes: Floats, answered: Floats, in_scope: Bools
+) -> Scope:
+    """From the scores of a `log`, and of `answered` queries that a person found `in_scope`."""
+    slope, rest = float(_WEIGHTS[0]), scope_features(log, held, sizes) @ _WEIGHTS[1:]
+    scope = Scope((-rest / slope).tolist(), slope, 0.5)
+    offset = offset_posterior(scope.log_odds(answered), in_scope) @ OFFSETS
+    scope = scope.raised(-float(offset) / slope)
+    return replace(scope, out_of_scope=float(1 - scope.chances(log).mean()))

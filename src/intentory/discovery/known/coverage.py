@@ -4,21 +4,23 @@ A classifier of the known examples, fitted to the log, answers each query. The q
 further evidence: see `cluster_match.py`.
 """
 
+import zlib
+
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Bools, Floats
-from intentory.classifier.mismatches import mismatches
 from intentory.classifier.model import Model
 from intentory.classifier.training.fit import Recipe, fit_model, targets_of
-from intentory.classifier.training.traffic import LOG_SAMPLE, Traffic
+from intentory.classifier.training.traffic import sampled
 from intentory.discovery.geometry import means
 from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
 from intentory.labels import intents_in
 from intentory.text.kinds import Kind
+from intentory.text.polarity.opposites import polarities
 from intentory.text.query_keys import query_keys
 
 COVERAGE = pl.Schema(
@@ -26,11 +28,11 @@ COVERAGE = pl.Schema(
 )
 
 _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an equal number
-# What a cluster adds to its members' log-odds. An intent gains where it takes more than `_USUAL`
-# of the cluster, and loses where it takes less. If no known examples fall into the cluster, all
-# intents lose, and the more so the larger and the less mixed it is.
-_CLUSTER_WEIGHT, _USUAL = 1.5, 0.11
-_PENALTY, _LARGE = 11.0, 120  # the most that they lose, and the cluster size that reaches it
+# The log-odds that a query is covered are linear in the classifier's own, the log of the intent's
+# share of the query's cluster, and how unmixed that is if no known examples fall into it. These
+# weights, and the constant, were fitted to simulated logs.
+_OWN, _SHARE, _UNMATCHED, _CONSTANT = 0.55, 0.55, -1.0, 1.5
+_ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
 
 
 def cover(task: Task, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
@@ -38,7 +40,7 @@ def cover(task: Task, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataF
     if not intents_in(task.known["label"]):
         return queries.with_columns(**{name: pl.lit(None, kind) for name, kind in COVERAGE.items()})
     with threadpool_limits(1):  # sums would depend on the number of threads
-        answers = _classified(_classifier(task, queries), queries, clusters, task.omitted)
+        answers = _classified(_classifier(task, queries), queries, clusters)
     return queries.with_columns(answers).update(exact_coverage(task.known), on="key")
 
 
@@ -48,28 +50,28 @@ def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
 
 
-def _classified(
-    model: Model, queries: pl.DataFrame, clusters: pl.DataFrame, omitted: dict[int, int]
-) -> pl.DataFrame:
+def _classified(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
     """The columns of COVERAGE, from the classifier and from each query's cluster."""
     chances = model.probabilities(queries["text"].to_list()).clip(0, 1)
-    chances[_mismatches(model, queries)] = 0
-    ids, cluster_of, sizes = np.unique(queries["cluster"], return_inverse=True, return_counts=True)
-    sizes += np.array([omitted.get(cluster, 0) for cluster in ids], int)
+    chances[_opposites(model, queries["prepared"].to_list())] = 0
+    ids, cluster_of = np.unique(queries["cluster"], return_inverse=True)
     # Only requests are clustered together with the known examples.
     unmatched = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
     shares = means(chances, cluster_of)  # (clusters, intents)
     purity = shares.max(axis=1) / np.maximum(shares.sum(axis=1), 1e-9)
-    penalty = _PENALTY * np.isin(ids, unmatched) * np.minimum(sizes / _LARGE, 1) * purity
-    evidence = _CLUSTER_WEIGHT * np.log((shares + 0.01) / _USUAL) - penalty[:, None]
-    return _best(pl.Series(model.intents), expit(logit(chances) + evidence[cluster_of]))
+    evidence = _SHARE * np.log(shares + 0.01) + _CONSTANT
+    evidence += _UNMATCHED * (np.isin(ids, unmatched) * purity)[:, None]
+    return _best(pl.Series(model.intents), expit(_OWN * logit(chances) + evidence[cluster_of]))
 
 
-def _mismatches(model: Model, queries: pl.DataFrame) -> Bools:
-    """Shape (queries, intents): those that are ruled out, whatever the query's cluster says."""
-    texts = queries.select(pl.coalesce("prepared", pl.col("text").str.to_lowercase())).to_series()
-    examples = model.lexicon.prepare(model.examples.texts)
-    return mismatches(texts.to_list(), examples, targets_of(model.examples.labels, model.intents))
+def _opposites(model: Model, prepared: list[str]) -> Bools:
+    """Shape (queries, intents): whether it asks to "unlock" where the examples only "lock"."""
+    members = targets_of(model.examples.labels, model.intents).T.astype(np.float32)
+    given, sides = polarities(model.lexicon.prepare(model.examples.texts)), polarities(prepared)
+    one, other = (members @ (given == side) for side in (1, -1))  # (intents, pairs)
+    one_sided = (one + other >= _ONE_SIDED * members.sum(axis=1)[:, None]) & (one * other == 0)
+    own = np.sign(one - other) * one_sided
+    return np.asarray(np.abs(sides) @ np.abs(own.T) > sides @ own.T)
 
 
 def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
@@ -81,17 +83,18 @@ def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
 
 def _classifier(task: Task, sample: pl.DataFrame) -> Model:
     asked = sample.filter(pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK]))
-    logged = asked.bottom_k(LOG_SAMPLE, by=pl.col("text").hash())["text"].sort().to_list()
     method = "fast" if task.encoder is None else "hybrid"
     recipe = Recipe(method, task.encoder, task.lexicon, task.seed)
     texts, labels = (column.to_list() for column in _examples(task))
-    return fit_model(texts, labels, recipe, traffic=Traffic(logged), quiet=True)
+    return fit_model(texts, labels, recipe, traffic=sampled(asked["text"]), quiet=True)
 
 
 def _examples(task: Task) -> pl.DataFrame:
     """text and label, whatever their order, from each intent in turn."""
     known = task.known.select("text", "label").drop_nulls().unique()
-    known = known.sort(pl.col("text").hash(), "label")
+    known = known.sort(
+        pl.Series([zlib.crc32(t.encode()) for t in known["text"]], dtype=pl.UInt32), "text", "label"
+    )
     return known.sort(pl.int_range(pl.len()).over("label"), maintain_order=True).head(_EXAMPLES)
 
 

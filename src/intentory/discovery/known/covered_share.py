@@ -2,9 +2,15 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
+from scipy.special import expit, logit
 
-_DOUBTFUL = 0.05, 0.95  # a guess with a confidence between these could go either way
+from intentory.arrays import Floats
+from intentory.classifier.offset import OFFSETS, offset_posterior
+
+_BOUNDS = 0.05, 0.95  # of a 90% interval
+_SUREST = 0.995
 
 
 class Share(NamedTuple):
@@ -13,18 +19,30 @@ class Share(NamedTuple):
     high: float
 
 
-def covered_share(queries: pl.DataFrame | pl.LazyFrame) -> Share:
-    """From `count`, `covered_by` and `guess_confidence`, of the queries that are to be counted.
+def covered_share(queries: pl.DataFrame, checks: pl.DataFrame | None = None) -> Share:
+    """From `count`, `covered_by` and `guess_confidence` of the queries that are to be counted.
 
-    The whole log is counted, so the doubt is not that of a sample. It lies in the queries that
-    the known examples neither clearly take nor clearly leave.
+    The whole log is counted, so the doubt is not that of a sample: all the confidences of one log
+    may be too high or too low together. A query without one is in no doubt. `checks` have the
+    `guess_confidence` of answered queries and whether they proved `covered`, which tells by how
+    much.
     """
-    covered, confidence = pl.col("covered_by").is_not_null(), pl.col("guess_confidence")
-    sure = covered & (confidence >= _DOUBTFUL[1]).fill_null(True)
-    possible = covered | (confidence >= _DOUBTFUL[0]).fill_null(False)
-    count = pl.col("count")
-    shares = (
-        (count.filter(rows).sum() / count.sum()).fill_nan(0).alias(name)
-        for name, rows in zip(Share._fields, (covered, sure, possible), strict=True)
-    )
-    return Share(*queries.lazy().select(shares).collect().row(0))
+    if not (total := queries["count"].sum()):
+        return Share(0, 0, 0)
+    covered, doubtful = pl.col("covered_by").is_not_null(), queries.drop_nulls("guess_confidence")
+    sure = queries.filter(covered, pl.col("guess_confidence").is_null())["count"].sum()
+    by_confidence = doubtful.group_by("guess_confidence").agg(pl.sum("count"))
+    chances = expit(OFFSETS[:, None] + _log_odds(by_confidence))
+    shares = (float(sure) + chances @ by_confidence["count"].to_numpy()) / float(total)
+
+    checks = queries.clear().with_columns(covered=True) if checks is None else checks
+    checks = checks.drop_nulls("guess_confidence")
+    posterior = offset_posterior(_log_odds(checks), checks["covered"].to_numpy())
+    low, high = np.interp(_BOUNDS, posterior.cumsum() - posterior / 2, shares)
+    counted = float(queries.filter(covered)["count"].sum()) / float(total)
+    estimate = float(posterior @ shares) if len(checks) else counted
+    return Share(estimate, min(float(low), estimate), max(float(high), estimate))
+
+
+def _log_odds(rows: pl.DataFrame) -> Floats:
+    return np.asarray(logit(rows["guess_confidence"].to_numpy().clip(1 - _SUREST, _SUREST)))

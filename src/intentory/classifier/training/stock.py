@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from intentory.arrays import Ints
-from intentory.classifier.mismatches import mismatches
 from intentory.classifier.training.rows import Rows
+from intentory.languages import FOLDER
 from intentory.text.characters import HAN
 
 _MANY_INTENTS = 50  # from here on, an intent's neighbours bound it as well as the stock would
@@ -22,7 +21,7 @@ def stock_for(prepared: Sequence[str], intents: int) -> list[str]:
     if intents >= _MANY_INTENTS:
         return []
     chinese = np.mean([bool(HAN.search(text)) for text in prepared])
-    return _stock("english") * bool(chinese < 0.9) + _stock("chinese") * bool(chinese > 0.1)
+    return _stock("en") * bool(chinese < 0.9) + _stock("zh") * bool(chinese > 0.1)
 
 
 def with_stock(rows: Rows, stock: Ints) -> Rows:
@@ -34,12 +33,11 @@ def with_stock(rows: Rows, stock: Ints) -> Rows:
     # The examples of a broad intent, such as small talk, score low, and so may a sentence of it.
     limits = probe.hold_out().own_scores(_IN_SCOPE).clip(max=_IN_SCOPE)
     nearest = np.argsort(-scores.max(axis=1), kind="stable")
-    unlike = mismatches([rows.texts[row] for row in stock], rows.texts, rows.targets)
-    outside = np.asarray(((scores < limits) | unlike).all(axis=1))
-    return rows.with_labels(stock[nearest[outside[nearest]][:_NEAREST]], False, 1.0)
+    outside = (scores < limits).all(axis=1)
+    return rows.with_none(stock[nearest[outside[nearest]][:_NEAREST]])
 
 
 @cache
 def _stock(language: str) -> list[str]:
-    lines = (files(__name__) / f"{language}.txt").read_text("utf-8")
+    lines = (FOLDER / language / "stock.txt").read_text("utf-8")
     return [line for line in lines.splitlines() if line and not line.startswith("#")]
