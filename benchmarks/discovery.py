@@ -3,9 +3,8 @@
 import re
 import tempfile
 import zlib
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -25,7 +24,6 @@ from benchmarks.common import (
 from intentory.arrays import unit_rows
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
-from intentory.workspace import increment
 
 SETS = {  # the splits that are clustered; the last is scored
     "banking77": ("train", "test"),
@@ -222,42 +220,33 @@ def clicks(bench):
 
 
 def weeks(bench):
-    yield "Seed", "Ids, names and members kept", "Of 10 new intents, found", "Other clusters opened"
-    for seed in bench.seeds:
-        rows = bench.rows("clinc150").sample(fraction=1, shuffle=True, seed=seed)
-        late, folder = some_intents(rows, 10, seed), bench.scratch / f"weeks-{seed}"
-        first = (pl.int_range(pl.len()) % 2 == 0) & ~pl.col("label").is_in(late)
-        was, before = bench.discover(rows.filter(first), seed, folder=folder)
-        second = rows.filter(~first)["text"].to_list()
-        now, after = bench.discover(rows, seed, log=second, folder=folder)
-        kept = (
-            before.join(after, on=["cluster", "suggested_name"], how="anti").is_empty()
-            and was.join(now, on=["key", "cluster"], how="anti").is_empty()
-        )
-        hits = found(now, late).join(before, on="cluster", how="anti")
-        others = len(after) - len(before) - hits["cluster"].n_unique()
-        yield seed, "all" if kept else "not all", hits["label"].n_unique(), others
-
-
-def small_week(bench):
-    """A tenth of the rows come later, with all those of three intents."""
-    yield "Data", "Run", "Accuracy on the week", "The new intents' queries in new clusters, %"
-    for name, incremental in product(bench.sets(PLAIN[:2]), (True, False)):
+    """Ten equal weeks beside one run. Ten intents begin in week five. In the reviewed runs, a
+    simulated reviewer names the five largest undecided clusters after each of the first three."""
+    yield "Data", "Runs", "Accuracy", "Of 10 late intents, found", "Clusters", "Ids kept, %"
+    for name, way in product(bench.sets(PLAIN[:2]), ("One", "Weekly", "Weekly, reviewed")):
         runs = []
         for seed in bench.seeds:
-            rows = (
-                bench.rows(name).filter(split="train").sample(fraction=1, seed=seed, shuffle=True)
-            )
-            late = pl.col("label").is_in(some_intents(rows, 3, seed))
-            rows = rows.with_columns(scored=(pl.int_range(pl.len()) % 10 == 0) | late)
-            folder = bench.scratch / f"{name}-{incremental}-{seed}"
-            _, before = bench.discover(rows.filter(~pl.col("scored")), seed, folder=folder)
-            with patch.object(increment, "_REFIT", increment._REFIT * incremental):
-                week = rows.filter("scored")["text"].to_list()
-                placed, _ = bench.discover(rows, seed, log=week, folder=folder)
-            opened = ~placed.filter(late)["cluster"].is_in(before["cluster"].implode())
-            runs.append((scores(placed)[0], 100 * opened.mean()))
-        yield name, "Incremental" if incremental else "All fitted again", *cells(runs)
+            rows = bench.rows(name).unique("key", keep="first", maintain_order=True)
+            rows = rows.sample(fraction=1, shuffle=True, seed=seed)
+            late, number = some_intents(rows, 10, seed), pl.int_range(pl.len())
+            week = pl.when(pl.col("label").is_in(late)).then(4 + number % 6).otherwise(number % 10)
+            rows = rows.with_columns(week=0 if way == "One" else week)
+            folder, ids = bench.scratch / f"{name}-{way}-{seed}", []
+            for (week,), log in rows.sort("week").group_by("week", maintain_order=True):
+                placed, clusters = bench.discover(
+                    rows, seed, log=log["text"].to_list(), folder=folder
+                )
+                ids.append(set(clusters["cluster"]))
+                if way == "Weekly, reviewed" and week < 3:
+                    names = dict(
+                        placed.group_by("cluster").agg(pl.col("label").mode().min()).rows()
+                    )
+                    largest = clusters.filter(status="open")["cluster"].head(5)
+                    intentory.Workspace(folder).decide({each: names[each] for each in largest})
+            kept = np.mean([len(a & b) / len(a) for a, b in pairwise(ids)] or [1])
+            hits = found(placed, late)["label"].n_unique()
+            runs.append((scores(placed)[0], hits, len(clusters), 100 * kept))
+        yield name, way, *cells(runs)
 
 
 def regroup(bench):
@@ -275,7 +264,7 @@ def regroup(bench):
 
 TABLES = {
     table.__name__: table
-    for table in (defaults, true_count, known, uneven, clicks, weeks, small_week, regroup, bertopic)
+    for table in (defaults, true_count, known, uneven, clicks, weeks, regroup, bertopic)
 }
 
 

@@ -24,11 +24,14 @@ from intentory.discovery.large.sampling import SAMPLE
 from intentory.formats.options import ReadOptions
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
+from intentory.text.query_keys import query_ids
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.reading import read
-from intentory.workspace.decisions import Decisions
-from intentory.workspace.schema import KNOWN
-from intentory.workspace.snapshot import About, Settings, write_snapshot
+from intentory.workers import Workers
+from intentory.workspace.counting import count
+from intentory.workspace.journal import Journal
+from intentory.workspace.schema import KNOWN, QUERIES
+from intentory.workspace.snapshot import About, Settings, Snapshot, write_snapshot
 
 CLUSTERS, SIZE, DIMENSIONS = 500, 1_000_000, 384
 ROUNDS = 8
@@ -44,18 +47,11 @@ def synthetic_queries(random):
     common = [words.gather((random.zipf(1.3, SIZE) - 1) % 10_000) for _ in range(5)]
     own = [words.gather(10_000 + 20 * cluster + random.integers(20, size=SIZE)) for _ in range(2)]
     text = pl.concat_str(*common, *own, pl.format("q{}", pl.int_range(SIZE)), separator=" ")
-    count = np.minimum(random.zipf(2, SIZE), 100_000)
-    fitted = pl.int_range(SIZE) < SAMPLE
+    counts = np.minimum(random.zipf(2, SIZE), 100_000)
+    days = pl.date_range(date(2026, 1, 1), date(2026, 3, 31), eager=True)
+    dates = days.sample(SIZE, with_replacement=True, seed=0)
     return pl.select(
-        key=text,
-        text=text,
-        count=count,
-        added=count,
-        cluster=cluster,
-        score=random.random(SIZE),
-        previous=None,
-        fitted=fitted,
-        vector=pl.when(fitted).then(pl.int_range(SIZE)),
+        text=text, count=counts, date=dates, cluster=cluster, score=random.random(SIZE)
     )
 
 
@@ -63,21 +59,25 @@ def build(path):
     """Written as `discover` writes it, but with the clusters given, to take seconds."""
     random = np.random.default_rng(0)
     queries = synthetic_queries(random)
-    sample = queries.head(SAMPLE)
-    days = pl.date_range(date(2026, 1, 1), date(2026, 3, 31), eager=True)
-    log = queries.select("text", "count", date=days.sample(SIZE, with_replacement=True, seed=0))
-    clicks = sample.select("key", site=pl.format("site{}.example", "cluster"), clicks="count")
-    vectors = random.normal(size=(CLUSTERS + 1, DIMENSIONS))[sample["cluster"]]
-    vectors += random.normal(size=vectors.shape)
+    given = queries.select(
+        "cluster", "score", id=query_ids(queries["text"]), kind=pl.lit("request")
+    )
     with Store(path, "workspace").new_version() as run:
-        Decisions(path).new_cluster_ids(CLUSTERS)
+        Journal(path).new_cluster_ids(CLUSTERS)
         ledger = Ledger(run).carried_to(run / "traffic")
-        ledger.append(read((ReadOptions(), ledger.folder), log), runs=[0])
+        ledger.append(read((ReadOptions(), ledger.folder), queries["text", "count", "date"]))
         ledger.save()
-        clusters = describe(sample, clicks, []).with_columns(covered_by=pl.lit(None, pl.String))
-        known = pl.DataFrame(schema=KNOWN)
-        tables = {"queries": queries, "clusters": clusters, "known": known, "clicks": clicks}
-        write_snapshot(run, About(Settings(encoder="small"), runs=[run.name]), Lexicon(), **tables)
+        table = count(run, ledger, Snapshot(None), given["id", "cluster"].clear(), Workers()).table
+        for part in range(table.partitions):
+            rows = table.scan(part).collect().update(given, on="id").with_columns(joined="arrived")
+            table.write(part, rows.cast(QUERIES))
+        sample = table.rows(given["id"].head(SAMPLE)).with_row_index("vector")
+        clicks = sample.select("key", site=pl.format("site{}.example", "cluster"), clicks="count")
+        about = About(Settings(encoder="small"), runs=[run.name], partitions=table.partitions)
+        tables = {"sample": sample, "clusters": describe(sample, clicks, [])}
+        write_snapshot(run, about, Lexicon(), known=KNOWN.to_frame(), **tables)
+        vectors = random.normal(size=(CLUSTERS + 1, DIMENSIONS))[sample["cluster"]]
+        vectors += random.normal(size=vectors.shape)
         np.save(run / "vectors.npy", vectors.astype(np.float16))
 
 

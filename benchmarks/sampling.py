@@ -21,8 +21,10 @@ def compare(data, split, distinct, sample):
     for size in (sample, distinct):
         with tempfile.TemporaryDirectory() as folder:
             options = {"encoder": Remembered("small"), "clusters": intents, "sample": size}
-            runs.append(intentory.discover(log.to_frame(), folder, **options).queries)
-    scored = held_out.join(runs[0].filter(~pl.col("fitted")), on="key", how="semi")
+            work = intentory.discover(log.to_frame(), folder, **options)
+            runs.append(work.queries)
+            if size == sample:
+                scored = held_out.join(work.snapshot.sample, on="key", how="anti")
     rows = [scored.join(queries, on="key") for queries in runs]
     figures = (f"{100 * matched_accuracy(r['label'], r['cluster']):.1f}" for r in rows)
     return f"{distinct:,}", f"{sample:,}", f"{len(scored):,}", *figures

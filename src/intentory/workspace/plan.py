@@ -91,7 +91,7 @@ def sample_ids(
     staying = earlier.filter(pl.col("cluster").is_in(plan.staying)).sort("id")
     ids = [
         staying.group_by("cluster").head(_EACH_CLUSTER),
-        earlier.filter(origin=Origin.CONFIRMED.value),
+        earlier.filter(pl.col("origin") != Origin.INFERRED.value),
     ]
     if plan.whole:
         ids.append(chosen(pl.lit(True), size))
