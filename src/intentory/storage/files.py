@@ -17,7 +17,15 @@ from typing import IO
 from intentory.errors import IntentoryError
 from intentory.progress import log
 
-_NO_ROOM = (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+_FAILED_WRITES = (
+    errno.ENOSPC,
+    errno.EFBIG,
+    errno.EDQUOT,
+    errno.EIO,
+    errno.EROFS,
+    errno.EACCES,
+    errno.EMFILE,
+)
 # Seconds between tries. They are uneven, so that a reader that polls is not met every time.
 _PAUSES = (0.01, 0.03, 0.07, 0.15, 0.3, 0.45, 0.7, 1.3, 2.0)
 
@@ -37,7 +45,7 @@ def atomic_file(path: Path) -> Iterator[Path]:
     _remove_stale_scratch(path)
     scratch = path.with_name(f".{path.stem[:50]}.{uuid.uuid4().hex[:8]}.partial{path.suffix}")
     try:
-        with explaining_full_disk(path):
+        with explaining_failed_write(path):
             with scratch.open("xb") as handle:
                 _try_lock(handle)
                 if path.exists():  # a private file is private from its first byte
@@ -91,14 +99,16 @@ def keeping_copy(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def explaining_full_disk(path: Path) -> Iterator[None]:
-    """Each library reports a full disk in its own way, but quotes the system or SQLite."""
+def explaining_failed_write(path: Path) -> Iterator[None]:
+    """Each library reports a failed write in its own way, but quotes the system or SQLite."""
     try:
         yield
-    except Exception as error:
-        signs = [*map(os.strerror, _NO_ROOM), "disk is full", "disk I/O error"]
+    except BaseException as error:  # a panic in Polars is no Exception
+        signs = [*map(os.strerror, _FAILED_WRITES), "disk is full", "disk I/O error"]
         cause = next((sign for sign in signs if sign in str(error)), None)
-        if isinstance(error, IntentoryError) or not cause:
+        # Python's own error names the file, which may be one that was being read.
+        unreadable = isinstance(error, PermissionError) and error.filename
+        if isinstance(error, IntentoryError) or unreadable or not cause:
             raise
         raise IntentoryError(
             f"Could not write {path}: {cause}. What was there before is unchanged. Free some "

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeGuard
 
 from intentory.errors import IntentoryError
-from intentory.storage.files import InUseError, explaining_full_disk, flush, write_text
+from intentory.storage.files import InUseError, explaining_failed_write, flush, write_text
 
 FORMAT = 3
 POINTER = "intentory.json"
@@ -93,7 +93,7 @@ class Store:
         is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            with explaining_full_disk(self.path), FileLock(self.path / _LOCK, blocking=False):
+            with explaining_failed_write(self.path), FileLock(self.path / _LOCK, blocking=False):
                 yield from self._write_version()
         except Timeout:
             is_new = False  # the other run's
