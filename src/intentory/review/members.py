@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from intentory.review.conditions import IS_CONFIRMED
+from intentory.review.conditions import IS_ANSWERED, IS_CONFIRMED
 from intentory.workspace.state import State
 
 _SHOWN = 12
@@ -14,11 +14,16 @@ def by_traffic(state: State, cluster: int, count: int) -> pl.DataFrame:
     return _first(state.rows(_first(queries, count, *most)["id"]), count, *most)
 
 
-def typical_and_borderline(state: State, cluster: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def typical_and_borderline(
+    state: State, cluster: int, intent: str | None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Typical: what a person confirmed, its varied examples, then its most asked sure queries.
-    Borderline: the lowest scores."""
+    Borderline: the lowest scores. Queries that were given another `intent` are in neither."""
     if (queries := state.sample.filter(cluster=state.described(cluster)["cluster"])).is_empty():
         queries = by_traffic(state, cluster, 3 * _SHOWN)
+    elsewhere = (IS_ANSWERED | pl.col("reviewed")) & (pl.col("intent") != pl.lit(intent, pl.String))
+    if len(staying := queries.filter(~elsewhere.fill_null(False))):
+        queries = staying
     example = pl.col("text").is_in(state.described(cluster)["examples"])
     doubtful = queries.filter(~IS_CONFIRMED & ~example)
     borderline = _first(doubtful, min(_SHOWN, len(queries) // 3), -pl.col("score"), pl.col("count"))

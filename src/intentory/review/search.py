@@ -1,5 +1,6 @@
 """Finding queries by their words, or by what they mean."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -9,6 +10,8 @@ import polars as pl
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.encoder import Encoder, encode, open_encoder
 from intentory.errors import IntentoryError
+from intentory.review.conditions import IS_ANSWERED
+from intentory.review.questions.pool import pool_of
 from intentory.text.characters import either_script
 from intentory.text.key import query_key
 from intentory.workspace.snapshot import OWN_ENCODER, Snapshot
@@ -16,6 +19,8 @@ from intentory.workspace.state import State
 from intentory.workspace.vectors import stored_vectors
 
 _APOSTROPHES = "'’‘ʼ`"
+# What ends a sentence or quotes it is no part of a word; the signs in `C#` and `3.5` are.
+_BETWEEN_WORDS = re.compile(r'[\s,;!?"“”()。、「」《》¿¡]|[.:]+(?!\S)')
 
 
 def search(
@@ -23,7 +28,9 @@ def search(
 ) -> tuple[pl.DataFrame, int]:
     """The first queries, and how many match (by words) or were compared (by meaning)."""
     if by == "words":
-        return _by_words(state, list(map(_pattern, set(query_key(text).split()))), limit)
+        key = query_key(text)
+        words = {*filter(None, _BETWEEN_WORDS.split(key))} or {*key.split()}
+        return _by_words(state, list(map(_pattern, words)), limit)
     if by != "meaning":
         raise IntentoryError(f"There is no search by `{by}`. Choose words or meaning.")
     index = _index(state.snapshot)
@@ -33,6 +40,19 @@ def search(
     similarity = index.vectors @ vector
     best = np.argsort(-similarity, kind="stable")[:limit]
     return state.sample[index.rows[best]].with_columns(similarity=similarity[best]), len(index.rows)
+
+
+def nearest_answered(state: State, text: str, count: int) -> pl.DataFrame:
+    """text and intent of the answered queries that are most like this one, the nearest first."""
+    pool = pool_of(state.snapshot)
+    queries = state.sample[pool.rows].with_row_index("place")
+    own = pl.col("key") == query_key(text)
+    asked, answered = queries.filter(own), queries.filter(IS_ANSWERED & ~own).drop_nulls("intent")
+    if asked.is_empty():
+        return answered.clear().select("text", "intent")
+    points = pool.spaces[0].points
+    similarity = points[answered["place"].to_numpy()] @ points[asked["place"][0]]
+    return answered[np.argsort(-similarity, kind="stable")[:count]].select("text", "intent")
 
 
 def prepare(snapshot: Snapshot) -> Encoder:

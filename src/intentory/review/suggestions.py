@@ -4,6 +4,7 @@ import polars as pl
 
 from intentory.discovery.rules import BARE
 from intentory.review.conditions import IS_ANSWERED
+from intentory.workspace.journal import standing
 from intentory.workspace.state import State
 
 _AGREEMENT = 2 / 3  # of a cluster's answers
@@ -14,9 +15,13 @@ def suggested_clusters(state: State) -> pl.DataFrame:
     intent, that is its `suggested_name`. One that is no single request keeps its own."""
     if state.answers.is_empty():
         return state.clusters
+    # A query is moved to an intent because it is unlike its cluster, unless most of them are.
+    moves = (action for action in standing(state.decisions.actions) if action.kind == "move")
+    moved = pl.col("id").is_in([id for action in moves for id in action.ids.tolist()])
+    most = pl.len().over("cluster", "intent") > pl.len().over("cluster") / 2
     agreed = (
         state.sample.lazy()
-        .filter(IS_ANSWERED, pl.col("intent").is_not_null())
+        .filter(IS_ANSWERED & pl.col("intent").is_not_null() & (~moved | pl.col("follows") | most))
         .filter(pl.len().over("cluster", "intent") >= _AGREEMENT * pl.len().over("cluster"))
         .filter(pl.col("intent").is_in(state.intents))
         .group_by("cluster")

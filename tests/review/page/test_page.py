@@ -62,17 +62,18 @@ def test_moving_ticked_queries(page, work):
     press(page, "Alt+q", " ", "ArrowDown", " ", "Alt+v", ["refund"], "Enter")
     told(page, "Moved 2 queries to “refund”")
     assert set(work.queries.filter(origin="confirmed", intent="refund")["text"]) == set(first)
-    expect(page.locator("#facts")).to_contain_text("28 distinct queries")
+    expect(page.locator("#cluster-tables")).not_to_contain_text(first[0])
+    expect(page.locator("#name")).not_to_have_value("refund")
 
 
 def test_searching_by_word_and_by_meaning(page, work):
-    press(page, "Alt+f", ["sunday"])
+    press(page, "Alt+f", ['"sunday"?'])
     expect(page.locator("#search-note")).to_contain_text("10 queries have")
     press(page, "Enter")
     expect(page.locator("#search-tables input").first).to_be_focused()
     press(page, "Alt+y", "Alt+v", ["周日营业"], "Enter")
     told(page, "Moved 10 queries to “周日营业”")
-    assert work.clusters.filter(intent="周日营业")["queries"].to_list() == [10]
+    assert len(work.queries.filter(intent="周日营业")) == 10
     press(page, "Alt+f", ["locked password login"], "Shift+Enter")
     expect(page).to_have_url(re.compile("by=meaning"))
     page.reload()
@@ -171,11 +172,11 @@ def test_ticks_outlast_a_search_and_stay_in_sight(page, work):
     expect(page.locator("#search-queries .chosen")).to_have_text("1 query chosen")
 
 
-def test_a_suggested_name_is_offered_as_a_new_intent(page, work, ids):
-    suggested = work.clusters["suggested_name"][2]
-    press(page, "Alt+q", "Alt+v", [suggested], "Enter")
-    told(page, f"Moved 1 query to “{suggested}”")
-    assert work.clusters.filter(cluster=ids[2])["queries"].item() == 30
+def test_a_search_goes_on_past_a_hundred(page):
+    press(page, "Alt+f", ["parcel"], "Shift+Enter")
+    expect(page.locator("#search-tables .query")).to_have_count(100)
+    click(page, "Load more")
+    expect(page.locator("#search-tables .query")).to_have_count(120)
 
 
 def test_the_mouse_closes_dialogs_and_reads_a_query_whole(page, work):
@@ -219,6 +220,9 @@ def test_renaming_merging_and_deleting_whole_intents(page, work, ids):
     press(page, "Enter")
     expect(page.locator("#intent-list")).to_contain_text("where")
     assert work.intents == ["hours", "refund", "where"]
+    page.locator("#description").fill("Where a parcel is")
+    press(page, "Enter")
+    told(page, "Described “where”")
 
     click(page, re.compile("^refund"), "#intent-list", "option")
     example = page.get_by_role("region", name="Examples").locator(".query").first
@@ -241,7 +245,9 @@ def test_questions_by_number_by_name_and_with_two_intents_by_mouse(page, work):
         text = question(page)
         expected[text] = intent or page.locator("#answers b").first.inner_text()
         press(page, *keys, "Enter")
-        settled(page)
+        told(page, f"“{text}”")
+        expect(page.locator("#nearest-answered")).to_contain_text(text)
+        expect(page.locator("#estimate-note")).to_contain_text(f"{len(expected)} answer")
     expected[question(page)] = "refund|other"
     page.get_by_role("option", name=re.compile("^refund")).get_by_role("button").click()
     press(page, ["other"])

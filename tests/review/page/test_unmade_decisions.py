@@ -92,6 +92,22 @@ def test_a_decision_from_elsewhere_is_not_overruled_unseen(page, work, ids, what
     assert len(work.history) == 1
 
 
+def test_later_queries_of_a_discarded_cluster_are_discarded_too(
+    browser, reviewing, made_with_folder, tmp_path
+):
+    work = intentory.Workspace(shutil.copytree(made_with_folder, tmp_path / "work"), report=False)
+    cluster, title = work.clusters["cluster", "title"].row(0)
+    work.decide({cluster: "-"})
+    intentory.discover([f"{title} today"], work.path)
+    with reviewing(work.path) as (_, address), opened(browser, address) as page:
+        page.locator(f"#cluster-{cluster}").click()
+        press(page, "Alt+a")
+        click(page, "Discard them too")
+        told(page, "later queries")
+    assert work.intents == ["refund"]
+    assert len(work.history) == 2
+
+
 def test_waiting_decisions_outlast_a_reload_and_none_is_made_twice(page, work, ids):
     # The first decision reaches the server, and its answer never comes.
     page.evaluate("""() => {

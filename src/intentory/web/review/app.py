@@ -1,5 +1,7 @@
 """The routes of the review page. Each calls what the Python interface calls."""
 
+from dataclasses import asdict
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,24 +17,26 @@ from intentory.limits import TEXT_CHARACTERS
 from intentory.reports.page import render_report
 from intentory.review import search
 from intentory.review.history import Conflict
+from intentory.review.questions import estimate, questions
 from intentory.web.review import views
 from intentory.web.review.comparing import Comparer
 from intentory.web.review.deciding import QUERIES, add_deciding
 from intentory.web.review.guards import Guard
-from intentory.web.review.jobs import Job
+from intentory.web.review.jobs import Job, Task
 from intentory.web.review.training import Trainer
 
-_RESULTS = 100
+_PENDING, _NEAREST = 100, 4
 _ROUND = 5  # questions; few, so that their suggestions know the latest answers
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _THEME = files("intentory.reports") / "templates" / "theme.css"
 
 # The texts of the questions that the page holds already.
-Pending = Annotated[list[str], Body(embed=True, max_length=_RESULTS)]
+Pending = Annotated[list[str], Body(embed=True, max_length=_PENDING)]
+Listed = Annotated[int, Query(ge=0, le=QUERIES)]
 
 
-def create_app(work: Workspace, model: Path) -> FastAPI:
-    """`model` is where the page saves what it trains."""
+def create_app(work: Workspace, model: Path, llm: Task | None = None) -> FastAPI:
+    """`model` is where the page saves what it trains, and `llm` has an LLM do a review."""
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guard)
     app.add_exception_handler(IntentoryError, _refused)
@@ -42,7 +46,9 @@ def create_app(work: Workspace, model: Path) -> FastAPI:
     _add_reading(app, work)
     add_deciding(app, work)
     _add_asking(app, work)
-    _add_regrouping(app, work)
+    regroup = partial(intentory.discover, None, work.path, regroup=True)
+    _add_job(app, "/api/regrouping", Job("Forming the clusters"), regroup)
+    _add_job(app, "/api/llm", Job("Asking the LLM"), llm)
     _add_training(app, trainer := Trainer(work, model))
     _add_comparing(app, Comparer(work, trainer))
     return app
@@ -78,7 +84,7 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
         return JSONResponse(None if state.version == unless else views.overview(state))
 
     @app.get("/api/clusters/{cluster}")
-    def cluster(cluster: int, listed: Annotated[int, Query(ge=0, le=QUERIES)] = 0) -> Response:
+    def cluster(cluster: int, listed: Listed = 0) -> Response:
         return JSONResponse(views.cluster(work.state, cluster, listed))
 
     @app.post("/api/conversations")
@@ -99,33 +105,44 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
 
     @app.get("/api/search")
     def find(
-        text: Annotated[str, Query(max_length=1_000)], by: Literal["words", "meaning"] = "words"
+        text: Annotated[str, Query(max_length=1_000)],
+        by: Literal["words", "meaning"] = "words",
+        listed: Listed = 100,
     ) -> Response:
-        found, total = search.search(work.state, text, by, _RESULTS)
+        found, total = search.search(work.state, text, by, listed)
         return JSONResponse({"queries": views.queries(found), "total": total})
+
+    @app.get("/api/finding")
+    def finding(need: str, listed: Listed, topic: str | None = None) -> Response:
+        found = views.uncovered(work.state, need, topic)
+        return JSONResponse({"queries": views.queries(found.head(listed)), "total": len(found)})
 
 
 def _add_asking(app: FastAPI, work: Workspace) -> None:
     @app.post("/api/questions")
     def ask(pending: Pending) -> Response:
-        from intentory.review.questions import estimate, questions
+        return JSONResponse({"questions": questions(work.state, _ROUND, pending).to_dicts()})
 
-        state = work.state
-        asked, right = questions(state, _ROUND, pending), estimate(state)
-        answer = {"questions": asked.to_dicts(), "answers": len(state.answers)}
-        return JSONResponse(answer | {"estimate": right and (right.share, right.low, right.high)})
+    @app.post("/api/nearest")
+    def nearest(text: Annotated[str, Body(embed=True)]) -> Response:
+        return JSONResponse(search.nearest_answered(work.state, text, _NEAREST).to_dicts())
+
+    @app.get("/api/estimate")
+    def labelled_correctly() -> Response:
+        right = estimate(work.state)
+        return JSONResponse(right and asdict(right))
 
 
-def _add_regrouping(app: FastAPI, work: Workspace) -> None:
-    regrouping = Job("Forming the clusters")
-
-    @app.get("/api/regrouping")
+def _add_job(app: FastAPI, path: str, job: Job, task: Task | None) -> None:
+    @app.get(path)
     def status() -> Response:
-        return JSONResponse(regrouping.progress)
+        """Null if there is no such task."""
+        return JSONResponse(job.progress if task else None)
 
-    @app.post("/api/regrouping")
-    def regroup() -> Response:
-        regrouping.start(lambda: intentory.discover(None, work.path, regroup=True))
+    @app.post(path)
+    def start() -> Response:
+        if task:
+            job.start(task)
         return status()
 
 
@@ -157,7 +174,7 @@ def _add_comparing(app: FastAPI, comparer: Comparer) -> None:
 
     @app.post("/api/comparison/questions")
     def ask(pending: Pending) -> Response:
-        return JSONResponse(comparer.status() | {"questions": comparer.questions(_ROUND, pending)})
+        return JSONResponse({"questions": comparer.questions(_ROUND, pending)})
 
     @app.get("/comparison.html")
     def report() -> Response:

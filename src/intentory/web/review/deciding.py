@@ -94,6 +94,10 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
     def rename_intent(decide: Decide, intent: Name, to: Name) -> views.Json:
         return decide(lambda state: intents.rename_intent(state, intent, to))
 
+    @app.post("/api/intents/describe")
+    def describe_intent(decide: Decide, intent: Name, description: Name) -> views.Json:
+        return decide(lambda state: intents.describe_intent(state, intent, description))
+
     @app.post("/api/intents/merge")
     def merge_intents(decide: Decide, intent: Name, into: Name) -> views.Json:
         return decide(lambda state: intents.merge_intents(state, [intent], into))

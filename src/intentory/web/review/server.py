@@ -17,17 +17,24 @@ from intentory.reports.page import refresh_report
 from intentory.review import search
 from intentory.web.listening import listen
 from intentory.web.review.app import create_app
+from intentory.web.review.jobs import Task
 
 _HOST, _USUAL_PORT = "127.0.0.1", 8765
 _PAUSE = 1.5  # seconds without a decision before the report is rewritten
 
 
-def run(path: Path, port: int | None, model: Path, announce: Callable[[str], None]) -> None:
+def run(
+    path: Path,
+    port: int | None,
+    model: Path,
+    announce: Callable[[str], None],
+    llm: Task | None = None,
+) -> None:
     """Serve until Ctrl-C or SIGTERM. With no port given it takes the usual one, or any free one."""
     work = Workspace(path, report=False)
     _ = work.clusters  # read now, so that the first request is quick and damage shows here
     log.setLevel(logging.INFO)  # the page shows the notes of a training
-    app = create_app(work, model)
+    app = create_app(work, model, llm)
     config = uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5)
     # Uvicorn raises the signal again once it has stopped; this lets the last report be written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

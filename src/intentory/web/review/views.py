@@ -10,11 +10,12 @@ from intentory.classifier.prediction import Prediction
 from intentory.labels import SEPARATOR
 from intentory.reports import gaps, wording
 from intentory.reports.conversations import conversation_shares, conversations_with
-from intentory.reports.demand import IS_COUNTED, STATUSES
+from intentory.reports.demand import IS_COUNTED, IS_OPEN, STATUSES
 from intentory.reports.figures import SECTIONS, figures_of
 from intentory.reports.intent_table import intent_table
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
+from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
 from intentory.review.history import subject_of
 from intentory.review.members import by_traffic, typical_and_borderline
@@ -33,6 +34,7 @@ def overview(state: State) -> Json:
     clusters = figures.clusters.select(
         *("cluster", "name", "intent", "covered_by", "status", "left_out", "section", "kind"),
         *("group", "queries", "traffic", "share", "added", "cohesion", "nearest"),
+        *("rated", "failed"),
         gap=figures.share("uncovered"),
         example=pl.coalesce("title", pl.col("examples").list.first()).str.head(200),
     )
@@ -49,10 +51,11 @@ def overview(state: State) -> Json:
         "not_requests": wording.not_requests(figures),
         "decided_share": figures.decided_share,
         "grew": bool((clusters["added"] != clusters["traffic"]).any()),
-        "has_conversations": not state.snapshot.turns.is_empty(),
+        "answers": state.answers.filter(IS_CONFIRMED).height,
         "statuses": STATUSES,
         "sections": SECTIONS,
         "intents": state.intents,
+        "descriptions": state.catalogue.descriptions,
         "left_out": list(state.left_out),
         "history": [{"id": a.id, "summary": _summary(state, a), "at": a.at} for a in history],
     }
@@ -65,7 +68,8 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
     if listed:
         columns = {"All queries, by traffic": by_traffic(state, cluster, listed)}
     else:
-        typical, borderline = typical_and_borderline(state, cluster)
+        name = figures_of(state).clusters.filter(cluster=cluster)["name"].item()
+        typical, borderline = typical_and_borderline(state, cluster, state.label(cluster) or name)
         columns = {"Typical": typical, "Borderline": borderline}
         if described["covered_by"] and len(gap := gaps.uncovered_in(state, cluster, _DOUBTFUL)):
             typical = typical.join(gap, on="key", how="anti", maintain_order="left")
@@ -83,7 +87,7 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
 def queries(table: pl.DataFrame) -> list[Json]:
     return table.select(
         *("key", "text", "count", "cluster", "score", "origin", "intent", "kind", "topic"),
-        *("covered_by", "guess", "guess_confidence"),
+        *("covered_by", "guess", "guess_confidence", "rated", "failed"),
     ).to_dicts()
 
 
@@ -103,6 +107,14 @@ def findings(state: State) -> Json:
         "hidden": with_texts(figures, gaps.hidden(figures)[:15]),
         "missed": gaps.missed(figures, examples=3)[:15],
     }
+
+
+def uncovered(state: State, need: str, topic: str | None) -> pl.DataFrame:
+    """The queries behind a finding, by traffic."""
+    figures = figures_of(state)
+    found = figures.with_need(figures.sample).filter(IS_OPEN, need=need)
+    found = found if topic is None else found.filter(topic=topic)
+    return found.cast({"count": pl.Int64}).sort("count", "key", descending=[True, False])
 
 
 def intents(state: State) -> list[Json]:

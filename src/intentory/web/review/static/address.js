@@ -12,6 +12,7 @@ function address() {
   const place = new URLSearchParams({ view: store.view, cluster: store.selected });
   if (about) place.set("about", about);
   if (store.view === "search") place.set("by", searchBy.value);
+  if (store.view === "search" && store.finding) place.set("finding", JSON.stringify(store.finding));
   return `#${place}`;
 }
 
@@ -28,6 +29,7 @@ function read() {
   if (view === "intents") store.intent = place.get("about");
   store.judging = view === "questions" && place.get("about") === "comparison";
   if (view === "search") $("#search").value = place.get("about") ?? "";
+  store.finding = JSON.parse(place.get("finding"));
   searchBy.value = place.get("by") ?? searchBy.value;
   return { view, cluster: Number(place.get("cluster")) };
 }

@@ -10,12 +10,14 @@ const SET_ASIDE = {
   "-": { status: "discarded", name: "Discard", note: "Never trained on" },
 };
 
-const spoken = (label) => label.replaceAll(SEPARATOR, " + ");
+export const spoken = (label) =>
+  Object.hasOwn(SET_ASIDE, label) ? SET_ASIDE[label].name : label.replaceAll(SEPARATOR, " + ");
 
 export function intentChoice(to) {
   if (Object.hasOwn(SET_ASIDE, to)) return { to, ...SET_ASIDE[to] };
   const exists = to.split(SEPARATOR).every((name) => store.overview.intents.includes(name));
-  const [status, note] = exists ? ["named", ""] : ["open", "A new intent"];
+  const description = Object.entries(store.overview.descriptions).find(([name]) => name === to)?.[1];
+  const [status, note] = exists ? ["named", description ?? ""] : ["open", "A new intent"];
   return { to, status, name: spoken(to), note, isIntent: true };
 }
 

@@ -1,7 +1,7 @@
 // The selected cluster: its figures, and the evidence to judge it by.
 import { get, latestOnly } from "./api.js";
 import { clusterLink } from "./cluster-list.js";
-import { $, counted, h, notice, number, percent } from "./dom.js";
+import { $, counted, failures, h, notice, number, percent } from "./dom.js";
 import { QueryTable } from "./query-table.js";
 import { current, isUndecided, on, store } from "./store.js";
 
@@ -12,6 +12,7 @@ const REMARKS = {
   mixed: "These queries hold no one intent. Split the cluster, or move those that belong together.",
   navigational: "These queries are only a name or a site, and ask for nothing in particular.",
   other: "These are not requests, so no share counts them. If you name them, they are trained on.",
+  answer: "Replies to the bot may be names or passwords, so naming them gives no examples. If they are requests, correct their kind.",
 };
 export const clusterQueries = new QueryTable($("#cluster-queries"), { onChoice: labelButtons });
 const ask = latestOnly($("#cluster-queries"));
@@ -43,6 +44,7 @@ function drawFacts(conversations) {
     cluster.share !== null && `${percent(cluster.share)} of ${store.overview.whole}`,
     cluster.status === "known" && cluster.gap > 0 && `${percent(cluster.gap)} not covered`,
     `asked ${counted(cluster.traffic, "time")}`,
+    failures(cluster),
     counted(cluster.queries, "distinct query", "distinct queries"),
     cluster.cohesion !== null && `cohesion ${cluster.cohesion.toFixed(2)}`,
     store.overview.groups.length && cluster.group && `group ${cluster.group}`,
@@ -59,7 +61,7 @@ function drawHead() {
   const status = cluster.section === "other" ? cluster.kind : cluster.status;
   $("#status").className = `badge ${status}`;
   $("#status").textContent = accepted ? "Covered, accepted" : statuses[status];
-  $("#remark").textContent = REMARKS[cluster.section] ?? "";
+  $("#remark").textContent = REMARKS[cluster.kind] ?? REMARKS[cluster.section] ?? "";
   drawFacts();
   $("[data-command=reopen]").hidden = !cluster.intent;
   label("leaveOut", cluster.left_out ? "Count in coverage" : "Leave out of coverage");

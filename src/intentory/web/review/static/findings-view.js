@@ -2,7 +2,8 @@
 import { get, latestOnly } from "./api.js";
 import { $, counted, dot, failIn, h, meter, number, percent } from "./dom.js";
 import { openIntent } from "./intents-view.js";
-import { chooseGroup, openCluster, show, store, whileShown } from "./store.js";
+import { openFinding } from "./search-view.js";
+import { chooseGroup, show, store, whileShown } from "./store.js";
 
 const ask = latestOnly($("#findings-view"));
 
@@ -35,7 +36,8 @@ function subjects(needs) {
   const chip = ({ topic, traffic }) =>
     h("li", { dir: "auto" }, `${topic} `, h("span.soft", {}, number(traffic)));
   const pair = ({ status, name, share, subjects: count, topics }) => {
-    const size = h("p.soft.small", {}, `${percent(share)}, ${counted(count, "subject")}`);
+    const open = status === "open" ? " not covered" : "";
+    const size = h("p.soft.small", {}, `${percent(share)}${open}, ${counted(count, "subject")}`);
     return [
       h("dt", {}, dot(status), ` ${name}`, size),
       h("dd", {}, h("ul.chips", {}, topics.map(chip))),
@@ -50,14 +52,18 @@ function subjects(needs) {
 
 function draw({ cells, hidden, missed, subjects: crossed }) {
   const sample = ({ texts }) => texts.slice(0, 3).join(" · ");
+  const { whole } = store.overview;
+  const groups = store.overview.groups
+    .map((row) => ({ ...row, share: row.uncovered, open: row.uncovered / row.share }))
+    .sort((a, b) => b.share - a.share);
   const cards = [
     links(
       "Groups",
-      "The clusters in broad groups. Choose one to review it.",
-      store.overview.groups,
+      `The clusters in broad groups, by the share of all ${whole} that is undecided in each.`,
+      groups,
       (row) => [
         row.group,
-        `${percent(row.uncovered)} undecided · holds ${row.names.slice(0, 6).join(", ")}`,
+        `${percent(row.open)} of it undecided · holds ${row.names.slice(0, 6).join(", ")}`,
         () => openGroup(row.group),
       ],
     ),
@@ -65,7 +71,7 @@ function draw({ cells, hidden, missed, subjects: crossed }) {
       "Hidden gaps",
       "Requests in a covered cluster that its intent does not take.",
       hidden,
-      (row) => [row.name, sample(row), () => openCluster(row.cluster)],
+      (row) => [row.name, sample(row), () => openFinding({ need: row.need, title: `Not covered beside “${row.name}”` })],
     ),
     links("Near misses", "Uncovered requests that a known intent nearly took.", missed, (row) => [
       row.name,
@@ -76,7 +82,11 @@ function draw({ cells, hidden, missed, subjects: crossed }) {
       "The largest gaps by subject",
       "A subject and an intent that nothing covers.",
       cells,
-      (row) => [row.topic, row.name, () => openCluster(row.cluster)],
+      ({ need, topic, name }) => [
+        topic,
+        name,
+        () => openFinding({ need, topic, title: `Not covered, about “${topic}”, in “${name}”` }),
+      ],
     ),
     subjects(crossed),
   ].filter(Boolean);

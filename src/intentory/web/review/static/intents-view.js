@@ -2,7 +2,7 @@
 import { get, latestOnly } from "./api.js";
 import { intentChoice } from "./choices.js";
 import { clusterLink } from "./cluster-list.js";
-import { $, button, confirming, counted, dot, h, notice, number, percent } from "./dom.js";
+import { $, button, confirming, counted, dot, failures, h, notice, number, percent } from "./dom.js";
 import { decide } from "./outbox.js";
 import { pick } from "./picker.js";
 import { emit, look, show, store, whileShown } from "./store.js";
@@ -20,6 +20,7 @@ export function openIntent(name) {
 }
 
 function choose(name) {
+  $("#description").blur(); // which saves it, for the intent that it was written for
   store.intent = name;
   look();
   emit("place");
@@ -53,7 +54,7 @@ function draw() {
     $("#intent-examples .tables").replaceChildren();
     $("#intent").scrollTop = 0;
     // A name that is being typed for an intent that has vanished must not rename another.
-    if (document.activeElement === $("#rename")) $("#rename").blur();
+    if ($("#intent").contains(document.activeElement)) document.activeElement.blur();
     $("#rename").value = drawn = row?.intent ?? null;
   }
   $("#intent-list").replaceChildren(...intents.map(option));
@@ -62,12 +63,14 @@ function draw() {
 }
 
 function drawIntent(row) {
+  if (document.activeElement !== $("#description")) $("#description").value = row.description ?? "";
   $("#intent-status").className = `badge ${statusOf(row)}`;
   $("#intent-status").textContent = row.known ? "Known" : "Newly named";
   $("#intent-facts").textContent = [
     row.share && `${percent(row.share)} of ${store.overview.whole}`,
     row.conversations && `raised in ${percent(row.conversations)} of conversations`,
     `asked ${counted(row.traffic, "time")}`,
+    failures(row),
     counted(row.queries, "distinct query", "distinct queries"),
     counted(row.examples, "example"),
   ]
@@ -128,6 +131,8 @@ $("#rename-form").onsubmit = (event) => {
     () => {},
   );
 };
+$("#description").onchange = () =>
+  decide("intents/describe", { intent: drawn, description: $("#description").value });
 $("#merge-intent").onclick = () => {
   const intent = drawn;
   const choices = store.overview.intents.filter((name) => name !== intent).map(intentChoice);

@@ -6,10 +6,10 @@ import "./coverage.js";
 import { $, counted } from "./dom.js";
 import "./findings-view.js";
 import "./intents-view.js";
+import "./jobs.js";
 import "./keyboard.js";
 import { refresh, waiting } from "./outbox.js";
 import "./pointer.js";
-import "./regrouping.js";
 import { on, store } from "./store.js";
 import "./train-view.js";
 

@@ -57,7 +57,7 @@ function advice() {
   const enter = stage === "offered" ? "Enter twice accepts it." : "Enter accepts it.";
   if (!typed) return isSetAside(cluster) ? "Type a name to make it an intent after all." : "";
   if (typed === cluster.intent) return "This is its name now. Type to give it another.";
-  if (existing) return `The intent “${existing}” exists, and would learn these queries. ${enter}`;
+  if (existing) return `The intent “${existing}” exists, and these queries would join it. ${enter}`;
   if (same("none")) return "Makes these queries examples of what is out of scope.";
   if (same("-")) return "Discards this cluster.";
   if (!hasDraft()) return `A suggested name: type to replace it. ${enter}`;

@@ -1,10 +1,11 @@
 // One query: its whole text, what is known of it, and conversations that it came in.
 import { post } from "./api.js";
-import { counted, h, percent, sheet } from "./dom.js";
+import { counted, failures, h, percent, sheet } from "./dom.js";
 
-function facts({ kind, topic, covered_by: covering, guess, guess_confidence: confidence, score }) {
+function facts({ kind, topic, covered_by: covering, guess, guess_confidence: confidence, score, ...rest }) {
   return [
     `Kind: ${kind.replace("_", " ")}`,
+    failures(rest),
     topic && `subject: ${topic}`,
     covering && `covered by ${covering}`,
     !covering && guess && `not covered; nearest is ${guess}, at ${percent(confidence ?? 0)}`,
@@ -22,6 +23,7 @@ export function conversations(text, most = Infinity) {
     const told = found.filter((turns) => turns.length > 1).slice(0, most);
     if (told.length) holder.append(h("p.soft.small", {}, "The user's turns around it"));
     holder.append(...told.map((turns) => h("ol", {}, turns.map(turn))));
+    holder.querySelector(".asked-turn")?.scrollIntoView({ block: "nearest" });
   };
   post("conversations", { text }).then(draw, (error) => holder.append(error.message));
   return holder;

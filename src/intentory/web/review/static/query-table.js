@@ -1,4 +1,5 @@
 // Queries that can be chosen, for a cluster and for a search alike.
+import { spoken } from "./choices.js";
 import { counted, dot, h, number } from "./dom.js";
 import { showQuery } from "./query-detail.js";
 import { store } from "./store.js";
@@ -14,8 +15,11 @@ function badge({ cluster, origin, intent, kind, covered_by: covering }) {
   const home = store.byId.get(cluster);
   if (!home) return null;
   const tag = (status, text) => h(`span.badge.clip.${status}`, {}, text);
-  const answered = intent && intent !== (home.intent ?? home.covered_by);
-  if (origin === "confirmed") return tag("named", answered ? intent : "confirmed");
+  const said = { confirmed: "confirmed", model: "by the LLM" }[origin];
+  const status = { none: "out_of_scope", "-": "discarded" }[intent] ?? "named";
+  if (intent && intent !== (home.intent ?? home.covered_by))
+    return tag(status, spoken(intent) + (origin === "model" ? `, ${said}` : ""));
+  if (said) return tag(status, said);
   if (kind !== home.kind) return tag("junk", kind.replace("_", " "));
   return covering && covering !== home.covered_by && tag("known", covering);
 }
@@ -153,6 +157,7 @@ export class QueryTable {
       h("span.text", { dir: "auto" }, query.text),
       badge(query),
       home ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, home.name)) : null,
+      query.failed ? h("span.error.small.number", {}, `${number(query.failed)} failed`) : null,
       h("span.soft.small.number", {}, number(query.count)),
       h("button.quiet.whole", { ...WHOLE, onclick: () => showQuery(query) }, "•••"),
     );

@@ -1,14 +1,15 @@
 // Questions about single queries: those that teach the most, or those that judge a comparison.
 // A few are fetched ahead, so that the next is there at once.
-import { post } from "./api.js";
-import { Chooser, intentChoice } from "./choices.js";
-import { $, counted, failIn, toast } from "./dom.js";
-import { decide, takeUndoneQuestions, waiting } from "./outbox.js";
+import { get, post } from "./api.js";
+import { Chooser, intentChoice, spoken } from "./choices.js";
+import { $, counted, failIn, h, toast } from "./dom.js";
+import { decide, takeUndoneQuestions, waiting, whenSaved } from "./outbox.js";
 import { conversations } from "./query-detail.js";
 import { on, remembered, show, store, whileShown } from "./store.js";
 
 const AHEAD = 3; // with fewer questions than this in hand, more are fetched
 const WHY = {
+  model: "the LLM was unsure, or answered similar ones differently",
   audit: "a check on traffic that looks settled",
   claimed: "a known intent claims it, though its cluster has another",
 };
@@ -16,6 +17,7 @@ const chooser = new Chooser($("#answer"), $("#answers"));
 const kept = remembered("question", {}); // the question on show, and what is typed for it
 const asked = []; // the first is on show; each has the version that it was `seen` in
 let fetching = false;
+let measuring = false;
 let exhaustedAt = null; // the version of the workspace at which no more questions came
 let viewChanges = 0; // so that a round that arrives after one is dropped
 let drawn; // the question on show
@@ -77,23 +79,43 @@ function draw() {
     ? [`Asked ${counted(question.count, "time")}`, WHY[question.why]]
     : [];
   $("#question-facts").textContent = facts.filter(Boolean).join("  ·  ");
-  const context = question && store.overview.has_conversations;
-  $("#question-context").replaceChildren(context ? conversations(question.text, 1) : "");
+  $("#question-context").replaceChildren(question ? conversations(question.text, 1) : "");
+  $("#nearest-answered ul").replaceChildren();
+  // What the new model has learnt from must not sway its judge.
+  if (question && !store.judging) drawNearest(question);
 }
 
-function drawProgress({ sample, left }) {
-  $("#estimate").textContent = `${sample - left} of ${sample}`;
-  $("#estimate-note").textContent = "The two models answer these differently. Say what is right.";
+async function drawNearest(question) {
+  await whenSaved(); // the answer just given may be the nearest
+  const nearest = await post("nearest", { text: question.text }).catch(() => []);
+  const line = ({ text, intent }) =>
+    h("li", {}, h("span.clip", { dir: "auto", title: text }, text), h("b.clip", {}, spoken(intent)));
+  if (question === drawn) $("#nearest-answered ul").replaceChildren(...nearest.map(line));
 }
 
-function drawEstimate({ estimate, answers }) {
-  const [share, low, high] = estimate ?? [];
-  const whole = (part) => `${Math.round(100 * part)}%`;
-  $("#estimate").textContent = estimate ? whole(share) : "–";
-  $("#estimate-note").textContent = estimate
-    ? `of the traffic, by estimate: between ${whole(low)} and ${whole(high)}, after ` +
-      `${counted(answers, "answer")}. Stop when it no longer rises.`
-    : `${counted(answers, "answer")} so far: too few for an estimate.`;
+function judged({ sample, left }) {
+  return [`${sample - left} of ${sample}`, "The two models answer these differently. Say what is right."];
+}
+
+function estimated(estimate) {
+  const answers = counted(store.overview.answers, "answer");
+  if (!estimate) return ["–", `${answers} so far: too few for an estimate.`];
+  // Rounded down, as in the terminal.
+  const [share, low, high] = ["share", "low", "high"].map((key) => `${Math.floor(100 * estimate[key])}%`);
+  const range = `between ${low} and ${high}, after ${answers}`;
+  return [share, `of the ${store.overview.whole}, by estimate: ${range}. Stop when it no longer rises.`];
+}
+
+/** One request at a time, and again if the workspace has changed meanwhile. */
+async function measure() {
+  if (measuring || store.view !== "questions") return;
+  measuring = true;
+  const [{ version }, begun] = [store.overview, viewChanges];
+  const request = store.judging ? get("comparison").then(judged) : get("estimate").then(estimated);
+  const [figure, note] = await request.catch((error) => ["", error.message]);
+  measuring = false;
+  if (begun === viewChanges) [$("#estimate").textContent, $("#estimate-note").textContent] = [figure, note];
+  if (begun !== viewChanges || version !== store.overview.version) measure();
 }
 
 async function fetchMore() {
@@ -109,7 +131,6 @@ async function fetchMore() {
       const isNew = ({ text }) => !asked.some((question) => question.text === text);
       const { judging } = store;
       asked.push(...round.questions.filter(isNew).map((q) => ({ ...q, seen: version, judging })));
-      (store.judging ? drawProgress : drawEstimate)(round);
       exhaustedAt = round.questions.length ? null : version;
     }
     fetching = false;
@@ -131,7 +152,6 @@ function startAfresh() {
   $("#estimate").textContent = $("#estimate-note").textContent = "";
   $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled correctly";
   $("#judged").hidden = !store.judging;
-  $("#regrouping").hidden = store.judging;
 }
 
 chooser.field.addEventListener("input", () => (kept.typed = chooser.field.value));
@@ -140,4 +160,5 @@ whileShown("questions", () => {
   for (const question of takeUndoneQuestions())
     if (question.judging === store.judging) asked.unshift(question);
   draw();
+  measure();
 });

@@ -2,12 +2,31 @@
 import { get, latestOnly } from "./api.js";
 import { $, counted, h, number } from "./dom.js";
 import { QueryTable } from "./query-table.js";
-import { emit, look, whileShown } from "./store.js";
+import { emit, look, on, show, store, whileShown } from "./store.js";
 
+const PAGE = 100;
+const MOST = 2000;
 export const searchQueries = new QueryTable($("#search-queries"), { withClusters: true });
 const form = $("#search-form");
 const ask = latestOnly($("#search-queries"));
+let listed = PAGE;
 let pause;
+
+/** List the queries behind a finding, until something is searched for. */
+export function openFinding(finding) {
+  store.finding = finding;
+  $("#search").value = "";
+  searchQueries.tickAll(false);
+  show("search");
+}
+
+function note(text, by, { total, queries }) {
+  const part = total > queries.length ? ` Here are the ${number(queries.length)} with the most traffic.` : "";
+  if (store.finding) return `${store.finding.title}: ${counted(total, "query", "queries")}.${part}`;
+  if (!text) return "Enter goes to the results. Shift+Enter switches between word and meaning.";
+  if (by === "meaning") return `The closest of the ${number(total)} queries that have a sentence vector.`;
+  return `${counted(total, "query has", "queries have")} these words.${part}`;
+}
 
 function search() {
   clearTimeout(pause);
@@ -16,17 +35,8 @@ function search() {
   if (text) $("#search-note").textContent = "Searching…";
   emit("place");
   const draw = (found) => {
-    const note = {
-      words:
-        `${counted(found.total, "query has", "queries have")} these words` +
-        (found.total > found.queries.length
-          ? `. Here are the ${number(found.queries.length)} with the most traffic.`
-          : "."),
-      meaning: `The closest of the ${number(found.total)} queries that have a sentence vector.`,
-    };
-    $("#search-note").textContent = text
-      ? note[by]
-      : "Enter goes to the results. Shift+Enter switches between word and meaning.";
+    $("#search-note").textContent = note(text, by, found);
+    $("#more-results").hidden = listed >= Math.min(found.total, MOST);
     const nothing = text
       ? "No query has these words."
       : "Find queries in every cluster, then move them where they belong.";
@@ -36,15 +46,14 @@ function search() {
     $("#search-note").replaceChildren(h("span.error", {}, error.message));
     searchQueries.show([]);
   };
-  return ask(
-    text ? get("search", { text, by }) : Promise.resolve({ queries: [], total: 0 }),
-    draw,
-    fail,
-  );
+  if (store.finding) return ask(get("finding", { ...store.finding, listed }), draw, fail);
+  const none = Promise.resolve({ queries: [], total: 0 });
+  return ask(text ? get("search", { text, by, listed }) : none, draw, fail);
 }
 
 function searchSoon(event) {
   look();
+  [store.finding, listed] = [null, PAGE];
   clearTimeout(pause);
   if (!event.isComposing) pause = setTimeout(search, 120); // pinyin is not yet a word
 }
@@ -59,4 +68,9 @@ $("#search").onkeydown = async (event) => {
   await search();
   if (!event.shiftKey) searchQueries.focus();
 };
+$("#more-results").onclick = () => {
+  listed = Math.min(2 * listed, MOST);
+  search();
+};
+on("view", () => store.view === "search" || (store.finding = null));
 whileShown("search", search);

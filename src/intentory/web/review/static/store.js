@@ -6,6 +6,7 @@ export const store = {
   selected: null, // a cluster's id
   group: "", // the one group that is listed, if any
   intent: null, // chosen in the view of intents
+  finding: null, // listed in the search view: its `need`, perhaps a `topic`, and a `title`
   judging: false, // whether the questions are a comparison's sample
   view: "clusters",
   online: true,
@@ -40,7 +41,9 @@ export const current = () => store.byId.get(store.selected);
 /** The clusters as listed. A chosen group hides the others. */
 export const listed = () =>
   store.overview.clusters.filter((cluster) => !store.group || cluster.group === store.group);
-export const isUndecided = ({ section }) => ["new", "navigational", "mixed"].includes(section);
+/** Whether naming it would add anything. */
+export const isUndecided = ({ section, share }) =>
+  ["new", "navigational", "mixed"].includes(section) && share > 0;
 
 export function chooseGroup(group) {
   store.group = group;
