@@ -208,6 +208,19 @@ def test_a_bots_own_fallback_is_an_outcome(product):
     assert read(LOGS[product], "failed") == [True, False]
 
 
+def test_a_transcript_after_a_spreadsheet(file, caplog):
+    header, row = as_csv(LOGS["Copilot Studio"]).splitlines()
+    path = file("a.csv", f"{header.upper()}\n{row}\n".replace('role"": 1', 'role"": 1.0'))
+    assert read(path, "text") == ["my card", "visa"]
+    assert read(file("a.csv", f'{header}\n{row}\n{row[:36]}"\n'), "text") == ["my card", "visa"]
+    assert "left unread in 1 row, the first at 3" in caplog.text
+
+
+def test_numbers_for_roles_are_asked_about():
+    with pytest.raises(IntentoryError, match="who speaks"):
+        read([{"log": [{"from": {"role": n}, "text": "hi"} for n in (0, 1)]}])
+
+
 def test_a_langfuse_trace():
     thumb = {"name": "user-feedback", "value": 0}
     template = [{"role": "user", "content": "Context: cards. Question: my card"}]
@@ -279,6 +292,26 @@ def test_whatsapp(start, file, blocks):
     assert found == [("my card:\nlost", None, at), ("visa", "Which?", at)]
 
 
+def test_a_transcript_in_a_text_file(file):
+    path = file("a.txt", "User: my card\nBot: Which?\nUser: visa\nBot: Done\n\nUser: hi\n")
+    assert read(path, "text", "prompt") == [("my card", None), ("visa", "Which?"), ("hi", None)]
+    assert len(read(path, layout="lines")) == 5
+    assert len(read(file("a.txt", "user: not found\n2025-01-02 10:00 - hi\n"))) == 2
+
+
+@pytest.mark.parametrize("failed", [None, {"feedback": "down"}])
+def test_a_calls_rating_is_of_its_last_turn(failed):
+    calls = [
+        {"session_id": 1, "messages": CALLS[0], "feedback": "up"},
+        {"session_id": 1, "messages": CALLS[2], "feedback": "down"},
+    ]
+    assert read(calls, "text", "failed", failed=failed) == [("my card", False), ("visa", True)]
+
+
+def test_a_traced_row_with_a_text_of_its_own_is_a_row():
+    assert read([{"text": "hi", "trace_id": "a", "attributes": {"b": 1}}], "text") == ["hi"]
+
+
 def test_slacks_export_is_one_log(file, tmp_path):
     with zipfile.ZipFile(tmp_path / "slack.zip", "w") as archive:
         for name in ("users.json", "help/2025-01-02.json", "random/2025-01-02.json"):
@@ -322,7 +355,7 @@ UNKNOWN = [
 @pytest.mark.parametrize(("name", "write"), [("a.json", json.dumps), ("a.csv", as_csv)])
 def test_texts_are_never_taken_on_a_guess_and_paths_name_them(name, write, file):
     path = file(name, write(UNKNOWN))
-    with pytest.raises(IntentoryError, match=r"--text-column .*`ask\.words`"):
+    with pytest.raises(IntentoryError, match=r"--text-column.*`ask\.words`"):
         read(path)
     named = {"text_column": "ask.words", "count_column": "n.times"}
     failed = {"marks[?name=='thumb'].value": 0}
@@ -334,7 +367,7 @@ def test_texts_are_never_taken_on_a_guess_and_paths_name_them(name, write, file)
 
 
 def test_a_cell_of_json_is_no_query_unless_a_user_pasted_it(file):
-    with pytest.raises(IntentoryError, match=r"--text-column 'message\.said'"):
+    with pytest.raises(IntentoryError, match=r"--text-column.* `message\.said`"):
         read(file("a.csv", as_csv([{"message": {"said": "my card"}}])))
     texts = ["my card", '{"text": 1, "b": 2}', "visa", '{"a": 1}', "hi"]
     assert read(pl.DataFrame({"message": texts}), "text") == texts

@@ -173,12 +173,10 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
 
 
 def read_log(source: Source, options: ReadOptions) -> Log:
-    table = open_table(source, options)
+    table = whole = open_table(source, options)
     if table.product:  # a ticket's `url` is no click, nor its `count` traffic
         columns = matching(table.schema, [*ROLES, *options.columns])
-        table = replace(
-            table, schema=pl.Schema({c: table.schema[c] for c in dict.fromkeys(columns)})
-        )
+        table = replace(table, schema=pl.Schema({c: table.schema[c] for c in columns}))
     used = find_roles(table, options)
     message = find_message(table, options, used["query"])
     is_ticket = len(message.columns) > 1
@@ -186,7 +184,7 @@ def read_log(source: Source, options: ReadOptions) -> Log:
         used.pop("url", None)
     speakers = find_speakers(table, used["query"])
     used |= conversation_roles(table, used["query"], speakers)
-    outcomes = find_outcomes(table, options, set(used.values()))
+    outcomes = find_outcomes(whole, options, set(used.values()))
     if not options.count_column and not (speakers or is_ticket):
         refuse_unnamed_count(table, used, outcomes.columns if outcomes else [])
     table = users_only(table, speakers, used["query"], options)

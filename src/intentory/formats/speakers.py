@@ -89,7 +89,8 @@ def is_user(column: str, value: str) -> bool | None:
     if word in ("true", "1", "yes", "false", "0", "no"):
         if not (asks := re.fullmatch(r"(?:is|from|by)+(.+)|(inbound|incoming)", plain(column))):
             return None
-        return ((asks[1] or asks[2]) in _USERS | _ALSO_USERS) == (word in ("true", "1", "yes"))
+        side = is_user(column, asks[1] or asks[2])  # `from_role` asks about neither
+        return None if side is None else side == (word in ("true", "1", "yes"))
     if word in _USERS | _ALSO_USERS:
         return True
     return False if _is_bot(value) or word in (*_ALSO_BOTS, *SILENT) else None

@@ -64,10 +64,10 @@ def _open(
         case "csv" | "tsv":
             dialect = _dialect(file, options, layout, names, columns)
             return reshaped_table(open_delimited(file, options, dialect), options, names)
-        case "whatsapp":
-            return of("WhatsApp", chats.whatsapp_records(file, options), "line")
         case "mbox":
             return of("Mail", mail_records(file))
+        case "lines" if not options.layout and (start := chats.chat_lines(head_of(file, options))):
+            return of("a chat", chats.chat_records(file, options, start), "line")
         case "lines":
             return open_lines(file, options)
         case "json" | "jsonl":
@@ -112,8 +112,6 @@ def _layout(file: File, options: ReadOptions, names: Sequence[str]) -> str:
     if not file.suffix and MBOX.match(next(file.chunks(1000), b"")):
         return "mbox"
     head = head_of(file, options)
-    if chats.WHATSAPP.match(head.lstrip()):
-        return "whatsapp"
     header, dialect = find_dialect(head, options, names, ",") or (None, None)
     has_header = bool(header and header.known and (header.row == 0 or header.width > 1))
     if file.suffix:

@@ -87,8 +87,8 @@ class Table:
 
     def ask_for_text(self, doubt: str) -> IntentoryError:
         return IntentoryError(
-            f"{self.name} {doubt}. Give the path to the users' words, as in --text-column "
-            f"'{self.choices[0]}'. It has texts under {', '.join(f'`{c}`' for c in self.choices)}."
+            f"{self.name} {doubt}. Give the path to the users' own words with --text-column. It "
+            f"has texts under {', '.join(f'`{path}`' for path in self.choices)}."
         )
 
     def error(self, line: int, complaint: str) -> IntentoryError:

@@ -1,4 +1,4 @@
-"""WhatsApp's and Slack's exports, as records."""
+"""Chats saved as text, such as WhatsApp's, and Slack's export, as records."""
 
 import re
 from collections.abc import Iterable
@@ -11,27 +11,42 @@ from intentory.formats.tables.records.paths import Record
 from intentory.formats.tables.records.rows import Records
 
 # Android writes `DATE, TIME - Name: text`, and iOS `[DATE, TIME] Name: text`.
-WHATSAPP = re.compile(
-    r"\u200e?\[?(?P<day>\d{1,4}[/.-]\d\d?[/.-]\d{1,4}),? "
-    r"(?P<time>(?:[上下]午)?\d\d?:\d\d(?::\d\d)?)(?:\s?(?P<half>[apAP])\.?\s?[mM]\.?)?"
-    r"(?:\] | - )(?:(?P<sender>[^:\n\"]{1,60}):\s?)?(?P<text>.*)"
+_DATED = re.compile(
+    r"\u200e?\[?(?P<day>\d{1,4}[/.-]\d\d?[/.-]\d{1,4}),?\s"
+    r"(?P<time>(?:[上下]午)?\d\d?:\d\d(?::\d\d)?(?:\s?[apAP]\.?\s?[mM]\.?)?)"
+    r"(?:\]|\s[-–])\s(?:(?P<sender>[^:\n\"]{1,60}):\s?)?(?P<text>.*)"
+)
+_USERS = "user|customer|human|visitor|用户|客户"
+_LABELLED = re.compile(
+    rf"(?i)(?P<sender>(?P<user>{_USERS})|bot|agent|assistant|ai|system|客服|机器人)\s?[:：](?P<text>.*)"
 )
 _NOT_SAID = re.compile(r"\u200e.*|<[^<>]*>|(This message was|You) deleted( this message)?\.?|null")
 _SLACK_DAY = re.compile(r"(?:.*/)?([^/.][^/]*)/\d{4}-\d\d-\d\d\.json")
 
 
-def whatsapp_records(file: File, options: ReadOptions) -> Records:
+def chat_lines(head: str) -> re.Pattern[str] | None:
+    """How each turn starts, if this is a chat: as in WhatsApp, or with `User:` and `Bot:`."""
+    lines = head.strip().split("\n")[:50]
+    if _DATED.match(lines[0]) and any((m := _DATED.match(each)) and m["sender"] for each in lines):
+        return _DATED
+    sides = [bool(found["user"]) for found in map(_LABELLED.match, lines) if found]
+    return _LABELLED if len(set(sides)) == 2 and 4 * len(sides) > len(lines) else None
+
+
+def chat_records(file: File, options: ReadOptions, start: re.Pattern[str]) -> Records:
+    """A turn may go on over several lines. Without dates, a blank line ends a conversation."""
     held: tuple[int, Record] | None = None
+    chat = 1
     for first, block in file.blocks(options):
         for number, line in enumerate(file.decode(first, block, options).split("\n")[:-1], first):
-            if found := WHATSAPP.match(line):
+            if found := start.match(line):
                 yield from filter(None, [held])
-                date = (
-                    f"{found['day']} {found['time']}{found['half'] + 'm' if found['half'] else ''}"
-                )
-                sender = None if _NOT_SAID.fullmatch(found["text"]) else found["sender"]
+                chat += bool(start is _LABELLED and held and held[1]["text"].endswith("\n"))
                 text = re.sub("\u200e?<This message was edited>", "", found["text"])
-                held = number, {"date": date, "sender": sender, "text": text}
+                sender = None if _NOT_SAID.fullmatch(text) else found["sender"]
+                held = number, {"chat": chat, "sender": sender, "text": text}
+                if start is _DATED:
+                    held[1]["date"] = f"{found['day']} " + re.sub(r"[.\s]", "", found["time"])
             elif held:
                 held[1]["text"] += f"\n{line}"
     yield from filter(None, [held])

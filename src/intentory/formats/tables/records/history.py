@@ -14,12 +14,19 @@ USERS, AGENTS = ("user", "human"), ("assistant", "ai", "model", "gpt", "bot")
 class Call:
     number: int  # of its record
     fields: Record  # with any `timestamp`, `conversation` and `trace`
+    outcome: Record  # the fields that are only about its last text
     texts: list[str]  # the user's
     prompts: list[str | None]  # what the model said before each
     follows_tool: bool  # so even its last text was sent before
 
     @classmethod
-    def of(cls, number: int, fields: Record, messages: Sequence[tuple[str, str | None]]) -> "Call":
+    def of(
+        cls,
+        number: int,
+        fields: Record,
+        outcome: Record,
+        messages: Sequence[tuple[str, str | None]],
+    ) -> "Call":
         """`messages` are roles and texts. Instructions and tools' results are not kept."""
         texts, prompts = list[str](), list[str | None]()
         prompt, follows_tool = None, False
@@ -32,7 +39,7 @@ class Call:
                 prompt = sys.intern(text[-1000:])
             elif role not in ("system", "developer"):
                 follows_tool = True
-        return cls(number, fields, texts, prompts, follows_tool)
+        return cls(number, fields, outcome, texts, prompts, follows_tool)
 
 
 def each_turn_once(calls: Iterable[Call]) -> Iterator[tuple[int, Record]]:
@@ -59,9 +66,9 @@ def each_turn_once(calls: Iterable[Call]) -> Iterator[tuple[int, Record]]:
         for text in texts[start:] if session else texts[-1:]:
             ends[session, text].append(conversation)
         counted += texts[start:] if counted else texts[::-1]
-        row = fields | {"conversation": conversation}
+        row = {"conversation": conversation}
         for at in range(start, len(texts)):
             if call.prompts[at]:
-                yield call.number, row | {"role": "agent", "text": call.prompts[at], "failed": None}
-            failed = row.get("failed") if at == len(texts) - 1 else None
-            yield call.number, row | {"role": "user", "text": texts[at], "failed": failed}
+                yield call.number, row | {"role": "agent", "text": call.prompts[at]}
+            outcome = call.outcome if at == len(texts) - 1 else {}
+            yield call.number, outcome | fields | row | {"role": "user", "text": texts[at]}

@@ -24,7 +24,7 @@ class _Functions(Functions):
     @signature(_ANY, _ANY)
     def _func_is(self, value: Any, choices: str) -> bool:
         """Whether it is one of `a|b`, in JSON's types or as a spreadsheet's text."""
-        return str(value).lower() in choices.split("|")
+        return str(value).lower().removesuffix(".0") in choices.split("|")
 
     @signature(_ANY, _ANY)
     def _func_has(self, value: Any, keys: str) -> bool:
@@ -104,6 +104,11 @@ def decoded(value: Any, depth: int = limits.NESTING) -> Any:
     if isinstance(value, dict):
         return {str(key): decoded(each, depth - 1) for key, each in value.items()}
     return [decoded(each, depth - 1) for each in value] if isinstance(value, list) else value
+
+
+def is_cut_short(value: Any) -> bool:
+    """Of a decoded value: whether it starts like JSON, and so did not parse."""
+    return isinstance(value, str) and bool(_JSON.match(value))
 
 
 def text_of(content: Any) -> str | None:

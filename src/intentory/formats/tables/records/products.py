@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -27,8 +27,14 @@ class Product:
     def at(self, key: str, record: Any) -> Any:
         return compiled(self.paths[key])(record) if key in self.paths else None
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {name.lower(): name for name in re.findall(r"\w+", " ".join(self.paths.values()))}
+
     def records_in(self, given: Any, depth: int = 2) -> Iterator[Record]:
         """Itself, or those of a page."""
+        if isinstance(given, dict):  # a spreadsheet's header may be in another case
+            given = {self._spellings.get(k.lower(), k): v for k, v in given.items()} | given
         if isinstance(given, dict) and ("when" not in self.paths or self.at("when", given)):
             yield given
         elif depth and isinstance(given, dict | list):

@@ -18,17 +18,21 @@ from intentory.formats.tables.records.paths import (
     compiled,
     decoded,
     flattened,
+    is_cut_short,
     is_path,
     nests,
-    text_of,
     text_paths,
+    words_of,
 )
 from intentory.formats.tables.records.products import ROLES, Product, product_of
 from intentory.formats.tables.records.rows import Records, spooled_rows, too_deep
 from intentory.formats.tables.table import LINE, Table
+from intentory.progress import counted, log
 
 SAMPLE = 200  # records that tell what a file holds
 _MOST_COLUMNS = 300  # an object's keys may be ids, and never end
+_SESSION = (*usual.CONVERSATION, *usual.SESSION)
+_JSON_CELLS = ("content", "request", "response", "input")
 _LIST = re.compile(r"(.*\[(?:\*|\?.*)?\])(?:\.([^|]+))?")  # a path up to its last list, and beyond
 
 
@@ -68,21 +72,19 @@ class _Reader:
     def __init__(
         self, sample: list[Any], options: ReadOptions, names: Sequence[str], product: Product | None
     ) -> None:
-        self._conversations, self._names = Conversations(names), names
+        self._conversations = Conversations(names)
+        self._failed = {name.rstrip("!<>") for name in options.failed or ()}
         self._text, self.named = options.text_column, options.columns
         keys = {key for record in sample if isinstance(record, dict) for key in record}
         self._paths = [name for name in self.named if is_path(name) and not matching(keys, [name])]
         if options.secondary:  # they were meant for the log
             self._paths = [path for path in self._paths if any(map(compiled(path), sample))]
         self._list = _LIST.fullmatch(self._text or "") if self._text in self._paths else None
-        self.product = product or (product_of(sample[:20]) if "query" in names else None)
-        self._has_list = False
-        if self.product and self._text and not self._is_in_turns(self.product, sample):
-            self.product = None
-        if self._list:
-            self.product = None
-        elif not self.product and not (self._text in self._paths and self._is_own(sample)):
-            self._has_list = self._conversations.found_in(sample)
+        product = product or (product_of(sample[:20]) if "query" in names else None)
+        self.product = product if product and self._fits(product, sample) else None
+        self._has_list = not (
+            self.product or (self._text in self._paths and any(map(compiled(self._text), sample)))
+        ) and self._conversations.found_in(sample)
         self.has_history = bool(self.product and "messages" in self.product.paths) or (
             self._has_list and not self._text and self._repeats(sample)
         )
@@ -90,49 +92,59 @@ class _Reader:
         has_parts = any(map(self._conversations.has_parts, sample))
         self.is_needed = self.has_turns or bool(self._paths) or has_parts
 
-    def _is_own(self, sample: list[Any]) -> bool:
-        return any(map(compiled(self._text or "@"), sample))
-
-    def _is_in_turns(self, product: Product, sample: list[Any]) -> bool:
-        """Whether the text that the user named is one of the product's turns."""
+    def _fits(self, product: Product, sample: list[Any]) -> bool:
+        """Not where the user named another text, or a traced record has a text of its own."""
         if "messages" in product.paths:
-            return False
+            has_own = (self._conversations.has_text(_fields(record)) for record in sample)
+            return not (self._text or all(has_own))
         turns = (turn for record in sample for turn, _ in product.turns_of(record))
-        return any(matching([*flattened(turn), "text"], self.named[:1]) for turn in turns)
+        return not self._text or any(matching([*flattened(t), "text"], [self._text]) for t in turns)
 
     def _repeats(self, sample: list[Any]) -> bool:
         """Whether records are calls to a model: one goes on from another of its conversation."""
         calls = set()
         for record in sample:
             messages = tuple(messages_in(self._conversations.turns_of(record)))
-            session = self._session(record)
+            session = _field(record, _SESSION)
             if any(role in USERS for role, _ in messages) and (session or messages[-1][0] in USERS):
                 calls.add((session, messages))
         return any((s, said[:n]) in calls for s, said in calls for n in range(1, len(said) - 1))
 
-    def _session(self, record: Any, names: Sequence[str] = ()) -> str | None:
-        fields = flattened(record) if isinstance(record, dict) else {}
-        ends = {key.rpartition(".")[2]: value for key, value in fields.items() if value}
-        found = matching(ends, names or (*usual.CONVERSATION, *usual.SESSION))
-        return str(ends[found[0]]) if found else None
-
     def rows(self, records: Records) -> Records:
+        records = self._checked(records) if self.product else records
         if not self.has_history:
             return ((n, row) for n, record in records for row in self._rows(n, record))
         return each_turn_once(call for n, record in records for call in self._calls(n, record))
 
+    def _checked(self, records: Records) -> Records:
+        """A spreadsheet cuts a long cell short."""
+        cut = []
+        for number, record in records:
+            if isinstance(record, dict) and any(is_cut_short(record.get(k)) for k in _JSON_CELLS):
+                cut.append(number)
+            yield number, record
+        if cut:
+            log.warning(
+                f"JSON that is cut short or damaged is left unread in {counted(len(cut), 'row')}, "
+                f"the first at {cut[0]:,}."
+            )
+
     def _calls(self, number: int, record: Any) -> Iterator[Call]:
-        if self.product:
-            for turn, around in self.product.turns_of(record):
+        for turn, around in self.product.turns_of(record) if self.product else [(record, record)]:
+            if self.product:
                 row = self.product.row(turn, around)
-                if isinstance(messages := row.pop("messages"), list):
-                    row |= self._named(turn, around, every=True)
-                    yield Call.of(number, row, messages_in(messages))
-        else:
-            row = {"conversation": self._session(record)}
-            row["timestamp"] = self._session(record, usual.DATE)
-            row |= self._named(record, record, every=True)
-            yield Call.of(number, row, messages_in(self._conversations.turns_of(record)))
+                messages, outcome = row.pop("messages"), {"failed": row.pop("failed")}
+            else:
+                row = {
+                    "conversation": _field(record, _SESSION),
+                    "timestamp": _field(record, usual.DATE),
+                }
+                messages, fields = self._conversations.turns_of(record), _fields(record)
+                outcome = {k: v for k, v in fields.items() if len(str(v)) < 50 and k not in ROLES}
+            for name, value in self._named(turn, around, self.named).items():
+                (outcome if name in self._failed else row)[name] = value
+            if isinstance(messages, list):
+                yield Call.of(number, row, outcome, messages_in(messages))
 
     def _rows(self, number: int, record: Any) -> Iterator[Record]:
         if self.product:
@@ -141,48 +153,54 @@ class _Reader:
                 if "turns" in self.product.paths:
                     row["conversation"] = row["conversation"] or number
                 fields = flattened(around, 1) | flattened(turn)
-                others = fields.keys() - set(matching(fields, ROLES))
-                yield (
-                    row | {k: fields[k] for k in fields if k in others} | self._named(turn, around)
-                )
+                others = {k: v for k, v in fields.items() if k.lower() not in ROLES}
+                yield row | others | self._named(turn, around)
         elif self._list or self._has_list:
             found = self._conversations.turns_of
             turns = (compiled(self._list[1]) if self._list else found)(record) or []
             for position, turn in enumerate(turns if isinstance(turns, list) else []):
                 fields = turn if isinstance(turn, dict) else {}
                 row = self._conversations.row(fields, record, number, position)
-                if self._list or self._conversations.has_text(row) or "value" not in fields:
-                    yield row | self._named(turn, record)
+                yield row | self._named(turn, record)
         elif isinstance(record, dict):
             yield self._conversations.flat(record) | self._named(record, record)
 
-    def _named(self, turn: Any, record: Any, every: bool = False) -> Record:
+    def _named(self, turn: Any, record: Any, names: Sequence[str] = ()) -> Record:
         """What the user's paths give, from the turn or else from its record."""
         found, prefix = {}, self._list[1] if self._list else None
-        for name in self.named if every else self._paths:
+        for name in names or self._paths:
             path = name if is_path(name) else json.dumps(name)
             if prefix and name.startswith(prefix):
                 path = f"@{name.removeprefix(prefix)}"
             value = compiled(path)(turn)
             value = compiled(path)(record) if value is None and path[0] != "@" else value
             if value is not None:
-                is_plain = isinstance(value, list) and not any(map(nests, value))
-                found[name] = value if is_plain and name != self._text else _whole(value)
+                is_plain = not any(map(nests, value if isinstance(value, list) else [value]))
+                found[name] = value if is_plain and name != self._text else words_of(value)
         return found
+
+
+def _fields(record: Any) -> Record:
+    return flattened(record) if isinstance(record, dict) else {}
+
+
+def _field(record: Any, names: Sequence[str]) -> str | None:
+    """The value under one of these names, at any level."""
+    ends = {key.rpartition(".")[2]: value for key, value in _fields(record).items() if value}
+    return next((str(ends[key]) for key in matching(ends, names)), None)
 
 
 def _choices(sample: list[Any]) -> tuple[str, ...]:
     """The paths to the texts of records that nest, the wordiest first."""
-    paths = [(path.removeprefix("[]").lstrip("."), text) for path, text in text_paths(sample)]
+    if all(
+        not nests(r) or (isinstance(r, dict) and not any(map(nests, r.values()))) for r in sample
+    ):
+        return ()
     words = Counter[str]()
-    for path, text in paths:
-        words[path] += min(len(text.split()) + 5 * (not text.isascii()), 5)
-    is_flat = not any("." in path or "[" in path for path in words)
-    return () if is_flat else tuple(path for path, _ in words.most_common(8))
-
-
-def _whole(value: Any) -> Any:
-    return text_of(value) if nests(value) else value
+    for path, text in text_paths(sample[:20]):
+        found = re.findall(r"\b[^\W\d_]+\b|[^\x00-\x7f]", text[:100])
+        words[path.removeprefix("[]").lstrip(".")] += min(len(found), 5)
+    return tuple(path for path, count in words.most_common(10) if count)
 
 
 def _decoded(name: str, records: Records) -> Records:

@@ -23,7 +23,8 @@ Records = Iterator[tuple[int, Any]]  # each with its line, or its number
 def spooled_rows(name: str, rows: Iterable[Mapping[str, Any]], unit: str) -> Table:
     """Rows that are made once and wait on disk. They may bring their own LINE."""
     # JSON can hold half a character.
-    lines = (json.dumps(row, ensure_ascii=False).encode(errors="replace") + b"\n" for row in rows)
+    texts = map(json.JSONEncoder(ensure_ascii=False).encode, rows)
+    lines = (text.encode(errors="replace") + b"\n" for text in texts)
     reopen = spool(lines)
 
     def blocks() -> Iterator[tuple[int, str]]:
