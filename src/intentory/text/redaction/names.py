@@ -30,6 +30,7 @@ class _Signs:
     def __init__(self, reading: Reading) -> None:
         self._text, self._languages, self._cued = reading.text, reading.languages, reading.cued
         self._cased = any(self._text[word.start].islower() for word in reading.words)
+        self._alone = len(reading.words) == 1
         self._nouns_too = any(has_trait(each, "capitalises_nouns") for each in reading.languages)
         self._given, self._family = world_names()
 
@@ -45,7 +46,7 @@ class _Signs:
         given, rare = self._is_given(word), self._is_rare(word)
         if self._is_cued(word, "perhaps_name"):
             return self._is_capital(word) or (rare and (given or not word.key.isascii()))
-        if self._is_capital(word) and self._starts_sentence(word):
+        if self._alone or (self._is_capital(word) and self._starts_sentence(word)):
             return given and rare
         return self._is_capital(word) and not self._nouns_too and (given or rare)
 

@@ -77,7 +77,7 @@ def main(scowl_folder: Path, census_folder: Path) -> None:
     for name, entries in more.items():
         entries -= lists[name] | others
         lists[f"more_{name}"] = {e for e in entries if len(e.encode()) > 2 and " " not in e}
-    towns = {word for name in large_places(200_000) for word in name.split() if len(word) > 3}
+    towns = large_places(200_000).union(*map(str.split, large_places(2_000_000)))
     towns -= lists["family_names"] | lists["more_family_names"]
     towns |= large_places(400_000) - lists["family_names"] | large_places(1_000_000)
     people_first = lists["given_names"] | lists["more_given_names"] | census(surnames, 1_000)
