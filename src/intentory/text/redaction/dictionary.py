@@ -172,7 +172,9 @@ def language_of(words: Iterable[str]) -> str | None:
     best = max(scores, key=scores.__getitem__, default=ENGLISH)
     known = {word for word in words if best in dict(_frequent_words().get(word, ()))}
     evidence = [w for w in known & foreign if not any(plain(w) in names for names in world_names())]
-    enough = len("".join(evidence).encode()) >= _EVIDENCE and 3 * len(known) >= len(words)
+    letters = "".join(evidence)
+    enough = len(letters.encode()) >= _EVIDENCE and (len(evidence) > 1 or not letters.isascii())
+    enough = enough and 3 * len(known) >= len(words)
     return best if enough and scores[best] >= scores[ENGLISH] + 2 else None
 
 
