@@ -87,7 +87,8 @@ def test_the_report_holds_none(folder):
 @pytest.mark.parametrize("format", sorted({*FORMATS} - {*AS_TYPED, "entities"}))
 def test_an_export_holds_none(folder, format):
     file = folder / f"{format}.{SUFFIXES.get(format, 'csv')}"
-    intentory.export(folder / "work", format, file)
+    language = {"lex": "en-US", "dialogflow": "en", "dialogflow-cx": "en"}.get(format)
+    intentory.export(folder / "work", format, file, language=language)
     assert leaked(file) == []
 
 
@@ -96,6 +97,20 @@ def test_a_model_holds_none(folder, method):
     options = {"encoder": FakeEncoder()} if method == "hybrid" else {}
     intentory.train(folder / "work", method=method, **options).save(folder / method)
     assert leaked(folder / method) == []
+
+
+def test_the_products_of_a_log_are_shown(run, tmp_path):
+    frames = "refund my {} now|a {} refund please|refund the {} I got|no {} came, refund|refund {}"
+    log = [*REQUESTS["text"], *(frame.format("zorblat") for frame in frames.split("|"))]
+    work = intentory.discover(log, tmp_path / "work", encoder=FakeEncoder())
+    work.answer({"refund zorblat": "refund"})
+    assert "refund zorblat" in run("export", "work", "--format", "examples", "-o", "-").stdout
+
+
+def test_a_run_shows_some_of_the_texts_that_it_read(run, tmp_path):
+    (tmp_path / "log.txt").write_text("sunshine\nwhere is my refund\nrefund it to Oyelaran\n")
+    said = run("discover", "log.txt", "-o", "work", "--method", "cim").stderr
+    assert "Such as: where is my refund | refund it to <word>\n" in said
 
 
 def test_the_commands_print_and_report_none(run, tmp_path):

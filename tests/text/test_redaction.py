@@ -201,6 +201,7 @@ UNCUED_OR_FOREIGN = """
     the number on the back is {737}
     it is spelled {K-O-W-A-L-S-K-I}
     WHERE IS MY ORDER THIS IS {MARK FISHER}
+    ich warte auf das Paket, {Ottoline}
     Ich heiße {Jürgen Obermaier} und warte auf mein Paket
     Bitte Bestellung stornieren. MfG {Özlem Yildirim}
     Mein Passwort ist {Sommerwind} und es geht nicht

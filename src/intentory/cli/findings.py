@@ -10,7 +10,7 @@ from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
 from intentory.reports.wording import percent, public_name, summary, whole
-from intentory.text.redaction import redact, shown
+from intentory.text.redaction import shown
 from intentory.workspace.state import State
 
 _LISTED, _NAMED = 10, 3  # rows of a table, and names in a line
@@ -41,7 +41,7 @@ def _print_largest(figures: Figures) -> None:
         row = [need["cluster"], _name(figures, need), percent(need["share"])]
         if conversations:
             row.append(percent(conversations.get(need["need"], 0)))
-        rows.append([*row, _examples(need)])
+        rows.append([*row, _examples(figures, need)])
     print_table([*header, "Examples"], rows)
 
 
@@ -51,7 +51,12 @@ def _print_groups(figures: Figures) -> None:
         print_table(
             ["Group", "Share", "Undecided", "Clusters"],
             [
-                (redact(g["group"]), percent(g["share"]), percent(g["uncovered"]), g["clusters"])
+                (
+                    public_name(figures, g["group"]),
+                    percent(g["share"]),
+                    percent(g["uncovered"]),
+                    g["clusters"],
+                )
                 for g in figures.groups.to_dicts()
             ],
         )
@@ -97,7 +102,7 @@ def _name(figures: Figures, need: Row) -> str:
     return f"{name} (mixed)" if need["section"] == "mixed" else name
 
 
-def _examples(need: Row) -> str:
+def _examples(figures: Figures, need: Row) -> str:
     titled = sorted(need["texts"], key=lambda text: text != need["title"])
-    short = (" ".join(text.split()) for text in shown(titled, 2))
+    short = (" ".join(text.split()) for text in shown(titled, 2, figures.state.snapshot.corpus))
     return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in short)

@@ -17,6 +17,7 @@ from intentory.storage import Store
 from intentory.storage.parts import from_stored
 from intentory.text.lexicon import Lexicon
 from intentory.text.query_keys import query_ids
+from intentory.text.redaction import Corpus
 from intentory.workers import Workers
 from intentory.workspace.counting import count
 from intentory.workspace.erasure import begin_erasure
@@ -74,7 +75,8 @@ def migrate(store: Store) -> None:
         )
         known = pl.read_parquet(old / "known.parquet", glob=False)
         tables = {"sample": sample.sort("order"), "clusters": described, "known": known}
-        write_snapshot(folder, about, Lexicon.load(old), None, **tables)
+        corpus = Corpus.of([*sample["text"], *known["text"]], known["label"].unique())
+        write_snapshot(folder, about, replace(Lexicon.load(old), corpus=corpus), None, **tables)
         before.ledger.save()
         for file in (file for pattern in _COPIED for file in old.glob(pattern)):
             shutil.copyfile(file, folder / file.name)

@@ -40,7 +40,7 @@ def refresh_report(state: State) -> None:
 def render_report(state: State) -> str:
     figures = figures_of(state)
     new, change, topics = figures.needs_in("new", "decided"), growth(figures), Topics(figures)
-    public = partial(wording.public_name, figures)
+    public, corpus = partial(wording.public_name, figures), state.snapshot.corpus
     # A discarded cluster may be private, so it is not shown.
     clusters = figures.clusters.filter(pl.col("status") != "discarded")
     mapped = clusters.filter(pl.col("counted") > 0).with_columns(
@@ -53,6 +53,7 @@ def render_report(state: State) -> str:
         name=state.snapshot.workspace.resolve().name,
         today=date.today(),
         public=public,
+        corpus=corpus,
         figures=figures,
         conversations=conversation_shares(figures),
         coverage=figures.by_status,
@@ -64,7 +65,7 @@ def render_report(state: State) -> str:
         undecided=sorted(figures.needs_in("new"), key=lambda need: -need["open"]),
         with_examples=with_texts(figures, new[:_WITH_EXAMPLES]),
         sites={
-            cluster: [site for site in sites or [] if redact(site) == site]
+            cluster: [site for site in sites or [] if redact(site, corpus=corpus) == site]
             for cluster, sites in clusters["cluster", "top_sites"].iter_rows()
         },
         hidden=with_texts(figures, gaps.hidden(figures)[:_GAPS]),

@@ -16,7 +16,8 @@ def percent(share: float) -> str:
 def public_name(figures: Figures, name: str) -> str:
     """A name that came from the log is redacted. One that a person gave, such as
     `100_night_trial`, loses only long numbers and e-mail addresses."""
-    return mask(name) if name in figures.state.intents else redact(name)
+    state = figures.state
+    return mask(name) if name in state.intents else redact(name, corpus=state.snapshot.corpus)
 
 
 def whole(figures: Figures) -> str:

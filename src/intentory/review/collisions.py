@@ -53,8 +53,9 @@ def collision_notes(state: State, model: Model) -> Iterator[str]:
         )
     if not new or not state.known_intents or (found := collisions(state, model)).is_empty():
         return
+    corpus = state.snapshot.corpus
     lines = [
-        f"  {new} takes {share:.0%} of {known}, such as {redact(example)[:60]!r}"
+        f"  {new} takes {share:.0%} of {known}, such as {redact(example, corpus=corpus)[:60]!r}"
         for new, known, share, example in found.head(_NAMED).iter_rows()
     ]
     more = [f"  and {len(found) - _NAMED:,} more"] * (len(found) > _NAMED)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from intentory.languages import INSTALLED, Languages
 from intentory.storage.parts import load_part, save_part
@@ -19,6 +19,9 @@ from intentory.text.typos.homophones import Homophones
 from intentory.text.typos.pinyin import Pinyin
 from intentory.text.typos.spelling import Speller
 from intentory.text.typos.variants import Variants
+
+if TYPE_CHECKING:
+    from intentory.text.redaction import Corpus
 
 _STEP = 2_048  # texts at a time, so that their arrays stay in the processor's cache
 _PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones, "pinyin": Pinyin}
@@ -35,6 +38,7 @@ class Lexicon:
     homophones: Homophones | None = None
     languages: Languages = INSTALLED  # saved with the rest, so that a model keeps its answers
     pinyin: Pinyin | None = None
+    corpus: "Corpus | None" = None  # a workspace's, for redacting its texts
 
     def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
         """Texts as algorithms see them: the request alone, normalised and spelled correctly, with
@@ -105,7 +109,7 @@ class Lexicon:
         if self.tags is not None:
             self.tags.save(folder / "tags")
         save_part(self.languages.snapshot(), folder / "languages")
-        for name in _PARTS:
+        for name in *_PARTS, "corpus":
             if (part := getattr(self, name)) is not None:
                 save_part(part, folder / name)
 
@@ -118,6 +122,10 @@ class Lexicon:
         }
         if (folder / "languages.json").exists():
             parts["languages"] = load_part(Languages, folder / "languages")
+        if (folder / "corpus.json").exists():
+            from intentory.text.redaction import Corpus  # slow to load, and not for predicting
+
+            parts["corpus"] = load_part(Corpus, folder / "corpus")
         return cls(
             Gazetteer.load(entities) if entities.exists() else None,
             Tags.load(tags) if tags.exists() else None,

@@ -21,6 +21,7 @@ from intentory.text.query_keys import query_keys
 from intentory.traffic.entry import ROWS, Content, FileMark
 
 _HEAD = 2**20  # bytes
+_FIRST_TEXTS = 100
 _PRIME = 2**31 - 1
 _CHECKSUM = pl.col("checksum").cast(pl.Int64)
 _SUMS = {
@@ -41,6 +42,7 @@ class Reading:
     columns: str  # those used, in words
     skipped: dict[str, int]  # rows, by reason
     file: Path  # its ROWS
+    first_texts: list[str]
 
 
 def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
@@ -48,12 +50,14 @@ def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
     options, folder = task
     log, file = read_log(source, options), folder / f"{uuid.uuid4().hex}.reading"
     skipped, sums = Counter[str](), Counter[str]()
-    days, clocks = set[str](), set[object]()
+    days, clocks, first_texts = set[str](), set[object](), list[str]()
 
     def batches() -> Iterator[pl.DataFrame]:
         for batch in log.batches():
             skipped.update(dict(batch["skipped"].drop_nulls().value_counts().iter_rows()))
-            rows = _stored(batch.filter(IS_KEPT), sums["rows"])
+            kept = batch.filter(IS_KEPT)
+            first_texts.extend(kept["text"].head(_FIRST_TEXTS - len(first_texts)))
+            rows = _stored(kept, sums["rows"])
             sums.update(rows.select(**_SUMS).row(0, named=True))
             days.update(map(str, rows["day"].drop_nulls().unique()))
             clocks.update(rows["time"].drop_nulls().dt.time().unique().head(2).cast(pl.Int64))
@@ -76,7 +80,7 @@ def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
         conversations=sums["turns"] > 0,
         outcomes=[sums["rated"], sums["failed"]],
     )
-    return Reading(content, log.columns, dict(skipped), file)
+    return Reading(content, log.columns, dict(skipped), file, first_texts)
 
 
 def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:

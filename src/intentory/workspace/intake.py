@@ -14,11 +14,15 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables.columns import plain
 from intentory.progress import counted, log, track
+from intentory.text.redaction import Corpus, shown
+from intentory.text.tokens import words
 from intentory.traffic.counting import Counter
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.reading import read
 from intentory.workers import Workers, shared_path
 from intentory.workspace.schema import KNOWN, conformed
+
+_PREVIEWED = 3  # logs of a run
 
 
 def filters(
@@ -61,6 +65,8 @@ def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
         name, rows = Path(reading.content.name).name, reading.content.rows
         log.info(f"Read {name} ({reading.columns}): {counted(rows, 'row')} kept{skipped}.")
         if rows:
+            if len(given) < _PREVIEWED:
+                log.info(f"  Such as: {_preview(reading.first_texts)}")
             counter.add(reading, logs.source, logs.replace, run)
             given.append(reading.content.traffic)
         else:
@@ -74,6 +80,14 @@ def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
             f"Traffic: {added:,} added, {counter.replaced:,} replaced{repeated}; "
             f"{ledger.traffic:,} in all."
         )
+
+
+def _preview(texts: list[str]) -> str:
+    """A few of a log's texts, so that a wrong column shows at once."""
+    # A word or two may be a reply to the bot, such as a password.
+    texts = [text for text in dict.fromkeys(texts) if len(words(text)) > 2] or texts
+    lines = (" ".join(text.split()) for text in shown(texts, 3, Corpus.of(texts)))
+    return " | ".join(line if len(line) <= 80 else f"{line[:79]}…" for line in lines)
 
 
 def add_known(

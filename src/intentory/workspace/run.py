@@ -22,6 +22,7 @@ from intentory.progress import log
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize.batch import normalize_all
+from intentory.text.redaction import Corpus
 from intentory.text.requests import Requests
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.totals import changed_logs, turns
@@ -35,6 +36,7 @@ from intentory.workspace.state import State
 from intentory.workspace.vectors import VectorCache
 
 _SUREST = 20  # queries of a named cluster, which teach the clustering its metric
+_PUBLIC_SITE = 3  # queries that click it
 
 
 @dataclass
@@ -76,7 +78,9 @@ class Run:
         ids = sample_ids(table, plan, self.state, spoken, self.sample_size, self.settings.seed)
         queries = plan.released(table.rows(ids)).sort("key")  # a log's order does not matter
         self._learn_from(queries["text"].to_list())
-        task = self._task(plan, queries, table.rows(ids, "clicks"), spoken)
+        clicks = table.rows(ids, "clicks")
+        self.lexicon = replace(self.lexicon, corpus=self._corpus(plan, queries["text"], clicks))
+        task = self._task(plan, queries, clicks, spoken)
         unsampled = counted.queries - len(queries)
         if not plan.whole:
             log.info(f"Fitting the new queries beside {queries['cluster'].count():,} earlier ones.")
@@ -142,6 +146,13 @@ class Run:
         encoder = choose_encoder(self.encoder or self.settings.encoder, normal, clustering=True)
         self.settings = replace(self.settings, encoder=_name(encoder))
         self._vectors = VectorCache(encoder, self.before.folder, self.workers)
+
+    def _corpus(self, plan: Plan, texts: pl.Series, clicks: pl.DataFrame) -> Corpus:
+        """Which of the log's words may be shown. A run that fits only some queries adds to it."""
+        sites = clicks.group_by("site").agg(pl.n_unique("id")).filter(pl.col("id") >= _PUBLIC_SITE)
+        labels = [*self.known["label"].unique(), *self.state.intents, *sites["site"]]
+        corpus, earlier = Corpus.of([*texts, *self.known["text"]], labels), self.before.corpus
+        return corpus | earlier if earlier and not plan.whole and self.erased is None else corpus
 
     def _task(
         self, plan: Plan, queries: pl.DataFrame, clicks: pl.DataFrame, spoken: pl.DataFrame

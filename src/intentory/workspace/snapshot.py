@@ -12,6 +12,7 @@ from intentory.arrays import Floats
 from intentory.formats.entity_lists import EntityLists
 from intentory.storage.parts import from_stored, schema, to_stored
 from intentory.text.lexicon import Lexicon
+from intentory.text.redaction import Corpus
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.totals import turns
 from intentory.workspace.schema import CLUSTERS, KNOWN, SAMPLE, conformed
@@ -130,6 +131,10 @@ class Snapshot:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon() if self.folder is None else Lexicon.load(self.folder)
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return self.lexicon.corpus
 
     def _read(self, name: str) -> pl.DataFrame:
         if self.folder is None:

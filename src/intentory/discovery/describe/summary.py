@@ -90,7 +90,7 @@ def describe(
             "mixed": matching < _MIXED * len(documents[at]) or loose,
             "top_terms": terms[at],
             "top_sites": sites.get(row["cluster"], []),
-            "examples": _varied(row["heaviest"], sampled[at]) if sampled[at] else [],
+            "examples": _varied(row["heaviest"], sampled[at], lexicon) if sampled[at] else [],
             "nearest": [],
         }
         rows.append([row.get(column) for column in DESCRIPTION])
@@ -147,17 +147,19 @@ def _typical(texts: Sequence[str], documents: Documents, top: list[str]) -> list
 def _title(typical: list[str], lexicon: Lexicon) -> str | None:
     if lexicon.requests is not None:
         typical = lexicon.requests.extract_all(typical)
-    return next((" ".join(text.split())[:120] for text in shown(typical, 1)), None)
+    return next((" ".join(text.split())[:120] for text in shown(typical, 1, lexicon.corpus)), None)
 
 
-def _varied(first: str, texts: Sequence[str]) -> list[str]:
+def _varied(first: str, texts: Sequence[str], lexicon: Lexicon) -> list[str]:
     """`first`, then sure members that share few words with those before them."""
     sure = max(_SHOWN * 2, len(texts) * 2 // 3)
     rows = range(0, min(sure, len(texts)), sure // _CANDIDATES + 1)
-    pool = {texts[row]: set(public_words(texts[row])) or {texts[row]} for row in rows}
+    pool = {
+        texts[row]: set(public_words(texts[row], lexicon.corpus)) or {texts[row]} for row in rows
+    }
     penalty = {text: 0.3 * place / len(pool) for place, text in enumerate(pool)}
     overlap = dict.fromkeys(pool, 0.0)
-    chosen, last = [first], set(public_words(first)) or {first}
+    chosen, last = [first], set(public_words(first, lexicon.corpus)) or {first}
     while len(chosen) < _SHOWN:
         pool = {text: terms for text, terms in pool.items() if terms != last}
         if not pool:

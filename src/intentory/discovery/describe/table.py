@@ -79,6 +79,8 @@ def _probable_terms(queries: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     rows, queries = [], queries.filter(pl.col("kind") != Kind.ANSWER.value)
     plain = str if lexicon.entities is None else lexicon.entities.replace
     for cluster, texts in queries.group_by("cluster").agg("text").rows():
-        counts = Counter(word for text in texts for word in public_words(plain(text)))
+        counts = Counter(
+            word for text in texts for word in public_words(plain(text), lexicon.corpus)
+        )
         rows.append((cluster, [term for term, _ in counts.most_common(TERMS)]))
     return pl.DataFrame(rows, {"cluster": pl.Int64, "top_terms": pl.List(pl.String)}, orient="row")

@@ -10,14 +10,13 @@ from intentory.text.characters import HAN
 from intentory.text.language import is_foreign
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
-from intentory.text.redaction import PLACEHOLDER, redact
-from intentory.text.tokens import is_stopword, words
-from intentory.text.wordlists.stopwords import FOREIGN_STOPWORDS
+from intentory.text.redaction import PLACEHOLDER, Corpus, redact
+from intentory.text.tokens import is_stopword, listed_words, words
 
 Documents = Sequence[Sequence[str]]  # the words of each of a cluster's queries
 
 TERMS = 10  # shown for a cluster
-_PRIVATE = re.compile(r"@[a-z0-9_.]+|https?://[!-~]+|\b[a-z_]*\d{4,}[a-z]\w*|\d{5,}")
+_NO_TERM = re.compile(r"https?://[!-~]+|\d{5,}")
 _ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
 _PHRASES = {  # whose stop word matters
     *product(("turn", "switch"), ("on", "off")),
@@ -30,9 +29,9 @@ _ELISION = re.compile(r"^(?:[cdjlmnst]|qu)'")
 
 
 @lru_cache(2**15)  # a query is read for the terms, and again for the examples
-def public_words(text: str) -> tuple[str, ...]:
+def public_words(text: str, corpus: Corpus | None) -> tuple[str, ...]:
     """The words of a text, without private details, links and long numbers."""
-    public = _PRIVATE.sub(" ", normalize(PLACEHOLDER.sub(" ", redact(text))))
+    public = _NO_TERM.sub(" ", normalize(PLACEHOLDER.sub(" ", redact(text, corpus=corpus))))
     return tuple(words(_NEGATION.sub("not", _ADDRESS_PARTS.sub(" ", public))))
 
 
@@ -42,11 +41,12 @@ def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:
         texts = lexicon.requests.extract_all(texts)
     if lexicon.entities:
         texts = list(map(lexicon.entities.remove, texts))
-    documents = [list(public_words(text)) for text in texts]
+    documents = [list(public_words(text, lexicon.corpus)) for text in texts]
     some = documents[:: len(documents) // 20 + 1]
     if 5 * sum(is_foreign(" ".join(each)) for each in some) > len(some):
+        foreign = listed_words("ambiguous_stop")
         documents = [
-            [bare for word in each if (bare := _ELISION.sub("", word)) not in FOREIGN_STOPWORDS]
+            [bare for word in each if (bare := _ELISION.sub("", word)) not in foreign]
             for each in documents
         ]
     return _rejoined(documents)

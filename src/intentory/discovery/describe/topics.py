@@ -1,5 +1,7 @@
 """What each query is about, in a log that is clustered by what its queries want."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
@@ -46,7 +48,7 @@ def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
     for topic in range(topics.max() + 1):
         rows = np.flatnonzero(topics == topic)
         read = sample[rows[:: len(rows) // _DESCRIBED + 1]]
-        public = documents_of(read["text"].to_list(), Lexicon(requests=task.lexicon.requests))
+        public = documents_of(read["text"].to_list(), replace(task.lexicon, entities=None))
         documents.append(
             [
                 [word for word in each if word in "".join(subject)]

@@ -87,7 +87,7 @@ def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Exam
     with _users_bot(asked, "Dialogflow") as agent:
         language = _language(asked, rows, dialogflow_export.languages_of(agent) if agent else [])
         held = dialogflow_export.phrase_counts(agent, language) if agent else {}
-        rows = dialogflow_export.one_label_each(_not_in(agent, rows), agent)
+        rows = dialogflow_export.one_label_each(_not_in(asked, agent, rows), agent)
         rows = _without_replacing(asked, rows, held)
         most = dialogflow_export.PHRASES_PER_INTENT
         rows = _fitting(asked, rows, dialogflow_export.why_not_dialogflow, most, held)
@@ -121,7 +121,7 @@ def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
             if negative == len(rows):
                 raise IntentoryError(f"{said}, and there are no others.")
             log.info(f"{said}, so they are left out ({negative:,}).")
-        rows = _not_in(bot, [row for row in rows if row.label.casefold() not in fallbacks])
+        rows = _not_in(asked, bot, [row for row in rows if row.label.casefold() not in fallbacks])
         held = lex_export.utterance_counts(bot, locale) if bot else {}
         most, room = lex_export.UTTERANCES_PER_INTENT, lex_export.room_in(bot, locale)
         rows = _fitting(asked, rows, lex_export.why_not_lex, most, held, room)
@@ -166,9 +166,10 @@ def _read(own: Package | None) -> Bot:
     return (own and read_bot(own.path, ReadOptions())) or Bot()
 
 
-def _not_in(own: Package | None, rows: list[Example]) -> list[Example]:
+def _not_in(asked: BotExport, own: Package | None, rows: list[Example]) -> list[Example]:
     """The copy of the user's bot brings its examples, so their redacted forms are not added."""
-    have = {(redacted(e.text, list(e.spans))[0], e.label) for e in _read(own).examples}
+    corpus = asked.state.snapshot.corpus
+    have = {(redacted(e.text, list(e.spans), corpus)[0], e.label) for e in _read(own).examples}
     return [row for row in rows if (row.text, row.label) not in have]
 
 
@@ -195,7 +196,10 @@ def _exported_earlier(state: State, target: str | os.PathLike[str]) -> pl.Series
     place, texts = Path(source_name(target)), []
     if place.is_file() and any(map(place.is_relative_to, state.snapshot.known["source"].unique())):
         rows = read_examples(place, ReadOptions(), entities=True).select("text", "entities")
-        texts = [redacted(text, spans_of(cell))[0] for text, cell in rows.iter_rows()]
+        texts = [
+            redacted(text, spans_of(cell), state.snapshot.corpus)[0]
+            for text, cell in rows.iter_rows()
+        ]
     return pl.Series(texts, dtype=pl.String)
 
 

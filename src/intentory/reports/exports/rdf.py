@@ -11,7 +11,7 @@ from intentory.formats.writing import write_bytes
 from intentory.labels import SEPARATOR
 from intentory.reports.demand import by_intent
 from intentory.text.lookup.gazetteer import Gazetteer
-from intentory.text.redaction import redact
+from intentory.text.redaction import redact_all
 from intentory.workspace.state import State
 
 PREFIXES = {
@@ -59,7 +59,7 @@ def _turtle(state: State) -> bytes:
             own_types |= set() if iri else {kind}
         facts.append((term("intentory", "traffic"), Literal(traffic)))
         facts.append((term("intentory", "queries"), Literal(queries)))
-        shown = dict.fromkeys(map(redact, texts.head(_EXAMPLES)))
+        shown = dict.fromkeys(redact_all(texts.head(_EXAMPLES), state.snapshot.corpus))
         facts += [(term("skos", "example"), Literal(text)) for text in shown]
         triples += [Triple(term("intent", intent), *fact) for fact in facts]
     for kind in sorted(own_types):

@@ -1,5 +1,7 @@
 """The tables that describe a workspace."""
 
+from functools import partial
+
 import polars as pl
 
 from intentory.errors import IntentoryError
@@ -16,8 +18,8 @@ from intentory.workspace.state import State
 _SORTED = 2_000_000  # queries, up to which an export is in their order of first appearance
 
 
-def _redacted(texts: pl.Expr) -> pl.Expr:
-    return texts.map_elements(redact, pl.String)
+def _redacted(state: State, texts: pl.Expr) -> pl.Expr:
+    return texts.map_elements(partial(redact, corpus=state.snapshot.corpus), pl.String)
 
 
 def queries_table(state: State) -> pl.LazyFrame:
@@ -40,18 +42,19 @@ def clusters_table(state: State) -> pl.DataFrame:
     answers = state.sample.filter(kind="answer")["text"].implode()
     examples = pl.col("examples").list.eval(pl.element().filter(~pl.element().is_in(answers)))
     title = pl.when(~pl.col("title").is_in(answers)).then("title")
+    redacted = partial(_redacted, state)
     name = pl.col("suggested_name")
-    name = pl.when(name.is_in(state.intents)).then(name).otherwise(_redacted(name))
+    name = pl.when(name.is_in(state.intents)).then(name).otherwise(redacted(name))
     if_shown = pl.when(pl.col("kind") != "answer")
     clusters = suggested_clusters(state).sort(
         pl.col("kind") != "request", "mixed", maintain_order=True
     )
     return clusters.select(
         *("cluster", "intent", "covered_by", name),
-        *("queries", "traffic", _redacted(if_shown.then("top_terms").list.join(", "))),
-        _redacted(pl.col("top_sites").list.join(", ")),
-        _redacted(if_shown.then(examples).list.join(" | ")),
-        *("kind", _redacted(pl.col("group")), _redacted(if_shown.then(title)), "cohesion", "mixed"),
+        *("queries", "traffic", redacted(if_shown.then("top_terms").list.join(", "))),
+        redacted(pl.col("top_sites").list.join(", ")),
+        redacted(if_shown.then(examples).list.join(" | ")),
+        *("kind", redacted(pl.col("group")), redacted(if_shown.then(title)), "cohesion", "mixed"),
         *OUTCOMES,
         pl.lit(state.version).alias(STAMP),
     )
@@ -64,4 +67,4 @@ def trends_table(state: State, period: str) -> pl.DataFrame:
             f"The logs in {state.snapshot.workspace} have no dates, so there are no trends. Run "
             "`discover` with --date-column to name the column that has them."
         )
-    return table.with_columns(name=pl.coalesce("intent", _redacted(pl.col("name"))))
+    return table.with_columns(name=pl.coalesce("intent", _redacted(state, pl.col("name"))))

@@ -10,7 +10,7 @@ from intentory.formats.markup import Span, entities_column, spans_of
 from intentory.labels import Origin
 from intentory.review.examples import examples_of
 from intentory.text.privacy import mask
-from intentory.text.redaction import PLACEHOLDER, private_spans
+from intentory.text.redaction import PLACEHOLDER, Corpus, private_spans
 from intentory.workspace.state import State
 
 
@@ -19,7 +19,9 @@ def examples_table(state: State) -> pl.DataFrame:
     examples, known = examples_of(state), state.known
     cells = known.select("text", "entities").iter_rows()
     marked = {text: spans_of(cell) for text, cell in cells if cell}
-    rows = [redacted(text, marked.get(text, [])) for text in examples["text"]]
+    rows = [
+        redacted(text, marked.get(text, []), state.snapshot.corpus) for text in examples["text"]
+    ]
     texts, spans = [text for text, _ in rows], [each for _, each in rows]
     is_new = (examples["origin"] != Origin.GIVEN) & ~examples["text"].is_in(list(marked))
     if marked and (new := is_new.arg_true().to_list()):
@@ -38,10 +40,10 @@ def examples_table(state: State) -> pl.DataFrame:
     return table.select("text", "label", "origin", "entities")
 
 
-def redacted(text: str, spans: list[Span]) -> tuple[str, list[Span]]:
+def redacted(text: str, spans: list[Span], corpus: Corpus | None = None) -> tuple[str, list[Span]]:
     """What the user marked as an entity stays, unless it is an e-mail address or a long number."""
     keep = [(s.start, s.end) for s in spans if mask(written := text[s.start : s.end]) == written]
-    for start, end, placeholder in reversed(private_spans(text, keep)):
+    for start, end, placeholder in reversed(private_spans(text, keep, corpus)):
         text, shift = text[:start] + placeholder + text[end:], len(placeholder) - (end - start)
         moved = []
         for span in spans:

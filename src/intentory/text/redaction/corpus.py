@@ -38,12 +38,16 @@ class Corpus:
     def __hash__(self) -> int:
         return hash(self.word_set)
 
+    def __or__(self, other: Self) -> Self:
+        words, languages = {*self.words, *other.words}, {*self.languages, *other.languages}
+        return type(self)(tuple(sorted(words)), tuple(sorted(languages)))
+
     @cached_property
     def word_set(self) -> frozenset[str]:
         return frozenset(self.words)
 
     @classmethod
-    def of(cls, texts: Iterable[str], labels: Iterable[str] = (), least: int = _UNRELATED) -> Self:
+    def of(cls, texts: Iterable[str], labels: Iterable[str] = ()) -> Self:
         """`labels` are shown anyway, as the names of intents are, so their words count too.
 
         Queries are unrelated if a word has different neighbours in them, on both sides. So a full
@@ -62,10 +66,13 @@ class Corpus:
                 seen = neighbours[word]
                 # Many requests start with the same word, but a signature ends them.
                 related = any(before == b != "" or after == a for b, a in seen)
-                if len(seen) < least and not related:
+                if len(seen) < _UNRELATED and not related:
                     seen.append((before, after))
-        words = {w for w in uses if len(neighbours[w]) >= least and cued[w] <= _MOST_CUED * uses[w]}
-        words.update(word for label in set(labels) for word, _ in _uses(read(label, languages)))
+        words = {
+            w for w in uses if len(neighbours[w]) >= _UNRELATED and cued[w] <= _MOST_CUED * uses[w]
+        }
+        for label in set(labels):
+            words.update(word for word, use in _uses(read(label, languages)) if not use[2])
         return cls(tuple(sorted(words)), tuple(languages))
 
 

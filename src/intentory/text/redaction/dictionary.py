@@ -103,7 +103,9 @@ def _is_compound(word: str, language: str) -> bool:
 
     def starts_compound(part: str) -> bool:
         forms = (each for each in (part, part[:-1], part + "n") if len(each) >= _SHORTEST_PART)
-        return any(f in _dictionary(language) for each in forms for f in (each, each.capitalize()))
+        entries = _dictionary(language)
+        known = any(each in entries or each.capitalize() in entries for each in forms)
+        return known and plain(part) not in world_names()[0]
 
     return any(
         frequency(word[at:], language)
