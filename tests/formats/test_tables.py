@@ -244,3 +244,9 @@ def test_limit_on_a_sheet(tmp_path):
         sheet.write("XFD1000000", "stray")
     with pytest.raises(IntentoryError, match="1,000,000 rows and 16,384 columns"):
         rows(path)
+
+
+def test_a_missing_file_with_a_space_in_its_name_is_no_query():
+    with pytest.raises(IntentoryError, match="no file no such"):
+        each_source(["no such.csv"])
+    assert each_source(["open report.csv", "hi"]) == [["open report.csv", "hi"]]

@@ -51,6 +51,8 @@ def source_name(source: Source) -> str:
 
 
 def _are_paths(items: list[Any]) -> bool:
+    if all(isinstance(item, str) and suffix_of(item) in _FILES for item in items):
+        return True
     return 2 * sum(map(_names_a_file, items[:100])) >= len(items[:100])
 
 
