@@ -8,6 +8,7 @@ from fakes import FakeEncoder, labelled
 
 import intentory
 from intentory.discovery.known import coverage
+from intentory.reports.figures import Figures
 
 KNOWN = labelled("refund", "password").gather_every(3)
 
@@ -80,3 +81,14 @@ def test_queries_outside_the_sample_are_covered_only_by_intents(tmp_path, label)
     rows = pl.concat(labelled().with_columns(pl.col("text") + f" {w}") for w in ("sir", "a", "b"))
     queries, _ = found(tmp_path, rows, pl.concat([KNOWN, hours]), sample=100)
     assert set(queries["guess"]) <= {"refund", "password", "opening_hours"}
+
+
+def test_answers_that_deny_the_coverage_lower_its_estimate(tmp_path):
+    near = labelled("refund").select(pl.col("text") + " tax office")["text"]
+    log = [*labelled("password", "opening_hours")["text"], *near]
+    work = intentory.discover(log, tmp_path / "work", known=KNOWN, encoder=FakeEncoder())
+    before = Figures(work.state).covered
+    work.answer(dict.fromkeys(near[::3], "none"))
+    after = Figures(work.state).covered
+    assert after.estimate < before.estimate - 15 / 90  # more than the answered queries themselves
+    assert after.low < 1 / 3 < after.high

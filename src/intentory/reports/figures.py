@@ -16,6 +16,7 @@ from intentory.reports.demand import (
     by_intent,
     demand,
 )
+from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.state import State
 
@@ -116,13 +117,15 @@ class Figures:
         """The share that known intents cover, with its bounds. None if there are none."""
         if not self.state.known_intents:
             return None
-        # What a person has decided is in no doubt.
-        undecided, known = pl.col("intent").is_null(), pl.col("status") == "known"
-        return covered_share(
-            self.cells.filter(IS_COUNTED).with_columns(
-                pl.when(known).then("covered_by"), pl.when(undecided).then("guess_confidence")
-            )
+        cells = self.cells.filter(IS_COUNTED)
+        has_known = (
+            pl.col("intent").str.split(SEPARATOR).list.first().is_in(self.state.known_intents)
         )
+        checks = cells.filter(IS_CONFIRMED).select("guess_confidence", "queries", covered=has_known)
+        covered = (pl.col("status") == "known") | (IS_CONFIRMED & has_known)
+        # What a person has decided is in no doubt.
+        doubt = pl.when(pl.col("intent").is_null()).then("guess_confidence")
+        return covered_share(cells.select("count", doubt, covered=covered), checks)
 
     @cached_property
     def clusters(self) -> pl.DataFrame:

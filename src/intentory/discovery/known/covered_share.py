@@ -19,24 +19,23 @@ class Share(NamedTuple):
     high: float
 
 
-def covered_share(queries: pl.DataFrame, checks: pl.DataFrame | None = None) -> Share:
-    """From `count`, `covered_by` and `guess_confidence` of the queries that are to be counted.
+def covered_share(queries: pl.DataFrame, checks: pl.DataFrame) -> Share:
+    """From `count`, `covered` and `guess_confidence` of the queries that are to be counted.
 
     The whole log is counted, so the doubt is not that of a sample: all the confidences of one log
-    may be too high or too low together. A query without one is in no doubt. `checks` have the
-    `guess_confidence` of answered queries and whether they proved `covered`, which tells by how
-    much.
+    may be too high or too low together. A query without one is in no doubt. `checks` tell by how
+    much: so many answered `queries` had this `guess_confidence`, and proved `covered` or not.
     """
     if not (total := queries["count"].sum()):
         return Share(0, 0, 0)
-    covered, doubtful = pl.col("covered_by").is_not_null(), queries.drop_nulls("guess_confidence")
+    covered, doubtful = pl.col("covered"), queries.drop_nulls("guess_confidence")
     sure = queries.filter(covered, pl.col("guess_confidence").is_null())["count"].sum()
     by_confidence = doubtful.group_by("guess_confidence").agg(pl.sum("count"))
     chances = expit(OFFSETS[:, None] + _log_odds(by_confidence))
     shares = (float(sure) + chances @ by_confidence["count"].to_numpy()) / float(total)
 
-    checks = queries.clear().with_columns(covered=True) if checks is None else checks
     checks = checks.drop_nulls("guess_confidence")
+    checks = checks[np.repeat(np.arange(len(checks)), checks["queries"])]
     posterior = offset_posterior(_log_odds(checks), checks["covered"].to_numpy())
     low, high = np.interp(_BOUNDS, posterior.cumsum() - posterior / 2, shares)
     counted = float(queries.filter(covered)["count"].sum()) / float(total)
