@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 from fakes import FakeEncoder, labelled
 
+from intentory import load
 from intentory.classifier.training.fit import Recipe, fit_model
 
 STORY = (
@@ -82,3 +83,33 @@ def test_predict_reads_subject_and_body_and_writes_requests(run, tmp_path):
         "password|refund",
         "password",
     ]
+
+
+def test_pasted_code_is_no_request(model):
+    trace = "".join(
+        f'  File "refund/money_back.py", line {n}\n    refund(money=back)\n' for n in range(30)
+    )
+    [found] = model.predict(
+        f"{trace}\nPlease reset my login password.\n```\nstore opening hours\n```"
+    )
+    assert [request.intent for request in found.requests] == ["password"]
+
+
+def ticket(subject, said, noise=20):
+    log = "".join(f"0x{n:04} at worker.run(pool.c:{n})\n" for n in range(noise))
+    return f"{subject}\n\n### What happened?\n\n{log}\n{said}\n\n- [x] I have read the guide"
+
+
+@pytest.mark.parametrize("method", ["hybrid", "fast"])
+def test_a_model_of_long_examples_reads_all_of_a_ticket(method, tmp_path):
+    rows = [
+        (ticket(f"Ticket {n}", text), label) for n, (text, label) in enumerate(labelled().rows())
+    ]
+    fit_model(*zip(*rows, strict=True), Recipe(method, FakeEncoder())).save(tmp_path)
+    model = load(tmp_path, encoder=FakeEncoder())
+    texts = [ticket("Hm", "I forgot the login password", 120), ticket("Hm", "refund my money back")]
+    assert len(texts[0]) > 3_000
+    found = model.predict([*texts, ""], threshold=0)
+    assert [each.intent for each in found] == ["password", "refund", "none"]
+    assert [len(each.requests) for each in found] == [1, 1, 0]
+    assert str(model.explain(texts)[0])

@@ -187,7 +187,7 @@ def test_predicting_a_file_that_has_answers_already(cli):
     assert "Read in.csv" in cli("predict model in.csv -o out.csv")
     found = pl.read_csv("out.csv", infer_schema=False)
     assert found.columns[2:] == [
-        *("intent_input", "confidence_input", "intent", "confidence", "best_guess")
+        *("intent_input", "confidence_input", "intent", "confidence", "best_guess", "requests")
     ]
     assert found.select("id", "confidence_input", "intent").rows() == [
         ("007", "0.10", "refund"),
@@ -255,7 +255,7 @@ def test_a_model_on_another_machine_with_no_cache_and_no_network(tiny_encoder, t
     empty = dict.fromkeys(("HOME", "INTENTORY_CACHE", "HF_HOME"), str(tmp_path / "empty"))
     text = "claim my refund money"
     said = run("predict", "moved", "--text", text, env={**empty, "HF_HUB_OFFLINE": "1"}).stdout
-    _, intent, confidence, _ = said.splitlines()[-1].split("\t")
+    _, intent, confidence, *_ = said.splitlines()[-1].split("\t")
     assert intent == "refund"
     assert float(confidence) == pytest.approx(model.predict(text)[0].confidence, abs=1e-3)
 

@@ -74,7 +74,7 @@ class Model:
             # A scope compares scores with fixed boundaries, so none may be shrunk.
             scorer = replace(scorer, learner=replace(scorer.learner, alone=1.0))
         model = cls(about, scorer, examples.redacted(scorer.lexicon.entities))
-        if method_named(about.method).as_published:
+        if method_named(about.method).as_published or scorer.lexicon.tickets is not None:
             return model
         texts = scorer.lexicon.prepare(model.examples.texts, masked=True)
         number = {intent: at for at, intent in enumerate(about.intents)}
@@ -229,7 +229,7 @@ class Model:
     def _sizes(self, texts: list[str]) -> Ints:
         """In bytes, since a Chinese character says about as much as three letters. They are 0 if
         this model reads every message whole."""
-        if self.lexicon.requests is None:
+        if self.lexicon.requests is None or self.lexicon.tickets is not None:
             return np.zeros(len(texts), np.intp)
         return np.array([len(text.encode(errors="replace")) for text in texts], np.intp)
 
@@ -306,9 +306,10 @@ def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Mod
             f"The model at {path} was trained with an encoder object, which cannot be saved. "
             "Pass it again: intentory.load(path, encoder=...)."
         )
-    features = load_part(method.features, folder / "features")
+    lexicon = Lexicon.load(folder)
+    features = load_part(method.features_for(lexicon), folder / "features")
     learner = load_part(method.learner, folder / "learner")
-    scorer = Scorer(Lexicon.load(folder), features, encoder, learner)
+    scorer = Scorer(lexicon, features, encoder, learner)
     negation, tagger = folder / "negation.json", folder / "tagger.json"
     return Model(
         about,

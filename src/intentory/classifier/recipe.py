@@ -32,7 +32,7 @@ class Recipe:
     ) -> Lexicon:
         """How a model of these examples prepares texts."""
         if method_named(self.method).as_published:
-            return replace(self.lexicon, requests=None, speller=None, homophones=None)
+            return replace(self.lexicon, requests=None, speller=None, homophones=None, tickets=None)
         from intentory.classifier.training.preparation import (
             fit_lexicon,  # predicting need not load it
         )

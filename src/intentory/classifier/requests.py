@@ -22,6 +22,7 @@ from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import MAX_CHARACTERS
 from intentory.text.normalize.batch import normalize_all
 from intentory.text.parts import Break, Mood, Part, divide, grouped, joined, may_divide
+from intentory.text.parts.asking import prose
 from intentory.text.polarity.refusals import withdraws
 
 _STEP = 256  # messages at a time
@@ -82,7 +83,7 @@ class RequestFinder:
 
     def _find(self, texts: list[str], wholes: Floats, only_several: bool) -> Iterator[list[Found]]:
         lexicon = self.scorer.lexicon
-        parts = [divide(text, lexicon.languages) for text in texts]
+        parts = [divide(prose(text), lexicon.languages) for text in texts]
         passages = [list(_passages(*each)) for each in zip(parts, np.isfinite(wholes), strict=True)]
         passages = self._shortlisted(texts, passages, wholes, only_several)
         if not any(passages):
@@ -106,15 +107,14 @@ class RequestFinder:
 
     def _intents(self, text: str, passages: list[_Passage], chances: Floats) -> list[_Intents]:
         """Of each passage. One that the next words take back loses its chances, in place."""
-        for number in np.flatnonzero(chances.max(axis=1) >= self.decision.threshold).tolist():
+        least = 0.5  # whatever the model's threshold, a request must be likelier than not
+        for number in np.flatnonzero(chances.max(axis=1) >= least).tolist():
             end = passages[number].part.end
             if withdraws(
                 fold(text[end : end + _NEXT]).lstrip(" \n,"), self.scorer.lexicon.languages
             ):
                 chances[[p.part.end <= end for p in passages], chances[number].argmax()] = 0
-        return [
-            frozenset(np.flatnonzero(its).tolist()) for its in chances >= self.decision.threshold
-        ]
+        return [frozenset(np.flatnonzero(its).tolist()) for its in chances >= least]
 
     def _shortlisted(
         self, texts: list[str], passages: list[list[_Passage]], wholes: Floats, only_several: bool

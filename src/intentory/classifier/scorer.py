@@ -6,9 +6,10 @@ import numpy as np
 
 from intentory.arrays import Floats
 from intentory.classifier.features import Features
+from intentory.classifier.features.ticket import vectors_of
 from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.learners.blend import Blend
-from intentory.encoder import Encoder, encode
+from intentory.encoder import Encoder
 from intentory.text.lexicon import Lexicon
 
 
@@ -20,7 +21,7 @@ class Scorer:
     learner: Learner
 
     def inputs(self, prepared: list[str]) -> Inputs:
-        vectors = None if self.encoder is None else encode(self.encoder, prepared)
+        vectors = None if self.encoder is None else vectors_of(prepared, self.encoder, self.lexicon)
         return Inputs(self.features.terms(prepared, self.lexicon), vectors)
 
     def scores(self, prepared: list[str]) -> Floats:
@@ -32,5 +33,7 @@ class Scorer:
         if "multilingual" in str(getattr(encoder, "name", "")):  # no other can read those
             foreign[:] = list(map(self.lexicon.familiar.is_foreign, prepared))
         return self.learner.scores_on_demand(
-            terms, lambda rows: encode(encoder, [prepared[row] for row in rows]), foreign
+            terms,
+            lambda rows: vectors_of([prepared[row] for row in rows], encoder, self.lexicon),
+            foreign,
         )

@@ -13,6 +13,7 @@ from intentory.text.familiar import Familiar
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.tags import Tags
 from intentory.text.normalize.batch import normalize_all
+from intentory.text.parts.tickets import Tickets
 from intentory.text.requests import Requests
 from intentory.text.tokens import TOKEN
 from intentory.text.typos.homophones import Homophones
@@ -24,7 +25,13 @@ if TYPE_CHECKING:
     from intentory.text.redaction import Corpus
 
 _STEP = 2_048  # texts at a time, so that their arrays stay in the processor's cache
-_PARTS = {"requests": Requests, "speller": Speller, "homophones": Homophones, "pinyin": Pinyin}
+_PARTS = {
+    "requests": Requests,
+    "speller": Speller,
+    "homophones": Homophones,
+    "pinyin": Pinyin,
+    "tickets": Tickets,
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Lexicon:
     languages: Languages = INSTALLED  # saved with the rest, so that a model keeps its answers
     pinyin: Pinyin | None = None
     corpus: "Corpus | None" = None  # a workspace's, for redacting its texts
+    tickets: Tickets | None = None  # if a classifier's examples are long
 
     def prepare(self, texts: Iterable[str], masked: bool = False) -> list[str]:
         """Texts as algorithms see them: the request alone, normalised and spelled correctly, with
@@ -50,6 +58,8 @@ class Lexicon:
     ) -> list[str]:
         """`prepare` up to the typos. `normal` saves normalising, if the caller has done so."""
         texts = list(texts if self.entities is None else map(self.entities.replace, texts))
+        if self.tickets is not None:
+            return [self.tickets.prepare(self.blanked(t), self.languages, masked) for t in texts]
         if normal is None or self.entities is not None:
             normal = normalize_all(texts, masked)
         if self.requests is None:

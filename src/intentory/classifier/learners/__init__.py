@@ -16,6 +16,7 @@ class Inputs:
     chinese: float = 0.0  # in training, the share of tokens that are Chinese characters
     sample_weight: Floats | None = None  # (texts,): in training; 1 for each if None
     chinese_encoder: bool = False  # in training, whether the encoder is made for Chinese
+    tickets: bool = False  # in training, whether the texts are long
 
     def take(self, rows: Ints) -> "Inputs":
         vectors = None if self.vectors is None else self.vectors[rows]

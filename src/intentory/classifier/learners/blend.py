@@ -38,7 +38,7 @@ class Blend:
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:
         usual = float(np.interp(len(targets), _SIZES, _USUAL))
         multi_label = targets.sum(axis=1).max() > 1
-        share, weights = _MULTI_LABEL if multi_label else usual, inputs.weights()
+        share, weights = _MULTI_LABEL if multi_label or inputs.tickets else usual, inputs.weights()
         if inputs.chinese_encoder:
             share, weights = max(share, _CHINESE_ENCODER), _CHINESE_ENCODER_WEIGHT * weights
         else:

@@ -12,6 +12,7 @@ from intentory import limits
 from intentory.arrays import Bools, Floats, Ints, factorize
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
+from intentory.classifier.features.ticket import vectors_of
 from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
@@ -31,11 +32,12 @@ from intentory.classifier.training.synthetic import extra_examples, noise
 from intentory.classifier.training.threshold import with_threshold
 from intentory.classifier.training.traffic import SHORTEST_LOG, scope_for, unseen_scores
 from intentory.classifier.validation import listed_texts
-from intentory.encoder import Encoder, choose_encoder, encode
+from intentory.encoder import Encoder, choose_encoder
 from intentory.encoder.choice import made_for_chinese
 from intentory.errors import IntentoryError
 from intentory.labels import Origin, intents_in, split_labels
 from intentory.progress import log
+from intentory.text.lexicon import Lexicon
 
 Caching: TypeAlias = Callable[[Encoder], Encoder]
 
@@ -73,16 +75,16 @@ def fit_model(
     prepared = lexicon.prepare(texts, masked=True)
     encoder = choose_encoder(recipe.encoder, prepared) if method.uses_vectors else None
     extras, extra_labels = ([], []) if method.as_published else extra_examples(intents, recipe.seed)
-    stock = stock_for(prepared, len(intents)) if adapts else []
+    stock = stock_for(prepared, len(intents)) if adapts and not lexicon.tickets else []
     prepared += lexicon.prepare(extras + stock, masked=True)
 
-    features, inputs = method.features.fit(prepared, lexicon, len(intents))
+    features, inputs = method.features_for(lexicon).fit(prepared, lexicon, len(intents))
     if logged:  # only now, so that the features have none of its words
         logged = lexicon.prepare(logged, masked=True)
         terms = vstack([inputs.terms, features.terms(logged, lexicon)], format="csr")
         prepared, inputs = prepared + logged, replace(inputs, terms=terms)
     if encoder is not None:
-        inputs = _with_vectors(inputs, prepared, encoder, cached)
+        inputs = _with_vectors(inputs, prepared, lexicon, encoder, cached)
     targets = targets_of(examples.labels + extra_labels, intents)
     rows = Rows.of(method, prepared, inputs, targets, examples.origins, recipe.seed)
     stock_rows, log_rows = np.split(np.arange(len(targets), len(prepared)), [len(stock)])
@@ -141,10 +143,10 @@ def _without_log(rows: Rows, stocked: bool) -> tuple[Decision, Floats, Floats]:
 
 
 def _with_vectors(
-    inputs: Inputs, prepared: list[str], encoder: Encoder, cached: Caching | None
+    inputs: Inputs, prepared: list[str], lexicon: Lexicon, encoder: Encoder, cached: Caching | None
 ) -> Inputs:
     distinct, places = factorize(prepared)
-    vectors = encode(cached(encoder) if cached else encoder, distinct)
+    vectors = vectors_of(distinct, cached(encoder) if cached else encoder, lexicon)
     return replace(inputs, vectors=vectors[places], chinese_encoder=made_for_chinese(encoder))
 
 

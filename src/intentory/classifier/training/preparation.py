@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from intentory.labels import split_labels
 from intentory.text.lexicon import Lexicon
+from intentory.text.parts.tickets import Tickets
 from intentory.text.redaction import Corpus, redact_all
 from intentory.text.requests import Requests
 
@@ -16,6 +17,8 @@ def fit_lexicon(
     given: Lexicon, examples: Sequence[str], traffic: Sequence[str] = (), labels: Sequence[str] = ()
 ) -> Lexicon:
     """What examples repeat may be an intent's own wording, so only the traffic's repeats count."""
+    if tickets := Tickets.fit(examples):  # their forms tell intents apart, and typos matter little
+        return Lexicon(given.entities, given.tags, given.parser, tickets=tickets)
     known = given.requests.repeats if given.requests else []
     questions = sum(text.endswith("?") for text in examples)
     requests = Requests(

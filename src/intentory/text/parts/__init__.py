@@ -17,6 +17,7 @@ from intentory.text.tokens import TOKEN, UNSPACED
 _LETTER = rf"[^\W{UNSPACED}]"  # of a script that has spaces between its words
 _START, _END = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))", rf"(?:(?<!{_LETTER})|(?!{_LETTER}|'))"
 _WINDOW = re.compile(r"\S.{0,300}(?<=\S)(?!\S)|\S{1,300}", re.DOTALL)  # any encoder reads it all
+_PASTED = 60  # characters after a colon, as in "translate this: ..."
 _UNPUNCTUATED = 100  # characters without a break
 
 
@@ -97,7 +98,8 @@ class _Rules:
             rf"(?<!{_LETTER})(?:{anywhere('abbreviations')}|[a-z])\. "
             r"|\n(?<=[^\n]{50}[a-z,\r]\n)(?=[a-z])"  # a line that a mail program has wrapped
             r"|(?P<PARAGRAPH>\n[^\S\n]*\n\s*)"
-            rf"|(?P<SENTENCE>(?<=[.!?;]) |(?<=[!?;])(?=[{UNSPACED}])|(?<=。)|\n)"
+            rf"|(?P<SENTENCE>:(?![/\d])(?=.{{{_PASTED}}})|(?<=[.!?;]) "
+            rf"|(?<=[!?;])(?=[{UNSPACED}])|(?<=。)|\n)"
             rf"|(?P<CLAUSE>(?:{word('joining')} ?)+|,(?!\d)|(?<=[{UNSPACED}]) (?=[{UNSPACED}]))"
         )
         self.opening = re.compile(f" (?={word('opening')})")
@@ -115,7 +117,7 @@ class _Rules:
         for gap in [*found, (len(folded), len(folded), Break.PARAGRAPH)]:
             if gap[0] - start > _UNPUNCTUATED:  # as speech recognisers write
                 for opening in self.opening.finditer(folded, start, gap[0]):
-                    yield *opening.span(), Break.CLAUSE
+                    yield *opening.span(), Break.SENTENCE
             yield gap
             start = gap[1]
 

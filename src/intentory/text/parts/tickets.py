@@ -13,7 +13,8 @@ from intentory.languages import Languages
 from intentory.storage.parts import schema
 from intentory.text.normalize import MAX_CHARACTERS
 from intentory.text.normalize.batch import normalize_all
-from intentory.text.parts.asking import asking, prose
+from intentory.text.parts import Mood
+from intentory.text.parts.asking import prose, sentences
 
 FIELDS, SEPARATOR = 3, "\t"  # no normalised text has a tab
 _USUAL_BYTES = 200  # of the examples, from which they are tickets
@@ -43,8 +44,9 @@ class Tickets:
         and what they ask; then the whole text, for its words."""
         subject, _, body = text.strip().partition("\n")
         lines = prose(body).splitlines()
-        said = "\n".join(line for line in lines if _code(line) not in self._form) or subject
-        fields = subject, said, asking(said, languages) or subject
+        said = "\n".join(line for line in lines if _code(line) not in self._form).strip() or subject
+        asked = " ".join(each for each, mood in sentences(said, languages) if mood == Mood.ASKS)
+        fields = subject, said, asked or subject
         texts = [" ".join(field.split())[:_FIELD] for field in fields] + _CHUNK.findall(text)
         return SEPARATOR.join(normalize_all(texts, masked))
 
