@@ -112,6 +112,15 @@ def test_a_late_wish_with_a_number_follows_up_unless_conversations_open_so(
     assert kinds_in(discover(log.drop("kind")))["i need 20 blue mugs"] == kind
 
 
+def test_what_only_ever_follows_a_request_is_an_answer_unless_it_asks(discover):
+    sizes = [f"{start}{size} gb data" for start in ("", "i want ") for size in (5, 10, 20)]
+    plans, later = [*sizes, "the unlimited data plan"], "can i talk to a human"
+    log = chat(ENGLISH | {"answer": [*ENGLISH["answer"][:4], *plans], "bye": ["thanks", later]})
+    kinds = kinds_in(discover(log.drop("kind")))
+    assert {kinds[text] for text in plans} == {"answer"}
+    assert {kinds[text] for text in [*ENGLISH["request"], later]} == {"request"}
+
+
 def test_a_correction_outlasts_later_runs_and_frees_the_query(discover):
     work = discover(chat(ENGLISH).select("text"))
     work.set_kind(["kavinraj"], "request")

@@ -91,6 +91,13 @@ def test_a_refusal_is_not_thanks_and_a_postscript_is_a_request():
     assert found.split() == ["Where", "is", "it?", "cancel", "the", "other", "one"]
 
 
+def test_blanking_keeps_the_offsets_of_a_request():
+    message = "Hi,\n> Has it come?\nSend it to Leeds.\nRegards,\nSam Sample\nYork"
+    blanked = Lexicon().blanked(message, courtesies=True)
+    assert (len(blanked), blanked.index("Leeds")) == (len(message), message.index("Leeds"))
+    assert blanked.strip() == "Send it to Leeds."
+
+
 def test_emoji_lose_their_variants():
     assert Lexicon().prepare(["👋🏻", "❤️", "🤷🏾‍♀️"]) == ["👋", "❤", "🤷"]
 

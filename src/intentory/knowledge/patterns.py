@@ -9,6 +9,7 @@ import polars as pl
 
 from intentory.formats.graphs import Graph
 from intentory.knowledge.mentions import GraphIndex, Mention
+from intentory.languages import INSTALLED
 from intentory.progress import track
 from intentory.text.lookup.names import name_key
 
@@ -18,9 +19,10 @@ _TYPICAL = 0.001  # of a relation's mentions, below which a pattern may be chanc
 _CLAUSE = re.compile(r"[,;:()\n，、；：（）。！？!?]|(?<!\b[A-Z])\.(?:\s|$)")
 _SENTENCE = re.compile(r"[\n。！？]|(?<!\b[A-Z])[.!?](?:\s|$)")
 _WORD = r"(?:[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+)"
+_AND = INSTALLED.pattern("naming", "conjunction")
 _BEFORE = re.compile(rf"(?:(?<![^\s\u3400-\u9fff]){_WORD}\s*){{0,3}}\W*$")
-_AFTER = [re.compile(rf"(?:\s*(?!(?:and|or)\b){_WORD}){{0,{words}}}") for words in (1, 3)]
-_LISTING = re.compile(r"^\W*(?:(?:and|or)\b|[和与及])?\s*")
+_AFTER = [re.compile(rf"(?:\s*(?!{_AND}){_WORD}){{0,{words}}}") for words in (1, 3)]
+_LISTING = re.compile(rf"^\W*{_AND}?\s*")
 _REACH = 60  # characters that a few words may take
 _LONGEST_SENTENCE = 200
 

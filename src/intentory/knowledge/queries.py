@@ -10,6 +10,7 @@ from intentory.formats.graphs import Graph
 from intentory.formats.roles import UNNAMED, object_word, words_of
 from intentory.knowledge.common_words import is_common
 from intentory.knowledge.patterns import Pattern
+from intentory.languages import INSTALLED
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.names import written
 from intentory.text.normalize import normalize
@@ -20,7 +21,7 @@ _CUE_PURITY = 0.8  # of a cue's patterns, that must agree
 _OTHER_SHARE = 0.01  # of the mentions in roles that have rivals, that a stem must stand beside
 _MOST_ELSEWHERE = 0.05  # of all mentions, that a cue may stand beside without its relation
 _SHARED = 0.05  # of a relation's links whose objects another has too, for the two to be rivals
-_SUFFIX = re.compile(r"(?<=\w{3})(?:(?<=([bgmnprt]))\1)?(?:ing|ed|ors?|ers?|es|e|s)$")
+_SUFFIX = re.compile(rf"(?<=\w{{3}}){INSTALLED.pattern('naming', 'suffix')}$")
 
 
 class QueryLabeller:

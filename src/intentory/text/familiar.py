@@ -8,6 +8,7 @@ from intentory.languages import Languages
 from intentory.text.tokens import TOKEN
 from intentory.text.typos.spelling import Speller
 
+_MOST = 0.75
 _FEWEST = 8  # of a language's function words show that the examples use it, beside their main one
 
 
@@ -17,8 +18,9 @@ class Familiar:
     languages: Languages
     speller: Speller | None  # if the examples are English
 
-    def has_all(self, text: str) -> bool:
-        return self.words.issuperset(TOKEN.findall(text))
+    def has_most(self, text: str) -> bool:
+        tokens = TOKEN.findall(text)
+        return sum(token in self.words for token in tokens) >= _MOST * len(tokens)
 
     def is_foreign(self, text: str) -> bool:
         """Whether a normalised text shows another language: by function words that no example

@@ -88,7 +88,7 @@ class Lexicon:
                 texts = [text for step in steps for text in corrector.correct_all(step)]
         familiar = self.familiar
         return [
-            old if new != old and not familiar.has_all(new) and familiar.is_foreign(old) else new
+            old if new != old and not familiar.has_most(new) and familiar.is_foreign(old) else new
             for old, new in zip(typed, texts, strict=True)
         ]
 

@@ -16,9 +16,14 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 # Bytes from which a literal is not continued through an optional part, and not at all.
 _UNCOMMON, _RARE = 7, 18
+_FEW_CHARACTERS = 20
 _UNKNOWN = [(None, None)]  # stands for a part of an expression that could be any text
 _BOUNDARY = "\0"
-_CATEGORIES = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
+_STANDS_FOR = {
+    **dict.fromkeys(["AT_BOUNDARY", "AT_BEGINNING", "AT_END"], _BOUNDARY),
+    **{"AT_BEGINNING_STRING": "\n ", "AT_END_STRING": " \n"},
+    **{"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "},
+}
 _AT_A_WORD = re.compile(rf"^{_BOUNDARY}+(?=\w)|(?<=\w){_BOUNDARY}+$")
 _SIGN = re.compile(r"[^\w\s]")
 _PLAIN = f"{ascii_letters}0 \n".encode()
@@ -74,12 +79,11 @@ def _literals(parts: list[Any], run: str = "", longest: str = "") -> Iterator[st
         match str(operation), value:
             case "LITERAL", _:
                 run += chr(value)
-            case "CATEGORY", _ if value.name in _CATEGORIES:
-                run += _CATEGORIES[value.name]
-            case "AT", _ if value.name == "AT_END_STRING":
-                run += " \n"
-            case "AT", _ if value.name != "AT_NON_BOUNDARY":
-                run += _BOUNDARY
+            case "CATEGORY" | "AT", _ if value.name in _STANDS_FOR:
+                run += _STANDS_FOR[value.name]
+            case "ASSERT", (-1, behind) if not _size(run):
+                yield from _literals([*behind, *parts[at + 1 :]], "", longest)
+                return
             case "ASSERT" | "ASSERT_NOT", _:
                 pass
             case "MAX_REPEAT", (0, *_) if _size(run) >= _UNCOMMON:
@@ -104,6 +108,8 @@ def _choices(operation: str, value: Any) -> list[Any]:
             return list(branches)
         case "IN", members if str(members[0][0]) != "NEGATE":
             return [[member] for member in members]
+        case "RANGE", (first, last) if last - first < _FEW_CHARACTERS:
+            return [[("LITERAL", code)] for code in range(first, last + 1)]
         case "MAX_REPEAT" | "MIN_REPEAT", (least, most, parts):
             times = min(max(least, 1), _RARE)
             return [[*parts] * times + _UNKNOWN * (most > times), *[[]] * (least == 0)]

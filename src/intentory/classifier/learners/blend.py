@@ -18,6 +18,7 @@ _SIZES, _USUAL = (500, 2_000), (0.35, 0.2)  # numbers of examples, and the share
 _MULTI_LABEL = 0.5  # one vector blurs several requests, while their words stay apart
 _CHINESE = 0.65  # a character says more than a letter, and the encoder knows less Chinese
 _CHINESE_ENCODER, _CHINESE_ENCODER_WEIGHT = 0.3, 3  # one that knows it also needs less ridge
+_FOREIGN = 0.5  # of wording's score is added in another language, for the names that it knows
 
 # Numbers of intents, and at each the lead from which wording answers without the encoder. With few
 # intents it has seen few other requests, so it needs a larger lead.
@@ -71,5 +72,7 @@ class Blend:
 
     def _blended(self, wording: Floats, vectors: Floats, foreign: Bools | None = None) -> Floats:
         meaning = self.meaning.scores(vectors)
-        replaced = meaning if foreign is None else meaning * ~foreign[:, None]
-        return meaning + self.wording_share * (wording - replaced)
+        blended = meaning + self.wording_share * (wording - meaning)
+        if foreign is not None:
+            blended[foreign] = meaning[foreign] + _FOREIGN * wording[foreign]
+        return blended

@@ -1,6 +1,5 @@
 """A name for a cluster: a few of its terms that people write together, in their order."""
 
-import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count, pairwise
@@ -9,6 +8,7 @@ import numpy as np
 
 from intentory.arrays import Floats
 from intentory.discovery.describe.terms import Documents, is_number_or_letter
+from intentory.languages import INSTALLED
 from intentory.text.characters import HAN
 from intentory.text.tokens import is_stopword
 
@@ -17,9 +17,7 @@ _TOGETHER = 0.15  # of the queries with a name's rarest term must have all its t
 _SUPPORT = 0.05  # the weight of ln(share of queries with the name's terms), beside a cosine
 _CONTRAST = 0.5  # the weight of the cosine with the nearest other cluster
 _LENGTH = {1: 0.0, 2: 0.7, 3: 0.7}  # added to that logarithm: an action needs its object
-_FILLERS = re.compile(
-    "help|assist(ance)?|possible|way|able|try(ing)?|looking|wondering|see|quick|question|today|now"
-)
+_FILLERS, _NOT = (frozenset(INSTALLED.words("naming", key)) for key in ("filler", "not"))
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Name:
 
 def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
     """Names of one to three of the top `terms`, the best supported first."""
-    useful = [t for t in terms if not is_number_or_letter(t) and not _FILLERS.fullmatch(t)]
+    useful = [t for t in terms if not is_number_or_letter(t) and t not in _FILLERS]
     terms = useful[:8] or terms[:1]
     having = {term: {n for n, each in enumerate(documents) if term in each} for term in terms}
     names = []
@@ -45,11 +43,11 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
             continue
         written = [documents[row] for row in sorted(rows)[:30]]
         ordered = sorted(chosen, key=lambda term: sum(each.index(term) for each in written))
-        if ordered[-1] == "not" and len(terms) > 1:
+        if ordered[-1] in _NOT and len(terms) > 1:
             continue
         # "card_work" for "my card does not work" would say the opposite.
         negated = sum(_negates(each, chosen) for each in written)
-        if "not" not in chosen and 2 * negated > len(written):
+        if _NOT.isdisjoint(chosen) and 2 * negated > len(written):
             continue
         rank = sum(map(terms.index, chosen)) / len(chosen)
         support = np.log(len(rows) / len(documents)) + _LENGTH[len(chosen)] - 0.1 * rank
@@ -83,12 +81,12 @@ def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]
 
 
 def _negates(document: Sequence[str], terms: Sequence[str]) -> bool:
-    return "not" in document and any(a == "not" and b in terms for a, b in pairwise(document))
+    return any(a in _NOT and b in terms for a, b in pairwise(document))
 
 
 def _repeats(terms: Sequence[str]) -> bool:
     """Whether one term is only another form of another."""
-    words = [term for term in terms if term != "not"]
+    words = [term for term in terms if term not in _NOT]
     return any(a.startswith(b[:5]) or b.startswith(a[:5]) for a, b in combinations(words, 2))
 
 

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 
+from intentory.languages import INSTALLED
 from intentory.text.characters import HAN
 from intentory.text.language import is_foreign
 from intentory.text.lexicon import Lexicon
@@ -18,14 +19,9 @@ Documents = Sequence[Sequence[str]]  # the words of each of a cluster's queries
 TERMS = 10  # shown for a cluster
 _NO_TERM = re.compile(r"https?://[!-~]+|\d{5,}")
 _ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
-_PHRASES = {  # whose stop word matters
-    *product(("turn", "switch"), ("on", "off")),
-    *product(("log", "sign", "check", "opt"), ("in", "out", "up")),
-    *product(("top", "set", "pick"), ("up",)),
-    *product(("how",), ("long", "much", "many")),
-}
-_NEGATION = re.compile(r"\b(?:(?:do|does|did|is|are|was|has|have|wo|ca|could)n'?t|cannot)\b")
-_ELISION = re.compile(r"^(?:[cdjlmnst]|qu)'")
+_PHRASES = {tuple(each.split()) for each in INSTALLED.words("naming", "phrases")}
+_NEGATION = re.compile(INSTALLED.pattern("naming", "negated_verb"))
+_ELISION = re.compile("^" + INSTALLED.pattern("naming", "elision"))
 
 
 @lru_cache(2**15)  # a query is read for the terms, and again for the examples

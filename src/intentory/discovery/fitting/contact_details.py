@@ -8,13 +8,10 @@ import polars as pl
 from intentory.arrays import Ints, unit_rows
 from intentory.discovery.fitting.problem import Problem, Solution
 from intentory.discovery.geometry import means
+from intentory.languages import INSTALLED
 
 # A text that has several is read as the last: "e-mail address" holds "address".
-_DETAILS = (
-    "address|地址",
-    "(?:phone|mobile|cell|contact) number|cell ?phone|手机号|电话号",
-    "e-?mail|邮箱",
-)
+_DETAILS = "address", "phone", "email"
 _SHARE, _FEWEST = 0.2, 10  # of a cluster's queries speak of each detail that gets a cluster
 
 
@@ -44,6 +41,6 @@ def parted_by_detail(problem: Problem, solution: Solution, texts: list[str]) -> 
 def _details(texts: list[str]) -> Ints:
     """The number of the detail that each text speaks of, or -1."""
     series, details = pl.Series(texts, dtype=pl.String), np.full(len(texts), -1)
-    for number, pattern in enumerate(_DETAILS):
-        details[series.str.contains(pattern).to_numpy()] = number
+    for number, detail in enumerate(_DETAILS):
+        details[series.str.contains(INSTALLED.pattern("naming", detail)).to_numpy()] = number
     return details
