@@ -10,6 +10,8 @@ EXAMPLES = [
     "播放周杰伦的音乐",
     "查天气",
 ]
+STARTS = ["top up with", "is", "link my", "cancel the", "why did", "open", "fees for", "delete"]
+ENDS = ["today", "safe", "account", "payment", "fail", "settings", "abroad", "history"]
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +24,7 @@ def lexicon(tmp_path_factory):
     ("typed", "meant"),
     [
         ("wehre is my crad", "where is my card"),
-        ("cancell the trasfer, zelpya", "cancel the transfer, zelpay"),
+        ("cancell the trasfer, zelpay", "cancel the transfer, zelpay"),
         ("cancek thetransfer", "cancel the transfer"),
         ("my pasword", "my password"),
         ("查天汽", "查天气"),
@@ -46,6 +48,14 @@ def test_a_typo_is_corrected(lexicon, typed, meant):
 )
 def test_real_words_codes_and_gibberish_stay(lexicon, text):
     assert lexicon.prepare([text]) == [text]
+
+
+def test_a_typo_becomes_a_product_name_only_if_that_is_not_private(lexicon):
+    examples = [f"{start} zelpay {end}" for start, end in zip(STARTS, ENDS, strict=True)]
+    assert fit_lexicon(Lexicon(), examples + EXAMPLES[:2] * 3).prepare(["open zelpya"]) == [
+        "open zelpay"
+    ]
+    assert lexicon.prepare(["open zelpya"]) == ["open zelpya"]
 
 
 def test_another_language_is_not_corrected_by_an_english_dictionary():

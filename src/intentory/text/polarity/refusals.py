@@ -67,10 +67,11 @@ def _withdrawal(text: str, rules: Rules) -> Refusal | None:
         # "I want a refund, I changed my mind" gives a reason.
         if found["doubtful"] and rules["{undoing}|{remedy}"].search(before):
             continue
-        request = before[: len(before) - len(clause)] if _is_padding(clause, rules) else before
+        while _is_padding(before[_clause_start(before) :], rules):
+            before = before[: _clause_start(before) - 1]
         rest = "" if _is_padding(after, rules) else after[len(clause_after) :]
         return Refusal(
-            request.strip(_PUNCTUATION), rest.strip(_PUNCTUATION), bool(found["doubtful"]), True
+            before.strip(_PUNCTUATION), rest.strip(_PUNCTUATION), bool(found["doubtful"]), True
         )
     return None
 
@@ -83,16 +84,18 @@ def _first_refusal(text: str, rules: Rules) -> Refusal | None:
     for found in rules[_REFUSAL].finditer(text):
         before, start = text[: found.start()], _clause_start(text[: found.start()])
         refused = "".join(filter(None, found.groups())).strip()
+        negation = found[0].removesuffix(found.groups()[-1])
         subject = "{other_subject}$" if found["command"] is None else "{subject}$"
         if (
             not refused
             or rules[subject].search(before)
-            or rules["{question_before}|{quoting}"].search(before[start:])
+            or rules["{quoting}"].search(before[start:])
+            or rules["{question_before}"].search(before[start:] + negation)
             or rules["{question_after}"].search(refused)
         ):
             continue
         # "The reservation" says less than "I want the reservation" of what is refused.
-        wanted = rules["{wanting}$"].search(found[0].removesuffix(found.groups()[-1]))
+        wanted = rules["{wanting}$"].search(negation)
         wish = "".join(f"{each} " for each in rules.words("wish") if wanted)
         rest = _joined(before[:start], text[found.end() :])
         # A cancellation or a refund is itself the end of a thing.
