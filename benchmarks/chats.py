@@ -1,7 +1,5 @@
 """`discover` on real conversations, and on clean logs with footers or templates added."""
 
-import html
-import re
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -23,9 +21,6 @@ from benchmarks.common import (
 )
 from benchmarks.hindi import ROWS
 from intentory.text.key import query_key
-from intentory.text.kinds.word_roles import listed_roles
-from intentory.text.redaction import private_spans, redact
-from intentory.text.wordlists import ordinary_words
 
 DOMAINS = "finance", "airline", "software"
 WITH_IDS = "conversation", "turn", "text"
@@ -244,47 +239,8 @@ def hindi(bench):
     yield [f"{100 * mean:.1f}" for mean in np.mean(runs, axis=0)]
 
 
-def privacy(bench):
-    yield (
-        *("Domain", "Private answers", "In the report", "In the training export"),
-        *("Changed by `redact`, %", "Requests' words hidden, %"),
-    )
-    for domain in DOMAINS:
-        rows, work, folder = bench.chat(domain)
-        requests = rows.filter(truth="request")["key"].unique().to_list()
-        answers = private_answers(rows)
-        page = (folder / "report.html").read_text()
-        page = html.unescape(re.sub(r"(?s)<(style|script).*?</\1>|<[^>]*>", " ", page))
-        work.decide({cluster: f"intent_{cluster}" for cluster in work.clusters["cluster"]})
-        intentory.export(work, "fasttext", folder / "training.txt")
-        written = page, (folder / "training.txt").read_text()
-        shown = [set(re.findall(r"[a-z0-9]+", text.lower())) for text in written]
-        hidden = sum(len(text[a:b].split()) for text in requests for a, b, _ in private_spans(text))
-        yield (
-            domain,
-            len(answers),
-            *(sum(not words.isdisjoint(own) for own in answers.values()) for words in shown),
-            f"{100 * np.mean([redact(text) != text for text in answers]):.1f}",
-            f"{100 * hidden / sum(len(text.split()) for text in requests):.1f}",
-        )
-
-
-def private_answers(rows):
-    """Each answer's private words: long numbers that are no year or round sum, and words that
-    are in no dictionary and in no request."""
-    requests = rows.filter(truth="request")["key"]
-    public = ordinary_words() | listed_roles().keys()  # "pls"
-    public |= {word for text in requests for word in re.findall("[a-z]+", text)}
-    found = {
-        text: set(re.findall(r"\b(?:(?!20[012]\d\b|\d+00\b)\d{4,}|[a-z]{3,})\b", text)) - public
-        for text in rows.filter(truth="answer")["key"].unique()
-    }
-    return {text: words for text, words in found.items() if words}
-
-
 TABLES = {
-    table.__name__: table
-    for table in (kinds, mixed, searches, calls, noise, opposites, hindi, privacy)
+    table.__name__: table for table in (kinds, mixed, searches, calls, noise, opposites, hindi)
 }
 
 if __name__ == "__main__":
