@@ -96,9 +96,10 @@ def test_later_queries_of_a_discarded_cluster_are_discarded_too(
     browser, reviewing, made_with_folder, tmp_path
 ):
     work = intentory.Workspace(shutil.copytree(made_with_folder, tmp_path / "work"), report=False)
-    cluster, title = work.clusters["cluster", "title"].row(0)
+    cluster = work.clusters["cluster"][0]
     work.decide({cluster: "-"})
-    intentory.discover([f"{title} today"], work.path)
+    intentory.discover([f"{text}!" for text in work.queries.filter(cluster=cluster)["text"]], work.path)
+    assert work.state.unreviewed(cluster)
     with reviewing(work.path) as (_, address), opened(browser, address) as page:
         page.locator(f"#cluster-{cluster}").click()
         press(page, "Alt+a")
