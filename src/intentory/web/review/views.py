@@ -23,7 +23,7 @@ from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
 Json = dict[str, Any]
-_HISTORY, _DOUBTFUL = 200, 30
+_HISTORY, _DOUBTFUL, _LIKELY = 200, 30, 4
 
 _examples_of = lru_cache(maxsize=1)(examples_of)
 _conversation_shares = lru_cache(maxsize=1)(conversation_shares)
@@ -77,11 +77,23 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
     raised = _conversation_shares(figures_of(state))
     return detail | {
         "columns": [(title, queries(table)) for title, table in columns.items()],
+        "likely": _likely_intents(state, cluster),
         "unreviewed": state.unreviewed(cluster),
         "conversations": None
         if state.label(cluster)
         else raised.get(figures_of(state).need_of(cluster)),
     }
+
+
+def _likely_intents(state: State, cluster: int) -> list[str]:
+    """The existing intents that an undecided cluster may belong to: those that its queries have
+    or are nearest to, then those of the nearest clusters."""
+    if state.label(cluster):
+        return []
+    own = state.sums.filter(cluster=cluster).group_by(name=pl.coalesce("intent", "guess"))
+    ranked = own.agg(pl.sum("queries")).sort("queries", "name", descending=[True, False])["name"]
+    near = map(state.label, state.described(cluster)["nearest"])
+    return [name for name in dict.fromkeys([*ranked[:3], *near]) if name in state.intents][:_LIKELY]
 
 
 def queries(table: pl.DataFrame) -> list[Json]:

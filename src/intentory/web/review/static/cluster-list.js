@@ -17,13 +17,13 @@ export function step(by) {
 }
 
 /** An intent may have several clusters, so the name alone does not tell them apart. */
-export function clusterLink(id) {
+export function clusterLink(id, withName = true) {
   const { status, name, example } = store.byId.get(id);
   const link = h(
     "button.quiet",
     { title: example ?? "", onclick: () => openCluster(id) },
     dot(status),
-    h("span.clip", { dir: "auto" }, name),
+    withName && h("span.clip", { dir: "auto" }, name),
     h("span.clip.soft.small.example", { dir: "auto" }, example),
     h("span.soft.small.number", {}, `#${id}`),
   );

@@ -1,7 +1,8 @@
 // The selected cluster: its figures, and the evidence to judge it by.
 import { get, latestOnly } from "./api.js";
 import { clusterLink } from "./cluster-list.js";
-import { $, counted, failures, h, notice, number, percent } from "./dom.js";
+import { $, button, counted, failures, h, notice, number, percent } from "./dom.js";
+import { writeName } from "./name-field.js";
 import { QueryTable } from "./query-table.js";
 import { current, isUndecided, on, store } from "./store.js";
 
@@ -71,6 +72,7 @@ function drawHead() {
     drawn = cluster.cluster;
     listing = 0;
     drawLater(0);
+    drawLikely([]);
     clusterQueries.release();
     clearTimeout(clearing);
     clearing = setTimeout(drawNothing, LINGER);
@@ -99,11 +101,18 @@ function drawLater(count) {
   label("decideLater", `${verb ?? `Add them to “${intent}”`} too`);
 }
 
+/** So that a need which has an intent does not get a second one. */
+function drawLikely(intents) {
+  const use = (name) => button(h("span.clip", { dir: "auto", title: name }, name), () => writeName(name));
+  $("#likely").replaceChildren(intents.length ? h("span.soft", {}, "Or:") : "", ...intents.map(use));
+}
+
 function drawEvidence(detail) {
   clearTimeout(clearing);
   clusterQueries.show(detail.columns);
   drawFacts(detail.conversations);
   drawLater(detail.unreviewed);
+  drawLikely(detail.likely.filter((name) => name !== current().name));
   label("everything", listing ? "Typical and borderline" : "All queries");
   $("#more").hidden = !listing || listing >= Math.min(current().queries, MOST);
   $("#terms").replaceChildren(...detail.top_terms.map((term) => h("li", { dir: "auto" }, term)));

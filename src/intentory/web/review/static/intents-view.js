@@ -2,7 +2,7 @@
 import { get, latestOnly } from "./api.js";
 import { intentChoice } from "./choices.js";
 import { clusterLink } from "./cluster-list.js";
-import { $, button, confirming, counted, dot, failures, h, notice, number, percent } from "./dom.js";
+import { $, button, confirming, counted, dot, failures, h, notice, percent } from "./dom.js";
 import { decide } from "./outbox.js";
 import { pick } from "./picker.js";
 import { emit, look, show, store, whileShown } from "./store.js";
@@ -84,7 +84,7 @@ function drawIntent(row) {
     );
   $("#rivals").replaceChildren(...row.rivals.map(rival));
   const clusters = row.clusters.filter((id) => store.byId.has(id));
-  $("#intent-clusters").replaceChildren(...clusters.map(clusterLink));
+  $("#intent-clusters").replaceChildren(...clusters.map((id) => clusterLink(id, false)));
   askIntent(get("intent", { name: row.intent }), (found) => drawExamples(row.intent, found), fail);
 }
 
@@ -98,13 +98,13 @@ function drawExamples(intent, { examples, missed }) {
       button(label, act, ".quiet"),
     );
   const example = ({ text, origin }) =>
-    line(text, origin, "Remove", () => decide("examples/remove", { text }));
+    line(text, origin === "model" ? "by the LLM" : origin, "Remove", () => decide("examples/remove", { text }));
   const miss = (text) => line(text, "", "Add", () => decide("answer", { text, intent }));
   const column = (title, rows) =>
     h(
       "section",
       { "aria-label": title },
-      h("h2", {}, title, h("span", {}, number(rows.length))),
+      h("h2", {}, title),
       rows,
     );
   const tables = $("#intent-examples .tables");

@@ -30,6 +30,12 @@ export function dropDraft() {
   fill();
 }
 
+export function writeName(name) {
+  field.value = name;
+  field.oninput();
+  editName();
+}
+
 export function keepRefused(cluster, text) {
   drafts[cluster] = { text, seen: store.overview.version };
 }
