@@ -98,7 +98,9 @@ def test_later_queries_of_a_discarded_cluster_are_discarded_too(
     work = intentory.Workspace(shutil.copytree(made_with_folder, tmp_path / "work"), report=False)
     cluster = work.clusters["cluster"][0]
     work.decide({cluster: "-"})
-    intentory.discover([f"{text}!" for text in work.queries.filter(cluster=cluster)["text"]], work.path)
+    intentory.discover(
+        [f"{text}!" for text in work.queries.filter(cluster=cluster)["text"]], work.path
+    )
     assert work.state.unreviewed(cluster)
     with reviewing(work.path) as (_, address), opened(browser, address) as page:
         page.locator(f"#cluster-{cluster}").click()

@@ -23,7 +23,8 @@ from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
 Json = dict[str, Any]
-_HISTORY, _DOUBTFUL, _LIKELY = 200, 30, 4
+_HISTORY, _DOUBTFUL = 200, 30
+_GOOD_PART, _NEARLY = 0.15, 0.2  # a share of the queries, and the confidence of a guess
 
 _examples_of = lru_cache(maxsize=1)(examples_of)
 _conversation_shares = lru_cache(maxsize=1)(conversation_shares)
@@ -86,14 +87,15 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
 
 
 def _likely_intents(state: State, cluster: int) -> list[str]:
-    """The existing intents that an undecided cluster may belong to: those that its queries have
-    or are nearest to, then those of the nearest clusters."""
+    """The existing intents that a good part of an undecided cluster has, or nearly has."""
     if state.label(cluster):
         return []
-    own = state.sums.filter(cluster=cluster).group_by(name=pl.coalesce("intent", "guess"))
-    ranked = own.agg(pl.sum("queries")).sort("queries", "name", descending=[True, False])["name"]
-    near = map(state.label, state.described(cluster)["nearest"])
-    return [name for name in dict.fromkeys([*ranked[:3], *near]) if name in state.intents][:_LIKELY]
+    sums = state.sums.filter(cluster=cluster)
+    nearly = pl.when(pl.col("guess_confidence") >= _NEARLY).then("guess")
+    parts = sums.group_by(name=pl.coalesce("intent", nearly)).agg(pl.sum("queries"))
+    parts = parts.filter(pl.col("queries") >= _GOOD_PART * sums["queries"].sum())
+    ranked = parts.sort("queries", "name", descending=[True, False])["name"]
+    return [name for name in ranked if name in state.intents]
 
 
 def queries(table: pl.DataFrame) -> list[Json]:

@@ -7,6 +7,7 @@ import { open } from "./questions-view.js";
 const ask = latestOnly();
 let polling;
 let judged = 0;
+let wantsGain = false;
 
 export const isBeingJudged = () => judged > 0 && !$("#comparison").hidden;
 
@@ -32,10 +33,12 @@ function draw({ running, doing, error, sentences, earlier = [], table, sample, l
   $("#comparison-report").hidden = !sentences;
   $("#judge").hidden = !left;
   $("#judge").textContent = `Judge ${counted(left ?? 0, "changed answer")}`;
-  if (judged > 0) $("#comparison").scrollIntoView({ block: "nearest" });
+  if (wantsGain) $("#comparison").scrollIntoView({ block: "nearest" });
+  wantsGain = false;
   clearTimeout(polling);
   if (running) polling = setTimeout(() => followComparison(), 250);
 }
 
 $("#compare").onclick = () => followComparison(post("comparison", {}));
+$("#judged").onclick = () => (wantsGain = true);
 $("#judge").onclick = () => open({ toJudge: true });

@@ -133,6 +133,11 @@ $("#rename-form").onsubmit = (event) => {
 };
 $("#description").onchange = () =>
   decide("intents/describe", { intent: drawn, description: $("#description").value });
+$("#intent").onkeydown = ({ key }) => {
+  if (key !== "Escape") return;
+  $("#rename").value = drawn;
+  $("#description").value = intents.find(({ intent }) => intent === drawn).description ?? "";
+};
 $("#merge-intent").onclick = () => {
   const intent = drawn;
   const choices = store.overview.intents.filter((name) => name !== intent).map(intentChoice);

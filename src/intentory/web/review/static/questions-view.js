@@ -152,6 +152,7 @@ function startAfresh() {
   $("#estimate").textContent = $("#estimate-note").textContent = "";
   $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled correctly";
   $("#judged").hidden = !store.judging;
+  $("#nearest-answered").hidden = store.judging;
 }
 
 chooser.field.addEventListener("input", () => (kept.typed = chooser.field.value));
