@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from intentory.commands.export import export as export
     from intentory.commands.logs import remove_log as remove_log
     from intentory.commands.predict import predict_files as predict_files
+    from intentory.commands.review import review_with_llm as review_with_llm
     from intentory.commands.train import train as train
     from intentory.commands.workspace import Workspace as Workspace
     from intentory.discovery.cim.estimator import ClickIntentModel as ClickIntentModel
@@ -46,6 +47,7 @@ _HOMES = {
     "load": "classifier.model",
     "predict_files": "commands.predict",
     "remove_log": "commands.logs",
+    "review_with_llm": "commands.review",
     "train": "commands.train",
 }
 __all__ = list(_HOMES)

@@ -12,7 +12,7 @@ LAYERS = [
     ["text", "encoder"],
     ["classifier", "discovery", "knowledge", "evaluation", "entities"],
     ["workspace", "traffic"],
-    ["review", "reports", "migration"],
+    ["review", "reports", "migration", "llm"],
     ["commands"],
     ["web", "cli"],
 ]

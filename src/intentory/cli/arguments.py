@@ -26,6 +26,11 @@ Threshold = Annotated[
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
 ]
+LlmAddress = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Send masked messages to this OpenAI-compatible server."),
+]
+LlmModel = Annotated[str | None, typer.Option(metavar="NAME", help="The model to ask there.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")]
 
 

@@ -1,21 +1,24 @@
 """intentory review"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from intentory.cli.arguments import Work
+from intentory.cli.arguments import LlmAddress, LlmModel, Work
 from intentory.cli.reading import reads_files
-from intentory.cli.terminal import narrated, plain, quoted
+from intentory.cli.terminal import narrated, plain, print_table, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.progress import counted
 
 if TYPE_CHECKING:
     from intentory import Workspace
+    from intentory.commands.review import LlmReview
 
 _SUBJECT = "INTENT|CLUSTER"
+_SHOWN = 20  # proposals
 
 
 @reads_files
@@ -47,12 +50,54 @@ def review(
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Reverse the latest decision.")] = False,
     coverage: Annotated[bool, typer.Option("--coverage", help="Only print coverage.")] = False,
+    llm: LlmAddress = None,
+    llm_model: LlmModel = None,
+    llm_answers: Annotated[
+        int | None, typer.Option(metavar="N", help="The most queries that it labels: 800.")
+    ] = None,
+    llm_about: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="A sentence about your product.")
+    ] = None,
+    llm_granularity: Annotated[
+        str | None, typer.Option(metavar="TEXT", help='Such as "about 10 broad intents".')
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what --llm would send, and send nothing.")
+    ] = False,
+    page: Annotated[
+        bool, typer.Option("--page", help="With --llm: open the page, with a button for it.")
+    ] = False,
+    accept: Annotated[
+        list[str] | None,
+        typer.Option(metavar="INTENT", help="Accept an LLM's proposal, or `all`. May be repeated."),
+    ] = None,
     options: ReadOptions,
 ) -> None:
-    """Name, merge, split or discard clusters, on a page or from a table."""
-    changes = sum(map(bool, [apply, leave_out, count_in, undo]))
-    if changes > 1:
-        raise IntentoryError("Give one of --apply, --leave-out, --count-in and --undo at a time.")
+    """Name, merge, split or discard clusters: on a page, from a table, or by an LLM."""
+    changes = sum(map(bool, [apply, leave_out, count_in, undo, accept]))
+    if changes + (llm is not None) > 1:
+        raise IntentoryError(
+            "Give one of --apply, --leave-out, --count-in, --undo, --accept and --llm at a time."
+        )
+    ask = None
+    if llm is not None:
+        from intentory import review_with_llm
+        from intentory.llm.chat import Chat
+
+        if coverage:
+            raise IntentoryError("--coverage only prints coverage. Give it without --llm.")
+        name = Chat(llm, llm_model).model  # a mistake shows now, and not at the page's button
+        said = {"about": llm_about, "granularity": llm_granularity}
+        ask = partial(review_with_llm, work, llm, name, answers=llm_answers, **said)
+        if dry_run or not (page or port is not None):
+            with narrated():
+                result = ask(dry_run=dry_run)
+            _show_preview(result) if dry_run else _show_proposals(work)
+            return
+    elif dry_run or any(
+        x is not None for x in (llm_model, llm_answers, llm_about, llm_granularity)
+    ):
+        raise IntentoryError("--dry-run and the options of an LLM need its address: --llm URL.")
     if not changes and not coverage:
         from intentory.web.review.server import run
 
@@ -79,11 +124,40 @@ def review(
         workspace.count_in(*_subjects(count_in, workspace))
     elif undo:
         print(f"{plain(workspace.undo())}.")
+    elif accept:
+        workspace.accept(*([] if accept == ["all"] else accept))
+        print(f"{plain(workspace.history['summary'][-1])}.")
     print(summary(figures_of(workspace.state)))
     if len(workspace.state.answers) and (estimate := workspace.estimate):
         print(estimate)
-    if apply and changed:
+    if accept or (apply and changed):
         print(f"Next: intentory train {quoted(work)} -o model")
+
+
+def _show_preview(result: "LlmReview") -> None:
+    for number, request in enumerate(result.preview, 1):
+        print(f"--- Request {number} ---\n{plain(request)}\n")
+    print(
+        "Nothing was sent. Later requests depend on the replies, and hold other messages, masked "
+        f"in the same way.\nThe review would take up to about {result.requests} requests and "
+        f"{result.tokens:,} tokens."
+    )
+
+
+def _show_proposals(work: Path) -> None:
+    from intentory import Workspace
+    from intentory.reports.wording import percent
+
+    command = f"intentory review {quoted(work)}"
+    if len(table := Workspace(work).proposals):
+        rows = table.head(_SHOWN).select("intent", "share", "description").rows()
+        header = ["Proposed intent", "Likely traffic", "Description"]
+        print_table(header, [(name, percent(share), said) for name, share, said in rows])
+        print(f"… and {len(table) - _SHOWN:,} more.\n" * (len(table) > _SHOWN))
+        print(f"To accept them one by one: {command}")
+        print(f"To accept them all:        {command} --accept all")
+    print(f"To take the review back:   {command} --undo")
+    print(f"Next: intentory train {quoted(work)} -o model")
 
 
 def _announce(address: str) -> None:

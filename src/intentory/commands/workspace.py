@@ -17,7 +17,7 @@ from intentory.progress import log
 from intentory.reports.conversations import conversations_with
 from intentory.reports.demand import OUTCOMES
 from intentory.reports.figures import figures_of
-from intentory.review import clusters, history, intents, labelling
+from intentory.review import clusters, history, intents, labelling, proposals
 from intentory.review.table import read_decisions
 from intentory.storage import Store
 from intentory.traffic.totals import logs_table
@@ -114,6 +114,12 @@ class Workspace:
         return intent_table(self.state, self.examples)
 
     @property
+    def proposals(self) -> pl.DataFrame:
+        """An LLM's intents that wait to be accepted: intent, description, share, answers, the
+        clusters that accepting names, and examples."""
+        return proposals.proposals(self.state)
+
+    @property
     def logs(self) -> pl.DataFrame:
         """id, file, source, first_day, last_day, rows, traffic, and how much of that is counted."""
         return logs_table(self.snapshot.ledger)
@@ -194,6 +200,10 @@ class Workspace:
         """Correct the kind of queries, or of a cluster: request, small_talk, answer or junk."""
         given = queries if isinstance(queries, Integral | int) else _listed(queries)
         self.do(lambda state: labelling.set_kind(state, given, kind))
+
+    def accept(self, *intents: str) -> None:
+        """Accept these `proposals`, or all of them. `delete_intent` rejects one."""
+        self.do(lambda state: proposals.accept(state, intents))
 
     def rename_intent(self, old: str, new: str) -> None:
         """Rename an intent everywhere: in clusters, answers and known examples."""

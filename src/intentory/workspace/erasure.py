@@ -4,6 +4,7 @@ A mark in the workspace says that this is still to do, so the next command finis
 crash.
 """
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from intentory.workspace.journal import Journal
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.vectors import TRAINING_VECTORS
 
+LLM_REPLIES = "llm-replies"  # a folder, while an LLM's review is unfinished
 _MARK = ".erasing"
 
 
@@ -44,6 +46,7 @@ def finish_erasure(store: Store, write_report: Callable[[], None]) -> None:
             Journal(store.path).erase(Snapshot(store.current()).about.erased)
             store.forget_earlier()
             (store.path / TRAINING_VECTORS).unlink(missing_ok=True)
+            shutil.rmtree(store.path / LLM_REPLIES, ignore_errors=True)
             (store.path / "report.html").unlink(missing_ok=True)
             write_report()
             (store.path / _MARK).unlink(missing_ok=True)

@@ -31,6 +31,12 @@ class Intents:
         return {name for id, name in self.names.items() if id in self.known_ids}
 
     @cached_property
+    def proposed(self) -> set[str]:
+        """The names of those that an LLM made, and that nobody has accepted or merged away."""
+        own = self.decisions.said(Topic.PROPOSED)
+        return {*self.names.values()} - {name for id, name in self.names.items() if id not in own}
+
+    @cached_property
     def descriptions(self) -> dict[str, str]:
         """By name. A person's comes before a file's."""
         given = self.given.select("label", "description").drop_nulls().rows()

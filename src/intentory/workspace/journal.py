@@ -48,6 +48,7 @@ class Topic(StrEnum):
 
     NAME = "name"  # of an intent, by its id. DISCARD deletes it; those of one name are one
     DESCRIPTION = "description"  # of an intent
+    PROPOSED = "proposed"  # of an intent: the LLM that made it, until a person accepts it
     LABEL = "label"  # of a cluster, for the queries that join it later
     LEFT_OUT = "left_out"  # of coverage: either, or NONE or DISCARD
 

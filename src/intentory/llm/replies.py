@@ -1,0 +1,65 @@
+"""From an LLM's replies to labels, and whether those can be believed."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from statistics import fmean
+from unicodedata import category
+
+from intentory.errors import IntentoryError
+from intentory.labels import NONE, SEPARATOR
+from intentory.llm.prompts import UNSURE, Answer
+from intentory.review.names import MAX_CHARACTERS
+from intentory.text.key import query_key
+
+_KAPPA = 0.25  # the least agreement beyond chance; one answer in five wrong still gives about 0.55
+
+
+class Spellings:
+    """The intent that a model's word stands for. A new name is letters, digits and `_` only."""
+
+    def __init__(self, intents: Iterable[str]) -> None:
+        self._exact = set(intents)
+        self._names = {query_key(_plain(name)): name for name in sorted(self._exact)}
+        self._names[NONE] = NONE
+
+    def name(self, said: str | None) -> str | None:
+        """None if it is unsure, or that can be no name."""
+        if (said := (said or "").partition(SEPARATOR)[0].strip()) in self._exact:
+            return said
+        plain = _plain(said)
+        if plain.lower() in ("", UNSURE) or len(plain) > MAX_CHARACTERS:
+            return None
+        return self._names.setdefault(query_key(plain), plain)
+
+    def labels(self, answers: Iterable[Answer], count: int) -> list[str | None]:
+        """Of the ids from 1 to `count`. None where it gave no answer, or two."""
+        given = defaultdict(set)
+        for answer in answers:
+            given[answer.id].add(self.name(answer.intent))
+        return [given[id].pop() if len(given[id]) == 1 else None for id in range(1, count + 1)]
+
+
+class Nonsense(IntentoryError):
+    """The replies have the right form, and say nothing about the messages."""
+
+
+def check_sense(model: str, labels: Sequence[str | None], groups: Sequence[object]) -> None:
+    """Messages of one group are much alike, so they must share a label more often than others.
+    Random answers fail this, and so does one answer for all."""
+    agree: dict[bool, list[bool]] = {True: [], False: []}
+    for (label, group), (other, other_group) in combinations(zip(labels, groups, strict=True), 2):
+        agree[group == other_group].append(label is not None and label == other)
+    chance = fmean(agree[False] or [0])
+    if agree[True] and fmean(agree[True]) - chance <= _KAPPA * (1 - chance):
+        raise Nonsense(
+            f"{model} gave like messages the same intent hardly more often than unlike ones, so "
+            "its answers cannot be used. Nothing was decided. Try a larger model, with a context "
+            "of 16,000 tokens or more."
+        )
+
+
+def _plain(name: str) -> str:
+    kept = "".join(c if category(c)[0] in "LMN" else "_" for c in name)
+    return re.sub("_+", "_", kept).strip("_")

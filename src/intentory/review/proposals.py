@@ -1,0 +1,132 @@
+"""What an LLM's review adds: labels that a person's outrank, and intents that are proposals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import polars as pl
+
+from intentory.errors import IntentoryError
+from intentory.labels import Origin
+from intentory.progress import counted
+from intentory.review import labelling
+from intentory.review.conditions import IS_REQUEST
+from intentory.workspace.journal import Action, Topic
+from intentory.workspace.state import State
+
+# The share of a cluster that must have one intent for that to be suggested as its name, and for
+# accepting the intent to name it. A name replaces the LLM's labels of the cluster's members.
+_SUGGESTED, _NAMED = 0.5, 0.85
+_SURVEY = 100  # queries of each cluster
+_EXAMPLES = 3
+_COLUMNS = {
+    "intent": pl.String(),
+    "description": pl.String(),
+    "share": pl.Float64(),
+    "answers": pl.Int64(),
+    "clusters": pl.List(pl.Int64),
+    "examples": pl.List(pl.String),
+}
+
+
+@dataclass(frozen=True)
+class Findings:
+    model: str
+    labels: Mapping[int, str | None]  # by a query's id; None where it was unsure
+    descriptions: Mapping[str, str]  # of its new intents
+    names: Mapping[str, str]  # of the existing intents by id, as it saw them
+
+
+def propose(state: State, findings: Findings) -> Action | None:
+    """What people decided while the LLM was at work stays as it is."""
+    now = {name: state.catalogue.name(id) for id, name in findings.names.items()}
+    rows = state.rows(pl.Series(list(findings.labels), dtype=pl.Int64))
+    rows = rows.filter(pl.col("intent").is_null(), ~pl.any_horizontal("follows", "removed"))
+    said = {text: findings.labels[id] for id, text in rows.sort("id")["id", "text"].rows()}
+    answers = {text: name for text, old in said.items() if old and (name := now.get(old, old))}
+    if not (action := labelling.answer(state, answers, Origin.MODEL)):
+        return None
+    edits = list(action.edits)
+    for new in action.edits:
+        edits.append(labelling.edit(state, Topic.PROPOSED, new.subject, findings.model))
+        if description := findings.descriptions.get(new.new):
+            edits.append(labelling.edit(state, Topic.DESCRIPTION, new.subject, description))
+    # The origin without a label marks a question that is left for a person.
+    unsure = rows.filter(~pl.col("text").is_in(list(answers)))
+    changes = action.changes + state.decisions.changes(unsure, label=None, origin=Origin.MODEL)
+    summary = (
+        f"{findings.model} labelled {counted(len(answers), 'query', 'queries')} and proposed "
+        f"{counted(len(action.edits), 'intent')}"
+    )
+    return replace(action, summary=summary, edits=edits, changes=changes)
+
+
+def accept(state: State, intents: Sequence[str] = ()) -> Action:
+    """These proposals, or all. The open clusters that clearly have one are named with it."""
+    proposed = state.catalogue.proposed
+    if not proposed:
+        raise IntentoryError("There is no proposal to accept. `review --llm` makes them.")
+    if others := set(intents) - proposed:
+        raise IntentoryError(f"{min(others)!r} is no proposed intent. Nothing was changed.")
+    chosen = sorted(set(intents) or proposed)
+    verdicts = {c: name for c, name in likeliest_intents(state, _NAMED).items() if name in chosen}
+    action = labelling.name(state, verdicts) or Action("name", "")
+    ids = [id for name in chosen for id in state.catalogue.ids(name)]
+    edits = action.edits + [labelling.edit(state, Topic.PROPOSED, id, None) for id in ids]
+    what = f"“{chosen[0]}”" if len(chosen) == 1 else f"{len(chosen):,} proposals"
+    summary = f"Accepted {what}, and named {counted(len(verdicts), 'cluster')}"
+    return replace(action, summary=summary, edits=edits)
+
+
+def proposals(state: State) -> pl.DataFrame:
+    """Each proposed intent, largest first: its description, its likely `share` of the requests,
+    how many `answers` it has, the `clusters` that accepting it names, and examples."""
+    if not state.catalogue.proposed:
+        return pl.DataFrame(schema=_COLUMNS)
+    shares = _shares(state).group_by("likeliest").agg(pl.sum("traffic"))
+    traffic, named = dict(shares.rows()), likeliest_intents(state, _NAMED)
+    total = max(shares["traffic"].sum(), 1)
+    answered = state.sample.sort("count", "key", descending=[True, False])
+    texts = dict(answered.group_by("intent").agg("text").rows())
+    rows = [
+        (
+            name,
+            state.catalogue.descriptions.get(name),
+            traffic.get(name, 0) / total,
+            len(texts.get(name, [])),
+            [cluster for cluster, intent in named.items() if intent == name],
+            texts.get(name, [])[:_EXAMPLES],
+        )
+        for name in state.catalogue.proposed
+    ]
+    table = pl.DataFrame(rows, _COLUMNS, orient="row")
+    return table.sort("share", "intent", descending=[True, False])
+
+
+def likeliest_intents(state: State, least: float = _SUGGESTED) -> dict[int, str]:
+    """Once an LLM has answered: the intent that more than `least` of each open cluster has."""
+    if Origin.MODEL not in state.answers["origin"]:
+        return {}
+    open_ = state.clusters.filter(status="open", kind="request")["cluster"]
+    rows = _shares(state).filter(
+        pl.col("share") > least,
+        pl.col("cluster").is_in(open_.implode()),
+        pl.col("likeliest").is_in(state.intents),
+    )
+    return dict(rows.sort("cluster")["cluster", "likeliest"].rows())
+
+
+@lru_cache(maxsize=1)
+def _shares(state: State) -> pl.DataFrame:
+    """For each cluster and `likeliest` label: its `share` of the requests there, and its traffic."""
+    from intentory.review.questions.labelling import labelling_of  # it needs SciPy
+
+    found = labelling_of(state)
+    rows = found.queries.with_row_index().with_columns(weight=found.pool.traffic).filter(IS_REQUEST)
+    rows = rows.with_columns(total=pl.sum("weight").over("cluster"))
+    rows = rows.sort("id").group_by("cluster").head(_SURVEY)  # ids are hashes, so at random
+    best = found.scores(rows["index"].to_numpy()).argmax(axis=1)
+    rows = rows.with_columns(likeliest=pl.coalesce("intent", pl.Series(found.labels).gather(best)))
+    sums = rows.group_by("cluster", "likeliest").agg(pl.len(), pl.first("total"))
+    share = pl.col("len") / pl.sum("len").over("cluster")
+    return sums.select("cluster", "likeliest", share=share, traffic=share * pl.col("total"))
