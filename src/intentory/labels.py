@@ -16,6 +16,9 @@ class Origin(StrEnum):
     MODEL = "model"  # by an LLM
 
 
+CHECKED = [Origin.GIVEN, Origin.CONFIRMED]  # the origins of labels that a person stands behind
+
+
 def split_labels(label: str) -> tuple[str, ...]:
     """The intents in a label cell, in order and without repeats; empty for `none`."""
     names = (name.strip() for name in label.split(SEPARATOR))

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import Self
 
-from intentory.labels import Origin, split_labels
+from intentory.labels import CHECKED, split_labels
 from intentory.storage.parts import schema
 from intentory.text.key import query_key
 from intentory.text.lookup.gazetteer import Gazetteer
@@ -68,7 +68,7 @@ class Examples:
         return len(self.texts)
 
     def contains(self, texts: Iterable[str], checked: bool = False) -> list[bool]:
-        """Whether each text was trained on. With `checked`, inferred examples do not count."""
+        """Whether each text was trained on. With `checked`, only a file's or a person's count."""
         from intentory.text.redaction import Corpus, redact_all
 
         known, texts = set(self._trusted if checked else self.keys), list(texts)
@@ -103,9 +103,9 @@ class Examples:
         return found
 
     def overruled(self) -> list[bool]:
-        """Whether each example is an inferred one whose text a person or a file has labelled."""
+        """Whether each example is unchecked, and a person or a file has labelled its text."""
         rows = zip(self.keys, self.origins, strict=True)
-        return [origin == Origin.INFERRED and key in self._trusted for key, origin in rows]
+        return [origin not in CHECKED and key in self._trusted for key, origin in rows]
 
     @cached_property
     def keys(self) -> list[str]:
@@ -125,7 +125,7 @@ class Examples:
         found: dict[str, dict[Intents, set[int | None]]] = defaultdict(dict)
         rows = zip(self.keys, self.labels, self.origins, self.marks, strict=True)
         for key, label, origin, mark in rows:
-            if origin != Origin.INFERRED:
+            if origin in CHECKED:
                 found[key].setdefault(intents[label], set()).add(mark)
         return dict(found)
 

@@ -14,7 +14,8 @@ from intentory.commands.compare import told_apart
 from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import CHECKED, RIGHT, answers_table, canonical, with_doubt
+from intentory.evaluation.answers import RIGHT, answers_table, canonical, with_doubt
+from intentory.labels import CHECKED
 from intentory.evaluation.baseline import BaselineComparison, compare, with_baseline
 from intentory.evaluation.folds import fold_models
 from intentory.evaluation.metrics import measure

@@ -10,7 +10,6 @@ from intentory.evaluation.thresholds import likeliest
 from intentory.labels import Origin, join_labels, split_labels
 
 RIGHT = pl.col("label") == pl.col("intent")
-CHECKED = [Origin.GIVEN, Origin.CONFIRMED]  # the origins of labels that a person stands behind
 _ROUNDS = 50
 
 

@@ -22,6 +22,7 @@ from intentory.progress import track
 from intentory.review.conditions import IS_REQUEST
 from intentory.review.proposals import Findings, propose
 from intentory.review.questions import questions
+from intentory.review.questions.doubts import disputed
 from intentory.review.questions.labelling import Labelling, labelling_of
 from intentory.text.redaction import Corpus, redact
 from intentory.workspace.state import State
@@ -119,7 +120,7 @@ class Reviewer:
         """Those that a person would get, and the answers that would be suggested."""
         if not (count := min(_ROUND, self._most - len(self._labels))):
             return [], []
-        asked = questions(state, count, among=selection.undecided(state))
+        asked = questions(state, count, only=selection.undecided(state))
         asked = asked.join(self._texts.to_frame().with_row_index(), "text", maintain_order="left")
         return asked["index"].to_list(), asked["suggestion"].to_list()
 
@@ -150,7 +151,7 @@ class Reviewer:
         self._labels = {row: merged.get(label, label) for row, label in self._labels.items()}
 
     def _revise(self) -> None:
-        rivals = dict(selection.disputed(labelling_of(self._state)))
+        rivals = disputed(labelling_of(self._state))
         rows = [row for row in rivals if row in self._labels][: _REVISIONS * _ROUND]
         for start in track(range(0, len(rows), _ROUND), "The LLM revises its answers"):
             part = rows[start : start + _ROUND]

@@ -67,17 +67,6 @@ def close_pairs(labelling: Labelling, own: Collection[str]) -> list[tuple[str, s
     return [(names[first[n]], names[second[n]]) for n in closest]
 
 
-def disputed(labelling: Labelling) -> list[tuple[int, str]]:
-    """Answered rows to which the other answers give another label, with that; the clearest first."""
-    scores = labelling.held_out()
-    lead = scores.max(axis=1) - scores[np.arange(len(scores)), labelling.answers]
-    return [
-        (int(labelling.regression.answered[n]), labelling.labels[scores[n].argmax()])
-        for n in np.argsort(-lead, kind="stable")
-        if lead[n] > 0
-    ]
-
-
 def _members(labelling: Labelling, cluster: int) -> Bools:
     return labelling.where(pl.col("cluster") == cluster)
 

@@ -118,7 +118,7 @@ def likeliest_intents(state: State, least: float = _SUGGESTED) -> dict[int, str]
 
 @lru_cache(maxsize=1)
 def _shares(state: State) -> pl.DataFrame:
-    """For each cluster and `likeliest` label: its `share` of the requests there, and its traffic."""
+    """For each cluster and `likeliest` label: its `share` of the cluster, and its traffic."""
     from intentory.review.questions.labelling import labelling_of  # it needs SciPy
 
     found = labelling_of(state)

@@ -21,8 +21,8 @@ def balance(targets: Bools, origins: Sequence[str]) -> Floats:
     """
     sample_weight = np.ones(len(targets), np.float32)
     given, confirmed, inferred = (
-        np.flatnonzero([origin == kind for origin in origins])
-        for kind in (Origin.GIVEN, Origin.CONFIRMED, Origin.INFERRED)
+        np.flatnonzero([origin in kind for origin in origins])
+        for kind in ([Origin.GIVEN], [Origin.CONFIRMED, Origin.MODEL], [Origin.INFERRED])
     )
     sizes = targets[: len(origins)].sum(axis=0)[targets[given].any(axis=0)]
     if len(inferred) and (len(sizes) or len(confirmed)):

@@ -9,6 +9,7 @@ from intentory.arrays import Bools, Floats, Ints
 from intentory.errors import IntentoryError
 from intentory.labels import DISCARD
 from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED, IS_REQUEST
+from intentory.review.questions.doubts import doubts_of_model
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.text.key import query_key
@@ -24,7 +25,7 @@ COLUMNS = pl.Schema(
         "intent": pl.String(),  # empty, for the answer
         "count": pl.Int64(),
         "new": pl.Boolean(),  # the suggestion is a name that no intent has yet
-        "why": pl.String(),  # doubt, claimed or audit
+        "why": pl.String(),  # doubt, claimed, audit or model
     }
 )
 
@@ -35,16 +36,21 @@ _ALTERNATIVES = 4
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
 
 
-def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> pl.DataFrame:
+def questions(state: State, count: int = ROUND, pending: Iterable[str] = (), only: pl.Expr | None = None) -> pl.DataFrame:
     """COLUMNS, for up to `count` queries. The same state gives the same questions.
 
     `pending` are texts that have been asked and not yet answered. They and their like are avoided.
+    An LLM is asked `only` about some queries. A person gets its doubts first, in half of a round.
     """
     if count < 1:
         raise IntentoryError(f"--count takes a number from 1 up, not {count}.")
     labelling = labelling_of(state)
     waiting = labelling.where(pl.col("key").is_in([*map(query_key, pending)]) | pl.col("skipped"))
     free = _askable(state, labelling) & ~waiting
+    doubts = doubts_of_model(state, labelling)
+    doubts = doubts[~waiting[doubts]][: (count + 1) // 2 if only is None else 0]
+    free &= True if only is None else labelling.where(only)
+    free[doubts], count = False, count - len(doubts)
     answered = labelling.regression.answered
     asked = np.concatenate([answered[~labelling.suspect], np.flatnonzero(waiting)])
     done = len(answered) + int(waiting.sum())
@@ -73,7 +79,8 @@ def questions(state: State, count: int = ROUND, pending: Iterable[str] = ()) -> 
     # Spread evenly, for a person who stops in the middle of a round.
     order = np.argsort(np.concatenate([_places(len(rows)) for rows in groups.values()]))
     why = np.repeat(list(groups), [len(rows) for rows in groups.values()])
-    return _table(state, labelling, np.concatenate(list(groups.values()))[order], why[order])
+    rows = np.concatenate([doubts, np.concatenate(list(groups.values()))[order]])
+    return _table(state, labelling, rows, [*["model"] * len(doubts), *why[order]])
 
 
 def _share(count: int, one_in: int, done: int) -> int:

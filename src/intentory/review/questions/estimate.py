@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, log_expit, logit
 
-from intentory.arrays import Floats, softmax
+from intentory.arrays import Bools, Floats, softmax
 from intentory.labels import DISCARD
 from intentory.review.conditions import IS_CONFIRMED, IS_REQUEST
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
@@ -51,14 +51,14 @@ def estimate(state: State) -> Estimate | None:
     traffic = labelling.pool.traffic * labelling.where(
         IS_REQUEST & pl.col("intent").ne_missing(DISCARD)
     )
-    if len(labelling.answers) < _FEWEST or not traffic.any():
+    checked = labelling.where(IS_CONFIRMED)[labelling.regression.answered]  # not an LLM's
+    if (count := int(checked.sum())) < _FEWEST or not traffic.any():
         return None
     rows, weights = weighted_sample(traffic, _SURVEY, np.random.default_rng(0))
-    log_odds = _shift(labelling) + _log_odds(labelling.scores(rows))
+    log_odds = _shift(labelling, checked) + _log_odds(labelling.scores(rows))
     answered = labelling.where(IS_CONFIRMED)[rows]
     sure, rest = weights[answered].sum(), weights[~answered].sum()
     chance = (weights * expit(log_odds))[~answered].sum() / rest if rest else 1.0
-    count = len(labelling.answers)
     error = 1.96 * (_ERROR + _EARLY_ERROR / count**0.5)
     chances = expit(logit(chance) + np.array([0, -error, error]))
     # Even if no answer was a surprise, errors may be this common (the rule of three).
@@ -67,12 +67,12 @@ def estimate(state: State) -> Estimate | None:
     return Estimate(share, low, high, count)
 
 
-def _shift(labelling: Labelling) -> float:
+def _shift(labelling: Labelling, checked: Bools) -> float:
     """The posterior mean of what this log adds to the intercept.
 
     The only answer of its intent can never be predicted from the others, so it is no evidence.
     """
-    repeated = np.bincount(labelling.answers)[labelling.answers] > 1
+    repeated = checked & (np.bincount(labelling.answers)[labelling.answers] > 1)
     held = labelling.held_out()[repeated]
     signs = np.where(held.argmax(axis=1) == labelling.answers[repeated], 1, -1)
     likelihood = log_expit(signs * (_SHIFTS[:, None] + _CENTRAL + _log_odds(held))).sum(axis=1)
