@@ -11,6 +11,8 @@ from intentory import IntentoryError
 from intentory.llm.prompts import Prompts
 from intentory.review.questions import questions
 
+RANDOM = random.Random(0)
+
 
 def by_model(work):
     return dict(work.queries.filter(origin="model")["text", "intent"].rows())
@@ -75,8 +77,8 @@ def test_its_labels_train_a_model_and_are_never_test_data(work, review, tmp_path
     review()
     assert work.estimate is None
     model = intentory.train(work, method="fast")
-    assert model.predict("i forgot login password").intent == "password"
-    with pytest.raises(IntentoryError):
+    assert model.predict(["i forgot login password"])[0].intent == "password"
+    with pytest.raises(IntentoryError, match="XX"):
         intentory.evaluate(work, method="fast")
     intentory.export(work, "examples", file := tmp_path / "examples.csv")
     assert "model" in pl.read_csv(file)["origin"] and "quill" not in file.read_text()
@@ -121,7 +123,9 @@ def test_it_merges_its_duplicates_and_revises_a_slip(work, server, review):
 
 
 def test_it_stops_when_a_round_adds_little(tmp_path, server):
-    log = [f"{text} {word}" for text in labelled()["text"] for word in "a the my our it".split()]
+    log = [
+        f"{text} {word}" for text in labelled()["text"] for word in ["a", "the", "my", "our", "it"]
+    ]
     work = intentory.discover(log, tmp_path / "work", encoder=FakeEncoder(), clusters=4)
     assert intentory.review_with_llm(work, server.url, "big").answers <= 160
 
@@ -131,7 +135,9 @@ def test_only_masked_requests_are_sent(work, server, review):
     review(about="A shop.", granularity="few intents")
     assert "refund money back to <email>" in server.sent and "quill" not in server.sent
     assert 'store hours sunday\\"' not in server.sent and 'store hours sunday now\\"' in server.sent
-    assert all("A shop." in (said := str(body)) and "few intents" in said for body in server.requests)
+    assert all(
+        "A shop." in (said := str(body)) and "few intents" in said for body in server.requests
+    )
 
 
 def test_a_reply_labels_only_what_was_asked_and_its_names_are_plain(work, server, review):
@@ -151,7 +157,7 @@ def test_a_reply_labels_only_what_was_asked_and_its_names_are_plain(work, server
     [
         lambda text: "same",
         lambda text: "unsure",
-        lambda text, draw=random.Random(0).choice: draw(list(PHRASES)),
+        lambda text: RANDOM.choice(list(PHRASES)),
         lambda text: f"intent{zlib.crc32(text.encode()) % 7}",
     ],
 )

@@ -101,7 +101,7 @@ def review(
     if not changes and not coverage:
         from intentory.web.review.server import run
 
-        run(work, port, model or work / "model", _announce)
+        run(work, port, model or work / "model", _announce, ask)
         return
 
     from intentory import Workspace

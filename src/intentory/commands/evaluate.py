@@ -15,7 +15,6 @@ from intentory.commands.training_set import Training, TrainingSources, gather_ex
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import RIGHT, answers_table, canonical, with_doubt
-from intentory.labels import CHECKED
 from intentory.evaluation.baseline import BaselineComparison, compare, with_baseline
 from intentory.evaluation.folds import fold_models
 from intentory.evaluation.metrics import measure
@@ -25,7 +24,7 @@ from intentory.evaluation.thresholds import by_threshold
 from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, source_name
-from intentory.labels import intents_in
+from intentory.labels import CHECKED, intents_in
 from intentory.progress import log, watching
 from intentory.storage import kind_of
 from intentory.text.query_keys import query_keys

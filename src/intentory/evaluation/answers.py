@@ -7,7 +7,7 @@ from intentory.arrays import Floats
 from intentory.classifier.model import Model
 from intentory.classifier.prediction import Answers
 from intentory.evaluation.thresholds import likeliest
-from intentory.labels import Origin, join_labels, split_labels
+from intentory.labels import join_labels, split_labels
 
 RIGHT = pl.col("label") == pl.col("intent")
 _ROUNDS = 50

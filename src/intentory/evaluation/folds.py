@@ -16,8 +16,7 @@ from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import canonical
-from intentory.labels import CHECKED
-from intentory.labels import NONE, split_labels
+from intentory.labels import CHECKED, NONE, split_labels
 from intentory.progress import track, watching
 from intentory.text.normalize.batch import match_keys
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import polars as pl
 
+from intentory.discovery.rules import BARE
 from intentory.errors import IntentoryError
 from intentory.labels import Origin
 from intentory.progress import counted
@@ -107,10 +108,12 @@ def likeliest_intents(state: State, least: float = _SUGGESTED) -> dict[int, str]
     """Once an LLM has answered: the intent that more than `least` of each open cluster has."""
     if Origin.MODEL not in state.answers["origin"]:
         return {}
-    open_ = state.clusters.filter(status="open", kind="request")["cluster"]
+    open_ = state.clusters.filter(
+        ~pl.col("suggested_name").is_in(BARE), status="open", kind="request"
+    )
     rows = _shares(state).filter(
         pl.col("share") > least,
-        pl.col("cluster").is_in(open_.implode()),
+        pl.col("cluster").is_in(open_["cluster"].implode()),
         pl.col("likeliest").is_in(state.intents),
     )
     return dict(rows.sort("cluster")["cluster", "likeliest"].rows())

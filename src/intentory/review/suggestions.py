@@ -4,6 +4,7 @@ import polars as pl
 
 from intentory.discovery.rules import BARE
 from intentory.review.conditions import IS_ANSWERED
+from intentory.review.proposals import likeliest_intents
 from intentory.workspace.journal import standing
 from intentory.workspace.state import State
 
@@ -32,8 +33,11 @@ def suggested_clusters(state: State) -> pl.DataFrame:
     nameable = pl.when(
         ~pl.col("mixed").fill_null(False), ~name.is_in(BARE), status="open", kind="request"
     )
+    by_model = likeliest_intents(state)
+    likeliest = pl.col("cluster").replace_strict(by_model, default=None, return_dtype=pl.String)
+    suggested = [likeliest] * bool(by_model) + [nameable.then("agreed"), name]
     return (
         state.clusters.join(agreed, on="cluster", how="left", maintain_order="left")
-        .with_columns(suggested_name=pl.coalesce(nameable.then("agreed"), name))
+        .with_columns(suggested_name=pl.coalesce(suggested))
         .drop("agreed")
     )

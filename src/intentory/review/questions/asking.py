@@ -36,7 +36,9 @@ _ALTERNATIVES = 4
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
 
 
-def questions(state: State, count: int = ROUND, pending: Iterable[str] = (), only: pl.Expr | None = None) -> pl.DataFrame:
+def questions(
+    state: State, count: int = ROUND, pending: Iterable[str] = (), only: pl.Expr | None = None
+) -> pl.DataFrame:
     """COLUMNS, for up to `count` queries. The same state gives the same questions.
 
     `pending` are texts that have been asked and not yet answered. They and their like are avoided.

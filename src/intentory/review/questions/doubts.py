@@ -29,5 +29,7 @@ def doubts_of_model(state: State, labelling: Labelling) -> Ints:
         return np.zeros(0, np.int64)
     open_ = pl.col("id").is_in(own["id"].implode()) & pl.col("intent").is_null()
     rows = np.array(list(disputed(labelling)), np.int64)
-    rows = np.concatenate([np.flatnonzero(labelling.where(open_)), rows[labelling.where(_BY_MODEL)[rows]]])
+    rows = np.concatenate(
+        [np.flatnonzero(labelling.where(open_)), rows[labelling.where(_BY_MODEL)[rows]]]
+    )
     return np.asarray(rows[~labelling.where(pl.col("removed") | ~IS_REQUEST)[rows]])
