@@ -78,7 +78,7 @@ def test_its_labels_train_a_model_and_are_never_test_data(work, review, tmp_path
     assert work.estimate is None
     model = intentory.train(work, method="fast")
     assert model.predict(["i forgot login password"])[0].intent == "password"
-    with pytest.raises(IntentoryError, match="XX"):
+    with pytest.raises(IntentoryError, match="LLM never count as test data"):
         intentory.evaluate(work, method="fast")
     intentory.export(work, "examples", file := tmp_path / "examples.csv")
     assert "model" in pl.read_csv(file)["origin"] and "quill" not in file.read_text()

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from intentory.cli.arguments import AsJson, Threshold, check_report_name
+from intentory.cli.arguments import AsJson, LlmAddress, LlmModel, Threshold, check_report_name
 from intentory.cli.reading import as_arguments, reads_files
 from intentory.cli.terminal import narrated, plain, print_table, quoted
+from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ def compare(
         Path | None,
         typer.Option(metavar="SAMPLE", help="That sample with `intent` filled in: gives the gain."),
     ] = None,
+    llm: LlmAddress = None,
+    llm_model: LlmModel = None,
     threshold: Threshold = None,
     require: Annotated[
         Literal["better", "not-worse"] | None,
@@ -54,13 +57,23 @@ def compare(
 
     for target in filter(None, (output, report)):
         refuse_overwrite(target, [old, new, log, judged])
+    if output and llm:
+        raise IntentoryError("-o draws a sample for a person to judge. Give it without --llm.")
     if output:
         check_table_name(output)
         refuse_existing(output, force)
     check_report_name(report)
     with narrated():
         result = intentory.compare(
-            old, new, log, judged=judged, threshold=threshold, seed=seed, options=options
+            old,
+            new,
+            log,
+            judged=judged,
+            llm=llm,
+            llm_model=llm_model,
+            threshold=threshold,
+            seed=seed,
+            options=options,
         )
     if output:
         result.write_sample(output)
@@ -73,9 +86,12 @@ def compare(
         # The sample is the same only if the log is read and answered in the same way.
         words = [old, new, log, *as_arguments(options), *(["--seed", seed] if seed else [])]
         words += [] if threshold is None else ["--threshold", threshold]
-        _show_next(result, f"intentory compare {' '.join(map(quoted, words))}", output, judged)
+        if not llm:
+            _show_next(result, f"intentory compare {' '.join(map(quoted, words))}", output, judged)
     if require and not result.shows(require):
-        why = "the judged sample does not show it" if judged else "give a sample with --judged"
+        why = (
+            "the judged sample does not show it" if judged or llm else "give a sample with --judged"
+        )
         print(f"--require {require} is not met: {why}.", file=sys.stderr)
         raise typer.Exit(1)
 

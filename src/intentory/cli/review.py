@@ -87,8 +87,15 @@ def review(
         if coverage:
             raise IntentoryError("--coverage only prints coverage. Give it without --llm.")
         name = Chat(llm, llm_model).model  # a mistake shows now, and not at the page's button
-        said = {"about": llm_about, "granularity": llm_granularity}
-        ask = partial(review_with_llm, work, llm, name, answers=llm_answers, **said)
+        ask = partial(
+            review_with_llm,
+            work,
+            llm,
+            name,
+            answers=llm_answers,
+            about=llm_about,
+            granularity=llm_granularity,
+        )
         if dry_run or not (page or port is not None):
             with narrated():
                 result = ask(dry_run=dry_run)

@@ -20,6 +20,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.labels import DISCARD, SKIP, intents_in
+from intentory.llm.chat import Chat
 from intentory.progress import log as notes
 from intentory.progress import track
 from intentory.reports.comparison import PERSON, Comparison
@@ -38,6 +39,8 @@ def compare(
     *,
     judged: "Source | Mapping[str, str] | None" = None,
     judge: str = PERSON,
+    llm: str | None = None,
+    llm_model: str | None = None,
     threshold: float | None = None,
     seed: int = 0,
     options: ReadOptions | None = None,
@@ -46,9 +49,13 @@ def compare(
 
     `old` is a model, or a table of a live bot's answers. `judged` is the result's `sample` with
     its intents filled in, or a dict of text and intent; it gives the verdict, and `judge` says
-    whose labels those are. `threshold` replaces the new model's own.
+    whose labels those are. Or `llm_model` judges the sample, masked, at the address `llm`.
+    `threshold` replaces the new model's own.
     """
     options = options or ReadOptions()
+    if llm is not None and judged is not None:
+        raise IntentoryError("Give --judged or --llm, not both: a sample has one judge.")
+    chat = None if llm is None and llm_model is None else Chat(llm or "", llm_model)
     old_name, new_name = told_apart(old, new) or (
         _name(old, "the old model"),
         _name(new, "the new model"),
@@ -59,6 +66,11 @@ def compare(
     threshold = new.threshold if threshold is None else threshold
     old = load(old) if is_store(old) else old
     rows = _queries(log, options)
+    if chat and not (isinstance(log, Workspace) or is_store(log)) and rows["reply"].any():
+        raise IntentoryError(
+            "This log has conversations, and users' replies to the bot are never sent to an LLM. "
+            "Give its workspace as LOG: `discover` tells replies from requests."
+        )
     if isinstance(old, Model):
         rows, old_intents = _with_answers(rows, threshold, old=old, new=new), set(old.intents)
     else:
@@ -74,23 +86,30 @@ def compare(
     ]
     rows = rows.with_columns(trained=pl.col("text").is_in(trained))
     result = Comparison(rows, old_intents, set(new.intents), threshold, names, seed)
+    if chat:
+        from intentory.llm.judge import judge as judge_sample
+
+        models = [model for model in (old, new) if isinstance(model, Model)]
+        truths, judge = judge_sample(chat, result, models) or None, f"the LLM {chat.model}"
     return result if truths is None else result.judged(truths, judge)
 
 
 def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
-    """key, text and count."""
+    """key, text, count, and whether it may be a `reply` to the bot."""
     if is_store(log):
         log = Workspace(log)
     if isinstance(log, Workspace):
-        return log.queries.select("key", "text", "count")
+        return log.queries.select("key", "text", "count", reply=pl.col("kind").eq_missing("answer"))
     rows = [read_log(source, options).kept for source in each_source(log)]
     if not rows:
         raise IntentoryError("Give a log to compare on.")
-    sums = pl.concat(rows).group_by("text", maintain_order=True).agg(pl.sum("count"))
-    texts = sums.collect(engine="streaming")
+    reply = pl.any_horizontal(pl.col("conversation", "prompt").is_not_null())
+    sums = pl.sum("count"), pl.col("reply").any()
+    alike = pl.concat(rows).with_columns(reply=reply).group_by("text", maintain_order=True)
+    texts = alike.agg(*sums).collect(engine="streaming")
     if not texts["count"].sum():
         raise IntentoryError("The log has no queries to compare on.")
-    return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), pl.sum("count"))
+    return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), *sums)
 
 
 def _with_answers(rows: pl.DataFrame, threshold: float, **models: Model) -> pl.DataFrame:

@@ -60,6 +60,7 @@ def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:
     if not any(label != NONE for label, *_ in testable):
         raise IntentoryError(
             "There is nothing to cross-validate: that takes an intent with two or more examples, "
-            "and rows inferred from clusters never count as test data. Give a labelled test file."
+            "and rows inferred from clusters or labelled by an LLM never count as test data. Give "
+            "a labelled test file."
         )
     return pl.Series([fold_of.get(key) for key in keys], dtype=pl.Int64)

@@ -7,8 +7,11 @@ from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel
 
+from intentory.text.redaction import Corpus, redact
+
 UNSURE = "unsure"
-MESSAGE_BYTES = 240
+ROUND, MESSAGE_BYTES = 60, 240  # messages in a request, and the size of each
+EXAMPLES = 3  # of an intent
 _BYTES_PER_TOKEN = 3.5  # English has more, Chinese and JSON about so many
 _LIST_BYTES, _NAMES_BYTES, _DESCRIPTION_BYTES = 12_000, 8_000, 200  # of the list of intents
 
@@ -157,6 +160,12 @@ def shortened(text: str, size: int = MESSAGE_BYTES) -> str:
         return whole.decode()
     start, end = whole[: size * 2 // 3], whole[len(whole) - size // 3 :]
     return f"{start.decode(errors='ignore')}…{end.decode(errors='ignore')}"
+
+
+def described_by(examples: Sequence[str], corpus: Corpus | None) -> str:
+    """For an intent that has no description."""
+    masked = [shortened(redact(text, corpus=corpus)) for text in examples[:EXAMPLES]]
+    return f"e.g. {' / '.join(masked)}" if masked else ""
 
 
 def _listed(intents: Mapping[str, str]) -> dict[str, str]:

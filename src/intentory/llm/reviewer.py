@@ -16,7 +16,17 @@ from intentory.errors import IntentoryError
 from intentory.labels import NONE
 from intentory.llm import selection
 from intentory.llm.chat import Chat
-from intentory.llm.prompts import Answer, Draft, Intent, Prompts, Request, shortened
+from intentory.llm.prompts import (
+    EXAMPLES,
+    ROUND,
+    Answer,
+    Draft,
+    Intent,
+    Prompts,
+    Request,
+    described_by,
+    shortened,
+)
 from intentory.llm.replies import Spellings, check_sense
 from intentory.progress import track
 from intentory.review.conditions import IS_REQUEST
@@ -24,15 +34,13 @@ from intentory.review.proposals import Findings, propose
 from intentory.review.questions import questions
 from intentory.review.questions.doubts import disputed
 from intentory.review.questions.labelling import Labelling, labelling_of
-from intentory.text.redaction import Corpus, redact
+from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
 ANSWERS, REQUESTS, TOKENS = 800, 25, 80_000  # at most; the last two grow with more answers
-_ROUND = 60  # messages
 _DRAFT_CLUSTERS, _DRAFT_MESSAGES = 50, 150  # in one request
 _LITTLE = 0.1  # of a round's answers differ from what the earlier ones predict
 _REVISIONS = 2  # rounds
-_EXAMPLES = 3  # of an intent
 _ANSWER_TOKENS, _INTENT_TOKENS = 12, 25  # what to expect of replies
 
 
@@ -42,7 +50,7 @@ class Reviewer:
         self._scale = max(answers / ANSWERS, 1)
         self._start = labelling_of(state)
         self._texts = self._start.queries["text"]
-        self._corpus = Corpus.of(state.snapshot.sample["text"], state.intents)
+        self._corpus = state.snapshot.corpus
         if not (undecided := self._start.where(selection.undecided(state))).any():
             raise IntentoryError("Every request has a decision already, so nothing was sent.")
         self._undecided = int(undecided.sum())
@@ -55,7 +63,7 @@ class Reviewer:
 
     def run(self) -> Findings:
         self._draft()
-        for round in track(range(ceil(self._most / _ROUND)), "The LLM answers questions"):
+        for round in track(range(ceil(self._most / ROUND)), "The LLM answers questions"):
             if not self._round(checked=not round):
                 break
         if any(self._labels.values()):
@@ -71,7 +79,7 @@ class Reviewer:
         round = self._prompts.answer(self._intents(rows), self._masked(rows))
         answers = min(self._most, self._undecided)
         drafted = min(sum(request.messages for request in drafts), self._most // 2)
-        rounds = max(ceil((answers - drafted) / _ROUND), 1) + 1 + _REVISIONS
+        rounds = max(ceil((answers - drafted) / ROUND), 1) + 1 + _REVISIONS
         intents = _INTENT_TOKENS * len(self._groups)
         each = round.tokens + _ANSWER_TOKENS * len(rows) + intents
         total = sum(request.tokens for request in drafts) + 2 * intents + rounds * each
@@ -118,7 +126,7 @@ class Reviewer:
 
     def _questions(self, state: State) -> tuple[list[int], list[str]]:
         """Those that a person would get, and the answers that would be suggested."""
-        if not (count := min(_ROUND, self._most - len(self._labels))):
+        if not (count := min(ROUND, self._most - len(self._labels))):
             return [], []
         asked = questions(state, count, only=selection.undecided(state))
         asked = asked.join(self._texts.to_frame().with_row_index(), "text", maintain_order="left")
@@ -152,9 +160,9 @@ class Reviewer:
 
     def _revise(self) -> None:
         rivals = disputed(labelling_of(self._state))
-        rows = [row for row in rivals if row in self._labels][: _REVISIONS * _ROUND]
-        for start in track(range(0, len(rows), _ROUND), "The LLM revises its answers"):
-            part = rows[start : start + _ROUND]
+        rows = [row for row in rivals if row in self._labels][: _REVISIONS * ROUND]
+        for start in track(range(0, len(rows), ROUND), "The LLM revises its answers"):
+            part = rows[start : start + ROUND]
             both = [sorted([str(self._labels[row]), rivals[row]]) for row in part]
             request = self._prompts.answer(self._intents(part), self._masked(part), both)
             if self._affords(1, request.tokens + 2 * _ANSWER_TOKENS * len(part)):
@@ -191,14 +199,14 @@ class Reviewer:
         id = self._base.decisions.position + 1
         return self._base.after([replace(action, id=id)] if action else [])
 
-    def _masked(self, rows: Sequence[int] | Ints) -> list[str]:
+    def _masked(self, rows: list[int] | Ints) -> list[str]:
         return [shortened(redact(text, corpus=self._corpus)) for text in self._texts.gather(rows)]
 
     def _examples(self, labelling: Labelling, intent: str) -> list[str]:
         rows = np.flatnonzero(labelling.where(IS_REQUEST & (pl.col("intent") == intent)))
-        return self._masked(rows[:_EXAMPLES])
+        return self._masked(rows[:EXAMPLES])
 
-    def _intents(self, rows: Sequence[int]) -> dict[str, str]:
+    def _intents(self, rows: list[int]) -> dict[str, str]:
         """The likeliest for these rows first, since the list may be too long to send whole."""
         guesses = self._start.queries["guess"].gather(rows).drop_nulls()
         intents = self._own | self._existing
@@ -209,11 +217,11 @@ class Reviewer:
         state = self._base
         labelled = self._start.queries.filter(IS_REQUEST).select("text", label="intent")
         rows = pl.concat([state.known.select("text", "label"), labelled])
-        examples = dict(rows.group_by("label").agg(pl.col("text").head(_EXAMPLES)).rows())
-        described = {}
-        for name in state.intents:
-            own = state.catalogue.descriptions.get(name)
-            texts = [own] if own else examples.get(name, [])
-            masked = " / ".join(shortened(redact(text, corpus=self._corpus)) for text in texts)
-            described[name] = f"e.g. {masked}" if masked and not own else masked
-        return described
+        examples = dict(rows.group_by("label").agg(pl.col("text").head(EXAMPLES)).rows())
+        own, corpus = state.catalogue.descriptions, self._corpus
+        return {
+            name: redact(own[name], corpus=corpus)
+            if name in own
+            else described_by(examples.get(name, []), corpus)
+            for name in state.intents
+        }

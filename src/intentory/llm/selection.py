@@ -16,7 +16,7 @@ from intentory.workspace.state import State
 _DRAFT_MESSAGES, _DRAFT_BYTES = 400, 40_000
 _FEWEST, _MOST = 2, 25  # messages of a cluster in the draft
 _CANDIDATES = 300  # of a cluster
-_CONTROL_GROUPS, _CONTROL_SIZE = 8, 5
+CONTROL_GROUPS, CONTROL_SIZE = 8, 5
 _PAIRS = 25
 
 
@@ -45,14 +45,14 @@ def controls(labelling: Labelling) -> list[Ints]:
     """Groups of near neighbours, from clusters that lie far apart."""
     requests, points = labelling.where(IS_REQUEST), labelling.regression.kernel.space.points
     groups = []
-    for cluster in _heaviest(labelling, requests)[: 5 * _CONTROL_GROUPS]:
+    for cluster in _heaviest(labelling, requests)[: 5 * CONTROL_GROUPS]:
         members = requests & _members(labelling, cluster)
         rows, (centre,) = np.flatnonzero(members), _spanning(labelling, members, 1)
         nearest = np.argsort(-points[rows] @ points[centre], kind="stable")
-        groups.append(rows[nearest[:_CONTROL_SIZE]])
+        groups.append(rows[nearest[:CONTROL_SIZE]])
     centres = points[[group[0] for group in groups]]
     weights = np.ones(len(groups))
-    return [groups[n] for n in most_informative(centres, weights, centres[:0], _CONTROL_GROUPS)]
+    return [groups[n] for n in most_informative(centres, weights, centres[:0], CONTROL_GROUPS)]
 
 
 def close_pairs(labelling: Labelling, own: Collection[str]) -> list[tuple[str, str]]:
@@ -79,7 +79,7 @@ def _heaviest(labelling: Labelling, among: Bools) -> list[int]:
 
 def _spanning(labelling: Labelling, among: Bools, count: int) -> Ints:
     """The most typical first."""
-    weights = among * np.maximum(labelling.pool.traffic, 1)
+    weights = np.where(among, np.maximum(labelling.pool.traffic, 1), 0)
     rows, weights = weighted_sample(weights, _CANDIDATES, np.random.default_rng(0))
     points = labelling.regression.kernel.space.smooth[rows]
     return rows[most_informative(points, weights, points[:0], count)]
