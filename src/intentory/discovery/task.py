@@ -46,8 +46,6 @@ class Task:
     labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
     # What each cluster was called. One that is formed again keeps its name while that suits it.
     names: dict[int, str] = field(default_factory=dict)
-    # By cluster: how many fitted queries it has beside `queries`, in a run that leaves some out
-    omitted: dict[int, int] = field(default_factory=dict)
 
     def prepared(self, queries: pl.DataFrame) -> pl.DataFrame:
         """With the `prepared` text that algorithms see."""

@@ -23,13 +23,13 @@ class Probe:
     """The rows of a random `share` of a log's queries, the same queries in every log."""
 
     content: Content
-    rows: pl.DataFrame  # draw (a query's number from 0 to 1), url, day, time and count
+    rows: pl.DataFrame  # draw (a query's number from 0 to 1), url (its hash), day, time and count
     share: float
 
     @classmethod
     def of(cls, content: Content, rows: pl.LazyFrame) -> Self:
         share, draw = min(1.0, _PROBE / content.rows), pl.col("key").hash() / 2**64
-        taken = rows.select("url", "day", "time", "count", draw=draw)
+        taken = rows.select(pl.col("url").hash(), "day", "time", "count", draw=draw)
         return cls(content, taken.filter(pl.col("draw") <= share).collect(), share)
 
     @property

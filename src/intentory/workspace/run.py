@@ -159,14 +159,11 @@ class Run:
     ) -> Task:
         state, settings = self.state, self.settings
         seen = state.labelled(queries.with_columns(cluster="previous").lazy()).collect()
-        earlier, omitted = self.before.clusters, {}
+        earlier = self.before.clusters
         if self.before.folder:
             earlier = state.clusters.filter(pl.col("cluster").is_in(plan.staying))
         if self.erased is not None:
             earlier = earlier.with_columns(suggested_name=pl.lit(None, pl.String))
-        if not plan.whole:
-            others = state.sample.join(queries, on="id", how="anti")
-            omitted = dict(others["cluster"].value_counts().iter_rows())
         return Task(
             queries=queries.with_row_index("row"),
             clicks=clicks.join(queries["id", "key"], on="id").sort("key", "site"),
@@ -185,7 +182,6 @@ class Run:
             by=settings.by
             or (None if plan.forms and not settings.granularity else self.before.about.by),
             names=dict(self.before.clusters["cluster", "suggested_name"].rows()),
-            omitted=omitted,
         )
 
     def _save(self, plan: Plan, counted: Counted, found: Result) -> None:
