@@ -221,7 +221,8 @@ def clicks(bench):
 
 def weeks(bench):
     """Ten equal weeks beside one run. Ten intents begin in week five. In the reviewed runs, a
-    simulated reviewer names the five largest undecided clusters after each of the first three."""
+    simulated reviewer names five clusters after each of the first three: the largest undecided
+    ones that mostly hold one intent."""
     yield "Data", "Runs", "Accuracy", "Of 10 late intents, found", "Clusters", "Ids kept, %"
     for name, way in product(bench.sets(PLAIN[:2]), ("One", "Weekly", "Weekly, reviewed")):
         runs = []
@@ -241,7 +242,11 @@ def weeks(bench):
                     names = dict(
                         placed.group_by("cluster").agg(pl.col("label").mode().min()).rows()
                     )
-                    largest = clusters.filter(status="open")["cluster"].head(5)
+                    pure = found(placed, placed["label"].unique().to_list())["cluster"]
+                    nameable = clusters.filter(
+                        pl.col("cluster").is_in(pure.implode()), status="open"
+                    )
+                    largest = nameable["cluster"].head(5)
                     intentory.Workspace(folder).decide({each: names[each] for each in largest})
             kept = np.mean([len(a & b) / len(a) for a, b in pairwise(ids)] or [1])
             hits = found(placed, late)["label"].n_unique()

@@ -60,16 +60,21 @@ class Sequence:
     def __init__(self, folder, seed):
         self.folder, self.chance = folder, random.Random(seed)
         self.logs, self.days, self.decided, self.undone = {}, 0, Decided(), []
-        self.cluster = {}
+        self.cluster, self.seen = {}, {}  # the second has the queries that each was named with
         self.add_log(known=labelled("refund")[::3])
 
     def run(self, step):
-        """No query that was there before a run leaves or joins a decided cluster."""
-        self.work, before = step(), self.cluster
+        """A decided cluster keeps the queries that were there then, and gains no undecided ones."""
+        self.work, before, verdicts = step(), self.cluster, self.decided.verdicts
         self.cluster = dict(self.work.queries["text", "cluster"].rows())
-        for text in before.keys() & self.cluster.keys():
-            if {before[text], self.cluster[text]} & self.decided.verdicts.keys():
-                assert before[text] == self.cluster[text]
+        for text in (
+            text for text in self.cluster if before.get(text) not in (None, self.cluster[text])
+        ):
+            if before[text] in verdicts:
+                assert text not in self.seen.get(before[text], ())
+            elif self.cluster[text] in verdicts:
+                assert before[text] in self.work.state.settled
+        self.seen = {cluster: texts & self.cluster.keys() for cluster, texts in self.seen.items()}
 
     def add_log(self, **options):
         self.days += 1
@@ -114,6 +119,7 @@ class Sequence:
         cluster, name = self.some_cluster(), self.chance.choice([*NAMES, *ASIDE, None])
         if self.decide(self.work.name, cluster, name):
             self.decided.label_members(self.members(cluster), cluster, name)
+            self.seen[cluster] = set(self.members(cluster))
             self.decided.verdicts[cluster] = name
             self.decided.verdicts = {c: n for c, n in self.decided.verdicts.items() if n}
         assert self.decided.verdicts.get(cluster) == name
@@ -181,6 +187,7 @@ class Sequence:
     def undo(self):
         if self.undone:
             self.work.undo()
+            self.seen = {}
             self.decided, cluster, run = self.undone.pop()
             now = dict(self.work.queries["text", "cluster"].rows())
             assert run != self.work.state.run or now == cluster

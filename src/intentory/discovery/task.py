@@ -9,7 +9,7 @@ from intentory.encoder import Encoder
 from intentory.text.lexicon import Lexicon
 
 # Taken out of its cluster to be grouped again, so barred from the clusters that stay.
-RELEASED = pl.col("previous").is_not_null() & pl.col("cluster").is_null()
+RELEASED = pl.col("barred")
 TURNS = pl.Schema(
     {"row": pl.UInt32(), "conversation": pl.UInt64(), "position": pl.UInt32(), "prompt": pl.UInt8()}
 )
@@ -24,7 +24,7 @@ class Task:
     """A query is known by its `row`, and a cluster by its lasting id."""
 
     # The sample, by key: row, id, key, text and count; the cluster and score of those that stay
-    # where they are; and `previous`, the cluster that each had before this run
+    # where they are; `previous`, the cluster that each had before this run; and `barred`
     queries: pl.DataFrame
     clicks: pl.DataFrame  # id, key, site, clicks
     known: pl.DataFrame  # text, label

@@ -1,6 +1,6 @@
 """What a run does with the table: which clusters stay, and which rows it fits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 
 import polars as pl
@@ -13,6 +13,7 @@ from intentory.labels import Origin
 from intentory.progress import log
 from intentory.text.kinds import Kind
 from intentory.workspace.counting import Counted
+from intentory.workspace.journal import standing
 from intentory.workspace.snapshot import Settings
 from intentory.workspace.state import State
 from intentory.workspace.table import Table
@@ -30,11 +31,22 @@ class Plan:
     whole: bool  # if not, only the new queries are labelled
     total: int | None  # the clusters to reach
 
+    # For the decided clusters: the latest run in which a person worked on each.
+    seen_in: dict[int, int] = field(default_factory=dict)
+
     def released(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Without the clusters that do not stay, and with the one that each had as `previous`."""
-        stays = pl.col("cluster").is_in(self.staying)
+        """Without the clusters that are to be found again, and with the `previous` one of each.
+
+        A query of an undecided cluster is `barred` from those that stay. One that only joined a
+        decided cluster later is free to return to it, or to leave with its like.
+        """
+        staying = pl.col("cluster").is_in(self.staying)
+        seen = pl.col("cluster").replace_strict(self.seen_in, default=None, return_dtype=pl.Int32)
+        stays = staying & (pl.col("joined") <= seen).fill_null(True)
         return rows.with_columns(
-            pl.when(stays).then(pl.col("cluster", "score")), previous="cluster"
+            pl.when(stays).then(pl.col("cluster", "score")),
+            previous="cluster",
+            barred=staying.not_().fill_null(False),
         )
 
 
@@ -54,7 +66,10 @@ def make_plan(
         # The same --clusters as last week is no new wish, even if a person has merged some since.
         if total == about.settings.clusters and len(decided) >= len(clusters) and not asked:
             total = None
-        return Plan(decided, True, True, total)
+        runs = {name: number for number, name in enumerate(about.runs)}
+        actions = standing(state.decisions.actions)
+        seen_in = {cluster: runs.get(a.run, 0) for a in actions for cluster in a.clusters}
+        return Plan(decided, True, True, total, seen_in)
     if about.formed_as_asked and counted.new:
         log.info("The clusters stay, since you chose their number. --regroup forms them again.")
     # Topics are named anew in each run, so all queries need theirs.
@@ -87,8 +102,8 @@ def sample_ids(
         pieces = (choose_sample(rows.collect(), most, seed) for rows in each)
         return reduce(lambda a, b: choose_sample(pl.concat([a, b]), most, seed), pieces)
 
-    earlier = state.sample.select(*columns, "origin")
-    staying = earlier.filter(pl.col("cluster").is_in(plan.staying)).sort("id")
+    earlier = state.sample.select(*columns, "origin", "score", "joined")
+    staying = plan.released(earlier).drop_nulls("cluster").sort("id")
     ids = [
         staying.group_by("cluster").head(_EACH_CLUSTER),
         earlier.filter(pl.col("origin") != Origin.INFERRED.value),
