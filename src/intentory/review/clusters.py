@@ -9,6 +9,7 @@ from intentory.labels import DISCARD, NONE
 from intentory.progress import counted
 from intentory.review.labelling import confirmed, edit, found, members, relabelled
 from intentory.review.names import Names
+from intentory.text.kinds import Kind
 from intentory.workspace.journal import Action, Topic
 from intentory.workspace.state import State
 
@@ -52,7 +53,7 @@ def move(state: State, queries: Sequence[str], to: int | str) -> Action:
     if isinstance(to, str):
         intent = names.checked_label(to, skips=False)
         changes = confirmed(state, rows, label=names.label(intent))
-        summary = f"Moved {what} to {_called(0, intent)}"
+        summary, asks = f"Moved {what} to {_called(0, intent)}", intent not in (NONE, DISCARD)
     else:
         to, own = state.described(to)["cluster"], state.label(to)
         follows = own not in (NONE, DISCARD) or None
@@ -61,6 +62,10 @@ def move(state: State, queries: Sequence[str], to: int | str) -> Action:
         )
         verb = "Confirmed {} in" if (rows["cluster"] == to).all() else "Moved {} to"
         summary = f"{verb.format(what)} {_called(to, own)}"
+        asks = bool(follows) and state.described(to)["kind"] == Kind.REQUEST
+    if asks:  # so it is a request, unless a person has said otherwise
+        others = rows.filter(pl.col("kind") != Kind.REQUEST.value, ~pl.col("corrected"))
+        changes += state.decisions.changes(others, kind=Kind.REQUEST)
     return Action("move", summary, names.edits, changes, dict(rows["id", "text"].rows()))
 
 

@@ -128,9 +128,10 @@ def _add_up(work: _Counting, partition: int) -> tuple[int, int]:
     rows = pl.concat(each.select(own) for each in queries)
     firsts = rows.filter(pl.col("id").is_first_distinct()).drop(TRAFFIC)
     kept = earlier.select("id", *FINDINGS, "added", "arrived", "joined", was="count")
+    placed = work.moved.join(kept.select("id", joined="arrived"), on="id")  # by a person, not a run
     rows = (
         firsts.join(rows.group_by("id").agg(_SUMS), on="id")
-        .join(kept.update(work.moved, on="id"), on="id", how="left")
+        .join(kept.update(placed, on="id"), on="id", how="left")
         .with_columns(
             pl.col("arrived").fill_null(work.run),
             text=pl.coalesce("text", "key"),

@@ -11,7 +11,6 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.labels import DISCARD, NONE, Origin
 from intentory.text.key import query_key
-from intentory.text.kinds import Kind
 from intentory.text.query_keys import query_ids, query_keys
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.descriptions import Description, descriptions_of
@@ -66,12 +65,10 @@ class State:
             pl.col("follows", "removed", "skipped").fill_null(False),
             own_label=_lookup(pl.col("own_label").cast(pl.String), names),
             cluster=pl.coalesce("own_cluster", "cluster"),
+            joined=pl.when(pl.col("own_cluster").is_null()).then("joined").otherwise("arrived"),
         )
         own, verdict = pl.col("own_label"), _lookup(pl.col("cluster"), self.verdicts)
         reviewed = own.is_not_null() & pl.col("own_origin").ne_missing(Origin.MODEL.value)
-        confirmed = pl.col("own_origin").eq_missing(Origin.CONFIRMED.value)
-        # To give a query an intent is to say that it asks for something.
-        asks = pl.when(confirmed, ~own.is_in([NONE, DISCARD])).then(pl.lit(Kind.REQUEST.value))
         rows = rows.with_columns(
             intent=pl.coalesce(pl.when(reviewed).then(own), verdict, own),
             origin=pl.when(reviewed)
@@ -81,8 +78,8 @@ class State:
             .when(own.is_not_null() | pl.col("follows"))
             .then("own_origin"),
             reviewed=reviewed,
-            kind=pl.coalesce("own_kind", asks, "kind"),
-            corrected=pl.coalesce("own_kind", asks).is_not_null(),
+            kind=pl.coalesce("own_kind", "kind"),
+            corrected=pl.col("own_kind").is_not_null(),
         )
         if self._renamed:
             rows = rows.with_columns(pl.col("covered_by", "guess").replace(self._renamed))
