@@ -30,7 +30,8 @@ _CHAT = 0.03  # of the traffic is plainly small talk or a labelled value
 # Of a chat's other traffic is plainly a value. Conversations make mistakes rarer, so less will do.
 _ASKS_VALUES, _ASKS_VALUES_IN_CONVERSATIONS = 0.1, 0.03
 _SOME_FOREIGN, _MUCH_FOREIGN = 0.03, 0.2  # of the queries are not English
-_UNLIKE_OPENERS, _EVEN = 0.25, 0.5  # probabilities
+# The likeness to opening turns below which a query is a reply: any, and one of a reply's form.
+_UNLIKE, _SOMEWHAT_UNLIKE = 0.25, 0.4
 _TALK, _VALUE = pl.col("talk"), pl.col("value")
 
 
@@ -87,9 +88,9 @@ def _with_replies(forms: pl.DataFrame, words: pl.DataFrame, turns: pl.DataFrame)
     """What is unlike the turns that open this log's conversations is a reply to the agent."""
     undecided = ~_TALK & ~_VALUE & ~pl.col("junk")
     likeness = pl.lit(like_openers(forms.with_columns(undecided=undecided), words, turns))
-    unlike = COULD_REPLY & ~ASKS & (likeness < _EVEN)
+    unlike = COULD_REPLY & ~ASKS & (likeness < _SOMEWHAT_UNLIKE)
     if len(turns):
-        unlike |= likeness < _UNLIKE_OPENERS
+        unlike |= likeness < _UNLIKE
     replies = undecided & unlike & ~SURELY_ASKS
     agrees = pl.col("replies") & ~pl.col("digits") & ~has("name", "unknown", "introduction")
     return forms.with_columns(talk=_TALK | (replies & agrees), value=_VALUE | replies)

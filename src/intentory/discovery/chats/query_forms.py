@@ -93,10 +93,8 @@ _PHRASED = pl.any_horizontal("inverted", "commands", pl.col("asking") & ~pl.col(
 _COMPLAINS = pl.col("complaint") | (
     has("negation") & has("content", "action", "field") & ~pl.col("replies")
 )
-SURELY_ASKS = (ASKS & (has("question", "action") | _PHRASED)) | _COMPLAINS
+SURELY_ASKS = has("question") | (ASKS & (has("action") | _PHRASED)) | _COMPLAINS
 NO_SUBJECT = count("content", "action") == pl.col("namelike")
-COULD_REPLY = (
-    (NO_SUBJECT & (~has("field") | has("unknown", "number", "function")))
-    | has("name", "street", "introduction")
-    | pl.any_horizontal("digits", "replies", "bare_name")
-)
+_VALUED = has("name", "introduction") | pl.col("digits") | pl.col("bare_name")
+_WORDLESS = NO_SUBJECT & (~has("field") | has("unknown", "number", "function"))
+COULD_REPLY = pl.col("replies") | has("street") | ((count("content") <= 2) & (_VALUED | _WORDLESS))
