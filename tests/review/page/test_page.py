@@ -10,6 +10,7 @@ from fakes import labelled
 from playwright.sync_api import expect
 
 import intentory
+from intentory.review.proposals import Findings, propose
 
 SAMPLE = Path(__file__).parents[3] / "sample"
 
@@ -246,6 +247,7 @@ def test_questions_by_number_by_name_and_with_two_intents_by_mouse(page, work):
         expected[text] = intent or page.locator("#answers b").first.inner_text()
         press(page, *keys, "Enter")
         told(page, f"“{text}”")
+        expect(page.locator("#answers")).to_contain_text(expected[text])
         expect(page.locator("#nearest-answered")).to_contain_text(text)
         expect(page.locator("#estimate-note")).to_contain_text(f"{len(expected)} answer")
     expected[question(page)] = "refund|other"
@@ -257,6 +259,22 @@ def test_questions_by_number_by_name_and_with_two_intents_by_mouse(page, work):
     assert {text: set(intent.split("|")) for text, intent in answers} == {
         text: set(intent.split("|")) for text, intent in expected.items()
     }
+
+
+def test_proposals_are_accepted_one_by_one_or_all_at_once(page, work, ids):
+    names = {ids[0]: "track", ids[2]: "<b>login", ids[3]: "hours"}
+    members = work.state.members(names, "id", "cluster").rows()
+    found = Findings("big", {id: names[cluster] for id, cluster in members}, {"track": "Where"}, {})
+    work.do(lambda state: propose(state, found))
+    expect(page.locator("#proposals")).to_contain_text("3 intents")
+    click(page, "Look at them")
+    expect(page.locator("#description")).to_have_value("Where")
+    click(page, "Accept", "#intent")
+    expect(page.locator("#rename")).to_have_value("<b>login")
+    assert work.clusters["intent"].to_list() == ["track", None, None, None]
+    click(page, "Accept all")
+    expect(page.locator("#proposals")).to_be_hidden()
+    assert work.clusters["intent"].to_list() == ["track", None, "<b>login", "hours"]
 
 
 @pytest.mark.parametrize("width", [390, 800])

@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import Body, Depends, FastAPI, Query
 
 from intentory.commands.workspace import Workspace
-from intentory.review import clusters, history, intents, labelling
+from intentory.review import clusters, history, intents, labelling, proposals
 from intentory.review.history import Seen
 from intentory.review.split import split
 from intentory.web.review import views
@@ -105,6 +105,10 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
     @app.post("/api/intents/delete")
     def delete_intent(decide: Decide, intent: Name) -> views.Json:
         return decide(lambda state: intents.delete_intent(state, intent))
+
+    @app.post("/api/intents/accept")
+    def accept(decide: Decide, names: Annotated[list[str], Body(embed=True)]) -> views.Json:
+        return decide(lambda state: proposals.accept(state, names))
 
     @app.post("/api/examples/remove")
     def remove_example(decide: Decide, text: Name) -> views.Json:

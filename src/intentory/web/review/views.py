@@ -19,6 +19,7 @@ from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
 from intentory.review.history import subject_of
 from intentory.review.members import by_traffic, typical_and_borderline
+from intentory.review.proposals import proposals
 from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
@@ -56,6 +57,7 @@ def overview(state: State) -> Json:
         "statuses": STATUSES,
         "sections": SECTIONS,
         "intents": state.intents,
+        "proposed": sorted(state.catalogue.proposed),
         "descriptions": state.catalogue.descriptions,
         "left_out": list(state.left_out),
         "history": [{"id": a.id, "summary": _summary(state, a), "at": a.at} for a in history],
@@ -135,7 +137,11 @@ def intents(state: State) -> list[Json]:
     raised = _conversation_shares(figures_of(state))
     rows = intent_table(state, _examples_of(state))
     rows = rows.sort("share", descending=True, nulls_last=True, maintain_order=True)
-    return [row | {"conversations": raised.get(row["intent"])} for row in rows.to_dicts()]
+    proposed = {row["intent"]: row for row in proposals(state).to_dicts()}
+    return [
+        row | {"conversations": raised.get(row["intent"]), "proposal": proposed.get(row["intent"])}
+        for row in rows.to_dicts()
+    ]
 
 
 def intent(state: State, name: str) -> Json:

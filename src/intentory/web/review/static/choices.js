@@ -40,6 +40,9 @@ function meant(typed, choices, mayBeNew) {
   return found ?? (mayBeNew && !/^\w$/.test(typed) ? intentChoice(typed) : null);
 }
 
+const distinct = (choices) =>
+  choices.filter((choice, place) => choices.findIndex(({ to }) => to === choice.to) === place);
+
 export class Chooser {
   #offer = { choices: [] };
   #rows = [];
@@ -54,11 +57,16 @@ export class Chooser {
   /** `done` is given the `to` of a choice. With `markFirst`, Enter alone takes the first. With
    * `mayBeNew`, a new name and several intents are answers too. */
   offer({ choices, markFirst = false, mayBeNew = false, done }) {
-    const distinct = choices.filter((choice, place) => {
-      return choices.findIndex(({ to }) => to === choice.to) === place;
-    });
-    this.#offer = { choices: distinct, markFirst, mayBeNew, done };
+    this.#offer = { choices: distinct(choices), markFirst, mayBeNew, done };
     this.#draw();
+  }
+
+  /** Other choices for the same question. What the person has marked stays marked. */
+  update(choices) {
+    const [marked, { scrollTop }] = [this.#rows[this.#place]?.to, this.list];
+    this.offer({ ...this.#offer, choices });
+    this.#mark(this.#rows.findIndex(({ to }) => to === marked));
+    this.list.scrollTop = scrollTop;
   }
 
   /** The rows for what is in the field, and whether the first is marked. */

@@ -143,7 +143,7 @@ export function undo(action = null) {
     const [latest] = store.overview.history;
     if (!error.conflict || !latest || action) return;
     notice("");
-    const text = `The latest decision was not made in this tab: ${latest.summary}.`;
+    const text = `You did not make the latest decision in this tab: ${latest.summary}.`;
     confirming("Undo it all the same?", text, "Undo it", () => undo(latest.id));
   });
 }

@@ -5,12 +5,13 @@ import { clusterLink } from "./cluster-list.js";
 import { $, button, confirming, counted, dot, failures, h, notice, percent } from "./dom.js";
 import { decide } from "./outbox.js";
 import { pick } from "./picker.js";
-import { emit, look, show, store, whileShown } from "./store.js";
+import { emit, look, on, show, store, whileShown } from "./store.js";
 
 const askList = latestOnly($("#intents-view"));
 const askIntent = latestOnly($("#intent-examples"));
 const fail = ({ message }) => message && notice(message);
-const statusOf = ({ known }) => (known ? "known" : "named");
+const statusOf = ({ known, proposal }) => (proposal ? "open" : known ? "known" : "named");
+const STATUSES = { open: "Proposed by the LLM", known: "Known", named: "Newly named" };
 let intents = [];
 let drawn = null; // the intent whose name and examples are in view
 
@@ -32,17 +33,22 @@ export function stepIntents(by) {
   if (next && !$("#intent").contains(document.activeElement)) choose(next.intent);
 }
 
+function size({ proposal, left_out: out, share }) {
+  if (proposal) return `~${Math.round(100 * proposal.share)}%`;
+  return out ? "left out" : percent(share ?? 0);
+}
+
 const option = (row) =>
   h(
     "div.option",
     { role: "option", "aria-selected": row.intent === drawn, onclick: () => choose(row.intent) },
     dot(statusOf(row)),
     h("span.clip", { dir: "auto" }, row.intent),
-    h("span.soft.small.number", {}, row.left_out ? "left out" : percent(row.share ?? 0)),
+    h("span.soft.small.number", {}, size(row)),
   );
 
 function drawAll(rows) {
-  intents = rows;
+  intents = rows.sort((a, b) => (b.proposal?.share ?? -1) - (a.proposal?.share ?? -1));
   draw();
 }
 
@@ -65,7 +71,12 @@ function draw() {
 function drawIntent(row) {
   if (document.activeElement !== $("#description")) $("#description").value = row.description ?? "";
   $("#intent-status").className = `badge ${statusOf(row)}`;
-  $("#intent-status").textContent = row.known ? "Known" : "Newly named";
+  $("#intent-status").textContent = STATUSES[statusOf(row)];
+  const { proposal } = row;
+  $("#accept-intent").hidden = !proposal;
+  $("#proposal").textContent = proposal
+    ? `It is likely to take ${percent(proposal.share)} of ${store.overview.whole}. Accepting names ${counted(proposal.clusters.length, "cluster")}.`
+    : "";
   $("#intent-facts").textContent = [
     row.share && `${percent(row.share)} of ${store.overview.whole}`,
     row.conversations && `raised in ${percent(row.conversations)} of conversations`,
@@ -83,7 +94,7 @@ function drawIntent(row) {
       button(h("span.clip", {}, name), () => choose(name), ".quiet"),
     );
   $("#rivals").replaceChildren(...row.rivals.map(rival));
-  const clusters = row.clusters.filter((id) => store.byId.has(id));
+  const clusters = [...row.clusters, ...(proposal?.clusters ?? [])].filter((id) => store.byId.has(id));
   $("#intent-clusters").replaceChildren(...clusters.map((id) => clusterLink(id, false)));
   askIntent(get("intent", { name: row.intent }), (found) => drawExamples(row.intent, found), fail);
 }
@@ -148,4 +159,15 @@ $("#delete-intent").onclick = () => {
   const text = "Its clusters and answers become undecided, and its examples are not trained on.";
   confirming(`Delete “${intent}”?`, text, "Delete it", () => decide("intents/delete", { intent }));
 };
+$("#accept-intent").onclick = () => {
+  store.intent = intents.find(({ intent, proposal }) => proposal && intent !== drawn)?.intent ?? drawn;
+  decide("intents/accept", { names: [drawn] });
+};
+$("#accept-all").onclick = () =>
+  decide("intents/accept", { names: store.overview.proposed }, store.overview.version);
+on("overview", () => {
+  const { length } = store.overview.proposed;
+  $("#proposals").hidden = !length;
+  $("#proposals span").textContent = `The LLM proposes ${counted(length, "intent")}.`;
+});
 whileShown("intents", () => askList(get("intents"), drawAll, fail));

@@ -2,7 +2,7 @@
 import { get, post } from "./api.js";
 import { $, failIn, h } from "./dom.js";
 import { refresh, whenSaved } from "./outbox.js";
-import { on, store } from "./store.js";
+import { emit, on, store } from "./store.js";
 
 /** The card `#name` has a button and a status. It stays hidden unless the server offers the job. */
 function connect(name, whenDone) {
@@ -11,13 +11,13 @@ function connect(name, whenDone) {
 
   function follow({ running, doing, error, notes }) {
     $(`#${name}`).hidden = store.judging;
+    if (button.disabled && !running) refresh().then(() => emit("reviewed"));
     button.disabled = running;
     const lines = running ? [`${doing}…`] : doing ? whenDone(notes) : [];
     $(status).replaceChildren(...lines.map((line) => h("p", {}, line)));
     if (error) failIn(status)({ message: error });
     clearTimeout(polling);
     if (running) polling = setTimeout(() => get(name).then(follow, fail), 400);
-    else if (doing) refresh();
   }
 
   function fail(error) {
@@ -25,7 +25,10 @@ function connect(name, whenDone) {
     failIn(status)(error);
   }
 
-  button.onclick = () => whenSaved().then(() => post(name, {}).then(follow, fail));
+  button.onclick = () => {
+    button.disabled = true;
+    whenSaved().then(() => post(name, {}).then(follow, fail));
+  };
   for (const event of ["view", "connection"])
     on(event, () => store.view === "questions" && get(name).then((job) => job && follow(job), fail));
 }

@@ -46,22 +46,25 @@ export function dropTyped() {
 }
 
 /** The likely intents under their numbers, then all the others. */
-function offer(typed) {
-  const [question] = asked;
+function choices(question) {
   const { intents } = store.overview;
-  const likely = [question?.suggestion, ...(question?.alternatives ?? [])].filter(Boolean);
+  const likely = [question.suggestion, ...question.alternatives].filter(Boolean);
   const numbered = (intent, key) => ({
     ...intentChoice(intent),
     key: intents.includes(key) ? null : key,
   });
-  const choices = [
+  return [
     ...likely.map((intent, place) => numbered(intent, intent === "none" ? "0" : `${place + 1}`)),
     ...intents.map(intentChoice),
     numbered("none", "0"),
   ];
+}
+
+function offer(typed) {
+  const [question] = asked;
   chooser.field.value = kept.typed = typed;
   const markFirst = Boolean(question?.suggestion);
-  chooser.offer({ choices: question ? choices : [], markFirst, mayBeNew: true, done: answer });
+  chooser.offer({ choices: question ? choices(question) : [], markFirst, mayBeNew: true, done: answer });
 }
 
 function draw() {
@@ -69,7 +72,8 @@ function draw() {
   if (asked.length < AHEAD) fetchMore();
   $("#question").setAttribute("aria-busy", !question && fetching);
   for (const button of $("#other-answers").children) button.disabled = !question;
-  if (question && question === drawn) return;
+  // The answer just saved may have made an intent.
+  if (question && question === drawn) return chooser.update(choices(question));
   drawn = question;
   offer(question && question.text === kept.question?.text ? kept.typed : "");
   kept.question = question;
@@ -90,7 +94,9 @@ async function drawNearest(question) {
   const nearest = await post("nearest", { text: question.text }).catch(() => []);
   const line = ({ text, intent }) =>
     h("li", {}, h("span.clip", { dir: "auto", title: text }, text), h("b.clip", {}, spoken(intent)));
-  if (question === drawn) $("#nearest-answered ul").replaceChildren(...nearest.map(line));
+  if (question !== drawn) return;
+  $("#nearest-answered").hidden = !nearest.length;
+  $("#nearest-answered ul").replaceChildren(...nearest.map(line));
 }
 
 function judged({ sample, left }) {
@@ -152,11 +158,15 @@ function startAfresh() {
   $("#estimate").textContent = $("#estimate-note").textContent = "";
   $("#estimate-title").textContent = store.judging ? "Judged" : "Labelled correctly";
   $("#judged").hidden = !store.judging;
-  $("#nearest-answered").hidden = store.judging;
+  $("#nearest-answered").hidden = true;
 }
 
 chooser.field.addEventListener("input", () => (kept.typed = chooser.field.value));
 on("view", startAfresh);
+on("reviewed", () => {
+  asked.splice(1); // the one that is being read stays
+  draw();
+});
 whileShown("questions", () => {
   for (const question of takeUndoneQuestions())
     if (question.judging === store.judging) asked.unshift(question);

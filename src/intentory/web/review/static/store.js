@@ -15,7 +15,8 @@ export const store = {
 
 const events = new EventTarget();
 /** Events: "overview", "selected", "view", "place" (anything else that the address holds),
- * "connection", and "elsewhere" when another tab or command decided the selected cluster. */
+ * "connection", "elsewhere" when another tab or command decided the selected cluster, and
+ * "reviewed" when a regrouping or an LLM's review has ended. */
 export const on = (name, listener) => events.addEventListener(name, () => listener());
 export const emit = (name) => events.dispatchEvent(new Event(name));
 
