@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 import pytest
-from fakes import FakeEncoder, labelled
+from fakes import labelled
 
 import intentory
 from intentory.cli.findings import print_findings
@@ -25,10 +25,10 @@ def section(work, title):
 
 
 def test_it_follows_decisions_and_needs_no_other_file(work, ids):
-    assert "cover <b>30.0%</b>" in report(work) and "Trends" not in report(work)
+    assert "cover 30.0%" in lead(work) and "Trends" not in report(work)
     work.decide({ids[0]: "where_is_it", ids[2]: "where_is_it", ids[3]: "-"})
     page = report(work)
-    assert "where_is_it" in page and "another <b>60.0%</b>" in page and "would add" not in page
+    assert "where_is_it" in page and "another 60.0%" in lead(work) and "would add" not in page
     assert "opening" not in page
     assert not re.search(r"https?:|<script|url\(|src=|@import", page)
 
@@ -57,7 +57,7 @@ def test_only_requests_are_ranked_and_answers_are_never_shown(tmp_path, encoder)
 def test_the_terminal_the_page_and_the_report_agree(work, ids, capsys):
     work.leave_out(ids[0])
     work.name(ids[3], "refund")
-    print_findings(work.state, growth=False)
+    print_findings(work.state)
     assert "33.3%" in capsys.readouterr().out.partition("Examples")[2].partition("Already")[0]
     shares = {c["cluster"]: c["share"] for c in views.overview(work.state)["clusters"]}
     assert shares == pytest.approx(dict(zip(ids, [None, 1 / 2, 1 / 3, 1 / 6], strict=True)))
@@ -75,24 +75,59 @@ def dated(days):
     )
 
 
-def test_what_grows_is_told_first_however_small(tmp_path, encoder):
+def lead(work):
+    return " ".join(re.sub("<.*?>", "", report(work).partition("<h1>")[2]).split())
+
+
+def test_what_is_new_is_told_first_however_small(tmp_path, encoder):
     steady = {"refund": 10, "track_order": 9}
     log = dated([steady] * 28 + [steady | {"password": 3}] * 7)
     work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=3)
     work.name(work.clusters["cluster"][-1], "login")
-    lead = " ".join(re.sub("<.*?>", "", report(work).partition("<h1>")[2]).split())
-    assert "login is growing most clearly: from 0.0% to 13.6% in the last 7 days" in lead
-    trends = section(work, "Trends")
-    assert "by week" in trends and "login" in trends.split("<figure")[1]
-    assert trends.count("growing") == 1
+    assert "login is new: 13.6% of traffic since 30 March." in lead(work)
+    assert "2 March 2026 to 5 April 2026" in report(work)
+    alerts = section(work, "Alerts")
+    assert all(f">{label}</text>" in alerts for label in ("15%", "0", "2 Mar", "30 Mar"))
 
 
 def test_a_short_log_goes_by_days(tmp_path, encoder):
     log = dated([{"refund": 1, "password": 1}] * 9)
     work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2)
-    trends = section(work, "Trends")
-    assert "week" not in trends and "before 7 March 2026 with the 4 days" in trends
-    assert "Nothing has clearly grown" in report(work)
+    assert "by day" in section(work, "Trends")
+    assert "Nothing is clearly new or growing." in lead(work)
+
+
+@pytest.mark.parametrize("stray", [date(1970, 1, 1), date(2026, 4, 8), date(2099, 1, 1)])
+def test_a_stray_date_changes_no_trend(tmp_path, encoder, stray):
+    log = dated([{"refund": 3, "password": 1}] * 14 + [{"refund": 2, "password": 2}] * 21)
+    log = pl.concat([log, log.tail(1).with_columns(date=stray)])
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2)
+    assert "from 25.0% to 50.0% of traffic since 16 March" in lead(work)
+    assert section(work, "Alerts").count("<circle") == 5
+    assert not re.search("1970|2099", report(work))
+
+
+def described(work, change):
+    """The workspace, as if its run had described the clusters otherwise."""
+    work = intentory.Workspace(work.path)
+    work.snapshot.clusters = change(work.snapshot.clusters)
+    return work
+
+
+def test_groups_lead_with_their_gaps_and_say_what_each_colour_is(work, ids):
+    groups = pl.DataFrame({"cluster": ids, "group": ["orders", "orders", "shop", "shop"]})
+    work = described(work, lambda clusters: clusters.update(groups, on="cluster"))
+    work.decide({ids[0]: "parcel", ids[3]: "hours"})
+    shop, orders = section(work, "Groups").partition("</table>")[0].split("<tr>")[2:]
+    assert "shop" in shop and "<b>30.0%</b><td>66.7%" in shop and 'class="known"' not in shop
+    assert "<b>70.0%</b><td>0.0%" in orders and "Newly named" in section(work, "Groups")
+
+
+def test_a_large_mixed_cluster_is_in_the_first_lines(work, ids):
+    described(
+        work, lambda rows: rows.with_columns(mixed=pl.col("cluster") == ids[0])
+    ).write_report()
+    assert re.search(r"40.0% is in \w+: mixed", lead(work))
 
 
 @pytest.mark.parametrize("size", [(760, 440), (330, 420)])
@@ -123,7 +158,7 @@ def test_a_title_that_a_person_calls_an_answer_is_shown_nowhere(work):
 def test_a_log_with_no_request_in_any_share(work, ids, capsys):
     work.leave_out(*ids[1:])
     work.set_kind(ids[0], "junk")
-    print_findings(work.state, growth=True)
+    print_findings(work.state)
     assert "junk 40.0%" in capsys.readouterr().out and "junk 40.0%" in report(work)
     assert json.dumps([views.overview(work.state), views.findings(work.state)], allow_nan=False)
 
@@ -131,13 +166,6 @@ def test_a_log_with_no_request_in_any_share(work, ids, capsys):
 def test_a_number_in_a_name_that_a_person_gave_stays(work):
     work.rename_intent("refund", "100_NIGHT_TRIAL_OFFER")
     assert "100_NIGHT_TRIAL_OFFER" in section(work, "Already covered")
-
-
-def test_only_clusters_that_grew_are_listed_as_such(tmp_path, capsys):
-    for log in labelled()["text"].to_list(), ["refund money back at last"]:
-        work = intentory.discover(log, tmp_path / "work", encoder=FakeEncoder())
-    print_findings(work.state, growth=True)
-    assert re.findall(r"\+\d+", capsys.readouterr().out.partition("What grew most")[2]) == ["+1"]
 
 
 def test_a_full_disk_for_the_report_does_not_fail_a_saved_decision(work, ids, monkeypatch, caplog):

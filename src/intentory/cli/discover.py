@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from intentory.cli.arguments import EncoderName, EntitiesFile, Scheduler, TagsFile
+from intentory.cli.arguments import AsJson, EncoderName, EntitiesFile, Scheduler, TagsFile
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, quoted
 from intentory.errors import IntentoryError
@@ -57,11 +57,12 @@ def discover(
         int | None, typer.Option(metavar="N", help="Fit on at most N distinct queries (25,000).")
     ] = None,
     scheduler: Scheduler = None,
+    as_json: AsJson = False,
     options: ReadOptions,
 ) -> None:
     """Find the intents in query logs, or add logs to a workspace."""
     import intentory
-    from intentory.cli.findings import print_findings
+    from intentory.cli.findings import findings_json, print_findings
 
     if finer and coarser:
         raise IntentoryError("Give --finer or --coarser, not both.")
@@ -88,5 +89,8 @@ def discover(
             scheduler=scheduler,
             options=options,
         )
-    print_findings(work.state, growth=bool(logs))
+    if as_json:
+        print(findings_json(work))
+        return
+    print_findings(work.state)
     print(f"\nReport: {output / 'report.html'}\nNext:   intentory review {quoted(output)}")

@@ -1,60 +1,83 @@
 """What `discover` prints. Like the report, it shows nothing private."""
 
-import polars as pl
+import json
 
 from intentory.cli.terminal import plain, print_table
+from intentory.commands.workspace import Workspace
 from intentory.progress import counted
 from intentory.reports import gaps
+from intentory.reports.alerts import alerts_of
 from intentory.reports.conversations import conversation_shares
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
-from intentory.reports.wording import percent, public_name, summary, whole
+from intentory.reports.wording import no_alerts, percent, public_name, rate, summary, whole
 from intentory.text.redaction import shown
 from intentory.workspace.state import State
 
 _LISTED, _NAMED = 10, 3  # rows of a table, and names in a line
 
 
-def print_findings(state: State, growth: bool) -> None:
-    """With `growth`, also what the latest logs added."""
+def print_findings(state: State) -> None:
     figures = figures_of(state)
     _print_largest(figures)
     _print_groups(figures)
-    if growth:
-        _print_added(figures)
+    _print_alerts(figures)
     print("", *map(plain, _remarks(figures)), summary(figures), sep="\n")
 
 
+def findings_json(work: Workspace) -> str:
+    covered = work.covered
+    found = {
+        "covered": covered and covered.estimate,
+        "covered_range": covered and [covered.low, covered.high],
+        "alerts": work.alerts.to_dicts(),
+    }
+    return json.dumps(found, indent=2, default=str)
+
+
 def _print_largest(figures: Figures) -> None:
-    undecided = figures.needs_in("new") + figures.needs_in("mixed")
-    if not (needs := undecided or figures.needs_in("known", "decided")):
-        return
-    are_new = undecided and figures.state.intents
-    print("\nThe largest new clusters:\n" if are_new else "\nThe largest clusters:\n")
-    conversations = conversation_shares(figures)
-    header = ["Cluster", "Suggested name", whole(figures).capitalize()]
-    if conversations:
-        header.append("Conversations")
-    rows = []
-    for need in with_texts(figures, needs[:_LISTED]):
-        row = [need["cluster"], _name(figures, need), percent(need["share"])]
+    undecided, failing = figures.needs_in("new", "mixed"), figures.failing(handled=True)
+    new = " new" if undecided and figures.state.intents else ""
+    title = (
+        f"The{new} clusters that fail most"
+        if figures.outcomes["failed"]
+        else f"The largest{new} clusters"
+    )
+    _print_needs(figures, title, (undecided or figures.needs_in("known", "decided"))[:_LISTED])
+    if undecided:
+        _print_needs(figures, "Known intents that fail most", failing[:_NAMED], "Intent")
+
+
+def _print_needs(
+    figures: Figures, title: str, needs: list[Row], name: str = "Suggested name"
+) -> None:
+    conversations, rows = conversation_shares(figures), []
+    for need in with_texts(figures, needs):
+        row = {"Cluster": need["cluster"], name: _name(figures, need)}
+        row[whole(figures).capitalize()] = percent(need["share"])
+        if figures.outcomes["rated"]:
+            row["Failed"] = f"{need['failed']:,}" if need["rated"] else ""
+            row["Failure rate"] = rate(need) if need["rated"] else ""
         if conversations:
-            row.append(percent(conversations.get(need["need"], 0)))
-        rows.append([*row, _examples(figures, need)])
-    print_table([*header, "Examples"], rows)
+            row["Conversations"] = percent(conversations.get(need["need"], 0))
+        titled = sorted(need["texts"], key=lambda text: text != need["title"])
+        rows.append(row | {"Examples": _short(shown(titled, 2, figures.state.snapshot.corpus))})
+    if rows:
+        print(f"\n{title}:\n")
+        print_table(list(rows[0]), [list(row.values()) for row in rows])
 
 
 def _print_groups(figures: Figures) -> None:
     if figures.groups["clusters"].sum() > 3 * _LISTED:
         print("\nGroups:\n")
         print_table(
-            ["Group", "Share", "Undecided", "Clusters"],
+            ["Group", "Share", "Of which undecided", "Clusters"],
             [
                 (
                     public_name(figures, g["group"]),
                     percent(g["share"]),
-                    percent(g["uncovered"]),
+                    percent(g["open"]),
                     g["clusters"],
                 )
                 for g in figures.groups.to_dicts()
@@ -62,18 +85,20 @@ def _print_groups(figures: Figures) -> None:
         )
 
 
-def _print_added(figures: Figures) -> None:
-    clusters = figures.clusters.filter(pl.col("counted") > 0)
-    if not 0 < clusters["added"].sum() < clusters["traffic"].sum():
-        return
-    print("\nWhat grew most:\n")
-    rows = []
-    grown = clusters.filter(pl.col("added") > 0)
-    for cluster in grown.sort("added", descending=True, maintain_order=True).head(5).to_dicts():
-        earlier = cluster["traffic"] - cluster["added"]
-        before = f"{earlier:,}" if earlier else "new"
-        rows.append([cluster["cluster"], _name(figures, cluster), before, f"{cluster['added']:+,}"])
-    print_table(["Cluster", "Name", "Traffic before", "Added"], rows)
+def _print_alerts(figures: Figures) -> None:
+    if alerts := alerts_of(figures.state):
+        print("\nAlerts:\n")
+        print_table(
+            ["Cluster", "What has changed", "Traffic", "Example"],
+            [
+                (a.cluster, f"{a.name} {a.summary}", f"{a.traffic:,}", _short(a.examples[:1]))
+                for a in alerts[: 2 * _LISTED]
+            ],
+        )
+        if more := len(alerts[2 * _LISTED :]):
+            print(f"The report has {more:,} more.")
+    elif figures.state.snapshot.timeline:
+        print(f"\n{no_alerts(figures)}")
 
 
 def _remarks(figures: Figures) -> list[str]:
@@ -102,7 +127,6 @@ def _name(figures: Figures, need: Row) -> str:
     return f"{name} (mixed)" if need["section"] == "mixed" else name
 
 
-def _examples(figures: Figures, need: Row) -> str:
-    titled = sorted(need["texts"], key=lambda text: text != need["title"])
-    short = (" ".join(text.split()) for text in shown(titled, 2, figures.state.snapshot.corpus))
-    return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in short)
+def _short(texts: list[str]) -> str:
+    lines = (" ".join(text.split()) for text in texts)
+    return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in lines)

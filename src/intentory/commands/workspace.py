@@ -14,8 +14,9 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.labels import DISCARD
 from intentory.progress import log
+from intentory.reports.alerts import alerts_table
 from intentory.reports.conversations import conversations_with
-from intentory.reports.demand import OUTCOMES
+from intentory.reports.failures import OUTCOMES
 from intentory.reports.figures import figures_of
 from intentory.review import clusters, history, intents, labelling, proposals
 from intentory.review.table import read_decisions
@@ -32,6 +33,7 @@ _QUERIES = (
 )
 
 if TYPE_CHECKING:
+    from intentory.discovery.known.covered_share import Share
     from intentory.encoder import Encoder
     from intentory.review.questions import Estimate
 
@@ -142,6 +144,17 @@ class Workspace:
         """clusters, traffic, queries, traffic_share and query_share for each status: known, named,
         out_of_scope, discarded, open and left_out, of requests; then the other kinds."""
         return figures_of(self.state).coverage
+
+    @property
+    def covered(self) -> "Share | None":
+        """The share of requests that known intents cover: its estimate, low and high."""
+        return figures_of(self.state).covered
+
+    @property
+    def alerts(self) -> pl.DataFrame:
+        """What is new, growing or failing more: kind, name, cluster, intent, traffic, since,
+        before, after, examples and summary."""
+        return alerts_table(self.state)
 
     @property
     def history(self) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from intentory.discovery.clustering import cluster_sample
 from intentory.discovery.describe.table import clusters_table, with_main_kind
 from intentory.discovery.describe.topics import with_topics
 from intentory.discovery.known.coverage import cover
+from intentory.discovery.novelty import with_new_intents
 from intentory.discovery.task import Task
 
 
@@ -22,13 +23,15 @@ class Result:
     clusters: pl.DataFrame  # the description of each
     by: str  # "intent" if the clusters leave subjects out, which are then each query's `topic`
     projection: Floats | None  # see `joint.projection.projected`
+    novel: dict[int, int]  # the clusters of new intents, each with the one that it left
 
 
 def find_clusters(task: Task) -> Result:
     """A query that has a cluster keeps it, and its score."""
     queries = with_kinds(task.prepared(task.queries), task.turns, task.kinds, task.encoder)
     clustering = cluster_sample(task, with_speech_cut(queries))
+    clustering, novel = with_new_intents(task, clustering)
     queries = with_topics(task, clustering.frames, clustering.sample).drop("by_rule")
     clusters = with_main_kind(clusters_table(task, clustering), queries)
     by = "topic" if clustering.frames is None else "intent"
-    return Result(cover(task, queries, clusters), clusters, by, clustering.projection)
+    return Result(cover(task, queries, clusters), clusters, by, clustering.projection, novel)

@@ -8,6 +8,7 @@ import polars as pl
 from intentory.encoder import Encoder
 from intentory.text.lexicon import Lexicon
 
+NEW = 4  # an intent is new if its share of the traffic is at least this many times what it was
 # Taken out of its cluster to be grouped again, so barred from the clusters that stay.
 RELEASED = pl.col("barred")
 TURNS = pl.Schema(
@@ -46,6 +47,9 @@ class Task:
     labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
     # What each cluster was called. One that is formed again keeps its name while that suits it.
     names: dict[int, str] = field(default_factory=dict)
+    # id, and whether it was asked `earlier` and in the `recent` traffic, for each query of either
+    # period that is or was fitted; with the prepared text, cluster and kind of earlier ones
+    periods: pl.DataFrame | None = None
 
     def prepared(self, queries: pl.DataFrame) -> pl.DataFrame:
         """With the `prepared` text that algorithms see."""

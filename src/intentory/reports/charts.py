@@ -15,6 +15,7 @@ _FILLED = 0.11  # the share of a map that its circles take
 _AREA_EACH = 3_500  # square pixels of map for each circle that it holds
 _LABELS, _LABEL_CHARACTERS, _LABEL_HEIGHT = 32, 24, 15
 _LINE_WIDTH, _LINE_HEIGHT = 200, 56
+_TOPS = 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1
 
 
 def cluster_map(clusters: pl.DataFrame, width: int, height: int) -> Shape | None:
@@ -92,21 +93,17 @@ def _touches(box: Box, circle: Shape) -> bool:
     return bool(gap < circle["r"] + 2)
 
 
-def trend_lines(series: pl.DataFrame, needs: list[Shape]) -> Shape:
-    """Each need's share, period by period, on one scale that starts at zero."""
-    series = series.filter(pl.col("need").is_in([need["need"] for need in needs]))
-    day, share = pl.col("period").cast(pl.Int64), pl.col("share")
+def trend_line(series: pl.DataFrame, column: str) -> Shape:
+    """One need's `column` in each `period`, on a scale from zero to a round `top`."""
+    series, period, value = series.drop_nulls(column), pl.col("period").cast(int), pl.col(column)
+    top = next(top for top in _TOPS if top >= min(series.select(value.max()).item() or 0, 1))
     points = series.select(
-        "need",
-        x=(_LINE_WIDTH * (day - day.min()) / (day.max() - day.min())).round(1),
-        y=(_LINE_HEIGHT * (1 - share / share.max())).round(1),
-        share=share,
-        start="period",
-        partial="partial",
-    ).rows_by_key("need")
-    return {
-        "width": _LINE_WIDTH,
-        "height": _LINE_HEIGHT,
-        "lines": [need | {"points": points[need["need"]]} for need in needs],
-        "partial": series["partial"].any(),
-    }
+        "period",
+        "partial",
+        value=value,
+        x=(_LINE_WIDTH * (period - period.min()) / (period.max() - period.min()))
+        .fill_nan(0)
+        .round(1),
+        y=(_LINE_HEIGHT * (1 - value / top)).round(1),
+    )
+    return {"width": _LINE_WIDTH, "height": _LINE_HEIGHT, "top": top, "points": points.to_dicts()}

@@ -19,12 +19,6 @@ STATUSES = COUNTED | {"left_out": "Left out"} | NOT_REQUESTS
 IS_COUNTED = pl.col("status").is_in(list(COUNTED))
 IS_OPEN = pl.col("status") == "open"
 HAS_INTENT = pl.col("status").is_in(["known", "named"])
-_HAS_OUTCOMES = pl.when(pl.col("rated") > 0)
-# Both are null where no row has an outcome.
-OUTCOMES = (
-    _HAS_OUTCOMES.then("failed"),
-    _HAS_OUTCOMES.then(pl.col("failed") / pl.col("rated")).alias("failure_rate"),
-)
 
 
 def demand(state: State, queries: pl.DataFrame) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from intentory.reports.demand import (
     by_intent,
     demand,
 )
+from intentory.reports.failures import OUTCOMES, SURELY_FAILED
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.state import State
@@ -130,7 +131,7 @@ class Figures:
     @cached_property
     def clusters(self) -> pl.DataFrame:
         """`State.clusters` as they are listed, with name, section, share, and the traffic of
-        their requests that is `counted` and that is `uncovered`.
+        their requests that is `counted` and that is `uncovered`. Failed traffic comes first.
 
         An undecided cluster's share is what naming it would add. One in no share has none.
         """
@@ -144,20 +145,22 @@ class Figures:
             suggested_clusters(self.state)
             .join(sums, on="cluster")
             .with_columns(
+                *OUTCOMES[1:],
                 name=pl.when(HAS_INTENT).then(label).otherwise("suggested_name"),
                 section=_SECTION.cast(pl.Enum(list(SECTIONS))),
                 share=pl.when(pl.col("counted") > 0).then(share),
             )
             .sort(
-                *("section", "share", "traffic", "cluster"),
-                descending=[False, True, True, False],
+                *("section", SURELY_FAILED, "share", "traffic", "cluster"),
+                descending=[False, True, True, True, False],
                 nulls_last=True,
             )
         )
 
     @cached_property
     def needs(self) -> pl.DataFrame:
-        """What users want, by traffic: each intent, and each cluster's uncovered requests.
+        """What users want, by failed traffic and then by all: each intent, and each cluster's
+        uncovered requests.
 
         need, name, status, section, title, cluster, traffic, queries, share, `added`: the traffic
         that a review gave it, and `open`: the share that has no intent yet. The section is `known`
@@ -196,28 +199,45 @@ class Figures:
             sums.join(self.clusters["cluster", "section", "title"], on="cluster")
             .with_columns(section=section, name=name, title=title)
             .with_columns(status=pl.col("section").replace_strict(statuses, default="open"))
+            .with_columns(OUTCOMES[1:])
             .drop("undecided")
-            .sort("traffic", "need", descending=[True, False])
+            .sort(SURELY_FAILED, "traffic", "need", descending=[True, True, False])
         )
 
     def needs_in(self, *sections: str) -> list[Row]:
         return self.needs.filter(pl.col("section").is_in(sections)).to_dicts()
 
+    def failing(self, handled: bool) -> list[Row]:
+        """The needs with failures, that a known intent handles or that none does."""
+        is_handled = pl.col("section") == "known"
+        return self.needs.filter(pl.col("failed") > 0, is_handled == handled).to_dicts()
+
+    @cached_property
+    def outcomes(self) -> Row:
+        """rated, failed and failure_rate of all the requests."""
+        sums = self.cells.filter(IS_COUNTED).select(pl.sum("rated", "failed"))
+        return sums.with_columns(OUTCOMES[1:]).row(0, named=True)
+
     @cached_property
     def groups(self) -> pl.DataFrame:
-        """group, share, uncovered (a share too), clusters, and the names in it, by traffic.
-        Empty unless the groups say more than the clusters do."""
+        """group, clusters, the names in it, its share, the share of all that is `uncovered` in it,
+        and the part of it that has each status. The largest gap comes first. Empty unless the
+        groups say more than the clusters do."""
         shown = self.clusters.filter(pl.col("counted") > 0, pl.col("status") != "discarded")
         shown = shown.drop_nulls("group").sort("counted", "cluster", descending=[True, False])
+        traffic, cells = pl.col("traffic"), self.cells.filter(IS_COUNTED)
+        of_each = {each: traffic.filter(status=each).sum() / traffic.sum() for each in COUNTED}
+        parts = cells.join(shown["cluster", "group"], on="cluster").group_by("group").agg(**of_each)
         groups = (
-            shown.group_by("group", maintain_order=True)
+            shown.group_by("group")
             .agg(
                 pl.sum("counted", "uncovered"),
                 clusters=pl.len(),
                 names=pl.col("name").unique(maintain_order=True),
             )
+            .join(parts, on="group")
             .with_columns(share=self.share("counted"), uncovered=self.share("uncovered"))
-            .sort("share", descending=True, maintain_order=True)
+            .sort("uncovered", "share", "group", descending=[True, True, False])
         )
         return groups if 1 < len(groups) < len(shown) else groups.clear()
 

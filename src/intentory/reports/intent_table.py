@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 import polars as pl
 
 from intentory.labels import SEPARATOR
-from intentory.reports.demand import OUTCOMES, by_intent
+from intentory.reports.demand import by_intent
+from intentory.reports.failures import OUTCOMES
 from intentory.reports.figures import figures_of
 from intentory.workspace.state import State
 
@@ -14,7 +15,7 @@ _RIVALS = 3
 
 def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
     """intent, description, known, traffic, share, queries, examples, failed, failure_rate,
-    left_out, clusters and rivals, by traffic.
+    failure_low, failure_high, left_out, clusters and rivals, by traffic.
 
     `examples` are those that training would use. Rivals have the clusters nearest to its own.
     """

@@ -8,20 +8,22 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.reports import charts, gaps, wording
+from intentory.reports.alerts import KINDS, alerts_of
 from intentory.reports.conversations import conversation_shares
 from intentory.reports.demand import COUNTED, STATUSES
-from intentory.reports.figures import Row, figures_of
-from intentory.reports.growth import Growth, growth
+from intentory.reports.figures import Figures, Row, figures_of
+from intentory.reports.headlines import Strong, headlines
 from intentory.reports.samples import with_texts
 from intentory.reports.templating import template
 from intentory.reports.topics import Topics
+from intentory.reports.trends import series
 from intentory.storage import write_text
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
 _WITH_EXAMPLES = 24  # needs
 _GAPS = 6  # of each sort
-_TREND_LINES = 8
+_ALERTS, _TREND_LINES = 12, 8  # that get a chart
 _MAPS = {"wide": (760, 440), "narrow": (330, 420)}  # each is drawn where its labels can be read
 
 
@@ -39,7 +41,7 @@ def refresh_report(state: State) -> None:
 
 def render_report(state: State) -> str:
     figures = figures_of(state)
-    new, change, topics = figures.needs_in("new", "decided"), growth(figures), Topics(figures)
+    new, topics = figures.needs_in("new", "decided"), Topics(figures)
     public, corpus = partial(wording.public_name, figures), state.snapshot.corpus
     # A discarded cluster may be private, so it is not shown.
     clusters = figures.clusters.filter(pl.col("status") != "discarded")
@@ -58,11 +60,11 @@ def render_report(state: State) -> str:
         conversations=conversation_shares(figures),
         coverage=figures.by_status,
         whole=wording.whole(figures),
-        covered_range=wording.covered_range(figures),
+        period=wording.period(figures),
+        headlines=[[(p, isinstance(p, Strong)) for p in line] for line in headlines(figures)],
         not_requests=wording.not_requests(figures),
         answers_note=wording.answers_note(figures),
         new=new,
-        undecided=sorted(figures.needs_in("new"), key=lambda need: -need["open"]),
         with_examples=with_texts(figures, new[:_WITH_EXAMPLES]),
         sites={
             cluster: [site for site in sites or [] if redact(site, corpus=corpus) == site]
@@ -74,17 +76,29 @@ def render_report(state: State) -> str:
         subject_gaps=topics.uncovered(10),
         left_out=left_out.unique(maintain_order=True).to_list(),
         maps={name: charts.cluster_map(mapped, *size) for name, size in _MAPS.items()},
-        growth=change,
-        trends=_trend_lines(change),
+        kinds=KINDS,
+        **_over_time(figures),
     )
 
 
-def _trend_lines(change: Growth | None) -> Row | None:
-    """What grows, then what shrinks, then the largest new needs."""
-    if change is None:
-        return None
-    steady = change.needs.filter(change=0)
-    steady = steady.sort(pl.col("section") == "known", maintain_order=True)
-    changed = [*change.rising()[:_TREND_LINES], *change.falling()[: _TREND_LINES // 2]]
-    needs = [*changed, *steady.to_dicts()][: max(len(changed), _TREND_LINES)]
-    return charts.trend_lines(change.series, needs) if needs else None
+def _over_time(figures: Figures) -> Row:
+    """The alerts, and then the largest other needs, each with its chart."""
+    if figures.state.snapshot.timeline is None or figures.needs.is_empty():
+        return {"alerts": [], "trends": []}
+    (period, table), alerts = series(figures), alerts_of(figures.state)
+
+    def line(need: str, column: str = "share") -> Row:
+        return charts.trend_line(table.filter(need=need), column)
+
+    told = {alert.need for alert in alerts if alert.kind != "failing"}
+    needs = figures.needs_in("new", "decided") + figures.needs_in("known")
+    needs = [need for need in needs if need["need"] not in told][:_TREND_LINES]
+    return {
+        "by": period,
+        "alerts": [
+            (alert, line(alert.need, "failure_rate" if alert.kind == "failing" else "share"))
+            for alert in alerts[:_ALERTS]
+        ],
+        "more_alerts": alerts[_ALERTS:],
+        "trends": [(need, line(need["need"])) for need in needs],
+    }

@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Template
 
 from intentory.progress import counted
-from intentory.reports.wording import percent
+from intentory.reports.wording import day, percent, rate
 from intentory.templating import environment
 from intentory.text.privacy import mask
 from intentory.text.redaction import redact, shown
@@ -18,7 +18,8 @@ def template(name: str) -> Template:
         "templates",
         percent=percent,
         counted=counted,
-        day=lambda day: f"{day.day} {day:%B %Y}",
+        day=day,
+        rate=rate,
         mask=mask,
         redact=redact,
         shown=shown,

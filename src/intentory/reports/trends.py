@@ -4,11 +4,18 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.labels import DISCARD
+from intentory.reports.alerts import counted_steps, with_subject
 from intentory.reports.demand import by_intent, demand
+from intentory.reports.failures import OUTCOMES
+from intentory.reports.figures import Figures
 from intentory.review.suggestions import suggested_clusters
+from intentory.workspace.schema import TRAFFIC
 from intentory.workspace.state import State
+from intentory.workspace.timeline import date_of, usual_days
 
 _LENGTHS = {"day": "1d", "week": "1w", "month": "1mo"}
+_MOST_DAYS, _MOST_WEEKS = 28, 30  # in a chart, beyond which its periods are longer
+_THIN = 0.1  # a period with less than this times the usual traffic is not drawn
 
 
 def trends(state: State, period: str = "week") -> pl.DataFrame:
@@ -19,7 +26,7 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
     """
     if period not in ("week", "month"):
         raise IntentoryError(f"There is no period `{period}`. Choose week or month.")
-    daily = with_periods(demand(state, state.daily), period)
+    daily = _with_periods(demand(state, state.daily.drop_nulls("day")), period)
     periods = daily.group_by("period", "partial").agg(total=pl.sum("count"))
     intent = pl.when(pl.col("intent").ne_missing(DISCARD)).then(pl.coalesce("intent", "covered_by"))
     clusters = suggested_clusters(state).select(
@@ -45,8 +52,31 @@ def trends(state: State, period: str = "week") -> pl.DataFrame:
     )
 
 
-def with_periods(daily: pl.DataFrame, period: str) -> pl.DataFrame:
+def series(figures: Figures) -> tuple[str, pl.DataFrame]:
+    """For charts: the length of a period, and need, period, partial, share and failure_rate for
+    each need in each. Logs without dates have a period for each run that added some."""
+    cells, timeline = counted_steps(figures), figures.state.snapshot.timeline
+    if timeline and timeline.dated:
+        span = timeline.steps[-1] - timeline.steps[0] + 1
+        period = "day" if span < _MOST_DAYS else "week" if span <= 7 * _MOST_WEEKS else "month"
+        cells = _with_periods(cells, period)
+    else:
+        period, cells = (
+            "log",
+            cells.with_columns(period=pl.col("step").rank("dense"), partial=False),
+        )
+    periods = cells.group_by("period", "partial").agg(total=pl.sum("count"))
+    periods = periods.filter(pl.col("total") >= _THIN * pl.median("total"))
+    sums = with_subject(figures, cells).group_by("period", "need").agg(pl.sum(*TRAFFIC))
+    table = periods.join(sums.select(pl.col("need").unique()), how="cross")
+    table = table.join(sums, on=["period", "need"], how="left").sort("period")
+    share = pl.col("count").fill_null(0) / pl.col("total")
+    return period, table.select("need", "period", "partial", OUTCOMES[1], share=share)
+
+
+def _with_periods(daily: pl.DataFrame, period: str) -> pl.DataFrame:
     """Each day's `period`, by its first day, and whether the days span only a `partial` one."""
-    start = pl.col("day").dt.truncate(_LENGTHS[period])
+    start, days = pl.col("day").dt.truncate(_LENGTHS[period]), usual_days(daily)
     end = start.dt.offset_by(_LENGTHS[period]).dt.offset_by("-1d")
-    return daily.with_columns(period=start, partial=(start < pl.min("day")) | (end > pl.max("day")))
+    first, last = map(date_of, days[[0, -1]] if len(days) else (0, 0))
+    return daily.with_columns(period=start, partial=(start < first) | (end > last))

@@ -1,16 +1,39 @@
 """Figures in words, where the terminal, the page and the report say the same."""
 
 import math
+from datetime import date
 
 from intentory.progress import counted
 from intentory.reports.demand import COUNTED, STATUSES
-from intentory.reports.figures import Figures
+from intentory.reports.figures import Figures, Row
 from intentory.text.privacy import mask
 from intentory.text.redaction import redact
+from intentory.workspace.timeline import date_of
 
 
 def percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def rate(row: Row) -> str:
+    """Its failure rate, with the 95% interval."""
+    return f"{row['failure_rate']:.0%} ({100 * row['failure_low']:.0f}-{row['failure_high']:.0%})"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"
+
+
+def period(figures: Figures) -> str:
+    """The days that the logs cover, without stray dates."""
+    snapshot = figures.state.snapshot
+    logs = [entry.content.period for entry in snapshot.ledger.entries if entry.counted]
+    days = [date.fromisoformat(each) for span in logs for each in span or ()]
+    if (timeline := snapshot.timeline) and timeline.dated:
+        days = [date_of(step) for step in timeline.steps]
+    ends = dict.fromkeys(day(end(days)) for end in (min, max) if days)
+    undated = f"{counted(logs.count(None), 'log')} without dates" if None in logs else ""
+    return ", and ".join(filter(None, [" to ".join(ends), undated]))
 
 
 def public_name(figures: Figures, name: str) -> str:
@@ -30,6 +53,20 @@ def covered_range(figures: Figures) -> str:
     if share is None or share.high - share.low < 0.01:
         return ""
     return f"between {math.floor(100 * share.low)}% and {math.ceil(100 * share.high)}%"
+
+
+def _doubt(figures: Figures) -> str:
+    """Answers correct the estimate, which then differs from the count."""
+    estimate = percent(figures.covered.estimate if figures.covered else 0)
+    differs = estimate != percent(figures.by_status["known"]["traffic_share"])
+    parts = [f"with your answers {estimate}" * differs, covered_range(figures)]
+    return ", ".join(filter(None, parts))
+
+
+def no_alerts(figures: Figures) -> str:
+    if figures.outcomes["rated"]:
+        return "Nothing is clearly new, growing or failing more."
+    return "Nothing is clearly new or growing."
 
 
 def not_requests(figures: Figures) -> str:
@@ -56,7 +93,7 @@ def summary(figures: Figures) -> str:
     lines = []
     for status, name in COUNTED.items():
         if (row := figures.by_status[status])["queries"]:
-            doubt = covered_range(figures) if status == "known" else ""
+            doubt = _doubt(figures) if status == "known" else ""
             clusters = f", in {counted(row['clusters'], 'cluster')}" if row["clusters"] else ""
             lines.append(
                 f"{name}: {percent(row['traffic_share'])} of {whole(figures)}"

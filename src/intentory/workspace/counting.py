@@ -100,6 +100,7 @@ def _deal(work: _Counting, piece: _Piece) -> None:
         pl.when(pl.col("id").is_first_distinct()).then(pl.col("key", "text")),
         *("id", "day", "site", "clicks", *TRAFFIC),
         order=pl.col("index").cast(pl.Int64) + log * _ROWS_IN_LOG + start,
+        log=pl.lit(log, pl.Int32),
         partition=work.table.partition,
     )
     for (number,), each in cells.partition_by("partition", as_dict=True, include_key=False).items():
@@ -119,10 +120,10 @@ def _add_up(work: _Counting, partition: int) -> tuple[int, int]:
     if files := sorted(work.dealt(partition).iterdir()):
         cells = pl.read_parquet(files, glob=False)
         queries.append(cells)
-        days.append(cells.select(DAYS.names()).drop_nulls())
+        days.append(cells.select(DAYS.names()))
         clicks.append(cells.select(CLICKS.names()).drop_nulls())
-    by_day = pl.concat(days).group_by("id", "day").agg(_SUMS)
-    work.table.write(partition, by_day.filter(pl.col("count") > 0).sort("id", "day"), "days")
+    by_day = pl.concat(days).group_by("id", "day", "log").agg(_SUMS).filter(pl.col("count") > 0)
+    work.table.write(partition, by_day.sort("id", "day"), "days")
     work.table.write(partition, pl.concat(clicks).group_by("id", "site").sum().sort("id"), "clicks")
 
     rows = pl.concat(each.select(own) for each in queries)

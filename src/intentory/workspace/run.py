@@ -33,6 +33,8 @@ from intentory.workspace.labelling import Labelling
 from intentory.workspace.plan import Plan, make_plan, sample_ids
 from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
 from intentory.workspace.state import State
+from intentory.workspace.table import Table
+from intentory.workspace.timeline import timeline_of
 from intentory.workspace.vectors import VectorCache
 
 _SUREST = 20  # queries of a named cluster, which teach the clustering its metric
@@ -81,6 +83,7 @@ class Run:
         clicks = table.rows(ids, "clicks")
         self.lexicon = replace(self.lexicon, corpus=self._corpus(plan, queries["text"], clicks))
         task = self._task(plan, queries, clicks, spoken)
+        task = replace(task, periods=self._periods(table, queries, plan))
         unsampled = counted.queries - len(queries)
         if not plan.whole:
             log.info(f"Fitting the new queries beside {queries['cluster'].count():,} earlier ones.")
@@ -184,15 +187,31 @@ class Run:
             names=dict(self.before.clusters["cluster", "suggested_name"].rows()),
         )
 
+    def _periods(self, table: Table, fitted: pl.DataFrame, plan: Plan) -> pl.DataFrame | None:
+        """See `Task.periods`."""
+        if not (timeline := timeline_of(table, self.ledger)):
+            return None
+        queries = self._earlier_sample().select("id", "prepared", "cluster", "kind")
+        queries = queries.clear() if plan.whole else queries
+        queries = queries.join(fitted.select("id"), on="id", how="full", coalesce=True)
+        days = table.rows(queries["id"], "days").filter(timeline.step >= timeline.earlier)
+        recent = timeline.step >= timeline.recent
+        seen = days.group_by("id").agg(earlier=~recent.all(), recent=recent.any())
+        return queries.join(seen, on="id").sort("id")
+
+    def _earlier_sample(self) -> pl.DataFrame:
+        """With the `prepared` text that each query's vector is of."""
+        texts = list(self._vectors.rows) if self._vectors else []
+        encoded = pl.col("vector").replace_strict(
+            range(len(texts)), texts, default=None, return_dtype=pl.String
+        )
+        return self.state.sample.head(len(self.before.sample)).with_columns(prepared=encoded)
+
     def _save(self, plan: Plan, counted: Counted, found: Result) -> None:
         before, sample = self.before.about, found.queries.select("id", "count", "prepared")
         clusters = found.clusters
         if not plan.whole:
-            texts = list(self._vectors.rows) if self._vectors else []
-            encoded = pl.col("vector").replace_strict(
-                range(len(texts)), texts, default=None, return_dtype=pl.String
-            )
-            earlier = self.before.sample.select("id", "count", prepared=encoded)
+            earlier = self._earlier_sample().select(sample.columns)
             sample = pl.concat([sample, earlier]).unique("id", keep="first", maintain_order=True)
             sample = choose_sample(sample, 2 * self.sample_size, self.settings.seed)
             kept = self.state.clusters.select(clusters.columns).drop("group", "nearest", "x", "y")
@@ -216,6 +235,8 @@ class Run:
             formed_from=counted.queries if plan.whole else before.formed_from,
             formed_as_asked=as_asked if plan.forms else before.formed_as_asked,
             erased=self.erased or [],
+            kept_clusters=bool(plan.staying),
+            novel=list(found.novel.items()),
         )
         tables = {"sample": rows, "clusters": clusters, "known": self.known}
         write_snapshot(self.folder, about, self.lexicon, found.projection, **tables)

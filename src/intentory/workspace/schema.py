@@ -31,7 +31,8 @@ QUERIES = pl.Schema(
         "joined": pl.Int32(),  # and of the run that put it in its cluster
     }
 )
-DAYS = pl.Schema({"id": pl.Int64(), "day": pl.Date(), **TRAFFIC})
+# `day` is null for rows without a date, which have only their log to place them in time.
+DAYS = pl.Schema({"id": pl.Int64(), "day": pl.Date(), "log": pl.Int32(), **TRAFFIC})
 CLICKS = pl.Schema({"id": pl.Int64(), "site": pl.String(), "clicks": pl.Int64()})
 # A copy of the rows that have been fitted, each with its row in vectors.npy.
 SAMPLE = pl.Schema({**QUERIES, "vector": pl.Int32()})

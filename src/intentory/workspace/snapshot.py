@@ -17,6 +17,7 @@ from intentory.traffic.ledger import Ledger
 from intentory.traffic.totals import turns
 from intentory.workspace.schema import CLUSTERS, KNOWN, SAMPLE, conformed
 from intentory.workspace.table import Table
+from intentory.workspace.timeline import Timeline, timeline_of
 
 OWN_ENCODER = "(object)"  # passed in Python, so it has to be passed again
 _TABLES = {"sample": SAMPLE, "clusters": CLUSTERS, "known": KNOWN}
@@ -44,7 +45,7 @@ class About:
 
     SCHEMA = schema(
         *("settings", "decided", "runs", "by", "entity_lists", "partitions", "crowded_sites"),
-        *("formed_from", "formed_as_asked", "erased"),
+        *("formed_from", "formed_as_asked", "erased", "kept_clusters", "novel"),
     )
 
     settings: Settings = field(default_factory=Settings)
@@ -58,6 +59,9 @@ class About:
     formed_from: int = 0  # the distinct queries when the undecided clusters were last formed
     formed_as_asked: bool = False  # whether the user chose their number then
     erased: list[int] = field(default_factory=list)  # the queries whose texts the journal must lose
+    kept_clusters: bool = False  # whether some stayed, so that new queries were placed beside them
+    # The clusters of intents that are new in the recent traffic, each with the one that it left.
+    novel: list[tuple[int, int]] = field(default_factory=list)
 
 
 class Snapshot:
@@ -127,6 +131,10 @@ class Snapshot:
     def turns(self) -> pl.DataFrame:
         """id, conversation, position and prompt, in order, of the logs with conversations."""
         return turns(self.ledger)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        return timeline_of(self.table, self.ledger)
 
     @cached_property
     def lexicon(self) -> Lexicon:

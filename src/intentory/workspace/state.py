@@ -123,14 +123,14 @@ class State:
 
     @cached_property
     def daily(self) -> pl.DataFrame:
-        """The traffic of each day, cluster, kind, intent and covered_by."""
+        """The traffic of each day, log, cluster, kind, intent and covered_by."""
         alike, table = ["cluster", "kind", "intent", "covered_by"], self.snapshot.table
         each = (
             table.scan(number, "days").join(rows.select("id", *alike), on="id").drop("id")
             for number, rows in enumerate(self.partitions())
         )
-        sums = pl.concat(days.group_by("day", *alike).sum().collect() for days in each)
-        return sums.group_by("day", *alike).sum()
+        sums = pl.concat(days.group_by("day", "log", *alike).sum().collect() for days in each)
+        return sums.group_by("day", "log", *alike).sum()
 
     @cached_property
     def catalogue(self) -> Intents:

@@ -6,7 +6,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.tables.table import lazily
-from intentory.reports.demand import OUTCOMES
+from intentory.reports.failures import OUTCOMES
 from intentory.reports.intent_table import intent_table
 from intentory.reports.trends import trends
 from intentory.review.examples import examples_of
@@ -33,7 +33,8 @@ def queries_table(state: State) -> pl.LazyFrame:
 
 
 def intents_table(state: State) -> pl.DataFrame:
-    return intent_table(state, examples_of(state)).drop("left_out", "clusters", "rivals")
+    table = intent_table(state, examples_of(state))
+    return table.drop("failure_low", "failure_high", "left_out", "clusters", "rivals")
 
 
 def clusters_table(state: State) -> pl.DataFrame:

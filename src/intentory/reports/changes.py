@@ -1,0 +1,66 @@
+"""Whether a rate has risen, and since when: one likelihood ratio test for shares and failures."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from intentory.arrays import Bools, Floats, Ints
+
+_EVIDENCE = 2.0  # a log likelihood ratio must exceed ln(series) by this much
+_SEARCH = 2.0  # and by this much more for a start that was searched for
+_LEAST_RATIO = 1.5  # of the odds after and before
+_LASTING = 0.25  # of a rise must remain in its later half, or it was a spike
+_MANY = 8  # series, from which their spread shows what chance does
+_MAD = 1.2  # times the median absolute deviation is a cautious standard deviation
+
+
+class Rises(NamedTuple):
+    """For each series, its clearest rise."""
+
+    start: Ints  # the first column after it
+    before: Floats
+    after: Floats
+    hits: Floats  # from `start` on
+    is_clear: Bools
+
+
+def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: bool) -> Rises:
+    """`hits` and `trials` have shape (series, steps). A rise may begin at any of `starts`, of which
+    one may be `expected`. `shares` rise when others fall, so they must outgrow the typical one."""
+    (a, b), (m, n) = (_around(each, starts) for each in (hits, trials))
+    before, after, pooled = _rate(a, m), _rate(b, n), _rate(a + b, m + n)
+    evidence = _likelihood(a, m, before) + _likelihood(b, n, after)
+    evidence = np.maximum(evidence - _likelihood(a + b, m + n, pooled), 0) * (m > 0) * (n > 0)
+    # Users repeat themselves and come in bursts, so series may differ by more than chance.
+    z = np.sign(after - before) * np.sqrt(2 * evidence)
+    spread = _MAD * np.median(np.abs(z - np.median(z, axis=0)), axis=0) * (len(z) >= _MANY)
+    evidence = evidence / np.maximum(spread, 1) ** 2 - _SEARCH * (starts != expected)
+
+    ratio = _odds(after) / _odds(before)
+    typical = np.maximum(np.quantile(ratio, 0.5, axis=0, method="lower"), 1) if shares else 1
+    halfway = (starts + hits.shape[1]) // 2
+    (_, late_hits), (_, late_trials) = (_around(each, halfway) for each in (hits, trials))
+    lasts = late_hits >= late_trials * (before + _LASTING * (after - before))
+    score = np.where((ratio >= _LEAST_RATIO * typical) & lasts, evidence, -np.inf)
+    best = np.arange(len(hits)), score.argmax(axis=1)
+    is_clear = score[best] > np.log(max(len(hits), 10)) + _EVIDENCE
+    return Rises(starts[best[1]], before[best], after[best], b[best], is_clear)
+
+
+def _around(counts: Floats, starts: Ints) -> tuple[Floats, Floats]:
+    """The sums before each start, and from it on."""
+    sums = counts.cumsum(axis=1)
+    return sums[:, starts - 1], sums[:, -1:] - sums[:, starts - 1]
+
+
+def _rate(hits: Floats, trials: Floats) -> Floats:
+    return hits / np.maximum(trials, 1e-9)
+
+
+def _odds(rate: Floats) -> Floats:
+    return (rate + 1e-9) / (1 - rate + 1e-9)
+
+
+def _likelihood(hits: Floats, trials: Floats, rate: Floats) -> Floats:
+    rate = rate.clip(1e-12, 1 - 1e-12)
+    return np.asarray(hits * np.log(rate) + (trials - hits) * np.log1p(-rate))

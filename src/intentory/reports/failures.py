@@ -1,0 +1,21 @@
+"""How often traffic fails, and how sure that is."""
+
+import polars as pl
+
+_Z = 1.96  # for 95% intervals
+_RATED = pl.when(pl.col("rated") > 0).then("rated").cast(pl.Float64)
+_RATE = pl.col("failed") / _RATED
+# Wilson's interval, which stays between 0 and 1 however few the rows.
+_MIDDLE = (pl.col("failed") + _Z**2 / 2) / (_RATED + _Z**2)
+_HALF = _Z * (pl.col("failed") * (1 - _RATE) + _Z**2 / 4).sqrt() / (_RATED + _Z**2)
+_LOW = pl.when(_RATE == 0).then(0).otherwise(_MIDDLE - _HALF)
+
+# From `rated` and `failed`. All are null where no row has an outcome.
+OUTCOMES = (
+    pl.when(pl.col("rated") > 0).then("failed"),
+    _RATE.alias("failure_rate"),
+    _LOW.alias("failure_low"),
+    (_MIDDLE + _HALF).clip(upper_bound=1).alias("failure_high"),
+)
+# What lists are ranked by: the failed traffic, shrunk by as much as chance could explain.
+SURELY_FAILED = (_LOW * _RATED).fill_null(0)
