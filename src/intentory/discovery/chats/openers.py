@@ -25,7 +25,7 @@ def like_openers(forms: pl.DataFrame, words: pl.DataFrame, turns: pl.DataFrame) 
         return pl.Series(
             _fit(features, forms.with_columns(n="count", first=asks * pl.col("count")))
         )
-    likeness = np.ones(len(forms))
+    likeness: Floats = np.ones(len(forms))
     for _ in range(2):
         could_open = _UNDECIDED & pl.lit(pl.Series(likeness > _STRAY))
         likeness = _fit(features, _with_places(forms.with_columns(could_open=could_open), turns))
