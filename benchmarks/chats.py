@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
 import intentory
 from benchmarks.common import (
@@ -20,7 +21,9 @@ from benchmarks.common import (
     some_intents,
 )
 from benchmarks.hindi import ROWS
+from intentory.arrays import unit_rows
 from intentory.text.key import query_key
+from intentory.text.lexicon import Lexicon
 
 DOMAINS = "finance", "airline", "software"
 WITH_IDS = "conversation", "turn", "text"
@@ -104,18 +107,23 @@ def request_f1(rows, found):
 
 
 def kinds(bench):
-    yield "Domain", "F1", "F1 without conversation ids", "Ceiling", "Requests among the first ten"
+    yield "Domain", "F1", "F1 without conversation ids", "Trained on the true labels"
     for domain in DOMAINS:
-        (rows, work, _), flat = bench.chat(domain), bench.chat(domain, False)[0]
-        found, true = pl.col("kind") == "request", pl.col("truth") == "request"
-        listed = work.clusters.filter(found, ~pl.col("mixed")).top_k(10, by="traffic")
-        shares = rows.join(listed, on="cluster", how="semi").group_by("cluster").agg(true.mean())
+        rows, flat = bench.chat(domain)[0], bench.chat(domain, False)[0]
+        scored, found = rows.drop_nulls("truth"), pl.col("kind") == "request"
+        vectors = unit_rows(Remembered("small").encode(Lexicon().prepare(scored["text"])))
+        supervised = cross_val_predict(
+            LogisticRegression(C=10, max_iter=300),
+            vectors,
+            (scored["truth"] == "request").to_numpy(),
+            groups=scored["conversation"].to_numpy(),
+            cv=GroupKFold(5),
+        )
         yield (
             domain,
             request_f1(rows, found),
             request_f1(flat, found),
-            request_f1(rows, true.mean().over("key") >= 0.5),
-            f"{(shares['truth'] > 0.5).sum()} of {len(listed)}",
+            request_f1(scored, pl.lit(pl.Series(supervised))),
         )
 
 
