@@ -10,6 +10,7 @@ from fakes import labelled
 from playwright.sync_api import expect
 
 import intentory
+from intentory.reports.alerts import alerts_of
 from intentory.review.proposals import Findings, propose
 
 SAMPLE = Path(__file__).parents[3] / "sample"
@@ -116,11 +117,22 @@ def test_a_sentence_shows_its_entities(page, work):
     expect(page.locator("#prediction mark")).to_have_text(re.compile("^sundayday"))
 
 
-def test_a_group_narrows_the_list(browser, reviewing, tmp_path, encoder):
+def test_findings_lead_to_their_queries_and_clusters(browser, reviewing, tmp_path, encoder):
     work = intentory.discover(SAMPLE / "log.csv", tmp_path / "work", encoder=encoder)
     group = work.clusters["group"][0]
     with reviewing(work.path) as (_, address), opened(browser, address) as page:
         expect(page.locator("#cluster-list .option")).to_have_count(len(work.clusters))
+        click(page, "Findings")
+        alert = alerts_of(work.state)[0]
+        page.get_by_role("region", name="Alerts").get_by_text(alert.summary).click()
+        at(page, alert.cluster)
+        click(page, "Findings")
+        failing = page.get_by_role("region", name="Failing, with no intent").locator("li").first
+        failed = int(failing.locator(".number").inner_text())
+        failing.click()
+        expect(page.locator("#search-note")).to_contain_text("Failed in")
+        rows = page.locator("#search-tables .error").all_inner_texts()
+        assert sum(int(row.split()[0]) for row in rows) == failed
         click(page, "Findings")
         page.get_by_role("region", name="Groups").get_by_text(group, exact=True).click()
         options = page.locator("#cluster-list .option")

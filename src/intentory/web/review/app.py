@@ -113,8 +113,10 @@ def _add_reading(app: FastAPI, work: Workspace) -> None:
         return JSONResponse({"queries": views.queries(found), "total": total})
 
     @app.get("/api/finding")
-    def finding(need: str, listed: Listed, topic: str | None = None) -> Response:
-        found = views.uncovered(work.state, need, topic)
+    def finding(
+        need: str, listed: Listed, topic: str | None = None, failed: bool = False
+    ) -> Response:
+        found = views.behind(work.state, need, topic, failed)
         return JSONResponse({"queries": views.queries(found.head(listed)), "total": len(found)})
 
 

@@ -9,6 +9,7 @@ import polars as pl
 from intentory.classifier.prediction import Prediction
 from intentory.labels import SEPARATOR
 from intentory.reports import gaps, wording
+from intentory.reports.alerts import KINDS, alerts_table
 from intentory.reports.conversations import conversation_shares, conversations_with
 from intentory.reports.demand import IS_COUNTED, IS_OPEN, STATUSES
 from intentory.reports.figures import SECTIONS, figures_of
@@ -24,7 +25,7 @@ from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
 Json = dict[str, Any]
-_HISTORY, _DOUBTFUL = 200, 30
+_HISTORY, _DOUBTFUL, _FAILING = 200, 30, 6
 _GOOD_PART, _NEARLY = 0.15, 0.2  # a share of the queries, and the confidence of a guess
 
 _examples_of = lru_cache(maxsize=1)(examples_of)
@@ -33,10 +34,15 @@ _conversation_shares = lru_cache(maxsize=1)(conversation_shares)
 
 def overview(state: State) -> Json:
     figures = figures_of(state)
+    # A new need keeps its own name, also while a known intent takes its queries.
+    novel = pl.col("cluster").is_in([new for new, _ in state.snapshot.about.novel])
+    novel &= pl.col("intent").is_null()
     clusters = figures.clusters.select(
-        *("cluster", "name", "intent", "covered_by", "status", "left_out", "section", "kind"),
+        *("cluster", "intent", "covered_by", "status", "left_out", "section", "kind"),
         *("group", "queries", "traffic", "share", "added", "cohesion", "nearest"),
-        *("rated", "failed"),
+        *("failed", "failure_rate", "failure_low", "failure_high"),
+        name=pl.when(novel).then("suggested_name").otherwise("name"),
+        novel=novel,
         gap=figures.share("uncovered"),
         example=pl.coalesce("title", pl.col("examples").list.first()).str.head(200),
     )
@@ -95,7 +101,7 @@ def _likely_intents(state: State, cluster: int) -> list[str]:
     sums = state.sums.filter(cluster=cluster)
     nearly = pl.when(pl.col("guess_confidence") >= _NEARLY).then("guess")
     parts = sums.group_by(name=pl.coalesce("intent", nearly)).agg(pl.sum("queries"))
-    parts = parts.filter(pl.col("queries") >= _GOOD_PART * sums["queries"].sum())
+    parts = parts.filter(pl.col("queries") >= _GOOD_PART * pl.sum("queries"))
     ranked = parts.sort("queries", "name", descending=[True, False])["name"]
     return [name for name in ranked if name in state.intents]
 
@@ -103,7 +109,7 @@ def _likely_intents(state: State, cluster: int) -> list[str]:
 def queries(table: pl.DataFrame) -> list[Json]:
     return table.select(
         *("key", "text", "count", "cluster", "score", "origin", "intent", "kind", "topic"),
-        *("covered_by", "guess", "guess_confidence", "rated", "failed"),
+        *("covered_by", "guess", "guess_confidence", "failed"),
     ).to_dicts()
 
 
@@ -117,7 +123,12 @@ def conversations(state: State, text: str) -> list[list[Json]]:
 def findings(state: State) -> Json:
     figures = figures_of(state)
     topics = Topics(figures)
+    alerts = alerts_table(state).with_columns(badge=pl.col("kind").replace(KINDS))
     return {
+        "alerts": alerts.drop("since").to_dicts(),
+        "no_alerts": state.snapshot.timeline and wording.no_alerts(figures),
+        "unhandled": figures.failing(handled=False)[:_FAILING],
+        "mishandled": figures.failing(handled=True)[:_FAILING],
         "subjects": topics.by_need(needs=40, topics=10),
         "cells": topics.uncovered(15),
         "hidden": with_texts(figures, gaps.hidden(figures)[:15]),
@@ -125,12 +136,14 @@ def findings(state: State) -> Json:
     }
 
 
-def uncovered(state: State, need: str, topic: str | None) -> pl.DataFrame:
-    """The queries behind a finding, by traffic."""
+def behind(state: State, need: str, topic: str | None, failed: bool) -> pl.DataFrame:
+    """The queries behind a finding: those of a need that have failed, or else no intent."""
     figures = figures_of(state)
-    found = figures.with_need(figures.sample).filter(IS_OPEN, need=need)
+    found = figures.with_need(figures.sample).filter(need=need)
+    found = found.filter(pl.col("failed") > 0 if failed else IS_OPEN)
     found = found if topic is None else found.filter(topic=topic)
-    return found.cast({"count": pl.Int64}).sort("count", "key", descending=[True, False])
+    found = figures.sample.join(found, on="id", how="semi")  # with their whole traffic
+    return found.sort("failed" if failed else "count", "key", descending=[True, False])
 
 
 def intents(state: State) -> list[Json]:

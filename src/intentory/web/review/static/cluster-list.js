@@ -49,7 +49,11 @@ function option(cluster, largest) {
     },
     dot(cluster.status),
     h("span.clip", { dir: "auto" }, cluster.name),
-    cluster.share !== null && meter(cluster.share / largest),
+    cluster.novel && h("span.badge.open", {}, "new"),
+    // Failed traffic orders the list, where the log has outcomes.
+    cluster.failed
+      ? h("span.error.small", {}, `${number(cluster.failed)} failed`)
+      : cluster.share !== null && meter(cluster.share / largest),
     h("span.soft.small.number", {}, size(cluster)),
   );
 }

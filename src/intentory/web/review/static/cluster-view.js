@@ -62,7 +62,10 @@ function drawHead() {
   const status = cluster.section === "other" ? cluster.kind : cluster.status;
   $("#status").className = `badge ${status}`;
   $("#status").textContent = accepted ? "Covered, accepted" : statuses[status];
-  $("#remark").textContent = REMARKS[cluster.kind] ?? REMARKS[cluster.section] ?? "";
+  $("#remark").textContent =
+    cluster.novel && cluster.covered_by
+      ? `Users have only begun to ask this, and “${cluster.covered_by}” takes it. Name it, if it is another need.`
+      : (REMARKS[cluster.kind] ?? REMARKS[cluster.section] ?? "");
   drawFacts();
   $("[data-command=reopen]").hidden = !cluster.intent;
   label("leaveOut", cluster.left_out ? "Count in coverage" : "Leave out of coverage");

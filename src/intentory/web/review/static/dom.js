@@ -21,9 +21,11 @@ export const counted = (count, one, several = `${one}s`) =>
   `${number(count)} ${count === 1 ? one : several}`;
 export const percent = (share) =>
   share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
-/** Of a query, a cluster or an intent. Nothing where the log has no outcomes. */
-export const failures = ({ failed, rated, failure_rate: rate = failed / rated }) =>
-  Number.isFinite(rate) && `${number(failed)} failed (${percent(rate)})`;
+/** Of a cluster or an intent, with the 95% interval. Nothing where the log has no outcomes. */
+export function failures({ failed, failure_rate: rate, failure_low: low, failure_high: high }) {
+  const whole = (part) => Math.round(100 * part);
+  return rate !== null && `${number(failed)} failed: ${whole(rate)}% (${whole(low)}-${whole(high)}%)`;
+}
 export const dot = (status) => h(`span.dot.${status}`);
 export const meter = (share) =>
   h("div.meter", {}, h("div", { style: { width: `${100 * share}%` } }));

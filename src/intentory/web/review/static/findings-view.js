@@ -1,17 +1,19 @@
-// The log from above: its groups, its subjects, and the gaps that no cluster shows.
+// The log from above: what has changed, what fails, its groups, its subjects, and the gaps that no cluster shows.
 import { get, latestOnly } from "./api.js";
-import { $, counted, dot, failIn, h, meter, number, percent } from "./dom.js";
+import { $, counted, dot, failIn, failures, h, meter, number, percent } from "./dom.js";
 import { openIntent } from "./intents-view.js";
 import { openFinding } from "./search-view.js";
-import { chooseGroup, show, store, whileShown } from "./store.js";
+import { chooseGroup, openCluster, show, store, whileShown } from "./store.js";
 
 const ask = latestOnly($("#findings-view"));
 
 const card = (title, note, body) =>
   h("section.card", { "aria-label": title }, h("h2", {}, title), h("p.soft", {}, note), body);
 
-/** A card of rows that lead somewhere. `describe` gives a row's name, detail and action. */
-function links(title, note, rows, describe) {
+/** A card of rows that lead somewhere. `describe` gives a row's name, detail and action, and
+ * `size` is the field that its bar shows. */
+function links(title, note, rows, describe, size = "share") {
+  const largest = Math.max(...rows.map((row) => row[size])) || 1;
   const line = (row) => {
     const [name, detail, onclick] = describe(row);
     const link = h(
@@ -19,8 +21,8 @@ function links(title, note, rows, describe) {
       { onclick },
       h("b.clip", { dir: "auto" }, name),
       h("span.clip.soft.example", { dir: "auto" }, detail),
-      meter(row.share / (rows[0].share || 1)),
-      h("span.soft.number", {}, percent(row.share)),
+      meter(row[size] / largest),
+      h("span.soft.number", {}, (size === "failed" ? number : percent)(row[size])),
     );
     return h("li", {}, link);
   };
@@ -50,13 +52,39 @@ function subjects(needs) {
   );
 }
 
-function draw({ cells, hidden, missed, subjects: crossed }) {
+function alerts(rows, otherwise) {
+  const line = ({ badge, name, summary, examples, cluster }) =>
+    h(
+      "li",
+      {},
+      h(
+        "button.quiet",
+        { onclick: () => openCluster(cluster) },
+        h("span.badge.open", {}, badge),
+        h("span", {}, h("b", { dir: "auto" }, name), ` ${summary}.`),
+        h("span.clip.soft.example", { dir: "auto" }, examples.join(" · ")),
+      ),
+    );
+  const note = rows.length ? "What is new, growing or failing more, beyond chance." : otherwise;
+  return note && card("Alerts", note, h("ul.links.alerts", {}, rows.map(line)));
+}
+
+function failing(title, note, rows) {
+  const describe = ({ need, name, ...row }) => [
+    name,
+    failures(row),
+    () => openFinding({ need, failed: true, title: `Failed in “${name}”` }),
+  ];
+  return links(title, note, rows, describe, "failed");
+}
+
+function draw({ cells, hidden, missed, subjects: crossed, ...found }) {
   const sample = ({ texts }) => texts.slice(0, 3).join(" · ");
-  const { whole } = store.overview;
-  const groups = store.overview.groups
-    .map((row) => ({ ...row, share: row.uncovered, open: row.uncovered / row.share }))
-    .sort((a, b) => b.share - a.share);
+  const { whole, groups } = store.overview;
   const cards = [
+    alerts(found.alerts, found.no_alerts),
+    failing("Failing, with no intent", "No known intent handles these: they need one.", found.unhandled),
+    failing("Failing, with an intent", "A known intent handles these: look at its answer.", found.mishandled),
     links(
       "Groups",
       `The clusters in broad groups, by the share of all ${whole} that is undecided in each.`,
@@ -66,6 +94,7 @@ function draw({ cells, hidden, missed, subjects: crossed }) {
         `${percent(row.open)} of it undecided · holds ${row.names.slice(0, 6).join(", ")}`,
         () => openGroup(row.group),
       ],
+      "uncovered",
     ),
     links(
       "Hidden gaps",

@@ -1,11 +1,11 @@
 // One query: its whole text, what is known of it, and conversations that it came in.
 import { post } from "./api.js";
-import { counted, failures, h, percent, sheet } from "./dom.js";
+import { counted, h, percent, sheet } from "./dom.js";
 
-function facts({ kind, topic, covered_by: covering, guess, guess_confidence: confidence, score, ...rest }) {
+function facts({ kind, topic, covered_by: covering, guess, guess_confidence: confidence, score, failed }) {
   return [
     `Kind: ${kind.replace("_", " ")}`,
-    failures(rest),
+    failed && `failed ${counted(failed, "time")}`,
     topic && `subject: ${topic}`,
     covering && `covered by ${covering}`,
     !covering && guess && `not covered; nearest is ${guess}, at ${percent(confidence ?? 0)}`,

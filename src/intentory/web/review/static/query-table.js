@@ -156,8 +156,8 @@ export class QueryTable {
       box,
       h("span.text", { dir: "auto" }, query.text),
       badge(query),
-      home ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, home.name)) : null,
       query.failed ? h("span.error.small.number", {}, `${number(query.failed)} failed`) : null,
+      home ? h("span.home.soft.small", {}, dot(home.status), h("span.clip", {}, home.name)) : null,
       h("span.soft.small.number", {}, number(query.count)),
       h("button.quiet.whole", { ...WHOLE, onclick: () => showQuery(query) }, "•••"),
     );

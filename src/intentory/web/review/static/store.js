@@ -6,7 +6,7 @@ export const store = {
   selected: null, // a cluster's id
   group: "", // the one group that is listed, if any
   intent: null, // chosen in the view of intents
-  finding: null, // listed in the search view: its `need`, perhaps a `topic`, and a `title`
+  finding: null, // listed in the search view: `need`, `title`, and perhaps `topic` or `failed`
   judging: false, // whether the questions are a comparison's sample
   view: "clusters",
   online: true,
