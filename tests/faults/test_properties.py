@@ -22,6 +22,7 @@ from intentory.formats.tables import open_table
 from intentory.formats.writing import write_table
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize
+from intentory.text.redaction import redact_all
 
 PLAIN = ReadOptions()
 
@@ -84,7 +85,8 @@ def test_exports_read_back_or_are_refused(tmp_path_factory, format, name, texts,
         assert not (folder / name).exists()
         return
     found = {(query_key(text), label) for text, label in read_examples(folder / name, PLAIN).rows()}
-    assert found == {(query_key(text), label) for text, label in known.rows()}
+    shown = redact_all(texts, work.state.snapshot.corpus)  # random letters are no ordinary words
+    assert found == {(query_key(text), known["label"][0]) for text in shown}
 
 
 @pytest.mark.parametrize("method", ["joint", "cim"])

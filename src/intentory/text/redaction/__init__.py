@@ -10,8 +10,9 @@ from functools import lru_cache
 
 from intentory.text.redaction.corpus import Corpus
 from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued
+from intentory.text.redaction.dictionary import WordClass
 from intentory.text.redaction.names import find_names
-from intentory.text.redaction.reading import WordClass, has_plain_words, read
+from intentory.text.redaction.reading import has_plain_words, read
 
 __all__ = [
     "PLACEHOLDER",
