@@ -12,6 +12,7 @@ from scipy.stats import binomtest
 import intentory
 from intentory.cli.findings import print_findings
 from intentory.reports.changes import rises
+from intentory.reports.figures import figures_of
 from intentory.workspace import plan
 
 STEADY = dict.fromkeys(PHRASES, 60)
@@ -134,7 +135,7 @@ def test_failed_traffic_leads_and_a_small_cluster_does_not(add, known, capsys):
     log = month(1, sizes, dated=False, failing=failing)
     work = add(log, known=known.filter(pl.col("label").is_in(["refund", "password"])), clusters=5)
     print_findings(work.state)
-    page = (work.path / "report.html").read_text(encoding="utf-8").partition("What fails")[2]
+    page = (work.path / "report.html").read_text(encoding="utf-8").partition("Top new")[2]
     battery = work.clusters.row(by_predicate=pl.col("traffic") == 40, named=True)
     for text, border in (capsys.readouterr().out, "Known intents"), (page, "A known intent"):
         unhandled, _, handled = text.partition(border)
@@ -142,6 +143,13 @@ def test_failed_traffic_leads_and_a_small_cluster_does_not(add, known, capsys):
         assert "password" not in unhandled and handled.index("password") < handled.index("refund")
     interval = binomtest(battery["failed"], 40).proportion_ci(method="wilson")
     assert (battery["failure_low"], battery["failure_high"]) == pytest.approx(interval, abs=1e-4)
+
+
+def test_a_few_thumbs_do_not_put_a_small_cluster_first(add):
+    log = month(1, {"refund": 150, "password": 100, "battery": 8}, dated=False)
+    thumbs = pl.when(pl.int_range(pl.len()) == pl.len() - 1).then(pl.lit("down"))
+    work = add(log.select("text", "truth", feedback=thumbs), clusters=3)
+    assert figures_of(work.state).needs["traffic", "failed"].rows() == [(150, 0), (100, 0), (8, 1)]
 
 
 def test_json(run, tmp_path, known, tiny_encoder):

@@ -131,7 +131,7 @@ def test_a_large_mixed_cluster_is_in_the_first_lines(work, ids):
 
 
 @pytest.mark.parametrize("size", [(760, 440), (330, 420)])
-def test_no_label_of_the_map_lies_on_another_circle(size):
+def test_the_maps_large_circles_have_labels_and_no_other_label_lies_on_a_circle(size):
     random = np.random.default_rng(0)
     clusters = pl.DataFrame({"x": random.random(60), "y": random.random(60)}).with_columns(
         name=pl.format("intent_name_{}", pl.int_range(60)),
@@ -139,8 +139,9 @@ def test_no_label_of_the_map_lies_on_another_circle(size):
         traffic=1000 // (1 + pl.int_range(60)),
     )
     drawn = charts.cluster_map(clusters, *size)
-    assert len(drawn["labels"]) >= 5
-    for label in drawn["labels"]:
+    large = {circle["name"] for circle in drawn["circles"] if circle["r"] >= 12}
+    assert len(large) >= 5 and large < {label["text"] for label in drawn["labels"]}
+    for label in (each for each in drawn["labels"] if each["text"] not in large):
         xs = label["x"] + np.linspace(-3, 3) * len(label["text"])
         for circle in (c for c in drawn["circles"] if c["name"] != label["text"]):
             assert np.hypot(xs - circle["x"], label["y"] - 4 - circle["y"]).min() > circle["r"]

@@ -56,7 +56,7 @@ def _print_needs(
     for need in with_texts(figures, needs):
         row = {"Cluster": need["cluster"], name: _name(figures, need)}
         row[whole(figures).capitalize()] = percent(need["share"])
-        if figures.outcomes["rated"]:
+        if figures.outcomes["failed"]:
             row["Failed"] = f"{need['failed']:,}" if need["rated"] else ""
             row["Failure rate"] = rate(need) if need["rated"] else ""
         if conversations:

@@ -10,6 +10,7 @@ _EVIDENCE = 2.0  # a log likelihood ratio must exceed ln(series) by this much
 _SEARCH = 2.0  # and by this much more for a start that was searched for
 _LEAST_RATIO = 1.5  # of the odds after and before
 _LASTING = 0.25  # of a rise must remain in its later half, or it was a spike
+_FEWEST = 3  # steps since a rise, unless the logs have hardly more
 _MANY = 8  # series, from which their spread shows what chance does
 _MAD = 1.2  # times the median absolute deviation is a cautious standard deviation
 
@@ -27,24 +28,41 @@ class Rises(NamedTuple):
 def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: bool) -> Rises:
     """`hits` and `trials` have shape (series, steps). A rise may begin at any of `starts`, of which
     one may be `expected`. `shares` rise when others fall, so they must outgrow the typical one."""
+    steps = hits.shape[1]
+    if steps > 2 * _FEWEST:
+        starts = starts[(starts <= steps - _FEWEST) | (starts == starts[0])]
     (a, b), (m, n) = (_around(each, starts) for each in (hits, trials))
     before, after, pooled = _rate(a, m), _rate(b, n), _rate(a + b, m + n)
     evidence = _likelihood(a, m, before) + _likelihood(b, n, after)
     evidence = np.maximum(evidence - _likelihood(a + b, m + n, pooled), 0) * (m > 0) * (n > 0)
-    # Users repeat themselves and come in bursts, so series may differ by more than chance.
-    z = np.sign(after - before) * np.sqrt(2 * evidence)
-    spread = _MAD * np.median(np.abs(z - np.median(z, axis=0)), axis=0) * (len(z) >= _MANY)
-    evidence = evidence / np.maximum(spread, 1) ** 2 - _SEARCH * (starts != expected)
 
     ratio = _odds(after) / _odds(before)
     typical = np.maximum(np.quantile(ratio, 0.5, axis=0, method="lower"), 1) if shares else 1
-    halfway = (starts + hits.shape[1]) // 2
-    (_, late_hits), (_, late_trials) = (_around(each, halfway) for each in (hits, trials))
-    lasts = late_hits >= late_trials * (before + _LASTING * (after - before))
-    score = np.where((ratio >= _LEAST_RATIO * typical) & lasts, evidence, -np.inf)
-    best = np.arange(len(hits)), score.argmax(axis=1)
-    is_clear = score[best] > np.log(max(len(hits), 10)) + _EVIDENCE
-    return Rises(starts[best[1]], before[best], after[best], b[best], is_clear)
+    (_, late), (_, late_trials) = (_around(each, (starts + steps) // 2) for each in (hits, trials))
+    lasts = late >= late_trials * (before + _LASTING * (after - before))
+    possible, price = (ratio >= _LEAST_RATIO * typical) & lasts, _SEARCH * (starts != expected)
+    column = np.where(possible, evidence - price, -np.inf).argmax(axis=1)
+    best, start = (np.arange(len(hits)), column), starts[column]
+
+    # Users repeat themselves and come in bursts, so counts vary by more than chance. That shows
+    # from step to step, and from one series to another.
+    fitted = np.where(
+        np.arange(steps) < start[:, None], before[best][:, None], after[best][:, None]
+    )
+    z = np.sign(after - before) * np.sqrt(2 * evidence)
+    spread = _MAD * np.median(np.abs(z - np.median(z, axis=0)), axis=0) * (len(z) >= _MANY)
+    dispersion = np.maximum(_dispersion(hits, trials, fitted), spread[column] ** 2).clip(1)
+    score = evidence[best] / dispersion - price[column]
+    is_clear = possible[best] & (score > np.log(max(len(hits), 10)) + _EVIDENCE)
+    return Rises(start, before[best], after[best], b[best], is_clear)
+
+
+def _dispersion(hits: Floats, trials: Floats, rates: Floats) -> Floats:
+    """Pearson's, of each series about its two rates; 0 where too few steps tell."""
+    variance = trials * rates * (1 - rates)
+    chi_square = _rate((hits - trials * rates) ** 2, variance).sum(axis=1)
+    freedom = (variance > 0).sum(axis=1) - 2
+    return np.where(freedom > 0, chi_square / np.maximum(freedom, 1), 0)
 
 
 def _around(counts: Floats, starts: Ints) -> tuple[Floats, Floats]:

@@ -14,13 +14,14 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 _FILLED = 0.11  # the share of a map that its circles take
 _AREA_EACH = 3_500  # square pixels of map for each circle that it holds
 _LABELS, _LABEL_CHARACTERS, _LABEL_HEIGHT = 32, 24, 15
+_LARGE = 12  # the radius from which a circle has room for the middle of its label
 _LINE_WIDTH, _LINE_HEIGHT = 200, 56
 _TOPS = 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.75, 1
 
 
 def cluster_map(clusters: pl.DataFrame, width: int, height: int) -> Shape | None:
-    """A circle for each of the largest clusters, with its traffic as area, and labels where
-    they touch no other circle. `clusters` has name, status, traffic, x and y."""
+    """A circle for each of the largest clusters, with its traffic as area, and labels for
+    the large ones and wherever there is room. `clusters` has name, status, traffic, x and y."""
     clusters = clusters.drop_nulls(["x", "y"]).sort("traffic", "name", descending=[True, False])
     clusters = clusters.head(width * height // _AREA_EACH)
     if len(clusters) < 2:
@@ -61,23 +62,25 @@ def _labels(circles: list[Shape], width: int, height: int) -> list[Shape]:
         text = circle["name"]
         text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
         half_width = 2 + sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
+        options = []
         for x, y in _label_positions(circle, half_width):
+            x = min(max(x, half_width), width - half_width)
             box = (x - half_width, y - _LABEL_HEIGHT / 2, x + half_width, y + _LABEL_HEIGHT / 2)
-            inside = min(box[:2]) >= 0 and box[2] <= width and box[3] <= height
-            crowded = any(_overlap(box, other) for other in taken) or any(
-                _touches(box, other) for other in circles if other is not circle
-            )
-            if inside and not crowded:
-                taken.append(box)
-                labels.append({"text": text, "x": round(x, 1), "y": round(y + 4, 1)})
-                break
+            if box[1] >= 0 and box[3] <= height and not any(_overlap(box, each) for each in taken):
+                touched = sum(_touches(box, each) for each in circles if each is not circle)
+                options.append((touched, len(options), x, y, box))
+        # A large circle is labelled even if its label must reach over a neighbour.
+        if options and (not min(options)[0] or circle["r"] >= _LARGE):
+            _, _, x, y, box = min(options)
+            taken.append(box)
+            labels.append({"text": text, "x": round(x, 1), "y": round(y + 4, 1)})
     return labels
 
 
 def _label_positions(circle: Shape, half_width: float) -> Iterator[tuple[float, float]]:
     """Middles for a label: across its circle, which leaves no doubt whose it is, or beside it."""
     x, y, r = circle["x"], circle["y"], circle["r"]
-    if r >= _LABEL_HEIGHT * 0.7:
+    if r >= _LARGE:
         yield from ((x + shift * max(half_width - r, 0), y) for shift in (0, 0.5, -0.5, 1, -1))
     yield from ((x + side * (r + half_width + 1), y) for side in (1, -1))
     yield from ((x, y + side * (r + _LABEL_HEIGHT / 2)) for side in (1, -1))

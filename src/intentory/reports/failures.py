@@ -3,6 +3,7 @@
 import polars as pl
 
 _Z = 1.96  # for 95% intervals
+_PRIOR = 2  # failures, that the overall rate counts for
 _RATED = pl.when(pl.col("rated") > 0).then("rated").cast(pl.Float64)
 _RATE = pl.col("failed") / _RATED
 # Wilson's interval, which stays between 0 and 1 however few the rows.
@@ -17,5 +18,7 @@ OUTCOMES = (
     _LOW.alias("failure_low"),
     (_MIDDLE + _HALF).clip(upper_bound=1).alias("failure_high"),
 )
-# What lists are ranked by: the failed traffic, shrunk by as much as chance could explain.
-SURELY_FAILED = (_LOW * _RATED).fill_null(0)
+# What lists are ranked by: failed traffic, shrunk toward what a row's `traffic` would have at the
+# overall rate (a gamma-Poisson posterior). A few failures do not put a small row before large ones.
+_EXPECTED = pl.col("traffic") * pl.sum("failed") / pl.sum("traffic").clip(1)
+LIKELY_FAILED = _EXPECTED * (pl.col("failed") + _PRIOR) / (_EXPECTED + _PRIOR)

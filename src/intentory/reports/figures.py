@@ -16,7 +16,7 @@ from intentory.reports.demand import (
     by_intent,
     demand,
 )
-from intentory.reports.failures import OUTCOMES, SURELY_FAILED
+from intentory.reports.failures import LIKELY_FAILED, OUTCOMES
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.state import State
@@ -151,7 +151,7 @@ class Figures:
                 share=pl.when(pl.col("counted") > 0).then(share),
             )
             .sort(
-                *("section", SURELY_FAILED, "share", "traffic", "cluster"),
+                *("section", LIKELY_FAILED, "share", "traffic", "cluster"),
                 descending=[False, True, True, True, False],
                 nulls_last=True,
             )
@@ -201,7 +201,7 @@ class Figures:
             .with_columns(status=pl.col("section").replace_strict(statuses, default="open"))
             .with_columns(OUTCOMES[1:])
             .drop("undecided")
-            .sort(SURELY_FAILED, "traffic", "need", descending=[True, True, False])
+            .sort(LIKELY_FAILED, "traffic", "need", descending=[True, True, False])
         )
 
     def needs_in(self, *sections: str) -> list[Row]:

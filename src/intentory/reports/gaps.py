@@ -26,6 +26,10 @@ def uncovered_in(state: State, cluster: int, count: int) -> pl.DataFrame:
 def missed(figures: Figures, examples: int) -> list[Row]:
     """name, traffic, queries, share and texts, for each known intent that nearly took requests."""
     nearly = _MISSED & pl.col("guess").is_in(list(figures.state.known_intents))
+    # A new intent's queries would be bad examples of the one that is nearest to it.
+    nearly &= ~pl.col("cluster").is_in(
+        [cluster for cluster, _ in figures.state.snapshot.about.novel]
+    )
     nearest = figures.sample.filter(nearly).sort(
         "guess_confidence", "key", descending=[True, False]
     )

@@ -2,10 +2,9 @@
 
 import polars as pl
 
-from intentory.progress import counted
 from intentory.reports.alerts import alerts_of
 from intentory.reports.figures import Figures, Row
-from intentory.reports.wording import covered_range, no_alerts, percent, public_name, rate, whole
+from intentory.reports.wording import covered_range, no_alerts, percent, public_name, whole
 
 _NAMED = 3  # in a sentence
 _LARGE = 0.05  # the share from which a mixed cluster is told
@@ -26,9 +25,12 @@ def headlines(figures: Figures) -> list[Line]:
 def _coverage(figures: Figures) -> Line:
     line = ["No known intents were given, so all that users ask for counts as new."]
     if figures.covered:
-        doubt = covered_range(figures)
-        line = ["Known intents cover ", Strong(percent(figures.covered.estimate))]
-        line += [f" of the {whole(figures)}{doubt and f' (probably {doubt})'}."]
+        doubt, estimate = covered_range(figures), percent(figures.covered.estimate)
+        line = ["Known intents cover ", Strong(estimate), f" of the {whole(figures)}"]
+        line += [doubt and f" (probably {doubt})"]
+        if (count := percent(figures.by_status["known"]["traffic_share"])) != estimate:
+            line += [f", once the review's answers correct the count of {count}"]
+        line += ["."]
     # Of new intents only: what the review gave to a known one is not beside the above.
     given = figures.needs.filter(~pl.col("name").is_in(list(figures.state.known_intents)))
     if share := given.select(figures.share("added").sum()).item():
@@ -38,18 +40,14 @@ def _coverage(figures: Figures) -> Line:
 
 
 def _to_build(figures: Figures) -> Line:
-    needs, named = figures.needs_in("new")[:_NAMED], figures.needs_in("decided")
+    needs, named = figures.needs_in("new")[:_NAMED], figures.needs_in("decided")[:_NAMED]
+    line = ["No clear new intent is left."]
     if needs:
-        line = ["Next to decide: " if named else "Build ", *_listed(figures, needs)]
-        line += [
-            ", which" if named else " next, which",
-            " would add " if figures.handled["traffic_share"] else " would cover ",
-        ]
-        line += [Strong(percent(sum(need["open"] for need in needs))), "."]
+        gain = "add" if figures.handled["traffic_share"] else "cover"
+        line = ["Decide on " if named else "Build ", *_listed(figures, needs)]
+        line += [f" next, which would {gain} ", Strong(percent(sum(n["open"] for n in needs))), "."]
     elif named:
-        line = ["Build ", *_listed(figures, named[:_NAMED]), " first, of those that it named."]
-    else:
-        line = ["No clear new intent is left."]
+        line = ["Of those, build ", *_listed(figures, named), " first."]
     for need in figures.needs_in("navigational"):
         line += [" ", Strong(percent(need["share"])), " is navigational: only a name or a site."]
     if mixed := [need for need in figures.needs_in("mixed") if need["share"] >= _LARGE]:
@@ -64,12 +62,10 @@ def _failing(figures: Figures) -> Line:
     some = "" if total["rated"] == figures.total else f"{total['rated']:,} "
     line = [Strong(f"{total['failure_rate']:.0%}"), f" of the {some}{whole(figures)} "]
     line += ["with an outcome failed." if some else "failed."]
-    for need in figures.failing(handled=False)[:1]:
-        lead = " Of what no known intent handles, " if figures.covered else " "
-        line += [lead, *_listed(figures, [need]), f" fails most: {_failures(need)}."]
-    for need in figures.failing(handled=True)[:1]:
-        line += [" Of the known intents, ", *_listed(figures, [need])]
-        line += [f" fails most: {_failures(need)}."]
+    for handled, among in (False, "the new intents"), (True, "the known ones"):
+        for need in figures.failing(handled)[:1]:
+            line += [f" Of {among}, " if figures.covered else " ", *_listed(figures, [need])]
+            line += [f" fails most: {need['failed']:,} of {need['rated']:,}."]
     return line
 
 
@@ -82,13 +78,9 @@ def _changes(figures: Figures) -> list[Line]:
     firsts = [next(a for a in alerts if a.kind == alert.kind) for alert in alerts]
     told = sorted(alerts, key=lambda alert: alert not in firsts)[:_NAMED]
     lines = [[Strong(alert.name), f" {alert.summary}."] for alert in told]
-    if more := len(alerts) - len(told):
-        lines[-1].append(f" The alerts have {counted(more, 'more change')}.")
+    if len(alerts) > len(told):
+        lines[-1].append(f" All {len(alerts):,} alerts are below.")
     return lines
-
-
-def _failures(need: Row) -> str:
-    return f"{counted(need['failed'], 'time')}, or {rate(need)}"
 
 
 def _listed(figures: Figures, needs: list[Row]) -> Line:

@@ -55,7 +55,7 @@ def covered_range(figures: Figures) -> str:
     return f"between {math.floor(100 * share.low)}% and {math.ceil(100 * share.high)}%"
 
 
-def _doubt(figures: Figures) -> str:
+def covered_doubt(figures: Figures) -> str:
     """Answers correct the estimate, which then differs from the count."""
     estimate = percent(figures.covered.estimate if figures.covered else 0)
     differs = estimate != percent(figures.by_status["known"]["traffic_share"])
@@ -93,7 +93,7 @@ def summary(figures: Figures) -> str:
     lines = []
     for status, name in COUNTED.items():
         if (row := figures.by_status[status])["queries"]:
-            doubt = _doubt(figures) if status == "known" else ""
+            doubt = covered_doubt(figures) if status == "known" else ""
             clusters = f", in {counted(row['clusters'], 'cluster')}" if row["clusters"] else ""
             lines.append(
                 f"{name}: {percent(row['traffic_share'])} of {whole(figures)}"

@@ -55,7 +55,7 @@ def overview(state: State) -> Json:
         "coverage": figures.coverage.filter(IS_COUNTED, pl.col("queries") > 0).to_dicts(),
         "handled": figures.handled,
         "whole": wording.whole(figures),
-        "covered_range": wording.covered_range(figures),
+        "covered_range": wording.covered_doubt(figures),
         "not_requests": wording.not_requests(figures),
         "decided_share": figures.decided_share,
         "grew": bool((clusters["added"] != clusters["traffic"]).any()),
