@@ -135,7 +135,8 @@ def test_clusters_from_a_tiny_first_log_can_be_formed_afresh(discover, caplog):
     caplog.set_level("INFO", "intentory")
     rows = topics(*"abcdef")
     first = set(discover(rows[::20], clusters=2).clusters["cluster"])
-    assert first <= set(discover(rows).clusters["cluster"]) and "--regroup" in caplog.text
+    work = discover(rows.filter(pl.int_range(pl.len()) % 20 > 0))
+    assert first <= set(work.clusters["cluster"]) and "--regroup" in caplog.text
     assert_recovered(discover(None, regroup=True), rows)
 
 
@@ -184,3 +185,10 @@ def test_junk_and_bare_entities_each_form_a_group_that_later_ones_join(discover)
     assert set(junk["text"]) == {"12345", "???", "asdfgh"}
     assert junk["score"].max() < 0.1
     assert set(named.filter(suggested_name="entity_only")["text"]) == set(entities["name"])
+
+
+def test_later_runs_keep_to_a_finer_step(discover):
+    discover(topics(*"abcd"))
+    assert len(discover(None, finer=1).clusters) == 6
+    assert len(discover(topics(*"abcd", seed=1)).clusters) == 6
+    assert len(discover(None, regroup=True).clusters) == 4

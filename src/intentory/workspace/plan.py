@@ -30,7 +30,7 @@ class Plan:
     forms: bool  # whether the others are formed again
     whole: bool  # if not, only the new queries are labelled
     total: int | None  # the clusters to reach
-
+    granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     # For the decided clusters: the latest run in which a person worked on each.
     seen_in: dict[int, int] = field(default_factory=dict)
 
@@ -56,7 +56,7 @@ def make_plan(
     """`asked`: the user wants the clusters formed again. `only_logs`: nothing else has changed."""
     about, total = state.snapshot.about, settings.clusters
     if state.snapshot.folder is None:
-        return Plan([], True, True, total)
+        return Plan([], True, True, total, settings.granularity)
     clusters = state.clusters
     decided = clusters.filter(pl.col("cluster").is_in(list(state.settled)))["cluster"].to_list()
     if settings.granularity and not asked:
@@ -69,12 +69,13 @@ def make_plan(
         runs = {name: number for number, name in enumerate(about.runs)}
         actions = standing(state.decisions.actions)
         seen_in = {cluster: runs.get(a.run, 0) for a in actions for cluster in a.clusters}
-        return Plan(decided, True, True, total, seen_in)
+        granularity = settings.granularity if asked or total is not None else about.granularity
+        return Plan(decided, True, True, total, granularity, seen_in)
     if about.formed_as_asked and counted.new:
         log.info("The clusters stay, since you chose their number. --regroup forms them again.")
     # Topics are named anew in each run, so all queries need theirs.
     whole = due or not only_logs or about.by == "intent"
-    return Plan(clusters["cluster"].to_list(), False, whole, None)
+    return Plan(clusters["cluster"].to_list(), False, whole, None, about.granularity)
 
 
 def _step(state: State, settings: Settings, counted: Counted, decided: list[int]) -> Plan:
@@ -88,7 +89,7 @@ def _step(state: State, settings: Settings, counted: Counted, decided: list[int]
         fitted = len(state.sample.filter(~pl.col("cluster").is_in(staying)))
         total = len(staying) + min(stepped_count(free, settings.granularity), fitted)
         total = total if len(state.known_intents) < total <= limits.CLUSTERS else None
-    return Plan(staying, True, True, total)
+    return Plan(staying, True, True, total, settings.granularity)
 
 
 def sample_ids(

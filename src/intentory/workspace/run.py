@@ -94,6 +94,8 @@ class Run:
                 f"{len(queries):,}; the rest follow by their words and clicks."
             )
         found, labelling = find_clusters(task), Labelling(table, plan, self.workers)
+        if (self.before.about.by, found.by, self.settings.by) == ("intent", "topic", None):
+            log.info("The clusters now follow subjects. `--by intent` groups as before.")
         doubtful = found.queries.clear()
         if unsampled:
             found, doubtful = labelling.label_rest(task, found, counted.queries)
@@ -180,7 +182,7 @@ class Run:
             encoder=self._vectors,
             new_ids=Journal(self.folder.parent).new_cluster_ids,
             total=plan.total,
-            granularity=settings.granularity,
+            granularity=plan.granularity,
             seed=settings.seed,
             by=settings.by
             or (None if plan.forms and not settings.granularity else self.before.about.by),
@@ -223,7 +225,7 @@ class Run:
             vectors.save(self.folder)
             vector = pl.col("prepared").replace_strict(vectors.rows, default=None)
             rows = rows.with_columns(vector=vector)
-        as_asked = self.settings.clusters is not None or self.settings.granularity != 0
+        as_asked, steps = self.settings.clusters is not None, self.settings.granularity
         about = About(
             self.settings,
             self.state.decisions.position,
@@ -234,6 +236,7 @@ class Run:
             counted.crowded_sites,
             formed_from=counted.queries if plan.whole else before.formed_from,
             formed_as_asked=as_asked if plan.forms else before.formed_as_asked,
+            granularity=before.granularity + steps if steps else plan.granularity,
             erased=self.erased or [],
             kept_clusters=bool(plan.staying),
             novel=list(found.novel.items()),

@@ -45,7 +45,7 @@ class About:
 
     SCHEMA = schema(
         *("settings", "decided", "runs", "by", "entity_lists", "partitions", "crowded_sites"),
-        *("formed_from", "formed_as_asked", "erased", "kept_clusters", "novel"),
+        *("formed_from", "formed_as_asked", "granularity", "erased", "kept_clusters", "novel"),
     )
 
     settings: Settings = field(default_factory=Settings)
@@ -58,6 +58,7 @@ class About:
     crowded_sites: list[str] | None = None
     formed_from: int = 0  # the distinct queries when the undecided clusters were last formed
     formed_as_asked: bool = False  # whether the user chose their number then
+    granularity: int = 0  # all the steps finer or coarser so far, which later runs keep to
     erased: list[int] = field(default_factory=list)  # the queries whose texts the journal must lose
     kept_clusters: bool = False  # whether some stayed, so that new queries were placed beside them
     # The clusters of intents that are new in the recent traffic, each with the one that it left.
