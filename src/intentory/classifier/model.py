@@ -43,7 +43,7 @@ _STEP = 2_048  # texts at a time
 _SURE_AS_TYPED = 0.9  # the confidence from which a typo rarely changes the answer
 # A message is long from these many bytes on, and past the last is not scored as a whole at all.
 _LONG, _LONG_IF_SURE, _TOO_LONG = 100, 250, 600
-_SURE_AS_A_WHOLE = 0.95
+_SURE_AS_A_WHOLE = 0.8
 _CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 

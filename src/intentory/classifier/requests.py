@@ -38,7 +38,7 @@ _FRAGMENT, _FRAGMENT_IN_STORY = 0.03, 0.12
 # What one more request must score with twice its handicap, and what it must add to the score of
 # the whole message. The second figure is for one that is announced: "also, ...".
 _LEAST, _GAIN = (0.17, 0.1), (0.4, 0.1)
-_WORDS_ALONE = 0.1  # more gain, since without an encoder a stray word scores high
+_WORDS_ALONE = 1.3  # times the handicaps, since without an encoder a stray word scores high
 _SHORTLIST = 6  # passages that are encoded
 _HINT = 0.1  # by which wording alone may fall short of finding several requests
 
@@ -89,17 +89,17 @@ class RequestFinder:
         if not any(passages):
             yield from ([] for _ in texts)
             return
+        caution = _WORDS_ALONE if self.scorer.encoder is None else 1
         prepared = lexicon.prepare(_texts_of(texts, passages), masked=True)
         distinct, order = factorize(prepared)
-        scores = self.scorer.scores(distinct)[order] - _handicaps(passages)[:, None]
+        scores = self.scorer.scores(distinct)[order] - caution * _handicaps(passages)[:, None]
         chances = self.decision.probabilities(scores)
         self.rule_out(prepared, chances)
         strength = scores[np.arange(len(scores)), chances.argmax(axis=1)]
-        caution = _WORDS_ALONE * (self.scorer.encoder is None)
         for row, at in enumerate(_slices(passages)):
             each, clauses, whole = passages[row], parts[row], wholes[row]
             intents = self._intents(texts[row], each, chances[at])
-            chosen = _choose(each, strength[at], intents, max(whole, 0) + caution)
+            chosen = _choose(each, strength[at], intents, caution * max(whole, 0))
             if len(chosen) == 1 and (only_several or whole > strength[at][chosen[0]]):
                 chosen = []
             spans = _widened([each[number].part for number in chosen], clauses)
