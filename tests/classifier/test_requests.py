@@ -113,3 +113,9 @@ def test_a_model_of_long_examples_reads_all_of_a_ticket(method, tmp_path):
     assert [each.intent for each in found] == ["password", "refund", "none"]
     assert [len(each.requests) for each in found] == [1, 1, 0]
     assert str(model.explain(texts)[0])
+
+
+def test_a_request_goes_on_in_a_sentence_of_the_same_intent(model):
+    said = "Where is my parcel delivery? The parcel delivery is late."
+    [found] = model.predict(f"{STORY * 3}\n\n{said} {STORY}")
+    assert [request.text for request in found.requests] == [said]

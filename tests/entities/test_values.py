@@ -121,3 +121,8 @@ def test_a_number_is_read(written, number):
 )
 def test_what_is_no_number_or_could_be_two_has_no_value(written):
     assert number_in(written, INSTALLED) is None
+
+
+def test_a_story_adds_no_names(model):
+    text = f"{STORY}Hugo and Rita came to stay with us. {STORY}Send 40 to Umar."
+    assert values(model.predict(text)[0], text) == ["40", "Umar"]

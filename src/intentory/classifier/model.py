@@ -145,6 +145,8 @@ class Model:
         self, texts: list[str], tagger: "Tagger", threshold: float | None
     ) -> list[Prediction]:
         """The tagger reads first, so that one pass of the encoder serves the classifier too."""
+        from intentory.entities.tagger import find_listed
+
         encoder = None if self.encoder is None else Remembering.of(self.encoder)
         own, gazetteer = own_words(texts, self.lexicon), self.lexicon.entities
         languages = self.lexicon.languages
@@ -160,7 +162,8 @@ class Model:
             for (row, each), its in zip(found, tagged, strict=True):
                 inside[row][range(each.start, each.end)] = its
             for row, requests in inside.items():
-                entities[row] = of_message(entities[row], requests)
+                [listed] = find_listed([own[row]], tagger.lists, gazetteer)
+                entities[row] = of_message(entities[row], requests, listed)
         return list(map(Prediction, texts, entities, repeat(answers), range(len(texts))))
 
     def probabilities(self, texts: Iterable[str] | str) -> Floats:

@@ -27,6 +27,7 @@ from intentory.text.polarity.refusals import withdraws
 
 _STEP = 256  # messages at a time
 _LONGEST = 600  # characters of a passage
+_BETWEEN = 6  # characters between passages that are neighbours
 _NEXT = 80  # characters in which a request may be taken back
 _MOST_CLAUSES = 4  # of a passage that is less than a sentence
 
@@ -102,7 +103,7 @@ class RequestFinder:
             chosen = _choose(each, strength[at], intents, caution * max(whole, 0))
             if len(chosen) == 1 and (only_several or whole > strength[at][chosen[0]]):
                 chosen = []
-            spans = _widened([each[number].part for number in chosen], clauses)
+            spans = _widened(_continued(chosen, each, intents), clauses)
             yield [Found(*span, chances[at][n]) for span, n in zip(spans, chosen, strict=True)]
 
     def _intents(self, text: str, passages: list[_Passage], chances: Floats) -> list[_Intents]:
@@ -185,9 +186,7 @@ def _choose(
     """The strongest passage, and any others that are requests too."""
     apart: list[int] = []
     for number in sorted(range(len(passages)), key=lambda n: (not intents[n], -strength[n])):
-        part = passages[number].part
-        others = (passages[other].part for other in apart)
-        if not any(part.start < other.end and other.start < part.end for other in others):
+        if not any(_overlap(passages[number].part, passages[other].part) for other in apart):
             apart.append(number)
     chosen = apart[:1]
     for number in apart[1:]:
@@ -199,6 +198,23 @@ def _choose(
         if strength[number] - handicap >= _LEAST[announced] and gain >= _GAIN[announced]:
             chosen.append(number)
     return chosen
+
+
+def _continued(chosen: list[int], passages: list[_Passage], intents: list[_Intents]) -> list[Part]:
+    """Each request with the passages just before and after it that have the same intent."""
+    parts = [passages[number].part for number in chosen]
+    for at, number in enumerate(chosen):
+        for other, its in zip(passages, intents, strict=True):
+            first, last = sorted([parts[at], other.part])
+            is_next = 0 <= last.start - first.end <= _BETWEEN and not last.adds
+            is_free = not any(_overlap(other.part, part) for part in parts)
+            if its and its == intents[number] and is_next and is_free:
+                parts[at] = joined([first, last])
+    return parts
+
+
+def _overlap(one: Part, other: Part) -> bool:
+    return one.start < other.end and other.start < one.end
 
 
 def _widened(chosen: list[Part], clauses: list[Part]) -> list[tuple[int, int]]:

@@ -37,10 +37,10 @@ def merged(learned: list[Entity], listed: list[Entity]) -> list[Entity]:
 
 
 def of_message(
-    whole: tuple[Entity, ...], requests: dict[range, tuple[Entity, ...]]
+    whole: tuple[Entity, ...], requests: dict[range, tuple[Entity, ...]], listed: list[Entity]
 ) -> tuple[Entity, ...]:
     """The entities of the requests at these offsets. The rest of the `whole` message may be a story
-    full of names, so it adds only those that are sure."""
+    full of names, so it adds only what is `listed`, and sure numbers such as that of an order."""
     found = [
         replace(entity, start=span.start + entity.start, end=span.start + entity.end)
         for span, entities in requests.items()
@@ -48,7 +48,8 @@ def of_message(
     ]
     for entity in whole:
         apart = all(entity.end <= span.start or span.stop <= entity.start for span in requests)
-        if apart and entity.confidence >= SURE:
+        numbered = entity.confidence >= SURE and any(map(str.isdecimal, entity.value))
+        if apart and (numbered or any(_overlap(entity, other) for other in listed)):
             found.append(entity)
     return tuple(sorted(found, key=lambda entity: entity.start))
 

@@ -8,21 +8,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from intentory.entities.examples import Example
+from intentory.languages import INSTALLED
 from intentory.text.characters import HAN
 
 _EACH, _ENOUGH, _LEAST = 6, 5_000, 400  # variants: of each example; with the examples; in any case
 _ADDED = 0.25  # the share of variants that get an opening, and the share that get an ending
-# Model-written. In each pair, English and Chinese.
-_OPENINGS = (
-    "hi,|Hello!|hey there|good morning,|excuse me|please|ok so|can you|could you please|I want to|"
-    "I'd like to|i need|show me|tell me|find me|look up|do you know|sorry to bother you.",
-    "你好，|您好|请问|麻烦|帮我|我想|我要|请|那个，|在吗？|告诉我|查一下",
-)
-_ENDINGS = (
-    "?|?|.|.|!|...| please|, please.| thanks|. Thank you!|? Thanks a lot| cheers| for me| :)|"
-    " now| again| then| too| instead| if you can",
-    "？|。|。|！|吧|呢|啊|，谢谢|，麻烦了|可以吗",
-)
 
 
 def variants(
@@ -37,16 +27,17 @@ def variants(
 
     # What the examples mark, as they may "now", is not added unmarked.
     taken = {name.lower() for each in names.values() for name in each}
-    openings, endings = (
-        [[p for p in each.split("|") if p.strip().lower() not in taken] for each in phrases]
-        for phrases in (_OPENINGS, _ENDINGS)
-    )
+    around = {  # by whether they are in Chinese characters
+        bool(HAN.search(table["openings"][0])): [
+            [phrase for phrase in table[key] if phrase.strip().lower() not in taken]
+            for key in ("openings", "endings")
+        ]
+        for table in INSTALLED.tables("entities").values()
+    }
 
     def varied(example: Example) -> Example:
         chinese, done = bool(HAN.search(example.text)), 0
-        opening, ending = (
-            draw.choice(each[chinese]) * (draw.random() < _ADDED) for each in (openings, endings)
-        )
+        opening, ending = (draw.choice(each) * (draw.random() < _ADDED) for each in around[chinese])
         text, spans = opening + " " * bool(opening and not chinese), []
         for span in example.spans:
             if span.start >= done:  # else it shares its place with the one before

@@ -40,6 +40,11 @@ def sentences(text: str, languages: Languages) -> list[tuple[str, Mood]]:
     return found
 
 
+def is_spoken(text: str, languages: Languages) -> bool:
+    """Whether it opens as a turn in a call does, with "yeah" or "well"."""
+    return bool(rules_for(languages, "parts")[r"{spoken}(?:[ ,.]|(?<=[^ -~]))"].match(fold(text)))
+
+
 def has_substance(prepared: str, languages: Languages) -> bool:
     """Whether it says more than "can you help me with a question"."""
     vague = _vague(languages)
@@ -48,7 +53,7 @@ def has_substance(prepared: str, languages: Languages) -> bool:
 
 @cache
 def _vague(languages: Languages) -> frozenset[str]:
-    return frozenset(word for key in ("vague", "filler") for word in languages.words("parts", key))
+    return frozenset(languages.words("parts", "vague") + languages.words("parts", "spoken"))
 
 
 def _is_prose(line: str) -> bool:
