@@ -1,4 +1,9 @@
-"""Rasa 3.6's own reader and HTTP interpreter. docs/deployment.md says how to set RASA_PYTHON.
+"""Rasa 3.6's own reader and HTTP interpreter. They run without TensorFlow:
+
+    python3.10 -m venv rasa-env
+    rasa-env/bin/pip install -r tests/serve/rasa-requirements.txt
+    rasa-env/bin/pip install --no-deps rasa==3.6.21
+    RASA_PYTHON=$PWD/rasa-env/bin/python pytest tests/serve/test_inside_rasa.py
 
 RASA_DATA may name more projects or files to compare the two readers on, joined as in PATH.
 """

@@ -6,10 +6,10 @@ import polars as pl
 
 from intentory.arrays import Floats
 from intentory.discovery.chats.kinds import with_kinds
-from intentory.discovery.chats.speech import with_speech_cut
 from intentory.discovery.clustering import cluster_sample
 from intentory.discovery.describe.table import clusters_table, with_main_kind
 from intentory.discovery.describe.topics import with_topics
+from intentory.discovery.fitting.long_messages import with_stories_cut
 from intentory.discovery.known.coverage import cover
 from intentory.discovery.novelty import with_new_intents
 from intentory.discovery.task import Task
@@ -29,7 +29,7 @@ class Result:
 def find_clusters(task: Task) -> Result:
     """A query that has a cluster keeps it, and its score."""
     queries = with_kinds(task.prepared(task.queries), task.turns, task.kinds, task.encoder)
-    clustering = cluster_sample(task, with_speech_cut(queries))
+    clustering = cluster_sample(task, with_stories_cut(task, queries))
     clustering, novel = with_new_intents(task, clustering)
     queries = with_topics(task, clustering.frames, clustering.sample).drop("by_rule")
     clusters = with_main_kind(clusters_table(task, clustering), queries)

@@ -1,1 +1,1 @@
-"""What is particular to chats and calls: small talk, answers and speech."""
+"""What is particular to chats and calls: small talk and answers."""

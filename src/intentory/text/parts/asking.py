@@ -12,6 +12,7 @@ from intentory.text.tokens import is_stopword, words
 _CODE = re.compile(r"```.*?(?:```|$)|<!--.*?-->", re.DOTALL)
 _WORD = re.compile(r"(?<!\S)\W?[^\W\d_]+(?:['’]\w+)?\W{0,2}(?!\S)")
 _IN_WORDS = 0.6  # the share of a line's pieces that are words, if it is prose
+_SPOKEN = r"{spoken}(?![a-z]).*(?:[.?!] |。)\w"
 _FILLERS = r"(?:{filler}(?:[ ,.]+|(?<=[^ -~])))*"
 
 
@@ -41,8 +42,8 @@ def sentences(text: str, languages: Languages) -> list[tuple[str, Mood]]:
 
 
 def is_spoken(text: str, languages: Languages) -> bool:
-    """Whether it opens as a turn in a call does, with "yeah" or "well"."""
-    return bool(rules_for(languages, "parts")[r"{spoken}(?:[ ,.]|(?<=[^ -~]))"].match(fold(text)))
+    """Whether it reads as a turn in a call: several sentences, after a "yeah" or a "well"."""
+    return bool(rules_for(languages, "parts")[_SPOKEN].match(fold(text)))
 
 
 def has_substance(prepared: str, languages: Languages) -> bool:
