@@ -169,9 +169,11 @@ def test_queries_stay_text_in_the_page_and_the_report(browser, reviewing, tmp_pa
     work.move(log, to="</style><b>bold")
     with reviewing(work.path) as (_, address), browser.new_context() as context:
         page = context.new_page()
-        for url in [address, (work.path / "report.html").as_uri()]:
+        # The report masks rare words, such as `onerror`.
+        shown = {address: log, (work.path / "report.html").as_uri(): [log[0], "=alert(2)>", log[2]]}
+        for url, texts in shown.items():
             page.goto(url)
-            for text in [*log, "</style><b>bold"]:
+            for text in [*texts, "</style><b>bold"]:
                 expect(page.locator("body")).to_contain_text(text)
             assert page.locator("img[src=x], body script").count() == 0
 
