@@ -16,7 +16,9 @@ export const spoken = (label) =>
 export function intentChoice(to) {
   if (Object.hasOwn(SET_ASIDE, to)) return { to, ...SET_ASIDE[to] };
   const exists = to.split(SEPARATOR).every((name) => store.overview.intents.includes(name));
-  const description = Object.entries(store.overview.descriptions).find(([name]) => name === to)?.[1];
+  const description = Object.entries(store.overview.descriptions).find(
+    ([name]) => name === to,
+  )?.[1];
   const [status, note] = exists ? ["named", description ?? ""] : ["open", "A new intent"];
   return { to, status, name: spoken(to), note, isIntent: true };
 }
@@ -109,7 +111,11 @@ export class Chooser {
     Object.assign(another, { title: "This and another intent", tabIndex: -1 });
     return h(
       "div.option",
-      { id: `${this.list.id}-${place}`, role: "option", onclick: () => this.#offer.done(choice.to) },
+      {
+        id: `${this.list.id}-${place}`,
+        role: "option",
+        onclick: () => this.#offer.done(choice.to),
+      },
       choice.key ? h("kbd", { "aria-hidden": true }, choice.key) : dot(choice.status),
       h("b.clip", { dir: "auto" }, choice.name),
       h("span.clip.soft", { dir: "auto" }, choice.note),

@@ -8,7 +8,9 @@ const list = $("#cluster-list");
 /** The cursor waits in the name, where an input method works from the first key. On a touch
  * screen that would bring up the keyboard. */
 export const focusCluster = () =>
-  matchMedia("(pointer: coarse)").matches ? list.focus({ preventScroll: true }) : editName("offered");
+  matchMedia("(pointer: coarse)").matches
+    ? list.focus({ preventScroll: true })
+    : editName("offered");
 
 export function step(by) {
   const all = listed();

@@ -13,7 +13,8 @@ const REMARKS = {
   mixed: "These queries hold no one intent. Split the cluster, or move those that belong together.",
   navigational: "These queries are only a name or a site, and ask for nothing in particular.",
   other: "These are not requests, so no share counts them. If you name them, they are trained on.",
-  answer: "Replies to the bot may be names or passwords, so naming them gives no examples. If they are requests, correct their kind.",
+  answer:
+    "Replies to the bot may be names or passwords, so naming them gives no examples. If they are requests, correct their kind.",
 };
 export const clusterQueries = new QueryTable($("#cluster-queries"), { onChoice: labelButtons });
 const ask = latestOnly($("#cluster-queries"));
@@ -99,15 +100,20 @@ function drawNothing(reason = "") {
 function drawLater(count) {
   const { intent } = current();
   $("#later").hidden = !count;
-  $("#later span").textContent = `${counted(count, "query has", "queries have")} joined since you decided.`;
+  $("#later span").textContent =
+    `${counted(count, "query has", "queries have")} joined since you decided.`;
   const verb = { none: "Mark them out of scope", "-": "Discard them" }[intent];
   label("decideLater", `${verb ?? `Add them to “${intent}”`} too`);
 }
 
 /** So that a need which has an intent does not get a second one. */
 function drawLikely(intents) {
-  const use = (name) => button(h("span.clip", { dir: "auto", title: name }, name), () => writeName(name));
-  $("#likely").replaceChildren(intents.length ? h("span.soft", {}, "Or:") : "", ...intents.map(use));
+  const use = (name) =>
+    button(h("span.clip", { dir: "auto", title: name }, name), () => writeName(name));
+  $("#likely").replaceChildren(
+    intents.length ? h("span.soft", {}, "Or:") : "",
+    ...intents.map(use),
+  );
 }
 
 function drawEvidence(detail) {

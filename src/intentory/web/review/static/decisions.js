@@ -138,7 +138,9 @@ export function setKind(table) {
 /** Without an `action`, the server undoes only what this tab decided. */
 export function undo(action = null) {
   const goThere = ({ clusters }) =>
-    store.view === "clusters" && !hasDraft() && select(clusters.find((cluster) => store.byId.has(cluster)));
+    store.view === "clusters" &&
+    !hasDraft() &&
+    select(clusters.find((cluster) => store.byId.has(cluster)));
   decide("undo", { action }).then(goThere, (error) => {
     const [latest] = store.overview.history;
     if (!error.conflict || !latest || action) return;

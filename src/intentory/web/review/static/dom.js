@@ -24,7 +24,9 @@ export const percent = (share) =>
 /** Of a cluster or an intent, with the 95% interval. Nothing where the log has no outcomes. */
 export function failures({ failed, failure_rate: rate, failure_low: low, failure_high: high }) {
   const whole = (part) => Math.round(100 * part);
-  return rate !== null && `${number(failed)} failed: ${whole(rate)}% (${whole(low)}-${whole(high)}%)`;
+  return (
+    rate !== null && `${number(failed)} failed: ${whole(rate)}% (${whole(low)}-${whole(high)}%)`
+  );
 }
 export const dot = (status) => h(`span.dot.${status}`);
 export const meter = (share) =>

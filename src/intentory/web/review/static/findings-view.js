@@ -83,8 +83,16 @@ function draw({ cells, hidden, missed, subjects: crossed, ...found }) {
   const { whole, groups } = store.overview;
   const cards = [
     alerts(found.alerts, found.no_alerts),
-    failing("Failing, with no intent", "No known intent handles these: they need one.", found.unhandled),
-    failing("Failing, with an intent", "A known intent handles these: look at its answer.", found.mishandled),
+    failing(
+      "Failing, with no intent",
+      "No known intent handles these: they need one.",
+      found.unhandled,
+    ),
+    failing(
+      "Failing, with an intent",
+      "A known intent handles these: look at its answer.",
+      found.mishandled,
+    ),
     links(
       "Groups",
       `The clusters in broad groups, by the share of all ${whole} that is undecided in each.`,
@@ -100,7 +108,11 @@ function draw({ cells, hidden, missed, subjects: crossed, ...found }) {
       "Hidden gaps",
       "Requests in a covered cluster that its intent does not take.",
       hidden,
-      (row) => [row.name, sample(row), () => openFinding({ need: row.need, title: `Not covered beside “${row.name}”` })],
+      (row) => [
+        row.name,
+        sample(row),
+        () => openFinding({ need: row.need, title: `Not covered beside “${row.name}”` }),
+      ],
     ),
     links("Near misses", "Uncovered requests that a known intent nearly took.", missed, (row) => [
       row.name,

@@ -94,7 +94,9 @@ function drawIntent(row) {
       button(h("span.clip", {}, name), () => choose(name), ".quiet"),
     );
   $("#rivals").replaceChildren(...row.rivals.map(rival));
-  const clusters = [...row.clusters, ...(proposal?.clusters ?? [])].filter((id) => store.byId.has(id));
+  const clusters = [...row.clusters, ...(proposal?.clusters ?? [])].filter((id) =>
+    store.byId.has(id),
+  );
   $("#intent-clusters").replaceChildren(...clusters.map((id) => clusterLink(id, false)));
   askIntent(get("intent", { name: row.intent }), (found) => drawExamples(row.intent, found), fail);
 }
@@ -109,15 +111,11 @@ function drawExamples(intent, { examples, missed }) {
       button(label, act, ".quiet"),
     );
   const example = ({ text, origin }) =>
-    line(text, origin === "model" ? "by the LLM" : origin, "Remove", () => decide("examples/remove", { text }));
-  const miss = (text) => line(text, "", "Add", () => decide("answer", { text, intent }));
-  const column = (title, rows) =>
-    h(
-      "section",
-      { "aria-label": title },
-      h("h2", {}, title),
-      rows,
+    line(text, origin === "model" ? "by the LLM" : origin, "Remove", () =>
+      decide("examples/remove", { text }),
     );
+  const miss = (text) => line(text, "", "Add", () => decide("answer", { text, intent }));
+  const column = (title, rows) => h("section", { "aria-label": title }, h("h2", {}, title), rows);
   const tables = $("#intent-examples .tables");
   const scrolled = [...tables.children].map((each) => each.scrollTop);
   tables.replaceChildren(column("Examples", examples.map(example)));
@@ -160,7 +158,8 @@ $("#delete-intent").onclick = () => {
   confirming(`Delete “${intent}”?`, text, "Delete it", () => decide("intents/delete", { intent }));
 };
 $("#accept-intent").onclick = () => {
-  store.intent = intents.find(({ intent, proposal }) => proposal && intent !== drawn)?.intent ?? drawn;
+  store.intent =
+    intents.find(({ intent, proposal }) => proposal && intent !== drawn)?.intent ?? drawn;
   decide("intents/accept", { names: [drawn] });
 };
 $("#accept-all").onclick = () =>

@@ -30,7 +30,10 @@ function connect(name, whenDone) {
     whenSaved().then(() => post(name, {}).then(follow, fail));
   };
   for (const event of ["view", "connection"])
-    on(event, () => store.view === "questions" && get(name).then((job) => job && follow(job), fail));
+    on(
+      event,
+      () => store.view === "questions" && get(name).then((job) => job && follow(job), fail),
+    );
 }
 
 connect("regrouping", () => ["The clusters were formed again."]);

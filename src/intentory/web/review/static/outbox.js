@@ -45,7 +45,8 @@ async function deliver(decision) {
     answer = await untilAnswered(decision);
     const [{ action }, { question }] = [answer, decision];
     if (action) tab.own = [...tab.own, action].slice(-REMEMBERED);
-    if (action && question) tab.answered = [...tab.answered, { action, question }].slice(-REMEMBERED);
+    if (action && question)
+      tab.answered = [...tab.answered, { action, question }].slice(-REMEMBERED);
   } catch (error) {
     notice(error.message);
     await get("overview").then(take, () => {});

@@ -2,7 +2,15 @@
 import { post } from "./api.js";
 import { counted, h, percent, sheet } from "./dom.js";
 
-function facts({ kind, topic, covered_by: covering, guess, guess_confidence: confidence, score, failed }) {
+function facts({
+  kind,
+  topic,
+  covered_by: covering,
+  guess,
+  guess_confidence: confidence,
+  score,
+  failed,
+}) {
   return [
     `Kind: ${kind.replace("_", " ")}`,
     failed && `failed ${counted(failed, "time")}`,

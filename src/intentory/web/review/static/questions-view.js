@@ -64,7 +64,12 @@ function offer(typed) {
   const [question] = asked;
   chooser.field.value = kept.typed = typed;
   const markFirst = Boolean(question?.suggestion);
-  chooser.offer({ choices: question ? choices(question) : [], markFirst, mayBeNew: true, done: answer });
+  chooser.offer({
+    choices: question ? choices(question) : [],
+    markFirst,
+    mayBeNew: true,
+    done: answer,
+  });
 }
 
 function draw() {
@@ -93,23 +98,36 @@ async function drawNearest(question) {
   await whenSaved(); // the answer just given may be the nearest
   const nearest = await post("nearest", { text: question.text }).catch(() => []);
   const line = ({ text, intent }) =>
-    h("li", {}, h("span.clip", { dir: "auto", title: text }, text), h("b.clip", {}, spoken(intent)));
+    h(
+      "li",
+      {},
+      h("span.clip", { dir: "auto", title: text }, text),
+      h("b.clip", {}, spoken(intent)),
+    );
   if (question !== drawn) return;
   $("#nearest-answered").hidden = !nearest.length;
   $("#nearest-answered ul").replaceChildren(...nearest.map(line));
 }
 
 function judged({ sample, left }) {
-  return [`${sample - left} of ${sample}`, "The two models answer these differently. Say what is right."];
+  return [
+    `${sample - left} of ${sample}`,
+    "The two models answer these differently. Say what is right.",
+  ];
 }
 
 function estimated(estimate) {
   const answers = counted(store.overview.answers, "answer");
   if (!estimate) return ["–", `${answers} so far: too few for an estimate.`];
   // Rounded down, as in the terminal.
-  const [share, low, high] = ["share", "low", "high"].map((key) => `${Math.floor(100 * estimate[key])}%`);
+  const [share, low, high] = ["share", "low", "high"].map(
+    (key) => `${Math.floor(100 * estimate[key])}%`,
+  );
   const range = `between ${low} and ${high}, after ${answers}`;
-  return [share, `of the ${store.overview.whole}, by estimate: ${range}. Stop when it no longer rises.`];
+  return [
+    share,
+    `of the ${store.overview.whole}, by estimate: ${range}. Stop when it no longer rises.`,
+  ];
 }
 
 /** One request at a time, and again if the workspace has changed meanwhile. */
@@ -120,7 +138,8 @@ async function measure() {
   const request = store.judging ? get("comparison").then(judged) : get("estimate").then(estimated);
   const [figure, note] = await request.catch((error) => ["", error.message]);
   measuring = false;
-  if (begun === viewChanges) [$("#estimate").textContent, $("#estimate-note").textContent] = [figure, note];
+  if (begun === viewChanges)
+    [$("#estimate").textContent, $("#estimate-note").textContent] = [figure, note];
   if (begun !== viewChanges || version !== store.overview.version) measure();
 }
 

@@ -24,7 +24,8 @@ function note(text, by, { total, queries }) {
   const part = total > queries.length ? ` Here are the ${number(queries.length)} largest.` : "";
   if (store.finding) return `${store.finding.title}: ${counted(total, "query", "queries")}.${part}`;
   if (!text) return "Enter goes to the results. Shift+Enter switches between word and meaning.";
-  if (by === "meaning") return `The closest of the ${number(total)} queries that have a sentence vector.`;
+  if (by === "meaning")
+    return `The closest of the ${number(total)} queries that have a sentence vector.`;
   return `${counted(total, "query has", "queries have")} these words.${part}`;
 }
 

@@ -26,7 +26,9 @@ function sentenceFor(status) {
   const saved = `A ${status.method} model of ${size} is saved in ${status.path}.`;
   if (status.stale === null)
     return `${saved} It was not trained on this page, and may lack the latest decisions.`;
-  return status.stale ? `${saved} The examples have changed since: train again to catch up.` : saved;
+  return status.stale
+    ? `${saved} The examples have changed since: train again to catch up.`
+    : saved;
 }
 
 function draw(status) {
@@ -35,7 +37,8 @@ function draw(status) {
   if (status.fraction === null) $("#progress").removeAttribute("value");
   else $("#progress").value = status.fraction;
   $("#train").disabled = status.running;
-  if (!methodChosen && ["hybrid", "fast"].includes(status.method)) $("#method").value = status.method;
+  if (!methodChosen && ["hybrid", "fast"].includes(status.method))
+    $("#method").value = status.method;
   $("#train-state").replaceChildren(sentenceFor(status));
   $("#train-notes").replaceChildren(...status.notes.map((note) => h("li", {}, note)));
   $("#model-intents").replaceChildren(
