@@ -12,6 +12,7 @@ PATTERNS = [
     r"(?<=[a-c] )don't\Z",
     r"\Ano\b|谢谢?你",
     r"(?:ok )*hi.+way",
+    r"\bno (?=ok|way)\w",
     r"[^a]ok|\w@",
 ]
 PIECES = ["hi", "i", "ok", "no", " way", ",", " ", "7", "a", "don't", "谢", "你", "@", "¿", "-"]
