@@ -5,11 +5,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import polars as pl
+
 from intentory import progress
+from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
 from intentory.classifier.training.fit import fit_model, learns_from_traffic
 from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.classifier.training.traffic import SHORTEST_LOG
+from intentory.classifier.training.zero_shot import (
+    articles_as_examples,
+    described_intents,
+    inferred_examples,
+)
 from intentory.commands.log_sample import sample_traffic
 from intentory.commands.training_set import (
     Training,
@@ -19,15 +27,17 @@ from intentory.commands.training_set import (
     training_set,
 )
 from intentory.commands.workspace import Workspace
-from intentory.encoder import Encoder
+from intentory.encoder import Encoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice
-from intentory.encoder.remembering import behind
+from intentory.encoder.remembering import Remembering, behind
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources
+from intentory.progress import counted
 from intentory.review.collisions import collision_notes
 from intentory.storage import Store
 from intentory.storage.parts import load_part
+from intentory.text.normalize.batch import match_keys
 from intentory.workspace.vectors import TrainingCache
 
 
@@ -59,24 +69,39 @@ def train(
     # As in `discover`, filters and layout are the log's.
     beside = options if all(isinstance(each, Workspace) for each in logs) else options.beside_log()
     examples, recipe = training_set(sources, training, beside)
-    counts = examples["origin"].value_counts(sort=True).iter_rows()
-    progress.log.info(
-        f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
-    )
-    texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
     recipe = replace(recipe, wrong_cost=wrong_cost)
-    traffic = sample_traffic(logs, options) if learns_from_traffic(method, labels) else []
+    adapts = learns_from_traffic(method, examples["label"].to_list())
+    traffic = sample_traffic(logs, options) if adapts else []
     runs = (each.snapshot.folder for each in (*works, *logs) if isinstance(each, Workspace))
     run = next(runs, None)
     cache: TrainingCache | None = None
 
     def cached(chosen: Encoder) -> Encoder:
         nonlocal cache
-        cache = TrainingCache(behind(chosen), run) if run else None
+        cache = cache or (TrainingCache(behind(chosen), run) if run else None)
         return cache or chosen
 
+    inferred, chosen = [], None
+    if described := described_intents(examples):
+        how = f"With a log of {SHORTEST_LOG} or more queries, `hybrid` finds examples in it."
+        if len(traffic) >= SHORTEST_LOG and method_named(method).uses_vectors:
+            how = "The log's surest queries become their examples, which the model keeps."
+            chosen = choose_encoder(recipe.encoder, match_keys([*examples["text"], *traffic]))
+            recipe = replace(recipe, encoder=(once := Remembering.of(chosen)))
+            found = inferred_examples(examples, traffic, recipe.lexicon, cached(once))
+            inferred = [_undecided(found, logs)]
+        progress.log.info(
+            f"Known by a name or an article: {counted(len(described), 'intent')}. {how}"
+        )
+    examples = pl.concat([articles_as_examples(examples), *inferred], how="diagonal")
+    counts = examples["origin"].value_counts(sort=True).iter_rows()
+    progress.log.info(
+        f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
+    )
+    texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)
+    model = model if chosen is None else model.using(chosen)
     progress.log.info(_expectation(model, len(traffic)))
     for work in works:
         for note in collision_notes(work.state, model.using(cache) if cache else model):
@@ -85,6 +110,15 @@ def train(
     if cache and len(sources) == len(works) == 1 and logs == works:
         cache.store()
     return model
+
+
+def _undecided(examples: pl.DataFrame, logs: "list[Source | Workspace]") -> pl.DataFrame:
+    """Without the queries that a person has labelled, discarded or removed."""
+    for log in logs:
+        if isinstance(log, Workspace):
+            decided = log.state.sample.filter(pl.col("intent").is_not_null() | pl.col("removed"))
+            examples = examples.join(decided, on="text", how="anti", maintain_order="left")
+    return examples
 
 
 def _expectation(model: Model, logged: int) -> str:

@@ -72,12 +72,14 @@ def training_set(
 def gather_examples(
     sources: TrainingSources, options: ReadOptions, per_intent: int | None = None
 ) -> tuple[pl.DataFrame, list[Workspace]]:
-    """The sources' text, label, origin and entities, and the workspaces among them."""
+    """The sources' text, label, origin, entities and form, and the workspaces among them."""
     opened = opened_sources(sources)
     tables = [
-        examples_of(source.state, per_intent)
+        _with_forms(examples_of(source.state, per_intent), source.state.known)
         if isinstance(source, Workspace)
-        else null_unless_marked(read_examples(source, options, origins=True, entities=True))
+        else null_unless_marked(
+            read_examples(source, options, origins=True, entities=True, forms=True)
+        ).drop("description")
         for source in opened
     ]
     if not any(map(len, tables)):
@@ -87,6 +89,11 @@ def gather_examples(
         )
     works = [source for source in opened if isinstance(source, Workspace)]
     return pl.concat(tables, how="diagonal"), works
+
+
+def _with_forms(examples: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
+    forms = known["text", "label", "form"].unique(["text", "label"], keep="first")
+    return examples.join(forms, on=["text", "label"], how="left", maintain_order="left")
 
 
 def _entity_lists(sources: TrainingSources, options: ReadOptions) -> EntityLists:

@@ -16,22 +16,23 @@ from intentory.encoder import Encoder, encode
 from intentory.labels import SEPARATOR, Origin, intents_in
 from intentory.text.lexicon import Lexicon
 
-ENOUGH = 10  # examples, with which an intent no longer needs its name or article
+_ENOUGH = 10  # examples, with which an intent no longer needs its name or article
 _NEIGHBOURS, _SMOOTHING = 8, 1.5
 _ROUNDS, _SHARPNESS = 8, 20
 _BALANCE = 0.7  # 1 would give each intent as many queries as any other
 _OWN = 0.35  # the weight of an intent's own vector, beside the queries that it wins
-# The log-odds that a query belongs to an intent: a logistic regression on `Match.features`, which
-# `benchmarks.no_examples` fits to simulated logs.
-_WEIGHTS, _CONSTANT = np.array([2.6, 6.3, -3.8], np.float32), -0.5
-_SURE, _MOST = 0.8, 20  # the chance from which a query is an example, and how many an intent gets
+# The log-odds that an intent covers a query: a logistic regression on `Match.features`, which
+# `benchmarks.no_examples` fits to simulated logs. Its best F-score is at even odds.
+_WEIGHTS = 2.6, 6.0, -3.7
+_LIKELY, _UNRIVALLED = 0.5, 0.95  # an intent's least chance and share, to take an example
+_MOST = 20  # inferred examples of an intent
 _OPENING = 190  # bytes of an article; a model would take longer examples for tickets
 
 
 @dataclass(frozen=True)
 class Match:
     intents: list[str]
-    features: Floats  # (queries, intents, 3)
+    features: list[Floats]  # each (queries, intents)
 
     @classmethod
     def of(
@@ -39,8 +40,9 @@ class Match:
     ) -> Self:
         """`known` has text, label and form. `queries` are prepared."""
         intents = sorted(intents_in(known["label"]))
-        known = _with_titles(known).filter(pl.col("label").is_in(intents)).sort("label", "text")
-        known = known.group_by("label", maintain_order=True).head(ENOUGH)
+        known = _with_titles(known).filter(pl.col("label").is_in(intents))
+        known = known.unique(["label", "text"]).sort("label", "text")
+        known = known.group_by("label", maintain_order=True).head(_ENOUGH)
         starts = known["label"].is_first_distinct().arg_true().to_numpy()
         own = unit_rows(np.add.reduceat(encode(encoder, lexicon.prepare(known["text"])), starts))
         log, points = encode(encoder, sampled(queries)), encode(encoder, queries)
@@ -49,7 +51,7 @@ class Match:
     @property
     def chances(self) -> Floats:
         """Shape (queries, intents)."""
-        return sigmoid(self.features @ _WEIGHTS + _CONSTANT)
+        return sigmoid(np.asarray(sum(map(np.multiply, self.features, _WEIGHTS))))
 
 
 def described_intents(known: pl.DataFrame) -> list[str]:
@@ -57,7 +59,7 @@ def described_intents(known: pl.DataFrame) -> list[str]:
     if "form" not in known or known["label"].str.contains(SEPARATOR, literal=True).any():
         return []
     described = pl.col("form").is_in(["name", "article"]).fill_null(False)
-    few = (~described).sum().over("label") < ENOUGH
+    few = (~described).sum().over("label") < _ENOUGH
     return sorted(intents_in(known.filter(described & few)["label"]))
 
 
@@ -66,10 +68,10 @@ def inferred_examples(
 ) -> pl.DataFrame:
     """text, label and origin: the queries that surely belong to a described intent."""
     match = Match.of(known, lexicon.prepare(traffic), lexicon, encoder)
-    chances = match.chances
+    chances = match.chances * (match.features[0] > np.log(_UNRIVALLED))
     label = pl.Series(match.intents).gather(chances.argmax(axis=1))
     rows = pl.DataFrame({"text": traffic, "label": label, "chance": chances.max(axis=1)})
-    rows = rows.filter(pl.col("chance") >= _SURE, pl.col("label").is_in(described_intents(known)))
+    rows = rows.filter(pl.col("chance") >= _LIKELY, pl.col("label").is_in(described_intents(known)))
     rows = rows.join(known, on="text", how="anti").sort("chance", "text", descending=True)
     rows = rows.group_by("label", maintain_order=True).head(_MOST)
     return rows.select("text", "label", origin=pl.lit(Origin.INFERRED.value))
@@ -77,6 +79,8 @@ def inferred_examples(
 
 def articles_as_examples(known: pl.DataFrame) -> pl.DataFrame:
     """With each article as two short examples: its title, and its opening."""
+    if "form" not in known:
+        return known
     texts = [
         text.encode()[:_OPENING].decode(errors="ignore") if form == "article" else text
         for text, form in known["text", "form"].iter_rows()
@@ -89,7 +93,7 @@ def _with_titles(known: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([known, articles.with_columns(pl.col("text").str.extract(r"^(.*)"))])
 
 
-def _features(own: Floats, log: Floats, points: Floats) -> Floats:
+def _features(own: Floats, log: Floats, points: Floats) -> list[Floats]:
     """The log of an intent's share of a query, their cosine, and how crowded it is around the
     query. Where many queries are alike, a given cosine says less."""
     mean = log.sum(axis=0) / (len(log) + _NEIGHBOURS)  # what all queries share says nothing
@@ -105,8 +109,7 @@ def _features(own: Floats, log: Floats, points: Floats) -> Floats:
         centres = unit_rows(_OWN * own + won.T @ log / (2 * won.sum(axis=0)[:, None] + 1))
     smooth, density = _smoothed(points, log)
     shares = softmax(_SHARPNESS * smooth @ centres.T + bias)
-    columns = np.log(shares + 1e-9), smooth @ own.T, density[:, None]
-    return np.stack(np.broadcast_arrays(*columns), axis=-1)
+    return [np.log(shares + 1e-9), smooth @ own.T, np.broadcast_to(density[:, None], shares.shape)]
 
 
 def _smoothed(points: Floats, log: Floats) -> tuple[Floats, Floats]:

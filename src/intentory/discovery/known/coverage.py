@@ -1,7 +1,8 @@
 """Which known intent, if any, covers each query.
 
 A classifier of the known examples, fitted to the log, answers each query. The query's cluster is
-further evidence: see `cluster_match.py`.
+further evidence: see `cluster_match.py`. An intent that has only a name or an article is matched
+to the log directly: see `zero_shot.py`.
 """
 
 import zlib
@@ -15,6 +16,7 @@ from intentory.arrays import Bools, Floats
 from intentory.classifier.model import Model
 from intentory.classifier.training.fit import Recipe, fit_model, targets_of
 from intentory.classifier.training.traffic import sampled
+from intentory.classifier.training.zero_shot import Match, articles_as_examples, described_intents
 from intentory.discovery.geometry import means
 from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
@@ -40,7 +42,7 @@ def cover(task: Task, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataF
     if not intents_in(task.known["label"]):
         return queries.with_columns(**{name: pl.lit(None, kind) for name, kind in COVERAGE.items()})
     with threadpool_limits(1):  # sums would depend on the number of threads
-        answers = _classified(_classifier(task, queries), queries, clusters)
+        answers = _classified(task, _classifier(task, queries), queries, clusters)
     return queries.with_columns(answers).update(exact_coverage(task.known), on="key")
 
 
@@ -50,10 +52,12 @@ def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
 
 
-def _classified(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
+def _classified(
+    task: Task, model: Model, queries: pl.DataFrame, clusters: pl.DataFrame
+) -> pl.DataFrame:
     """The columns of COVERAGE, from the classifier and from each query's cluster."""
     chances = model.probabilities(queries["text"].to_list()).clip(0, 1)
-    chances[_opposites(model, queries["prepared"].to_list())] = 0
+    chances[opposed := _opposites(model, queries["prepared"].to_list())] = 0
     ids, cluster_of = np.unique(queries["cluster"], return_inverse=True)
     # Only requests are clustered together with the known examples.
     unmatched = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
@@ -61,7 +65,11 @@ def _classified(model: Model, queries: pl.DataFrame, clusters: pl.DataFrame) -> 
     purity = shares.max(axis=1) / np.maximum(shares.sum(axis=1), 1e-9)
     evidence = _SHARE * np.log(shares + 0.01) + _CONSTANT
     evidence += _UNMATCHED * (np.isin(ids, unmatched) * purity)[:, None]
-    return _best(pl.Series(model.intents), expit(_OWN * logit(chances) + evidence[cluster_of]))
+    chances = expit(_OWN * logit(chances) + evidence[cluster_of])
+    if task.encoder is not None and (described := described_intents(task.known)):
+        match = Match.of(task.known, queries["prepared"].to_list(), task.lexicon, task.encoder)
+        chances = np.where(np.isin(model.intents, described), match.chances * ~opposed, chances)
+    return _best(pl.Series(model.intents), chances)
 
 
 def _opposites(model: Model, prepared: list[str]) -> Bools:
@@ -91,7 +99,7 @@ def _classifier(task: Task, sample: pl.DataFrame) -> Model:
 
 def _examples(task: Task) -> pl.DataFrame:
     """text and label, whatever their order, from each intent in turn."""
-    known = task.known.select("text", "label").drop_nulls().unique()
+    known = articles_as_examples(task.known).select("text", "label").drop_nulls().unique()
     known = known.sort(
         pl.Series([zlib.crc32(t.encode()) for t in known["text"]], dtype=pl.UInt32), "text", "label"
     )
