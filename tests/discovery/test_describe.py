@@ -97,10 +97,12 @@ def test_examples_do_not_repeat():
     assert len(described(texts)["examples"][0]) == 3
 
 
-def test_a_site_that_everyone_clicks_comes_after_a_clusters_own():
+def test_sites_are_ranked_by_their_clicks():
     keys, sites = ["a", "a", "b", "b"], ["all.example", "a.example", "all.example", "b.example"]
-    table = described(["a"], ["b"], clicks=pl.DataFrame({"key": keys, "site": sites, "clicks": 1}))
-    assert table["top_sites"].list.first().to_list() == ["a.example", "b.example"]
+    clicks = pl.DataFrame({"key": keys, "site": sites, "clicks": [100, 1, 2, 3]})
+    table = described(["a"], ["b"], clicks=clicks)
+    assert table["top_sites"].list.first().to_list() == ["all.example", "b.example"]
+    assert table["site_clicks"].to_list() == [[100, 1], [3, 2]]
 
 
 @pytest.mark.parametrize(

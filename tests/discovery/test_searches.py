@@ -11,6 +11,7 @@ from sklearn.metrics import normalized_mutual_info_score
 import intentory
 from intentory.text.frames import Frames
 from intentory.text.frames.crossing import is_crossed
+from intentory.text.frames.errors import pasted_errors
 
 BRANDS = ["velora", "kestrel", "lumio", "ferrox", "zephra", "corvid"]
 GOODS = ["tent", "kettle", "helmet", "blender", "hoodie", "stroller", "drill", "mattress"]
@@ -128,3 +129,54 @@ def test_known_examples_say_whether_clusters_follow_subjects(discover, column):
     known = SHOP.sample(fraction=1, shuffle=True, seed=0).group_by(column).head(8)
     work = discover(TEXTS, known=known.select("text", label=column))
     assert agreement(work, column, "cluster") > 0.8
+
+
+NAMES = [f"{brand} {good}" for brand, good in product(BRANDS, GOODS)]
+
+
+def test_names_that_are_much_of_a_log_are_divided_by_subject(discover):
+    log = pl.DataFrame({"text": TEXTS + NAMES, "count": [1] * len(TEXTS) + [15] * len(NAMES)})
+    work = discover(log)
+    clusters = work.clusters
+    assert clusters["traffic"].max() < clusters["traffic"].sum() / 3
+    subjects = clusters.filter(group="navigational")["cluster"]
+    bare = work.queries.filter(pl.col("cluster").is_in(subjects.implode()))
+    assert set(bare["text"]) == set(NAMES)
+    goods = bare.group_by(pl.col("text").str.split(" ").list.last()).agg(pl.n_unique("cluster"))
+    assert goods["cluster"].max() == 1
+
+    # A cluster that a person has named stays, and takes the later names of its subject.
+    tents = bare.filter(text="velora tent")["cluster"].item()
+    work.name(tents, "camping")
+    later = discover(["velora kestrel tent", "tent price"]).queries
+    assert later.filter(cluster=tents, text="velora kestrel tent").height == 1
+    assert later.filter(cluster=tents, text="tent price").is_empty()
+
+
+def test_pasted_errors_are_one_intent(discover):
+    errors = [
+        "Object reference not set to an instance of an object",
+        "undefined reference to `main'",
+        "TypeError: x is not a function",
+        "java.lang.NullPointerException",
+        "error CS0246",
+        "fatal: not a git repository",
+        "ModuleNotFoundError no module named yaml",
+    ]
+    work = discover([*TEXTS, *errors, "how to catch IOException", "terror films"])
+    cluster = work.clusters.filter(suggested_name="error_message", kind="request")["cluster"].item()
+    assert set(work.queries.filter(cluster=cluster)["text"]) == set(errors)
+    assert not pasted_errors([*TEXTS, "parcel not found", "invalid coupon"]).any()
+
+
+def test_a_topic_is_named_as_it_is_written_and_by_what_its_queries_say(discover):
+    work = discover([text.replace("tent", "C#").replace("drill", "C++") for text in TEXTS])
+    assert {"c#", "c++"} <= set(work.queries["topic"])
+    named = work.queries.filter(pl.col("topic") != "other")
+    assert all(topic in text.lower() for text, topic in named["text", "topic"].rows())
+
+
+def test_clicks_are_counted_in_the_whole_log(discover):
+    log = pl.DataFrame({"text": TEXTS, "url": "https://a.example/", "count": 2})
+    clusters = discover(log, sample=320).clusters
+    assert clusters["site_clicks"].list.sum().to_list() == clusters["traffic"].to_list()

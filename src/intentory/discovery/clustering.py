@@ -7,10 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from intentory.arrays import Floats, Ints
+from intentory.arrays import Bools, Floats, Ints
+from intentory.discovery.bare_names import bare_names
 from intentory.discovery.by_intent import choose_frames
-from intentory.discovery.fitting.fit import fit
-from intentory.discovery.rules import BARE, JUNK_SCORE, earlier_cluster_of, groups_by_rule
+from intentory.discovery.fitting.fit import Fit, fit
+from intentory.discovery.rules import (
+    BARE,
+    JUNK_SCORE,
+    NAVIGATIONAL,
+    earlier_cluster_of,
+    groups_by_rule,
+    within_total,
+)
 from intentory.discovery.task import RELEASED, Task
 from intentory.errors import IntentoryError
 from intentory.labels import intents_in
@@ -24,6 +32,7 @@ class Clustering:
     covered_by: dict[int, str]  # by cluster, like the rest
     centres: dict[int, Floats]
     names: dict[int, str]  # of the clusters that were formed by rule
+    subjects: list[int]  # the clusters of bare names, if those are divided by subject
     frames: Frames | None  # if the clusters follow intents and not subjects
     projection: Floats | None  # of vectors onto those frames
 
@@ -36,8 +45,13 @@ def cluster_sample(task: Task, sample: pl.DataFrame) -> Clustering:
     clusters = sample["cluster"].fill_null(0).to_numpy().copy()
     scores, modelled = np.ones(len(sample)), np.ones(len(sample), bool)
 
+    bare = bare_names(task, sample, groups[NAVIGATIONAL]) if NAVIGATIONAL in groups else None
+    if bare:
+        del groups[NAVIGATIONAL]
+        modelled, groups = ~bare.rows, {name: rows & ~bare.rows for name, rows in groups.items()}
+
     names, opened = {}, {}  # the members of each new cluster that is formed by rule
-    for name, group in groups.items():
+    for name, group in within_total(task, sample, groups).items():
         modelled &= ~group
         if (earlier := earlier_cluster_of(sample, group)) is not None:
             clusters[group & free], names[earlier] = earlier, name
@@ -46,25 +60,37 @@ def cluster_sample(task: Task, sample: pl.DataFrame) -> Clustering:
         elif (group & free).any():
             opened[name] = np.flatnonzero(group & free)
 
-    found, members = None, []
-    kept = sample.filter(modelled)["cluster"].drop_nulls().unique().sort().to_list()
+    def place(found: Fit, part: Bools) -> list[int]:
+        """Fill the clusters that stay, and give their ids. New ones are added to `members`."""
+        rows, kept = np.flatnonzero(part), sample.filter(part)["cluster"].drop_nulls().unique()
+        ids, scores[rows] = kept.sort().to_list(), found.scores
+        for number in range(len(found.centres)):
+            joining = rows[(found.clusters == number) & free[rows]]
+            if number < len(ids):
+                clusters[joining] = ids[number]
+            else:
+                members.append(joining)
+        return ids
+
+    found, members, kept = None, list[Ints](), []
     if modelled.any():
         room = None if task.total is None else task.total - len(task.earlier) - len(opened)
-        found = fit(task, sample.filter(modelled), room, frames)
-        scores[modelled] = found.scores
-        rows = np.flatnonzero(modelled)
-        members = [rows[(found.clusters == n) & free[rows]] for n in range(len(found.centres))]
+        kept = place(found := fit(task, sample.filter(modelled), room, frames), modelled)
+    intents = len(members)
+    subjects = place(bare.fit(task, sample), bare.rows) if bare else []
     scores[sample["kind"].is_in([Kind.ANSWER, Kind.JUNK]).to_numpy()] = JUNK_SCORE
 
-    ids = kept + lasting_ids(task, sample, [*members[len(kept) :], *opened.values()])
-    for cluster, rows in zip(ids, [*members, *opened.values()], strict=True):
+    new = lasting_ids(task, sample, [*members, *opened.values()])
+    for cluster, rows in zip(new, [*members, *opened.values()], strict=True):
         clusters[rows] = cluster
     score = pl.col("score").fill_null(pl.Series(scores.round(4))).cast(pl.Float32)
+    ids = kept + new[:intents]
     return Clustering(
         sample.with_columns(cluster=clusters, score=score),
         {ids[number]: intent for number, intent in found.covered_by.items()} if found else {},
         dict(zip(ids, found.centres, strict=False)) if found else {},
-        names | dict(zip(ids[len(members) :], opened, strict=True)),
+        names | dict(zip(new[len(members) :], opened, strict=True)),
+        subjects + new[intents : len(members)],
         frames,
         found.projection if found else None,
     )

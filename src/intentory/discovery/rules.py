@@ -1,4 +1,4 @@
-"""The clusters that need no model: bare entities, small talk, answers and junk."""
+"""The clusters that need no model: bare entities, error messages, small talk, answers and junk."""
 
 import numpy as np
 import polars as pl
@@ -8,9 +8,11 @@ from intentory.discovery.chats.kinds import ANSWERS, JUNK
 from intentory.discovery.task import RELEASED, Task
 from intentory.labels import intents_in
 from intentory.text.frames import Frames
+from intentory.text.frames.errors import pasted_errors
 from intentory.text.kinds import Kind
 
 BARE = ENTITY, NAVIGATIONAL = "entity_only", "navigational"  # clusters' names
+ERRORS = "error_message"
 JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
 _MUCH_TALK = 0.05  # of the queries must be small talk for it to get one of a given total
 
@@ -19,27 +21,27 @@ def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> d
     """The members of each group, by its name."""
     names = sample["by_rule"].fill_null("").to_numpy()
     if frames is not None:
+        names = np.where(pasted_errors(sample["text"].to_list()) & (names == ""), ERRORS, names)
         bare = np.array([frames.is_navigational(text) for text in sample["prepared"]], bool)
         names = np.where(bare & (names == ""), NAVIGATIONAL, names)
     if (entities := task.lexicon.entities) is not None:
         bare = np.array([entities.is_only_entity(text) for text in sample["text"]], bool)
         names = np.where(bare & (names == ""), ENTITY, names)
-    groups = {name: names == name for name in sorted(set(names) - {""})}
-    return groups if task.total is None else _within_total(task, task.total, sample, groups)
+    return {name: names == name for name in sorted(set(names) - {""})}
 
 
-def _within_total(
-    task: Task, total: int, sample: pl.DataFrame, groups: dict[str, Bools]
-) -> dict[str, Bools]:
+def within_total(task: Task, sample: pl.DataFrame, groups: dict[str, Bools]) -> dict[str, Bools]:
     """The groups that get a cluster when the number of clusters is given.
 
     All small talk shares one. A group under a quarter of the mean cluster's size gets none.
     """
+    if (total := task.total) is None:
+        return groups
     earlier = {n: g for n, g in groups.items() if earlier_cluster_of(sample, g) is not None}
     new = {name: group for name, group in groups.items() if name not in earlier}
     free = sample["cluster"].is_null().to_numpy()
     talk = np.zeros(len(sample), bool)
-    for name in set(new) - {*BARE, ANSWERS, JUNK}:
+    for name in set(new) - {*BARE, ERRORS, ANSWERS, JUNK}:
         talk |= new.pop(name)
     new = {n: g for n, g in new.items() if n == ENTITY or g.mean() * total > 0.25}
     if talk.mean() > _MUCH_TALK:

@@ -8,6 +8,7 @@ _PATH = _START + r"[^/?#]*/*([^?#]*)"
 _LOCALE = r"^(?:en|zh|de|fr|es|pt|ja|ko|nl|ru|[a-z]{2}[-_](?:[a-z]{2}|han[st]))(?:/|$)"
 _ID = r"^[^/]*$"
 _DEPTH = 4
+_SHOWN = 5  # of a cluster's sites
 
 
 def crowded_sites(urls: pl.Series, clicks: pl.Series) -> list[str]:
@@ -48,6 +49,18 @@ def sites_of(urls: pl.Series, crowded: list[str]) -> pl.Series:
             site=pl.coalesce(section, site), path=path.str.replace(r"^[^/]*/*", "")
         )
     return table["site"]
+
+
+def with_top_sites(clusters: pl.DataFrame, clicks: pl.DataFrame) -> pl.DataFrame:
+    """With `top_sites` and their `site_clicks`, from rows of cluster, site and clicks."""
+    sums = clicks.cast({"cluster": pl.Int64, "site": pl.String, "clicks": pl.Int64})
+    sums = sums.group_by("cluster", "site").agg(pl.sum("clicks"))
+    ranked = sums.sort("clicks", "site", descending=[True, False]).group_by("cluster")
+    top = ranked.agg(
+        top_sites=pl.col("site").head(_SHOWN), site_clicks=pl.col("clicks").head(_SHOWN)
+    )
+    top = clusters.select("cluster").join(top, on="cluster", how="left", maintain_order="left")
+    return clusters.with_columns(top.select(pl.col("top_sites", "site_clicks").fill_null([])))
 
 
 def hosts_of(urls: pl.Series) -> pl.Series:

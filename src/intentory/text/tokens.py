@@ -20,6 +20,7 @@ MARKS = "".join(c for c in map(chr, SPACED) if unicodedata.category(c)[0] == "M"
 TOKEN = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]++|[+#＋＃{MARKS}])+")
 _RUN = rf"\w[\w{MARKS}]*"
 _WORD = re.compile(rf"{_RUN}(?:'{_RUN})?")
+_SIGNED = re.compile(r"(?<![a-z\d.])([a-z]#(?!\d)|[a-z]+\+\+|(?:asp|ado|vb)?\.net)(?![a-z+#])")
 _MARK = re.compile(f"[{MARKS}]")
 
 
@@ -31,6 +32,12 @@ def words(text: str) -> list[str]:
     import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
     return [word for run in found for word in (rjieba.cut(run) if HAN.search(run) else [run])]
+
+
+def written_words(text: str) -> list[str]:
+    """Like `words`, with the signs that belong to a name, for what people are shown."""
+    parts = enumerate(_SIGNED.split(text))
+    return [word for at, part in parts for word in ([part] if at % 2 else words(part))]
 
 
 def marks_to_spaces(text: str, keep: range = range(0)) -> str:

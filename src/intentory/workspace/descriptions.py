@@ -12,7 +12,7 @@ from intentory.workspace.snapshot import Snapshot
 
 Description = dict[str, Any]  # a row of CLUSTERS
 _COLUMNS = ("id", "key", "text", "count", "cluster", "score", "kind")
-_OWN = ("title", "mixed", "top_terms", "top_sites", "examples", "cohesion")
+_OWN = ("title", "mixed", "top_terms", "top_sites", "site_clicks", "examples", "cohesion")
 _NEAREST = 5
 
 

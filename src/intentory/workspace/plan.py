@@ -8,7 +8,7 @@ import polars as pl
 from intentory import limits
 from intentory.discovery.fitting.problem import stepped_count
 from intentory.discovery.large.sampling import choose_sample
-from intentory.discovery.rules import BARE
+from intentory.discovery.rules import ERRORS, NAVIGATIONAL
 from intentory.labels import Origin
 from intentory.progress import log
 from intentory.text.kinds import Kind
@@ -81,7 +81,7 @@ def make_plan(
 def _step(state: State, settings: Settings, counted: Counted, decided: list[int]) -> Plan:
     """A step finer or coarser leaves coverage alone, or known intents would swallow others."""
     log.info("Regrouping the clusters that are neither decided nor covered.")
-    by_rule = (pl.col("kind") != Kind.REQUEST) | pl.col("suggested_name").is_in(BARE)
+    by_rule = (pl.col("kind") != Kind.REQUEST) | pl.col("group").is_in([NAVIGATIONAL, ERRORS])
     stays = pl.col("cluster").is_in(decided) | by_rule | pl.col("covered_by").is_not_null()
     staying, total = state.clusters.filter(stays)["cluster"].to_list(), settings.clusters
     if total is None and not counted.new and (free := len(state.clusters) - len(staying)):

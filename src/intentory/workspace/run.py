@@ -11,6 +11,7 @@ import polars as pl
 from intentory.discovery.large.sampling import SAMPLE, choose_sample
 from intentory.discovery.methods import method_named
 from intentory.discovery.pipeline import Result, find_clusters
+from intentory.discovery.sites import with_top_sites
 from intentory.discovery.task import Task
 from intentory.encoder import OnnxEncoder, choose_encoder
 from intentory.encoder.choice import EncoderChoice
@@ -218,6 +219,7 @@ class Run:
             sample = choose_sample(sample, 2 * self.sample_size, self.settings.seed)
             kept = self.state.clusters.select(clusters.columns).drop("group", "nearest", "x", "y")
             clusters = clusters.update(kept, on="cluster", include_nulls=True)
+        clusters = with_top_sites(clusters, counted.table.clicks_by_cluster())
         rows = counted.table.rows(sample["id"]).join(sample.drop("count"), on="id").sort("order")
         if vectors := self._vectors:
             if self.erased is not None or len(vectors.rows) > 2 * (len(rows) + len(self.known)):

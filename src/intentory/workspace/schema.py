@@ -45,6 +45,7 @@ CLUSTERS = pl.Schema(
         "mixed": pl.Boolean(),
         "top_terms": pl.List(pl.String),
         "top_sites": pl.List(pl.String),
+        "site_clicks": pl.List(pl.Int64),
         "examples": pl.List(pl.String),
         "cohesion": pl.Float64(),
         "nearest": pl.List(pl.Int64),

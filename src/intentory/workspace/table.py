@@ -49,6 +49,12 @@ class Table:
         ]
         return pl.concat(found) if found else _SCHEMAS[name].to_frame()
 
+    def clicks_by_cluster(self) -> pl.DataFrame:
+        """cluster, site and clicks. A pair may have a row for each partition."""
+        pairs = (self.scan(n, "clicks").join(self.scan(n), on="id") for n in range(self.partitions))
+        sums = (each.group_by("cluster", "site").agg(pl.sum("clicks")) for each in pairs)
+        return pl.concat(copied(each.collect()) for each in sums)
+
     def share_of(self, other: "Table", partition: int, name: Name = "queries") -> pl.LazyFrame:
         """The rows that belong in this partition of an `other` table, which may have more."""
         first = partition * self.partitions // other.partitions

@@ -15,6 +15,7 @@ from intentory.discovery.describe.terms import (
     term_shares,
     total_shares,
 )
+from intentory.discovery.sites import with_top_sites
 from intentory.encoder import Encoder
 from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
@@ -30,6 +31,7 @@ DESCRIPTION = pl.Schema(
         "mixed": pl.Boolean(),  # it seems to hold no one intent
         "top_terms": pl.List(pl.String),
         "top_sites": pl.List(pl.String),
+        "site_clicks": pl.List(pl.Int64),  # of each of those
         "examples": pl.List(pl.String),
         "cohesion": pl.Float64(),  # the members' mean score, from 0 to 1
         "nearest": pl.List(pl.Int64),  # clusters, nearest first
@@ -39,7 +41,7 @@ DESCRIPTION = pl.Schema(
 )
 _DESCRIBED = 150  # members of each cluster, spread evenly from the surest to the least sure
 _CANDIDATES = 40  # for the examples
-_SHOWN = 5  # examples, and sites
+_SHOWN = 5  # examples
 _SHORT = 15  # bytes are added to the length of a title, or a bare word would always win
 _MIXED = 0.3  # a cluster is mixed if fewer of its queries have one of its three top terms
 _LOOSE, _LOOSE_FROM = 0.6, 25  # or if its cohesion is lower, and it has this many queries
@@ -74,7 +76,7 @@ def describe(
     if encoder is not None:
         options = _by_meaning(options, clusters["prepared"].to_list(), encoder)
 
-    sites, names, rows = _top_sites(members, clicks), set(taken), []
+    names, rows = set(taken), []
     for at, row in enumerate(clusters.iter_rows(named=True)):
         typical = _typical(sampled[at], documents[at], terms[at][:2])
         before = (called or {}).get(row["cluster"], "").split("_")
@@ -89,12 +91,12 @@ def describe(
             "title": _title([sampled[at][n] for n in typical], lexicon),
             "mixed": matching < _MIXED * len(documents[at]) or loose,
             "top_terms": terms[at],
-            "top_sites": sites.get(row["cluster"], []),
             "examples": _varied(row["heaviest"], sampled[at], lexicon) if sampled[at] else [],
             "nearest": [],
         }
         rows.append([row.get(column) for column in DESCRIPTION])
-    return pl.DataFrame(rows, DESCRIPTION, orient="row").sort("cluster")
+    clicks = clicks.join(members.select("key", "cluster"), on="key")
+    return with_top_sites(pl.DataFrame(rows, DESCRIPTION, orient="row"), clicks).sort("cluster")
 
 
 def _samples(members: pl.DataFrame) -> pl.DataFrame:
@@ -169,12 +171,3 @@ def _varied(first: str, texts: Sequence[str], lexicon: Lexicon) -> list[str]:
         chosen.append(min(pool, key=lambda text: overlap[text] + penalty[text]))
         last = pool[chosen[-1]]
     return chosen
-
-
-def _top_sites(members: pl.DataFrame, clicks: pl.DataFrame) -> dict[int, list[str]]:
-    """The sites that many of a cluster's queries click, and other clusters' less."""
-    pairs = clicks.join(members.select("key", "cluster"), on="key").group_by("cluster", "site")
-    queries = pl.col("len").cast(pl.Float64)
-    gain = queries * queries / queries.sum().over("site")
-    ranked = pairs.len().sort(gain, "site", descending=[True, False])
-    return dict(ranked.group_by("cluster").agg(pl.col("site").head(_SHOWN)).rows())

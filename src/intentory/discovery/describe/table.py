@@ -13,7 +13,7 @@ from intentory.discovery.describe.layout import layout
 from intentory.discovery.describe.summary import describe
 from intentory.discovery.describe.terms import TERMS, public_words
 from intentory.discovery.methods import METHODS
-from intentory.discovery.rules import BARE, NAVIGATIONAL
+from intentory.discovery.rules import BARE, ERRORS, NAVIGATIONAL
 from intentory.discovery.task import Task
 from intentory.labels import intents_in
 from intentory.text.kinds import Kind
@@ -29,11 +29,15 @@ def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
     names = {cluster: name for cluster, name in clustering.names.items() if name not in taken}
     modelled = pl.col("cluster").is_in(list(clustering.centres))
     # Only new clusters need names, and those that are formed by rule have theirs.
-    unnamed = modelled & ~pl.col("cluster").is_in(list(earlier))
+    subjects = pl.col("cluster").is_in(clustering.subjects)
+    unnamed = (modelled | subjects) & ~pl.col("cluster").is_in(list(earlier))
     members = clustering.sample.with_columns(pl.when(unnamed).then("prepared"))
     taken |= set(names.values())
+    # A name no longer suits a cluster that has taken in more of the earlier queries than it had.
+    same = members.filter((pl.col("previous") == pl.col("cluster")).mean().over("cluster") > 0.5)
+    called = {c: task.names[c] for c in same["cluster"].unique() if c in task.names}
     table = describe(
-        members, task.clicks, taken, task.lexicon, clustering.frames, task.encoder, task.names
+        members, task.clicks, taken, task.lexicon, clustering.frames, task.encoder, called
     )
     if METHODS[task.method].as_published:
         table = table.update(_probable_terms(clustering.sample, task.lexicon), on="cluster")
@@ -45,10 +49,11 @@ def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
         covered_by=cluster.replace_strict(
             clustering.covered_by, default=None, return_dtype=pl.String
         ),
-        mixed=pl.col("mixed") & modelled,
+        mixed=pl.col("mixed") & (modelled | subjects),
     )
-    bare = pl.col("suggested_name").is_in(BARE)
-    table = table.with_columns(group=pl.when(bare).then(pl.lit(NAVIGATIONAL)).otherwise(_OTHER))
+    name = pl.col("suggested_name")
+    group = pl.when(name.is_in(BARE) | subjects).then(pl.lit(NAVIGATIONAL))
+    table = table.with_columns(group=group.when(name == ERRORS).then(name).otherwise(_OTHER))
     if clustering.centres:
         table = table.update(_arranged(table.filter(modelled), clustering.centres), on="cluster")
     return table.sort("cluster")

@@ -12,13 +12,13 @@ from intentory.text.language import is_foreign
 from intentory.text.lexicon import Lexicon
 from intentory.text.normalize import normalize
 from intentory.text.redaction import PLACEHOLDER, Corpus, redact
-from intentory.text.tokens import is_stopword, listed_words, words
+from intentory.text.tokens import is_stopword, listed_words, written_words
 
 Documents = Sequence[Sequence[str]]  # the words of each of a cluster's queries
 
 TERMS = 10  # shown for a cluster
 _NO_TERM = re.compile(r"https?://[!-~]+|\d{5,}")
-_ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|net|org|cn)(?![a-z])")
+_ADDRESS_PARTS = re.compile(r"www\.|\.(?:com|org|cn)(?![a-z])|(?<=\w{4})\.net(?![a-z])")
 _PHRASES = {tuple(each.split()) for each in INSTALLED.words("naming", "phrases")}
 _NEGATION = re.compile(INSTALLED.pattern("naming", "negated_verb"))
 _ELISION = re.compile("^" + INSTALLED.pattern("naming", "elision"))
@@ -28,7 +28,7 @@ _ELISION = re.compile("^" + INSTALLED.pattern("naming", "elision"))
 def public_words(text: str, corpus: Corpus | None) -> tuple[str, ...]:
     """The words of a text, without private details, links and long numbers."""
     public = _NO_TERM.sub(" ", normalize(PLACEHOLDER.sub(" ", redact(text, corpus=corpus))))
-    return tuple(words(_NEGATION.sub("not", _ADDRESS_PARTS.sub(" ", public))))
+    return tuple(written_words(_NEGATION.sub("not", _ADDRESS_PARTS.sub(" ", public))))
 
 
 def documents_of(texts: Sequence[str], lexicon: Lexicon) -> list[list[str]]:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Floats
+from intentory.arrays import Floats, unit_rows
 from intentory.discovery.describe.terms import distinctive_terms, documents_of, total_shares
 from intentory.discovery.geometry import k_means, means, principal, renumbered
 from intentory.discovery.joint.tree import Tree
@@ -14,12 +14,13 @@ from intentory.discovery.task import Task
 from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
+from intentory.text.tokens import is_stopword
 
 OTHER = "other"
 _MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
 _DESCRIBED = 150  # queries, to name a topic
-_NAMED = 0.3  # of a topic's queries should have a word of its name
-_NAMELESS = 0.08  # with fewer, the name would be a few stray words
+_TERMS = 3  # of each cluster may become topics
+_FEWEST = 3  # queries of a topic
 
 
 def with_topics(task: Task, frames: Frames | None, queries: pl.DataFrame) -> pl.DataFrame:
@@ -38,7 +39,7 @@ def with_topics(task: Task, frames: Frames | None, queries: pl.DataFrame) -> pl.
 
 
 def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
-    """Clusters of what is left of the vectors without their intents' means, each by its name."""
+    """Clusters of what is left of the vectors without their intents' means offer the names."""
     intents = renumbered(sample["cluster"].to_numpy())
     with threadpool_limits(1):
         points = principal(vectors - means(vectors, intents)[intents], 96)
@@ -56,19 +57,37 @@ def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
             ]
         )
     shares = total_shares(documents)
-    names = [_name(distinctive_terms(each, shares), each) for each in documents]
-    return pl.Series(names).gather(topics)
+    offered = [_names(distinctive_terms(each, shares), each) for each in documents]
+    return _named(sample["word"].to_list(), [offered[topic] for topic in topics], points)
 
 
-def _name(terms: list[str], documents: list[list[str]]) -> str:
-    """The top term, with the next ones while it speaks for too few, or stands right beside them."""
-    chosen = terms[:1]
-    having = [each for each in documents if chosen and chosen[0] in each]
-    for term in terms[1:3]:
-        for pair in (f"{chosen[0]} {term}", f"{term} {chosen[0]}"):
-            if sum(pair in " ".join(each) for each in having) > 0.8 * len(having):
-                return pair
-        if sum(not set(chosen).isdisjoint(each) for each in documents) < _NAMED * len(documents):
-            chosen.append(term)
-    matching = sum(not set(chosen).isdisjoint(each) for each in documents)
-    return ", ".join(chosen) if matching > _NAMELESS * len(documents) else OTHER
+def _names(terms: list[str], documents: list[list[str]]) -> list[str]:
+    """The top terms, each with another if that nearly always stands beside it."""
+    names = []
+    for term in terms[:_TERMS]:
+        having = [" ".join(each) for each in documents if term in each]
+        pairs = (pair for other in terms for pair in (f"{term} {other}", f"{other} {term}"))
+        usual = (pair for pair in pairs if sum(pair in each for each in having) > 0.8 * len(having))
+        names.append(next(usual, term))
+    return [name for name in names if not name.isdecimal() and not is_stopword(name)]
+
+
+def _named(subjects: list[list[str]], offered: list[list[str]], points: Floats) -> pl.Series:
+    """A name must describe its queries. So a query takes one that it contains, first of those that
+    its own cluster `offered`; else one whose queries it is as near as most of them are."""
+    spelled = {name.replace(" ", ""): name for name in sorted({n for e in offered for n in e})}
+    found = []
+    for words, own in zip(subjects, offered, strict=True):
+        runs = ("".join(words[at : at + size]) for size in (3, 2, 1) for at in range(len(words)))
+        has = [spelled[run] for run in runs if run in spelled]
+        found.append(next((name for name in (*own, *has) if name in has), None))
+    names = pl.Series("name", found, pl.String)
+    common = names.drop_nulls().value_counts().filter(pl.col("count") >= _FEWEST)
+    kept = common.sort("count", "name", descending=True)["name"].head(_MOST).to_list()
+    topics = names.replace_strict(kept, range(len(kept)), default=-1).to_numpy().astype(int)
+    if kept:
+        cosines = points @ unit_rows(means(points, topics)).T
+        usual = np.array([np.median(cosines[topics == n, n]) for n in range(len(kept))])
+        nearest = cosines.argmax(axis=1)
+        topics = np.where((topics < 0) & (cosines.max(axis=1) >= usual[nearest]), nearest, topics)
+    return pl.Series([*kept, OTHER]).gather(topics)

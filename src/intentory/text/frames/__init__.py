@@ -18,7 +18,7 @@ from intentory.arrays import Bools, Floats, Sparse, unit_rows
 from intentory.text.frames.cues import cues_in, is_cue, spellings
 from intentory.text.language import mostly_chinese
 from intentory.text.terms import Vocabulary
-from intentory.text.tokens import is_stopword, listed_words, words
+from intentory.text.tokens import is_stopword, listed_words, written_words
 
 _COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
 _DEPENDENT = 0.2  # nats for each stop word or cue
@@ -84,7 +84,7 @@ class Frames:
 
     @classmethod
     def learn(cls, texts: Sequence[str], vectors: Floats | None = None) -> Self:
-        documents = list(map(words, texts))
+        documents = list(map(written_words, texts))
         learned = WordUse.of(documents).frame_words(vectors)
         frames = cls(learned, _words=dict(zip(texts, documents, strict=True)))
         return replace(frames, asking=frames._asking_words(documents))
@@ -148,7 +148,7 @@ class Frames:
         return term in listed_words("question") or (self._in_frame(term) and not is_stopword(term))
 
     def _cut(self, text: str) -> list[str]:
-        return self._words.get(text) or words(text)
+        return self._words.get(text) or written_words(text)
 
 
 def with_cues(document: Sequence[str]) -> list[str]:
