@@ -61,3 +61,21 @@ def test_intents_with_examples_take_nothing_from_the_log():
     model = intentory.train([NAMES, examples], log=TEXTS, encoder=FakeEncoder())
     pairs = zip(model.examples.labels, model.examples.origins, strict=True)
     assert {label for label, origin in pairs if origin == "inferred"} == {"delivery", "password"}
+
+
+def test_the_report_lists_articles_to_write_to_mend_and_to_drop(tmp_path):
+    down = (pl.col("wanted") == "refund").replace_strict({True: "down", False: "up"})
+    spare = pl.DataFrame({"title": "Fax numbers", "body": "Our fax machines."})
+    intentory.discover(
+        LOG.select("text", thumb=down),
+        tmp_path / "w",
+        known=pl.concat([ARTICLES, spare]),
+        encoder=FakeEncoder(),
+        options=intentory.ReadOptions(failed={"thumb": "down"}),
+    )
+    parts = (tmp_path / "w/report.html").read_text("utf-8").split("<h2>")
+    sections = dict(part.split("</h2>") for part in parts[1:])
+    assert "weather rain" in sections["Articles to write"]
+    titles = [*INTENTS, "Fax numbers"]
+    assert [t for t in titles if t in sections["Unhelpful articles"]] == ["refund"]
+    assert [t for t in titles if t in sections["Articles that nobody needs"]] == ["Fax numbers"]

@@ -176,7 +176,10 @@ def test_a_topic_is_named_as_it_is_written_and_by_what_its_queries_say(discover)
     assert all(topic in text.lower() for text, topic in named["text", "topic"].rows())
 
 
-def test_clicks_are_counted_in_the_whole_log(discover):
+def test_clicks_are_counted_in_the_whole_log(discover, tmp_path):
     log = pl.DataFrame({"text": TEXTS, "url": "https://a.example/", "count": 2})
     clusters = discover(log, sample=320).clusters
     assert clusters["site_clicks"].list.sum().to_list() == clusters["traffic"].to_list()
+    assert (
+        f"a.example ({clusters['traffic'][0]} clicks)" in (tmp_path / "w/report.html").read_text()
+    )

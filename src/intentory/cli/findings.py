@@ -7,6 +7,7 @@ from intentory.commands.workspace import Workspace
 from intentory.progress import counted
 from intentory.reports import gaps
 from intentory.reports.alerts import alerts_of
+from intentory.reports.articles import articles_of
 from intentory.reports.conversations import conversation_shares
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.samples import with_texts
@@ -102,15 +103,21 @@ def _print_alerts(figures: Figures) -> None:
 
 
 def _remarks(figures: Figures) -> list[str]:
-    lines = [
-        f"Navigational, only a name or a site: {percent(need['share'])} of {whole(figures)}."
-        for need in figures.needs_in("navigational")
-    ]
+    lines = []
+    if bare := figures.needs_in("navigational"):
+        share = percent(sum(need["share"] for need in bare))
+        lines.append(f"Navigational, only a name or a site: {share} of {whole(figures)}.")
+    if articles := articles_of(figures):
+        sizes = ", ".join(
+            f"{len(each):,} {n.replace('_', ' ')}" for n, each in vars(articles).items()
+        )
+        lines.append(f"Articles, listed in the report: {sizes}.")
     if mixed := figures.needs_in("mixed"):
         share = percent(sum(need["share"] for need in mixed))
         lines.append(f"Mixed, with no one intent: {counted(len(mixed), 'cluster')}, {share}.")
     cells = Topics(figures).uncovered(_NAMED)
     for title, needs in {
+        "Largest subjects of names and sites": bare if bare[1:] else [],
         "Largest gaps by subject": [c | {"name": f"{c['name']} ({c['topic']})"} for c in cells],
         "Hidden gaps in covered clusters": gaps.hidden(figures),
         "Near misses of known intents": gaps.missed(figures, examples=0),

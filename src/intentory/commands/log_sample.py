@@ -13,12 +13,14 @@ from intentory.formats.sources import Source, source_name
 from intentory.text.kinds import Kind
 
 
-def sample_traffic(logs: "Sequence[Source | Workspace]", options: ReadOptions) -> list[str]:
+def sample_traffic(
+    logs: "Sequence[Source | Workspace]", options: ReadOptions, most: int | None = None
+) -> list[str]:
     """Distinct queries, whatever their order, in bounded memory."""
     sample: list[str] = []
     for log in logs:
         for texts in [_queries(log)] if isinstance(log, Workspace) else _rows(log, options):
-            sample = sampled([*sample, *texts.unique()])
+            sample = sampled([*sample, *texts.unique()], most)
     return sample
 
 

@@ -1,6 +1,7 @@
 """The verb `train`: workspaces and example files to a model."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,9 @@ from intentory.classifier.methods import method_named
 from intentory.classifier.model import About, Model
 from intentory.classifier.training.fit import fit_model, learns_from_traffic
 from intentory.classifier.training.tagging import fit_with_tagger
-from intentory.classifier.training.traffic import SHORTEST_LOG
+from intentory.classifier.training.traffic import SHORTEST_LOG, sampled
 from intentory.classifier.training.zero_shot import (
+    CANDIDATES,
     articles_as_examples,
     described_intents,
     inferred_examples,
@@ -71,7 +73,9 @@ def train(
     examples, recipe = training_set(sources, training, beside)
     recipe = replace(recipe, wrong_cost=wrong_cost)
     adapts = learns_from_traffic(method, examples["label"].to_list())
-    traffic = sample_traffic(logs, options) if adapts else []
+    described = described_intents(examples)
+    candidates = sample_traffic(logs, options, CANDIDATES if described else None) if adapts else []
+    traffic = sampled(candidates)
     runs = (each.snapshot.folder for each in (*works, *logs) if isinstance(each, Workspace))
     run = next(runs, None)
     cache: TrainingCache | None = None
@@ -82,13 +86,13 @@ def train(
         return cache or chosen
 
     inferred, chosen = [], None
-    if described := described_intents(examples):
+    if described:
         how = f"With a log of {SHORTEST_LOG} or more queries, `hybrid` finds examples in it."
         if len(traffic) >= SHORTEST_LOG and method_named(method).uses_vectors:
             how = "The log's surest queries become their examples, which the model keeps."
             chosen = choose_encoder(recipe.encoder, match_keys([*examples["text"], *traffic]))
             recipe = replace(recipe, encoder=(once := Remembering.of(chosen)))
-            found = inferred_examples(examples, traffic, recipe.lexicon, cached(once))
+            found = inferred_examples(examples, candidates, recipe.lexicon, cached(once))
             inferred = [_undecided(found, logs)]
         progress.log.info(
             f"Known by a name or an article: {counted(len(described), 'intent')}. {how}"
@@ -112,7 +116,7 @@ def train(
     return model
 
 
-def _undecided(examples: pl.DataFrame, logs: "list[Source | Workspace]") -> pl.DataFrame:
+def _undecided(examples: pl.DataFrame, logs: "Sequence[Source | Workspace]") -> pl.DataFrame:
     """Without the queries that a person has labelled, discarded or removed."""
     for log in logs:
         if isinstance(log, Workspace):

@@ -25,6 +25,8 @@ def choose_frames(task: Task, requests: Sequence[str]) -> Frames | None:
     """The frames of prepared requests, if they are to be clustered by intent and not by topic."""
     if task.encoder is None or task.by == "topic" or not requests:
         return None
+    if task.by is None and "article" in task.known.get_column("form", default=pl.Series()):
+        return None  # an article is about a subject
     texts = sorted(set(requests if task.lexicon.entities is None else _with_entities(task)))
     if task.by is None and not is_crossed(texts):
         return None

@@ -39,7 +39,7 @@ _SECTION = (
     .then(pl.lit("other"))
     .when(~IS_OPEN)
     .then(pl.lit("known"))
-    .when(pl.col("suggested_name") == "navigational")
+    .when((pl.col("group") == "navigational") & (pl.col("suggested_name") != "entity_only"))
     .then(pl.lit("navigational"))
     .when("mixed")
     .then(pl.lit("mixed"))

@@ -48,8 +48,10 @@ def _to_build(figures: Figures) -> Line:
         line += [f" next, which would {gain} ", Strong(percent(sum(n["open"] for n in needs))), "."]
     elif named:
         line = ["Of those, build ", *_listed(figures, named), " first."]
-    for need in figures.needs_in("navigational"):
-        line += [" ", Strong(percent(need["share"])), " is navigational: only a name or a site."]
+    if bare := figures.needs_in("navigational"):
+        line += [" ", Strong(percent(sum(need["share"] for need in bare)))]
+        line += [" is navigational: only a name or a site"]
+        line += [", such as ", *_listed(figures, bare[:_NAMED]), "."] if bare[1:] else ["."]
     if mixed := [need for need in figures.needs_in("mixed") if need["share"] >= _LARGE]:
         line += [" ", Strong(percent(sum(need["share"] for need in mixed))), " is in "]
         line += [*_listed(figures, mixed), ": mixed, with no one intent, and worth splitting."]

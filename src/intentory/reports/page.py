@@ -9,6 +9,7 @@ from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.reports import charts, gaps, wording
 from intentory.reports.alerts import KINDS, alerts_of
+from intentory.reports.articles import articles_of
 from intentory.reports.conversations import conversation_shares
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Figures, Row, figures_of
@@ -22,6 +23,7 @@ from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
 _WITH_EXAMPLES = 24  # needs
+_TO_WRITE = 12  # articles
 _GAPS = 6  # of each sort
 _ALERTS, _TREND_LINES = 12, 8  # that get a chart
 _MAPS = {"wide": (760, 440), "narrow": (330, 420)}  # each is drawn where its labels can be read
@@ -67,9 +69,15 @@ def render_report(state: State) -> str:
         new=new,
         with_examples=with_texts(figures, new[:_WITH_EXAMPLES]),
         sites={
-            cluster: [site for site in sites or [] if redact(site, corpus=corpus) == site]
-            for cluster, sites in clusters["cluster", "top_sites"].iter_rows()
+            row["cluster"]: [
+                line
+                for site, line in wording.top_sites(row).items()
+                if redact(site, corpus=corpus) == site
+            ]
+            for row in clusters.iter_rows(named=True)
         },
+        articles=(articles := articles_of(figures)),
+        to_write=with_texts(figures, articles.to_write[:_TO_WRITE]) if articles else [],
         hidden=with_texts(figures, gaps.hidden(figures)[:_GAPS]),
         missed=gaps.missed(figures, examples=20)[:_GAPS],
         subjects=topics.by_need(needs=12, topics=6),

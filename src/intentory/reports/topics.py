@@ -30,4 +30,4 @@ class Topics:
 
     def uncovered(self, count: int) -> list[Row]:
         """The largest cells that no intent covers: name, topic, traffic, queries and share."""
-        return self._cells.filter(section="new").head(count).to_dicts()
+        return self._cells.filter(pl.col("topic") != "other", section="new").head(count).to_dicts()

@@ -2,6 +2,7 @@
 
 import math
 from datetime import date
+from itertools import zip_longest
 
 from intentory.progress import counted
 from intentory.reports.demand import COUNTED, STATUSES
@@ -104,3 +105,9 @@ def summary(figures: Figures) -> str:
         clusters = counted(row["clusters"], "cluster")
         lines.append(f"Left out: traffic of {row['traffic']:,}, in {clusters}.")
     return "\n".join(filter(None, [*lines, not_requests(figures), answers_note(figures)]))
+
+
+def top_sites(cluster: Row) -> dict[str, str]:
+    """Each of a cluster's sites, with its clicks. Older runs did not count them."""
+    pairs = zip_longest(cluster["top_sites"] or [], cluster["site_clicks"] or [])
+    return {site: f"{site} ({counted(n, 'click')})" if n else site for site, n in pairs}

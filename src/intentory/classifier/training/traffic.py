@@ -25,10 +25,10 @@ _WEIGHTS = np.array([9.85, -0.67, -0.21, 0.66, -1.13, -3.72, -1.98])
 _USUAL_UNKNOWN = 0.16  # a score that most unknown requests stay under
 
 
-def sampled(texts: Iterable[str]) -> list[str]:
+def sampled(texts: Iterable[str], most: int | None = None) -> list[str]:
     """Enough distinct texts to fit a model to: the same ones, in whatever order they come."""
     keyed = ((zlib.crc32(text.encode(errors="surrogatepass")), text) for text in set(texts))
-    return sorted(text for _, text in heapq.nsmallest(_LONGEST_LOG, keyed))
+    return sorted(text for _, text in heapq.nsmallest(most or _LONGEST_LOG, keyed))
 
 
 def unseen_scores(rows: Rows, learner: Learner, wanted: Ints) -> Floats:

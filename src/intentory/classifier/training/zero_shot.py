@@ -24,8 +24,8 @@ _OWN = 0.35  # the weight of an intent's own vector, beside the queries that it 
 # The log-odds that an intent covers a query: a logistic regression on `Match.features`, which
 # `benchmarks.no_examples` fits to simulated logs. Its best F-score is at even odds.
 _WEIGHTS = 2.6, 6.0, -3.7
-_LIKELY, _UNRIVALLED = 0.5, 0.95  # an intent's least chance and share, to take an example
-_MOST = 20  # inferred examples of an intent
+_LIKELY, _UNRIVALLED = 0.5, 0.92  # an intent's least chance and share, to take an example
+CANDIDATES, _MOST = 6_000, 40  # queries to find examples among, and the examples of an intent
 _OPENING = 190  # bytes of an article; a model would take longer examples for tickets
 
 

@@ -19,6 +19,7 @@ from intentory.labels import intents_in
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
 
+_LIKE = "like_"  # before the name of a mixed cluster of bare names, which is only one of them
 _OTHER = pl.lit("other")  # the group of small talk, answers and junk
 
 
@@ -32,7 +33,7 @@ def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
     subjects = pl.col("cluster").is_in(clustering.subjects)
     unnamed = (modelled | subjects) & ~pl.col("cluster").is_in(list(earlier))
     members = clustering.sample.with_columns(pl.when(unnamed).then("prepared"))
-    taken |= set(names.values())
+    taken |= {*names.values(), *(name.removeprefix(_LIKE) for name in taken)}
     # A name no longer suits a cluster that has taken in more of the earlier queries than it had.
     same = members.filter((pl.col("previous") == pl.col("cluster")).mean().over("cluster") > 0.5)
     called = {c: task.names[c] for c in same["cluster"].unique() if c in task.names}
@@ -41,17 +42,17 @@ def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
     )
     if METHODS[task.method].as_published:
         table = table.update(_probable_terms(clustering.sample, task.lexicon), on="cluster")
-    cluster = pl.col("cluster")
+    cluster, name = pl.col("cluster"), pl.col("suggested_name")
+    found = pl.when(subjects, "mixed").then(_LIKE + name).otherwise(name)
     table = table.with_columns(
         suggested_name=cluster.replace_strict(
-            names | earlier, default=pl.col("suggested_name"), return_dtype=pl.String
+            names | earlier, default=found, return_dtype=pl.String
         ),
         covered_by=cluster.replace_strict(
             clustering.covered_by, default=None, return_dtype=pl.String
         ),
         mixed=pl.col("mixed") & (modelled | subjects),
     )
-    name = pl.col("suggested_name")
     group = pl.when(name.is_in(BARE) | subjects).then(pl.lit(NAVIGATIONAL))
     table = table.with_columns(group=group.when(name == ERRORS).then(name).otherwise(_OTHER))
     if clustering.centres:

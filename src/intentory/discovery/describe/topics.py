@@ -1,5 +1,6 @@
 """What each query is about, in a log that is clustered by what its queries want."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,12 +15,13 @@ from intentory.discovery.task import Task
 from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
-from intentory.text.tokens import is_stopword
+from intentory.text.tokens import UNSPACED, is_stopword
 
 OTHER = "other"
 _MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
 _DESCRIBED = 150  # queries, to name a topic
 _TERMS = 3  # of each cluster may become topics
+_NO_SUBJECT = re.compile(rf"\d+|[{UNSPACED}]")  # a number, or a lone character
 _FEWEST = 3  # queries of a topic
 
 
@@ -69,7 +71,7 @@ def _names(terms: list[str], documents: list[list[str]]) -> list[str]:
         pairs = (pair for other in terms for pair in (f"{term} {other}", f"{other} {term}"))
         usual = (pair for pair in pairs if sum(pair in each for each in having) > 0.8 * len(having))
         names.append(next(usual, term))
-    return [name for name in names if not name.isdecimal() and not is_stopword(name)]
+    return [name for name in names if not (_NO_SUBJECT.fullmatch(name) or is_stopword(name))]
 
 
 def _named(subjects: list[list[str]], offered: list[list[str]], points: Floats) -> pl.Series:

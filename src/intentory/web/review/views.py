@@ -16,6 +16,7 @@ from intentory.reports.figures import SECTIONS, figures_of
 from intentory.reports.intent_table import intent_table
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
+from intentory.reports.wording import top_sites
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
 from intentory.review.history import subject_of
@@ -73,7 +74,7 @@ def overview(state: State) -> Json:
 def cluster(state: State, cluster: int, listed: int) -> Json:
     """`columns` are titles and queries: the typical and the doubtful, or `listed` of them all."""
     described = state.described(cluster)
-    detail = {column: described[column] for column in ("top_terms", "top_sites")}
+    detail = {"top_terms": described["top_terms"], "top_sites": [*top_sites(described).values()]}
     if listed:
         columns = {"All queries, by traffic": by_traffic(state, cluster, listed)}
     else:
