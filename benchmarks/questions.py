@@ -52,9 +52,15 @@ def labelled_correctly(work, truth):
     """The figure that the workspace estimates."""
     labelling = labelling_of(work.state)
     best = labelling.scores(np.arange(len(labelling.pool))).argmax(axis=1)
-    right = np.array(labelling.labels)[best] == [truth[key] for key in labelling.queries["key"]]
+    right = np.array(labelling.labels)[best] == [truth.get(key) for key in labelling.queries["key"]]
     requests = labelling.where(pl.col("kind") == "request")
     return np.average(right, weights=labelling.pool.traffic * requests)
+
+
+def inferred_correctly(work, truth):
+    """How many inferred examples are right, and how many there are."""
+    rows = work.examples.filter(origin="inferred").select("text", "label").rows()
+    return sum(truth.get(query_key(text)) == label for text, label in rows), len(rows)
 
 
 def own_curve(log, test, at, errors, folder):
@@ -64,7 +70,7 @@ def own_curve(log, test, at, errors, folder):
     names, random = sorted(set(truth.values())), np.random.default_rng(0)
 
     def reply(text):
-        right = truth[query_key(text)]
+        right = truth.get(query_key(text), "?")
         wrong = [name for name in names if name != right]
         return str(random.choice(wrong)) if random.random() < errors else right
 
@@ -80,6 +86,7 @@ def own_curve(log, test, at, errors, folder):
             yield {
                 "answers": count,
                 "accuracy": (test["label"] == pl.Series(guesses)).mean(),
+                "inferred": inferred_correctly(work, truth),
                 "log": labelled_correctly(work, truth),
                 "estimate": [guessed.share, guessed.low, guessed.high],
             }
@@ -110,6 +117,12 @@ def report(results):
         if (guess := p.get("estimate"))
     )
     print_table(["Log", "Reviewer", "Answers", "Labelled correctly", "Estimate"], rows)
+    rows = (
+        [name, p["answers"], "{:,} of {:,}".format(*p["inferred"])]
+        for name, curves in results.items()
+        for p in curves.get("intentory", [])
+    )
+    print_table(["Log", "Answers", "Inferred examples that are right"], rows)
 
 
 def plot(results, file):

@@ -14,6 +14,8 @@ from intentory.classifier.training.holdout import HeldOut, hold_out
 from intentory.classifier.training.synthetic import with_pairs
 from intentory.labels import Origin
 
+_FEWEST = 3  # examples
+
 
 @dataclass(frozen=True)
 class Rows:
@@ -58,10 +60,11 @@ class Rows:
     def sizes(self) -> Floats:
         """(intents,): the weight of each one's examples.
 
-        Inferred ones weigh little, so an intent that has no others is taken to be like the rest.
+        An intent with hardly any but inferred ones, which weigh little, is taken to be like the
+        rest. Else it would get a low boundary, and one answer would claim all that is near it.
         """
         sizes = self.inputs.weights() @ self.targets - 1  # one is its name
-        given = self.targets[self.trusted].any(axis=0)
+        given = self.targets[self.trusted].sum(axis=0) >= _FEWEST
         return np.where(given, sizes, np.median(sizes[given])) if given.any() else sizes
 
     def fit(self) -> Learner:

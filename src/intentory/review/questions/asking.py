@@ -12,6 +12,7 @@ from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED, IS_REQUEST
 from intentory.review.questions.doubts import doubts_of_model
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
+from intentory.review.suggestions import suggested_clusters
 from intentory.text.key import query_key
 from intentory.text.query_keys import query_keys
 from intentory.workspace.state import State
@@ -106,14 +107,14 @@ def _askable(state: State, labelling: Labelling) -> Bools:
 
 
 def _table(state: State, labelling: Labelling, rows: Ints, why: Iterable[str]) -> pl.DataFrame:
-    table = []
+    table, names = [], dict(suggested_clusters(state)["cluster", "suggested_name"].rows())
     queries = labelling.queries[rows].iter_rows(named=True)
     for query, scores, reason in zip(queries, labelling.scores(rows), why, strict=True):
         ranked = [labelling.labels[n] for n in np.argsort(-scores, kind="stable") if scores[n] > 0]
         stated = [query["intent"], query["covered_by"]]
         name = state.label(query["cluster"])
         if name in (None, DISCARD):
-            name = state.descriptions[query["cluster"]]["suggested_name"]
+            name = names[query["cluster"]]
         first = ranked[:1] if scores.max() >= _NEAR or any(stated) else [name]
         offered = dict.fromkeys([*first, *stated, *ranked, name])
         suggestion, *others = (each for each in offered if each not in (None, DISCARD))

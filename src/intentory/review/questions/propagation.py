@@ -5,12 +5,18 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
+from intentory.arrays import Floats, Ints
+from intentory.labels import NONE
 from intentory.review.conditions import IS_ANSWERED
-from intentory.review.questions.labelling import labelling_of, margins
+from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.workspace.journal import standing
 from intentory.workspace.state import State
 
-_LEAST, _OF_BEST = 0.15, 0.3  # a sure margin: at least so much, and so much of its label's widest
+# A margin is sure from _EARLY over the number of answers: while there are few, most intents have
+# none, so a label leads for want of rivals. Answers of one label add up, so each needs more.
+_EARLY, _PER_LOG_ANSWER = 50, 0.14
+_LEAST, _MOST = 0.15, 0.8  # only a rewording of an answer has the most
+_PRIOR = 0.3  # of what clusters and known examples add to a margin does not count
 
 
 def contradicted(state: State) -> pl.Series:
@@ -25,21 +31,31 @@ def propagated(state: State) -> pl.DataFrame:
     """For each query of the sample that nobody labelled: its key, its cluster's intent, its
     likeliest label, the margin of that, and whether it is `sure` enough to train on.
 
-    Only a label that was given as an answer can be sure, for queries that were there by then.
+    Only an intent that was given as an answer can be sure, for queries that were there by then.
+    `none` cannot: what is near one message out of scope is too often in scope.
     """
     labelling = labelling_of(state)
     scores = labelling.scores(np.arange(len(labelling.pool)))
     table = labelling.queries.with_columns(
         likeliest=pl.Series(labelling.labels).gather(scores.argmax(axis=1)),
         margin=margins(scores),
+        bar=_bars(labelling, scores.argmax(axis=1)),
     )
     last_run = pl.col("likeliest").replace_strict(
         _last_runs(state), default=-1, return_dtype=pl.Int32
     )
-    bar = (_OF_BEST * pl.max("margin").over("likeliest")).clip(_LEAST)
-    sure = (pl.col("margin") >= bar) & (pl.col("arrived") <= last_run)
+    sure = (pl.col("margin") >= pl.col("bar")) & (pl.col("arrived") <= last_run)
+    sure &= pl.col("likeliest") != NONE
     unlabelled = table.filter(~IS_ANSWERED)
     return unlabelled.select("key", "intent", "likeliest", "margin", sure=sure)
+
+
+def _bars(labelling: Labelling, best: Ints) -> Floats:
+    """For each query, the margin from which its `best` label is right over nine times in ten."""
+    answers = np.bincount(labelling.answers, minlength=len(labelling.labels)).clip(1)
+    bars = _EARLY / max(len(labelling.answers), 1) + _PER_LOG_ANSWER * np.log(answers)
+    prior = labelling.prior[np.arange(len(best)), best]
+    return np.asarray(bars.clip(_LEAST, _MOST)[best] + _PRIOR * prior)
 
 
 def _last_runs(state: State) -> dict[str, int]:
