@@ -92,3 +92,9 @@ def test_answers_that_deny_the_coverage_lower_its_estimate(tmp_path):
     after = Figures(work.state).covered
     assert after.estimate < before.estimate - 15 / 90  # more than the answered queries themselves
     assert after.low < 1 / 3 < after.high
+
+
+def test_two_requests_in_one_message_count_for_both_intents(tmp_path):
+    both = pl.DataFrame({"text": ["refund money back. reset login password"], "label": ["both"]})
+    queries, _ = found(tmp_path, pl.concat([labelled(), both]))
+    assert queries.filter(label="both")["covered_by"].item() == "password|refund"

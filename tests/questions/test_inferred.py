@@ -87,3 +87,12 @@ def test_an_answer_does_not_spread_to_its_opposite(tmp_path, wanted, opposite):
     texts = set(work.examples["text"])
     assert texts & set(alike)
     assert opposite not in texts
+
+
+def test_one_answer_brings_only_its_rewordings_and_none_brings_nothing(tmp_path):
+    near = labelled("refund").select(pl.col("text") + " tax office")["text"]
+    work = discover(tmp_path, [*labelled()["text"], *near])
+    work.answer({"refund money back": "refund", "reset login password": "none"})
+    inferred = work.examples.filter(origin="inferred")
+    assert set(inferred["label"]) == {"refund"}
+    assert set(inferred["text"]) <= set(labelled("refund")["text"])

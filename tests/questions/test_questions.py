@@ -185,3 +185,12 @@ def test_a_tiny_log_can_be_reviewed(tmp_path, texts, asked):
     assert "answered" in work.examples["label"]
     assert len(questions(work.state)) == max(asked - 1, 0)
     assert estimate(work.state) is None
+
+
+@pytest.mark.parametrize("failing", ["refund", "password"])
+def test_failed_traffic_is_asked_about_first(tmp_path, failing):
+    log = LOG.with_columns(
+        outcome=pl.when(label=failing).then(pl.lit("bad")).otherwise(pl.lit("ok"))
+    )
+    work = discover(tmp_path, log, options=intentory.ReadOptions(failed={"outcome": "bad"}))
+    assert TRUTH[questions(work.state, 1)["text"].item()] == failing

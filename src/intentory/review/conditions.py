@@ -5,7 +5,7 @@ import polars as pl
 from intentory.labels import Origin
 from intentory.text.kinds import Kind
 
-_SURE = 0.5  # the confidence of the known examples' guess
+_LIKELY = 0.35  # the confidence of the known examples' guess; at 0.5, new intents took too much
 
 IS_CONFIRMED = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
 # By a person or an LLM, for that very query.
@@ -16,5 +16,5 @@ IS_REQUEST = pl.col("kind").fill_null(Kind.REQUEST.value) == Kind.REQUEST.value
 IS_CLAIMED = (
     (pl.col("origin") == Origin.INFERRED)
     & (pl.col("guess") != pl.col("intent"))
-    & (pl.col("guess_confidence") >= _SURE)
+    & (pl.col("guess_confidence") >= _LIKELY)
 ).fill_null(False)

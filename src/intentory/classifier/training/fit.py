@@ -43,6 +43,7 @@ Caching: TypeAlias = Callable[[Encoder], Encoder]
 
 _BY_SIGN = Decision(multi_label=True, inverse_temperature=None, none_score=0.5)
 _FEW = 0.05  # of the traffic is out of scope, where a model assumes that little is
+_NARROW = 10  # inferred examples reach as far as one that a person wrote
 _SHARPER = 1.3  # a log's boundaries already doubt the low scores, which are often ties too
 
 
@@ -121,7 +122,9 @@ def _for_log(
     unseen = unseen_scores(rows, learner, np.append(log, answered))
     scores, in_scope = unseen[: len(log)], rows.targets[answered].any(axis=1)
     held = rows.hold_out()
-    scope = scope_for(scores, held, rows.sizes, unseen[len(log) :], in_scope)
+    # Inferred examples are an intent's most typical queries, and its other ones score lower.
+    sizes = rows.sizes / np.where(rows.mostly_inferred, _NARROW, 1)
+    scope = scope_for(scores, held, sizes, unseen[len(log) :], in_scope)
     decision = calibrate_single(held, rows.sizes, _SHARPER)
     return replace(decision, scope=scope), scores, np.ones(len(log))
 

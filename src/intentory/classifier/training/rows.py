@@ -67,6 +67,12 @@ class Rows:
         given = self.targets[self.trusted].sum(axis=0) >= _FEWEST
         return np.where(given, sizes, np.median(sizes[given])) if given.any() else sizes
 
+    @property
+    def mostly_inferred(self) -> Bools:
+        """(intents,): those that have several examples, and hardly any from a person."""
+        trusted = self.targets[self.trusted].sum(axis=0)
+        return np.asarray((trusted < _FEWEST) & (self.targets.sum(axis=0) > 2 * _FEWEST))
+
     def fit(self) -> Learner:
         rows = self._take(self.labelled)
         return self._fit(rows.inputs, rows.targets)

@@ -14,13 +14,14 @@ from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Bools, Floats
 from intentory.classifier.model import Model
+from intentory.classifier.prediction import Answers
 from intentory.classifier.training.fit import Recipe, fit_model, targets_of
 from intentory.classifier.training.traffic import sampled
 from intentory.classifier.training.zero_shot import Match, articles_as_examples, described_intents
 from intentory.discovery.geometry import means
 from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
-from intentory.labels import intents_in
+from intentory.labels import SEPARATOR, intents_in, join_labels
 from intentory.text.kinds import Kind
 from intentory.text.polarity.opposites import polarities
 from intentory.text.query_keys import query_keys
@@ -29,11 +30,13 @@ COVERAGE = pl.Schema(
     {"covered_by": pl.String(), "guess": pl.String(), "guess_confidence": pl.Float32()}
 )
 
+_COVERS = 0.5  # the confidence from which a guess covers its query
 _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an equal number
 # The log-odds that a query is covered are linear in the classifier's own, the log of the intent's
 # share of the query's cluster, and how unmixed that is if no known examples fall into it. These
 # weights, and the constant, were fitted to simulated logs.
 _OWN, _SHARE, _UNMATCHED, _CONSTANT = 0.55, 0.55, -1.0, 1.5
+_SOFTER = 0.4  # a student learns from labels and not from chances, so it is too sure
 _ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
 
 
@@ -49,14 +52,17 @@ def cover(task: Task, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataF
 def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     """The columns of COVERAGE, from a student of the sample's `covered_by`."""
     known = student.classes.is_not_null().to_numpy()
-    return _best(student.classes.drop_nulls(), student.probabilities(prepared)[:, known])
+    chances = expit(_SOFTER * logit(student.probabilities(prepared)[:, known].clip(0, 1)))
+    found = _best(student.classes.drop_nulls(), chances)
+    return found.with_columns(pl.col("guess").str.split(SEPARATOR).list.first())
 
 
 def _classified(
     task: Task, model: Model, queries: pl.DataFrame, clusters: pl.DataFrame
 ) -> pl.DataFrame:
     """The columns of COVERAGE, from the classifier and from each query's cluster."""
-    chances = model.probabilities(queries["text"].to_list()).clip(0, 1)
+    answers = model.answers(queries["text"].to_list())
+    chances = answers.probabilities.clip(0, 1)
     chances[opposed := _opposites(model, queries["prepared"].to_list())] = 0
     ids, cluster_of = np.unique(queries["cluster"], return_inverse=True)
     # Only requests are clustered together with the known examples.
@@ -69,7 +75,18 @@ def _classified(
     if task.encoder is not None and (described := described_intents(task.known)):
         match = Match.of(task.known, queries["prepared"].to_list(), task.lexicon, task.encoder)
         chances = np.where(np.isin(model.intents, described), match.chances * ~opposed, chances)
-    return _best(pl.Series(model.intents), chances)
+    found = _best(pl.Series(model.intents), chances)
+    return found.with_columns(covered_by=pl.coalesce(_several(answers, chances), "covered_by"))
+
+
+def _several(answers: Answers, chances: Floats) -> pl.Series:
+    """`a|b` for the covered messages that hold requests for several known intents."""
+    labels: list[str | None] = [None] * len(chances)
+    for row, parts in answers.divided.items():
+        asked = {answers.names[p.chances.argmax()] for p in parts if p.chances.max() >= _COVERS}
+        if len(asked) > 1 and chances[row].max() >= _COVERS:
+            labels[row] = join_labels(tuple(sorted(asked)))
+    return pl.Series(labels, dtype=pl.String)
 
 
 def _opposites(model: Model, prepared: list[str]) -> Bools:
@@ -85,7 +102,7 @@ def _opposites(model: Model, prepared: list[str]) -> Bools:
 def _best(intents: pl.Series, chances: Floats) -> pl.DataFrame:
     guess, confidence = intents[chances.argmax(axis=1)], chances.max(axis=1).round(4)
     found = pl.DataFrame({"guess": guess, "guess_confidence": confidence})
-    covered_by = pl.when(pl.col("guess_confidence") >= 0.5).then("guess")
+    covered_by = pl.when(pl.col("guess_confidence") >= _COVERS).then("guess")
     return found.with_columns(covered_by=covered_by).select(COVERAGE.names()).cast(COVERAGE)
 
 

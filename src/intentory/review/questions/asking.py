@@ -34,6 +34,7 @@ _SURVEY, _CANDIDATES = 4_000, 1_500  # queries that are scored, and those then c
 _DOUBT = 0.3  # the margin at which doubt has fallen to 1/e
 _CLAIMED_EVERY, _AUDIT_EVERY = 4, 10  # one question in so many, where there are such queries
 _ALTERNATIVES = 4
+_FAILURE_RATE, _RARELY = pl.col("failed").fill_null(0) / pl.col("count").clip(1), 0.05
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
 
 
@@ -59,9 +60,12 @@ def questions(
     done = len(answered) + int(waiting.sum())
     random = np.random.default_rng(done)
     traffic, points = labelling.pool.traffic, labelling.regression.kernel.space.smooth
+    # Where outcomes are known, the failures count for about as much as all the rest.
+    failing = labelling.queries.select(_FAILURE_RATE).to_series().to_numpy()
+    urgency = traffic * (1 + failing / max(traffic @ failing / max(traffic.sum(), 1), _RARELY))
 
     def choose(among: Bools, most: int, known: Ints) -> Ints:
-        rows, weights = weighted_sample(traffic * among, max(_SURVEY, most), random)
+        rows, weights = weighted_sample(urgency * among, max(_SURVEY, most), random)
         if not most or not len(rows):
             return rows[:0]
         weights = weights * np.exp(-margins(labelling.scores(rows)) / _DOUBT)
