@@ -1,16 +1,12 @@
-"""Starting from intents' names, or from articles. `--weights` fits those of `zero_shot.py`."""
+"""Starting from intents' names, or from articles."""
 
 import tempfile
-from itertools import product
 
 import numpy as np
 import polars as pl
-from sklearn.linear_model import LogisticRegression
 
 import intentory
 from benchmarks.common import Remembered, parser, print_table, read
-from intentory.classifier.training.zero_shot import Match
-from intentory.text.lexicon import Lexicon
 
 ENCODER = Remembered("small")
 
@@ -45,34 +41,8 @@ def articles(data):
     return [f"{100 * right / n:.1f}" for n in (given, wanted, (given + wanted) / 2)]
 
 
-def weights(data):
-    """An article is simulated as five training texts. Part of the intents are known."""
-    random, features, right = np.random.default_rng(0), [], []
-    for name in "banking77", "clinc150", "stackoverflow":
-        rows, dev = read(data, name, "train"), read(data, name, "dev")
-        rows = rows.group_by("label", maintain_order=True).agg(
-            name=pl.first("label").str.replace_all("[_-]", " "),
-            article=pl.col("text").head(5).str.join("\n"),
-        )
-        for form, share, size in product(["name", "article"], [1, 0.6, 0.3], [300, 1_000]):
-            known = rows.sample(fraction=share, seed=int(random.integers(99)))
-            known = known.select("label", text=form, form=pl.lit(form))
-            log = dev.sample(size, seed=int(random.integers(99)))
-            match = Match.of(known, Lexicon().prepare(log["text"]), Lexicon(), ENCODER)
-            best = match.chances.argmax(axis=1)
-            features.append(np.transpose([each[np.arange(size), best] for each in match.features]))
-            right.append(np.array(match.intents)[best] == log["label"].to_numpy())
-    fitted = LogisticRegression(C=100).fit(np.vstack(features), np.concatenate(right))
-    print("Weights:", fitted.coef_[0].round(1), "Constant:", fitted.intercept_.round(1))
-
-
 if __name__ == "__main__":
-    arguments = parser(__doc__)
-    arguments.add_argument("--weights", action="store_true")
-    given = arguments.parse_args()
-    if given.weights:
-        weights(given.data)
-    else:
-        print_table(["Precision", "Recall", "F1"], [articles(given.data)])
-        rows = [row for name in ("banking77", "clinc150") for row in names(given.data, name)]
-        print_table(["Set", "Log", "Guessed", "Right", "Wrong", "Inferred, right"], rows)
+    data = parser(__doc__).parse_args().data
+    print_table(["Precision", "Recall", "F1"], [articles(data)])
+    rows = [row for name in ("banking77", "clinc150") for row in names(data, name)]
+    print_table(["Set", "Log", "Guessed", "Right", "Wrong", "Inferred, right"], rows)

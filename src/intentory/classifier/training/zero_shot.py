@@ -21,8 +21,8 @@ _NEIGHBOURS, _SMOOTHING = 8, 1.5
 _ROUNDS, _SHARPNESS = 8, 20
 _BALANCE = 0.7  # 1 would give each intent as many queries as any other
 _OWN = 0.35  # the weight of an intent's own vector, beside the queries that it wins
-# The log-odds that an intent covers a query: a logistic regression on `Match.features`, which
-# `benchmarks.no_examples` fits to simulated logs. Its best F-score is at even odds.
+# The log-odds that an intent covers a query: a logistic regression on `Match.features`, fitted
+# to simulated logs. Its constant, -0.4, is left out, which puts the best F-score at even odds.
 _WEIGHTS = 2.6, 6.0, -3.7
 _LIKELY, _UNRIVALLED = 0.5, 0.92  # an intent's least chance and share, to take an example
 CANDIDATES, _MOST = 6_000, 40  # queries to find examples among, and the examples of an intent
