@@ -48,7 +48,7 @@ def share(found, wanted):
 
 
 def email(draw, chinese, *requests):
-    sentences = draw.sample((CHINESE if chinese else ENGLISH)[1::2], 4)
+    sentences = draw.sample(CHINESE if chinese else ENGLISH, 4)
     for text in requests:
         stop = "" if text.rstrip()[-1] in ".?!。？！" else ".。"[chinese]
         sentences.insert(draw.randrange(5), text[0].upper() + text[1:] + stop)
@@ -85,10 +85,12 @@ def messages(given):
 def mixsnips(given):
     yield "Method", "Examples", "Exact"
     test = read(given.data, "mixsnips", "test")
+    everything = plain(read(given.data, "snips_entities", "train"))
     for method in "hybrid", "fast":
-        model = trained(given.data, "snips_entities", method)
-        found = model.answers(test["text"].to_list()).requests
-        yield f"`{method}`", len(model.examples), share(found, test["label"])
+        few = trained(given.data, "snips_entities", method)
+        for model in few, intentory.train(everything, method=method, encoder=Remembered("small")):
+            found = model.answers(test["text"].to_list()).requests
+            yield f"`{method}`", len(model.examples), share(found, test["label"])
 
 
 def issues(given, split):

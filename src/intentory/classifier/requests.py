@@ -5,7 +5,7 @@ typical request has 0.6 and an unrelated sentence under 0.3.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeAlias
@@ -57,6 +57,7 @@ class _Passage(NamedTuple):
     part: Part
     sentence: int
     handicap: float
+    in_story: bool
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,9 @@ class RequestFinder:
     def _find(self, texts: list[str], wholes: Floats, only_several: bool) -> Iterator[list[Found]]:
         lexicon = self.scorer.lexicon
         parts = [divide(prose(text), lexicon.languages) for text in texts]
-        passages = [list(_passages(*each)) for each in zip(parts, np.isfinite(wholes), strict=True)]
+        # Else the whole is one more passage, and has a handicap like them.
+        as_whole = np.isfinite(wholes) & [not _is_story(each) for each in parts]
+        passages = [list(_passages(*each)) for each in zip(parts, as_whole, strict=True)]
         passages = self._shortlisted(texts, passages, wholes, only_several)
         if not any(passages):
             yield from ([] for _ in texts)
@@ -101,7 +104,8 @@ class RequestFinder:
             each, clauses, whole = passages[row], parts[row], wholes[row]
             intents = self._intents(texts[row], each, chances[at])
             chosen = _choose(each, strength[at], intents, caution * max(whole, 0))
-            if len(chosen) == 1 and (only_several or whole > strength[at][chosen[0]]):
+            beaten = as_whole[row] and whole > strength[at][chosen].max(initial=0)
+            if len(chosen) == 1 and (only_several or beaten):
                 chosen = []
             spans = _widened(_continued(chosen, each, intents), clauses)
             yield [Found(*span, chances[at][n]) for span, n in zip(spans, chosen, strict=True)]
@@ -133,11 +137,12 @@ class RequestFinder:
             intents = [frozenset([intent]) for intent in best[at].tolist()]
             if only_several and len(_choose(each, strength[at] + _HINT, intents, whole)) < 2:
                 each = []
-            ranked = sorted(zip(-strength[at], each, strict=False))
-            taken = Counter[int]()  # a sentence's third passage waits for those of the others
-            turns = [taken.update([p.sentence]) or taken[p.sentence] > 2 for _, p in ranked]
-            size = _SHORTLIST + len(taken) // 4
-            kept.append([ranked[n][1] for n in np.argsort(turns, kind="stable")[:size]])
+            ranked = np.argsort(-strength[at]).tolist() if each else []
+            taken = Counter[object]()  # the third of a sentence and intent waits for the others
+            kinds = ((each[n].sentence, intents[n]) for n in ranked)
+            turns = [taken.update([kind]) or taken[kind] > 2 for kind in kinds]
+            size = _SHORTLIST + len(each) // 8
+            kept.append([each[ranked[n]] for n in np.argsort(turns, kind="stable")[:size]])
         return kept
 
 
@@ -152,10 +157,14 @@ def own_words(texts: list[str], lexicon: Lexicon, courtesies: bool = False) -> l
     ]
 
 
-def _passages(parts: list[Part], whole_is_scored: bool) -> Iterator[_Passage]:
+def _is_story(parts: list[Part]) -> bool:
+    return sum(part.after >= Break.SENTENCE for part in parts) >= _STORY
+
+
+def _passages(parts: list[Part], as_whole: bool) -> Iterator[_Passage]:
     """Runs of clauses, sentences, pairs of sentences and paragraphs."""
     sentences = grouped(parts, Break.SENTENCE)
-    story = len(sentences) >= _STORY
+    story = _is_story(parts)
     opening: list[Part] = []  # the paragraph so far
     for number, clauses in enumerate(sentences):
         sizes = range(1, min(len(clauses), _MOST_CLAUSES + 1))
@@ -172,32 +181,53 @@ def _passages(parts: list[Part], whole_is_scored: bool) -> Iterator[_Passage]:
             runs.append(opening)
         for place, run in enumerate(runs):
             part = joined(run)
-            if part.end - part.start > _LONGEST or (whole_is_scored and len(run) == len(parts)):
+            if part.end - part.start > _LONGEST or (as_whole and len(run) == len(parts)):
                 continue
             handicap = _BY_MOOD[part.mood] * (story or part.mood == Mood.TELLS) + _IN_STORY * story
             if place < fragments and not part.adds:
                 handicap += _FRAGMENT_IN_STORY if story else _FRAGMENT
-            yield _Passage(part, number, handicap)
+            yield _Passage(part, number, handicap, story)
 
 
 def _choose(
-    passages: list[_Passage], strength: Floats, intents: list[_Intents], whole: float
+    passages: list[_Passage],
+    strength: Floats,
+    intents: list[_Intents],
+    whole: float,
+    among: Iterable[int] | None = None,
 ) -> list[int]:
     """The strongest passage, and any others that are requests too."""
+    among = list(range(len(passages)) if among is None else among)
     apart: list[int] = []
-    for number in sorted(range(len(passages)), key=lambda n: (not intents[n], -strength[n])):
+    for number in sorted(among, key=lambda n: (not intents[n], -strength[n])):
         if not any(_overlap(passages[number].part, passages[other].part) for other in apart):
             apart.append(number)
     chosen = apart[:1]
     for number in apart[1:]:
         if not intents[number].difference(*(intents[other] for other in chosen)):
             continue
-        part, _, handicap = passages[number]
+        part, _, handicap, _ = passages[number]
         announced = max(part, min(passages[other].part for other in chosen)).adds
         gain = strength[number] + strength[chosen[0]] - whole
         if strength[number] - handicap >= _LEAST[announced] and gain >= _GAIN[announced]:
             chosen.append(number)
-    return chosen
+
+    # Beside a request, a sentence that only tells is its background.
+    parts = {n: passages[n].part for n in chosen}
+    tells = [
+        n for n, p in parts.items() if p.mood == Mood.TELLS and passages[n].in_story and not p.adds
+    ]
+    found = []
+    for number in [n for n in chosen if n not in tells] or chosen:
+        part = parts[number]  # it may hold two itself
+        inside = [n for n in among if n != number and _within(passages[n].part, part)]
+        finer = _choose(passages, strength, intents, strength[number], inside)
+        found += finer if len(finer) > 1 else [number]
+    return found
+
+
+def _within(inner: Part, outer: Part) -> bool:
+    return outer.start <= inner.start and inner.end <= outer.end
 
 
 def _continued(chosen: list[int], passages: list[_Passage], intents: list[_Intents]) -> list[Part]:

@@ -18,6 +18,7 @@ from intentory.text.parts.asking import prose, sentences
 
 FIELDS, SEPARATOR = 3, "\t"  # no normalised text has a tab
 _USUAL_BYTES = 200  # of the examples, from which they are tickets
+_EACH_INTENT = 25  # examples; with 10, reading by parts is better
 _FORM_SHARE, _FORM_TEXTS = 0.01, 4  # that have a line, if it comes from a form
 _FIELD = 400  # characters
 _CHUNK = re.compile(rf"(?s).{{1,{MAX_CHARACTERS}}}(?:\s|$)|.{{1,{MAX_CHARACTERS}}}")
@@ -30,8 +31,10 @@ class Tickets:
     form: list[int]  # checksums of the lines that many examples have
 
     @classmethod
-    def fit(cls, examples: Sequence[str]) -> Self | None:
-        """None if most examples are short."""
+    def fit(cls, examples: Sequence[str], labels: Sequence[str] = ()) -> Self | None:
+        """None if most examples are short, or too few to show what whole messages look like."""
+        if len(examples) < _EACH_INTENT * len(set(labels)):
+            return None
         if median(len(text.encode(errors="replace")) for text in examples) < _USUAL_BYTES:
             return None
         bodies = {text.partition("\n")[2] for text in examples}
