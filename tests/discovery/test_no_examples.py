@@ -79,3 +79,11 @@ def test_the_report_lists_articles_to_write_to_mend_and_to_drop(tmp_path):
     titles = [*INTENTS, "Fax numbers"]
     assert [t for t in titles if t in sections["Unhelpful articles"]] == ["refund"]
     assert [t for t in titles if t in sections["Articles that nobody needs"]] == ["Fax numbers"]
+
+
+def test_a_stock_sentence_that_a_description_means_is_not_learnt_as_none():
+    known = pl.DataFrame(
+        {"intent": ["emi", *INTENTS], "description": ["pay in instalments", *INTENTS]}
+    )
+    model = intentory.train(known, encoder=FakeEncoder())
+    assert model.predict("can i pay in instalments")[0].intent == "emi"

@@ -14,6 +14,7 @@ _MANY_INTENTS = 50  # from here on, an intent's neighbours bound it as well as t
 _NEAREST = 250  # sentences that are learnt from
 _PROBE = 2_000  # examples that suffice to tell which those are
 _IN_SCOPE = 0.6  # the score from which a sentence may well belong to an intent
+_IN_SCOPE_OF_NAME = 0.2  # to one with an example or two, such as a name or an article
 
 
 def stock_for(prepared: Sequence[str], intents: int) -> list[str]:
@@ -32,6 +33,7 @@ def with_stock(rows: Rows, stock: Ints) -> Rows:
     scores = probe.fit().scores(rows.inputs.take(stock))
     # The examples of a broad intent, such as small talk, score low, and so may a sentence of it.
     limits = probe.hold_out().own_scores(_IN_SCOPE).clip(max=_IN_SCOPE)
+    limits[np.isin(rows.targets[rows.trusted].sum(axis=0), (1, 2))] = _IN_SCOPE_OF_NAME
     nearest = np.argsort(-scores.max(axis=1), kind="stable")
     outside = (scores < limits).all(axis=1)
     return rows.with_none(stock[nearest[outside[nearest]][:_NEAREST]])
