@@ -35,7 +35,7 @@ def with_stock(rows: Rows, stock: Ints) -> Rows:
     limits = probe.hold_out().own_scores(_IN_SCOPE).clip(max=_IN_SCOPE)
     limits[np.isin(rows.targets[rows.trusted].sum(axis=0), (1, 2))] = _IN_SCOPE_OF_NAME
     nearest = np.argsort(-scores.max(axis=1), kind="stable")
-    outside = (scores < limits).all(axis=1)
+    outside = np.asarray((scores < limits).all(axis=1))
     return rows.with_none(stock[nearest[outside[nearest]][:_NEAREST]])
 
 
