@@ -119,3 +119,8 @@ def test_a_request_goes_on_in_a_sentence_of_the_same_intent(model):
     said = "Where is my parcel delivery? The parcel delivery is late."
     [found] = model.predict(f"{STORY * 3}\n\n{said} {STORY}")
     assert [request.text for request in found.requests] == [said]
+
+
+def test_a_long_message_is_explained_by_its_request(model):
+    said = "Please reset my login password."
+    assert str(model.explain(STORY * 20 + said)[0]) == str(model.explain(said)[0])

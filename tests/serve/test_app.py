@@ -298,3 +298,12 @@ def test_a_log_that_cannot_be_written_costs_no_answer(folder, tmp_path):
     shutil.rmtree(tmp_path / "gone")
     assert client.post("/predict", json={"text": "qwfpzxcv"}).json()["intent"] == "none"
     assert "intentory_rejected_unsaved_total 1.0" in client.get("/metrics").text
+
+
+def test_an_answer_has_each_request(client):
+    text = "refund money back, and also reset login password"
+    requests = client.post("/predict", json={"text": text}).json()["requests"]
+    assert [(text[each["start"] : each["end"]], each["intent"]) for each in requests] == [
+        ("refund money back", "refund"),
+        ("reset login password", "password"),
+    ]

@@ -51,3 +51,8 @@ def test_each_part_has_its_break_and_mood():
         (Break.SENTENCE, Mood.ASKS, True),
         (Break.SENTENCE, Mood.PLAIN, False),
     ]
+
+
+def test_a_relative_clause_does_not_ask():
+    parts = divide("I wrote to Ada, who knows the history.", INSTALLED)
+    assert [part.mood for part in parts] == [Mood.TELLS] * 2

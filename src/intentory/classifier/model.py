@@ -278,7 +278,14 @@ class Model:
 
     def explain(self, texts: Iterable[str] | str) -> list[Explanation]:
         """Why each text gets its `best_guess`."""
-        return explain(listed_texts(texts), self.scorer, self.examples)
+        texts = list(listed_texts(texts))
+        answers = self.answers(texts)
+        for row, found in answers.divided.items():
+            for start, end, chances in found:  # the request that has it, if one does
+                if self.intents[chances.argmax()] == answers.best_guess[row]:
+                    texts[row] = texts[row][start:end]
+                    break
+        return explain(texts, self.scorer, self.examples)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with Store(Path(path), "model").new_version() as folder:

@@ -53,7 +53,7 @@ def number_in(written: str, languages: Languages) -> float | None:
         with suppress(ValueError, LookupError):
             return float(cn2an.cn2an(number, "smart"))
     elif len(number) > 1:
-        from text_to_num import text2num
+        from text_to_num import text2num  # type: ignore[import-untyped]
 
         for code in rules.words("in_words"):
             with suppress(ValueError):

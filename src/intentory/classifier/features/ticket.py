@@ -52,7 +52,8 @@ def vectors_of(prepared: list[str], encoder: Encoder, lexicon: Lexicon) -> Float
         return encode(encoder, prepared)
     fields = [field for text in prepared for field in (text.split(SEPARATOR) * FIELDS)[:FIELDS]]
     distinct, order = factorize(fields)
-    return encode(encoder, distinct)[order].reshape(len(prepared), -1) / FIELDS**0.5
+    vectors = encode(encoder, distinct)[order].reshape(len(prepared), -1)
+    return np.asarray(vectors / FIELDS**0.5)
 
 
 def _terms(texts: list[str]) -> tuple[Ints, Hashes]:
