@@ -107,9 +107,8 @@ def test_the_report_names_an_intent_once_and_adds_only_what_has_none(work, ids):
     work.name(ids[0], "track")
     work.answer({"reset login password": "login", "store hours sunday": "login"})
     lead = (work.path / "report.html").read_text("utf-8").partition("</header>")[0]
-    assert lead.partition("Build")[2].count("login") == 1
-    shares = re.findall(r"<b>([\d.]+)%</b>", lead)
-    assert sum(map(float, shares)) == pytest.approx(100)
+    assert lead.count("<bdi>login</bdi>") == 1
+    assert re.findall(r"<bdi>([\d.]+)%</bdi>", lead)[1:] == ["41.0", "29.0"]  # beside 30 known
 
 
 def test_intents_are_exported_with_their_descriptions(work, ids, tmp_path):
@@ -135,3 +134,41 @@ def test_an_old_table_cannot_name_a_cluster_that_has_become_another(work, ids, t
     table = pl.read_csv(tmp_path / "clusters.csv").filter(cluster=merged)
     with pytest.raises(IntentoryError, match="mostly other queries"):
         work.apply(table.with_columns(intent=pl.lit("x")))
+
+
+def test_a_moved_query_that_returns_elsewhere_does_not_follow_that_cluster(work, ids):
+    again(work, [text := "refund money back soon"]).move(text, to=ids[3])
+    intentory.remove_log(work, 2, encoder=FakeEncoder())
+    again(work, [text]).name(ids[1], "refund")
+    assert query(work, text, "cluster", "origin") == (ids[1], "inferred")
+
+
+def test_what_was_set_aside_stays_so_in_a_named_cluster(work, ids):
+    work.decide({ids[0]: "track", ids[3]: "-"})
+    work.merge(ids[3], into=ids[0])
+    assert work.intent_table.filter(intent="track")["queries"].item() == 30
+
+
+def test_a_new_name_for_an_intents_only_cluster_renames_the_intent(work, ids):
+    work.name(ids[0], "trak")
+    work.describe_intent("trak", "Where a parcel is")
+    work.name(ids[0], "track")
+    assert work.intent_table["intent", "description"].rows() == [
+        ("track", "Where a parcel is"),
+        ("refund", None),
+    ]
+
+
+def test_a_named_intent_that_becomes_known_takes_the_files_spelling(work, ids):
+    work.name(ids[3], "Opening_Hours")
+    assert again(work, known=labelled("opening_hours", "refund")).intents == [
+        "opening_hours",
+        "refund",
+    ]
+
+
+def test_undoing_a_deletion_labels_no_query_that_a_run_has_put_beside_its_own(work, ids):
+    work.name(ids[3], "hours")
+    work.delete_intent("hours")
+    again(work, clusters=2).undo()
+    assert work.intent_table.filter(intent="hours")["queries"].item() == 30

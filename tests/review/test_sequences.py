@@ -74,6 +74,7 @@ class Sequence:
                 assert text not in self.seen.get(before[text], ())
             elif self.cluster[text] in verdicts:
                 assert before[text] in self.work.state.settled
+        self.decided.followers &= self.cluster.keys()
         self.seen = {cluster: texts & self.cluster.keys() for cluster, texts in self.seen.items()}
 
     def add_log(self, **options):
@@ -117,7 +118,13 @@ class Sequence:
 
     def name(self):
         cluster, name = self.some_cluster(), self.chance.choice([*NAMES, *ASIDE, None])
+        old, is_new = (
+            self.decided.verdicts.get(cluster),
+            name not in [*self.work.intents, *ASIDE, None],
+        )
         if self.decide(self.work.name, cluster, name):
+            if is_new and old not in [*self.work.intents, *ASIDE, None]:  # it was the only cluster
+                self.decided.rename(old, name)
             self.decided.label_members(self.members(cluster), cluster, name)
             self.seen[cluster] = set(self.members(cluster))
             self.decided.verdicts[cluster] = name
@@ -156,7 +163,8 @@ class Sequence:
 
         if self.decide(merge):
             if name or source in decided.verdicts:
-                decided.label_members(self.members(source), source, name or theirs)
+                own = theirs if theirs in ASIDE else name
+                decided.label_members(self.members(source), source, own)
             if name and into not in decided.verdicts:
                 decided.label_members(self.members(into), into, name)
                 decided.verdicts[into] = name

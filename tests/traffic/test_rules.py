@@ -316,3 +316,28 @@ def test_a_log_given_again_with_outcomes_counts_once_and_has_them(traffic):
     traffic.add(log)
     assert traffic.add(log, failed={"mood": "sad"}) == {"a": 1, "b": 1}
     assert traffic.ledger.counted().collect()["failed"].to_list() == [True, False]
+
+
+def stream(days, queries=30):
+    """An event every 17 minutes, with a query that comes by chance."""
+    start, number = datetime(2026, 3, 1), pl.int_range(days * 85)
+    time = pl.lit(start) + pl.duration(seconds=number * 1_021)
+    return pl.select(date=time, query=pl.format("query {}", number.hash(1) % queries))
+
+
+@pytest.mark.parametrize(
+    "change", [pl.col("date") - timedelta(hours=8), pl.col("date").dt.truncate("1m")]
+)
+@pytest.mark.parametrize("choice", [{"replace": True}, {"source": "web"}])
+@pytest.mark.parametrize("window", [slice(0, 300), slice(500, 1_190)])
+def test_a_window_on_another_clock_replaces_only_its_own_events(traffic, change, choice, window):
+    events = stream(14).filter(pl.col("date").dt.second() > 0)
+    traffic.add(events[:850], source=choice.get("source"))
+    assert sum(traffic.add(events[window].with_columns(change), **choice).values()) == max(
+        850, min(window.stop, len(events))
+    )
+
+
+def test_a_repeat_of_a_log_of_a_few_buttons_is_asked_about(traffic):
+    traffic.add(events := stream(6, queries=8).select("query"))
+    refused(traffic, pl.concat([events[:200], events[201:]]))

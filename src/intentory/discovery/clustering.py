@@ -101,7 +101,7 @@ def lasting_ids(
 ) -> list[int]:
     """An id for each new cluster: that of an earlier one most of whose `queries` it has, or else
     one that was never used, the lowest for the cluster with the most traffic."""
-    previous, staying = queries["previous"], set(task.earlier["cluster"])
+    previous, staying = queries["previous"], {*task.earlier["cluster"], *task.retired}
     sizes, ids = Counter(previous.drop_nulls()), dict[int, int]()
     shared = [
         (times, old, new)

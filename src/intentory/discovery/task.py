@@ -45,6 +45,8 @@ class Task:
     kinds: pl.DataFrame = field(default_factory=lambda: _texts("key", "kind"))
     # text and label: people's answers, and the surest queries of the clusters that they named
     labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
+    # Clusters whose decision was taken back. An undo may restore it, so no other gets their id.
+    retired: frozenset[int] = frozenset()
     # What each cluster was called. One that is formed again keeps its name while that suits it.
     names: dict[int, str] = field(default_factory=dict)
     # id, and whether it was asked `earlier` and in the `recent` traffic, for each query of either

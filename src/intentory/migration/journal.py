@@ -127,6 +127,9 @@ class EarlierJournal:
                 self._said.setdefault("moved", {}).update(dict.fromkeys(ids.tolist(), target))
             elif head.kind == "merge":
                 self._said.setdefault("merged", {}).update(dict.fromkeys(ids.tolist(), target))
+                edits.append(
+                    Edit(Topic.LABEL, source, decisions.said(Topic.LABEL).get(source), None)
+                )
         for edit in earlier.edits:
             self._said.setdefault(edit.topic, {})[edit.subject] = edit.new
             one = pl.DataFrame({"id": [edit.subject]})
@@ -198,7 +201,7 @@ class EarlierJournal:
             .then(pl.lit(Origin.INFERRED.value)),
             follows=pl.when(
                 moved, answer.is_null(), ~label.is_in([NONE, DISCARD]).fill_null(False)
-            ).then(True),
+            ).then(len(self._about.runs) - 1),
         )
 
     def _label(self, label: Any, edits: list[Edit]) -> str | None:

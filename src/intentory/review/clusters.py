@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.labels import DISCARD, NONE
+from intentory.labels import DISCARD, NONE, Origin
 from intentory.progress import counted
 from intentory.review.labelling import confirmed, edit, found, members, relabelled
 from intentory.review.names import Names
@@ -30,17 +30,25 @@ def merge(state: State, clusters: Sequence[int], into: int) -> Action:
         )
     intent = intent or next(iter(inherited), None)
     edits = [edit(state, Topic.LABEL, each, None) for each in sources if each in state.verdicts]
+    is_named, queries = into in state.verdicts, members(state, [*sources, into])
+    # What was set aside stays so, also what had only joined such a cluster.
+    aside = [each for each in sources if state.label(each) in (NONE, DISCARD)]
+    changes = [
+        change
+        for each in aside
+        for change in state.decisions.changes(
+            queries.filter(~pl.col("reviewed"), cluster=each),
+            label=state.label(each),
+            origin=Origin.INFERRED,
+        )
+    ]
+    moving = queries.filter(pl.col("cluster") != into) if is_named else queries
+    labelled = ~pl.col("cluster").is_in(aside) & bool(intent)
+    changes += state.decisions.changes(moving.filter(~labelled), cluster=into)
     if intent:
-        label, is_named = Names(state).label(intent), into in state.verdicts
+        label = Names(state).label(intent)
         edits += [] if is_named else [edit(state, Topic.LABEL, into, label)]
-        queries = members(state, sources if is_named else [*sources, into])
-        changes = relabelled(state, queries, label, into)
-    else:  # what was set aside stays so, also what had only joined such a cluster
-        queries = members(state, [*sources, into])
-        changes = state.decisions.changes(queries, cluster=into)
-        for cluster in (cluster for cluster in sources if cluster in state.verdicts):
-            later = queries.filter(~pl.col("reviewed"), cluster=cluster)
-            changes += state.decisions.changes(later, label=state.label(cluster), origin="inferred")
+        changes += relabelled(state, moving.filter(labelled), label, into)
     merged = f"cluster {sources[0]}" if len(sources) == 1 else f"{len(sources)} clusters"
     return Action("merge", f"Merged {merged} into {_called(into, intent)}", edits, changes)
 
@@ -56,13 +64,13 @@ def move(state: State, queries: Sequence[str], to: int | str) -> Action:
         summary, asks = f"Moved {what} to {_called(0, intent)}", intent not in (NONE, DISCARD)
     else:
         to, own = state.described(to)["cluster"], state.label(to)
-        follows = own not in (NONE, DISCARD) or None
+        follows = None if own in (NONE, DISCARD) else state.run_number
         changes = confirmed(
             state, rows, label=own and names.label(own), follows=follows, cluster=to
         )
         verb = "Confirmed {} in" if (rows["cluster"] == to).all() else "Moved {} to"
         summary = f"{verb.format(what)} {_called(to, own)}"
-        asks = bool(follows) and state.described(to)["kind"] == Kind.REQUEST
+        asks = follows is not None and state.described(to)["kind"] == Kind.REQUEST
     if asks:  # so it is a request, unless a person has said otherwise
         others = rows.filter(pl.col("kind") != Kind.REQUEST.value, ~pl.col("corrected"))
         changes += state.decisions.changes(others, kind=Kind.REQUEST)

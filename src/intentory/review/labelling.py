@@ -39,6 +39,14 @@ def name(
         seen = everyone.filter(pl.col("joined") <= run, cluster=cluster)
         if intent == state.verdicts.get(cluster) and (not intent or seen["reviewed"].all()):
             continue
+        # To name an intent's only cluster anew is to rename the intent.
+        old = state.verdicts.get(cluster)
+        if (
+            intent
+            and old
+            and [*state.verdicts.values()].count(old) == len(state.catalogue.ids(old)) == 1
+        ):
+            names.rename(old, intent)
         decided[cluster], label = intent, intent and names.label(intent)
         edits.append(edit(state, Topic.LABEL, cluster, label))
         changes += relabelled(state, seen, label, cluster)
@@ -109,9 +117,12 @@ def answer(
     rows = rows.join(state.singly, on="id", how="left").join(
         state.decisions.queries.select("id", "skipped", "follows"), on="id", how="left"
     )
-    same = pl.all_horizontal(
-        pl.col("intent") == pl.col("new"), pl.col("origin") == origin, ~pl.col("removed")
-    ) & pl.col("follows").ne_missing(True)
+    same = (
+        pl.all_horizontal(
+            pl.col("intent") == pl.col("new"), pl.col("origin") == origin, ~pl.col("removed")
+        )
+        & pl.col("follows").is_null()
+    )
     pointless = pl.col("intent").is_not_null() | pl.col("skipped")
     rows = rows.filter(~pl.when(new=SKIP).then(pointless).otherwise(same).fill_null(False))
     if rows.is_empty():

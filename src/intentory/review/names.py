@@ -23,7 +23,7 @@ class Names:
         self._ids = {name: id for id, name in reversed(state.catalogue.names.items())}
         self._spellings = {query_key(name): name for name in state.intents if name not in beside}
         self._spellings[NONE] = NONE
-        self._action = state.decisions.position + 1
+        self._beside, self._action = beside, state.decisions.position + 1
         self.edits: list[Edit] = []  # that make the new intents
 
     def checked(self, name: str) -> str:
@@ -40,6 +40,12 @@ class Names:
         if isinstance(label, str) and SEPARATOR in label and (intents := split_labels(label)):
             return join_labels(tuple(dict.fromkeys(map(self.checked, intents))))
         return SKIP if skips and label == SKIP else self.checked(label)
+
+    def rename(self, old: str, new: str) -> None:
+        """Let a new name stand for the intent `old`, if it is among those `beside`."""
+        if old in self._beside and old in self._ids and new not in [*self._ids, NONE, DISCARD]:
+            self._ids[new] = self._ids.pop(old)
+            self.edits.append(Edit(Topic.NAME, self._ids[new], old, new))
 
     def label(self, checked: str) -> str:
         """As it is stored: with ids."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from itertools import compress
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from intentory.traffic.ledger import Ledger
 from intentory.traffic.overlap import Cells, Overlap, cell
 from intentory.traffic.reading import Reading, starts_with
 from intentory.traffic.repeats import held_whole, shared_run
-from intentory.traffic.resemblance import Probe, share_rows, share_time_and_queries
+from intentory.traffic.resemblance import Probe, share_rows, share_time_and_queries, shift_between
 from intentory.traffic.rules import Pair, Relation
 
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
@@ -32,6 +32,7 @@ class Counter:
     _doubt: Pair | None = None  # the latest undated pair that might be one log
     _probes: dict[tuple[int, bool], Cells] = field(default_factory=dict)
     _sampled: dict[int, Probe] = field(default_factory=dict)
+    _shifts: dict[tuple[int, int], timedelta] = field(default_factory=dict)  # of two logs' clocks
 
     def mark_given(self, names: Collection[str], run: int) -> None:
         """Note the logs at these paths as given in this run, with any new ones."""
@@ -102,7 +103,6 @@ class Counter:
         if Relation.RUN in relations and not new.content.period:  # a window replaces no other
             relations = [Relation.ADD if each == Relation.REPLACE else each for each in relations]
         acts = {Relation.REPLACE: self._replace, Relation.ONCE: self._once, Relation.RUN: self._run}
-        acts[Relation.QUERIES] = self._replace_queries
         for wanted, act in acts.items():  # a row is dropped only for a copy that still counts
             for old in compress(earlier, (relation == wanted for relation in relations)):
                 act(old, new)
@@ -147,20 +147,23 @@ class Counter:
     def _by_resemblance(self, pair: Pair) -> Relation:
         """For logs that would add up: what is to be done if they look like the same traffic."""
         old, new = pair.old.content, pair.new.content
-        # A source's next log replaces the time that it shares. Other named logs add up.
-        again = pair.new.replace or bool(
-            pair.same_source and not pair.together and old.days and new.days
-        )
-        if pair.new.source is not None and not again:
+        named = pair.new.source is not None and not pair.new.replace
+        dated = bool(old.days and new.days)
+        # The parts of one export add up under a name, as do other sources and undated logs.
+        if named and (pair.together or not pair.same_source or not dated):
             return Relation.ADD
         if old.period and new.period and not rules.may_overlap(old, new):
             return Relation.ADD
         before, after = (self._queries(entry) for entry in (pair.old, pair.new))
+        if old.timed and new.timed and (shift := shift_between(before, after)) is not None:
+            self._shifts[pair.old.id, pair.new.id] = shift
+            # Without a shared time, a source's name does not say which of the two it is.
+            sure = pair.new.replace or (named and share_time_and_queries(before, after))
+            return Relation.REPLACE if sure else Relation.UNSETTLED
         if share_rows(before, after):
-            return Relation.QUERIES if again else Relation.UNSETTLED
-        are_parts = pair.together and not (before.is_summary and after.is_summary)
-        are_parts |= pair.same_source and not pair.new.replace  # such as two servers' events
-        goes_on = old.days and new.days and not old.timed and pair.events and pair.goes_on
+            return Relation.ONCE if pair.new.replace and not dated else pair.unsettled()
+        are_parts = named or (pair.together and not (before.is_summary and after.is_summary))
+        goes_on = dated and not old.timed and pair.events and pair.goes_on
         if not (are_parts or goes_on) and share_time_and_queries(before, after):
             return pair.unsettled()
         return Relation.ADD
@@ -235,9 +238,13 @@ class Counter:
         return 0 if len(distinct) == 1 and (new == distinct[0]).sum() > _COMMON else len(distinct)
 
     def _once(self, old: Entry, new: Entry) -> None:
-        """Each event counts in the log that has more of it. Without times, each day does."""
-        timed = old.content.timed and new.content.timed
-        unit = cell(timed) if timed else pl.col("day").alias("cell")
+        """Each event counts in the log that has more of it. Without times each day does, and
+        without dates each query."""
+        timed, dated = (
+            old.content.timed and new.content.timed,
+            old.content.days and new.content.days,
+        )
+        unit = cell(timed) if timed else pl.col("day" if dated else "key").alias("cell")
         before, after = (
             self.ledger.counted(entry).group_by(unit).agg(pl.sum("count")) for entry in (old, new)
         )
@@ -246,7 +253,7 @@ class Counter:
         for entry, units in ((old, both.filter(grown)), (new, both.filter(~grown))):
             if len(units):
                 self._drop(entry, unit.is_in(units["cell"].implode()).fill_null(False))
-            if not timed:  # a part of a day is no evidence from now on
+            if dated and not timed:  # a part of a day is no evidence from now on
                 partial = units.filter(pl.col("count") != pl.col("count_new"))["cell"]
                 entry.replaced_days = sorted({*entry.replaced_days, *partial.cast(pl.String)})
 
@@ -256,18 +263,15 @@ class Counter:
     def _replace(self, old: Entry, new: Entry) -> None:
         rows, days = _ALL, old.content.days
         if old.content.timed and new.content.timed:
-            time = pl.col("time")
+            time, shift = pl.col("time"), self._shifts.get((old.id, new.id))
+            time = time if shift is None else time.dt.truncate("1m")
             span = self.ledger.whole(new).select(first=time.min(), last=time.max()).collect().row(0)
-            rows, days = time.is_between(*span).fill_null(False), new.content.days[1:-1]
+            rows = (time + (shift or timedelta())).is_between(*span).fill_null(False)
+            days = new.content.days[1:-1]
         elif old.content.days and new.content.period:
             rows = _on(days := new.content.days or list(new.content.daily))
         old.replaced_days = sorted({*old.replaced_days, *days} & {*old.content.days})
         self.replaced += (dropped := self._drop(old, rows))
-        log.info(f"{new} replaces traffic of {dropped:,} in {old}.")
-
-    def _replace_queries(self, old: Entry, new: Entry) -> None:
-        keys = self.ledger.whole(new).select("key").unique().collect(engine="streaming")["key"]
-        self.replaced += (dropped := self._drop(old, pl.col("key").is_in(keys.implode())))
         log.info(f"{new} replaces traffic of {dropped:,} in {old}.")
 
     def _drop(self, entry: Entry, rows: pl.Expr) -> int:

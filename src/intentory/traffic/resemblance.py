@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Self
 
+import numpy as np
 import polars as pl
 
 from intentory.traffic.entry import Content
 
 _PROBE = 5_000  # rows, whose queries stand for a large log
-# Between independent logs, at most 1/e of the queries have the same count by chance.
-_EQUAL, _FEWEST = 0.75, 10
-_TIME_ZONES = timedelta(hours=14)
+_EQUAL = 0.75  # between independent logs, at most 1/e of the queries have the same count
+_SURPRISE = 12.0  # in nats, as of ten queries that each come once
+_FEWEST = 10  # events or queries
+_SHIFTS = np.arange(-14 * 60, 14 * 60 + 1, 15)  # minutes
 
 
 @dataclass(frozen=True)
@@ -38,30 +40,52 @@ class Probe:
         return self.content.is_tally and not self.rows.drop("count").is_duplicated().any()
 
 
+def shift_between(old: Probe, new: Probe) -> timedelta | None:
+    """Of logs with times of day: by how much the new one's clock is ahead, if most events of the
+    time that both then span are the same to the minute. Zones differ by quarters of an hour."""
+    drawn = pl.col("draw") <= min(old.share, new.share)
+    minute = pl.col("time").dt.epoch("s") // 60
+    events = (each.rows.filter(drawn).drop_nulls("time") for each in (old, new))
+    first, second = (
+        rows.select(minute=minute, query=(pl.col("draw") * 2**53).cast(pl.Int64)).unique()
+        for rows in events
+    )
+    if first.is_empty() or second.is_empty():
+        return None
+    (before, asked), (after, again) = first.to_numpy().T, second.to_numpy().T
+    same = np.array([np.isin(again + after - by, asked + before).sum() for by in _SHIFTS])
+    shift = int(_SHIFTS[same.argmax()])
+    start, end = max(before.min(), after.min() - shift), min(before.max(), after.max() - shift)
+    fewest = min(((start <= at) & (at <= end)).sum() for at in (before, after - shift))
+    # A query that comes every minute matches at any shift.
+    beyond_chance = same.max() - np.sort(same)[-2]
+    found = same.max() >= fewest / 2 and beyond_chance >= max(_FEWEST, same.max() / 4)
+    return timedelta(minutes=shift) if found else None
+
+
 def share_rows(old: Probe, new: Probe) -> bool:
-    """Whether most queries of the smaller log have the very same traffic in the other."""
-    if old.content.timed and new.content.timed:
-        starts = pl.concat(each.rows.select(pl.min("time")) for each in (old, new))["time"]
-        if starts.null_count() or abs(starts[0] - starts[1]) > _TIME_ZONES:
-            return False
-    first, second = _totals(old, new, pl.lit(True))
-    equal = len(first.join(second, on=["draw", "count"]))
-    return equal >= max(_FEWEST, _EQUAL * min(len(first), len(second)))
+    """Whether most queries of the smaller log have the very same traffic in the other, on the days
+    that both span if they have dates."""
+    first, second = _totals(old, new)
+    counts = first.join(second, on=["draw", "count"])["count"].to_numpy()
+    # Two Poisson counts around n are equal about once in the root of 4 pi n.
+    surprise = np.log(4 * np.pi * counts.clip(1)).sum() / 2
+    return bool(len(counts) >= _EQUAL * min(len(first), len(second)) and surprise >= _SURPRISE)
 
 
 def share_time_and_queries(old: Probe, new: Probe) -> bool:
     """Whether, for the time that both span, one has most of the other's queries."""
-    at = pl.col("time" if old.content.timed and new.content.timed else "day")
-    spans = pl.concat(each.rows.select(first=at.min(), last=at.max()) for each in (old, new))
-    if spans["first"].null_count():
-        return False
-    first, second = _totals(old, new, at.is_between(spans["first"].max(), spans["last"].min()))
+    first, second = _totals(old, new)
     shared = len(first.join(second, on="draw"))
-    return shared >= max(_FEWEST, min(len(first), len(second)) / 2)
+    dated = bool(old.content.days and new.content.days)
+    return dated and shared >= max(_FEWEST, min(len(first), len(second)) / 2)
 
 
-def _totals(old: Probe, new: Probe, when: pl.Expr) -> list[pl.DataFrame]:
-    drawn = pl.col("draw") <= min(old.share, new.share)
-    return [
-        each.rows.filter(drawn, when).group_by("draw").agg(pl.sum("count")) for each in (old, new)
-    ]
+def _totals(old: Probe, new: Probe) -> list[pl.DataFrame]:
+    """Each log's traffic by query, in the time that both span."""
+    taken = pl.col("draw") <= min(old.share, new.share)
+    if old.content.days and new.content.days:
+        at = pl.col("time" if old.content.timed and new.content.timed else "day")
+        spans = pl.concat(each.rows.select(first=at.min(), last=at.max()) for each in (old, new))
+        taken &= at.is_between(pl.lit(spans["first"]).max(), pl.lit(spans["last"]).min())
+    return [each.rows.filter(taken).group_by("draw").agg(pl.sum("count")) for each in (old, new)]

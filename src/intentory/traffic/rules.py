@@ -17,7 +17,6 @@ class Relation(Enum):
     ONCE = auto()  # one stream of events: what both have counts once
     RUN = auto()  # the same, where only the order of the rows shows which those are
     REPLACE = auto()  # the new log stands where they overlap
-    QUERIES = auto()  # the new log stands for the queries that both have
     UNSETTLED = auto()
 
 

@@ -15,7 +15,7 @@ FIELDS = pl.Schema(
     {
         "label": pl.Categorical(),  # intents' ids joined by `|`, or NONE or DISCARD
         "origin": pl.Categorical(),  # of the label
-        "follows": pl.Boolean(),  # it was put in its cluster, to have that cluster's intent
+        "follows": pl.Int32(),  # the run in which it was put in a cluster, to have its intent
         "kind": pl.Categorical(),
         "cluster": pl.Int64(),
         "removed": pl.Boolean(),  # from the examples
@@ -75,6 +75,12 @@ class Decisions:
         )
         targets = {change.new["cluster"] for change in changes if "cluster" in change.new}
         return {*targets, *self.split_from, *self.split_from.values()}
+
+    @property
+    def once_named(self) -> set[int]:
+        """The clusters that have a label, or that undoing would give one again."""
+        edits = (edit for action in standing(self.actions) for edit in action.edits)
+        return {int(edit.subject) for edit in edits if edit.topic == Topic.LABEL}
 
     @cached_property
     def split_from(self) -> dict[int, int]:

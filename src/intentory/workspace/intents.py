@@ -9,6 +9,7 @@ from functools import cached_property
 import polars as pl
 
 from intentory.labels import DISCARD, NONE, SEPARATOR, intents_in, split_labels
+from intentory.text.key import query_key
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.journal import Topic
 
@@ -50,7 +51,9 @@ class Intents:
     def name(self, id: str) -> str | None:
         """None if it was deleted."""
         name: str = self.decisions.said(Topic.NAME).get(id, id)
-        return None if name == DISCARD else name
+        if name == DISCARD or id in self.known_ids:
+            return None if name == DISCARD else name
+        return self._known_spellings.get(query_key(name), name)
 
     def named(self, label: str | None) -> str | None:
         """A label of ids, with names. None if all its intents were deleted."""
@@ -58,6 +61,13 @@ class Intents:
             return label
         names = filter(None, map(self.name, split_labels(label)))
         return SEPARATOR.join(dict.fromkeys(names)) or None
+
+    @cached_property
+    def _known_spellings(self) -> dict[str, str]:
+        """A later file may spell an intent otherwise than the person who named it."""
+        return {
+            query_key(name): name for name in filter(None, map(self.name, sorted(self.known_ids)))
+        }
 
     @cached_property
     def known_ids(self) -> set[str]:

@@ -187,6 +187,7 @@ class Run:
             seed=settings.seed,
             by=settings.by
             or (None if plan.forms and not settings.granularity else self.before.about.by),
+            retired=frozenset(state.decisions.once_named),
             names=dict(self.before.clusters["cluster", "suggested_name"].rows()),
         )
 

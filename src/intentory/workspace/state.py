@@ -62,7 +62,9 @@ class State:
         names = {label: self.catalogue.named(label) for label in self.decisions.labels}
         rows = rows.with_columns(
             pl.col("own_origin", "own_kind").cast(pl.String),
-            pl.col("follows", "removed", "skipped").fill_null(False),
+            pl.col("removed", "skipped").fill_null(False),
+            # One that left the logs and came back is where a run put it.
+            follows=(pl.col("follows") >= pl.col("arrived").fill_null(0)).fill_null(False),
             own_label=_lookup(pl.col("own_label").cast(pl.String), names),
             cluster=pl.coalesce("own_cluster", "cluster"),
             joined=pl.when(pl.col("own_cluster").is_null()).then("joined").otherwise("arrived"),
