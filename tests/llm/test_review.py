@@ -130,6 +130,23 @@ def test_it_stops_when_a_round_adds_little(tmp_path, server):
     assert intentory.review_with_llm(work, server.url, "big").answers <= 160
 
 
+def test_a_model_that_is_often_unsure_is_believed(work, server, review):
+    right = server.label
+    server.label = lambda text: right(text) if zlib.crc32(text.encode()) % 2 else "unsure"
+    result = review()
+    assert result.answers > 30 and result.unsure > 30
+    assert questions(work.state, 1)["why"].to_list() == ["model"]
+
+
+def test_an_address_in_an_intents_name_is_masked_and_found_again(work, server, review):
+    work.answer({"refund money back": "refund ada@example.com"})
+    right = server.label
+    server.label = lambda text: "refund <email>" if right(text) == "refund" else right(text)
+    review()
+    assert "ada@" not in server.sent
+    assert by_model(work)["claim refund money"] == "refund ada@example.com"
+
+
 def test_only_masked_requests_are_sent(work, server, review):
     work.set_kind("store hours sunday", "answer")
     review(about="A shop.", granularity="few intents")
@@ -163,7 +180,7 @@ def test_a_reply_labels_only_what_was_asked_and_its_names_are_plain(work, server
 )
 def test_nonsense_decides_nothing(work, server, review, label):
     server.label = label
-    with pytest.raises(IntentoryError, match="cannot be used"):
+    with pytest.raises(IntentoryError, match=r"cannot be used|unsure of most"):
         review()
     assert work.history.is_empty() and len(server.requests) == 2
     assert not (work.path / "llm-replies").exists()

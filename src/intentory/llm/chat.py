@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from intentory.errors import IntentoryError
-from intentory.llm.prompts import Answers, Reply, Request, shortened, tokens
+from intentory.llm.prompts import ADVICE, Answers, Reply, Request, shortened, tokens
 from intentory.storage import write_text
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ KEY = "OPENAI_API_KEY"
 TRIES = 3
 SECONDS = 600.0  # for one reply; a model on a CPU needs minutes
 _LOCAL = ("localhost", "127.0.0.1", "::1")
-_ADVICE = {
+_REMEDIES = {
     401: f"Put a valid key in the environment variable {KEY}.",
     404: "Check --llm-model, and the address, which usually ends in /v1.",
     429: "Wait a while, or check the account's quota.",
@@ -78,7 +78,7 @@ class Chat:
                 fault = str(error)
         raise IntentoryError(
             f"{self.model} gave no usable reply in {TRIES} tries: {fault}. Nothing was decided. "
-            "Try a larger model, with a context of 16,000 tokens or more."
+            f"{ADVICE}"
         )
 
     def _content(self, request: Request[Any]) -> str:
@@ -116,7 +116,7 @@ class Chat:
                 del self._formats[0]
                 return self._post(request)
             said = "".join(filter(str.isprintable, shortened(said)))
-            fault = f"answered {status}: {said} {_ADVICE.get(status, '')}".strip()
+            fault = f"answered {status}: {said} {_REMEDIES.get(status, '')}".strip()
         except openai.APITimeoutError:
             fault = f"did not answer in time, in {TRIES} tries."
         except openai.APIConnectionError:

@@ -7,9 +7,11 @@ from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel
 
+from intentory.text.privacy import mask
 from intentory.text.redaction import Corpus, redact
 
 UNSURE = "unsure"
+ADVICE = "Try a larger model, with a context of 16,000 tokens or more."
 ROUND, MESSAGE_BYTES = 60, 240  # messages in a request, and the size of each
 EXAMPLES = 3  # of an intent
 _BYTES_PER_TOKEN = 3.5  # English has more, Chinese and JSON about so many
@@ -134,13 +136,14 @@ class Prompts:
         data: dict[str, object] = {"intents": _listed(intents)}
         data["messages"] = dict(enumerate(texts, 1))
         if disputed:
-            data["disputed"] = {id: " or ".join(both) for id, both in enumerate(disputed, 1)}
+            data["disputed"] = {id: mask(" or ".join(both)) for id, both in enumerate(disputed, 1)}
         return Request(self._role + _REVISE * bool(disputed) + _ANSWER, data, Answers, len(texts))
 
     def merge(
         self, intents: Mapping[str, Mapping[str, object]], pairs: Sequence[tuple[str, str]]
     ) -> Request[Merges]:
-        data = {"intents": intents, "pairs": [" / ".join(pair) for pair in pairs]}
+        listed = {mask(name): said for name, said in intents.items()}
+        data = {"intents": listed, "pairs": [mask(" / ".join(pair)) for pair in pairs]}
         return Request(self._role + _MERGE, data, Merges)
 
     @property
@@ -176,7 +179,8 @@ def _listed(intents: Mapping[str, str]) -> dict[str, str]:
             names.append(name)
             size += len(name.encode()) + 6
     each = min((_LIST_BYTES - size) // max(len(names), 1), _DESCRIPTION_BYTES)
-    return {name: intents[name].encode()[:each].decode(errors="ignore") for name in sorted(names)}
+    cut = {name: intents[name].encode()[:each].decode(errors="ignore") for name in sorted(names)}
+    return {mask(name): description for name, description in cut.items()}
 
 
 def _schema(kind: Any) -> dict[str, Any]:

@@ -9,11 +9,13 @@ from unicodedata import category
 
 from intentory.errors import IntentoryError
 from intentory.labels import NONE, SEPARATOR
-from intentory.llm.prompts import UNSURE, Answer
+from intentory.llm.prompts import ADVICE, UNSURE, Answer
 from intentory.review.names import MAX_CHARACTERS
 from intentory.text.key import query_key
+from intentory.text.privacy import mask
 
 _KAPPA = 0.25  # the least agreement beyond chance; one answer in five wrong still gives about 0.55
+_SURE = 1 / 3  # the least share of the control messages that get an answer
 
 
 class Spellings:
@@ -21,7 +23,7 @@ class Spellings:
 
     def __init__(self, intents: Iterable[str]) -> None:
         self._exact = set(intents)
-        self._names = {query_key(_plain(name)): name for name in sorted(self._exact)}
+        self._names = {query_key(_plain(mask(name))): name for name in sorted(self._exact)}
         self._names[NONE] = NONE
 
     def name(self, said: str | None) -> str | None:
@@ -48,15 +50,17 @@ class Nonsense(IntentoryError):
 def check_sense(model: str, labels: Sequence[str | None], groups: Sequence[object]) -> None:
     """Messages of one group are much alike, so they must share a label more often than others.
     Random answers fail this, and so does one answer for all."""
+    sure = [(label, group) for label, group in zip(labels, groups, strict=True) if label]
+    if len(sure) < _SURE * len(labels):
+        raise Nonsense(f"{model} was unsure of most clear messages. Nothing was decided. {ADVICE}")
     agree: dict[bool, list[bool]] = {True: [], False: []}
-    for (label, group), (other, other_group) in combinations(zip(labels, groups, strict=True), 2):
-        agree[group == other_group].append(label is not None and label == other)
+    for (label, group), (other, other_group) in combinations(sure, 2):
+        agree[group == other_group].append(label == other)
     chance = fmean(agree[False] or [0])
     if agree[True] and fmean(agree[True]) - chance <= _KAPPA * (1 - chance):
         raise Nonsense(
             f"{model} gave like messages the same intent hardly more often than unlike ones, so "
-            "its answers cannot be used. Nothing was decided. Try a larger model, with a context "
-            "of 16,000 tokens or more."
+            f"its answers cannot be used. Nothing was decided. {ADVICE}"
         )
 
 
