@@ -9,6 +9,7 @@ its reply is awaited as N.reply. --wrong simulates a reviewer that knows the tru
 """
 
 import json
+import sys
 import tempfile
 import time
 from itertools import count
@@ -55,6 +56,8 @@ def through_files(folder):
 
     def post(_, request):
         file = folder / f"{next(numbers)}.request"
+        if file.exists() and file.read_text("utf-8") != str(request):
+            sys.exit(f"{file} is another request, so the replies from there on do not apply.")
         file.write_text(str(request), "utf-8")
         while not file.with_suffix(".reply").exists():
             time.sleep(0.5)
@@ -89,7 +92,7 @@ def simulated(rows, corpus, wrong):
 
 def reviewed(options, name, answers, folder):
     rows = log_of(options.data, name)
-    encoder = Remembered("multilingual" if name in (*SETS[2:], "smp2017") else "small")
+    encoder = Remembered("multilingual" if name in SETS[2:] else "small")
     work = intentory.discover(rows.select("text"), folder, encoder=encoder)
     before, post = work.clusters, Chat._post
     if options.exchange:
@@ -107,18 +110,18 @@ def reviewed(options, name, answers, folder):
         some = rows.filter(among)
         return f"{100 * matched_accuracy(some['label'], some[column]):.1f}"
 
-    names = [well_named(rows, each) for each in (before, work.clusters)]
-    rows = rows.with_columns(trained=pl.Series(trained()))
+    rows, asked = rows.with_columns(trained=pl.Series(trained())), pl.col("intent").is_not_null()
+    cells = [name, len(rows), result.answers, len(result.proposed), result.requests, result.tokens]
+    cells += [sum(map(tokens, rows["text"])), accuracy("cluster"), accuracy("intent", asked)]
+    cells += [accuracy("trained"), accuracy("trained", ~asked)]
+    if options.wrong is not None:
+        return cells
+    names = [
+        f"{well_named(rows, each):.0f}" for each in (before, work.clusters) if name in SETS[:2]
+    ]
     work.accept()
     rows = rows.with_columns(accepted=pl.Series(trained()))
-    asked = pl.col("intent").is_not_null()
-    return [
-        *(name, len(rows), result.answers, len(result.proposed), result.requests, result.tokens),
-        sum(map(tokens, rows["text"])),
-        *(accuracy("cluster"), accuracy("intent", asked), accuracy("trained")),
-        *(accuracy("trained", ~asked), accuracy("accepted")),
-        *(f"{each:.0f}" if name in SETS[:2] and options.wrong is None else "" for each in names),
-    ]
+    return [*cells, accuracy("accepted"), *names]
 
 
 def main():

@@ -51,6 +51,18 @@ def test_proposals_are_accepted_one_by_one_or_all_at_once(work, review):
     assert "confirmed" not in work.queries["origin"]
 
 
+def test_accepting_keeps_its_labels_and_a_persons_name_does_not(work, server, review):
+    right = server.label
+    server.label = lambda text: "sundays" if text == "store hours sunday" else right(text)
+    review()
+    labels = by_model(work)
+    work.accept()
+    assert by_model(work) == labels and labels["store hours sunday"] == "sundays"
+    assert work.queries["intent"].null_count() == 0
+    work.name(cluster_of(work, "store hours sunday"), "hours")
+    assert work.queries.filter(text="store hours sunday")["intent"].item() == "hours"
+
+
 def test_what_a_person_decided_before_or_meanwhile_stays(work, server, review):
     work.name(cluster_of(work, "store opening hours"), "hours")
     work.answer({"refund money back": "mine"})

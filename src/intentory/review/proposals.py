@@ -16,7 +16,7 @@ from intentory.workspace.journal import Action, Topic
 from intentory.workspace.state import State
 
 # The share of a cluster that must have one intent for that to be suggested as its name, and for
-# accepting the intent to name it. A name replaces the LLM's labels of the cluster's members.
+# accepting the intent to name it.
 _SUGGESTED, _NAMED = 0.5, 0.85
 _SURVEY = 100  # queries of each cluster
 _EXAMPLES = 3
@@ -63,7 +63,8 @@ def propose(state: State, findings: Findings) -> Action | None:
 
 
 def accept(state: State, intents: Sequence[str] = ()) -> Action:
-    """These proposals, or all. The open clusters that clearly have one are named with it."""
+    """These proposals, or all. The open clusters that clearly have one are named with it, and
+    the LLM's labels in them stay."""
     proposed = state.catalogue.proposed
     if not proposed:
         raise IntentoryError("There is no proposal to accept. `review --llm` makes them.")
@@ -74,9 +75,16 @@ def accept(state: State, intents: Sequence[str] = ()) -> Action:
     action = labelling.name(state, verdicts) or Action("name", "")
     ids = [id for name in chosen for id in state.catalogue.ids(name)]
     edits = action.edits + [labelling.edit(state, Topic.PROPOSED, id, None) for id in ids]
+    named = (edit for edit in action.edits if edit.topic == Topic.LABEL)
+    edits += [labelling.edit(state, Topic.ACCEPTED, edit.subject, edit.new) for edit in named]
+    changes = [
+        change
+        for change in action.changes
+        if not (change.old.get("origin") == Origin.MODEL and change.old.get("label"))
+    ]
     what = f"“{chosen[0]}”" if len(chosen) == 1 else f"{len(chosen):,} proposals"
     summary = f"Accepted {what}, and named {counted(len(verdicts), 'cluster')}"
-    return replace(action, summary=summary, edits=edits)
+    return replace(action, summary=summary, edits=edits, changes=changes)
 
 
 def proposals(state: State) -> pl.DataFrame:

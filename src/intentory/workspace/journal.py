@@ -50,6 +50,7 @@ class Topic(StrEnum):
     DESCRIPTION = "description"  # of an intent
     PROPOSED = "proposed"  # of an intent: the LLM that made it, until a person accepts it
     LABEL = "label"  # of a cluster, for the queries that join it later
+    ACCEPTED = "accepted"  # of a cluster: its label, if that came from accepting a proposal
     LEFT_OUT = "left_out"  # of coverage: either, or NONE or DISCARD
 
 

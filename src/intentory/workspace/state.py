@@ -71,9 +71,13 @@ class State:
         )
         own, verdict = pl.col("own_label"), _lookup(pl.col("cluster"), self.verdicts)
         reviewed = own.is_not_null() & pl.col("own_origin").ne_missing(Origin.MODEL.value)
+        # To accept an LLM's proposal is not to overrule its labels.
+        said = self.decisions.said
+        accepted = dict(said(Topic.ACCEPTED).items() & said(Topic.LABEL).items())
+        stands = reviewed | (own.is_not_null() & pl.col("cluster").is_in(list(accepted)))
         rows = rows.with_columns(
-            intent=pl.coalesce(pl.when(reviewed).then(own), verdict, own),
-            origin=pl.when(reviewed)
+            intent=pl.coalesce(pl.when(stands).then(own), verdict, own),
+            origin=pl.when(stands)
             .then("own_origin")
             .when(verdict.is_not_null())
             .then(pl.lit(Origin.INFERRED.value))
