@@ -1,10 +1,12 @@
 """Intents that users have only begun to ask for. Each gets a cluster of its own, even where its
 queries are so like a known intent's that they fell into its cluster.
 
-This is a spatial scan (Kulldorff 1997): among the balls around recent queries, those that hold
-too few earlier ones for chance.
+This is a scan statistic (Kulldorff 1997). Among the clusters, and the balls around recent queries,
+it looks for those that hold too few earlier queries for chance. Throughout, `seen` has shape
+(queries, 2): whether each was asked earlier, and recently.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +14,7 @@ import polars as pl
 from scipy.special import xlogy
 from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Bools, Floats, Ints, Sparse, unit_rows
+from intentory.arrays import Bools, Floats, Ints, unit_rows
 from intentory.discovery.clustering import Clustering, lasting_ids
 from intentory.discovery.fitting.features import count_content
 from intentory.discovery.geometry import principal
@@ -22,10 +24,11 @@ from intentory.discovery.joint.projection import projected
 from intentory.discovery.task import NEW, Task
 from intentory.text.kinds import Kind
 
-# The log likelihood ratio that a ball needs, by the number of centres. Chance reaches it in about
-# one run of ten.
-_EVIDENCE = (1_000, 2_000), (9.2, 10.0)
-_CENTRES, _LARGEST = 2_000, 0.05  # the most centres, and the most of all queries in a ball
+# The log likelihood ratio that a ball needs. Chance seldom reaches the first; once something has
+# changed, one false group among true ones costs less than missing some.
+_FIRST, _FURTHER = 10.5, 8.2
+_CLUSTER = 6.5  # and that a cluster needs, since they are far fewer
+_CENTRES, _LARGEST = 2_000, 0.05  # the most balls, and the most of all queries in one
 _SMOOTHING = 2  # steps
 _OVERLAP = 0.15  # of a ball may lie in better ones
 _ALIKE = 0.8  # the cosine from which two balls are parts of one intent
@@ -38,9 +41,8 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
     if task.encoder is None or task.periods is None:
         return clustering, {}
     queries = task.periods.update(sample["id", "prepared", "cluster", "kind"], on="id")
-    queries = queries.filter(
-        pl.col("cluster").is_in(list(clustering.centres)), kind=Kind.REQUEST.value
-    ).drop_nulls("prepared")
+    modelled = pl.col("cluster").is_in(list(clustering.centres))
+    queries = queries.filter(modelled, kind=Kind.REQUEST.value).drop_nulls("prepared")
     seen, texts = queries["earlier", "recent"].to_numpy(), queries["prepared"].to_list()
     if seen.sum(axis=0).min() < _LEAST:
         return clustering, {}
@@ -48,19 +50,28 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
     if clustering.projection is not None:
         vectors = projected(vectors, clustering.projection)
     with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
-        groups = new_groups(vectors, count_content(texts), seen, task.seed)
+        points = principal(vectors, CONFIG.dimensions)
+        walk = random_walk(neighbour_graph(points, count_content(texts), task.seed))
+        balls = _new_balls(smoothed(points, walk, _SMOOTHING), seen, task.seed)
 
-    clusters, novel = queries["cluster"].to_numpy(), dict[int, int]()
+    clusters = queries["cluster"].to_numpy()
+    recent = {int(c): seen[clusters == c].sum(axis=0) for c in np.unique(clusters)}
+    recent = {cluster: inside for cluster, inside in recent.items() if _is_new(inside, seen)}
+    # Beside clusters that stay, others are opened from new queries alone, and only a ball tells.
+    novel = {
+        cluster: cluster
+        for cluster, inside in recent.items()
+        if (task.earlier.is_empty() and _evidence(inside, seen) > _CLUSTER)
+        or any((clusters[ball] == cluster).sum() >= max(_LEAST, inside[1] / 4) for ball in balls)
+    }
     free = queries["id"].is_in(task.queries.filter(pl.col("cluster").is_null())["id"].implode())
     centres, covered_by = dict(clustering.centres), dict(clustering.covered_by)
-    for group in groups:
-        homes, sizes = np.unique(clusters[group[seen[group, 1]]], return_counts=True)
-        whole = [int(c) for c in homes[sizes >= _LEAST] if _is_new(seen[clusters == c], seen)]
-        novel |= {cluster: cluster for cluster in whole}
-        moving = queries["id"].gather(group[free.to_numpy()[group]])
-        # A number of clusters that the user asked for stands.
-        if whole or task.total is not None or 2 * len(moving) < len(group):
+    for ball in balls if task.total is None else ():  # a number that the user asked for stands
+        rest = ball[~np.isin(clusters[ball], list(novel))]
+        moving = queries["id"].gather(rest[free.to_numpy()[rest]])
+        if _evidence(seen[rest].sum(axis=0), seen) < _FURTHER or 2 * len(moving) < len(rest):
             continue
+        homes, sizes = np.unique(clusters[rest], return_counts=True)
         moves, home = sample["id"].is_in(moving.implode()), int(homes[sizes.argmax()])
         (cluster,) = lasting_ids(task, sample, [np.flatnonzero(moves)], {*sample["cluster"]})
         sample = sample.with_columns(cluster=pl.when(moves).then(cluster).otherwise("cluster"))
@@ -71,37 +82,40 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
     return replace(clustering, sample=sample, centres=centres, covered_by=covered_by), novel
 
 
-def new_groups(vectors: Floats, words: Sparse, seen: Bools, seed: int) -> list[Ints]:
-    """The rows of each new intent, the clearest first. `seen` has shape (rows, 2): whether a query
-    was asked earlier, and recently."""
-    points = principal(vectors, CONFIG.dimensions)
-    points = smoothed(points, random_walk(neighbour_graph(points, words, seed)), _SMOOTHING)
+def _new_balls(points: Floats, seen: Bools, seed: int) -> list[Ints]:
+    """The rows of each new intent, the clearest first."""
+    taken, new, means = np.zeros(len(points), bool), list[Ints](), list[Floats]()
+    for evidence, ball in sorted(_balls(points, seen, seed), key=lambda each: -each[0]):
+        if (evidence < _FIRST and not new) or taken[ball].mean() > _OVERLAP:
+            continue
+        # An intent that has only grown takes its ball too, or a part of it might pass for new.
+        ball, mean = ball[~taken[ball]], unit_rows(points[ball].mean(axis=0))
+        if _is_new(seen[ball].sum(axis=0), seen) and all(mean @ each < _ALIKE for each in means):
+            new.append(ball)
+        taken[ball] = True
+        means.append(mean)
+    return new
+
+
+def _balls(points: Floats, seen: Bools, seed: int) -> Iterator[tuple[float, Ints]]:
+    """The evidence and rows of the best ball around recent queries, where there is a good one."""
     centres = np.random.default_rng(seed).permutation(np.flatnonzero(seen[:, 1]))[:_CENTRES]
     most = min(max(int(_LARGEST * len(points)), 50), len(points) - 1)
-    shares, balls = seen.sum(axis=0) / seen.sum(), []
     for block in np.array_split(centres, len(centres) // 100 + 1):
         distances = -points[block] @ points.T
         near = np.argpartition(distances, most, axis=1)[:, :most]
         near = np.take_along_axis(near, np.take_along_axis(distances, near, 1).argsort(), 1)
-        inside = seen[near].cumsum(axis=1)
-        expected = inside.sum(axis=2, keepdims=True) * shares
-        scores = xlogy(inside, inside / expected).sum(axis=2) * (inside > expected)[..., 1]
-        for row in np.flatnonzero(scores.max(axis=1) > np.interp(len(centres), *_EVIDENCE)):
-            balls.append((scores[row].max(), near[row, : scores[row].argmax() + 1]))
-
-    taken, groups, means = np.zeros(len(points), bool), list[Ints](), list[Floats]()
-    for _, ball in sorted(balls, key=lambda each: -each[0]):
-        if taken[ball].mean() > _OVERLAP:
-            continue
-        # An intent that has only grown takes its ball too, or a part of it might pass for new.
-        ball, mean = ball[~taken[ball]], unit_rows(points[ball].mean(axis=0))
-        if _is_new(seen[ball], seen) and all(mean @ other < _ALIKE for other in means):
-            groups.append(ball)
-        taken[ball] = True
-        means.append(mean)
-    return groups
+        evidence = _evidence(seen[near].cumsum(axis=1), seen)
+        for row in np.flatnonzero(evidence.max(axis=1) > _FURTHER):
+            yield evidence[row].max(), near[row, : evidence[row].argmax() + 1]
 
 
-def _is_new(some: Bools, seen: Bools) -> bool:
-    earlier, recent = some.sum(axis=0) / seen.sum(axis=0)
-    return bool(recent >= NEW * earlier and some[:, 1].sum() >= _LEAST)
+def _evidence(inside: Ints, seen: Bools) -> Floats:
+    """The log likelihood ratio for so many earlier and recent queries, given on the last axis."""
+    expected = inside.sum(axis=-1, keepdims=True).clip(1) * seen.sum(axis=0) / seen.sum()
+    return np.asarray(xlogy(inside, inside / expected).sum(axis=-1) * (inside > expected)[..., 1])
+
+
+def _is_new(inside: Ints, seen: Bools) -> bool:
+    earlier, recent = inside / seen.sum(axis=0)
+    return bool(recent >= NEW * earlier and inside[1] >= _LEAST)
