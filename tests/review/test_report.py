@@ -182,3 +182,10 @@ def test_it_says_that_an_answer_covers_only_its_own_query(work):
     assert "its own query only" not in report(work)
     work.answer({labelled("password")["text"][0]: "password"})
     assert "its own query only" in section(work, "Coverage")
+
+
+def test_a_cluster_whose_requests_all_have_answers_is_not_undecided(work, ids):
+    work.answer(dict.fromkeys(labelled("password")["text"], "login"))
+    assert work.coverage.filter(status="open")["clusters"].item() == 2
+    (shown,) = (c for c in views.overview(work.state)["clusters"] if c["cluster"] == ids[2])
+    assert (shown["section"], shown["name"], shown["share"]) == ("decided", "login", 0.2)

@@ -28,6 +28,7 @@ from intentory.text.kinds import Kind
 # changed, one false group among true ones costs less than missing some.
 _FIRST, _FURTHER = 10.5, 8.2
 _CLUSTER = 6.5  # and that a cluster needs, since they are far fewer
+_GROWN = 2.0  # and from which one is taken to have grown
 _CENTRES, _LARGEST = 2_000, 0.05  # the most balls, and the most of all queries in one
 _SMOOTHING = 2  # steps
 _OVERLAP = 0.15  # of a ball may lie in better ones
@@ -66,12 +67,18 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
     }
     free = queries["id"].is_in(task.queries.filter(pl.col("cluster").is_null())["id"].implode())
     centres, covered_by = dict(clustering.centres), dict(clustering.covered_by)
+    outside = ~np.isin(np.arange(len(seen)), np.concatenate([[], *balls]))
     for ball in balls if task.total is None else ():  # a number that the user asked for stands
         rest = ball[~np.isin(clusters[ball], list(novel))]
         moving = queries["id"].gather(rest[free.to_numpy()[rest]])
-        if _evidence(seen[rest].sum(axis=0), seen) < _FURTHER or 2 * len(moving) < len(rest):
+        if 2 * len(moving) <= len(rest):
             continue
         homes, sizes = np.unique(clusters[rest], return_counts=True)
+        # Where the clusters around it have grown, a ball must stand out from them.
+        around = seen[np.isin(clusters, homes[sizes >= sizes.max() / 2]) & outside]
+        usual = around if _evidence(around.sum(axis=0), seen) > _GROWN else seen
+        if _evidence(seen[rest].sum(axis=0), usual) < _FURTHER:
+            continue
         moves, home = sample["id"].is_in(moving.implode()), int(homes[sizes.argmax()])
         (cluster,) = lasting_ids(task, sample, [np.flatnonzero(moves)], {*sample["cluster"]})
         sample = sample.with_columns(cluster=pl.when(moves).then(cluster).otherwise("cluster"))
@@ -112,7 +119,9 @@ def _balls(points: Floats, seen: Bools, seed: int) -> Iterator[tuple[float, Ints
 
 def _evidence(inside: Ints, seen: Bools) -> Floats:
     """The log likelihood ratio for so many earlier and recent queries, given on the last axis."""
-    expected = inside.sum(axis=-1, keepdims=True).clip(1) * seen.sum(axis=0) / seen.sum()
+    expected = (
+        inside.sum(axis=-1, keepdims=True).clip(1) * (seen.sum(axis=0) + 1) / (seen.sum() + 2)
+    )
     return np.asarray(xlogy(inside, inside / expected).sum(axis=-1) * (inside > expected)[..., 1])
 
 

@@ -33,7 +33,7 @@ SECTIONS = {
     "other": "Not requests",
 }
 _SECTION = (
-    pl.when(pl.col("intent").is_not_null() & (pl.col("status") != "known"))
+    pl.when((pl.col("intent").is_not_null() & (pl.col("status") != "known")) | pl.col("answered"))
     .then(pl.lit("decided"))
     .when(pl.col("kind") != "request")
     .then(pl.lit("other"))
@@ -93,7 +93,7 @@ class Figures:
             .then(pl.lit("left_out"))
             .otherwise("status")
         )
-        clusters = self.state.clusters.group_by(status=status).agg(clusters=pl.len().cast(pl.Int64))
+        clusters = self.clusters.group_by(status=status).agg(clusters=pl.len().cast(pl.Int64))
         rows = pl.DataFrame({"status": list(STATUSES)})
         for sums in (clusters, self.cells.group_by("status").agg(_SIZES)):
             rows = rows.join(sums, on="status", how="left", maintain_order="left")
@@ -137,19 +137,26 @@ class Figures:
         """
         traffic = pl.col("traffic")
         sums = self.cells.group_by("cluster").agg(
-            counted=traffic.filter(IS_COUNTED).sum(), uncovered=traffic.filter(IS_OPEN).sum()
+            counted=traffic.filter(IS_COUNTED).sum(),
+            uncovered=traffic.filter(IS_OPEN).sum(),
+            usual=pl.col("status").sort_by(IS_COUNTED, "traffic", "status").last(),
         )
+        # Answers to all its requests leave nothing to decide.
+        answered = IS_OPEN & (pl.col("counted") > 0) & (pl.col("uncovered") == 0)
         share = pl.when(IS_OPEN).then(self.share("uncovered")).otherwise(self.share("counted"))
         label = pl.coalesce("intent", "covered_by")
         return (
             suggested_clusters(self.state)
             .join(sums, on="cluster")
+            .with_columns(answered=answered & (pl.col("kind") == "request"))
+            .with_columns(status=pl.when("answered").then("usual").otherwise("status"))
             .with_columns(
                 *OUTCOMES[1:],
-                name=pl.when(HAS_INTENT).then(label).otherwise("suggested_name"),
+                name=pl.coalesce(pl.when(HAS_INTENT).then(label), "suggested_name"),
                 section=_SECTION.cast(pl.Enum(list(SECTIONS))),
                 share=pl.when(pl.col("counted") > 0).then(share),
             )
+            .drop("answered", "usual")
             .sort(
                 *("section", LIKELY_FAILED, "share", "traffic", "cluster"),
                 descending=[False, True, True, True, False],
