@@ -122,7 +122,7 @@ NLU = "nlu:\n- intent: yes\n  examples: |\n    - sure\n"
     ("name", "content"),
     [
         ("e.yml", NLU),
-        ("e.yaml.gz", gzip.compress(NLU.encode())),
+        ("e.yaml.gz", gzip.compress(NLU.encode(), mtime=0)),
         ("e.zip", dump_dialogflow([Example("sure", "yes")], "en")),
         ("e.txt", "__label__yes sure\n"),
         ("e.train", "__label__yes sure\n"),

@@ -1,6 +1,7 @@
 """A row counts once only where the data proves a repeat. Otherwise it adds, or the run asks."""
 
 import logging
+import random
 import zipfile
 from collections import Counter
 from datetime import date, datetime, timedelta
@@ -341,3 +342,19 @@ def test_a_window_on_another_clock_replaces_only_its_own_events(traffic, change,
 def test_a_repeat_of_a_log_of_a_few_buttons_is_asked_about(traffic):
     traffic.add(events := stream(6, queries=8).select("query"))
     refused(traffic, pl.concat([events[:200], events[201:]]))
+
+
+def test_weeks_whose_ends_overlap_by_minutes_add_up(traffic):
+    """An export by conversation runs on a little into the next week."""
+
+    chance = random.Random(0)
+
+    def week(first):
+        hours = [chance.uniform(1, 168) for _ in range(2_000)]
+        hours += [end + chance.uniform(0, 0.3) for end in (0, 168) for _ in range(50)]
+        times = (datetime(2026, 3, first) + timedelta(hours=hour) for hour in sorted(hours))
+        rows = (f"{time:%F %T},question {chance.randrange(15)}" for time in times)
+        return traffic.write(f"week {first}.csv", EVENTS, *rows)
+
+    traffic.add(week(1))
+    assert sum(traffic.add(week(8)).values()) == 2 * 2_100

@@ -123,6 +123,9 @@ class EarlierJournal:
             cluster[moving] = target
             changes.append(Change(self._ids[moving], {"cluster": source}, {"cluster": target}))
             touched.append(self._ids[moving])
+            kinds = self._said.get("kind", {})
+            if kinds.get(source) != kinds.get(target):  # a kind was the cluster's, whoever came
+                changes += self._with_kind(self._ids[moving], kinds.get(target), decisions)
             if head.kind == "move":
                 self._said.setdefault("moved", {}).update(dict.fromkeys(ids.tolist(), target))
             elif head.kind == "merge":
@@ -150,17 +153,19 @@ class EarlierJournal:
                 case "query's kind" | "query's removed":
                     changes += decisions.changes(one, **{edit.topic.split()[1]: edit.new})
                 case "kind":
-                    members = pl.DataFrame({"id": self._ids[cluster == edit.subject]})
-                    members = members.filter(
-                        ~pl.col("id").is_in([*self._said.get("query's kind", ())])
-                    )
-                    changes += decisions.changes(members, kind=edit.new)
+                    members = self._ids[cluster == edit.subject]
+                    changes += self._with_kind(members, edit.new, decisions)
         if touched:
             labels = self._labels(np.unique(np.concatenate(touched)), cluster)
             for (label, origin, follows), rows in labels.group_by("label", "origin", "follows"):
                 new = {"label": self._label(label, edits), "origin": origin, "follows": follows}
                 changes += [c for c in decisions.changes(rows, **new) if c.old != c.new]
         return replace(head, edits=edits, changes=changes)
+
+    def _with_kind(self, ids: Ints, kind: str | None, decisions: Decisions) -> list[Change]:
+        """Queries that were given a kind one by one keep it."""
+        own = np.isin(ids, [*self._said.get("query's kind", ())])
+        return decisions.changes(pl.DataFrame({"id": ids[~own]}), kind=kind)
 
     def _labels(self, ids: Ints, cluster: Ints) -> pl.DataFrame:
         """id, label, origin and follows, by the earlier rules at this point of the replay."""

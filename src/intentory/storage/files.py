@@ -106,6 +106,8 @@ def explaining_failed_write(path: Path) -> Iterator[None]:
     except BaseException as error:  # a panic in Polars is no Exception
         signs = [*map(os.strerror, _FAILED_WRITES), "disk is full", "disk I/O error"]
         cause = next((sign for sign in signs if sign in str(error)), None)
+        if not cause and "thrift: transport error" in str(error):  # Parquet's, with no reason given
+            cause = "the disk took no more data"
         # Python's own error names the file, which may be one that was being read.
         unreadable = isinstance(error, PermissionError) and error.filename
         if isinstance(error, IntentoryError) or unreadable or not cause:

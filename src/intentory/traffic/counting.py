@@ -17,7 +17,13 @@ from intentory.traffic.ledger import Ledger
 from intentory.traffic.overlap import Cells, Overlap, cell
 from intentory.traffic.reading import Reading, starts_with
 from intentory.traffic.repeats import held_whole, shared_run
-from intentory.traffic.resemblance import Probe, share_rows, share_time_and_queries, shift_between
+from intentory.traffic.resemblance import (
+    Probe,
+    only_touch,
+    share_rows,
+    share_time_and_queries,
+    shift_between,
+)
 from intentory.traffic.rules import Pair, Relation
 
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
@@ -165,7 +171,7 @@ class Counter:
         are_parts = named or (pair.together and not (before.is_summary and after.is_summary))
         goes_on = dated and not old.timed and pair.events and pair.goes_on
         if not (are_parts or goes_on) and share_time_and_queries(before, after):
-            return pair.unsettled()
+            return Relation.ADD if only_touch(before, after) else pair.unsettled()
         return Relation.ADD
 
     def _queries(self, entry: Entry) -> Probe:

@@ -17,6 +17,7 @@ _PROBE = 5_000  # rows, whose queries stand for a large log
 _EQUAL = 0.75  # between independent logs, at most 1/e of the queries have the same count
 _SURPRISE = 12.0  # in nats, as of ten queries that each come once
 _FEWEST = 10  # events or queries
+_ENDS = 0.1  # of a log's traffic
 _SHIFTS = np.arange(-14 * 60, 14 * 60 + 1, 15)  # minutes
 
 
@@ -79,6 +80,16 @@ def share_time_and_queries(old: Probe, new: Probe) -> bool:
     shared = len(first.join(second, on="draw"))
     dated = bool(old.content.days and new.content.days)
     return dated and shared >= max(_FEWEST, min(len(first), len(second)) / 2)
+
+
+def only_touch(old: Probe, new: Probe) -> bool:
+    """Whether two logs with times share only their ends, as exports by conversation do."""
+    if not (old.content.timed and new.content.timed):
+        return False
+    drawn = pl.col("draw") <= min(old.share, new.share)
+    shared = (each["count"].sum() for each in _totals(old, new))
+    whole = (each.rows.filter(drawn)["count"].sum() for each in (old, new))
+    return all(part < _ENDS * total for part, total in zip(shared, whole, strict=True))
 
 
 def _totals(old: Probe, new: Probe) -> list[pl.DataFrame]:

@@ -122,9 +122,10 @@ class Run:
 
     def _only_logs(self) -> bool:
         """Whether what the run before found about its queries still holds."""
+        gone, come = changed_logs(self.before.ledger, self.ledger)
         since = (a for a in self.state.decisions.actions if a.id > self.before.about.decided)
         return (
-            any(changed_logs(self.before.ledger, self.ledger))
+            bool(come and not gone)
             and self.erased is None
             and self.lexicon is self.before.lexicon
             and self.known.drop("source").equals(self.before.known.drop("source"))
