@@ -58,3 +58,19 @@ def test_describes_clusters_by_terms_and_base_urls():
 def test_refuses_mismatched_lengths():
     with pytest.raises(IntentoryError, match="2 queries but 1"):
         ClickIntentModel().fit(["a", "b"], clicks=["x.example"])
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_small_intents_are_not_absorbed_by_large_ones(seed):
+    """Twenty intents of 10 to 200 queries, each with four words of its own among shared ones."""
+    random = np.random.default_rng(seed)
+    intents = np.repeat(np.arange(20), 200 // np.arange(1, 21))
+    shared = random.zipf(1.3, (len(intents), 6)) % 2_000
+    own = random.integers(4, size=(len(intents), 2))
+    texts = [
+        " ".join([*(f"w{w}" for w in common), *(f"i{k}x{w}" for w in cues)])
+        for k, common, cues in zip(intents, shared, own, strict=True)
+    ]
+    labels = ClickIntentModel(40, random_state=seed).fit(texts).labels_
+    found = {np.bincount(intents[labels == cluster]).argmax() for cluster in set(labels)}
+    assert len(found) >= 14

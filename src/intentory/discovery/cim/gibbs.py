@@ -16,9 +16,11 @@ _NO_SUMS = np.zeros((0, 0), np.float32)
 
 @dataclass(frozen=True)
 class Priors:
-    alpha: float = 1.0  # on the intents' shares
-    beta_words: float = 0.1
-    beta_clicks: float = 0.1
+    """The paper gives none. A small alpha or a large beta lets large clusters absorb small ones."""
+
+    alpha: float = 50.0  # on the intents' shares
+    beta_words: float = 0.02
+    beta_clicks: float = 0.02
 
 
 class Chain:
@@ -36,7 +38,10 @@ class Chain:
         self.sizes = np.zeros(intents)
         self.intents = np.full(len(clamped), -1)
         self._random = np.random.default_rng(seed)
-        self._place(self.clamped)  # the clamped go first, to guide the rest
+        self._unknown = np.setdiff1d(np.arange(intents), clamped)
+        # The sampler merges clusters readily but rarely opens one, so none starts empty.
+        spread = self._random.choice(self._unknown, len(clamped)) if len(self._unknown) else -1
+        self._place(np.where(self.clamped >= 0, self.clamped, spread))
 
     def run(self, sweeps: int) -> Floats:
         """Posteriors, shape (queries, intents): the mean conditional over the last tenth."""
@@ -74,7 +79,7 @@ class Chain:
         try giving half of each large cluster to the smallest, and keep the likelier state."""
         for _ in range(2 * _SETTLE):
             self.sweep()
-        unknown = np.setdiff1d(np.arange(len(self.sizes)), self.clamped)
+        unknown = self._unknown
         for large in np.argsort(-self.sizes, kind="stable")[: _SPLITS * bool(len(unknown))]:
             before, likelihood = self.intents.copy(), self._log_joint()
             small = unknown[self.sizes[unknown].argmin()]
