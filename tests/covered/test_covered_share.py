@@ -16,7 +16,7 @@ def test_doubtful_queries_widen_the_interval_by_their_traffic():
     clear = covered_share(queries((60, True, 0.99), (1, True, 0.55), (39, False, 0.01)), NO_CHECKS)
     vague = covered_share(queries((1, True, 0.99), (60, True, 0.55), (39, False, 0.01)), NO_CHECKS)
     assert clear.estimate == vague.estimate == 0.61
-    assert vague.low < 0.2 < 0.55 < clear.low < 0.61 < clear.high < 0.65
+    assert vague.low < 0.25 < 0.55 < clear.low < 0.61 < clear.high < 0.65
 
 
 def test_checks_correct_the_estimate_and_narrow_the_interval():
@@ -24,7 +24,7 @@ def test_checks_correct_the_estimate_and_narrow_the_interval():
     checks = pl.DataFrame({"guess_confidence": 0.7, "queries": [15, 30], "covered": [True, False]})
     before, after = covered_share(rows, NO_CHECKS), covered_share(rows, checks)
     assert after.low < after.estimate < after.high < before.estimate
-    assert after.high - after.low < (before.high - before.low) / 2
+    assert after.high - after.low < 0.7 * (before.high - before.low)
 
 
 def test_a_workspace_without_confidences_has_no_interval():

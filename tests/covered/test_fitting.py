@@ -70,9 +70,9 @@ def test_surprises_move_the_offset_and_agreement_narrows_it():
     def spread(posterior):
         return posterior @ (OFFSETS - posterior @ OFFSETS) ** 2
 
-    prior = offset_posterior(np.zeros(0), np.zeros(0, bool))
-    assert offset_posterior(np.ones(20), np.zeros(20, bool)) @ OFFSETS < -1.5
-    assert spread(offset_posterior(np.zeros(40), np.arange(40) < 20)) < spread(prior) / 4
+    prior = offset_posterior(np.zeros(0), np.zeros(0, bool), 1)
+    assert offset_posterior(np.ones(20), np.zeros(20, bool), 1) @ OFFSETS < -1.5
+    assert spread(offset_posterior(np.zeros(40), np.arange(40) < 20, 1)) < spread(prior) / 4
 
 
 @pytest.mark.parametrize("cost", [0.25, 1, 4])

@@ -19,9 +19,10 @@ SHORTEST_LOG = 30  # distinct queries
 
 _LONGEST_LOG = 2_000  # more take time and add little
 _FOLDS = 3
-# The log-odds that a query is in scope: a logistic regression on `scope_features`, which
-# `benchmarks.scope` fits to simulated logs.
-_WEIGHTS = np.array([9.85, -0.67, -0.21, 0.66, -1.13, -3.72, -1.98])
+# The log-odds that a query is in scope are linear in the root of its top score and in
+# `_features`. The weights are those that lost least F1 on simulated logs.
+_WEIGHTS = np.array([10.0, -0.58, -0.37, 0.41, -1.27, -4.7, -1.56])
+_SPREAD = 1.0  # by so much, as a standard deviation, they were off for a whole log
 _USUAL_UNKNOWN = 0.16  # a score that most unknown requests stay under
 
 
@@ -42,7 +43,7 @@ def unseen_scores(rows: Rows, learner: Learner, wanted: Ints) -> Floats:
     return scores
 
 
-def scope_features(log: Floats, held: HeldOut, sizes: Floats) -> Floats:
+def _features(log: Floats, held: HeldOut, sizes: Floats) -> Floats:
     """Shape (intents, 6): what the regression knows of a query with that best guess, beside the
     root of its top score. `log` has the scores of the traffic, and `sizes` each intent's examples.
     """
@@ -64,8 +65,8 @@ def scope_for(
     log: Floats, held: HeldOut, sizes: Floats, answered: Floats, in_scope: Bools
 ) -> Scope:
     """From the scores of a `log`, and of `answered` queries that a person found `in_scope`."""
-    slope, rest = float(_WEIGHTS[0]), scope_features(log, held, sizes) @ _WEIGHTS[1:]
+    slope, rest = float(_WEIGHTS[0]), _features(log, held, sizes) @ _WEIGHTS[1:]
     scope = Scope((-rest / slope).tolist(), slope, 0.5)
-    offset = offset_posterior(scope.log_odds(answered), in_scope) @ OFFSETS
+    offset = offset_posterior(scope.log_odds(answered), in_scope, _SPREAD) @ OFFSETS
     scope = scope.raised(-float(offset) / slope)
     return replace(scope, out_of_scope=float(1 - scope.chances(log).mean()))

@@ -6,10 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.special import expit, logit
 
-from intentory.arrays import Floats
+from intentory.arrays import Floats, softmax
 from intentory.classifier.offset import OFFSETS, offset_posterior
 
 _BOUNDS = 0.05, 0.95  # of a 90% interval
+# Standard deviations of the error in a log's log-odds, as seen on simulated logs: the part that
+# answers reveal, and the part that they do not, since they are not like the other queries.
+_REVEALED, _HIDDEN = 0.7, 0.4
 _SUREST = 0.995
 
 
@@ -36,7 +39,8 @@ def covered_share(queries: pl.DataFrame, checks: pl.DataFrame) -> Share:
 
     checks = checks.drop_nulls("guess_confidence")
     checks = checks[np.repeat(np.arange(len(checks)), checks["queries"])]
-    posterior = offset_posterior(_log_odds(checks), checks["covered"].to_numpy())
+    posterior = offset_posterior(_log_odds(checks), checks["covered"].to_numpy(), _REVEALED)
+    posterior = posterior @ softmax(-(((OFFSETS[:, None] - OFFSETS) / _HIDDEN) ** 2) / 2)
     low, high = np.interp(_BOUNDS, posterior.cumsum() - posterior / 2, shares)
     counted = float(queries.filter(covered)["count"].sum()) / float(total)
     estimate = float(posterior @ shares) if len(checks) else counted
