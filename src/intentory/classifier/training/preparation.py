@@ -17,7 +17,7 @@ def fit_lexicon(
     given: Lexicon, examples: Sequence[str], traffic: Sequence[str] = (), labels: Sequence[str] = ()
 ) -> Lexicon:
     """What examples repeat may be an intent's own wording, so only the traffic's repeats count."""
-    if tickets := Tickets.fit(examples):  # their forms tell intents apart, and typos matter little
+    if tickets := Tickets.fit(examples, labels):  # their forms tell intents apart; typos do not
         return Lexicon(given.entities, given.tags, given.parser, tickets=tickets)
     known = given.requests.repeats if given.requests else []
     questions = sum(text.endswith("?") for text in examples)
