@@ -62,7 +62,7 @@ def _labels(circles: list[Shape], width: int, height: int) -> list[Shape]:
         text = circle["name"]
         text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
         half_width = 2 + sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
-        options = []
+        options = list[tuple[int, int, float, float, Box]]()
         for x, y in _label_positions(circle, half_width):
             x = min(max(x, half_width), width - half_width)
             box = (x - half_width, y - _LABEL_HEIGHT / 2, x + half_width, y + _LABEL_HEIGHT / 2)
