@@ -73,6 +73,8 @@ def simulated(rows, corpus, wrong):
     truth, random = dict(zip(masked, rows["label"], strict=True)), np.random.default_rng(0)
 
     def label(text):
+        if text not in truth:  # reading the log changed it
+            return "unsure"
         right = names[truth[text]]
         others = [name for name in names.values() if name != right]
         return str(random.choice(others)) if random.random() < wrong else right

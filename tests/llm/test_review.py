@@ -97,6 +97,17 @@ def test_its_labels_train_a_model_and_are_never_test_data(work, review, tmp_path
     assert any("quill" in text for text in by_model(work))
 
 
+def test_known_intents_are_listed_masked_and_are_no_proposals(work, server):
+    texts = ["refund money back", "claim refund money to bo.quill@example.com"]
+    known = pl.DataFrame({"text": texts, "label": "Refund"})
+    work = intentory.discover(None, work.path, known=known, encoder=FakeEncoder())
+    result = intentory.review_with_llm(work, server.url, "big")
+    listed = json.loads(server.requests[0]["messages"][1]["content"])["intents"]
+    assert listed["Refund"].startswith("e.g. refund money back") and "quill" not in server.sent
+    assert result.proposed == ["opening_hours", "password", "track_order"]
+    assert "Refund" in by_model(work).values() and "refund money back" not in by_model(work)
+
+
 def test_a_file_given_later_outranks_its_label(work, review):
     review()
     known = pl.DataFrame({"text": ["refund money back"], "label": ["mine"]})

@@ -50,7 +50,7 @@ def judge(chat: Chat, result: Comparison, models: Sequence[Model]) -> dict[str, 
         labels.update(zip(part, spellings.labels(reply.answers, len(part)), strict=True))
     check_sense(chat.model, [labels[text] for text in control], [*control.values()])
     # For an intent that neither model has, the right answer is none.
-    judged = {text: label for text in sample["text"] if (label := labels[text])}
+    judged = {text: said for text in sample["text"] if (said := labels[text])}
     if not judged:
         raise IntentoryError(f"{chat.model} was unsure of every row. Draw a sample with -o.")
     return {text: label if label in names else NONE for text, label in judged.items()}
