@@ -14,7 +14,8 @@ from intentory.review.names import MAX_CHARACTERS
 from intentory.text.key import query_key
 from intentory.text.privacy import mask
 
-_KAPPA = 0.25  # the least agreement beyond chance; one answer in five wrong still gives about 0.55
+# Agreement beyond chance (kappa) must exceed three standard errors, kept within these bounds.
+_LEAST, _MOST = 0.15, 0.5
 _SURE = 1 / 3  # the least share of the control messages that get an answer
 
 
@@ -56,8 +57,11 @@ def check_sense(model: str, labels: Sequence[str | None], groups: Sequence[objec
     agree: dict[bool, list[bool]] = {True: [], False: []}
     for (label, group), (other, other_group) in combinations(sure, 2):
         agree[group == other_group].append(label == other)
+    if not (alike := agree[True]):
+        return
     chance = fmean(agree[False] or [0])
-    if agree[True] and fmean(agree[True]) - chance <= _KAPPA * (1 - chance):
+    room, luck = 1 - chance, 3 * (chance * (1 - chance) / len(alike)) ** 0.5
+    if fmean(alike) - chance <= min(max(luck, _LEAST * room), _MOST * room):
         raise Nonsense(
             f"{model} gave like messages the same intent hardly more often than unlike ones, so "
             f"its answers cannot be used. Nothing was decided. {ADVICE}"

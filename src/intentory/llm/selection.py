@@ -42,7 +42,7 @@ def draft_groups(labelling: Labelling, among: Bools, order: pl.DataFrame) -> lis
 
 
 def controls(labelling: Labelling) -> list[Ints]:
-    """Groups of near neighbours, from clusters that lie far apart."""
+    """Tight groups of neighbours, from clusters that lie far apart."""
     requests, points = labelling.where(IS_REQUEST), labelling.regression.kernel.space.points
     groups = []
     for cluster in _heaviest(labelling, requests)[: 5 * CONTROL_GROUPS]:
@@ -50,6 +50,8 @@ def controls(labelling: Labelling) -> list[Ints]:
         rows, (centre,) = np.flatnonzero(members), _spanning(labelling, members, 1)
         nearest = np.argsort(-points[rows] @ points[centre], kind="stable")
         groups.append(rows[nearest[:CONTROL_SIZE]])
+    groups.sort(key=lambda rows: (-len(rows), -(points[rows] @ points[rows].T).mean()))
+    groups = groups[: 2 * CONTROL_GROUPS]
     centres = points[[group[0] for group in groups]]
     weights = np.ones(len(groups))
     return [groups[n] for n in most_informative(centres, weights, centres[:0], CONTROL_GROUPS)]
