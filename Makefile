@@ -11,7 +11,7 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 demo: install
 	rm -rf demo

@@ -119,13 +119,15 @@ def test_inferred_rows_are_never_test_data(model, tmp_path, encoder):
     work = intentory.discover(log, tmp_path / "work", known=known, clusters=3, encoder=encoder)
     work.name(work.clusters["cluster"][0], "opening_hours")
     intentory.export(work, "examples", tmp_path / "examples.csv")
-    for result in [
-        intentory.evaluate(work, method="fast", folds=2),
-        intentory.evaluate(intentory.train(work, method="fast"), folds=2),
-        intentory.evaluate(model, work),
-        intentory.evaluate(model, tmp_path / "examples.csv"),
+    redacted = pl.read_csv(tmp_path / "examples.csv").filter(origin="given")
+    assert len(redacted) == len(known)
+    for result, tested in [
+        (intentory.evaluate(work, method="fast", folds=2), known),
+        (intentory.evaluate(intentory.train(work, method="fast"), folds=2), redacted),
+        (intentory.evaluate(model, work), known),
+        (intentory.evaluate(model, tmp_path / "examples.csv"), redacted),
     ]:
-        assert sorted(result.answers["text"]) == sorted(known["text"])
+        assert sorted(result.answers["text"]) == sorted(tested["text"])
         assert "inferred" in result.warnings[0]
 
 

@@ -1,5 +1,7 @@
 """Decisions from a table, and the rest of the command."""
 
+import re
+
 import polars as pl
 import pytest
 
@@ -71,7 +73,7 @@ def test_the_command(work, ids, tmp_path, run):
     path = table(tmp_path, f"cluster,intent\n{ids[0]},hello\n")
     assert "Newly named: 40.0% of traffic" in run("review", "work", "--apply", path).stdout
     said = run("review", "work", "--leave-out", "hello", "--leave-out", ids[3]).stdout
-    assert "Already covered: 60.0% of traffic, 50.0% of distinct queries" in said
+    assert re.search(r"Already covered: 60.0% of traffic \(.*\), 50.0% of distinct queries", said)
     assert "Already covered: 30.0%" in run("review", "work", "--undo").stdout
     path = table(tmp_path, "cluster,name\n1,x\n")
     assert "`intent`" in run("review", "work", "--apply", path, status=2).stderr

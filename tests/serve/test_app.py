@@ -272,7 +272,7 @@ def test_rejected_texts_become_a_log(folder, tmp_path, extension):
         client = client_of(Service(folder, threshold=1, rejected=RejectedLog(path)))
         client.post("/predict/batch", json={"texts": texts, "threshold": 0.99})
     rows = read_log(path, ReadOptions()).rows.collect()
-    assert rows["text"].to_list() == ['=1+1, "x"', "二 行 zq", "<email>"]
+    assert rows["text"].to_list() == ['=1+1, "x"', "二 行 <word>", "<email>"]
     assert rows["day"].null_count() == (3 if extension == ".txt" else 0)
     assert extension in (".jsonl", ".txt") or "'=1+1" in path.read_text("utf-8")
 

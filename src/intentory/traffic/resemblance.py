@@ -18,6 +18,7 @@ _EQUAL = 0.75  # between independent logs, at most 1/e of the queries have the s
 _SURPRISE = 12.0  # in nats, as of ten queries that each come once
 _FEWEST = 10  # events or queries
 _ENDS = 0.1  # of a log's traffic
+_MINUTE = 60_000_000  # microseconds
 _SHIFTS = np.arange(-14 * 60, 14 * 60 + 1, 15)  # minutes
 
 
@@ -43,25 +44,24 @@ class Probe:
 
 def shift_between(old: Probe, new: Probe) -> timedelta | None:
     """Of logs with times of day: by how much the new one's clock is ahead, if most events of the
-    time that both then span are the same to the minute. Zones differ by quarters of an hour."""
+    time that both then span are the same, as precisely as both say. Zones differ by quarters of
+    an hour."""
     drawn = pl.col("draw") <= min(old.share, new.share)
-    minute = pl.col("time").dt.epoch("s") // 60
-    events = (each.rows.filter(drawn).drop_nulls("time") for each in (old, new))
-    first, second = (
-        rows.select(minute=minute, query=(pl.col("draw") * 2**53).cast(pl.Int64)).unique()
-        for rows in events
-    )
-    if first.is_empty() or second.is_empty():
+    events = [each.rows.filter(drawn).drop_nulls("time") for each in (old, new)]
+    if any(rows.is_empty() for rows in events):
         return None
-    (before, asked), (after, again) = first.to_numpy().T, second.to_numpy().T
-    same = np.array([np.isin(again + after - by, asked + before).sum() for by in _SHIFTS])
-    shift = int(_SHIFTS[same.argmax()])
+    tick = max(np.gcd.reduce(r["time"].dt.epoch("us").to_numpy(), initial=_MINUTE) for r in events)
+    at, query = pl.col("time").dt.epoch("us") // tick, (pl.col("draw") * 2**53).cast(pl.Int64)
+    (before, asked), (after, again) = (r.select(at, query).unique().to_numpy().T for r in events)
+    shifts = _SHIFTS * _MINUTE // tick
+    same = np.array([np.isin(again + after - by, asked + before).sum() for by in shifts])
+    shift = shifts[same.argmax()]
     start, end = max(before.min(), after.min() - shift), min(before.max(), after.max() - shift)
     fewest = min(((start <= at) & (at <= end)).sum() for at in (before, after - shift))
     # A query that comes every minute matches at any shift.
     beyond_chance = same.max() - np.sort(same)[-2]
     found = same.max() >= fewest / 2 and beyond_chance >= max(_FEWEST, same.max() / 4)
-    return timedelta(minutes=shift) if found else None
+    return timedelta(minutes=int(_SHIFTS[same.argmax()])) if found else None
 
 
 def share_rows(old: Probe, new: Probe) -> bool:
