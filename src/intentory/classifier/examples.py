@@ -82,8 +82,10 @@ class Examples:
     def matches(self, texts: Sequence[str], keys: list[str]) -> dict[int, Intents]:
         """By position, the labels of texts that equal undisputed given or confirmed examples."""
         found, trusted = {}, self._trusted
-        if self._has_digests:
-            keys = [key if key in trusted else _digest(key) for key in keys]
+        if likely := self._digest_starts:
+            starts = map(zlib.crc32, (key.encode("utf-8", "surrogatepass") for key in keys))
+            pairs = zip(keys, starts, strict=True)
+            keys = [_digest(k) if s in likely and k not in trusted else k for k, s in pairs]
         for position in [i for i, key in enumerate(keys) if key in trusted]:
             labels = self._labels_of(keys[position])
             if len(labels) > 1:
@@ -112,8 +114,8 @@ class Examples:
         return [digest or key for key, digest in zip_longest(match_keys(self.texts), self.digests)]
 
     @cached_property
-    def _has_digests(self) -> bool:
-        return any(self.digests)
+    def _digest_starts(self) -> set[int]:
+        return {int(digest[:8], 16) for digest in self.digests if digest}
 
     def _labels_of(self, key: str) -> list[Intents]:
         return list(self._trusted.get(key, ()))
@@ -131,7 +133,9 @@ class Examples:
 
 
 def _digest(key: str) -> str:
-    return hashlib.blake2s(key.encode(errors="surrogatepass"), digest_size=8).hexdigest()
+    """It starts with a checksum, which rules most texts out in a fraction of the time."""
+    data = key.encode(errors="surrogatepass")
+    return f"{zlib.crc32(data):08x}{hashlib.blake2s(data, digest_size=4).hexdigest()}"
 
 
 def _checksum(text: str) -> int:

@@ -234,7 +234,8 @@ class Model:
         this model reads every message whole."""
         if self.lexicon.requests is None or self.lexicon.tickets is not None:
             return np.zeros(len(texts), np.intp)
-        return np.array([len(text.encode(errors="replace")) for text in texts], np.intp)
+        sizes = [len(t) if t.isascii() else len(t.encode("utf-8", "replace")) for t in texts]
+        return np.array(sizes, np.intp)
 
     def _rule_out(self, prepared: list[str], chances: Floats) -> list[int]:
         if self.negation is None:
