@@ -12,9 +12,7 @@ from intentory.review.questions.labelling import Labelling, labelling_of, margin
 from intentory.workspace.journal import standing
 from intentory.workspace.state import State
 
-# A margin is sure from _EARLY over the number of answers: while there are few, most intents have
-# none, so a label leads for want of rivals. Answers of one label add up, so each needs more.
-_EARLY, _PER_LOG_ANSWER = 50, 0.14
+_PER_LOG_ANSWER = 0.14  # the answers of one label add up, so with more it needs a wider margin
 _LEAST, _MOST = 0.15, 0.8  # only a rewording of an answer has the most
 _PRIOR = 0.3  # of what clusters and known examples add to a margin does not count
 
@@ -53,7 +51,9 @@ def propagated(state: State) -> pl.DataFrame:
 def _bars(labelling: Labelling, best: Ints) -> Floats:
     """For each query, the margin from which its `best` label is right over nine times in ten."""
     answers = np.bincount(labelling.answers, minlength=len(labelling.labels)).clip(1)
-    bars = _EARLY / max(len(labelling.answers), 1) + _PER_LOG_ANSWER * np.log(answers)
+    # While answers are few, most intents have none, so a label leads for want of rivals.
+    total = max(len(labelling.answers), 1)
+    bars = min(0.4 + total**-0.5, 50 / total) + _PER_LOG_ANSWER * np.log(answers)
     prior = labelling.prior[np.arange(len(best)), best]
     return np.asarray(bars.clip(_LEAST, _MOST)[best] + _PRIOR * prior)
 
