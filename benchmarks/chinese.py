@@ -10,7 +10,7 @@ from intentory.classifier.training.fit import Recipe, fit_model
 from intentory.text.lexicon import Lexicon
 
 TARGETS = {
-    "stuic --tags": 0.93,
+    "stuic --tags": 0.945,
     "fast": None,
     "fast --tags": 0.945,
     "hybrid --encoder multilingual": None,
@@ -58,7 +58,7 @@ def smp2017(given):
     known, test = read(given.data, "smp2017", "train", "dev"), read(given.data, "smp2017", "test")
     for name, recipe in recipes(given):
         on_test = scores(test, guess(recipe, known, test))
-        crossed = scores(known, cross_validate(recipe, known, 10))
+        crossed = scores(known, cross_validate(recipe, known, 10)) if given.cv else ("", "")
         yield f"`{name}`", TARGETS[name] or "", *on_test, *crossed
     if not given.only:
         yield "fastText with jieba", "", *scores(test, fasttext(given, [])["guesses"]), "", ""
@@ -76,6 +76,7 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--only", action="append", choices=TARGETS, help="just this row")
     arguments.add_argument("--kuake", action="store_true", help="kuake_qic in place of smp2017")
+    arguments.add_argument("--cv", action="store_true", help="also cross-validate on smp2017")
     given = arguments.parse_args()
     if given.kuake:
         print_table(["Method", "F1, CV", "Accuracy, CV"], kuake_qic(given))

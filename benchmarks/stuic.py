@@ -1,8 +1,5 @@
 """The tag repository, and the five experiments of the ST-UIC paper on smp2017."""
 
-from pathlib import Path
-
-import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import Perceptron
@@ -13,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
 from benchmarks import stuic_paper as paper
-from benchmarks.common import ROOT, parser, print_table, read
+from benchmarks.common import parser, print_table, read
 from intentory import build_tags
 from intentory.classifier.features.stuic import CKTS, Weighting, terms_of
 from intentory.classifier.learners import Inputs
@@ -94,23 +91,16 @@ def feature_sets(run):
         yield number, name, *beside(run.score(kinds), theirs), f"{run.cross_validate(kinds):.3f}"
 
 
-def classifiers(run, plots):
+def classifiers(run):
     scores = {
         name: [run.score(kinds, classifier=classifier)[-1] for kinds in (["SWs"], CKTS)]
         for name, classifier in CLASSIFIERS.items()
     }
     rows = ([name, *(f"{f1:.3f}" for f1 in both)] for name, both in scores.items())
     print_table(["Figure 2: classifier", "F1, SWs", "F1, CKTS"], rows)
-    axes, places = plt.subplots(figsize=(7, 3.2), layout="constrained")[1], np.arange(len(scores))
-    for side, name in enumerate(["SWs", "CKTS"]):
-        bars = axes.bar(places + 0.4 * side, [s[side] for s in scores.values()], 0.4, label=name)
-        axes.bar_label(bars, fmt="%.3f", fontsize=8)
-    axes.set(xticks=places + 0.2, xticklabels=list(scores), ylim=(0, 1.15), ylabel="Macro F1")
-    axes.legend(ncols=2, loc="upper right", frameon=False)
-    plt.savefig(plots / "stuic-classifiers.png", dpi=110)
 
 
-def learning_curve(run, plots):
+def learning_curve(run):
     sizes = [600, 1200, 1800, 2400, 3000]
     orders = [np.random.default_rng(seed).permutation(run.train) for seed in range(5)]
     scores = np.array([[run.score(CKTS, order[:n]) for order in orders] for n in sizes]).mean(1)
@@ -119,24 +109,14 @@ def learning_curve(run, plots):
         for size, row in zip(sizes, scores, strict=True)
     )
     print_table(["Figure 3: examples", *MEASURES, "Paper's F1"], rows)
-    axes = plt.subplots(figsize=(7, 3.2), layout="constrained")[1]
-    axes.plot(sizes, scores, marker="o", label=MEASURES)
-    axes.plot(*zip(*paper.FIGURE_3.items(), strict=True), "k*", label="The paper's F1")
-    axes.set(xticks=sizes, xlabel="Training examples", ylabel="Score on the test file")
-    axes.legend(frameon=False)
-    plt.savefig(plots / "stuic-learning-curve.png", dpi=110)
 
 
 def main():
-    arguments = parser(__doc__)
-    arguments.add_argument("--plots", type=Path, default=ROOT / "docs" / "images")
-    given = arguments.parse_args()
-    given.plots.mkdir(parents=True, exist_ok=True)
-    run = Experiment(given.data)
+    run = Experiment(parser(__doc__).parse_args().data)
     repository(run)
     print_table(["Table 1", "Features", *MEASURES, "F1, cross-validated"], feature_sets(run))
-    classifiers(run, given.plots)
-    learning_curve(run, given.plots)
+    classifiers(run)
+    learning_curve(run)
 
     truth, guesses = run.labels[run.test], run.guess(CKTS, run.train, run.test)
     by_intent = zip(run.names, *precision_recall_fscore_support(truth, guesses), strict=True)
