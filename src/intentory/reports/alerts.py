@@ -66,7 +66,7 @@ def alerts_of(state: State) -> list[Alert]:
     grown = rises(counts, np.broadcast_to(totals, counts.shape), starts, expected, shares=True)
     found = [
         _alert(figures, cells, kind, needs[row], grown, row, steps)
-        for row in np.flatnonzero(grown.after - grown.before >= _LEAST_SHARE)
+        for row in np.flatnonzero(grown.after - grown.before >= _LEAST_SHARE).tolist()
         if (kind := _kind_of_growth(figures, needs[row], grown, row))
     ]
     if (judged := rated.any(axis=1)).any():
@@ -74,7 +74,7 @@ def alerts_of(state: State) -> list[Alert]:
         clear = worse.is_clear & (worse.after - worse.before >= _LEAST_FAILURE_RATE)
         found += [
             _alert(figures, cells, "failing", needs[judged][row], worse, row, steps)
-            for row in np.flatnonzero(clear)
+            for row in np.flatnonzero(clear).tolist()
         ]
 
     def rank(alert: Alert) -> tuple[int, float]:

@@ -78,8 +78,8 @@ def leave_out(state: State, subjects: Sequence[int | str], out: bool) -> Action 
         elif subject not in (NONE, DISCARD):
             _check(state, [subject])
         if (subject in state.left_out) != out:
-            ids = state.catalogue.ids(subject) if isinstance(subject, str) else []
-            edits += [edit(state, Topic.LEFT_OUT, id, out) for id in {*ids} or {subject}]
+            ids = set[int | str](state.catalogue.ids(subject) if isinstance(subject, str) else [])
+            edits += [edit(state, Topic.LEFT_OUT, id, out) for id in ids or {subject}]
             named.append(f"“{subject}”" if isinstance(subject, str) else f"cluster {subject}")
     what = ", ".join(named)
     summary = f"Left {what} out of coverage" if out else f"Counted {what} in coverage again"

@@ -89,7 +89,7 @@ def only_touch(old: Probe, new: Probe) -> bool:
     drawn = pl.col("draw") <= min(old.share, new.share)
     shared = (each["count"].sum() for each in _totals(old, new))
     whole = (each.rows.filter(drawn)["count"].sum() for each in (old, new))
-    return all(part < _ENDS * total for part, total in zip(shared, whole, strict=True))
+    return all(part < _ENDS * float(total) for part, total in zip(shared, whole, strict=True))
 
 
 def _totals(old: Probe, new: Probe) -> list[pl.DataFrame]:
