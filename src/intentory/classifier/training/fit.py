@@ -120,7 +120,7 @@ def _for_log(
 ) -> tuple[Decision, Floats, Floats]:
     """The decision rule, and the scores and weights of the traffic to expect."""
     unseen = unseen_scores(rows, learner, np.append(log, answered))
-    scores, in_scope = unseen[: len(log)], rows.targets[answered].any(axis=1)
+    scores, in_scope = unseen[: len(log)], np.asarray(rows.targets[answered].any(axis=1))
     held = rows.hold_out()
     # Inferred examples are an intent's most typical queries, and its other ones score lower.
     sizes = rows.sizes / np.where(rows.mostly_inferred, _NARROW, 1)
