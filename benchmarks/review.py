@@ -65,7 +65,8 @@ def build(path):
     with Store(path, "workspace").new_version() as run:
         Journal(path).new_cluster_ids(CLUSTERS)
         ledger = Ledger(run).carried_to(run / "traffic")
-        ledger.append(read((ReadOptions(), ledger.folder), queries["text", "count", "date"]))
+        reading = read((ReadOptions(), ledger.folder), queries["text", "count", "date"])
+        ledger.append(reading, runs=[0])
         ledger.save()
         table = count(run, ledger, Snapshot(None), given["id", "cluster"].clear(), Workers()).table
         for part in range(table.partitions):

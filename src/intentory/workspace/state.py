@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from numbers import Number
 from typing import Any, Self
 
@@ -135,8 +135,9 @@ class State:
             table.scan(number, "days").join(rows.select("id", *alike), on="id").drop("id")
             for number, rows in enumerate(self.partitions())
         )
-        sums = pl.concat(days.group_by("day", "log", *alike).sum().collect() for days in each)
-        return sums.group_by("day", "log", *alike).sum()
+        cells = ["day", "log", *alike]
+        sums = (days.group_by(cells).sum().collect() for days in each)
+        return reduce(lambda so_far, more: pl.concat([so_far, more]).group_by(cells).sum(), sums)
 
     @cached_property
     def catalogue(self) -> Intents:
