@@ -16,8 +16,7 @@ from intentory.workspace.schema import CLICKS, DAYS, FINDINGS, QUERIES, TRAFFIC
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.table import Table
 
-ROWS_IN_PARTITION = 500_000
-_PIECE = 2  # partitions' worth of a log's rows, dealt at a time into a file for each partition
+ROWS_IN_PARTITION = 1_000_000
 _SURVEYED = 200_000  # rows, whose clicks show how finely to divide sites
 _ROWS_IN_LOG = 2**40  # more than any has, so that a later log's come later in `order`
 
@@ -65,7 +64,7 @@ def count(
     pieces = [
         (entry.id, ledger.counted_file(entry).resolve(), start)
         for entry in (come if adds else ledger.entries)
-        for start in range(0, lengths[entry.id], _PIECE * ROWS_IN_PARTITION)
+        for start in range(0, lengths[entry.id], ROWS_IN_PARTITION)
     ]
     list(workers.map(_deal, work, track(pieces, "Sorting")))
     sizes = list(workers.map(_add_up, work, track(range(table.partitions), "Adding up")))
@@ -83,7 +82,7 @@ def _crowded_sites(rows: pl.LazyFrame, total: int) -> list[str]:
 def _deal(work: _Counting, piece: _Piece) -> None:
     """Write some rows of a log to the partitions of their queries."""
     log, file, start = piece
-    taken = scan([file]).slice(start, _PIECE * ROWS_IN_PARTITION)
+    taken = scan([file]).slice(start, ROWS_IN_PARTITION)
     rows = taken.select("key", "text", "day", "url", "count", "clicks", "failed").collect()
     # A hash stands for the key in here alone, so that each id is worked out once.
     first, count = (hashes := rows["key"].hash()).is_first_distinct(), pl.col("count")
