@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from numbers import Number
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ from intentory.workspace.intents import Intents
 from intentory.workspace.journal import Action, Journal, Topic
 from intentory.workspace.schema import CLUSTERS, QUERIES, TRAFFIC
 from intentory.workspace.snapshot import Snapshot
-from intentory.workspace.table import copied
+from intentory.workspace.table import copied, summed
 
 # The columns by which figures group queries.
 _ALIKE = ("cluster", "kind", "topic", "intent", "origin", "reviewed", "covered_by", "guess")
@@ -135,9 +135,7 @@ class State:
             table.scan(number, "days").join(rows.select("id", *alike), on="id").drop("id")
             for number, rows in enumerate(self.partitions())
         )
-        cells = ["day", "log", *alike]
-        sums = (days.group_by(cells).sum().collect() for days in each)
-        return reduce(lambda so_far, more: pl.concat([so_far, more]).group_by(cells).sum(), sums)
+        return summed(each, "day", "log", *alike)
 
     @cached_property
     def catalogue(self) -> Intents:

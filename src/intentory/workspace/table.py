@@ -4,7 +4,9 @@ Each partition holds one range of ids in three files, so any worker can process 
 log has one partition.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Literal
 
@@ -50,10 +52,11 @@ class Table:
         return pl.concat(found) if found else _SCHEMAS[name].to_frame()
 
     def clicks_by_cluster(self) -> pl.DataFrame:
-        """cluster, site and clicks. A pair may have a row for each partition."""
+        """cluster, site and clicks."""
         pairs = (self.scan(n, "clicks").join(self.scan(n), on="id") for n in range(self.partitions))
-        sums = (each.group_by("cluster", "site").agg(pl.sum("clicks")) for each in pairs)
-        return pl.concat(copied(each.collect()) for each in sums)
+        return summed(
+            (each.select("cluster", "site", "clicks") for each in pairs), "cluster", "site"
+        )
 
     def share_of(self, other: "Table", partition: int, name: Name = "queries") -> pl.LazyFrame:
         """The rows that belong in this partition of an `other` table, which may have more."""
@@ -68,6 +71,12 @@ class Table:
 
     def _file(self, partition: int, name: Name) -> Path:
         return self.folder / f"{name}-{partition}.parquet"
+
+
+def summed(pieces: Iterable[pl.LazyFrame], *by: str) -> pl.DataFrame:
+    """The sums of the other columns. Only one piece's sums are held beside the total."""
+    sums = (copied(each.group_by(by).sum().collect()) for each in pieces)
+    return reduce(lambda total, more: copied(pl.concat([total, more]).group_by(by).sum()), sums)
 
 
 def copied(rows: pl.DataFrame) -> pl.DataFrame:
