@@ -46,8 +46,7 @@ def shift_between(old: Probe, new: Probe) -> timedelta | None:
     """Of logs with times of day: by how much the new one's clock is ahead, if most events of the
     time that both then span are the same, as precisely as both say. Zones differ by quarters of
     an hour."""
-    drawn = pl.col("draw") <= min(old.share, new.share)
-    events = [each.rows.filter(drawn).drop_nulls("time") for each in (old, new)]
+    events = [rows.drop_nulls("time") for rows in _drawn(old, new)]
     if any(rows.is_empty() for rows in events):
         return None
     tick = max(np.gcd.reduce(r["time"].dt.epoch("us").to_numpy(), initial=_MINUTE) for r in events)
@@ -86,17 +85,22 @@ def only_touch(old: Probe, new: Probe) -> bool:
     """Whether two logs with times share only their ends, as exports by conversation do."""
     if not (old.content.timed and new.content.timed):
         return False
-    drawn = pl.col("draw") <= min(old.share, new.share)
     shared = (each["count"].sum() for each in _totals(old, new))
-    whole = (each.rows.filter(drawn)["count"].sum() for each in (old, new))
+    whole = (rows["count"].sum() for rows in _drawn(old, new))
     return all(part < _ENDS * float(total) for part, total in zip(shared, whole, strict=True))
 
 
 def _totals(old: Probe, new: Probe) -> list[pl.DataFrame]:
     """Each log's traffic by query, in the time that both span."""
-    taken = pl.col("draw") <= min(old.share, new.share)
+    drawn = _drawn(old, new)
     if old.content.days and new.content.days:
         at = pl.col("time" if old.content.timed and new.content.timed else "day")
         spans = pl.concat(each.rows.select(first=at.min(), last=at.max()) for each in (old, new))
-        taken &= at.is_between(pl.lit(spans["first"]).max(), pl.lit(spans["last"]).min())
-    return [each.rows.filter(taken).group_by("draw").agg(pl.sum("count")) for each in (old, new)]
+        shared = at.is_between(pl.lit(spans["first"]).max(), pl.lit(spans["last"]).min())
+        drawn = [rows.filter(shared) for rows in drawn]
+    return [rows.group_by("draw").agg(pl.sum("count")) for rows in drawn]
+
+
+def _drawn(old: Probe, new: Probe) -> list[pl.DataFrame]:
+    """Each log's rows of the queries that both probes have drawn."""
+    return [each.rows.filter(pl.col("draw") <= min(old.share, new.share)) for each in (old, new)]

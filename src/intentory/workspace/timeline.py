@@ -8,7 +8,7 @@ import polars as pl
 
 from intentory.arrays import Ints
 from intentory.traffic.ledger import Ledger
-from intentory.workspace.table import Table
+from intentory.workspace.table import Table, summed
 
 _RECENT_DAYS, _EARLIER_DAYS = 28, 31  # at least, where the logs go back so far
 _EDGE = 0.02  # of the traffic, at each end, may have stray dates
@@ -35,7 +35,7 @@ def timeline_of(table: Table, ledger: Ledger) -> Timeline | None:
         return None
     run, count = pl.col("log").replace_strict(runs, return_dtype=pl.Int32), pl.col("count")
     each = (table.scan(number, "days") for number in range(table.partitions))
-    traffic = pl.concat(days.group_by("day", "log").agg(count.sum()).collect() for days in each)
+    traffic = summed((days.select("day", "log", count) for days in each), "day", "log")
     has_dates = count.filter(pl.col("day").is_not_null()).sum() >= count.sum() / 2
     dated = traffic.group_by(run == run.max()).agg(has_dates)["count"].all()
     if dated and len(days := usual_days(traffic)) > 1:
