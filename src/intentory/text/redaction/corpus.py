@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Self
 
 from intentory.storage.parts import schema
-from intentory.text.redaction.dictionary import WordClass, main_languages
+from intentory.text.redaction.dictionary import WordClass
+from intentory.text.redaction.frequencies import main_languages
 from intentory.text.redaction.reading import (
     DOUBTED,
     LONGEST_PIECE,

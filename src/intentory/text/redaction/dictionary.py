@@ -2,17 +2,21 @@
 
 A dictionary leaves out most names, and a frequency list does not. So a frequency list vouches only
 for the most frequent words, such as brands and cities.
-Frequencies are on the Zipf scale: 3 is once in a million words, and 4 ten times as often.
 """
 
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from enum import IntEnum
 from functools import cache, lru_cache
 
 from intentory.languages import INSTALLED
 from intentory.text.redaction.cues import listed
+from intentory.text.redaction.frequencies import (
+    ENGLISH,
+    EVERYDAY,
+    FREQUENT,
+    frequency,
+    with_accents,
+)
 from intentory.text.wordlists import (
     family_names,
     given_names,
@@ -22,13 +26,10 @@ from intentory.text.wordlists import (
     world_names,
 )
 
-ENGLISH = "en"  # every log has some
-_EVERYDAY = 4.5  # a word this frequent is far more often itself than a name
-_FREQUENT, _FREQUENT_IN_ENGLISH = 4.0, 3.5
+_FREQUENT_IN_ENGLISH = 3.5  # on the Zipf scale, like those below
 _ABOVE_GIVEN_NAMES, _ABOVE_SURNAMES = 5.3, 4.9  # "Peter" and "Müller" are just below, in German
 _ORDINARY_LISTS = "ordinary", "stop", "password", "pin", "title"
 _FREQUENT_CHARACTER = 3.3  # standing alone
-_EVIDENCE = 6  # bytes of foreign words; any two or three letters are a word somewhere
 _SHORTEST_PART, _LONGEST = 4, 40  # letters of a compound
 
 
@@ -63,19 +64,19 @@ def class_of(word: str, language: str, with_dictionary: bool = True) -> WordClas
         )
 
     entries = _dictionary(language) if with_dictionary else {}
-    spellings = {word, _accented(language).get(key, word)}
+    spellings = {word, with_accents(key, language) or word}
     common = any(_is_common(each, entries) for each in spellings)
     noun = has_trait(language, "capitalises_nouns") and any(
         each.capitalize() in entries for each in spellings
     )
     if not (given or family):
-        known = common or noun or frequent >= _FREQUENT
+        known = common or noun or frequent >= FREQUENT
         if entries and not known:
             known = _has_clitic(word, language) or _is_compound(word, language)
         return WordClass.ORDINARY if known else WordClass.UNKNOWN
     too_frequent = frequent >= (_ABOVE_GIVEN_NAMES if given else _ABOVE_SURNAMES)
     if noun and key not in given_names() and key not in family_names():  # a name only abroad
-        too_frequent = frequent >= (_EVERYDAY if given else _FREQUENT)
+        too_frequent = frequent >= (EVERYDAY if given else FREQUENT)
     if (word.islower() or not given) and (common or too_frequent):
         return WordClass.AMBIGUOUS
     return WordClass.LIKELY_NAME if common or noun else name
@@ -133,10 +134,10 @@ def class_of_chinese(word: str) -> WordClass:
     if not in_dictionary:  # the segmenter joins characters that stand alone, as in 查下
         if marked or (word[0] in listed("surname_or_word") and word[1:] not in listed("stop")):
             return WordClass.LIKELY_NAME
-        alone = min(frequency(character, "zh") for character in word) >= _FREQUENT
+        alone = min(frequency(character, "zh") for character in word) >= FREQUENT
         return WordClass.ORDINARY if alone else WordClass.UNKNOWN
     surname = surname or word[0] in listed("surname_or_word")
-    if not marked or frequent >= _FREQUENT:
+    if not marked or frequent >= FREQUENT:
         return WordClass.ORDINARY
     return (
         WordClass.AMBIGUOUS
@@ -145,85 +146,8 @@ def class_of_chinese(word: str) -> WordClass:
     )
 
 
-def frequency(word: str, language: str) -> float:
-    """On the Zipf scale, or 0 if it is under 3."""
-    found = _frequencies(language)
-    return found.get(word.casefold()) or found.get(_accented(language).get(word, ""), 0)
-
-
-def is_rare(word: str, languages: Iterable[str]) -> bool:
-    languages = ["zh", "ja", "ko"] if word >= "\u2e80" else languages
-    return all(frequency(word, language) < _EVERYDAY for language in languages)
-
-
-def language_of(words: Iterable[str]) -> str | None:
-    """The language in which some lower-case words are most frequent, if that is clearly not
-    English. Names are no evidence, nor is one word in plain Latin letters."""
-    words = {word.casefold() for word in words}
-    foreign = {
-        word
-        for word in words - ordinary_words() - listed("ordinary")
-        if len(word) > 1 and not word.isdigit()
-    }
-    if len(foreign) < 2 and all(map(str.isascii, words)):
-        return None
-    scores: dict[str, float] = defaultdict(float)
-    for word in sorted(words):
-        for language, frequent in _frequent_words().get(word, ()):
-            scores[language] += frequent - 2
-    best = max(scores, key=scores.__getitem__, default=ENGLISH)
-    known = {word for word in words if best in dict(_frequent_words().get(word, ()))}
-    evidence = [w for w in known & foreign if not any(plain(w) in names for names in world_names())]
-    letters = "".join(evidence)
-    enough = len(letters.encode()) >= _EVIDENCE and (len(evidence) > 1 or not letters.isascii())
-    enough = enough and 3 * len(known) >= len(words)
-    return best if enough and scores[best] >= scores[ENGLISH] + 2 else None
-
-
-def main_languages(found: Iterable[str | None], texts: int) -> list[str]:
-    """Of the languages of a log's texts, those that are too common to be mistakes."""
-    counts = Counter(filter(None, found))
-    least = max(2, texts / 50, max(counts.values(), default=0) / 10)
-    return sorted(language for language, count in counts.items() if count >= least)
-
-
 def has_trait(language: str, trait: str) -> bool:
     return bool(INSTALLED.tables("privacy").get(language, {}).get(trait))
-
-
-@cache
-def _frequencies(language: str) -> dict[str, float]:
-    return dict(_frequency_list(language, 3))
-
-
-@cache
-def _accented(language: str) -> dict[str, str]:
-    """The most frequent spelling of each word that people may type without its accents."""
-    words = reversed([word for word in _frequencies(language) if not word.isascii()])
-    return {plain(word): unicodedata.normalize("NFC", word) for word in words}
-
-
-@cache
-def _frequent_words() -> dict[str, list[tuple[str, float]]]:
-    import wordfreq
-
-    found = defaultdict(list)
-    for language in sorted(wordfreq.available_languages("small")):
-        entries = _frequency_list(language, _FREQUENT)
-        latin = sum(plain(word).isascii() for word, _ in entries[:50]) > 25
-        for word, frequent in entries:
-            if latin or not word.isascii():
-                found[word].append((language, frequent))
-    return dict(found)
-
-
-def _frequency_list(language: str, least: float) -> list[tuple[str, float]]:
-    import wordfreq  # its own look-ups would keep every language's list, and need MeCab for some
-
-    bands = wordfreq.read_cBpack(wordfreq.available_languages("small")[language])
-    return [
-        (w, 9 - at / 100) for at, band in enumerate(bands[: int(901 - 100 * least)]) for w in band
-    ]
 
 
 @cache

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from intentory.text.characters import HAN
 from intentory.text.redaction.cues import Span, listed
-from intentory.text.redaction.dictionary import WordClass, frequency, has_trait, is_rare
+from intentory.text.redaction.dictionary import WordClass, has_trait
+from intentory.text.redaction.frequencies import frequency, is_rare
 from intentory.text.redaction.reading import Reading, Word
 from intentory.text.wordlists import plain, world_names
 

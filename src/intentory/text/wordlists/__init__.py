@@ -5,10 +5,6 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
-SURNAMES = (  # the commonest in China
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余于杜叶程魏苏"
-    "吕丁任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万"
-)
 # On the lists of given names, but far more often a place, a date, a brand or a plain word.
 _NOT_PEOPLE = """
     january april june july monday friday sunday easter santa jan mar min max mac dev meta ide ora
