@@ -1,29 +1,20 @@
 """What may leave a workspace: words that are known to be ordinary, outside any private detail.
 
 `dictionary` says which words of a language are ordinary, and `corpus` which words of a log are.
-`cues` finds the details that are made of ordinary words, and `names` the extent of a name.
+`cues` finds the details that are made of ordinary words. `analysis` applies the three to a text,
+and `names` then finds where each name starts and ends.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from intentory.text.redaction.corpus import Corpus
-from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued
+from intentory.text.redaction.analysis import analyse, has_plain_words
+from intentory.text.redaction.corpus import Corpus as Corpus
+from intentory.text.redaction.cues import PLACEHOLDER as PLACEHOLDER
+from intentory.text.redaction.cues import SURE_KINDS, Detail, Span, find_cued
 from intentory.text.redaction.dictionary import WordClass
 from intentory.text.redaction.names import find_names
-from intentory.text.redaction.reading import has_plain_words, read
-
-__all__ = [
-    "PLACEHOLDER",
-    "Corpus",
-    "is_harmless",
-    "private_spans",
-    "redact",
-    "redact_all",
-    "redact_for_hashing",
-    "shown",
-]
 
 
 def redact(text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None) -> str:
@@ -54,7 +45,7 @@ def redact_for_hashing(texts: Sequence[str], corpus: Corpus | None = None) -> li
 def private_spans(
     text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None
 ) -> list[Detail]:
-    """Start, end and placeholder of what `redact` hides, from left to right and apart."""
+    """Start, end and placeholder of what `redact` hides, in order and without overlaps."""
     keep = list(keep)
     return [
         (start, end, placeholder)
@@ -90,17 +81,20 @@ def _is_plain(text: str) -> bool:
 def _details(text: str, corpus: Corpus | None) -> list[Detail]:
     if _is_plain(text):
         return []
-    reading = read(text, corpus.languages, corpus.word_set) if corpus else read(text, None)
+    analysis = analyse(text, corpus.languages, corpus.word_set) if corpus else analyse(text, None)
     unknown = [
         (word.start, word.end, "<number>" if re.search(r"\d", word.key) else "<word>")
-        for word in reading.words
+        for word in analysis.words
         if word.word_class is WordClass.UNKNOWN
     ]
-    names = [(start, end, "<name>") for start, end in find_names(reading)]
+    names = [(start, end, "<name>") for start, end in find_names(analysis)]
+    return _merged([*analysis.details, *names, *unknown], text)
+
+
+def _merged(details: list[Detail], text: str) -> list[Detail]:
+    """Details that overlap become one, and so do neighbours with the same placeholder."""
     merged: list[Detail] = []
-    for start, end, placeholder in sorted(
-        [*reading.details, *names, *unknown], key=lambda detail: (detail[0], -detail[1])
-    ):
+    for start, end, placeholder in sorted(details, key=lambda detail: (detail[0], -detail[1])):
         first, last, before = merged[-1] if merged else (0, -1, "")
         if start < last or (placeholder == before and text[last:start] in ("", " ", "-")):
             merged[-1] = first, max(end, last), before

@@ -7,17 +7,17 @@ from functools import cached_property
 from typing import Self
 
 from intentory.storage.parts import schema
-from intentory.text.redaction.dictionary import WordClass
-from intentory.text.redaction.frequencies import main_languages
-from intentory.text.redaction.reading import (
-    DOUBTED,
+from intentory.text.redaction.analysis import (
     LONGEST_PIECE,
+    UNCERTAIN,
     UNSPACED_RUN,
-    Reading,
+    Analysis,
+    analyse,
     has_plain_words,
     language_of_text,
-    read,
 )
+from intentory.text.redaction.dictionary import WordClass
+from intentory.text.redaction.frequencies import main_languages
 
 _SAMPLE, _LONGEST = 20_000, 500  # texts, and characters of each
 _UNRELATED = 5  # queries
@@ -61,7 +61,7 @@ class Corpus:
         uses, cued = Counter[str](), Counter[str]()
         neighbours = defaultdict[str, list[tuple[str, str]]](list)
         for text in unusual:
-            for word, (before, after, is_cued) in dict(_uses(read(text, languages))).items():
+            for word, (before, after, is_cued) in dict(_uses(analyse(text, languages))).items():
                 uses[word] += 1
                 cued[word] += is_cued
                 seen = neighbours[word]
@@ -73,22 +73,22 @@ class Corpus:
             w for w in uses if len(neighbours[w]) >= _UNRELATED and cued[w] <= _MOST_CUED * uses[w]
         }
         for label in set(labels):
-            words.update(word for word, use in _uses(read(label, languages)) if not use[2])
+            words.update(word for word, use in _uses(analyse(label, languages)) if not use[2])
         return cls(tuple(sorted(words)), tuple(languages))
 
 
-def _uses(reading: Reading) -> Iterator[tuple[str, tuple[str, str, bool]]]:
+def _uses(analysis: Analysis) -> Iterator[tuple[str, tuple[str, str, bool]]]:
     """Each word that needs the log's support, its neighbours, and whether a cue marks it."""
-    keys = ["", *(word.key for word in reading.words), ""]
-    spans = reading.details
-    for at, word in enumerate(reading.words):
-        if word.word_class not in DOUBTED or sum(map(str.isdigit, word.key)) > _MOST_DIGITS:
+    keys = ["", *(word.key for word in analysis.words), ""]
+    spans = analysis.details
+    for at, word in enumerate(analysis.words):
+        if word.word_class not in UNCERTAIN or sum(map(str.isdigit, word.key)) > _MOST_DIGITS:
             continue
         is_cued = any(start < word.end and word.start < end for start, end, _ in spans)
-        is_cued |= at > 0 and reading.words[at - 1].word_class is WordClass.NAME
+        is_cued |= at > 0 and analysis.words[at - 1].word_class is WordClass.NAME
         yield word.key, (keys[at], keys[at + 2], is_cued)
         # In a script with no spaces and no segmenter, any piece that starts here may be a word.
-        text, start = reading.text, word.start
+        text, start = analysis.text, word.start
         if len(word.key) == 1 and (run := UNSPACED_RUN.match(text, start, start + LONGEST_PIECE)):
             for end in range(start + 2, run.end() + 1):
                 yield text[start:end], (text[:start][-2:], text[end : end + 2], is_cued)

@@ -44,25 +44,10 @@ class WordClass(IntEnum):
 @lru_cache(2**17)
 def class_of(word: str, language: str, with_dictionary: bool = True) -> WordClass:
     """`word` is in lower case, and not Chinese. A dictionary takes a second or more to load."""
+    if language == ENGLISH:
+        return _class_of_english(word)
     key, frequent = plain(word), frequency(word, language)
     given, family = (key in names for names in world_names())
-    name = WordClass.NAME if given else WordClass.LIKELY_NAME
-    if language == ENGLISH:
-        known = key in ordinary_words() or any(
-            {key, word} & listed(each) for each in _ORDINARY_LISTS
-        )
-        if key in listed("people"):
-            return WordClass.NAME
-        if given or family:
-            return WordClass.AMBIGUOUS if known else name
-        known = known or key in place_words() or frequent >= _FREQUENT_IN_ENGLISH
-        known = known or (len(key) == 1 and key.isascii())
-        return (
-            WordClass.ORDINARY
-            if known or _is_common(key, _dictionary(ENGLISH))
-            else WordClass.UNKNOWN
-        )
-
     entries = _dictionary(language) if with_dictionary else {}
     spellings = {word, with_accents(key, language) or word}
     common = any(_is_common(each, entries) for each in spellings)
@@ -79,7 +64,25 @@ def class_of(word: str, language: str, with_dictionary: bool = True) -> WordClas
         too_frequent = frequent >= (EVERYDAY if given else FREQUENT)
     if (word.islower() or not given) and (common or too_frequent):
         return WordClass.AMBIGUOUS
-    return WordClass.LIKELY_NAME if common or noun else name
+    return WordClass.NAME if given and not (common or noun) else WordClass.LIKELY_NAME
+
+
+def _class_of_english(word: str) -> WordClass:
+    key = plain(word)
+    given, family = (key in names for names in world_names())
+    known = key in ordinary_words() or any({key, word} & listed(each) for each in _ORDINARY_LISTS)
+    if key in listed("people") or (given and not known):
+        return WordClass.NAME
+    if given or family:
+        return WordClass.AMBIGUOUS if known else WordClass.LIKELY_NAME
+    is_ordinary = (
+        known
+        or key in place_words()
+        or (len(key) == 1 and key.isascii())
+        or frequency(word, ENGLISH) >= _FREQUENT_IN_ENGLISH
+        or _is_common(key, _dictionary(ENGLISH))
+    )
+    return WordClass.ORDINARY if is_ordinary else WordClass.UNKNOWN
 
 
 def _is_common(word: str, entries: Mapping[str, str]) -> bool:
@@ -122,7 +125,7 @@ def class_of_chinese(word: str) -> WordClass:
     import rjieba
 
     in_dictionary = rjieba.has_word(word)
-    marked = any(tag.startswith("nr") for _, tag in rjieba.tag(word, not in_dictionary))
+    tagged_as_name = any(tag.startswith("nr") for _, tag in rjieba.tag(word, not in_dictionary))
     surname = not listed("surname").isdisjoint((word[:1], word[:2]))
     frequent = frequency(word, "zh")
     if surname and (not in_dictionary or word in listed("surname")):
@@ -132,18 +135,16 @@ def class_of_chinese(word: str) -> WordClass:
     if len(word) == 1:
         return WordClass.AMBIGUOUS if word in listed("surname_or_word") else WordClass.ORDINARY
     if not in_dictionary:  # the segmenter joins characters that stand alone, as in 查下
-        if marked or (word[0] in listed("surname_or_word") and word[1:] not in listed("stop")):
+        may_be_name = word[0] in listed("surname_or_word") and word[1:] not in listed("stop")
+        if tagged_as_name or may_be_name:
             return WordClass.LIKELY_NAME
         alone = min(frequency(character, "zh") for character in word) >= FREQUENT
         return WordClass.ORDINARY if alone else WordClass.UNKNOWN
-    surname = surname or word[0] in listed("surname_or_word")
-    if not marked or frequent >= FREQUENT:
+    if not tagged_as_name or frequent >= FREQUENT:
         return WordClass.ORDINARY
-    return (
-        WordClass.AMBIGUOUS
-        if not surname and (frequent or len(word) > 2)
-        else WordClass.LIKELY_NAME
-    )
+    if surname or word[0] in listed("surname_or_word"):
+        return WordClass.LIKELY_NAME
+    return WordClass.AMBIGUOUS if frequent or len(word) > 2 else WordClass.LIKELY_NAME
 
 
 def has_trait(language: str, trait: str) -> bool:

@@ -93,33 +93,30 @@ def find_repeats(texts: Sequence[str]) -> list[int]:
 def _common_runs(messages: list[tuple[Run, ...]], least: float) -> set[Run]:
     whole = Counter(run for message in messages if len(message) > 1 for run in set(message))
     runs = [run for message in messages for run in message]
-    parts = _common_starts(runs, least)
-    parts += [run[::-1] for run in _common_starts([run[::-1] for run in runs], least)]
-    return {
-        *(run for run, count in whole.items() if count >= least and len(run) >= _FEWEST_TOKENS),
-        *(run for run in parts if len(" ".join(run).encode()) >= _FEWEST_BYTES),
-    }
+    ends = [run[::-1] for run in _common_starts([run[::-1] for run in runs], least)]
+    often = [run for run, count in whole.items() if count >= least and len(run) >= _FEWEST_TOKENS]
+    return {*often, *_common_starts(runs, least), *ends}
 
 
 def _common_starts(runs: list[Run], least: float) -> list[Run]:
-    """The starts that many runs share, and after which they end or differ."""
-    found, waiting = [], [(0, runs)]
+    """The long starts that many runs share, each up to where they first end or differ."""
+    by_start = defaultdict(list)
+    for run in runs:
+        by_start[" ".join(run).encode()[:_FEWEST_BYTES]].append(run)
+    found, waiting = [], [(0, alike) for alike in by_start.values() if len(alike) >= least]
     while waiting:
         size, alike = waiting.pop()
         by_next = defaultdict(list)
         for run in alike:
             if len(run) > size:
                 by_next[run[size]].append(run)
-        waiting += [(size + 1, group) for group in by_next.values() if len(group) >= least]
-        if size and max(map(len, by_next.values()), default=0) < _SAME_RUN * len(alike):
-            found.append(alike[0][:size])
-    # "... my card, proud sponsor of ..." is the shorter repeat, after a common ending.
-    return [run for run in found if not any(_extends(run, other) for other in found)]
-
-
-def _extends(run: Run, other: Run) -> bool:
-    long_enough = len(" ".join(other).encode()) >= _FEWEST_BYTES
-    return long_enough and len(run) > len(other) and run[: len(other)] == other
+        start = alike[0][:size]
+        diverge = max(map(len, by_next.values()), default=0) < _SAME_RUN * len(alike)
+        if diverge and len(" ".join(start).encode()) >= _FEWEST_BYTES:
+            found.append(start)
+        else:
+            waiting += [(size + 1, group) for group in by_next.values() if len(group) >= least]
+    return found
 
 
 def _run(sentence: str) -> Run:

@@ -69,6 +69,8 @@ def place_words() -> frozenset[str]:
 
 def plain(word: str) -> str:
     """As the lists have it."""
+    if word.isascii():
+        return word.lower()
     decomposed = unicodedata.normalize("NFKD", word.lower())
     return "".join(c for c in decomposed if not unicodedata.combining(c))
 

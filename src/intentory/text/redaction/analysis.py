@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
 
 from intentory.text.characters import HAN, fold
 from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued, listed
@@ -23,7 +24,12 @@ UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _JAPANESE, _KOREAN = re.compile(f"[{_KANA}]"), re.compile(f"[{_HANGUL}]")
 _PLAIN = re.compile(r"[A-Za-z0-9]+")
 _SHORT_NUMBER = 3  # digits
-DOUBTED = WordClass.UNKNOWN, WordClass.LIKELY_NAME  # hidden unless the log vouches for them
+_PARTICLE = 5  # the frequency from which a Japanese or Korean character is a word by itself
+UNCERTAIN = WordClass.UNKNOWN, WordClass.LIKELY_NAME  # hidden unless the log vouches for them
+
+# Each language of a text, and whether its dictionary is worth the time that it takes to load.
+_Languages: TypeAlias = tuple[tuple[str, bool], ...]
+_ONLY_ENGLISH = ((ENGLISH, True),)
 
 
 class Word(NamedTuple):
@@ -33,7 +39,7 @@ class Word(NamedTuple):
     word_class: WordClass
 
 
-class Reading(NamedTuple):
+class Analysis(NamedTuple):
     text: str
     languages: list[str]
     words: list[Word]
@@ -50,51 +56,65 @@ def has_plain_words(text: str) -> bool:
     """A quick way to rule out most texts: only a cue could make their English words private."""
     start, _, rest = text.partition(" ")
     words = _PLAIN.findall(f"{start.lower()} {rest}" if start.lower() in listed("stop") else text)
-    return text.isascii() and all(map(_is_plain_word, words))
+    return text.isascii() and all(
+        _is_plain_word(word) or _is_no_name_before(word, following)
+        for word, following in pairwise([*words, "a"])
+    )
 
 
 @lru_cache(2**16)
 def _is_plain_word(written: str) -> bool:
+    """Whether it is ordinary, or else cannot start a name."""
     word = written.lower()
-    found = _class_of_spaced(word, {ENGLISH: True})
+    found = _class_of_spaced(word, _ONLY_ENGLISH)
     starts_no_name = written == word and (word in listed("stop") or word not in world_names()[0])
     return found is WordClass.ORDINARY or (found is WordClass.AMBIGUOUS and starts_no_name)
 
 
+def _is_no_name_before(word: str, following: str) -> bool:
+    """An everyday word in lower case, such as "cash", is a given name only before a surname."""
+    if not word.islower() or is_rare(word, [ENGLISH]) or following.lower() in listed("particle"):
+        return False
+    first, second = (_class_of_spaced(each.lower(), _ONLY_ENGLISH) for each in (word, following))
+    no_surname = second is WordClass.ORDINARY or following in listed("stop")
+    return first is WordClass.AMBIGUOUS and no_surname
+
+
+@lru_cache(2**15)
 def language_of_text(text: str) -> str | None:
     return language_of(run[0] for run in _RUN.finditer(text.lower()) if not run[1])
 
 
-def read(text: str, main: Sequence[str] | None, shared: Collection[str] = ()) -> Reading:
+def analyse(text: str, main: Sequence[str] | None, shared: Collection[str] = ()) -> Analysis:
     """The `main` languages and the `shared` words are those of the text's log, if it has one."""
     text = PLACEHOLDER.sub(lambda found: "\0" * len(found[0]), text)
     cued = find_cued(text)
     languages = dict.fromkeys([ENGLISH, *(main or ())], True)
     if own := language_of_text(text):
-        languages.setdefault(own, main is None)  # a few stray texts are not worth a dictionary
+        languages.setdefault(own, main is None)  # no dictionary for a log's few stray texts
     harmless, suspect = (
         {at for start, end in cued[kind] for at in range(start, end)}
         for kind in ("harmless", "perhaps_private")
     )
     words = []
-    for word in _words(text, languages, shared):
+    for word in _words(text, tuple(languages.items()), shared):
         if word.start in suspect and is_rare(word.key, languages):
             word = word._replace(word_class=WordClass.UNKNOWN)
-        vouched = word.key in shared and word.word_class in DOUBTED
+        vouched = word.key in shared and word.word_class in UNCERTAIN
         if vouched or harmless.issuperset(range(word.start, word.end)):
             word = word._replace(word_class=WordClass.ORDINARY)
         words.append(word)
-    return Reading(text, list(languages), words, cued)
+    return Analysis(text, list(languages), words, cued)
 
 
-def _words(text: str, languages: dict[str, bool], shared: Collection[str]) -> Iterator[Word]:
+def _words(text: str, languages: _Languages, shared: Collection[str]) -> Iterator[Word]:
     folded, japanese = fold(text), bool(_JAPANESE.search(text))
     for run in _RUN.finditer(folded):
         start, end = run.span()
         if not run[1]:
             key = unicodedata.normalize("NFC", run[0])
             yield Word(start, end, key, _class_of_spaced(key, languages))
-        elif HAN.match(run[0]) and not japanese and all(map(HAN.match, run[0])):
+        elif not japanese and all(map(HAN.match, run[0])):
             import rjieba  # its dictionary takes a moment to load, which English need not wait for
 
             for key in rjieba.cut(run[0]):
@@ -104,12 +124,13 @@ def _words(text: str, languages: dict[str, bool], shared: Collection[str]) -> It
             yield from _pieces(text, start, end, language, shared)
 
 
-def _class_of_spaced(key: str, languages: dict[str, bool]) -> WordClass:
+@lru_cache(2**17)
+def _class_of_spaced(key: str, languages: _Languages) -> WordClass:
     if key.isdigit():
         return WordClass.ORDINARY if len(key) <= _SHORT_NUMBER else WordClass.UNKNOWN
     if any(map(str.isdigit, key)):
         return WordClass.UNKNOWN
-    return max(class_of(key, *language) for language in languages.items())
+    return max(class_of(key, *language) for language in languages)
 
 
 def _pieces(
@@ -123,7 +144,8 @@ def _pieces(
             if found or piece in shared:
                 break
         else:  # a character alone is a particle, or part of a name
-            alone = frequency(piece, language) >= 5 or "\u3040" <= piece < "\u30a0"
-            found = WordClass.ORDINARY if alone else WordClass.UNKNOWN
+            is_hiragana = "\u3040" <= piece < "\u30a0"
+            is_particle = is_hiragana or frequency(piece, language) >= _PARTICLE
+            found = WordClass.ORDINARY if is_particle else WordClass.UNKNOWN
         yield Word(start, stop, piece, found)
         start = stop
