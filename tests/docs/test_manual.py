@@ -8,35 +8,52 @@ import shutil
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 import intentory
+from intentory.cli import app
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "sample/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("sample/**/*.md"), *ROOT.glob("docs/**/*.md")])
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks_of(page):
+    return re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.S | re.M)
+
+
+def commands_in(block):
+    lines = (line for line in block.splitlines() if line.startswith("intentory "))
+    return [shlex.split(line, comments=True)[1:] for line in lines]
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @pytest.fixture
-def follow(run, tmp_path, monkeypatch):
-    """Run a page's Python blocks and intentory commands beside a copy of the sample."""
+def follow(tmp_path, monkeypatch, capsys):
+    """Run a page's `python` and `sh` blocks beside a copy of the sample, and give their output."""
     shutil.copytree(ROOT / "sample", tmp_path / "sample")
     monkeypatch.chdir(tmp_path)
 
     def follow(page):
-        said = ""
-        text = (ROOT / page).read_text(encoding="utf-8")
-        for language, block in re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL):
+        for language, block in blocks_of(page):
             if language == "python":
                 exec(block, {})
-                continue
-            for program, *arguments in (shlex.split(line, True) for line in block.splitlines()):
-                said += run(*arguments).stdout if program == "intentory" else ""
-        return said
+            elif language == "sh":
+                for arguments in commands_in(block):
+                    assert not app(arguments, standalone_mode=False)
+        return capsys.readouterr().out
 
     return follow
 
 
 def test_the_readme(follow):
-    assert "Suggested name" in follow("README.md")
+    said = follow("README.md")
+    for shown in ("Suggested name", "Already covered", "is new", "has grown", "fails more often"):
+        assert shown in said
 
 
 def test_the_chatbot_guide(follow):
@@ -51,10 +68,8 @@ def test_the_search_guide(follow):
     assert "workshop" in Path("search-clusters.csv").read_text(encoding="utf-8")
 
 
-def test_the_python_reference(follow, capsys):
-    follow("docs/reference/python.md")
-    follow("docs/methods/click-intent-model.md")
-    assert "('frame_size',)" in capsys.readouterr().out
+def test_the_python_reference(follow):
+    assert "('frame_size',)" in follow("docs/reference/python.md")
 
 
 def test_the_notebook(monkeypatch, tmp_path):
@@ -72,8 +87,29 @@ def test_the_command_reference_is_current():
     assert generator["PAGE"].read_text(encoding="utf-8") == generator["page"]()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@each_page
+def test_commands_that_are_not_run_would_parse(page):
+    for _, block in blocks_of(page):
+        for arguments in commands_in(block):
+            command = get_command(app)
+            while hasattr(command, "commands"):
+                command = command.commands[arguments.pop(0)]
+            command.make_context("intentory", arguments)
+
+
+@each_page
 def test_links_lead_somewhere(page):
-    prose = re.sub(r"`[^`]*`", "", page.read_text(encoding="utf-8"))
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    prose = re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def test_the_modules_that_the_methods_point_to_exist():
+    text = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/methods/*.md"))
+    text += (ROOT / "docs/architecture.md").read_text("utf-8")
+    paths = re.findall(r"`(\w+/(?:\w+/)*(?:\w+\.py)?)`", text)
+    assert paths
+    folders = (ROOT, ROOT / "src/intentory")
+    assert [path for path in paths if not any((each / path).exists() for each in folders)] == []

@@ -1,6 +1,6 @@
 """Finding the requests in a message: the passages that score highest, each for another intent.
 
-See docs/methods/long-messages.md. The constants are in units of a learner's scores, in which a
+See docs/methods/classifier.md. The constants are in units of a learner's scores, in which a
 typical request has 0.6 and an unrelated sentence under 0.3.
 """
 
