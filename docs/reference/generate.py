@@ -29,7 +29,8 @@ def table(parameters):
     rows = ["| | |", "|---|---|"]
     for parameter in parameters:
         is_option = parameter.param_type_name == "option"
-        words = [", ".join(sorted(parameter.opts, key=len))] if is_option else []
+        names = sorted(parameter.opts + parameter.secondary_opts, key=len)
+        words = [", ".join(names)] if is_option else []
         if not getattr(parameter, "is_flag", False):
             words.append(parameter.metavar or parameter.name.upper())
         meaning = parameter.help or ""

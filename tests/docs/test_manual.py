@@ -7,7 +7,9 @@ import shlex
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
+from pyoxigraph import RdfFormat, Store
 from typer.main import get_command
 
 import intentory
@@ -45,7 +47,7 @@ def follow(tmp_path, monkeypatch, capsys):
             elif language == "sh":
                 for arguments in commands_in(block):
                     assert not app(arguments, standalone_mode=False)
-        return capsys.readouterr().out
+        return "".join(capsys.readouterr())
 
     return follow
 
@@ -66,6 +68,26 @@ def test_the_chatbot_guide(follow):
 def test_the_search_guide(follow):
     follow("docs/guides/search-clicks.md")
     assert "workshop" in Path("search-clusters.csv").read_text(encoding="utf-8")
+
+
+def test_the_knowledge_graph_guide(follow):
+    said = follow("docs/guides/knowledge-graph.md")
+    assert "No evidence was found for: allergen." in said
+    assert "tiramisu\tcalories" in said
+    texts = ["does samosa freeze well", "is there garlic in paella", "greek dishes with lamb"]
+    intents = [set(each.intents) for each in intentory.load("model").predict(texts)]
+    assert intents == [{"freezing"}, {"ingredient"}, {"cuisine", "ingredient"}]
+
+    graph = Store()
+    for file in ("sample/graph/food.ttl", "new-intents.ttl"):
+        graph.load(path=file, format=RdfFormat.TURTLE)
+    can_be_asked = graph.query(
+        """PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+        SELECT ?name { [] rdfs:label ?name ; rdfs:domain ?type .
+                       [ a ?type ; rdfs:label "Ramen" ] }"""
+    )
+    assert {row["name"].value for row in can_be_asked} == {"calories", "freezing"}
+    assert {"paella", "tiramisu"} <= set(pl.read_csv("entities.csv")["name"])
 
 
 def test_the_python_reference(follow):
