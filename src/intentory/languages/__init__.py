@@ -18,7 +18,8 @@ Table: TypeAlias = dict[str, Any]
 FOLDER = Path(__file__).parent
 SHARED = "mul"  # the folder for what belongs to no one language
 _NOTHING = "\uffff[^\\s\\S]"  # never matches, in Python or Polars, and sets off no screen
-_NOT_STORED = ("cases", "privacy")  # what is shown always follows the newest rules of privacy
+# Prediction reads none of these, and what is shown always follows the newest rules of privacy.
+_NOT_STORED = ("cases", "privacy", "tables")
 _REFERENCE = re.compile(r"\{([a-z_]+)\}")
 
 

@@ -24,7 +24,8 @@ UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _JAPANESE, _KOREAN = re.compile(f"[{_KANA}]"), re.compile(f"[{_HANGUL}]")
 _PLAIN = re.compile(r"[A-Za-z0-9]+")
 _SHORT_NUMBER = 3  # digits
-_PARTICLE = 5  # the frequency from which a Japanese or Korean character is a word by itself
+_HIRAGANA = re.compile("[\u3040-\u309f]")
+_WORD_ALONE, _SYLLABLE_ALONE = 5, 5.5  # frequencies; rarer hiragana by themselves spell a name
 UNCERTAIN = WordClass.UNKNOWN, WordClass.LIKELY_NAME  # hidden unless the log vouches for them
 
 # Each language of a text, and whether its dictionary is worth the time that it takes to load.
@@ -137,15 +138,17 @@ def _pieces(
     text: str, start: int, end: int, language: str, shared: Collection[str]
 ) -> Iterator[Word]:
     """Without a segmenter: the longest known piece each time, or else one unknown character."""
+    follows_word = False
     while start < end:
         for stop in range(min(end, start + LONGEST_PIECE), start, -1):
             piece = text[start:stop]
             found = class_of(piece, language) if stop > start + 1 else WordClass.UNKNOWN
             if found or piece in shared:
                 break
-        else:  # a character alone is a particle, or part of a name
-            is_hiragana = "\u3040" <= piece < "\u30a0"
-            is_particle = is_hiragana or frequency(piece, language) >= _PARTICLE
-            found = WordClass.ORDINARY if is_particle else WordClass.UNKNOWN
+        else:  # a character alone is a word's ending, a particle, or part of a name
+            is_syllable = bool(_HIRAGANA.match(piece))
+            least = _SYLLABLE_ALONE if is_syllable else _WORD_ALONE
+            ordinary = (is_syllable and follows_word) or frequency(piece, language) >= least
+            found = WordClass.ORDINARY if ordinary else WordClass.UNKNOWN
         yield Word(start, stop, piece, found)
-        start = stop
+        start, follows_word = stop, len(piece) > 1 or bool(HAN.match(piece))
