@@ -69,7 +69,7 @@ def bootstrap(
     ranked = sorted(evidence.patterns, key=lambda pattern: -pattern.holds.total())
     patterns = _capped(((p.example, p.labels) for p in ranked), _PATTERNS, roles)
     sentences = _refined(_capped(_sentences(evidence), _SENTENCES, roles), patterns, roles)
-    labeller = QueryLabeller(facts, roles, evidence.patterns, queries)
+    labeller = QueryLabeller(facts, roles, evidence.patterns)
     labelled = {mask(text): labeller.labels(text) for text in queries}
     # "Films from France" names a tag, but may ask for what the graph lacks: discovery will tell.
     vague = catch_alls(names)
@@ -123,8 +123,7 @@ def _capped(
     examples: Iterable[Example], most: int, roles: Gazetteer, alike: int = 1
 ) -> list[Example]:
     """The first examples of each relation. Up to `alike` may differ only in their entities."""
-    counts: Counter[str] = Counter()
-    shapes: Counter[str] = Counter()
+    counts, shapes = Counter[str](), Counter[str]()
     kept = []
     for text, labels in examples:
         if any(counts[label] < most for label in labels):
@@ -143,7 +142,7 @@ def _shape(text: str, roles: Gazetteer) -> str:
 
 
 def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer) -> list[Example]:
-    """The one iteration: a model of the patterns adds the relations that the graph left out."""
+    """The paper's one iteration: a model of the patterns adds the relations that the graph left out."""
     if not sentences:
         return []
     relations = sorted({label for _, labels in patterns for label in labels})
@@ -163,13 +162,9 @@ def _tally(
     mentions: Counter[str] = Counter()
     for pattern in evidence.patterns:
         mentions.update(pattern.holds)
-    found = [
-        Counter(label for _, labels in part for label in labels) for part in (patterns, queries)
-    ]
-    rows = [
-        (relation, triples, mentions[relation], *(counts[relation] for counts in found))
-        for relation, triples in graph.triples.group_by("relation").len().sort("relation").rows()
-    ]
-    return pl.DataFrame(
-        rows, ["relation", "triples", "mentions", "patterns", "queries"], orient="row"
-    )
+    in_patterns = Counter(label for _, labels in patterns for label in labels)
+    in_queries = Counter(label for _, labels in queries for label in labels)
+    triples = graph.triples.group_by("relation").len().sort("relation").rows()
+    rows = [(r, count, mentions[r], in_patterns[r], in_queries[r]) for r, count in triples]
+    columns = ["relation", "triples", "mentions", "patterns", "queries"]
+    return pl.DataFrame(rows, columns, orient="row")

@@ -1,4 +1,8 @@
-"""The queries of a log that invoke a graph's relations, by their entities or by their words."""
+"""The queries of a log that invoke a graph's relations, by their entities or by their words.
+
+A cue is a word's stem that announces one relation, as "star" does. Two relations are rivals if
+their objects are the same kind of thing, as directors and actors are.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -27,41 +31,24 @@ _SUFFIX = re.compile(rf"(?<=\w{{3}}){INSTALLED.pattern('naming', 'suffix')}$")
 class QueryLabeller:
     """`roles` is a gazetteer whose types are roles: a director's name has `directed_by`."""
 
-    def __init__(
-        self, graph: Graph, roles: Gazetteer, patterns: Sequence[Pattern], queries: Sequence[str]
-    ) -> None:
+    def __init__(self, graph: Graph, roles: Gazetteer, patterns: Sequence[Pattern]) -> None:
         self._roles, self._rivals = roles, _rivals(graph)
-        self._cues = self._confirmed_by_log(_cues(patterns), queries)
-        self._cues |= _name_cues(self._rivals, patterns)
-        self._other_relations = _other_relations(
-            [p for p in patterns if self._rivals.get(p.role)], self._cues
-        )
+        self._cues = _cues(patterns) | _name_cues(self._rivals, patterns)
+        contested = [pattern for pattern in patterns if self._rivals.get(pattern.role)]
+        self._other_relations = _other_relations(contested, self._cues)
 
     def labels(self, text: str) -> tuple[str, ...]:
         """Empty where the query invokes no relation, or where that is in doubt."""
-        named, stems = self._read(text)
+        stems = _stems(self._roles.remove(text), common=True)
         if not stems:
             return ()  # only an entity
         asked = {self._cues[stem] for stem in stems if stem in self._cues}
+        named = {each.type for each in self._roles.find(text) if not each.type.startswith(UNNAMED)}
         # In "films directed by Mel Gibson" an actor's name stands for a director.
         named = {role for role in named if not self._rivals[role] & (asked - named)}
         if stems & self._other_relations and any(self._rivals[role] for role in named - asked):
             return ()  # "films produced by Mel Gibson"
         return tuple(sorted(asked | named))
-
-    def _read(self, text: str) -> tuple[set[str], set[str]]:
-        """The relations whose objects a query names, and the stems of its other words."""
-        roles = {entity.type for entity in self._roles.find(text)}
-        named = {role for role in roles if not role.startswith(UNNAMED)}
-        return named, _stems(self._roles.remove(text), common=True)
-
-    def _confirmed_by_log(self, cues: dict[str, str], queries: Sequence[str]) -> dict[str, str]:
-        """Without the cues that queries use beside other things, as "dish" for a cuisine."""
-        margin: Counter[str] = Counter()
-        for named, stems in map(self._read, queries):
-            for stem in stems & cues.keys() if named else ():
-                margin[stem] += 1 if named & {cues[stem], *self._rivals[cues[stem]]} else -2
-        return {stem: relation for stem, relation in cues.items() if margin[stem] >= 0}
 
 
 def _stems(text: str, *, common: bool = False) -> set[str]:
@@ -71,17 +58,20 @@ def _stems(text: str, *, common: bool = False) -> set[str]:
 
 
 def _cues(patterns: Sequence[Pattern]) -> dict[str, str]:
-    """The stems that announce one relation, such as "star"."""
-    beside: dict[str, Counter[str]] = defaultdict(Counter)
+    """The relation of each stem that nearly always stands in that relation's patterns."""
+    uses, overall = Counter[str](), Counter[str]()
+    relations = defaultdict[str, Counter[str]](Counter)
     for pattern in patterns:
-        for stem in ("", *_stems_of(pattern)):
-            beside[stem].update(dict.fromkeys(("", *pattern.labels), pattern.seen))
-    overall = beside.pop("", Counter())
+        labels = dict.fromkeys(pattern.labels, pattern.seen)
+        overall.update(labels)
+        for stem in _stems_of(pattern):
+            uses[stem] += pattern.seen
+            relations[stem].update(labels)
     return {
         stem: relation
-        for stem, uses in beside.items()
-        for relation, seen in reversed(uses.most_common())
-        if relation and seen >= max(_CUE_PURITY * uses[""], _CUE_SHARE * overall[relation], 2)
+        for stem, counts in relations.items()
+        for relation, seen in reversed(counts.most_common())  # the commonest wins
+        if seen >= max(_CUE_PURITY * uses[stem], _CUE_SHARE * overall[relation], 2)
     }
 
 
@@ -101,8 +91,7 @@ def _name_cues(relations: Collection[str], patterns: Sequence[Pattern]) -> dict[
 
 def _other_relations(patterns: Sequence[Pattern], cues: Collection[str]) -> set[str]:
     """The stems that announce something which the graph lacks, such as "produc"."""
-    seen: Counter[str] = Counter()
-    unlabelled: Counter[str] = Counter()
+    seen, unlabelled = Counter[str](), Counter[str]()
     for pattern in patterns:
         if (stems := _stems_of(pattern)).isdisjoint(cues):
             seen.update(dict.fromkeys(stems, pattern.seen))
@@ -116,7 +105,7 @@ def _stems_of(pattern: Pattern) -> set[str]:
 
 
 def _rivals(graph: Graph) -> dict[str, set[str]]:
-    """For each relation, those whose objects are the same kind of thing, such as people."""
+    """For each relation, the others that share many of its objects."""
     uses = graph.triples.group_by("object", "relation").len()
     shared = (
         uses.join(uses.select("object", rival="relation"), on="object")

@@ -40,17 +40,11 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
     sample = sample_of(texts)
     names = _candidates(entities, sample)
     mentions = _mentions(names, sample)
-    first = mentions.join(names.filter(pl.col("prior") != _PART_PRIOR), on="key", how="semi")
     names = names.filter(
         (pl.col("prior") != _PART_PRIOR) | pl.col("key").is_in(mentions["key"].implode())
     )
     anywhere = _ordinary_neighbours(sample, set(mentions["key"]))
-    # An ordinary phrase hides the names inside it, so those are weighed once it is gone.
-    names = names.join(_likely_entities(names, mentions, anywhere), on="key", how="semi")
-    mentions = _mentions(names, sample)
-    kept = _likely_entities(names, mentions, anywhere)
-    dropped = first.join(names, on="key", how="anti")
-    return dict(kept.iter_rows()), pl.concat([mentions, dropped])
+    return dict(_likely_entities(names, mentions, anywhere).iter_rows()), mentions
 
 
 def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
