@@ -4,8 +4,11 @@ import sys
 
 import pytest
 from fakes import FakeEncoder, write_checkpoint
+from typer.testing import CliRunner
 
 from intentory import IntentoryError
+from intentory.cli import app
+from intentory.progress import log
 
 
 @pytest.fixture(autouse=True)
@@ -51,3 +54,18 @@ def run(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def run_here(tmp_path, monkeypatch):
+    """Like `run` for a command that succeeds, but in this process, which saves its imports."""
+    monkeypatch.chdir(tmp_path)
+
+    def run_here(*arguments):
+        done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert done.exit_code == 0, done.stderr
+        return done
+
+    level = log.level
+    yield run_here
+    log.setLevel(level)

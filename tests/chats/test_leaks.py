@@ -99,21 +99,21 @@ def test_a_model_holds_none(folder, method):
     assert leaked(folder / method) == []
 
 
-def test_the_products_of_a_log_are_shown(run, tmp_path):
+def test_the_products_of_a_log_are_shown(run_here, tmp_path):
     frames = "refund my {} now|a {} refund please|refund the {} I got|no {} came, refund|refund {}"
     log = [*REQUESTS["text"], *(frame.format("zorblat") for frame in frames.split("|"))]
     work = intentory.discover(log, tmp_path / "work", encoder=FakeEncoder())
     work.answer({"refund zorblat": "refund"})
-    assert "refund zorblat" in run("export", "work", "--format", "examples", "-o", "-").stdout
+    assert "refund zorblat" in run_here("export", "work", "--format", "examples", "-o", "-").stdout
 
 
-def test_a_run_shows_some_of_the_texts_that_it_read(run, tmp_path):
+def test_a_run_shows_some_of_the_texts_that_it_read(run_here, tmp_path):
     (tmp_path / "log.txt").write_text("sunshine\nwhere is my refund\nrefund it to Oyelaran\n")
-    said = run("discover", "log.txt", "-o", "work", "--method", "cim").stderr
+    said = run_here("discover", "log.txt", "-o", "work", "--method", "cim").stderr
     assert "Such as: where is my refund | refund it to <word>\n" in said
 
 
-def test_the_commands_print_and_report_none(run, tmp_path):
+def test_the_commands_print_and_report_none(run_here, tmp_path):
     """The details are in wrongly labelled rows, which is what `evaluate` and `compare` list."""
     wrong = pl.DataFrame({"text": [*PRIVATE, *ANSWERS], "label": "other"})
     conflict = pl.DataFrame({"text": PRIVATE[:5], "label": "refund"})
@@ -128,17 +128,17 @@ def test_the_commands_print_and_report_none(run, tmp_path):
         "evaluate all.csv --method fast --folds 2 --report folds.html",
         "compare old new all.csv --report compare.html",
     ]
-    printed = [run(*command.split()) for command in commands]
+    printed = [run_here(*command.split()) for command in commands]
     reports = [*tmp_path.glob("*.html"), tmp_path / "work" / "report.html"]
     assert len(reports) == 4
     assert leaked(*(done.stdout + done.stderr for done in printed), *reports) == []
 
 
-def test_escape_codes_do_not_reach_the_terminal(run, tmp_path):
+def test_escape_codes_do_not_reach_the_terminal(run, run_here, tmp_path):
     text = "refund \x1b]0;title\x07 \x1b[2J \x9b31m now"
     REQUESTS.write_csv(tmp_path / "examples.csv")
     pl.DataFrame({"text": [text], f"note{text}": ["x"]}).write_csv(tmp_path / "log.csv")
-    run("train", "examples.csv", "-o", "model", "--method", "fast")
+    run_here("train", "examples.csv", "-o", "model", "--method", "fast")
     for done in (
         run("predict", "model", "log.csv"),
         run("predict", "model", "log.csv", "--text-column", "missing", status=2),
@@ -146,5 +146,5 @@ def test_escape_codes_do_not_reach_the_terminal(run, tmp_path):
     ):
         assert "[2J" in done.stdout + done.stderr
         assert not re.search("[\x1b\x07\x9b]", done.stdout + done.stderr)
-    run("predict", "model", "log.csv", "-o", "answers.csv")
+    run_here("predict", "model", "log.csv", "-o", "answers.csv")
     assert pl.read_csv(tmp_path / "answers.csv")["text"][0] == text

@@ -13,16 +13,15 @@ import intentory
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_guide_runs(run, tmp_path, monkeypatch):
+def test_the_guide_runs(run_here, tmp_path):
     shutil.copytree(ROOT / "sample/graph", tmp_path / "sample/graph")
-    monkeypatch.chdir(tmp_path)
     guide, said = (ROOT / "docs/guides/knowledge-graph.md").read_text(encoding="utf-8"), {}
     for language, block in re.findall(r"```(sh|python)\n(.*?)```", guide, re.DOTALL):
         if language == "python":
             exec(block, {})
             continue
         for _, *arguments in map(shlex.split, block.splitlines()):
-            said[arguments[0]] = run(*arguments)
+            said[arguments[0]] = run_here(*arguments)
 
     assert "No evidence was found for: allergen." in said["bootstrap"].stderr
     assert "calories" in said["predict"].stdout
