@@ -87,4 +87,4 @@ def test_silence_raises_accuracy_and_is_not_called_better():
 def test_an_intent_that_cross_validation_cannot_test_does_not_lower_the_average():
     answers = table(["a", "a", "b"], ["a", "inferred_only", "b"])
     assert measure(answers).macro.recall == pytest.approx(0.5)
-    assert measure(answers, crossed=True).macro.recall == pytest.approx(0.75)
+    assert measure(answers, cross_validated=True).macro.recall == pytest.approx(0.75)

@@ -83,7 +83,7 @@ def evaluate(
     for note in notes:
         log.warning(f"Warning: {note}")
     return Evaluation(
-        **vars(measure(answers, crossed=examples is None)),
+        **vars(measure(answers, cross_validated=examples is None)),
         folds=folds if examples is None else None,
         seen_in_training=int(answers["in_training"].sum()),
         unseen_accuracy=_unseen_accuracy(answers),

@@ -40,15 +40,16 @@ def with_doubt(answers: pl.DataFrame) -> pl.DataFrame:
     for _ in range(_ROUNDS):
         doubt = share * evidence / (share * evidence + 1 - share)
         share = min(doubt.mean(), 0.25)  # beyond that, the model is the likelier culprit
-    # Slips scatter. Many rows with one label and one answer are the model's own confusion.
+    # Wrong labels fall at random, so many rows with the same label and answer are more likely
+    # the model's own confusion. Such rows share the doubt of as many as chance would explain.
     rows, own = answers.with_columns(doubt=pl.Series(doubt) * ~RIGHT), pl.col("doubt")
     by_chance = share * pl.len().over("best_guess") / pl.col("label").n_unique()
-    slips = 2 * (1 + by_chance) / own.sum().over("label", "best_guess")
-    return rows.with_columns(own * slips.clip(upper_bound=1)).drop("evidence")
+    explained = 2 * (1 + by_chance) / own.sum().over("label", "best_guess")
+    return rows.with_columns(own * explained.clip(upper_bound=1)).drop("evidence")
 
 
 def _evidence(found: Answers, labels: list[str], multi_label: bool) -> Floats:
-    """How much likelier each label is as a random slip than as the truth."""
+    """How much likelier each label is as a random error than as the truth."""
     chances, names = found.probabilities.astype(float), np.array(found.names)
     intents = {label: split_labels(label) for label in set(labels)}
     masks = {label: np.isin(names, each) for label, each in intents.items()}
@@ -61,7 +62,7 @@ def _evidence(found: Answers, labels: list[str], multi_label: bool) -> Floats:
             labelled.any(axis=1), (chances * labelled).sum(axis=1), 1 - chances.sum(axis=1)
         )
     evidence = (1 - chance) / len(names) / np.maximum(chance, 1e-12)
-    # A model is no witness where it has no other intent to offer, or never learnt the label's.
+    # A model says nothing against a label if it offers no other intent, or never learnt that one.
     offers = ((chances >= 0.5) & ~labelled).any(axis=1)
     learnt = labelled.sum(axis=1) == [len(intents[label]) for label in labels]
     return np.asarray(np.where(offers & learnt, evidence, np.minimum(evidence, 1)))

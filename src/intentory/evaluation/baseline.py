@@ -15,7 +15,11 @@ from intentory.labels import NONE, SEPARATOR, intents_in
 _WAS_RIGHT = pl.col("baseline") == pl.col("label")
 FIXED, BROKEN = RIGHT & ~_WAS_RIGHT, ~RIGHT & _WAS_RIGHT & ~pl.col("new_intent")
 LOST = BROKEN & (LABEL != NONE)  # had its right intent
-_VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clear change from"}
+_VERDICTS = {
+    "better": "Better than the baseline.",
+    "worse": "Worse than the baseline.",
+    "unclear": "No clear change from the baseline.",
+}
 
 
 @dataclass(frozen=True)
@@ -42,12 +46,7 @@ class BaselineComparison:
         return figures | self.shift.to_dict() | {"verdict": self.shift.verdict}
 
     def __str__(self) -> str:
-        verdict = self.shift.verdict
-        said = (
-            f"Gives {self.shift.trade}."
-            if verdict == "mixed"
-            else f"{_VERDICTS[verdict]} the baseline."
-        )
+        said = _VERDICTS.get(self.shift.verdict, f"Gives {self.shift.trade}.")
         said += (
             f" {self.shift} Counting silence as right for a row out of scope, accuracy goes from "
             f"{self.accuracy:.1%} to {self.new_accuracy:.1%}, with {self.fixed:,} rows fixed and "
@@ -111,9 +110,8 @@ def _estimate(pairs: pl.DataFrame, measure: Measure) -> Estimate:
     most = int(values.abs().to_numpy().max(initial=1))
     centre, variance = adjusted_mean(values, -most, most)
     value, margin = float(values.sum()) / max(len(values), 1), Z * sqrt(variance)
-    return Estimate(
-        value, max(min(centre - margin, value), -most), min(max(centre + margin, value), most)
-    )
+    low, high = min(centre - margin, value), max(centre + margin, value)
+    return Estimate(value, max(low, -most), min(high, most))
 
 
 def _sign_test(fixed: int, broken: int) -> float:

@@ -69,34 +69,39 @@ def in_sample_order(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
     return rows.sort("key", "old").with_columns(priority=draws / _COUNT).sort("priority")
 
 
-def _weighted(rows: pl.DataFrame) -> pl.DataFrame:
-    """Adds `weight`, `sampled` (the row stands for unjudged ones too) and `unknown` traffic."""
-    # The judge is taken to have stopped where judged rows lead the others by most.
+def _cutoff(rows: pl.DataFrame) -> float:
+    """The priority at which the judge stopped: where judged rows outnumber the others by most."""
     drawable = rows.filter(DRAWABLE)
     lead = np.cumsum([0, *drawable.select(2 * _JUDGED - 1).to_series()])
     end = len(lead) - 1 - int(lead[::-1].argmax())
     # Too few rows say nothing of the rest, nor do labels that were made for another sample.
     if end < min(max(_FEWEST, drawable["label"].count() / 2), len(drawable)):
         end = 0
-    cutoff = drawable["priority"][end] if end < len(drawable) else math.inf
-    reached = DRAWABLE & (pl.col("priority") < cutoff)
-    by_chance = reached & (_COUNT * cutoff < 1)  # heavier rows were certain to be drawn
+    return float(drawable["priority"][end]) if end < len(drawable) else math.inf
 
-    def total(values: pl.Expr) -> pl.Expr:
+
+def _weighted(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds `weight`, `sampled` (the row stands for unjudged ones too) and `unknown` traffic."""
+
+    def in_stratum(values: pl.Expr) -> pl.Expr:
         return values.sum().over(CHANGED, *_STRATUM)
 
+    cutoff = _cutoff(rows)
+    reached = DRAWABLE & (pl.col("priority") < cutoff)
     unreached = CHANGED & ~reached & ~_JUDGED
+    by_chance = reached & (_COUNT * cutoff < 1)  # heavier rows were certain to be drawn
     # Once every row is reached, the judged ones stand for those that were trained on.
-    stands = by_chance | (reached & (total(unreached & DRAWABLE) == 0) & (total(by_chance) == 0))
-    rows = rows.with_columns(stands=stands, rest=total(_COUNT * unreached))
-    stands = pl.col("stands")
-    traffic = _COUNT * (reached | _JUDGED) + (stands * pl.col("rest") / total(stands)).fill_nan(0)
+    exhausted = (in_stratum(unreached & DRAWABLE) == 0) & (in_stratum(by_chance) == 0)
+    rows = rows.with_columns(proxy=by_chance | (reached & exhausted))
+    proxy = pl.col("proxy")  # these share the traffic of their stratum's unreached rows
+    extra = (proxy * in_stratum(_COUNT * unreached) / in_stratum(proxy)).fill_nan(0)
+    traffic = _COUNT * (reached | _JUDGED) + extra
     return rows.with_columns(
         weight=traffic * _JUDGED,
-        sampled=stands & _JUDGED,
+        sampled=proxy & _JUDGED,
         # A row may have been skipped for a reason, so the others do not speak for it.
-        unknown=traffic * ~_JUDGED + _COUNT * (unreached & (total(stands) == 0)),
-    ).drop("stands", "rest")
+        unknown=traffic * ~_JUDGED + _COUNT * (unreached & (in_stratum(proxy) == 0)),
+    ).drop("proxy")
 
 
 def _estimate(changed: pl.DataFrame, traffic: float, measure: Measure) -> Estimate:

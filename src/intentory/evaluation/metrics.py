@@ -1,6 +1,7 @@
 """The figures of a table of answers. One that the rows cannot give is None."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import sqrt
@@ -64,14 +65,14 @@ class Metrics:
     confusions: list[Confusion]  # most frequent first
 
 
-def measure(answers: pl.DataFrame, *, crossed: bool = False) -> Metrics:
+def measure(answers: pl.DataFrame, *, cross_validated: bool = False) -> Metrics:
     """In cross-validation an intent that no row has could not be tested, and is left out."""
     hits, labelled, answered = Counter[str](), Counter[str](), Counter[str]()
-    for label, intent, count in answers.group_by("label", "intent").len().iter_rows():
-        truth, given = set(split_labels(label)), set(split_labels(intent))
-        for counter, names in ((hits, truth & given), (labelled, truth), (answered, given)):
-            counter.update(dict.fromkeys(names, count))
-    scored = sorted(labelled if crossed else labelled | answered)
+    for truth, given, count in _label_sets(answers):
+        hits.update(dict.fromkeys(truth & given, count))
+        labelled.update(dict.fromkeys(truth, count))
+        answered.update(dict.fromkeys(given, count))
+    scored = sorted(labelled if cross_validated else labelled | answered)
     intents = {n: Scores.of(hits[n], labelled[n], answered[n]) for n in scored}
     each = [(s.precision, s.recall, s.f1) for s in intents.values()] or [(0.0, 0.0, 0.0)]
     precision, recall, f1 = map(fmean, zip(*each, strict=True))
@@ -102,13 +103,18 @@ def confusion_matrix(answers: pl.DataFrame) -> Counter[tuple[str, str]]:
     With several labels, each missed one pairs with each wrongly given one, or else with `none`.
     """
     cells = Counter[tuple[str, str]]()
-    for label, intent, count in answers.group_by("label", "intent").len().iter_rows():
-        truth, given = set(split_labels(label)), set(split_labels(intent))
+    for truth, given, count in _label_sets(answers):
         pairs = [(name, name) for name in truth & given]
         if truth != given or not truth:
             pairs += product(truth - given or [NONE], given - truth or [NONE])
         cells.update(dict.fromkeys(pairs, count))
     return cells
+
+
+def _label_sets(answers: pl.DataFrame) -> Iterator[tuple[set[str], set[str], int]]:
+    """The true intents, the given ones, and how many rows have both."""
+    for label, intent, count in answers.group_by("label", "intent").len().iter_rows():
+        yield set(split_labels(label)), set(split_labels(intent)), count
 
 
 def _out_of_scope(answers: pl.DataFrame) -> OutOfScope:
@@ -130,8 +136,6 @@ def _calibration_error(rows: pl.DataFrame) -> float:
 
 
 def _wilson(share: float, rows: int) -> tuple[float, float]:
-    z2_over_n = Z**2 / rows
-    centre, margin = share + z2_over_n / 2, sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4)
-    return max(0.0, (centre - margin) / (1 + z2_over_n)), min(
-        1.0, (centre + margin) / (1 + z2_over_n)
-    )
+    centre = (rows * share + Z**2 / 2) / (rows + Z**2)
+    margin = Z * sqrt(rows * share * (1 - share) + Z**2 / 4) / (rows + Z**2)
+    return max(0.0, centre - margin), min(1.0, centre + margin)

@@ -3,6 +3,7 @@
 import os
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,12 @@ import polars as pl
 
 from intentory.evaluation.answers import RIGHT
 from intentory.evaluation.baseline import LOST, BaselineComparison
-from intentory.evaluation.metrics import Confusion, Metrics
-from intentory.evaluation.spans import SpanMetrics, redacted, wrong_spans
+from intentory.evaluation.metrics import Confusion, Metrics, OutOfScope, Scores
+from intentory.evaluation.spans import RIGHT_SPAN, SpanMetrics
 from intentory.formats.writing import write_table
 from intentory.labels import NONE, SEPARATOR
 from intentory.storage import write_text
-from intentory.text.redaction import Corpus, redact
-
-LIKELY_ERROR = pl.col("doubt") >= 0.5
+from intentory.text.redaction import Corpus, private_spans, redact
 
 
 @dataclass(frozen=True)
@@ -40,12 +39,12 @@ class Evaluation(Metrics):
     def wrong(self) -> pl.DataFrame:
         """The rows answered wrongly, the most doubtful labels first."""
         rows = self.answers.filter(~RIGHT).sort("doubt", descending=True, maintain_order=True)
-        return rows.with_columns(likely_label_error=LIKELY_ERROR)
+        return rows.with_columns(likely_label_error=pl.col("doubt") >= 0.5)
 
     @property
     def label_errors(self) -> pl.DataFrame:
         """The wrong rows whose label is more likely wrong than right."""
-        return self.wrong.filter(LIKELY_ERROR)
+        return self.wrong.filter("likely_label_error")
 
     @property
     def lost_answers(self) -> pl.DataFrame:
@@ -68,12 +67,18 @@ class Evaluation(Metrics):
     @property
     def wrong_spans(self) -> pl.DataFrame:
         """The entities that were missed, found in error, or given another type."""
-        return wrong_spans(self.spans)
+        return self.spans.filter(~RIGHT_SPAN).drop("same_role")
 
     @property
     def redacted_spans(self) -> list[dict[str, Any]]:
-        """`wrong_spans` as reports show them."""
-        return redacted(self.wrong_spans, self._corpus)
+        """`wrong_spans` as reports show them, without the offsets that redacting would falsify."""
+        rows = self.wrong_spans.to_dicts()
+        for row in rows:
+            start, end = row.pop("start"), row.pop("end")
+            private = private_spans(row["text"], corpus=self._corpus)
+            hidden = (placeholder for a, b, placeholder in private if a < end and start < b)
+            row |= {"text": self.redact(row["text"]), "span": next(hidden, row["span"])}
+        return rows
 
     def redact(self, text: str) -> str:
         return redact(text, corpus=self._corpus)
@@ -84,54 +89,47 @@ class Evaluation(Metrics):
 
     def headline(self) -> list[tuple[str, str, str]]:
         """The main figures in words: name, value, meaning."""
-        scope, (low, high) = self.out_of_scope, self.accuracy_interval
-        shares, rejected = self.outcomes, len(self.wrong.filter(intent=NONE))
-        # With several labels a row is right only as a whole, and F1 counts each intent apart.
-        right, wrong, answers, guess = (
-            ("Wholly right", "Partly or wholly wrong", "Micro F1", "is one of the row's intents")
-            if self.multi_label
-            else ("Right answers", "Wrong answers", "F1 of the answers", "is right")
-        )
-        lines = [
-            (right, shares.right, f"{round(shares.right * self.rows):,} rows"),
-            (wrong, shares.wrong, f"{round(shares.wrong * self.rows):,} rows"),
-            (
-                "Unanswered",
-                shares.unanswered,
-                f"{round(shares.unanswered * self.rows):,} rows, of which {rejected:,} in scope",
-            ),
-            *(
-                (name, s.f1, f"precision {s.precision:.1%}, recall {s.recall:.1%}{unit}")
-                for name, s, unit in (
-                    (answers, self.micro, ", of single labels" * self.multi_label),
-                    ("Macro F1", self.macro, ", by intent"),
-                )
-            ),
+        shares, scope, (low, high) = self.outcomes, self.out_of_scope, self.accuracy_interval
+        right, wrong, f1, unit = "Right answers", "Wrong answers", "F1 of the answers", ""
+        guess = "in scope, the top intent is right"
+        if self.multi_label:  # a row is right only as a whole, and F1 counts each intent apart
+            right, wrong, f1 = "Wholly right", "Partly or wholly wrong", "Micro F1"
+            unit = ", of single labels"
+            guess = "in scope, the top intent is one of the row's intents"
+        lines: list[tuple[str, float | None, str]] = []
+
+        def add_rows(name: str, share: float, note: str = "") -> None:
+            lines.append((name, share, f"{round(share * self.rows):,} rows{note}"))
+
+        def add_f1(name: str, scores: Scores | OutOfScope, note: str) -> None:
+            meaning = f"precision {scores.precision:.1%}, recall {scores.recall:.1%}{note}"
+            lines.append((name, scores.f1, meaning))
+
+        add_rows(right, shares.right)
+        add_rows(wrong, shares.wrong)
+        rejected = len(self.wrong.filter(intent=NONE))
+        add_rows("Unanswered", shares.unanswered, f", of which {rejected:,} in scope")
+        add_f1(f1, self.micro, unit)
+        add_f1("Macro F1", self.macro, ", by intent")
+        lines += [
             ("Accuracy", self.accuracy, f"{low:.1%} to {high:.1%}; counts none where it is right"),
-            ("Best-guess accuracy", self.best_guess_accuracy, f"in scope, the top intent {guess}"),
+            ("Best-guess accuracy", self.best_guess_accuracy, guess),
             ("Calibration error", self.calibration_error, "confidence against best guesses"),
         ]
         if scope.support:
-            detail = f"precision {scope.precision:.1%}, recall {scope.recall:.1%}"
-            lines += [
-                ("Out-of-scope F1", scope.f1, f"{detail}, on {scope.support:,} rows"),
-                ("Out-of-scope AUROC", scope.auroc, "of confidence, at any threshold"),
-            ]
-        if self.entities:
-            spans = self.entities.micro
-            detail = f"precision {spans.precision:.1%}, recall {spans.recall:.1%}"
-            lines += [
-                ("Entity F1", spans.f1, f"{detail}, on {spans.support:,} spans"),
-                ("Entity roles right", self.entities.role_accuracy, "and groups, on right spans"),
-            ]
+            add_f1("Out-of-scope F1", scope, f", on {scope.support:,} rows")
+            lines.append(("Out-of-scope AUROC", scope.auroc, "of confidence, at any threshold"))
+        if spans := self.entities:
+            add_f1("Entity F1", spans.micro, f", on {spans.micro.support:,} spans")
+            lines.append(("Entity roles right", spans.role_accuracy, "and groups, on right spans"))
         return [(name, f"{value:.1%}", note) for name, value, note in lines if value is not None]
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it. Texts are redacted."""
-        errors = self.label_errors.select("text", "label", "intent", "confidence", "doubt")
+        errors = self.label_errors["text", "label", "intent", "confidence", "doubt"].to_dicts()
         lost = self.lost_answers.to_dicts()
-        for answer in (answer for intent in lost for answer in intent["answers"]):
-            answer["text"] = self.redact(answer["text"])
+        for row in chain(errors, *(intent["answers"] for intent in lost)):
+            row["text"] = self.redact(row["text"])
         figures = {each.name: getattr(self, each.name) for each in fields(Metrics)}
         return {
             **asdict(Metrics(**figures)),
@@ -140,9 +138,7 @@ class Evaluation(Metrics):
             "unseen_accuracy": self.unseen_accuracy,
             "baseline": self.baseline and self.baseline.to_dict() | {"lost_answers": lost},
             "by_threshold": self.by_threshold.to_dicts(),
-            "label_errors": [
-                {**row, "text": self.redact(row["text"])} for row in errors.to_dicts()
-            ],
+            "label_errors": errors,
             "entities": self.entities and asdict(self.entities) | {"wrong": self.redacted_spans},
             "about": self.about,
             "warnings": self.warnings,

@@ -53,7 +53,7 @@ def by_threshold(rows: pl.DataFrame, used: float | None) -> pl.DataFrame:
 
 
 def threshold_table(curve: pl.DataFrame, used: float | None) -> list[list[str]]:
-    """Every tenth, in words."""
+    """The rows at each tenth and at the threshold in use, as text."""
     return [
         [f"{at:.2f}" + " (in use)" * (at == used), *(f"{share:.1%}" for share in shares)]
         for at, *shares in curve.iter_rows()

@@ -145,10 +145,9 @@ class Chat:
 def _parsed(content: str, request: Request[Reply]) -> Reply:
     """The JSON may follow the model's thoughts, and stand in prose or in a code block."""
     content = content.rpartition("</think>")[2]
+    content = content[content.find("{") : content.rfind("}") + 1]
     try:
-        reply = request.reply.model_validate_json(
-            content[content.find("{") : content.rfind("}") + 1]
-        )
+        reply = request.reply.model_validate_json(content)
     except ValueError:
         raise Unusable("it is not JSON of the form that was asked for") from None
     if isinstance(reply, Answers):

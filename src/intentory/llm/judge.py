@@ -9,12 +9,12 @@ from intentory.classifier.model import Model
 from intentory.errors import IntentoryError
 from intentory.labels import NONE, SEPARATOR
 from intentory.llm.chat import Chat
-from intentory.llm.prompts import ROUND, Prompts, described_by, shortened
+from intentory.llm.prompts import ROUND, Prompts, as_sent, described_by
 from intentory.llm.replies import Spellings, check_sense
 from intentory.llm.selection import CONTROL_GROUPS, CONTROL_SIZE
 from intentory.progress import log, track
 from intentory.reports.comparison import Comparison
-from intentory.text.redaction import Corpus, redact
+from intentory.text.redaction import Corpus
 
 
 def judge(chat: Chat, result: Comparison, models: Sequence[Model]) -> dict[str, str]:
@@ -45,8 +45,7 @@ def judge(chat: Chat, result: Comparison, models: Sequence[Model]) -> dict[str, 
     spellings, labels = Spellings(names), dict[str, str | None]()
     for start in track(range(0, len(texts), ROUND), "The LLM judges"):
         part = texts[start : start + ROUND]
-        masked = [shortened(redact(text, corpus=corpus)) for text in part]
-        reply = chat.ask(Prompts().answer(intents, masked))
+        reply = chat.ask(Prompts().answer(intents, as_sent(part, corpus)))
         labels.update(zip(part, spellings.labels(reply.answers, len(part)), strict=True))
     check_sense(chat.model, [labels[text] for text in control], [*control.values()])
     # For an intent that neither model has, the right answer is none.

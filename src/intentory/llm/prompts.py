@@ -165,10 +165,14 @@ def shortened(text: str, size: int = MESSAGE_BYTES) -> str:
     return f"{start.decode(errors='ignore')}…{end.decode(errors='ignore')}"
 
 
+def as_sent(texts: Iterable[str], corpus: Corpus | None) -> list[str]:
+    """Every message that leaves the machine passes through here."""
+    return [shortened(redact(text, corpus=corpus)) for text in texts]
+
+
 def described_by(examples: Sequence[str], corpus: Corpus | None) -> str:
     """For an intent that has no description."""
-    masked = [shortened(redact(text, corpus=corpus)) for text in examples[:EXAMPLES]]
-    return f"e.g. {' / '.join(masked)}" if masked else ""
+    return f"e.g. {' / '.join(as_sent(examples[:EXAMPLES], corpus))}" if examples else ""
 
 
 def _listed(intents: Mapping[str, str]) -> dict[str, str]:

@@ -24,6 +24,7 @@ from intentory.llm.prompts import (
     Intent,
     Prompts,
     Request,
+    as_sent,
     described_by,
     shortened,
 )
@@ -39,7 +40,7 @@ from intentory.workspace.state import State
 
 ANSWERS, REQUESTS, TOKENS = 800, 25, 80_000  # at most; the last two grow with more answers
 _DRAFT_CLUSTERS, _DRAFT_MESSAGES = 50, 150  # in one request
-_LITTLE = 0.1  # of a round's answers differ from what the earlier ones predict
+_SURPRISES = 0.1  # the share of a round's answers that must be unexpected for another to follow
 _REVISIONS = 2  # rounds
 _ANSWER_TOKENS, _INTENT_TOKENS = 12, 25  # what to expect of replies
 
@@ -87,7 +88,7 @@ class Reviewer:
         return [*map(str, drafts), str(round)], len(drafts) + rounds, total
 
     def _draft(self) -> None:
-        """The messages that it gives as an intent's are answers too: up to half of all."""
+        """The messages that it lists for an intent count as answers, up to half of the budget."""
         members: dict[str, list[int]] = {}
         for request, rows in self._drafts():
             drafted = self._chat.ask(request).intents
@@ -121,8 +122,10 @@ class Reviewer:
         labels = self._ask(np.random.default_rng(0).permutation(asked).tolist())
         check_sense(self._chat.model, [labels[row] for row in control], [*control.values()])
         self._labels.update((row, labels[row]) for row in rows)
-        news = sum(labels[row] not in (None, old) for row, old in zip(rows, expected, strict=True))
-        return news > _LITTLE * len(rows) and self._affords(3, self._chat.tokens - before)
+        pairs = zip(rows, expected, strict=True)
+        surprises = sum(labels[row] not in (None, suggested) for row, suggested in pairs)
+        # Three requests: the next round, the merge and a revision.
+        return surprises > _SURPRISES * len(rows) and self._affords(3, self._chat.tokens - before)
 
     def _questions(self, state: State) -> tuple[list[int], list[str]]:
         """Those that a person would get, and the answers that would be suggested."""
@@ -133,7 +136,7 @@ class Reviewer:
         return asked["index"].to_list(), asked["suggestion"].to_list()
 
     def _merge(self) -> None:
-        """Only its own intents go, and only into those that it was asked about."""
+        """Only the LLM's own intents are merged away, and only in the pairs that it was shown."""
         labelling = labelling_of(self._state)
         pairs = [pair for pair in selection.close_pairs(labelling, self._own) if NONE not in pair]
         described = self._existing | self._own
@@ -159,6 +162,7 @@ class Reviewer:
         self._labels = {row: merged.get(label, label) for row, label in self._labels.items()}
 
     def _revise(self) -> None:
+        """Ask again where an answer disagrees with those of similar messages."""
         rivals = disputed(labelling_of(self._state))
         rows = [row for row in rivals if row in self._labels][: _REVISIONS * ROUND]
         for start in track(range(0, len(rows), ROUND), "The LLM revises its answers"):
@@ -200,7 +204,7 @@ class Reviewer:
         return self._base.after([replace(action, id=id)] if action else [])
 
     def _masked(self, rows: list[int] | Ints) -> list[str]:
-        return [shortened(redact(text, corpus=self._corpus)) for text in self._texts.gather(rows)]
+        return as_sent(self._texts.gather(rows), self._corpus)
 
     def _examples(self, labelling: Labelling, intent: str) -> list[str]:
         rows = np.flatnonzero(labelling.where(IS_REQUEST & (pl.col("intent") == intent)))
