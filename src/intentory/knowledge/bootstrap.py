@@ -142,7 +142,7 @@ def _shape(text: str, roles: Gazetteer) -> str:
 
 
 def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer) -> list[Example]:
-    """The paper's one iteration: a model of the patterns adds the relations that the graph left out."""
+    """The paper's one iteration: a model of the patterns adds relations that the graph lacks."""
     if not sentences:
         return []
     relations = sorted({label for _, labels in patterns for label in labels})
