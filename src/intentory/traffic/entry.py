@@ -1,6 +1,8 @@
 """What a workspace knows about each log, and the rows that it keeps of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -25,6 +27,10 @@ ROWS = pl.Schema(
         "checksum": pl.UInt32(),
     }
 )
+
+
+def on_days(days: Iterable[str]) -> pl.Expr:
+    return pl.col("day").is_in([date.fromisoformat(day) for day in days]).fill_null(False)
 
 
 class FileMark(TypedDict):
@@ -67,11 +73,14 @@ class Content:
     def timed(self) -> bool:
         return self.time_checksum is not None
 
+    @property
+    def fingerprint(self) -> tuple[int, int]:
+        return self.rows, self.checksum
+
     def equals(self, other: "Content") -> bool:
         """Whether the two have the same rows, in any order."""
         rest = (self.time_checksum, self.period) == (other.time_checksum, other.period)
-        same = (self.rows, self.checksum) == (other.rows, other.checksum)
-        return same and (rest or not (self.whole and other.whole))
+        return self.fingerprint == other.fingerprint and (rest or not (self.whole and other.whole))
 
     def has_place_of(self, other: "Content") -> bool:
         """The same path, and the same sheet in it. Frames and pipes have no place."""

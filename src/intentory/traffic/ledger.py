@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +17,7 @@ from intentory.traffic.reading import Reading
 from intentory.traffic.repeats import Checksums
 
 INDEX = "logs.json"
+_SAMPLE = 5_000  # rows, whose queries stand for a large log
 
 
 @dataclass
@@ -23,26 +25,22 @@ class Ledger:
     folder: Path
     entries: list[Entry] = field(default_factory=list)  # oldest first
     last_id: int = 0  # ids are never used again
-
-    @classmethod
-    def of(cls, folder: Path, index: dict[str, Any]) -> Self:
-        return cls(folder, [from_stored(Entry, each) for each in index["logs"]], index["last_id"])
+    _samples: dict[int, tuple[pl.DataFrame, float]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        return cls.of(folder, json.loads((folder / INDEX).read_bytes()))
+        index = json.loads((folder / INDEX).read_bytes())
+        return cls(folder, [from_stored(Entry, each) for each in index["logs"]], index["last_id"])
 
     @property
     def traffic(self) -> int:
         return sum(entry.counted for entry in self.entries)
 
-    def index(self) -> dict[str, Any]:
-        return {"logs": [to_stored(entry) for entry in self.entries], "last_id": self.last_id}
-
     def save(self) -> None:
         for unused in self.folder.glob("*.reading"):
             unused.unlink()
-        (self.folder / INDEX).write_text(json.dumps(self.index()), encoding="utf-8")
+        index = {"logs": [to_stored(entry) for entry in self.entries], "last_id": self.last_id}
+        (self.folder / INDEX).write_text(json.dumps(index), encoding="utf-8")
 
     def carried_to(self, folder: Path) -> Self:
         """A ledger to change, for a new run. Tables are never rewritten in place, so it links."""
@@ -52,7 +50,7 @@ class Ledger:
                 os.link(table, folder / table.name)
             except OSError:  # FAT and some network drives have no links
                 shutil.copyfile(table, folder / table.name)
-        return self.of(folder, json.loads(json.dumps(self.index())))
+        return type(self)(folder, deepcopy(self.entries), self.last_id)
 
     def whole(self, entry: Entry) -> pl.LazyFrame:
         return scan([self._file(entry)])
@@ -63,6 +61,14 @@ class Ledger:
 
     def counted_file(self, entry: Entry) -> Path:
         return self._file(entry, "-counted" if entry.reduced else "")
+
+    def sample(self, entry: Entry) -> tuple[pl.DataFrame, float]:
+        """The rows of the queries whose hash is below some share of all hashes, and that share."""
+        if entry.id not in self._samples:
+            share = min(1.0, _SAMPLE / entry.content.rows)
+            rows = self.whole(entry).select(pl.col("key", "url").hash(), "day", "time", "count")
+            self._samples[entry.id] = rows.filter(pl.col("key") / 2**64 <= share).collect(), share
+        return self._samples[entry.id]
 
     def checksums(self, entry: Entry) -> Checksums:
         """Of each row in order. Format 1 kept them apart, and only for logs without dates."""

@@ -1,108 +1,72 @@
-"""What two dated logs share. A cell is one query and URL, on one day or at one time."""
+"""What two dated logs share exactly.
 
+A slot is a day, or a time where both logs have times. A cell is one query and URL in one slot.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
 import polars as pl
-
-from intentory.arrays import Bools, Ints
-
-# The logs of one run are first compared on about this many cells, as there may be hundreds.
-_PROBE = 2_000
-_ITEM = pl.struct("key", "url").hash()
 
 
 def cell(timed: bool) -> pl.Expr:
     return pl.struct("key", "url", "day", *["time"] * timed).hash().alias("cell")
 
 
-@dataclass(frozen=True)
-class Cells:
-    """Sorted by `hashes`."""
-
-    hashes: Ints
-    items: Ints  # the hash of the query and URL alone
-    slots: Ints  # days or microseconds since 1970
-    counts: Ints
-    share: float  # of the items that were taken
-
-    @classmethod
-    def of(cls, rows: pl.LazyFrame, timed: bool, size: int | None = None) -> Self:
-        """Given the log's `size`, only a probe: the cells of a few items."""
-        share = min(1.0, _PROBE / size) if size else 1.0
-        slot = pl.col("time" if timed else "day").cast(pl.Int64)
-        taken = rows.filter(slot.is_not_null(), _ITEM.cast(pl.Float64) <= share * 2**64)
-        cells = taken.group_by(cell(timed)).agg(
-            _ITEM.first().alias("item"), slot.first().alias("slot"), pl.sum("count")
-        )
-        hashes, items, slots, counts = (each.to_numpy() for each in cells.sort("cell").collect())
-        return cls(hashes, items, slots, counts, share)
-
-    def where(self, kept: Bools) -> Self:
-        hashes, items, slots = self.hashes[kept], self.items[kept], self.slots[kept]
-        return type(self)(hashes, items, slots, self.counts[kept], self.share)
+def in_shared_time(logs: Iterable[pl.LazyFrame], timed: bool) -> pl.Expr:
+    """Whether a row lies in the time that all the logs span."""
+    slot = pl.col("time" if timed else "day")
+    spans = pl.concat(rows.select(first=slot.min(), last=slot.max()) for rows in logs).collect()
+    return slot.is_between(pl.lit(spans["first"]).max(), pl.lit(spans["last"]).min())
 
 
 @dataclass(frozen=True)
 class Overlap:
     """Of the days that both logs have, or of the time that both span."""
 
-    slots: Ints  # the days, or the distinct times
-    old_larger: Bools  # for each: whether the old log has something that the new one lacks
-    new_larger: Bools
-    shared: Ints  # for each: the cells that both have
+    slots: int
+    shared: int  # cells that both have
     equal: int  # cells with the same count in both
-    fewest: int  # the cells of the log that has fewer
+    identical: int  # cells in slots that are the same row for row
+    fewest: int  # cells of the log that has fewer
+    crossing: bool  # whether, in some slot, each log has something that the other lacks
+    old_lacks: list[str]  # the days on which the new log has something more
+    new_lacks: list[str]
 
     @classmethod
-    def of(cls, old: Cells, new: Cells, timed: bool) -> Self:
-        share = min(old.share, new.share) * 2.0**64
-        old, new = old.where(old.items <= share), new.where(new.items <= share)
-        if timed and len(old.slots) and len(new.slots):
-            first, last = (
-                max(old.slots.min(), new.slots.min()),
-                min(old.slots.max(), new.slots.max()),
-            )
-            slots = np.union1d(old.slots, new.slots)
-            slots = slots[(first <= slots) & (slots <= last)]
-        else:
-            slots = np.intersect1d(old.slots, new.slots)
-        old, new = old.where(np.isin(old.slots, slots)), new.where(np.isin(new.slots, slots))
-        _, in_old, in_new = np.intersect1d(old.hashes, new.hashes, True, return_indices=True)
-
-        def by_slot(cells: Cells, which: Ints | Bools) -> Ints:
-            return np.bincount(slots.searchsorted(cells.slots[which]), minlength=len(slots))
-
-        def larger(cells: Cells, shared: Ints, others: Ints) -> Bools:
-            exceeds = np.ones(len(cells.hashes), bool)
-            exceeds[shared] = cells.counts[shared] > others
-            return by_slot(cells, exceeds) > 0
-
-        return cls(
-            slots,
-            larger(old, in_old, new.counts[in_new]),
-            larger(new, in_new, old.counts[in_old]),
-            by_slot(old, in_old),
-            int((old.counts[in_old] == new.counts[in_new]).sum()),
-            min(len(old.hashes), len(new.hashes)),
+    def of(cls, old: pl.LazyFrame, new: pl.LazyFrame, timed: bool) -> Self:
+        within, slot = in_shared_time((old, new), timed), "time" if timed else "day"
+        old, new = (
+            rows.filter(within).group_by(cell(timed), slot).agg(pl.sum("count").alias(side))
+            for side, rows in (("old", old), ("new", new))
         )
-
-    @property
-    def crossing(self) -> Bools:
-        """For each slot: whether each log has something that the other lacks."""
-        return self.old_larger & self.new_larger
-
-    @property
-    def identical(self) -> int:
-        """The cells of the slots that are the same row for row."""
-        return int(self.shared[~self.old_larger & ~self.new_larger].sum())
+        before, after = pl.col("old"), pl.col("new")  # a cell's counts, null where a log lacks it
+        slots = (
+            old.join(new, on=["cell", slot], how="full", coalesce=True)
+            .group_by(slot)
+            .agg(
+                pl.count("old", "new"),
+                shared=(before + after).count(),
+                equal=(before == after).sum(),
+                old_lacks=(before.fill_null(-1) < after).any(),
+                new_lacks=(after.fill_null(-1) < before).any(),
+            )
+            .filter(pl.lit(timed) | ((before > 0) & (after > 0)))
+        )
+        old_lacks, new_lacks = pl.col("old_lacks"), pl.col("new_lacks")
+        days = pl.col(slot).cast(pl.Date)
+        found = slots.select(
+            pl.sum("shared", "equal"),
+            slots=pl.len(),
+            identical=pl.col("shared").filter(~old_lacks, ~new_lacks).sum(),
+            fewest=pl.min_horizontal(before.sum(), after.sum()),
+            crossing=(old_lacks & new_lacks).any(),
+            old_lacks=days.filter(old_lacks).unique().cast(pl.String).implode(),
+            new_lacks=days.filter(new_lacks).unique().cast(pl.String).implode(),
+        )
+        return cls(**found.collect().row(0, named=True))
 
     @property
     def mostly_equal(self) -> bool:
         return 2 * self.equal >= self.fewest > 0
-
-
-def days_of(slots: Ints) -> list[str]:
-    days: list[str] = np.datetime_as_string(slots.astype("datetime64[D]")).tolist()
-    return days

@@ -1,15 +1,15 @@
 """How a new log counts beside an earlier one. docs/workspace.md states these rules."""
 
-from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 
-from intentory.traffic.entry import Content, Entry
-from intentory.traffic.overlap import Overlap, days_of
+from intentory.traffic.overlap import Overlap
+from intentory.traffic.pair import Pair
+from intentory.traffic.resemblance import clock_shift
 
-_NO_CHANCE = 2  # cells; a lone "hi" may well be the same in two logs
-NO_CHANCE_RUN = 5  # different rows in the same order, where there are no dates to go by
-_ENOUGH = 100  # cells of a probe
+_NO_CHANCE = 2  # cells or rows; a lone "hi" may well be the same in two logs
+_NO_CHANCE_RUN = 5  # different rows in the same order, where there are no dates to go by
+_ENOUGH = 100  # cells of a sample
 
 
 class Relation(Enum):
@@ -20,178 +20,174 @@ class Relation(Enum):
     UNSETTLED = auto()
 
 
-@dataclass(frozen=True)
-class Pair:
-    old: Entry
-    new: Entry
-
-    @property
-    def together(self) -> bool:
-        """Given in one run, as the parts of an export are."""
-        return self.new.runs[0] in self.old.runs
-
-    @property
-    def same_place(self) -> bool:
-        return self.new.content.has_place_of(self.old.content)
-
-    @property
-    def same_source(self) -> bool:
-        return self.new.source is not None and self.new.source == self.old.source
-
-    @property
-    def same_stream(self) -> bool:
-        """Whether the new log is proven to repeat some log of the old one's stream."""
-        return self.new.stream == self.old.stream
-
-    @property
-    def events(self) -> bool:
-        """Whether both have a row for each event."""
-        return not (self.old.content.is_tally or self.new.content.is_tally)
-
-    @property
-    def meet(self) -> bool:
-        """Whether the last day of one dated log is the first of the other."""
-        old, new = self.old.content.days, self.new.content.days
-        return old[-1] == new[0] or new[-1] == old[0]
-
-    @property
-    def goes_on(self) -> bool:
-        """Whether one may end within a day, and the other go on from there to other days."""
-        return self.meet and self.old.content.days != self.new.content.days
-
-    @property
-    def replacing(self) -> bool:
-        """Whether --replace is plainly meant for this very log."""
-        return self.new.replace and not self.together and (self.same_place or self.same_source)
-
-    def unsettled(self) -> Relation:
-        """What the user's word makes of an overlap that the data leaves open."""
-        if self.new.replace or self.same_source:
-            return Relation.REPLACE
-        return Relation.UNSETTLED if self.new.source is None else Relation.ADD
+ADD, ONCE, RUN, REPLACE, UNSETTLED = Relation
 
 
-def may_overlap(old: Content, new: Content) -> bool:
-    """Whether two periods do. Times of day may be in different zones, which moves them a day."""
-    assert old.period and new.period
-    starts, ends = (
-        [date.fromisoformat(log[end]) for log in (old.period, new.period)] for end in (0, 1)
-    )
-    return (max(starts) - min(ends)).days <= (old.timed and new.timed)
+def by_rows(pair: Pair) -> Relation:
+    """What the rows prove, or failing that what the user said."""
+    old, new, period = pair.old.content, pair.new.content, pair.shared_period
+    if not old.period and not new.period:
+        return _by_order(pair)
+    if not period:
+        return REPLACE if pair.replacing and pair.same_place else ADD
+    if period[0] > period[1]:
+        return ADD
+    if old.daily or new.daily:
+        return _by_periods(pair)
+    if pair.together and _plainly_parts(pair):
+        return ADD
+    return _by_times(pair) if pair.timed else _by_days(pair)
 
 
-def plainly_parts(probe: Overlap, timed: bool) -> bool:
-    """Whether a few of their cells show already that neither of two logs repeats the other."""
-    differ = timed or (probe.crossing.any() and not probe.identical)
-    return bool(differ) and probe.fewest >= _ENOUGH and not probe.mostly_equal
+def by_resemblance(pair: Pair) -> Relation:
+    """For logs that would add up: what is to be done if they look like the same traffic."""
+    named = pair.new.source is not None and not pair.new.replace
+    # The parts of one export add up under a name, as do other sources and undated logs.
+    if named and (pair.together or not pair.same_source or not pair.dated):
+        return ADD
+    if period := pair.shared_period:
+        first, last = map(date.fromisoformat, period)
+        if (first - last).days > (1 if pair.timed else 0):  # another time zone may move a day
+            return ADD
+    looks = pair.resemblance
+    if pair.timed and (shift := clock_shift(pair.samples)) is not None:
+        pair.shift = shift
+        # Without a shared time, a source's name does not say which of the two it is.
+        return REPLACE if pair.new.replace or (named and looks.same_queries) else UNSETTLED
+    if looks.same_counts:
+        return ONCE if pair.new.replace and not pair.dated else _as_the_user_said(pair)
+    if named or not (pair.dated and looks.same_queries) or (pair.timed and looks.only_ends):
+        return ADD
+    are_parts = pair.together and not pair.are_summaries
+    cut_within_a_day = not pair.old.content.timed and pair.events and pair.continues
+    return ADD if are_parts or cut_within_a_day else _as_the_user_said(pair)
 
 
-def by_times(pair: Pair, overlap: Overlap) -> Relation:
+def _as_the_user_said(pair: Pair) -> Relation:
+    """For an overlap that the data leaves open."""
+    if pair.new.replace or pair.same_source:
+        return REPLACE
+    return UNSETTLED if pair.new.source is None else ADD
+
+
+def _plainly_parts(pair: Pair) -> bool:
+    """Whether samples show already that neither log repeats the other. A run may have hundreds."""
+    old, new = pair.samples
+    found = Overlap.of(old.lazy(), new.lazy(), pair.timed)
+    if found.fewest < _ENOUGH or found.mostly_equal:
+        return False
+    if pair.timed:
+        return True
+    return found.crossing and not (found.identical or (found.slots == 1 and pair.distinct_in_run))
+
+
+def _by_times(pair: Pair) -> Relation:
     """Both logs have times of day, so an event is known wherever it comes again."""
-    if pair.replacing and len(overlap.slots) > 1:
-        return Relation.REPLACE
-    if not overlap.shared.any():
-        return Relation.ADD
+    overlap = pair.overlap
+    if pair.replacing and overlap.slots > 1:
+        return REPLACE
+    if not overlap.shared:
+        return ADD
     # Two exports of one stream agree but for late events; two streams meet only by chance.
-    if overlap.mostly_equal or (len(overlap.slots) == 1 and (pair.events or pair.same_place)):
-        return Relation.ONCE
-    if pair.same_place and not overlap.crossing.any():  # a tally by the hour, cut within one
-        return Relation.ONCE
-    if pair.together or (pair.same_source and pair.events):
-        return Relation.ADD
-    return pair.unsettled()
+    if overlap.mostly_equal or (overlap.slots == 1 and (pair.events or pair.same_place)):
+        return ONCE
+    if pair.same_place and not overlap.crossing:  # a tally by the hour, cut within one
+        return ONCE
+    return ADD if pair.together or (pair.same_source and pair.events) else _as_the_user_said(pair)
 
 
-def by_days(pair: Pair, overlap: Overlap, run: int) -> Relation:
-    """`run`: how many different rows end one log of events and start the other."""
-    if not len(overlap.slots):
-        return Relation.ADD
+def _by_days(pair: Pair) -> Relation:
+    overlap = pair.overlap
+    if not overlap.slots:
+        return ADD
     if pair.replacing:
-        return _as_replacement(pair, overlap)
-    if _proven(pair, overlap, run):
-        return Relation.ONCE
-    if not overlap.shared.any():
-        return Relation.ADD
+        return _as_replacement(pair)
+    if _days_repeat(pair):
+        return ONCE
+    if not overlap.shared:
+        return ADD
     if pair.together:
-        return _as_parts(pair, overlap, run)
+        return _as_parts(pair)
     if pair.new.replace:
-        return _as_replacement(pair, overlap)
-    if pair.events and pair.goes_on and overlap.crossing.any() and not run:
-        return Relation.ADD
-    return _as_one_source(pair, overlap, run) if pair.same_source else pair.unsettled()
+        return _as_replacement(pair)
+    if pair.events and pair.continues and overlap.crossing and not pair.distinct_in_run:
+        return ADD
+    return _as_one_source(pair) if pair.same_source else _as_the_user_said(pair)
 
 
-def _as_replacement(pair: Pair, overlap: Overlap) -> Relation:
+def _days_repeat(pair: Pair) -> bool:
+    """Whether the days that two logs share are proven to be the same traffic."""
+    old, new, overlap = pair.old.content, pair.new.content, pair.overlap
+    if overlap.crossing:
+        return False
+    if pair.same_place and not overlap.new_lacks and new.days[-1] >= old.days[-1]:  # it has grown
+        return overlap.shared >= _NO_CHANCE or new.days[0] <= old.days[0]
+    identical = overlap.identical >= _NO_CHANCE or (
+        overlap.identical > 0 and pair.distinct_in_run >= _NO_CHANCE
+    )
+    return (identical or pair.same_stream) and _cut_at_ends(pair)
+
+
+def _cut_at_ends(pair: Pair) -> bool:
+    """Whether each log falls short of the other only on its own first or last day."""
+    logs = (pair.old.content, pair.overlap.old_lacks), (pair.new.content, pair.overlap.new_lacks)
+    return all({*lacks} <= {log.days[0], log.days[-1]} or not log.whole for log, lacks in logs)
+
+
+def _as_replacement(pair: Pair) -> Relation:
     """The new log stands, unless it is a later window, whose first day is only the rest of it."""
     old, new = pair.old.content, pair.new.content
     later = new.days[0] > old.days[0] or new.days[-1] > old.days[-1]
-    window = not overlap.crossing.any() and _cut_at_ends(old, new, overlap)
-    return Relation.ONCE if later and window else Relation.REPLACE
+    return ONCE if later and not pair.overlap.crossing and _cut_at_ends(pair) else REPLACE
 
 
-def _as_one_source(pair: Pair, overlap: Overlap, run: int) -> Relation:
+def _as_one_source(pair: Pair) -> Relation:
     """A later log of the same source goes on within the last day, or replaces the shared days."""
-    if pair.events and len(overlap.slots) == 1 and run >= _NO_CHANCE:
-        return Relation.RUN
+    overlap = pair.overlap
+    if overlap.slots == 1 and pair.distinct_in_run >= _NO_CHANCE:
+        return RUN
     other_events = pair.meet and pair.events and not overlap.mostly_equal
-    if overlap.crossing.any() and (pair.goes_on or other_events):
-        return Relation.ADD
-    if pair.events and pair.goes_on and overlap.shared.sum() < NO_CHANCE_RUN:
-        return Relation.ADD
-    if pair.events or len(overlap.slots) > 1:
-        return _as_replacement(pair, overlap)
-    return Relation.REPLACE
+    if overlap.crossing and (pair.continues or other_events):
+        return ADD
+    if pair.events and pair.continues and overlap.shared < _NO_CHANCE_RUN:
+        return ADD
+    return _as_replacement(pair) if pair.events or overlap.slots > 1 else REPLACE
 
 
-def _as_parts(pair: Pair, overlap: Overlap, run: int) -> Relation:
+def _as_parts(pair: Pair) -> Relation:
     """Files that are given together add up, unless one seems to repeat another."""
-    nested = not overlap.crossing.any()
+    overlap, nested = pair.overlap, not pair.overlap.crossing
     if pair.new.source is not None and not pair.new.replace:
-        return Relation.ONCE if nested and run >= _NO_CHANCE else Relation.ADD
-    alike = max(overlap.identical, overlap.equal * overlap.mostly_equal) >= _NO_CHANCE
-    if not (nested or alike or run):
-        return Relation.ADD
-    return Relation.ONCE if nested and pair.new.replace else pair.unsettled()
+        return ONCE if nested and pair.distinct_in_run >= _NO_CHANCE else ADD
+    alike = max(overlap.identical, overlap.equal if overlap.mostly_equal else 0) >= _NO_CHANCE
+    if not (nested or alike or pair.distinct_in_run):
+        return ADD
+    return ONCE if nested and pair.new.replace else _as_the_user_said(pair)
 
 
-def by_periods(pair: Pair, shares_queries: bool) -> Relation:
+def _by_periods(pair: Pair) -> Relation:
     """The periods overlap, and one log has only totals for its own, so it cannot be cut."""
-    old, new = pair.old.content, pair.new.content
-    if pair.replacing or (old.daily and pair.same_source and not pair.together):
-        return Relation.REPLACE
-    days = old.daily.keys() & new.daily.keys()
-    if pair.same_source and days and all(old.daily[day] == new.daily[day] for day in days):
-        return Relation.REPLACE  # no two parts have the same traffic day by day
-    if not shares_queries or (pair.together and pair.new.source is not None):
-        return Relation.ADD
-    if len(old.daily) >= _NO_CHANCE and old.daily.items() < new.daily.items():
-        return Relation.REPLACE  # the same days, and more
-    return pair.unsettled()
+    old, new = pair.old.content.daily, pair.new.content.daily
+    if pair.replacing or (old and pair.same_source and not pair.together):
+        return REPLACE
+    days = old.keys() & new.keys()
+    if pair.same_source and days and all(old[day] == new[day] for day in days):
+        return REPLACE  # no two parts have the same traffic day by day
+    if (pair.together and pair.new.source is not None) or not pair.share_a_query:
+        return ADD
+    is_longer = len(old) >= _NO_CHANCE and old.items() < new.items()
+    return REPLACE if is_longer else _as_the_user_said(pair)
 
 
-def by_order(pair: Pair, has_run: bool) -> Relation:
-    """Neither log has dates. `has_run`: whether several rows end one and start the other."""
+def _by_order(pair: Pair) -> Relation:
+    """Neither log has dates, so a window shows only by rows that end one and start the other."""
+    related = pair.is_recent or pair.same_place or pair.same_source
+    has_run = related and pair.distinct_in_run >= _NO_CHANCE_RUN
     if has_run and (pair.same_source or pair.same_stream or pair.new.replace):
-        return Relation.RUN
+        return RUN
     if has_run and pair.same_place:
-        return pair.unsettled()
-    return Relation.REPLACE if pair.replacing else Relation.ADD
-
-
-def _proven(pair: Pair, overlap: Overlap, run: int) -> bool:
-    old, new = pair.old.content, pair.new.content
-    if overlap.crossing.any():
-        return False
-    if pair.same_place and not overlap.old_larger.any() and new.days[-1] >= old.days[-1]:
-        # Its days have only grown.
-        return bool(overlap.shared.sum() >= _NO_CHANCE or new.days[0] <= old.days[0])
-    identical = overlap.identical >= _NO_CHANCE or (overlap.identical > 0 and run >= _NO_CHANCE)
-    return (identical or pair.same_stream) and _cut_at_ends(old, new, overlap)
-
-
-def _cut_at_ends(old: Content, new: Content, overlap: Overlap) -> bool:
-    """Whether each log falls short of the other only on its own first or last day."""
-    return all(
-        {*days_of(overlap.slots[lacks])} <= {log.days[0], log.days[-1]} or not log.whole
-        for log, lacks in ((old, overlap.new_larger), (new, overlap.old_larger))
-    )
+        return _as_the_user_said(pair)
+    if pair.replacing:
+        return REPLACE
+    pair.in_doubt = has_run or (pair.is_recent and pair.same_place)
+    return ADD

@@ -1,0 +1,104 @@
+"""A new log beside an earlier one: what the user said of them, and what their rows show."""
+
+from datetime import timedelta
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from intentory.traffic.entry import Entry, on_days
+from intentory.traffic.ledger import Ledger
+from intentory.traffic.overlap import Overlap, in_shared_time
+from intentory.traffic.repeats import shared_run
+from intentory.traffic.resemblance import Resemblance
+
+_COMMON = 5  # times in a log
+
+
+class Pair:
+    """Each measure of the rows is taken when a rule first asks for it."""
+
+    def __init__(self, ledger: Ledger, old: Entry, new: Entry, is_recent: bool) -> None:
+        self._ledger, self.old, self.new = ledger, old, new
+        self.is_recent = is_recent  # whether the old log is among the latest
+        before, after = old.content, new.content
+        self.dated = bool(before.days and after.days)
+        self.timed = before.timed and after.timed
+        self.events = not (before.is_tally or after.is_tally)  # both have a row for each event
+        self.together = new.runs[0] in old.runs  # given in one run, as the parts of an export are
+        self.same_place = after.has_place_of(before)
+        # One's last day is the other's first. If they also have other days, one may continue it.
+        self.meet = self.dated and (
+            before.days[-1] == after.days[0] or after.days[-1] == before.days[0]
+        )
+        self.continues = self.meet and before.days != after.days
+        # Found by the rules:
+        self.shift: timedelta | None = None  # by which the new log's clock is ahead
+        self.in_doubt = False  # both count, but only for want of dates
+
+    @property
+    def same_source(self) -> bool:
+        return self.new.source is not None and self.new.source == self.old.source
+
+    @property
+    def same_stream(self) -> bool:
+        """Whether the new log is proven to repeat some log of the old one's stream."""
+        return self.new.stream == self.old.stream
+
+    @property
+    def replacing(self) -> bool:
+        """Whether --replace is plainly meant for this very log."""
+        return self.new.replace and not self.together and (self.same_place or self.same_source)
+
+    @property
+    def shared_period(self) -> tuple[str, str] | None:
+        """The later first day and the earlier last day, which cross if the logs share none."""
+        old, new = self.old.content.period, self.new.content.period
+        return old and new and (max(old[0], new[0]), min(old[1], new[1]))
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        standing = self._ledger.whole(self.old).filter(~on_days(self.old.replaced_days))
+        return Overlap.of(standing, self._ledger.whole(self.new), self.timed)
+
+    @cached_property
+    def samples(self) -> list[pl.DataFrame]:
+        """Each log's rows of the same random queries."""
+        samples = [self._ledger.sample(entry) for entry in (self.old, self.new)]
+        drawn = pl.col("key") / 2**64 <= min(share for _, share in samples)
+        return [rows.filter(drawn) for rows, _ in samples]
+
+    @cached_property
+    def resemblance(self) -> Resemblance:
+        logs = (self._ledger.sample(entry)[0].lazy() for entry in (self.old, self.new))
+        within = in_shared_time(logs, self.timed) if self.dated else pl.lit(True)
+        return Resemblance.of(self.samples, within)
+
+    @property
+    def are_summaries(self) -> bool:
+        """Whether both are tallies with one row for each thing, unlike the parts of an export."""
+        return all(
+            entry.content.is_tally
+            and not self._ledger.sample(entry)[0].drop("count").is_duplicated().any()
+            for entry in (self.old, self.new)
+        )
+
+    @property
+    def share_a_query(self) -> bool:
+        old, new = (self._ledger.whole(entry).select("key") for entry in (self.old, self.new))
+        return not old.join(new, on="key", how="semi").head(1).collect().is_empty()
+
+    @cached_property
+    def run(self) -> range:
+        """The new log's rows that end one of the two and start the other."""
+        return shared_run(self._ledger.checksums(self.old), self._ledger.checksums(self.new))
+
+    @cached_property
+    def distinct_in_run(self) -> int:
+        """Those that are evidence. The order of a dated tally's rows is none."""
+        if (self.dated and not self.events) or not self.run:
+            return 0
+        rows = self._ledger.checksums(self.new)
+        distinct = np.unique(rows[self.run.start : self.run.stop])
+        # A row that is common may well end one log and start the next.
+        return 0 if len(distinct) == 1 and (rows == distinct[0]).sum() > _COMMON else len(distinct)
