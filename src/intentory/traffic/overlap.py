@@ -3,7 +3,6 @@
 A slot is a day, or a time where both logs have times. A cell is one query and URL in one slot.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,13 +11,6 @@ import polars as pl
 
 def cell(timed: bool) -> pl.Expr:
     return pl.struct("key", "url", "day", *["time"] * timed).hash().alias("cell")
-
-
-def in_shared_time(logs: Iterable[pl.LazyFrame], timed: bool) -> pl.Expr:
-    """Whether a row lies in the time that all the logs span."""
-    slot = pl.col("time" if timed else "day")
-    spans = pl.concat(rows.select(first=slot.min(), last=slot.max()) for rows in logs).collect()
-    return slot.is_between(pl.lit(spans["first"]).max(), pl.lit(spans["last"]).min())
 
 
 @dataclass(frozen=True)
@@ -36,9 +28,10 @@ class Overlap:
 
     @classmethod
     def of(cls, old: pl.LazyFrame, new: pl.LazyFrame, timed: bool) -> Self:
-        within, slot = in_shared_time((old, new), timed), "time" if timed else "day"
+        """From each log's rows in the time that both span."""
+        slot = "time" if timed else "day"
         old, new = (
-            rows.filter(within).group_by(cell(timed), slot).agg(pl.sum("count").alias(side))
+            rows.group_by(cell(timed), slot).agg(pl.sum("count").alias(side))
             for side, rows in (("old", old), ("new", new))
         )
         before, after = pl.col("old"), pl.col("new")  # a cell's counts, null where a log lacks it

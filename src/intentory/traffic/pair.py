@@ -1,6 +1,6 @@
 """A new log beside an earlier one: what the user said of them, and what their rows show."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -8,9 +8,8 @@ import polars as pl
 
 from intentory.traffic.entry import Entry, on_days
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.overlap import Overlap, in_shared_time
+from intentory.traffic.overlap import Overlap
 from intentory.traffic.repeats import shared_run
-from intentory.traffic.resemblance import Resemblance
 
 _COMMON = 5  # times in a log
 
@@ -59,20 +58,34 @@ class Pair:
     @cached_property
     def overlap(self) -> Overlap:
         standing = self._ledger.whole(self.old).filter(~on_days(self.old.replaced_days))
-        return Overlap.of(standing, self._ledger.whole(self.new), self.timed)
+        new = self._ledger.whole(self.new)
+        within = self._in_shared_time(standing, new)
+        return Overlap.of(standing.filter(within), new.filter(within), self.timed)
 
     @cached_property
     def samples(self) -> list[pl.DataFrame]:
         """Each log's rows of the same random queries."""
         samples = [self._ledger.sample(entry) for entry in (self.old, self.new)]
-        drawn = pl.col("key") / 2**64 <= min(share for _, share in samples)
-        return [rows.filter(drawn) for rows, _ in samples]
+        least = min(share for _, share in samples)
+        drawn = pl.col("key") / 2**64 <= least
+        return [rows if share == least else rows.filter(drawn) for rows, share in samples]
 
     @cached_property
-    def resemblance(self) -> Resemblance:
+    def shared_samples(self) -> list[pl.DataFrame]:
+        """Of the time that both span, if they have dates."""
         logs = (self._ledger.sample(entry)[0].lazy() for entry in (self.old, self.new))
-        within = in_shared_time(logs, self.timed) if self.dated else pl.lit(True)
-        return Resemblance.of(self.samples, within)
+        within = self._in_shared_time(*logs)
+        return [rows.filter(within) for rows in self.samples]
+
+    def _in_shared_time(self, *logs: pl.LazyFrame) -> pl.Expr:
+        if self.timed:
+            time = pl.col("time")
+            spans = pl.concat(each.select(start=time.min(), end=time.max()) for each in logs)
+            return time.is_between(*spans.select(pl.max("start"), pl.min("end")).collect().row(0))
+        if self.dated and self.shared_period:
+            first, last = map(date.fromisoformat, self.shared_period)
+            return pl.col("day").is_between(first, last)
+        return pl.lit(True)
 
     @property
     def are_summaries(self) -> bool:

@@ -22,15 +22,15 @@ _SHIFTS = np.arange(-14 * 60, 14 * 60 + 1, 15)  # minutes; time zones differ by 
 
 @dataclass(frozen=True)
 class Resemblance:
-    """Of the rows that lie `within` the time that both logs span."""
+    """Of the `shared` rows, which are those in the time that both logs span."""
 
     same_counts: bool  # most queries of the smaller log have the very same traffic in the other
     same_queries: bool  # most of them are in the other
     only_ends: bool  # those rows are few in both, as where exports by conversation meet
 
     @classmethod
-    def of(cls, samples: Sequence[pl.DataFrame], within: pl.Expr) -> Self:
-        old, new = (rows.filter(within).group_by("key").agg(pl.sum("count")) for rows in samples)
+    def of(cls, shared: Sequence[pl.DataFrame], samples: Sequence[pl.DataFrame]) -> Self:
+        old, new = (rows.group_by("key").agg(pl.sum("count")) for rows in shared)
         both, fewest = old.join(new, on="key"), min(len(old), len(new))
         equal = both["count"].filter(both["count"] == both["count_right"]).to_numpy()
         # Two Poisson counts around n are equal about once in the root of 4 pi n.
@@ -57,8 +57,9 @@ def clock_shift(samples: Sequence[pl.DataFrame]) -> timedelta | None:
         rows.select(ticks, query).unique().to_numpy().T for rows in events
     )
     shifts = _SHIFTS * _MINUTE // tick
-    old, new = old_queries + old_times, new_queries + new_times  # one number for each event
-    matches = np.array([np.isin(new - shift, old).sum() for shift in shifts])
+    old, new = np.sort(old_queries + old_times), np.sort(new_queries + new_times)  # of each event
+    moved = (new - shift for shift in shifts)
+    matches = np.array([(old.take(old.searchsorted(m), mode="clip") == m).sum() for m in moved])
     new_times = new_times - shifts[matches.argmax()]
     start, end = max(old_times.min(), new_times.min()), min(old_times.max(), new_times.max())
     fewest = min(((start <= times) & (times <= end)).sum() for times in (old_times, new_times))

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from intentory.traffic.overlap import Overlap
 from intentory.traffic.pair import Pair
-from intentory.traffic.resemblance import clock_shift
+from intentory.traffic.resemblance import Resemblance, clock_shift
 
 _NO_CHANCE = 2  # cells or rows; a lone "hi" may well be the same in two logs
 _NO_CHANCE_RUN = 5  # different rows in the same order, where there are no dates to go by
@@ -49,7 +49,7 @@ def by_resemblance(pair: Pair) -> Relation:
         first, last = map(date.fromisoformat, period)
         if (first - last).days > (1 if pair.timed else 0):  # another time zone may move a day
             return ADD
-    looks = pair.resemblance
+    looks = Resemblance.of(pair.shared_samples, pair.samples)
     if pair.timed and (shift := clock_shift(pair.samples)) is not None:
         pair.shift = shift
         # Without a shared time, a source's name does not say which of the two it is.
@@ -72,7 +72,7 @@ def _as_the_user_said(pair: Pair) -> Relation:
 
 def _plainly_parts(pair: Pair) -> bool:
     """Whether samples show already that neither log repeats the other. A run may have hundreds."""
-    old, new = pair.samples
+    old, new = pair.shared_samples
     found = Overlap.of(old.lazy(), new.lazy(), pair.timed)
     if found.fewest < _ENOUGH or found.mostly_equal:
         return False
