@@ -18,7 +18,7 @@ from intentory.formats.bots.bot import Example
 from intentory.formats.bots.dialogflow_export import dump_dialogflow
 from intentory.formats.examples import read_examples
 from intentory.formats.logs import read_log
-from intentory.formats.tables import open_table
+from intentory.formats.tables.opening import open_table
 from intentory.formats.writing import write_table
 from intentory.text.key import query_key
 from intentory.text.normalize import normalize

@@ -1,5 +1,6 @@
 import gzip
 import io
+import json
 import logging
 import os
 import threading
@@ -12,11 +13,14 @@ import xlsxwriter
 from intentory import IntentoryError, ReadOptions, limits
 from intentory.formats.bots.bot import Example
 from intentory.formats.bots.dialogflow_export import dump_dialogflow
+from intentory.formats.entities import read_entities
 from intentory.formats.examples import read_examples
+from intentory.formats.graphs import read_graph
 from intentory.formats.passages import read_passages
 from intentory.formats.sources import each_source
-from intentory.formats.tables import open_table
+from intentory.formats.tables.opening import open_table
 from intentory.formats.tables.table import LINE
+from intentory.formats.tags import read_tags
 
 PLAIN = ReadOptions()
 
@@ -107,6 +111,19 @@ def test_examples_say_what_was_read(file, caplog):
 def test_no_break_spaces_in_passages_are_spaces():
     passages = read_passages(["It is a\xa0classic", "It is a classic"], ReadOptions())
     assert passages.rows() == [("", "It is a classic")]
+
+
+@pytest.mark.parametrize("reader", [read_passages, read_entities, read_tags, read_graph])
+def test_records_where_a_text_belongs_are_refused(reader):
+    nested = pl.Series([[{"a": 1}]])
+    table = pl.DataFrame(dict.fromkeys(["text", "subject", "relation", "object"], nested))
+    with pytest.raises(IntentoryError, match="holds lists or records, not text"):
+        reader(table, PLAIN)
+
+
+def test_the_keys_of_wide_records_keep_their_order(file):
+    record = {f"key {number}": number for number in range(50)}
+    assert open_table(file("a.jsonl", json.dumps(record)), PLAIN).schema.names() == list(record)
 
 
 def test_exported_examples_keep_their_origin(file):

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from intentory import IntentoryError, ReadOptions, limits
-from intentory.formats.tables import open_table
+from intentory.formats.tables.opening import open_table
 from intentory.formats.writing import write_batches, write_table
 
 SUFFIXES = [".csv", ".tsv", ".parquet", ".jsonl", ".xlsx"]

@@ -7,7 +7,7 @@ import pytest
 
 import intentory
 from intentory import IntentoryError
-from intentory.formats.tables import open_table
+from intentory.formats.tables.opening import open_table
 from intentory.formats.writing import write_table
 
 

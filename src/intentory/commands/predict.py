@@ -15,7 +15,7 @@ from intentory.classifier.model import Model, load
 from intentory.formats.messages import find_message
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources, each_source
-from intentory.formats.tables import open_table
+from intentory.formats.tables.opening import open_table
 from intentory.formats.tables.table import Table
 from intentory.formats.writing import write_batches
 from intentory.progress import counted, log, track

@@ -22,16 +22,12 @@ from intentory.formats.non_queries import TOO_LONG, skip_reason
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables import columns as usual
-from intentory.formats.tables import find_column, missing_column, open_table
 from intentory.formats.tables.columns import matching
+from intentory.formats.tables.opening import open_table
 from intentory.formats.tables.table import LINE, Table
 from intentory.labels import Origin
 from intentory.progress import counted, log
 
-_SCHEMA = pl.Schema(
-    dict.fromkeys(("text", "label", "origin", "skipped", "description"), pl.String())
-    | {"entities": markup.ENTITIES, LINE: pl.Int64()}
-)
 _HEADINGS = (*usual.TEXT, *usual.DESCRIPTION, *usual.LABEL)
 
 
@@ -96,15 +92,15 @@ def read_entity_lists(source: Source, options: ReadOptions) -> EntityLists:
 
 def _find_columns(table: Table, options: ReadOptions) -> _Columns:
     named = options.label_column
-    label = None if named == "none" else find_column(table, usual.LABEL, named)
-    title, about = find_column(table, usual.TITLE), find_column(table, usual.DESCRIPTION)
+    label = None if named == "none" else table.find(usual.LABEL, named)
+    title, about = table.find(usual.TITLE), table.find(usual.DESCRIPTION)
     texts = matching(table.schema, [*filter(None, [options.text_column]), *usual.TEXT])
     bodies = matching(table.schema, [*usual.BODY, "text", "article", "answer"])
     if title and bodies and label in (None, title):
         return _articles(table, title, bodies[0])
-    label = label or (find_column(table, ["name", "名称"]) if about and not texts else None)
+    label = label or (table.find(usual.words("name")) if about and not texts else None)
     if not label:
-        raise missing_column(table, "label column", "Name it with --label-column.")
+        raise table.missing("label column", "Name it with --label-column.")
     name = table.text(label)
     if not (texts or (about and usual.subjects_of(about, table.schema))):
         is_list = table.head.select(name.drop_nulls().is_unique().all()).item()
@@ -130,7 +126,21 @@ def _articles(table: Table, title: str, body: str) -> _Columns:
 
 def _rows(table: Table, columns: _Columns) -> pl.DataFrame:
     text, label = pl.col("text"), pl.col("label")
-    used = list(dict.fromkeys([*columns.text.meta.root_names(), *columns.label.meta.root_names()]))
+    used = {*columns.text.meta.root_names(), *columns.label.meta.root_names()}
+    about = columns.description
+    stated = [c for c in matching(table.schema, ["origin"]) if not table.schema[c].is_nested()]
+    origin = table.text(stated[0] if stated else None).str.to_lowercase()
+    has_spans = table.schema.get("entities") == markup.ENTITIES
+    rows = table.select(
+        text=columns.text,
+        label=columns.label.str.replace_all("\xa0", " "),  # as pasted from a web page
+        description=table.text(about if about and table.is_flat(about) else None),
+        origin=pl.when(origin.is_in([*map(str, Origin)])).then(origin).otherwise(pl.lit("given")),
+        entities=pl.col("entities").fill_null([]) if has_spans else pl.lit([], markup.ENTITIES),
+        line=pl.col(LINE),
+        wanted=table.where,
+        header=pl.all_horizontal(table.text(column) == column for column in used),
+    )
     reasons = {
         "not matching --where": ~pl.col("wanted"),
         "no text": text.is_null(),
@@ -138,29 +148,7 @@ def _rows(table: Table, columns: _Columns) -> pl.DataFrame:
         TOO_LONG: text.str.len_chars() > limits.TEXT_CHARACTERS,
         "repeated header": pl.col("header"),
     }
-    about = [name for name in [columns.description] if name and table.is_flat(name)]
-    stated = matching(table.schema, ["origin"])[:1]
-    stated = [column for column in stated if not table.schema[column].is_nested()]
-    origin = table.text(stated[0]).str.to_lowercase() if stated else pl.lit("")
-    spans = ["entities"] if table.schema.get("entities") == markup.ENTITIES else []
-    batches = (
-        batch.select(
-            text=columns.text,
-            label=columns.label.str.replace_all("\xa0", " "),  # as pasted from a web page
-            description=table.text(about[0]) if about else pl.lit(None, pl.String),
-            wanted=table.where,
-            header=pl.all_horizontal(table.text(column) == column for column in used),
-            origin=pl.when(origin.is_in([*map(str, Origin)]))
-            .then(origin)
-            .otherwise(pl.lit("given")),
-            entities=pl.coalesce(*spans, pl.lit([], markup.ENTITIES)),
-            **{LINE: LINE},
-        )
-        .with_columns(skipped=skip_reason(reasons))
-        .select(_SCHEMA.names())
-        for batch in table.numbered([*used, *about, *stated, *spans])
-    )
-    return pl.concat([pl.DataFrame(schema=_SCHEMA), *batches], rechunk=True)
+    return rows.with_columns(skipped=skip_reason(reasons))
 
 
 def _unmarked(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
@@ -170,30 +158,25 @@ def _unmarked(rows: pl.DataFrame, table: Table) -> pl.DataFrame:
     if not markup.is_marked_up(texts := rows["text"].to_list()):
         return rows.with_columns(text=pl.Series(map(markup.unescape, texts), dtype=pl.String))
     read = []
-    for text, line in rows.select("text", LINE).iter_rows():
+    for text, line in rows.select("text", "line").iter_rows():
         try:
             read.append(markup.parse(text))
         except ValueError as error:
             raise table.error(line, f"has bad entity markup: {error}.") from None
     types = {span.type for _, spans in read for span in spans}
-    for text, line in rows.select("text", LINE).iter_rows():
+    for text, line in rows.select("text", "line").iter_rows():
         if fault := markup.broken(text, types):
-            raise table.error(
-                line, f"has bad entity markup at `{fault}`. Write it as [value](type)."
-            )
+            complaint = f"has bad entity markup at `{fault}`. Write it as [value](type)."
+            raise table.error(line, complaint)
     plain = pl.Series("text", [text for text, _ in read], pl.String)
     return rows.with_columns(plain, markup.entities_column(spans for _, spans in read))
 
 
 def _bot_table(bot: Bot, source: Source) -> Table:
-    rows = pl.DataFrame(
-        [each[:2] for each in bot.examples],
-        dict.fromkeys(("text", "label"), pl.String),
-        orient="row",
-    )
-    return Table.of(
-        str(source), rows.with_columns(markup.entities_column(e.spans for e in bot.examples))
-    )
+    rows = [(each.text, each.label) for each in bot.examples]
+    frame = pl.DataFrame(rows, {"text": pl.String, "label": pl.String}, orient="row")
+    entities = markup.entities_column(each.spans for each in bot.examples)
+    return Table.of(str(source), frame.with_columns(entities))
 
 
 def _by_intent(given: Mapping[Any, Any], options: ReadOptions) -> Any:

@@ -61,10 +61,13 @@ _DAMAGE = (
 
 
 @dataclass(frozen=True)
-class File:
+class File(os.PathLike[str]):
     path: str  # "-" is standard input
     member: str | None = None  # of a zip
     events: tuple[str, ...] = ()  # other files, with the clicks on this one's searches
+
+    def __fspath__(self) -> str:
+        return self.path
 
     def __str__(self) -> str:
         name = "standard input" if self.path == "-" else self.path
@@ -141,6 +144,15 @@ class File:
         if rest.removeprefix(codecs.BOM_UTF8):
             yield line, _plain_lines(rest + b"\n", line)
 
+    def lines(self, options: ReadOptions, size: int | None = None) -> Iterator[tuple[int, str]]:
+        """The `blocks`, decoded."""
+        for line, block in self.blocks(options, size):
+            yield line, self.decode(line, block, options)
+
+    def head(self, options: ReadOptions) -> str:
+        """Its first lines."""
+        return next(self.lines(options, 256_000), (1, ""))[1]
+
     def decode(self, line: int, block: bytes, options: ReadOptions) -> str:
         try:
             return block.decode()
@@ -155,20 +167,6 @@ class File:
             f"{self}, line {line:,}, is not {options.encoding} text. Name the file's encoding with "
             f"{option}, such as gb18030, cp1252 or utf-16."
         )
-
-
-@dataclass(frozen=True)
-class Searches(os.PathLike[str]):
-    """The path of a file of searches whose clicks are in other files."""
-
-    path: str
-    events: tuple[str, ...]
-
-    def __fspath__(self) -> str:
-        return self.path
-
-    def __str__(self) -> str:
-        return self.path
 
 
 def count_lines(block: bytes) -> int:

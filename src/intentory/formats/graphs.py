@@ -12,16 +12,12 @@ from intentory.errors import IntentoryError
 from intentory.formats.files import read_bytes, suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.formats.tables import find_column, missing_column, open_table
+from intentory.formats.tables.columns import words
+from intentory.formats.tables.opening import open_table
 from intentory.formats.tables.table import Table
 
 _RDF = {".ttl": "ttl", ".nt": "nt", ".rdf": "rdf", ".owl": "rdf", ".xml": "rdf", ".nq": "nq"}
-SUBJECT = ("subject", "head", "s", "entity1", "source", "主体", "头实体", "实体")
-_COLUMNS = {
-    "subject": SUBJECT,
-    "relation": ("relation", "predicate", "property", "p", "rel", "关系", "属性"),
-    "object": ("object", "tail", "o", "entity2", "target", "value", "客体", "尾实体", "值"),
-}
+_COLUMNS = ("subject", "relation", "object")
 # Relations that describe a node and link nothing, whatever vocabulary they come from.
 _LABEL = r"(?i)(^|[#/:]|object\.)(label|prefLabel|name|名称)$|(/dc/.*|^dc(terms)?:)title$"
 _ALIAS = r"(?i)(^|[#/:.])(alt_?Label|hiddenLabel|alternate_?Name|alias(es)?|nick|synonym|别名)$"
@@ -41,10 +37,10 @@ class Graph:
 def read_graph(source: Source, options: ReadOptions) -> Graph:
     if is_rdf(source):
         return graph_of(_read_rdf(Path(str(source))), source)
-    table = open_table(source, options, SUBJECT)
+    table = open_table(source, options, words("graph_subject"))
     if (triples := triples_in(table, source, options)) is None:
         remedy = "A graph is a table of triples, or RDF in a .ttl, .nt or .rdf file."
-        raise missing_column(table, "columns subject, relation and object", remedy)
+        raise table.missing("columns subject, relation and object", remedy)
     return graph_of(triples, source)
 
 
@@ -54,24 +50,21 @@ def is_rdf(source: Source) -> bool:
 
 def triples_in(table: Table, source: Source, options: ReadOptions) -> pl.DataFrame | None:
     """A table's subject, relation and object, or None if it is no table of triples."""
-    found = [find_column(table, usual) for usual in _COLUMNS.values()]
-    if None not in found:
-        frame = table.lazy().select(found)
-    elif _starts_with_a_triple(table):
-        frame = open_table(source, options, columns=list(_COLUMNS)).lazy()
-    else:
-        return None
-    triples = frame.cast(pl.String).drop_nulls().collect()
-    return triples.rename(dict(zip(triples.columns, _COLUMNS, strict=True)))
+    found = {part: table.find(words(f"graph_{part}")) for part in _COLUMNS}
+    if None in found.values():
+        if not _starts_with_a_triple(table):
+            return None
+        table = open_table(source, options, columns=_COLUMNS)
+        found = dict(zip(_COLUMNS, table.schema, strict=True))
+    return table.texts(**found).drop_nulls()
 
 
 def _starts_with_a_triple(table: Table) -> bool:
     """Dumps often have no header: then the second column's "name" is among its values."""
     columns = table.schema.names()
-    if len(columns) != 3:
+    if len(columns) != 3 or not table.is_flat(columns[1]):
         return False
-    repeated = (pl.nth(1).cast(pl.String) == columns[1]).any()
-    return bool(table.lazy().select(repeated).collect().item())
+    return (table.texts(relation=columns[1])["relation"] == columns[1]).any()
 
 
 def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
@@ -83,16 +76,19 @@ def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
     first = names.unique("node", keep="first")
     # Classes and properties are the graph's vocabulary, not its entities.
     declared = typed.filter(pl.col("object").str.contains(_SCHEMA + r"\w*(Class|Property|ology)$"))
-    vocabulary = pl.concat([declared["subject"], _relation_iris(triples)]).implode()
+    relations = triples["relation"].unique()
+    properties = relations.filter(relations.str.contains(_IRI))
+    vocabulary = pl.concat([declared["subject"], properties]).implode()
     links = triples.filter(
         ~relation.str.contains("|".join(f"(?:{p})" for p in (_LABEL, _ALIAS, _TYPE, _SCHEMA))),
         ~pl.col("subject").is_in(vocabulary),
     )
+    iri = pl.when(pl.col("object").str.contains(_IRI)).then("object")
     classes = (
         typed.filter(~pl.col("object").str.contains(_SCHEMA))
         .sort(pl.len().over("object"), "object")
         .unique("subject", keep="first", maintain_order=True)
-        .select(node="subject", **{"class": _term_name("object", first)}, iri=_if_iri("object"))
+        .select(node="subject", **{"class": _term_name("object", first)}, iri=iri)
     )
     nodes = pl.concat([links["subject"], links["object"], classes["node"]]).implode()
     labelled = triples.filter(relation.str.contains(_LABEL))["subject"].implode()
@@ -102,11 +98,6 @@ def graph_of(triples: pl.DataFrame, source: Source) -> Graph:
         raise IntentoryError(f"{source_name(source)} has no entity with a name or a label.")
     called = _term_name("relation", first).str.replace_all(r"[\s|]+", "_")
     return Graph(links.with_columns(relation=called), names, classes)
-
-
-def _relation_iris(triples: pl.DataFrame) -> pl.Series:
-    relations = triples["relation"].unique()
-    return relations.filter(relations.str.contains(_IRI))
 
 
 def _names(triples: pl.DataFrame) -> pl.DataFrame:
@@ -129,9 +120,8 @@ def _names(triples: pl.DataFrame) -> pl.DataFrame:
     # People say "Dune" for "Dune (1984 film)", and 1984 for 1984-12-14.
     short = name.str.replace(r"^(.+?)\s*[(（][^()]*[)）]$|^(\d{4})-\d\d-\d\d.*", "$1$2")
     names = pl.concat([names.with_columns(short), names])
-    return names.filter(name.str.len_chars().is_between(1, _LONGEST_NAME)).unique(
-        maintain_order=True
-    )
+    fits = name.str.len_chars().is_between(1, _LONGEST_NAME)
+    return names.filter(fits).unique(maintain_order=True)
 
 
 def _ending(iri: pl.Expr) -> pl.Expr:
@@ -143,8 +133,8 @@ def _is_id(ending: pl.Expr) -> pl.Expr:
 
 
 def _as_words(iri: pl.Expr) -> pl.Expr:
-    words = _ending(iri).map_elements(unquote, pl.String).str.replace_all("_", " ")
-    return words.str.replace_all(r"(\p{Ll}{2})(\p{Lu})", "$1 $2")
+    spaced = _ending(iri).map_elements(unquote, pl.String).str.replace_all("_", " ")
+    return spaced.str.replace_all(r"(\p{Ll}{2})(\p{Lu})", "$1 $2")
 
 
 def _term_name(column: str, labels: pl.DataFrame) -> pl.Expr:
@@ -153,10 +143,6 @@ def _term_name(column: str, labels: pl.DataFrame) -> pl.Expr:
     label = term.replace_strict(labels["node"], labels["name"], default=None)
     ending = pl.when(term.str.contains(_IRI)).then(_ending(term)).otherwise(term)
     return pl.coalesce(pl.when(_is_id(ending)).then(label), ending)
-
-
-def _if_iri(column: str) -> pl.Expr:
-    return pl.when(pl.col(column).str.contains(_IRI)).then(column)
 
 
 def _read_rdf(path: Path) -> pl.DataFrame:

@@ -7,28 +7,23 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
-from intentory.formats.tables import find_column, text_column
-from intentory.formats.tables.columns import matching, plain, spaced
+from intentory.formats.tables.columns import is_named_for, matching, spaced
 from intentory.formats.tables.counts import BLANK
+from intentory.formats.tables.dates import read_times
 from intentory.formats.tables.search_console import as_report
+from intentory.formats.tables.selecting import text_column
 from intentory.formats.tables.table import Table
-from intentory.formats.tables.times import read_times
 
 MEASURES = ("count", "impressions", "clicks")  # the first that a row has is its traffic
 _MATOMO = ("label", "nb visits")  # its queries and their counts
 _SERIALS = (36_526, 54_789)  # a spreadsheet's days from 2000 to 2050
 _WHOLE = r"^([0-9]{1,8}(\.0)?|[0-9]{1,3}([,.'\s][0-9]{3})+|[0-9](\.[0-9]+)?[eE]\+?0?[0-7])$"
-_NO_COUNT = re.compile(
-    r"(^|[ _.-])(id|no|nr|number|index|idx|row|line|rank|position|turn|year|month|week|day|hour"
-    r"|time|duration|latency|ms|seconds|length|rating|score|code|status|cluster|fold|age|price"
-    r"|user|customer|session|account|ticket|case|phone|[uq]id|unnamed:)($|[ _.-])|[序编]号"
-)
 
 
 def find_roles(table: Table, options: ReadOptions) -> dict[str, str]:
     """The query, and those of url, count, impressions, clicks, date and time that there are."""
-    known = matching(table.schema, usual.TEXT) and matching(table.schema, usual.IMPRESSIONS)
-    report = None if known else as_report(table)
+    # Search Console's columns are known by their order, in a language whose names are not.
+    report = None if table.find(usual.TEXT) and table.find(usual.IMPRESSIONS) else as_report(table)
     if not options.text_column and report and report.of == "queries":
         used = {"query": table.schema.names()[0]}
     elif not options.text_column and len(matomo := matching(table.schema, _MATOMO)) == 2:
@@ -44,7 +39,7 @@ def find_roles(table: Table, options: ReadOptions) -> dict[str, str]:
         ("date", usual.DATE, options.date_column),
     ):
         unwanted = options.count_column if role in ("impressions", "clicks") else named
-        column = None if unwanted == "none" else find_column(table, names, named)
+        column = None if unwanted == "none" else table.find(names, named)
         if column and (named or column not in used.values()):
             table.text(column)
             used[role] = column
@@ -61,9 +56,9 @@ def find_roles(table: Table, options: ReadOptions) -> dict[str, str]:
 
 def conversation_roles(table: Table, query: str, speakers: list[str]) -> dict[str, str]:
     """Those of conversation, turn, speaker and reply that there are."""
-    replies = [] if speakers else matching(table.schema, usual.REPLY)
+    replies = [] if speakers else matching(table.schema, usual.words("reply"))
     # A search box has sessions too, but its queries answer no question.
-    is_chat = speakers or replies or not usual.SEARCH.search(plain(query))
+    is_chat = speakers or replies or not is_named_for(query, "of_searches")
     names = [*usual.CONVERSATION, *(usual.SESSION if is_chat else ())]
     names += ["sender id"] if matching(speakers, ["event", "type name"]) else []  # Rasa's
     found = {
@@ -72,14 +67,15 @@ def conversation_roles(table: Table, query: str, speakers: list[str]) -> dict[st
         "speaker": speakers,
         "reply": replies,
     }
-    plain_columns = {name for name, kind in table.schema.items() if not kind.is_nested()} - {query}
-    used = {role: c for role, each in found.items() for c in reversed(each) if c in plain_columns}
+    usable = {name for name, kind in table.schema.items() if not kind.is_nested()} - {query}
+    found = {role: [c for c in columns if c in usable] for role, columns in found.items()}
+    used = {role: columns[0] for role, columns in found.items() if columns}
     return used if "conversation" in used else {}
 
 
 def refuse_unnamed_count(table: Table, used: dict[str, str], outcomes: list[str]) -> None:
-    """A log of events repeats itself or has their times. A table that does neither is likely a
-    tally, and reading it without its counts would make every query equally common."""
+    """A table with no repeated row and no times is likely a tally. Reading it without its counts
+    would make every query equally common."""
     if used.keys() & {*MEASURES, "time", "conversation"}:
         return
     rows = table.head.filter(table.where, table.text(used["query"]).is_not_null())
@@ -97,7 +93,7 @@ def refuse_unnamed_count(table: Table, used: dict[str, str], outcomes: list[str]
 
 def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
     kind, words = table.schema[column], spaced(column)
-    named_otherwise = _NO_COUNT.search(words) and not re.search(
+    named_otherwise = re.search(usual.pattern("no_count"), words) and not re.search(
         r"count\b|total|[ _]of[ _]", words.replace("account", "")
     )
     if not (kind.is_numeric() or kind == pl.String) or named_otherwise:
@@ -112,18 +108,14 @@ def _may_count(table: Table, rows: pl.DataFrame, column: str) -> bool:
 
 
 def _has_times(table: Table, column: str) -> bool:
-    if not table.is_flat(column):
-        return False
-    rows = table.head.head(1000)
-    days = pl.repeat(0, len(rows), dtype=pl.Date, eager=True)
-    return bool(read_times(table, rows, column, days).cast(pl.Int64).max())
+    return table.is_flat(column) and bool(read_times(table, table.head.head(1000), column).max())
 
 
 def _holds_durations(table: Table, column: str) -> bool:
     """`time` may be how long a query took, which can look like a spreadsheet's day."""
-    if not matching([column], usual.DURATION) or table.schema[column].is_temporal():
+    if not matching([column], usual.words("duration")) or table.schema[column].is_temporal():
         return False
-    cells = table.head.select(table.text(column).drop_nulls()).to_series()
+    cells = table.sample(column)
     if cells.is_empty() or not cells.str.contains(r"^[0-9]{1,7}(\.[0-9]+)?\s?(m?s)?$").all():
         return False
     numbers = cells.cast(pl.Float64, strict=False).fill_null(0)

@@ -2,32 +2,26 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import polars as pl
 
 from intentory import limits
-from intentory.formats import non_queries
-from intentory.formats.log_columns import (
-    MEASURES,
-    conversation_roles,
-    find_roles,
-    refuse_unnamed_count,
-)
-from intentory.formats.messages import Message, find_message
+from intentory.formats import log_columns, non_queries
+from intentory.formats.log_columns import MEASURES
+from intentory.formats.messages import find_message
 from intentory.formats.options import ReadOptions
-from intentory.formats.outcomes import Outcomes, find_outcomes
+from intentory.formats.outcomes import find_outcomes
 from intentory.formats.sources import Source, source_name
 from intentory.formats.speakers import find_speakers, users_only
-from intentory.formats.tables import open_table
-from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.columns import is_named_for, matching
 from intentory.formats.tables.counts import read_counts
-from intentory.formats.tables.dates import Days
+from intentory.formats.tables.dates import Days, read_times
+from intentory.formats.tables.opening import open_table
 from intentory.formats.tables.records.products import ROLES
-from intentory.formats.tables.search_console import as_report, daily_traffic
-from intentory.formats.tables.table import Table, lazily
-from intentory.formats.tables.times import read_times
+from intentory.formats.tables.search_console import daily_traffic
+from intentory.formats.tables.table import lazily
 from intentory.formats.turns import read_turns
 
 ROWS = pl.Schema(
@@ -47,17 +41,36 @@ ROWS = pl.Schema(
 IS_KEPT = pl.col("skipped").is_null()
 
 
-@dataclass(frozen=True)
+def read_log(source: Source, options: ReadOptions) -> "Log":
+    return Log(source, options)
+
+
 class Log:
-    name: str
-    _table: Table
-    _used: Mapping[str, str]  # the column in each role
-    _options: ReadOptions
-    _is_chat: bool
-    _message: Message
-    _speaker: str | None
-    _outcomes: Outcomes | None
-    daily: pl.DataFrame | None = None  # `day` and `count`, where an export has them apart
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.name, self._options = source_name(source), options
+        table = whole = open_table(source, options)
+        if table.product:  # a ticket's `url` is no click, nor its `count` traffic
+            columns = matching(table.schema, [*ROLES, *options.columns])
+            table = replace(table, schema=pl.Schema({c: table.schema[c] for c in columns}))
+        used = self._used = log_columns.find_roles(table, options)  # the column in each role
+        query = used["query"]
+        self._message = find_message(table, options, query)
+        is_ticket = len(self._message.columns) > 1
+        if is_ticket and not options.url_column:
+            used.pop("url", None)
+        speakers = find_speakers(table, query)
+        used |= log_columns.conversation_roles(table, query, speakers)
+        self._outcomes = find_outcomes(whole, options, set(used.values()))
+        self._outcome_columns = self._outcomes.failed.meta.root_names() if self._outcomes else []
+        if not options.count_column and not (speakers or is_ticket):
+            log_columns.refuse_unnamed_count(table, used, self._outcome_columns)
+        self._table = users_only(table, speakers, query, options)
+        self._speaker = speakers[0] if speakers else None
+        self._is_chat = speakers or "conversation" in used or is_named_for(query, "of_messages")
+        self._measures = [role for role in MEASURES if role in used]
+        self.daily = None  # `day` and `count`, where an export has them apart from its rows
+        if self._measures and "date" not in used and isinstance(source, str | os.PathLike):
+            self.daily = daily_traffic(source, table, used[self._measures[0]])
 
     @property
     def columns(self) -> str:
@@ -95,7 +108,8 @@ class Log:
         for batch, rows in self._counted():
             if days:
                 day = days.read(batch)
-                time = read_times(table, batch, used.get("time", used["date"]), day)
+                clock = read_times(table, batch, used.get("time", used["date"]))
+                time = day.cast(pl.Datetime("us")) + clock.cast(pl.Duration("us"))
                 rows = rows.with_columns(day=day, time=time)
             if turns is not None:
                 rows = rows.hstack(turns.slice(rows["row"][0], len(rows)))
@@ -105,11 +119,10 @@ class Log:
             yield rows.with_columns(missing).select(self.schema.names()).cast(self.schema)
 
     def _counted(self, totals: bool = True) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
-        """The cells of each batch, and its rows as far as their traffic."""
-        table, used, start = self._table, self._used, 0
-        measures = [role for role in MEASURES if role in used]
-        outcomes = self._outcomes.columns if self._outcomes else []
-        for batch in table.numbered([*used.values(), *self._message.columns, *outcomes]):
+        """Each batch's cells, and its rows with text, url, count, clicks and skipped."""
+        table, used, measures, start = self._table, self._used, self._measures, 0
+        columns = [*used.values(), *self._message.columns, *self._outcome_columns]
+        for batch in table.numbered(columns):
             rows = self._texts(batch).with_row_index("row", start)
             start += len(rows)
             if totals and measures and rows["text"].str.contains(non_queries.MAY_BE_TOTAL).any():
@@ -117,7 +130,7 @@ class Log:
                 rows = rows.with_columns(
                     skipped=pl.when(total).then(pl.lit("total row")).otherwise("skipped")
                 )
-            if rows["skipped"].count():  # what a skipped row holds is no cause to stop
+            if rows["skipped"].count():  # blank them, so that their bad cells raise no error
                 keep = rows["skipped"].is_null()
                 batch = batch.with_columns(pl.when(keep).then(pl.col(set(used.values()))))
             counts = {
@@ -136,7 +149,7 @@ class Log:
         header = [pl.col(c) == c for c in used.values() if table.schema[c] == pl.String]
         rows = batch.select(
             text=self._message.text,
-            url=table.text(used["url"]) if "url" in used else pl.lit(None, pl.String),
+            url=table.text(used.get("url")),
             wanted=table.where,
             by_user=table.users,
             header=pl.all_horizontal(header) if len(header) > 1 else False,
@@ -170,33 +183,3 @@ def _with_traffic(rows: pl.DataFrame, counts: Mapping[str, pl.Series]) -> pl.Dat
         clicks=pl.when(pl.col("url").is_not_null()).then(clicks).otherwise(0),
         skipped=pl.when(negative).then(pl.lit("negative count")).otherwise("skipped"),
     )
-
-
-def read_log(source: Source, options: ReadOptions) -> Log:
-    table = whole = open_table(source, options)
-    if table.product:  # a ticket's `url` is no click, nor its `count` traffic
-        columns = matching(table.schema, [*ROLES, *options.columns])
-        table = replace(table, schema=pl.Schema({c: table.schema[c] for c in columns}))
-    used = find_roles(table, options)
-    message = find_message(table, options, used["query"])
-    is_ticket = len(message.columns) > 1
-    if is_ticket and not options.url_column:
-        used.pop("url", None)
-    speakers = find_speakers(table, used["query"])
-    used |= conversation_roles(table, used["query"], speakers)
-    outcomes = find_outcomes(whole, options, set(used.values()))
-    if not options.count_column and not (speakers or is_ticket):
-        refuse_unnamed_count(table, used, outcomes.columns if outcomes else [])
-    table = users_only(table, speakers, used["query"], options)
-    of_messages = any(word in plain(used["query"]) for word in ("message", "utterance", "消息"))
-    is_chat = of_messages or bool(speakers) or "conversation" in used
-    measure, daily = next((used[role] for role in MEASURES if role in used), None), None
-    if (
-        measure
-        and "date" not in used
-        and isinstance(source, str | os.PathLike)
-        and as_report(table)
-    ):
-        daily = daily_traffic(source, table, measure)
-    name, speaker = source_name(source), next(iter(speakers), None)
-    return Log(name, table, used, options, is_chat, message, speaker, outcomes, daily)

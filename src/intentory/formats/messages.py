@@ -8,7 +8,7 @@ import polars as pl
 
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
-from intentory.formats.tables.columns import matching, plain
+from intentory.formats.tables.columns import is_named_for, matching
 from intentory.formats.tables.selecting import text_column
 from intentory.formats.tables.table import Table, blank_to_null
 
@@ -34,7 +34,7 @@ def find_message(table: Table, options: ReadOptions, column: str | None = None) 
     """In `column`, or that of the options. One that the user named is read without a subject."""
     column = column or text_column(table, options)
     body = table.text(column)
-    if not usual.SEARCH.search(plain(column)):  # people do search for `<p>a</p>` and `&amp;`
+    if not is_named_for(column, "of_searches"):  # people do search for `<p>a</p>` and `&amp;`
         body = without_html(body)
     named = matching([column], filter(None, [options.text_column]))
     own = matching(table.schema, ["subject"]) if table.product else []

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 import polars as pl
 
 from intentory import limits
+from intentory.formats.tables.columns import pattern
 
 TOO_LONG = f"over {limits.TEXT_CHARACTERS:,} characters"
-_TOTAL = "totals?|totale|totaal|gesamt|summe|sum|итого|всего|toplam|总计|合计|總計|合計|총계"
-MAY_BE_TOTAL = rf"(?i)^(grand total|{_TOTAL})(\s?[:：].*)?$"
+MAY_BE_TOTAL = rf"(?i)^{pattern('total')}(\s?[:：].*)?$"
 PLACEHOLDERS = (
     *("(not set)", "(not provided)", "(other)", "(none)", "(未设置)", "(未提供)", "--"),
     *("Keyword not defined", "Search Keyword not defined"),

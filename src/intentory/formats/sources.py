@@ -12,7 +12,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.articles import article_files
 from intentory.formats.bots.rasa_project import YAML, rasa_files
-from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, suffix_of
+from intentory.formats.files import LAYOUT_OF, File, is_data_file, suffix_of
 from intentory.formats.tables.records.chats import slack_files
 from intentory.formats.tables.records.json_files import first_records
 from intentory.formats.tables.records.ubi import is_event, is_search
@@ -106,7 +106,7 @@ def _with_events(sources: list[Source]) -> list[Source]:
         return sources
     beside = tuple(paths[i] for i in events)
     return [
-        Searches(paths[i], beside) if i in searches else source
+        File(paths[i], events=beside) if i in searches else source
         for i, source in enumerate(sources)
         if i not in events
     ]

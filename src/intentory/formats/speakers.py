@@ -11,10 +11,7 @@ from intentory.formats.tables import columns as usual
 from intentory.formats.tables.columns import matching, plain, words_in
 from intentory.formats.tables.table import Table
 
-_USERS = {"user", "customer", "visitor", "client", "caller", "guest", "enduser", "contact", "usr"}
-_USERS |= {"用户", "客户", "顾客", "访客", "买家", "用戶", "客戶"}
-_BOTS = {"bot", "chatbot", "agent", "assistant", "ai", "gpt", "model", "operator", "support"}
-_BOTS |= {"admin", "system", "sys", "机器人", "客服", "坐席", "助手", "機器人", "系统"}
+_USERS, _BOTS = set(usual.words("users")), set(usual.words("bots"))
 # Only where the column's name says that it is about speakers.
 _ALSO_USERS = {"human", "inbound", "incoming", "in", "received", "prompter"}
 _ALSO_BOTS = {"outbound", "outgoing", "out", "sent"}
@@ -24,9 +21,9 @@ SILENT = ("developer", "tool", "function", "note", "action", "slot")  # said to 
 
 def find_speakers(table: Table, text: str) -> list[str]:
     """The columns that tell who speaks, by their names or by their values."""
-    named, labels = (matching(table.schema, each) for each in (usual.SPEAKER, usual.LABEL))
     if table.product:
         return matching(table.schema, ["role"])
+    named, labels = (matching(table.schema, each) for each in (usual.SPEAKER, usual.LABEL))
     named += [column for column in table.schema if column.endswith(".role") and column not in named]
     others = (
         column
@@ -44,7 +41,7 @@ def _holds_speakers(table: Table, column: str) -> bool:
         by_bots = cells.is_in(list(filter(_is_bot, values))).sum()
         return _LEAST_SHARE * len(cells) < by_bots < cells.count()
     words = set(map(plain, values)) if len(values) <= 30 else set()
-    is_side = bool(matching([column], usual.SIDE))
+    is_side = bool(matching([column], usual.words("side")))
     if table.nested and is_side and words & (_USERS | _BOTS):
         return True
     users = _USERS | _ALSO_USERS if is_side else _USERS
@@ -61,24 +58,22 @@ def users_only(table: Table, speakers: list[str], text: str, options: ReadOption
     if not speakers or matching(speakers, filters):
         return table
     sides = {column: _sides(table, column, text) for column in speakers}
-    column = max(
-        speakers, key=lambda each: (None not in sides[each].values(), any(sides[each].values()))
-    )
+    # The best column has only known sides, and users among them.
+    column = max(sides, key=lambda c: (None not in sides[c].values(), any(sides[c].values())))
     values = sides[column]
     users = [value for value, is_user in values.items() if is_user]
     if table.nested and None not in values.values():
         return replace(table, users=table.text(column).is_in(users).fill_null(False))
-    is_said = table.product and matching(filters, ["author id", "sender", "from id", "from name"])
-    if len(users) == len(values) or is_said or (len(values) == 1 and options.where):
+    by_id = table.product and matching(filters, ["author id", "sender", "from id", "from name"])
+    if len(users) == len(values) or by_id or (len(values) == 1 and options.where):
         return table
     bots = [value for value, is_user in values.items() if is_user is False]
-    keep = (
-        f"{column}={users[0]}" if users else f"{column}!={bots[0]}" if bots else f"{column}=VALUE"
-    )
+    keep = column + (f"={users[0]}" if users else f"!={bots[0]}" if bots else "=VALUE")
+    keep = f"'{keep}'" if re.search(r"[^\w=.-]", keep) else keep  # for the shell
     raise IntentoryError(
         f"{table.name} says who speaks in its column `{column}` "
         f"({', '.join(value[:20] for value in list(values)[:6])}), and a bot's own turns would "
-        f"top the ranking. Keep the users' turns with --where {_quoted(keep)}, or every row with "
+        f"top the ranking. Keep the users' turns with --where {keep}, or every row with "
         f"--where '{column}=*'."
     )
 
@@ -113,7 +108,3 @@ def _sides(table: Table, column: str, text: str) -> dict[str, bool | None]:
         if len(values) >= 1000:
             break
     return {value: is_user(column, value) for value in values}
-
-
-def _quoted(word: str) -> str:
-    return f"'{word}'" if re.search(r"[^\w=.-]", word) else word

@@ -8,15 +8,16 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.entities import read_entities
 from intentory.formats.files import read_text, suffix_of
-from intentory.formats.graphs import SUBJECT, is_rdf
+from intentory.formats.graphs import is_rdf
 from intentory.formats.options import ReadOptions
 from intentory.formats.roles import UNNAMED
 from intentory.formats.sources import Source
-from intentory.formats.tables import find_column, missing_column, open_table
+from intentory.formats.tables import columns as usual
+from intentory.formats.tables.opening import open_table
 
 Pairs = list[tuple[str, str]]
 
-_WORD_COLUMNS, _TAG_COLUMNS = ["word", "词", "词语"], ["tags", "tag", "标签"]
+_WORD_COLUMNS, _TAG_COLUMNS = [*usual.words("word"), "name"], usual.words("tags")
 _LISTS = (".txt", ".dat", "")  # of files whose layout shows only in their lines
 _AS_LINES = (None, "lines")
 _FREQUENCY = re.compile(r"([^\t]+)\t\s*\d+")
@@ -31,12 +32,13 @@ def read_tags(source: Source, options: ReadOptions) -> tuple[str, Pairs]:
     if isinstance(source, Path) and suffix_of(source) in _LISTS and options.layout in _AS_LINES:
         return _read_list(source, options)
     if not is_rdf(source):
-        table = open_table(source, options, [*_WORD_COLUMNS, *_TAG_COLUMNS, "name", *SUBJECT])
-        if tags := find_column(table, _TAG_COLUMNS, options.label_column):
-            word = find_column(table, [*_WORD_COLUMNS, "name"], options.text_column)
+        names = [*_WORD_COLUMNS, *_TAG_COLUMNS, *usual.words("graph_subject")]
+        table = open_table(source, options, names)
+        if tags := table.find(_TAG_COLUMNS, options.label_column):
+            word = table.find(_WORD_COLUMNS, options.text_column)
             if word is None:
-                raise missing_column(table, "column `word`", "Name it with --text-column.")
-            return "a table", _split(table.lazy().select(word, tags).drop_nulls().collect().rows())
+                raise table.missing("column `word`", "Name it with --text-column.")
+            return "a table", _split(table.texts(word=word, tags=tags).drop_nulls().rows())
     try:
         entities = read_entities(source, options).select("name", "type")
     except IntentoryError as error:
@@ -47,12 +49,8 @@ def read_tags(source: Source, options: ReadOptions) -> tuple[str, Pairs]:
     return "entity types", entities.filter(pl.col("type") != UNNAMED).with_columns(types).rows()
 
 
-def _split(rows: list[tuple[object, object]]) -> Pairs:
-    return [
-        (str(word), str(tag))
-        for word, cell in rows
-        for tag in (cell if isinstance(cell, list) else re.split("[|｜]", str(cell)))
-    ]
+def _split(rows: Pairs) -> Pairs:
+    return [(word, tag) for word, cell in rows for tag in re.split("[|｜]", cell)]
 
 
 def _read_list(path: Path, options: ReadOptions) -> tuple[str, Pairs]:

@@ -10,7 +10,7 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
-from intentory.formats.tables import find_column, open_table
+from intentory.formats.tables.opening import open_table
 from intentory.formats.tables.table import LINE
 from intentory.progress import log
 from intentory.review import labelling
@@ -144,7 +144,7 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
     table = open_table(source, options, names=["cluster", "intent", "text"])
 
     def column(name: str) -> str | None:
-        return find_column(table, [name])
+        return table.find([name])
 
     if all(map(column, ("text", "score", "covered_by"))):
         raise IntentoryError(
@@ -158,8 +158,8 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
     of_texts = bool(named or (column("text") and not column("cluster")))
     subject = (named or "text") if of_texts else "cluster"
     columns = [
-        find_column(table, [], subject),
-        find_column(table, [], options.label_column or "intent"),
+        table.find([], subject),
+        table.find([], options.label_column or "intent"),
         column(STAMP),
         column("suggested_name"),
     ]

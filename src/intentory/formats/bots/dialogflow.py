@@ -9,11 +9,11 @@ from intentory.labels import NONE
 
 PHRASES = r"intents/([^/]*)_usersays_[\w-]+\.json"
 ENTRIES = r"entities/([^/]*)_entries_[\w-]+\.json"
+FILES = rf"(?:{PHRASES}|{ENTRIES}|agent\.json)"
 
 
-def read_dialogflow(package: Package) -> Bot:
+def read(package: Package, bot: Bot) -> None:
     """In all the agent's languages. A fallback intent's phrases are `none`."""
-    bot = Bot()
     for file in package.find(ENTRIES):
         with as_written_by("Dialogflow ES", package.place(file[0])):
             about = package.json(f"{file[0][: file.end(1)]}.json")
@@ -26,7 +26,6 @@ def read_dialogflow(package: Package) -> Bot:
             for phrase in package.json(file[0]):
                 bot.add_parts([(part["text"], _slot(part)) for part in phrase["data"]], label)
                 bot.examples[-1].text.encode()  # raises, naming this file, for half a character
-    return bot
 
 
 def add_entries(bot: Bot, kind: str, entries: Iterable[Any], patterns: bool) -> None:

@@ -9,11 +9,11 @@ from intentory.labels import NONE
 
 PHRASES = r"intents/([^/]+)/trainingPhrases/[^/]+\.json"
 ENTRIES = r"entityTypes/([^/]+)/entities/[^/]+\.json"
+FILES = f"(?:{PHRASES}|{ENTRIES})"
 
 
-def read_dialogflow_cx(package: Package) -> Bot:
+def read(package: Package, bot: Bot) -> None:
     """In all the agent's languages. The negative intent's phrases are `none`."""
-    bot = Bot()
     for file in package.find(ENTRIES):
         with as_written_by("Dialogflow CX", package.place(file[0])):
             about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
@@ -26,12 +26,9 @@ def read_dialogflow_cx(package: Package) -> Bot:
             name = intent_name(about.get("displayName", file[1]))
             types = {each["id"]: each.get("entityType", "") for each in about.get("parameters", ())}
             for phrase in package.json(file[0]).get("trainingPhrases", ()):
-                named = [
-                    (part.get("text", ""), part.get("parameterId")) for part in phrase["parts"]
-                ]
+                named = [(p.get("text", ""), p.get("parameterId")) for p in phrase["parts"]]
                 parts = [(text, Slot(p, types.get(p, "")) if p else None) for text, p in named]
                 bot.add_parts(parts, NONE if about.get("isFallback") else name)
-    return bot
 
 
 def languages_of(agent: Package) -> list[str]:

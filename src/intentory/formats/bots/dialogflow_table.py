@@ -20,8 +20,8 @@ from intentory.formats.bots.bot import (
 from intentory.formats.bots.dialogflow_export import why_not_dialogflow
 from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables import open_table
 from intentory.formats.tables.columns import matching
+from intentory.formats.tables.opening import open_table
 from intentory.labels import NONE
 
 _HEADER = ("Intent Display Name", "Language", "Phrase")
@@ -29,28 +29,22 @@ _NEGATIVE = "Default Negative Intent"
 _ANNOTATION = re.compile(r"\(([^()]+)\)\[(@[^\[\],]+), ?([^\[\],]+)\]")
 
 
-def is_dialogflow_table(path: str | os.PathLike[str], options: ReadOptions) -> bool:
-    start = next(File(os.fspath(path)).chunks(4096), b"")
-    if not re.search(rb"(?i)intent.display.name", start):
-        return False
-    return len(matching(open_table(path, options).schema, _HEADER)) == len(_HEADER)
-
-
-def read_dialogflow_table(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
-    """A row without a name belongs to the intent above it."""
-    bot, table, name = Bot(), open_table(path, options), ""
-    for batch in table.batches():
-        for given, _, phrase in batch.select(
-            map(table.text, matching(table.schema, _HEADER))
-        ).iter_rows():
-            with as_written_by("Dialogflow CX", path):
-                name = NONE if given == _NEGATIVE else intent_name(given or name)
-            pieces = _ANNOTATION.split(phrase or "")
-            parts: list[Part] = [(pieces[0], None)]
-            for at in range(1, len(pieces), 4):
-                words, kind, parameter, after = pieces[at : at + 4]
-                parts += [(words, Slot(parameter, kind)), (after, None)]
-            bot.add_parts(parts, name)
+def read_dialogflow_table(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
+    """None for another table. A row without a name belongs to the intent above it."""
+    if not re.search(rb"(?i)intent.display.name", next(File(os.fspath(path)).chunks(4096), b"")):
+        return None
+    bot, table, name = Bot("Dialogflow CX"), open_table(path, options), ""
+    if len(columns := matching(table.schema, _HEADER)) != len(_HEADER):
+        return None
+    for given, phrase in table.texts(name=columns[0], phrase=columns[2]).iter_rows():
+        with as_written_by(bot.tool, path):
+            name = NONE if given == _NEGATIVE else intent_name(given or name)
+        pieces = _ANNOTATION.split(phrase or "")
+        parts: list[Part] = [(pieces[0], None)]
+        for at in range(1, len(pieces), 4):
+            words, kind, parameter, after = pieces[at : at + 4]
+            parts += [(words, Slot(parameter, kind)), (after, None)]
+        bot.add_parts(parts, name)
     return bot
 
 

@@ -14,15 +14,11 @@ _PREFIX = "__label__"
 _LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S*)\s*")  # fastText takes labels anywhere in a line
 
 
-def is_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> bool:
-    """Whether the first line of a text file has a label."""
-    start = next((piece for _, piece in File(os.fspath(path)).text(options, 65_536)), "")
-    return bool(_LABEL.search(start.lstrip().partition("\n")[0]))
-
-
-def read_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
-    """The label is blank where a line has none."""
-    bot = Bot()
+def read_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
+    """None unless the first line has a label. That of a line without one is blank."""
+    if not _LABEL.search(File(os.fspath(path)).head(options).lstrip().partition("\n")[0]):
+        return None
+    bot = Bot("fastText")
     for line in filter(str.strip, read_text(path, options).split("\n")):
         bot.add(_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line)))
     return bot

@@ -5,7 +5,7 @@ import re
 from intentory.formats.bots.bot import Bot, Slot, as_written_by, intent_name
 from intentory.formats.bots.package import Package
 
-INTENTS = r"BotLocales/([^/]+)/Intents/([^/]+)/Intent\.json"
+FILES = INTENTS = r"BotLocales/([^/]+)/Intents/([^/]+)/Intent\.json"
 _TYPES = r"BotLocales/[^/]+/SlotTypes/[^/]+/SlotType\.json"
 # An utterance only names its slots, and the built-in types list no values.
 _ENGLISH = {
@@ -18,9 +18,8 @@ _ENGLISH = {
 }
 
 
-def read_lex(package: Package) -> Bot:
+def read(package: Package, bot: Bot) -> None:
     """In all the bot's locales, each `{slot}` filled with one of its type's values."""
-    bot = Bot()
     for file in package.find(_TYPES):
         with as_written_by("Lex V2", package.place(file[0])):
             kind = package.json(file[0])
@@ -41,7 +40,6 @@ def read_lex(package: Package) -> Bot:
                     values = built_in.get(slot.type, ())
                     parts.append(bot.filled(slot, values) if index % 2 else (piece, None))
                 bot.add_parts(parts, intent_name(intent["name"]))
-    return bot
 
 
 def slots_of(package: Package, intent_file: str) -> dict[str, Slot]:

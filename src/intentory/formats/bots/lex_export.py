@@ -44,33 +44,33 @@ def locales_of(bot: Package) -> list[str]:
     return list(dict.fromkeys(file[1] for file in bot.find(INTENTS)))
 
 
-def _intent_files(bot: Package, locale: str) -> dict[str, str]:
-    """The file of each intent, by its name in lower case."""
-    files = (file[0] for file in bot.find(INTENTS) if file[1] == locale)
-    return {bot.json(file)["name"].casefold(): file for file in files}
+def _intents(bot: Package | None, locale: str) -> dict[str, tuple[str, Any]]:
+    """Each intent's file and contents, by its name in lower case."""
+    found = {f[0]: bot.json(f[0]) for f in bot.find(INTENTS) if f[1] == locale} if bot else {}
+    return {intent["name"].casefold(): (file, intent) for file, intent in found.items()}
+
+
+def _utterances(intent: Any) -> list[str]:
+    return [each["utterance"] for each in intent.get("sampleUtterances") or ()]
 
 
 def utterance_counts(bot: Package, locale: str) -> dict[str, int]:
     """For each intent, by its name in lower case."""
-    files = _intent_files(bot, locale).items()
-    return {name: len(bot.json(file).get("sampleUtterances") or ()) for name, file in files}
+    return {name: len(_utterances(intent)) for name, (_, intent) in _intents(bot, locale).items()}
 
 
 def fallback_names(bot: Package | None, locale: str) -> set[str]:
     """In lower case, the labels that mean the fallback intent, which may have no utterances."""
-    kind = _FALLBACK["parentIntentSignature"]
-    own = _intent_files(bot, locale).items() if bot else ()
-    named = {
-        name for name, file in own if bot and bot.json(file).get("parentIntentSignature") == kind
-    }
+    kind, own = _FALLBACK["parentIntentSignature"], _intents(bot, locale).items()
+    named = {name for name, (_, intent) in own if intent.get("parentIntentSignature") == kind}
     return named | {NONE, "fallbackintent", str(kind).casefold()}
 
 
 def room_in(bot: Package | None, locale: str) -> Callable[[Example], str | None]:
     """A function that takes up an example's room in the locale, or says why there is none."""
-    files = _intent_files(bot, locale) if bot else {"fallbackintent": ""}
-    held = (bot.json(file).get("sampleUtterances") or () for file in files.values() if bot)
-    used, names = sum(len(u["utterance"]) for each in held for u in each), set(files)
+    own = _intents(bot, locale)
+    used = sum(len(text) for _, intent in own.values() for text in _utterances(intent))
+    names = set(own) if bot else {"fallbackintent"}
     most = _MORE_INTENTS.get(locale, _INTENTS)
 
     def take(example: Example) -> str | None:
@@ -91,24 +91,20 @@ def room_in(bot: Package | None, locale: str) -> Callable[[Example], str | None]
 def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = None) -> bytes:
     """A copy of `bot` with the examples added, or without one a new bot named `intentory`."""
     files: dict[str, Any] = {"Manifest.json": _MANIFEST}
+    own, intents = _intents(bot, locale), f"intentory/BotLocales/{locale}/Intents"
     if bot:
-        own = _intent_files(bot, locale)
         files |= {name: bot.read(name) for name in bot.names}
-        intents = next(iter(own.values())).rsplit("/", 2)[0]
+        intents = next(file for file, _ in own.values()).rsplit("/", 2)[0]
     else:
-        own, intents = {}, f"intentory/BotLocales/{locale}/Intents"
         about = {"name": locale, "identifier": locale, "nluConfidenceThreshold": 0.4}
         files["intentory/Bot.json"] = _BOT
         files[f"intentory/BotLocales/{locale}/BotLocale.json"] = about
         files[f"{intents}/FallbackIntent/Intent.json"] = _FALLBACK
-    present = {file: bot.json(file) for file in own.values()} if bot else {}
     # A locale does not build if an utterance is in it twice.
-    seen = {
-        u["utterance"].casefold() for i in present.values() for u in i.get("sampleUtterances") or ()
-    }
+    seen = {text.casefold() for _, intent in own.values() for text in _utterances(intent)}
     for name, added in by_label(examples).items():
-        file = own.setdefault(name.casefold(), f"{intents}/{name}/Intent.json")
-        intent = present.setdefault(file, {"name": name, "identifier": _id(name)})
+        new = f"{intents}/{name}/Intent.json", {"name": name, "identifier": _id(name)}
+        file, intent = own.setdefault(name.casefold(), new)
         slots = {slot.entity: slot for slot in slots_of(bot, file).values()} if bot else {}
         utterances = intent["sampleUtterances"] = intent.get("sampleUtterances") or []
         for example in added:

@@ -26,7 +26,7 @@ _KINDS = ("intent", "synonym", "regex", "lookup")
 
 def read_rasa(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
     """Empty for a file of stories or a domain."""
-    bot = Bot()
+    bot = Bot("Rasa")
     for kind, name, lines in _items(path, options):
         texts = [text for _, text in lines]
         if kind == "synonym":

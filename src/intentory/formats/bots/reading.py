@@ -1,61 +1,33 @@
 """Which tool a source comes from, and its training data."""
 
-import json
 import os
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from intentory.errors import IntentoryError
 from intentory.formats.bots import dialogflow, dialogflow_cx, lex
 from intentory.formats.bots.bot import Bot, as_written_by
-from intentory.formats.bots.dialogflow_table import is_dialogflow_table, read_dialogflow_table
-from intentory.formats.bots.fasttext import is_fasttext, read_fasttext
-from intentory.formats.bots.luis import read_clu, read_luis
+from intentory.formats.bots.dialogflow_table import read_dialogflow_table
+from intentory.formats.bots.documents import read_document
+from intentory.formats.bots.fasttext import read_fasttext
 from intentory.formats.bots.package import Package, open_package
 from intentory.formats.bots.rasa import read_rasa
-from intentory.formats.bots.rasa_json import read_rasa_json
 from intentory.formats.bots.rasa_project import YAML, rasa_files
-from intentory.formats.bots.watson import read_watson
-from intentory.formats.files import LAYOUT_OF, read_text, suffix_of
+from intentory.formats.files import LAYOUT_OF, suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 
-# Each tool, with the files that only it has.
-_PACKAGES: dict[str, tuple[str, Callable[[Package], Bot]]] = {
-    "Dialogflow CX": (
-        f"(?:{dialogflow_cx.PHRASES}|{dialogflow_cx.ENTRIES})",
-        dialogflow_cx.read_dialogflow_cx,
-    ),
-    "Lex V2": (lex.INTENTS, lex.read_lex),
-    "Dialogflow": (
-        rf"(?:{dialogflow.PHRASES}|{dialogflow.ENTRIES}|agent\.json)",
-        dialogflow.read_dialogflow,
-    ),
-}
-# Each tool, with the keys that only it has.
-_DOCUMENTS: list[tuple[str, set[str], Callable[[Any], Bot]]] = [
-    ("Rasa", {"rasa_nlu_data"}, read_rasa_json),
-    ("LUIS", {"luis_schema_version"}, read_luis),
-    ("CLU", {"projectFileVersion", "assets"}, read_clu),
-    ("Watson Assistant", {"intents", "counterexamples"}, read_watson),
-    ("Watson Assistant", {"intents", "dialog_nodes"}, read_watson),
-    ("Watson Assistant", {"intents", "language", "entities"}, read_watson),
-    ("Watson Assistant", {"workspace", "type"}, read_watson),
-]
+# The tools that export many files. Each module has the FILES that only its tool has, and `read`.
+_PACKAGES = {"Dialogflow CX": dialogflow_cx, "Lex V2": lex, "Dialogflow": dialogflow}
 
 
 def read_bot(source: Source, options: ReadOptions) -> Bot | None:
     """None for a table."""
     if not isinstance(source, str | os.PathLike) or options.layout:
         return None
-    if not (found := _read(source, options)):
-        return None
-    tool, bot = found
-    with as_written_by(tool, source):
-        _check_strings(bot)
-    return replace(bot, tool=tool)
+    if bot := _read(source, options):
+        with as_written_by(bot.tool, source):
+            _check_strings(bot)
+    return bot
 
 
 def _check_strings(bot: Bot) -> None:
@@ -70,50 +42,34 @@ def _check_strings(bot: Bot) -> None:
 
 
 def tool_of(package: Package) -> str | None:
-    return next((tool for tool, (files, _) in _PACKAGES.items() if package.find(files)), None)
+    return next((tool for tool, module in _PACKAGES.items() if package.find(module.FILES)), None)
 
 
-def _read(path: str | os.PathLike[str], options: ReadOptions) -> tuple[str, Bot] | None:
+def _read(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
     suffix, is_folder = suffix_of(path), Path(path).is_dir()
     if is_folder or suffix == ".zip":
         with open_package(path) as package:
             if tool := tool_of(package):
-                return tool, _PACKAGES[tool][1](package)
-        files = rasa_files(Path(path)) if is_folder else []
-        bots = [found[1] for file in files if (found := _read(file, options))]
-        return ("Rasa", _merged(bots)) if bots else None
+                _PACKAGES[tool].read(package, bot := Bot(tool))
+                return bot
+        return _rasa_project(Path(path), options) if is_folder else None
     if suffix == ".blob":
         raise IntentoryError(
             f"{path} is Dialogflow CX's binary export. Export the agent again with the data format "
             "`JSON package`, and give that zip."
         )
     if suffix in YAML:
-        return "Rasa", read_rasa(path, options)
+        return read_rasa(path, options)
     if suffix == ".json":
-        return _document(path, options)
-    if suffix == ".csv" and is_dialogflow_table(path, options):
-        return "Dialogflow CX", read_dialogflow_table(path, options)
-    if LAYOUT_OF.get(suffix, "lines") == "lines" and is_fasttext(path, options):
-        return "fastText", read_fasttext(path, options)
-    return None
+        return read_document(path, options)
+    if suffix == ".csv":
+        return read_dialogflow_table(path, options)
+    return read_fasttext(path, options) if LAYOUT_OF.get(suffix, "lines") == "lines" else None
 
 
-def _document(path: str | os.PathLike[str], options: ReadOptions) -> tuple[str, Bot] | None:
-    text = read_text(path, options)
-    try:
-        whole = json.loads(text) if text.lstrip().startswith("{") else {}
-    except (ValueError, RecursionError):
-        return None  # the reader of tables says what is wrong
-    for tool, keys, read in _DOCUMENTS:
-        if keys <= whole.keys():
-            with as_written_by(tool, path):
-                return tool, read(whole)
-    return None
-
-
-def _merged(bots: list[Bot]) -> Bot:
-    whole = Bot()
-    for bot in bots:
+def _rasa_project(folder: Path, options: ReadOptions) -> Bot | None:
+    whole, bots = Bot("Rasa"), [_read(file, options) for file in rasa_files(folder)]
+    for bot in filter(None, bots):
         whole.examples += bot.examples
         whole.lists |= bot.lists
-    return whole
+    return whole if any(bots) else None

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import HEADER_ROWS, Header, column_names, find_header, unnamed
 from intentory.formats.tables.formulas import unescape_formula
@@ -22,10 +21,6 @@ class Dialect:
     columns: Sequence[str]
     quotes: bool | None  # None: a quote counts only where the cell needed it
     first_line: int = 1  # of the rows
-
-
-def head_of(file: File, options: ReadOptions) -> str:
-    return file.decode(*next(file.blocks(options, 256_000), (1, b"")), options)
 
 
 def find_dialect(

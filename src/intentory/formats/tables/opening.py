@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from intentory.errors import IntentoryError
-from intentory.formats.files import LAYOUT_OF, File, Searches, is_data_file, open_archive
+from intentory.formats.files import LAYOUT_OF, File, is_data_file, open_archive
 from intentory.formats.options import LAYOUTS, ReadOptions
 from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, surest
 from intentory.formats.tables.delimited import open_delimited
-from intentory.formats.tables.dialect import Dialect, find_dialect, head_of
+from intentory.formats.tables.dialect import Dialect, find_dialect
 from intentory.formats.tables.frames import open_in_memory, open_parquet
-from intentory.formats.tables.lines import open_lines
+from intentory.formats.tables.lines import open_lines, open_search_log
 from intentory.formats.tables.records import chats
 from intentory.formats.tables.records.json_files import open_json
 from intentory.formats.tables.records.mail import MBOX, mail_records
@@ -20,7 +20,6 @@ from intentory.formats.tables.records.products import products
 from intentory.formats.tables.records.reshaping import reshaped, reshaped_table
 from intentory.formats.tables.records.rows import Records
 from intentory.formats.tables.search_console import csv_tables, export_in
-from intentory.formats.tables.search_logs import open_search_log
 from intentory.formats.tables.selecting import condition
 from intentory.formats.tables.table import Table
 from intentory.formats.tables.workbooks import open_sheets
@@ -43,7 +42,7 @@ def open_table(
     elif os.path.isdir(source) and not chats.slack_files(os.fspath(source)):  # noqa: PTH112 (never raises, on any text)
         raise IntentoryError(f"{source} is a folder that holds something other than tables.")
     else:
-        file = File(os.fspath(source), events=source.events if isinstance(source, Searches) else ())
+        file = source if isinstance(source, File) else File(os.fspath(source))
         table = _open(file, options, names, columns)
     return replace(table, where=condition(table, options.where))
 
@@ -66,7 +65,7 @@ def _open(
             return reshaped_table(open_delimited(file, options, dialect), options, names)
         case "mbox":
             return of("Mail", mail_records(file))
-        case "lines" if not options.layout and (start := chats.chat_lines(head_of(file, options))):
+        case "lines" if not options.layout and (start := chats.chat_lines(file.head(options))):
             return of("a chat", chats.chat_records(file, options, start), "line")
         case "lines":
             return open_lines(file, options)
@@ -94,7 +93,7 @@ def _dialect(
     if columns:
         quotes = True if options.quotes is None and layout == "csv" else options.quotes
         return Dialect(options.delimiter or usual, columns, quotes)
-    if found := find_dialect(head_of(file, options), options, names, usual):
+    if found := find_dialect(file.head(options), options, names, usual):
         return found[1]
     raise _empty(file, options)
 
@@ -111,7 +110,7 @@ def _layout(file: File, options: ReadOptions, names: Sequence[str]) -> str:
         )
     if not file.suffix and MBOX.match(next(file.chunks(1000), b"")):
         return "mbox"
-    head = head_of(file, options)
+    head = file.head(options)
     header, dialect = find_dialect(head, options, names, ",") or (None, None)
     has_header = bool(header and header.known and (header.row == 0 or header.width > 1))
     if file.suffix:

@@ -14,17 +14,15 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.formats.files import File, open_archive, suffix_of
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables.columns import TEXT
+from intentory.formats.tables.columns import TEXT, is_named_for
 from intentory.formats.tables.dates import Days
 from intentory.formats.tables.delimited import open_delimited
-from intentory.formats.tables.dialect import find_dialect, head_of
+from intentory.formats.tables.dialect import find_dialect
 from intentory.formats.tables.table import Table
 from intentory.formats.tables.workbooks import open_sheets
 
 _RATE = r"^([\d.,]+\s?%|%[\d.,]+|0\.\d+|[01])$"
 _MOST_FILES = 12  # an export has seven
-# Scripts without capitals cannot tell queries from countries, so there the header does.
-_QUERIES = "クエリ|查询|查詢|검색어|쿼리|بحث|שאילת|ค้นหา|क्वेरी"
 # The API does not name its keys, so they are known by what they all look like.
 _KEYS = {
     "page": r"^[a-z\-]+://\S+$",
@@ -44,13 +42,9 @@ class Report:
 
 
 def as_report(table: Table) -> Report | None:
-    if (
-        table.nested
-        or len(table.schema) != 5
-        or any(kind.is_nested() for kind in table.schema.dtypes())
-    ):
+    names, kinds = table.schema.names(), table.schema.dtypes()
+    if table.nested or len(names) != 5 or any(kind.is_nested() for kind in kinds):
         return None
-    names = table.schema.names()
     what, *counts, rate, _ = table.head.select(table.text(name) for name in names)
     numbers = all(each.count() and each.str.contains(r"^\d[\d\s.,'’]*$").all() for each in counts)
     if not (numbers and rate.count() and rate.str.contains(_RATE).all()):
@@ -72,9 +66,9 @@ def export_in(tables: Mapping[str, Table]) -> dict[str, str]:
         with suppress(IntentoryError):  # not of an export: its own reader will say what is wrong
             if report := as_report(table):
                 found[report.of].append(name)
-    named = [
-        name for name in found["queries"] if re.search(_QUERIES, tables[name].schema.names()[0])
-    ]
+    # In a script without capitals, queries look like countries, so there the header decides.
+    headers = {name: tables[name].schema.names()[0] for name in found["queries"]}
+    named = [name for name in headers if is_named_for(headers[name], "search_console_queries")]
     queries, dates = named or found["queries"], found["dates"]
     if len(queries) != 1 or len(dates) > 1 or not (dates or found["pages"]):
         return {}
@@ -96,7 +90,7 @@ def csv_tables(path: str | os.PathLike[str]) -> dict[str, Table]:
     tables, options = {}, ReadOptions()
     for name, file in files.items():
         with suppress(IntentoryError):
-            if found := find_dialect(head_of(file, options), options, TEXT, ","):
+            if found := find_dialect(file.head(options), options, TEXT, ","):
                 tables[name] = open_delimited(file, options, found[1])
     return tables
 
@@ -106,12 +100,12 @@ def daily_traffic(
 ) -> pl.DataFrame | None:
     """`day` and `count`, if `queries` is of an export at `path`. Its own rows have no dates."""
     suffix, options = suffix_of(path), ReadOptions()
+    if suffix not in (".csv", ".zip", ".xlsx") or not as_report(queries):
+        return None
     if suffix == ".xlsx":
         tables = open_sheets(File(os.fspath(path)), options, TEXT)
-    elif suffix in (".csv", ".zip"):
-        tables = csv_tables(Path(path).parent if suffix == ".csv" else path)
     else:
-        return None
+        tables = csv_tables(Path(path).parent if suffix == ".csv" else path)
     export = {role: tables[name] for role, name in export_in(tables).items()}
     if "dates" not in export or Path(export["queries"].name) != Path(queries.name):
         return None

@@ -1,7 +1,7 @@
 """The columns and rows of a table that the user asked for, or that have the usual names."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import polars as pl
 
@@ -9,20 +9,6 @@ from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, subjects_of
 from intentory.formats.tables.table import Table
-
-
-def find_column(table: Table, usual: Sequence[str], named: str | None = None) -> str | None:
-    """The column that the user `named`, else the first with a `usual` name, in any case."""
-    found = matching(table.schema, [named] if named else usual)
-    if named and not found:
-        raise missing_column(table, f"column `{named}`", "")
-    return found[0] if found else None
-
-
-def missing_column(table: Table, what: str, remedy: str) -> IntentoryError:
-    columns = [f"`{column[:40]}`" for column in table.schema]
-    listed = ", ".join(columns[:30]) + (", ..." if columns[30:] else "")
-    return IntentoryError(f"{table.name} has no {what}. Its columns are {listed}. {remedy}".strip())
 
 
 def text_column(table: Table, options: ReadOptions) -> str:
@@ -36,12 +22,11 @@ def text_column(table: Table, options: ReadOptions) -> str:
                 "those are usually kept. Give the path to them with --text-column."
             )
         return "text"
-    found = matching(table.schema, [named] if named else TEXT)
-    if found and table.choices and not named and _holds_json(table, found[0]):
-        raise table.ask_for_text(f"has records under `{found[0]}`, not texts")
-    if named and not found and table.choices:
+    if named and table.choices and not matching(table.schema, [named]):
         raise table.ask_for_text(f"has no `{named}`")
-    if column := find_column(table, TEXT, named):
+    if column := table.find(TEXT, named):
+        if table.choices and not named and _holds_json(table, column):
+            raise table.ask_for_text(f"has records under `{column}`, not texts")
         return column
     for column in matching(table.schema, DESCRIPTION):
         if subjects_of(column, table.schema):
@@ -52,13 +37,13 @@ def text_column(table: Table, options: ReadOptions) -> str:
         "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
         "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
     )
-    raise missing_column(table, "query column", remedy)
+    raise table.missing("query column", remedy)
 
 
 def _holds_json(table: Table, column: str) -> bool:
     if not table.is_flat(column):
         return True
-    cells = table.head.select(table.text(column).drop_nulls()).to_series()
+    cells = table.sample(column)
     return 2 * cells.str.contains(r'^(\[\s*)?\{\s*"').sum() > len(cells)
 
 
@@ -75,7 +60,7 @@ def column_of(table: Table, name: str, option: str) -> str:
     if found := matching(table.schema, [name, name.rstrip("!<>")]):
         return found[0]
     remedy = f"--where '{name}=*' keeps every row." if option == "--where" else ""
-    raise missing_column(table, f"column `{name.rstrip('!<>')}` for {option}", remedy)
+    raise table.missing(f"column `{name.rstrip('!<>')}` for {option}", remedy)
 
 
 def holds(table: Table, column: str, name: str, value: object) -> pl.Expr:

@@ -1,6 +1,6 @@
 """What every reader gives: rows in batches, each row knowing where it came from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from polars.io.plugins import register_io_source
 
 from intentory.errors import IntentoryError
 from intentory.formats.files import damaged
-from intentory.formats.tables.columns import column_names
+from intentory.formats.tables.columns import column_names, matching
 
 LINE = "\ufdd0line"  # a noncharacter, which no user's column has
 PADDING = " \t\n\r\x0b\x0c\x00\xa0\u3000\ufeff\u200b"
@@ -56,12 +56,23 @@ class Table:
                 break
         return pl.concat(batches) if batches else pl.DataFrame(schema=self.schema)
 
+    def sample(self, column: str) -> pl.Series:
+        """The texts in the head of a column."""
+        return self.head.select(self.text(column).drop_nulls()).to_series()
+
+    def find(self, usual: Sequence[str], named: str | None = None) -> str | None:
+        """The column that the user `named`, else the first with a `usual` name, in any case."""
+        found = matching(self.schema, [named] if named else usual)
+        if named and not found:
+            raise self.missing(f"column `{named}`", "")
+        return found[0] if found else None
+
     def is_flat(self, column: str) -> bool:
-        """A plain list is too: it is read as several labels."""
+        """Whether `text` can read it. A list of plain values is read as several labels."""
         kind = self.schema[column]
         return not (kind.inner if isinstance(kind, pl.List) else kind).is_nested()
 
-    def numbered(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
+    def numbered(self, columns: Iterable[str]) -> Iterator[pl.DataFrame]:
         """Every row, with these columns, those that `where` needs, and LINE."""
         needed = list(dict.fromkeys([*columns, *(self.where & self.users).meta.root_names()]))
         try:
@@ -70,6 +81,18 @@ class Table:
                     yield batch.select(*needed, pl.col(LINE).cast(pl.Int64))
         except POLARS_ERRORS as error:
             raise damaged(self.name, error) from None
+
+    def select(self, **columns: pl.Expr) -> pl.DataFrame:
+        """These expressions for every row, also those that `where` leaves out."""
+        used = {name for each in columns.values() for name in each.meta.root_names()} - {LINE}
+        if batches := [batch.select(**columns) for batch in self.numbered(used)]:
+            return pl.concat(batches, rechunk=True)
+        return pl.DataFrame(schema={**self.schema, LINE: pl.Int64}).select(**columns)
+
+    def texts(self, **columns: str | None) -> pl.DataFrame:
+        """These columns as text, in the rows that `where` keeps."""
+        texts = {name: self.text(column) for name, column in columns.items()}
+        return self.select(wanted=self.where, **texts).filter("wanted").drop("wanted")
 
     def batches(self) -> Iterator[pl.DataFrame]:
         """The rows that `where` keeps, in order, their cells as they are."""
@@ -85,6 +108,13 @@ class Table:
         )
         return rows if numbered else rows.drop(LINE)
 
+    def missing(self, what: str, remedy: str) -> IntentoryError:
+        columns = [f"`{column[:40]}`" for column in self.schema]
+        listed = ", ".join(columns[:30]) + (", ..." if columns[30:] else "")
+        return IntentoryError(
+            f"{self.name} has no {what}. Its columns are {listed}. {remedy}".strip()
+        )
+
     def ask_for_text(self, doubt: str) -> IntentoryError:
         return IntentoryError(
             f"{self.name} {doubt}. Give the path to the users' own words with --text-column. It "
@@ -94,13 +124,16 @@ class Table:
     def error(self, line: int, complaint: str) -> IntentoryError:
         return IntentoryError(f"{self.name}, {self.unit} {line:,}, {complaint}")
 
-    def text(self, column: str) -> pl.Expr:
-        """A column of any type as trimmed text; null where it is blank."""
+    def text(self, column: str | None) -> pl.Expr:
+        """A column of any type as trimmed text; null where it is blank, or there is no column."""
+        if column is None:
+            return pl.lit(None, pl.String)
         kind, cell = self.schema[column], pl.col(column)
         if isinstance(kind, pl.List) and not kind.inner.is_nested():  # several labels
             cell = cell.cast(pl.List(pl.String)).list.join("|")
         elif kind.is_nested() or kind in (pl.Object, pl.Duration, pl.Binary):
-            raise IntentoryError(f"The column `{column}` of {self.name} holds {kind}, not text.")
+            held = "lists or records" if kind.is_nested() else kind
+            raise IntentoryError(f"The column `{column}` of {self.name} holds {held}, not text.")
         elif kind.is_float():  # as pandas makes of whole numbers with gaps
             cell = cell.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
         return blank_to_null(cell.cast(pl.String))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from intentory.formats.files import File, open_archive
 from intentory.formats.options import ReadOptions
+from intentory.formats.tables.columns import pattern
 from intentory.formats.tables.records.json_files import Document
 from intentory.formats.tables.records.paths import Record
 from intentory.formats.tables.records.rows import Records
@@ -16,9 +17,8 @@ _DATED = re.compile(
     r"(?P<time>(?:[上下]午)?\d\d?:\d\d(?::\d\d)?(?:\s?[apAP]\.?\s?[mM]\.?)?)"
     r"(?:\]|\s[-–])\s(?:(?P<sender>[^:\n\"]{1,60}):\s?)?(?P<text>.*)"
 )
-_USERS = "user|customer|human|visitor|用户|客户"
 _LABELLED = re.compile(
-    rf"(?i)(?P<sender>(?P<user>{_USERS})|bot|agent|assistant|ai|system|客服|机器人)\s?[:：](?P<text>.*)"
+    rf"(?i)(?P<sender>(?P<user>{pattern('user_line')})|{pattern('bot_line')})\s?[:：](?P<text>.*)"
 )
 _NOT_SAID = re.compile(r"\u200e.*|<[^<>]*>|(This message was|You) deleted( this message)?\.?|null")
 _SLACK_DAY = re.compile(r"(?:.*/)?([^/.][^/]*)/\d{4}-\d\d-\d\d\.json")
@@ -37,8 +37,8 @@ def chat_records(file: File, options: ReadOptions, start: re.Pattern[str]) -> Re
     """A turn may go on over several lines. Without dates, a blank line ends a conversation."""
     held: tuple[int, Record] | None = None
     chat = 1
-    for first, block in file.blocks(options):
-        for number, line in enumerate(file.decode(first, block, options).split("\n")[:-1], first):
+    for first, block in file.lines(options):
+        for number, line in enumerate(block.split("\n")[:-1], first):
             if found := start.match(line):
                 yield from filter(None, [held])
                 chat += bool(start is _LABELLED and held and held[1]["text"].endswith("\n"))
@@ -61,9 +61,8 @@ def slack_files(path: str) -> list[File]:
         with open_archive(path) as archive:
             files = [File(path, name) for name in archive.namelist()]
         is_export = any(Path(str(f.member)).name in ("channels.json", "users.json") for f in files)
-    return sorted(
-        (f for f in files if is_export and _SLACK_DAY.fullmatch(f.member or f.path)), key=str
-    )
+    days = (file for file in files if _SLACK_DAY.fullmatch(file.member or file.path))
+    return sorted(days, key=str) if is_export else []
 
 
 def slack_records(files: Iterable[File], options: ReadOptions) -> Records:

@@ -1,7 +1,6 @@
 """Records of no known product that each hold a list of turns."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from intentory.formats.tables import columns as usual
@@ -11,8 +10,6 @@ from intentory.formats.tables.records.paths import Record, flattened, nests, tex
 _DEPTH = 3  # of the list in its record
 _WHO = frozenset(map(plain, (*usual.SPEAKER, *usual.PERSON)))
 _IDS, _TURNS = (frozenset(map(plain, each)) for each in (usual.CONVERSATION, usual.TURN))
-_OF_PARTS = {"type", "parts"}
-_plain = lru_cache(4096)(plain)
 
 
 class Conversations:
@@ -29,7 +26,7 @@ class Conversations:
     def is_one(self, record: Record) -> bool:
         """Whether an object is a conversation, not a wrapper around the rows of many."""
         turns = self.turns_of(record)
-        return _names_speakers(turns) and _IDS.isdisjoint(map(_plain, flattened(turns[0])))
+        return _names_speakers(turns) and _IDS.isdisjoint(map(plain, flattened(turns[0])))
 
     def turns_of(self, record: Any, depth: int = _DEPTH) -> list[Record]:
         """The longest list of turns in a record, and of those first one that says who speaks."""
@@ -38,41 +35,49 @@ class Conversations:
             return turns if any(self.has_text(self.flat(each)) for each in turns) else []
         if not isinstance(record, dict) or not depth:
             return []
-        lists = [self.turns_of(value, depth - 1) for value in record.values()]
+        lists = [self.turns_of(value, depth - 1) for value in filter(nests, record.values())]
         return max(lists, key=lambda turns: (_names_speakers(turns), len(turns)), default=[])
 
-    def row(self, turn: Record, record: Any, number: int, position: int) -> Record:
-        """A turn with its record's plain fields, a conversation and a position."""
-        fields = flattened(record) if isinstance(record, dict) else {}
-        own = self.flat(turn)
-        row = {k: v for k, v in fields.items() if not self._is_of_a_turn(k)} | own
-        if _IDS.isdisjoint(map(_plain, row)):
-            row["conversation"] = number
-        return row | ({"turn": position} if _TURNS.isdisjoint(map(_plain, own)) else {})
+    def rows(self, turns: list[Any], record: Any, number: int) -> Iterator[Record]:
+        """Each turn with its record's plain fields, a conversation and a position."""
+        shared = {k: v for k, v in flattened(record).items() if not self._is_of_a_turn(k)}
+        has_id = not _IDS.isdisjoint(map(plain, shared))
+        for position, turn in enumerate(turns):
+            own = self.flat(turn) if isinstance(turn, dict) else {}
+            row, keys = shared | own, set(map(plain, own))
+            if not has_id and keys.isdisjoint(_IDS):
+                row["conversation"] = number
+            if keys.isdisjoint(_TURNS):
+                row["turn"] = position
+            yield row
 
     def _is_of_a_turn(self, key: str) -> bool:
-        return _plain(key) in _WHO or _plain(key) in self._names or key in usual.SUBJECT
+        return plain(key) in _WHO or plain(key) in self._names or key in usual.SUBJECT
 
     def has_parts(self, record: Any) -> bool:
         """Whether a record is one turn, with its text, speaker or rating a level further down."""
         if not isinstance(record, dict) or not self.has_text(self.flat(record)):
             return False
-        inner = (key for key in flattened(record) if key not in record)
-        parts = (record[key] for key in ("content", "message", "parts") if key in record)
+        inner = flattened(record).keys() - record.keys()
+        if any(_is_who(key) or "feedback" in key or "intent.name" in key for key in inner):
+            return True
+        contents = (
+            record[key] for key in ("content", "message", "parts") if nests(record.get(key))
+        )
         return any(
-            _is_who(key) or "feedback" in key or "intent.name" in key for key in inner
-        ) or any(
-            nests(each) and text_of(each) and (isinstance(each, list) or each.keys() & _OF_PARTS)
-            for each in parts
+            text_of(each) and (isinstance(each, list) or "type" in each or "parts" in each)
+            for each in contents
         )
 
     def has_text(self, row: Record) -> bool:
-        return any(isinstance(v, str) and _plain(k) in self._names for k, v in row.items())
+        return any(isinstance(v, str) and plain(k) in self._names for k, v in row.items())
 
     def flat(self, fields: Record) -> Record:
         """A turn with its text in one piece."""
-        texts = {k: words_of(v) for k, v in fields.items() if _plain(k) in self._names}
-        turn = flattened(fields) | texts
+        turn = flattened(fields)
+        for key, value in fields.items():
+            if plain(key) in self._names:
+                turn[key] = words_of(value)
         if "parts" in fields or ("from" in fields and "value" in fields):  # Gemini, ShareGPT
             turn.setdefault("text", text_of(fields.get("parts", turn.pop("value", None))))
         return turn
@@ -88,7 +93,7 @@ def messages_in(turns: Any) -> list[tuple[str, str | None]]:
 
 
 def _is_who(key: str) -> bool:
-    return key.endswith(".role") or (_plain(key) in _WHO and not key.endswith(".name"))
+    return key.endswith(".role") or (plain(key) in _WHO and not key.endswith(".name"))
 
 
 def _names_speakers(turns: list[Record]) -> bool:

@@ -17,8 +17,7 @@ from intentory.formats.tables.records.products import WRAPPERS, product_of
 from intentory.formats.tables.records.reshaping import SAMPLE, reshaped
 from intentory.formats.tables.records.rows import (
     Records,
-    first_fault,
-    inconsistent,
+    fault_in,
     open_rows,
     spooled_rows,
     too_deep,
@@ -29,7 +28,8 @@ from intentory.formats.tables.table import Table
 
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)  # Python writes NaN for no number
 _WHOLE = 8_000_000  # characters. A longer object is a wrapper, if it starts like one
-_WRAPPER = re.compile(rf'\{{[^\[\]{{}}]*"(?:{"|".join(WRAPPERS)})"\s*:\s*\[')
+_WRAPPER = re.compile(rf'\s*\{{[^\[\]{{}}]*"(?:{"|".join(WRAPPERS)})"\s*:\s*\[')
+_STRING_OR_NAN = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|NaN|-?Infinity')
 _SPACE = re.compile(r"\s*")
 
 
@@ -38,8 +38,7 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str], by_line: b
         return _lines(file, options) if by_line else Document(file, options, names).records()
 
     def blocks() -> Iterator[tuple[int, str]]:
-        for line, block in file.blocks(options):
-            yield line, _without_nan(file.decode(line, block, options))
+        return ((line, _without_nan(block)) for line, block in file.lines(options))
 
     def as_they_stand() -> Table:
         if by_line:
@@ -82,10 +81,8 @@ class Document:
         try:
             yield from enumerate(self._values(), 1)
         except json.JSONDecodeError as error:
-            line = self._line + error.lineno - 1
-            raise IntentoryError(
-                f"{self._file}, line {line:,}, is not JSON: {error.msg}."
-            ) from None
+            place = f"{self._file}, line {self._line + error.lineno - 1:,},"
+            raise IntentoryError(f"{place} is not JSON: {error.msg}.") from None
         except IntentoryError:
             raise
         except (RecursionError, ValueError):
@@ -93,25 +90,24 @@ class Document:
 
     def _values(self) -> Iterator[Any]:
         self._read(_WHOLE)
-        is_first = True
+        wrapper = _WRAPPER.match(self._text) if len(self._text) >= _WHOLE else None
+        if wrapper:
+            self._at = wrapper.end()
+            yield from self._items()
+            self._line += self._text.count("\n", 0, self._at)
+            self._text, self._at = '{"":0' + self._text[self._at :], 0
+            self._value()  # the rest of the wrapper, made an object again, must be JSON too
+        is_first = not wrapper
         while mark := self._next():
-            wrapper = (
-                is_first and len(self._text) >= _WHOLE and _WRAPPER.match(self._text, self._at)
-            )
-            if wrapper or mark == "[":
-                self._at = wrapper.end() if wrapper else self._at + 1
+            if mark == "[":
+                self._at += 1
                 yield from self._items()
-                if wrapper:  # the rest of the object
-                    self._line += self._text.count("\n", 0, self._at)
-                    self._text, self._at = '{"":0' + self._text[self._at :], 0
-                    self._value()
-                is_first = False
-                continue
-            whole = self._value()
-            rows = self._rows_in(whole) if is_first and not self._next() else [whole]
-            if not (isinstance(whole, dict) and isinstance(rows, list)):
-                raise IntentoryError(f"{self._file} holds no list of rows.")
-            yield from rows
+            else:
+                whole = self._value()
+                rows = self._rows_in(whole) if is_first and not self._next() else [whole]
+                if not (isinstance(whole, dict) and isinstance(rows, list)):
+                    raise IntentoryError(f"{self._file} holds no list of rows.")
+                yield from rows
             is_first = False
 
     def _items(self) -> Iterator[Any]:
@@ -178,17 +174,14 @@ class Document:
 def _without_nan(block: str) -> str:
     if "NaN" not in block and "Infinity" not in block:
         return block
-    return re.sub(
-        r'("(?:[^"\\\n]|\\.)*+"?)|NaN|-?Infinity', lambda found: found[1] or "null", block
-    )
+    return _STRING_OR_NAN.sub(lambda found: found[1] or "null", block)
 
 
 def _lines(file: File, options: ReadOptions) -> Records:
-    for first, block in file.blocks(options):
-        for number, line in enumerate(file.decode(first, block, options).split("\n"), first):
+    for first, block in file.lines(options):
+        for number, line in enumerate(block.split("\n"), first):
             try:
                 if line.strip():
                     yield number, _DECODER.decode(line)
             except (ValueError, RecursionError) as error:
-                fault = first_fault(f"{file}, line", pl.Series([line]), number)
-                raise fault or inconsistent(str(file), error) from None
+                raise fault_in(str(file), "line", [(number, line)], error) from None

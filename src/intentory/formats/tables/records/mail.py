@@ -20,7 +20,8 @@ def mail_records(file: File) -> Records:
     desks, openers = Counter[str](), set[str]()
     for head in map(BytesHeaderParser().parsebytes, _mails(file)):
         opens = not (head["in-reply-to"] or str(head["subject"]).lower().startswith("re:"))
-        desks.update(dict.fromkeys(_addresses(head["delivered-to"] or head["to"]), 1 + 99 * opens))
+        votes = 100 if opens else 1
+        desks.update(dict.fromkeys(_addresses(head["delivered-to"] or head["to"]), votes))
         openers.update(_addresses(head["from"]) if opens else ())
     desk = max(desks, key=desks.__getitem__, default="@")
     for number, data in enumerate(_mails(file), 1):
@@ -30,21 +31,17 @@ def mail_records(file: File) -> Records:
         is_colleague = sender.endswith(desk[desk.find("@") :]) and sender not in openers
         ids = (raw.get(key, "") for key in ("references", "in-reply-to", "message-id"))
         date = parsedate_tz(raw.get("date", ""))
-        yield (
-            number,
-            {
-                "subject": str(mail["subject"] or ""),
-                "body": _body(mail),
-                "from": sender,
-                "date": date and "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*date[:6]),
-                "thread": next(iter(" ".join(ids).split()), f"mail {number}"),
-                "by_desk": sender == desk
-                or is_colleague
-                or "Sent" in raw.get("x-gmail-labels", ""),
-                "automatic": raw.get("auto-submitted", "").startswith("auto-replied")
-                or sender.startswith("mailer-daemon@"),
-            },
-        )
+        automatic = raw.get("auto-submitted", "").startswith("auto-replied")
+        record = {
+            "subject": str(mail["subject"] or ""),
+            "body": _body(mail),
+            "from": sender,
+            "date": date and "{}-{:02}-{:02} {:02}:{:02}:{:02}".format(*date[:6]),
+            "thread": next(iter(" ".join(ids).split()), f"mail {number}"),
+            "by_desk": sender == desk or is_colleague or "Sent" in raw.get("x-gmail-labels", ""),
+            "automatic": automatic or sender.startswith("mailer-daemon@"),
+        }
+        yield number, record
 
 
 def _mails(file: File) -> Iterator[bytes]:

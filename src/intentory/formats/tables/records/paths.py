@@ -15,6 +15,7 @@ from intentory import limits
 
 Record = dict[str, Any]
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]]|\[\s*\[\s*\{)')
+_NOT_TEXT = re.compile("tool|function|think|reason|blob")  # in the type of a message's part
 _ANY: Any = {"types": []}
 
 
@@ -117,26 +118,25 @@ def text_of(content: Any) -> str | None:
         return "\n".join(filter(None, map(text_of, content))) or None
     if not isinstance(content, dict):
         return None if content is None else str(content)
-    kind = str(content.get("type") or "text")
-    inner = (content.get(key) for key in ("text", "parts", "content", "body", "value"))
-    return (
-        None
-        if re.search("tool|function|think|reason|blob", kind)
-        else next(filter(None, map(text_of, inner)), None)
-    )
+    if _NOT_TEXT.search(str(content.get("type"))):
+        return None
+    inner = map(content.get, ("text", "parts", "content", "body", "value"))
+    return next(filter(None, map(text_of, inner)), None)
 
 
 def words_of(content: Any) -> str | None:
     """Its text; or itself, where a user has pasted JSON."""
+    if isinstance(content, str):
+        return content or None
     parts = content if isinstance(content, list) else [content]
     is_pasted = any(isinstance(part, dict) and "type" not in part for part in parts)
     return text_of(content) or (json.dumps(content, ensure_ascii=False) if is_pasted else None)
 
 
-def flattened(record: Record, depth: int = 3) -> Record:
+def flattened(record: Any, depth: int = 3) -> Record:
     """Its plain values and lists of them, with `{"a": {"b": 1}}` as `a.b`."""
     found: Record = {}
-    for key, value in record.items():
+    for key, value in record.items() if isinstance(record, dict) else ():
         if isinstance(value, dict):
             inner = flattened(value, depth - 1) if depth > 1 else {}
             found |= {f"{key}.{name}": each for name, each in inner.items()}
@@ -157,4 +157,4 @@ def text_paths(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
 
 
 def nests(value: Any) -> bool:
-    return isinstance(value, dict | list)
+    return isinstance(value, (dict, list))

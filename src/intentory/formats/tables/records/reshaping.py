@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -11,19 +11,10 @@ from typing import Any
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables.columns import matching
+from intentory.formats.tables.records import paths
 from intentory.formats.tables.records.conversations import Conversations, messages_in
 from intentory.formats.tables.records.history import USERS, Call, each_turn_once
-from intentory.formats.tables.records.paths import (
-    Record,
-    compiled,
-    decoded,
-    flattened,
-    is_cut_short,
-    is_path,
-    nests,
-    text_paths,
-    words_of,
-)
+from intentory.formats.tables.records.paths import Record, compiled, flattened, is_path, nests
 from intentory.formats.tables.records.products import ROLES, Product, product_of
 from intentory.formats.tables.records.rows import Records, spooled_rows, too_deep
 from intentory.formats.tables.table import LINE, Table
@@ -33,7 +24,7 @@ SAMPLE = 200  # records that tell what a file holds
 _MOST_COLUMNS = 300  # an object's keys may be ids, and never end
 _SESSION = (*usual.CONVERSATION, *usual.SESSION)
 _JSON_CELLS = ("content", "request", "response", "input")
-_LIST = re.compile(r"(.*\[(?:\*|\?.*)?\])(?:\.([^|]+))?")  # a path up to its last list, and beyond
+_LIST = re.compile(r"(.*\[(?:\*|\?.*)?\])(?:\.[^|]+)?")  # a path up to its last list
 
 
 def reshaped_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Table:
@@ -58,7 +49,8 @@ def reshaped(
     sample = [record for _, record in first]
     reader = _Reader(sample, options, names, product)
     if reader.is_needed or not as_they_stand:
-        table = spooled_rows(name, _lines(reader.rows(chain(first, records)), reader.named), unit)
+        rows = _as_text(reader.rows(chain(first, records)), reader.named)
+        table = spooled_rows(name, rows, unit)
         how = reader.product.name if reader.product else "calls to a model" * reader.has_history
         table = replace(table, nested=reader.has_turns, product=how)
     else:
@@ -79,12 +71,12 @@ class _Reader:
         self._paths = [name for name in self.named if is_path(name) and not matching(keys, [name])]
         if options.secondary:  # they were meant for the log
             self._paths = [path for path in self._paths if any(map(compiled(path), sample))]
-        self._list = _LIST.fullmatch(self._text or "") if self._text in self._paths else None
+        text_path = self._text if self._text in self._paths else None
+        self._list = found[1] if (found := _LIST.fullmatch(text_path or "")) else None
         product = product or (product_of(sample[:20]) if "query" in names else None)
         self.product = product if product and self._fits(product, sample) else None
-        self._has_list = not (
-            self.product or (self._text in self._paths and any(map(compiled(self._text), sample)))
-        ) and self._conversations.found_in(sample)
+        is_known = self.product or (text_path and any(map(compiled(text_path), sample)))
+        self._has_list = not is_known and self._conversations.found_in(sample)
         self.has_history = bool(self.product and "messages" in self.product.paths) or (
             self._has_list and not self._text and self._repeats(sample)
         )
@@ -95,7 +87,7 @@ class _Reader:
     def _fits(self, product: Product, sample: list[Any]) -> bool:
         """Not where the user named another text, or a traced record has a text of its own."""
         if "messages" in product.paths:
-            has_own = (self._conversations.has_text(_fields(record)) for record in sample)
+            has_own = (self._conversations.has_text(flattened(record)) for record in sample)
             return not (self._text or all(has_own))
         turns = (turn for record in sample for turn, _ in product.turns_of(record))
         return not self._text or any(matching([*flattened(t), "text"], [self._text]) for t in turns)
@@ -117,10 +109,11 @@ class _Reader:
         return each_turn_once(call for n, record in records for call in self._calls(n, record))
 
     def _checked(self, records: Records) -> Records:
-        """A spreadsheet cuts a long cell short."""
+        """Warns of JSON that a spreadsheet has cut short, as it does a long cell."""
         cut = []
         for number, record in records:
-            if isinstance(record, dict) and any(is_cut_short(record.get(k)) for k in _JSON_CELLS):
+            cells = map(record.get, _JSON_CELLS) if isinstance(record, dict) else ()
+            if any(map(paths.is_cut_short, cells)):
                 cut.append(number)
             yield number, record
         if cut:
@@ -135,11 +128,9 @@ class _Reader:
                 row = self.product.row(turn, around)
                 messages, outcome = row.pop("messages"), {"failed": row.pop("failed")}
             else:
-                row = {
-                    "conversation": _field(record, _SESSION),
-                    "timestamp": _field(record, usual.DATE),
-                }
-                messages, fields = self._conversations.turns_of(record), _fields(record)
+                session, time = _field(record, _SESSION), _field(record, usual.DATE)
+                row = {"conversation": session, "timestamp": time}
+                messages, fields = self._conversations.turns_of(record), flattened(record)
                 outcome = {k: v for k, v in fields.items() if len(str(v)) < 50 and k not in ROLES}
             for name, value in self._named(turn, around, self.named).items():
                 (outcome if name in self._failed else row)[name] = value
@@ -156,48 +147,42 @@ class _Reader:
                 others = {k: v for k, v in fields.items() if k.lower() not in ROLES}
                 yield row | others | self._named(turn, around)
         elif self._list or self._has_list:
-            found = self._conversations.turns_of
-            turns = (compiled(self._list[1]) if self._list else found)(record) or []
-            for position, turn in enumerate(turns if isinstance(turns, list) else []):
-                fields = turn if isinstance(turn, dict) else {}
-                row = self._conversations.row(fields, record, number, position)
-                yield row | self._named(turn, record)
+            turns = (compiled(self._list) if self._list else self._conversations.turns_of)(record)
+            turns = turns if isinstance(turns, list) else []
+            rows = self._conversations.rows(turns, record, number)
+            for turn, row in zip(turns, rows, strict=True):
+                yield row | self._named(turn, record) if self._paths else row
         elif isinstance(record, dict):
             yield self._conversations.flat(record) | self._named(record, record)
 
     def _named(self, turn: Any, record: Any, names: Sequence[str] = ()) -> Record:
         """What the user's paths give, from the turn or else from its record."""
-        found, prefix = {}, self._list[1] if self._list else None
+        found = {}
         for name in names or self._paths:
             path = name if is_path(name) else json.dumps(name)
-            if prefix and name.startswith(prefix):
-                path = f"@{name.removeprefix(prefix)}"
+            if self._list and name.startswith(self._list):
+                path = f"@{name.removeprefix(self._list)}"
             value = compiled(path)(turn)
             value = compiled(path)(record) if value is None and path[0] != "@" else value
             if value is not None:
                 is_plain = not any(map(nests, value if isinstance(value, list) else [value]))
-                found[name] = value if is_plain and name != self._text else words_of(value)
+                found[name] = value if is_plain and name != self._text else paths.words_of(value)
         return found
-
-
-def _fields(record: Any) -> Record:
-    return flattened(record) if isinstance(record, dict) else {}
 
 
 def _field(record: Any, names: Sequence[str]) -> str | None:
     """The value under one of these names, at any level."""
-    ends = {key.rpartition(".")[2]: value for key, value in _fields(record).items() if value}
+    ends = {key.rpartition(".")[2]: value for key, value in flattened(record).items() if value}
     return next((str(ends[key]) for key in matching(ends, names)), None)
 
 
 def _choices(sample: list[Any]) -> tuple[str, ...]:
     """The paths to the texts of records that nest, the wordiest first."""
-    if all(
-        not nests(r) or (isinstance(r, dict) and not any(map(nests, r.values()))) for r in sample
-    ):
+    values = (value for r in sample for value in (r.values() if isinstance(r, dict) else [r]))
+    if not any(map(nests, values)):
         return ()
     words = Counter[str]()
-    for path, text in text_paths(sample[:20]):
+    for path, text in paths.text_paths(sample[:20]):
         found = re.findall(r"\b[^\W\d_]+\b|[^\x00-\x7f]", text[:100])
         words[path.removeprefix("[]").lstrip(".")] += min(len(found), 5)
     return tuple(path for path, count in words.most_common(10) if count)
@@ -206,19 +191,24 @@ def _choices(sample: list[Any]) -> tuple[str, ...]:
 def _decoded(name: str, records: Records) -> Records:
     for number, record in records:
         try:
-            yield number, decoded(record)
+            yield number, paths.decoded(record)
         except RecursionError:
             raise too_deep(name) from None
 
 
-def _lines(rows: Iterable[tuple[int, Record]], named: Sequence[str]) -> Iterator[Record]:
+def _as_text(rows: Records, named: Sequence[str]) -> Iterator[Record]:
     """Every value as text, since a field's type may change from one record to the next."""
     columns = {*ROLES, *named}
     for number, row in rows:
         if len(columns) < _MOST_COLUMNS:
             columns.update(row)
-        cells = {k: _cell(v) for k, v in row.items() if v is not None and k in columns}
-        yield cells | {LINE: number}
+        cells: Record = {
+            key: value if isinstance(value, str) else _cell(value)
+            for key, value in row.items()
+            if value is not None and key in columns
+        }
+        cells[LINE] = number
+        yield cells
 
 
 def _cell(value: Any) -> Any:

@@ -22,10 +22,9 @@ Records = Iterator[tuple[int, Any]]  # each with its line, or its number
 
 def spooled_rows(name: str, rows: Iterable[Mapping[str, Any]], unit: str) -> Table:
     """Rows that are made once and wait on disk. They may bring their own LINE."""
+    texts = map(json.JSONEncoder(ensure_ascii=False, check_circular=False).encode, rows)
     # JSON can hold half a character.
-    texts = map(json.JSONEncoder(ensure_ascii=False).encode, rows)
-    lines = (text.encode(errors="replace") + b"\n" for text in texts)
-    reopen = spool(lines)
+    reopen = spool(text.encode(errors="replace") + b"\n" for text in texts)
 
     def blocks() -> Iterator[tuple[int, str]]:
         stream, line = reopen(), 1
@@ -47,9 +46,7 @@ def open_rows(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: 
                 if len(numbers):
                     yield parse(block.encode()), numbers.alias(LINE)
             except (*POLARS_ERRORS, ValueError, TypeError, AttributeError, RecursionError) as error:
-                raise first_fault(f"{name}, {unit}", lines, line) or inconsistent(
-                    name, error
-                ) from None
+                raise fault_in(name, unit, enumerate(lines, line), error) from None
 
     kinds: dict[str, pl.DataType] = {}
     for found, _ in parsed(_kinds):
@@ -77,7 +74,9 @@ def _kinds(block: bytes) -> Mapping[str, pl.DataType]:
         nested = {key: kind for key, kind in kinds.items() if kind.is_nested()}
         if nested and max(map(_depth, nested.values())) <= limits.NESTING:
             pl.read_ndjson(block, schema=nested)  # a type that was inferred may still not fit
-        return kinds
+        # Polars shuffles the keys of an object that has over 32.
+        first = json.loads(block.lstrip().partition(b"\n")[0])
+        return {key: kinds[key] for key in (*first, *kinds) if key in kinds}
     except POLARS_ERRORS:
         seen = defaultdict(set)
         for line in filter(bytes.strip, block.split(b"\n")):
@@ -100,24 +99,21 @@ def _common_type(one: pl.DataType, other: pl.DataType) -> pl.DataType:
         return pl.String()
 
 
-def first_fault(place: str, lines: pl.Series, first: int) -> IntentoryError | None:
-    for number, line in enumerate(lines, first):
+def fault_in(name: str, unit: str, lines: Iterable[Any], cause: BaseException) -> IntentoryError:
+    """Why these numbered lines could not be parsed: the first bad one, or else the `cause`."""
+    for number, line in lines:
         try:
             if line.strip() and not isinstance(json.loads(line), dict):
                 raise ValueError("expected {")
         except RecursionError:
-            return too_deep(f"{place} {number:,},")
+            return too_deep(f"{name}, {unit} {number:,},")
         except ValueError as error:
             return IntentoryError(
-                f"{place} {number:,}, is not one JSON object: {getattr(error, 'msg', error)}. "
-                "If the file is one JSON list, give --layout json."
+                f"{name}, {unit} {number:,}, is not one JSON object: "
+                f"{getattr(error, 'msg', error)}. If the file is one JSON list, give --layout json."
             )
-    return None
-
-
-def inconsistent(name: str, error: BaseException) -> IntentoryError:
-    cause = str(error).partition("\n")[0][:200]
-    return IntentoryError(f"The records of {name} do not fit one table: {cause}")
+    said = str(cause).partition("\n")[0][:200]
+    return IntentoryError(f"The records of {name} do not fit one table: {said}")
 
 
 def too_deep(name: str) -> IntentoryError:

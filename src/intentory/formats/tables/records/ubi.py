@@ -1,19 +1,20 @@
 """OpenSearch's User Behavior Insights: searches, joined with the events that are clicks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from intentory.formats.tables.records.paths import Record, compiled
+from intentory.formats.tables.records.rows import Records
 from intentory.formats.tables.table import LINE
 
-Row = dict[str, Any]
+_clicked = compiled("event_attributes.object | url || object_id")
 
 
 def is_event(record: Any) -> bool:
-    return "action_name" in (fields := _document(record)) and (
-        "query_id" in fields or "event_attributes" in fields
-    )
+    fields = _document(record)
+    return "action_name" in fields and ("query_id" in fields or "event_attributes" in fields)
 
 
 def is_search(record: Any) -> bool:
@@ -26,15 +27,13 @@ def is_ubi(records: Sequence[Any]) -> bool:
     return any(map(is_event, records)) or (wrapped and any(map(is_search, records)))
 
 
-def searches(
-    records: Iterable[tuple[int, Any]], events: Iterable[tuple[int, Any]]
-) -> Iterator[Row]:
+def searches(records: Records, events: Records) -> Iterator[Record]:
     """A row for each search, with its first click. Further clicks have rows with a count of 0.
 
     `events` are those of other files, which may also tell of other files' searches.
     """
-    found: dict[Any, tuple[int, Row]] = {}
-    told: dict[Any, tuple[int, Row]] = {}  # searches that only their events tell of
+    found: dict[Any, tuple[int, Record]] = {}
+    told: dict[Any, tuple[int, Record]] = {}  # searches that only their events tell of
     clicks = defaultdict(list)
     for number, record in chain(records, ((0, event) for _, event in events)):
         fields = _document(record)
@@ -53,13 +52,7 @@ def searches(
             yield row | clicked | {LINE: number}
 
 
-def _clicked(event: Row) -> Any:
-    attributes = event.get("event_attributes")
-    target = attributes.get("object") if isinstance(attributes, dict) else None
-    return (target.get("url") or target.get("object_id")) if isinstance(target, dict) else None
-
-
-def _document(record: Any) -> Row:
+def _document(record: Any) -> Record:
     """A dump of an index wraps each document."""
     if not isinstance(record, dict):
         return {}
