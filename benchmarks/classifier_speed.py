@@ -38,16 +38,17 @@ def prediction(asked, name, *training):
     tests, truth = lists(asked, name, "test")
     job = {"texts": texts, "labels": labels, "tests": tests, "repeats": REPEATS}
     theirs = peer(asked.peers, "classifier", peer="fasttext", **job)
-    many, fitted = tests * REPEATS, IntentClassifier("fast").fit(texts, labels)
-    rate = f"{len(many) / theirs['seconds']:,.0f}"
-    yield name, "fastText", accuracy(theirs["labels"], truth), rate, "1.0"
-    ours = accuracy(fitted.model_.answers(tests).best_guess, truth)
-    for way, work in {
-        "`IntentClassifier.predict`": lambda: fitted.predict(many),
-        "`Model.predict`": lambda: [each.intent for each in fitted.model_.predict(many)],
-    }.items():
-        seconds = min(processor_seconds(work) for _ in range(5))
-        yield name, way, ours, f"{len(many) / seconds:,.0f}", f"{theirs['seconds'] / seconds:.1f}"
+    their_rate = REPEATS * len(tests) / theirs["seconds"]
+    yield name, "fastText", "Either", accuracy(theirs["labels"], truth), f"{their_rate:,.0f}", "1.0"
+    model = IntentClassifier("fast").fit(texts, labels).model_
+    ours = accuracy(model.answers(tests).best_guess, truth)
+    for kind, many in ("Each once", tests), (f"Each {REPEATS} times", tests * REPEATS):
+        seconds = min(
+            processor_seconds(lambda many=many: [each.intent for each in model.predict(many)])
+            for _ in range(5)
+        )
+        rate = len(many) / seconds
+        yield name, "`fast`", kind, ours, f"{rate:,.0f}", f"{rate / their_rate:.1f}"
 
 
 def predicting(asked):
@@ -55,7 +56,7 @@ def predicting(asked):
         *prediction(asked, "banking77", "train", "dev"),
         *prediction(asked, "clinc150", "train"),
     ]
-    print_table(["Set", "Classifier", "Accuracy", "Texts/s", "Against fastText"], rows)
+    print_table(["Set", "Classifier", "Texts", "Accuracy", "Texts/s", "Against fastText"], rows)
 
 
 def training(asked):

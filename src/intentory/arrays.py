@@ -26,7 +26,10 @@ def softmax(scores: Floats) -> Floats:
 
 def factorize(texts: Sequence[str]) -> tuple[list[str], Ints]:
     """The distinct texts in order of appearance, and each text's place among them."""
-    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    distinct = dict.fromkeys(texts)
+    if len(distinct) == len(texts):
+        return list(texts), np.arange(len(texts))
+    places = {text: place for place, text in enumerate(distinct)}
     return list(places), np.fromiter(map(places.__getitem__, texts), np.intp, len(texts))
 
 

@@ -124,3 +124,13 @@ def test_a_request_goes_on_in_a_sentence_of_the_same_intent(model):
 def test_a_long_message_is_explained_by_its_request(model):
     said = "Please reset my login password."
     assert str(model.explain(STORY * 20 + said)[0]) == str(model.explain(said)[0])
+
+
+def test_a_repeated_message_gets_the_same_answer_in_each_place(model):
+    long = f"{STORY * 2}Please reset my login password. Also, where is my parcel delivery?"
+    texts = ["refund my money", long, "", "refund my money", long]
+    for found, text in zip(model.predict(texts), texts, strict=True):
+        [alone] = model.predict(text)
+        assert found.intent == alone.intent
+        assert found.confidence == pytest.approx(alone.confidence, abs=1e-4)
+        assert [r.text for r in found.requests] == [r.text for r in alone.requests]

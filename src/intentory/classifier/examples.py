@@ -83,8 +83,7 @@ class Examples:
         """By position, the labels of texts that equal undisputed given or confirmed examples."""
         found, trusted = {}, self._trusted
         if likely := self._digest_starts:
-            starts = map(zlib.crc32, (key.encode("utf-8", "surrogatepass") for key in keys))
-            pairs = zip(keys, starts, strict=True)
+            pairs = zip(keys, map(zlib.crc32, map(str.encode, keys)), strict=True)
             keys = [_digest(k) if s in likely and k not in trusted else k for k, s in pairs]
         for position in [i for i, key in enumerate(keys) if key in trusted]:
             labels = self._labels_of(keys[position])

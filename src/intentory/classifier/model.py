@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints, factorize
+from intentory.arrays import Bools, Floats, Ints, factorize
 from intentory.classifier.decision import Decision
 from intentory.classifier.examples import Examples
 from intentory.classifier.explain import Explanation, explain
@@ -44,6 +44,8 @@ _SURE_AS_TYPED = 0.9  # the confidence from which a typo rarely changes the answ
 # A message is long from these many bytes on, and past the last is not scored as a whole at all.
 _LONG, _LONG_IF_SURE, _TOO_LONG = 100, 250, 600
 _SURE_AS_A_WHOLE = 0.8
+_BACKGROUND = 0.1  # the share of a message that is in new words, if it has more than a request
+_WORD = re.compile(r"\w+")
 _CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 
@@ -175,8 +177,12 @@ class Model:
         threshold = self.threshold if threshold is None else threshold
         if not 0 <= threshold <= 1:
             raise IntentoryError(f"The threshold must be between 0 and 1, not {threshold}.")
-        texts, names, decision = listed_texts(texts), self.intents, self.about.decision
-        keys = match_keys(texts)
+        distinct, order = factorize(listed_texts(texts))  # logs repeat themselves
+        answers = self._answers(distinct, threshold)
+        return answers if len(distinct) == len(order) else answers.take(order)
+
+    def _answers(self, texts: list[str], threshold: float) -> Answers:
+        names, decision, keys = self.intents, self.about.decision, match_keys(texts)
         typed = self.lexicon.as_typed(texts, masked=True, normal=keys)
         sizes = self._sizes(keys)
         unread = [
@@ -199,16 +205,14 @@ class Model:
 
         # A long message is answered by its parts. In a short one they are looked at on demand.
         finder, rows = RequestFinder(self.scorer, decision, self._rule_out), np.arange(len(texts))
-        sure = chances[rows, best] >= _SURE_AS_A_WHOLE
-        long = sizes > np.where(sure, _LONG_IF_SURE, self._long)
+        long = self._are_long(prepared, sizes, chances[rows, best])
         divided = finder.find(texts, rows[long], tops, only_several=False)
         short = rows[~long & (sizes > 0)]
         others = cache(partial(finder.find, texts, short, tops, only_several=True))
         for row, found in (divided | others() if self.multi_label else divided).items():
             each = [found[0].chances]
-            if (
-                self.multi_label
-            ):  # the whole may have an intent that no part has, unless it is a story
+            if self.multi_label:
+                # The whole may have an intent that no part has, unless it is a story.
                 each = [chances[row] * (sizes[row] <= _LONG_IF_SURE), *(x.chances for x in found)]
             chances[row] = np.max(each, axis=0)
             best[row] = chances[row].argmax()
@@ -224,10 +228,23 @@ class Model:
             partial(self.lexicon.blanked, courtesies=True),
         )
 
+    def _are_long(self, prepared: list[str], sizes: Ints, confidence: Floats) -> Bools:
+        """Whether each message is to be answered by its parts."""
+        usual, longest = self._example_sizes
+        long = sizes > np.where(confidence >= _SURE_AS_A_WHOLE, _LONG_IF_SURE, usual)
+        if self.encoder is None:
+            # Dividing is then most of the cost. It gains nothing for a message that has an answer,
+            # and is like some example in its size and its words.
+            for row in np.flatnonzero(long & (sizes <= longest) & (confidence >= 0.5)).tolist():
+                new = set(_WORD.findall(prepared[row])) - self.lexicon.familiar.words
+                long[row] = sum(map(len, new)) >= _BACKGROUND * len(prepared[row])
+        return np.asarray(long)
+
     @cached_property
-    def _long(self) -> float:
-        """The size from which a message is longer than nearly all examples."""
-        return float(np.quantile(self._sizes(self.examples.texts), 0.95).clip(_LONG, _LONG_IF_SURE))
+    def _example_sizes(self) -> tuple[float, float]:
+        """The size from which a message is longer than nearly all examples, and than all."""
+        usual, longest = np.quantile(self._sizes(self.examples.texts), [0.95, 1])
+        return usual.clip(_LONG, _LONG_IF_SURE), longest
 
     def _sizes(self, texts: list[str]) -> Ints:
         """In bytes, since a Chinese character says about as much as three letters. They are 0 if
@@ -243,7 +260,7 @@ class Model:
         return self.negation.apply(prepared, chances, self._chances, self.lexicon.languages)
 
     def _encoding_once(self, typed: list[str]) -> tuple[list[str], Ints, Floats, Floats]:
-        """Logs repeat themselves, and encoding is most of the cost."""
+        """Texts may differ only in case or greeting, and encoding is most of the cost."""
         prepared = self.lexicon.correct(typed)
         distinct, order = factorize(prepared)
         best, tops, chances = self._scored(distinct)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from intentory.arrays import Floats
+from intentory.arrays import Floats, Ints
 from intentory.classifier.decision import Decision
 from intentory.classifier.requests import Found
 from intentory.labels import SEPARATOR, join_labels, split_labels
@@ -54,6 +54,20 @@ class Answers:
     @property
     def intent(self) -> list[str]:
         return list(map(join_labels, self.intents))
+
+    def take(self, rows: Ints) -> "Answers":
+        """The answers at these rows, which may repeat."""
+        listed = rows.tolist()
+        return replace(
+            self,
+            intents=[self.intents[row] for row in listed],
+            confidence=[self.confidence[row] for row in listed],
+            best_guess=[self.best_guess[row] for row in listed],
+            probabilities=self.probabilities[rows],
+            divide=lambda: {
+                at: self.divided[r] for at, r in enumerate(listed) if r in self.divided
+            },
+        )
 
     @cached_property
     def divided(self) -> dict[int, list[Found]]:

@@ -66,7 +66,7 @@ def triggers(pattern: str) -> list[bytes]:
 def _spaced(text: str) -> bytes:
     """With spaces around each sign, so that a word's boundary is a space, and 0 for each digit."""
     spaced = text.encode(errors="replace").translate(_ZEROS)
-    for sign in set(_SIGN.findall(spaced.translate(None, _PLAIN).decode())):
+    for sign in filter(_SIGN.match, set(spaced.translate(None, _PLAIN).decode())):
         spaced = spaced.replace(sign.encode(), f" {sign} ".encode())
     return spaced
 
