@@ -30,6 +30,7 @@ from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.names import name_key
 from intentory.text.privacy import mask
 from intentory.text.redaction import private_spans
+from intentory.text.spans import replaced
 from intentory.text.terms import Vocabulary, ngrams
 
 # The most examples of each kind for one relation: few enough for a person to read.
@@ -136,9 +137,8 @@ def _capped(
 
 def _shape(text: str, roles: Gazetteer) -> str:
     """The text's words, with a token for each entity's role."""
-    for entity in reversed(roles.find(text)):
-        text = f"{text[: entity.start]} #{crc32(entity.type.encode())} {text[entity.end :]}"
-    return name_key(text)
+    tokens = ((e.start, e.end, f" #{crc32(e.type.encode())} ") for e in roles.find(text))
+    return name_key(replaced(text, tokens))
 
 
 def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer) -> list[Example]:

@@ -11,8 +11,7 @@ _MANY = 3  # types
 
 def catch_alls(entities: pl.DataFrame) -> set[str]:
     """`entities` has name, type and weight."""
-    overlaps = _overlaps(entities.with_columns(key=pl.col("name").str.to_lowercase()))
-    return set(overlaps["wider"])
+    return set(_overlaps(entities.with_columns(key=pl.col("name").str.to_lowercase()))["wider"])
 
 
 def borrowed(names: pl.DataFrame) -> pl.DataFrame:

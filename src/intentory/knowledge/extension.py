@@ -17,9 +17,8 @@ from intentory.text.tokens import is_stopword, words
 Labels = tuple[str, ...]
 
 _KNOWN_PRECISION, _NEW_PRECISION = 0.9, 0.6  # of a cue; clusters are rougher than examples
-# The share of a cue's uses that must be in those examples, or it may mean something else: for
-# most words, and for ones as common as "make".
-_LEAST_SHARE = (0.25, 0.6)
+# The share of a cue's uses that must be in the intent's examples, or it may mean something else.
+_LEAST_SHARE, _LEAST_IF_COMMON = 0.25, 0.6
 _SUPPORT = 0.05  # of an intent's examples, that a cue must be the first to explain
 _FEWEST = 5
 
@@ -35,7 +34,7 @@ def missing_labels(
     terms = [_phrases(text) for text, _ in rows]
     vocabulary = Vocabulary.of(terms)
     present = (vocabulary.counts(terms) > 0).astype(np.float32)
-    least_share = np.array([_LEAST_SHARE[term in COMMON] for term in vocabulary.terms])
+    least_share = np.where([t in COMMON for t in vocabulary.terms], _LEAST_IF_COMMON, _LEAST_SHARE)
     is_known = np.arange(len(rows)) < len(known)
     old = sorted({intent for _, labels in known for intent in labels})
     new = sorted({intent for _, labels in clustered for intent in labels} - set(old))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import polars as pl
 
@@ -14,10 +15,11 @@ from intentory.knowledge.catch_all import catch_alls
 from intentory.knowledge.common_words import is_common
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.names import name_key
+from intentory.text.spans import blank
 
 _USUAL = 8  # examples that must have a word outside any name, for it to be no name
 _OPEN = 0.05  # of all names: a type with fewer, such as languages, is taken to be complete
-_LIKELY = 0.6
+_LIKELY = 0.6  # the confidence that the tagger needs to add a name
 
 
 def marked(
@@ -50,14 +52,9 @@ def _completed(examples: list[Example], types: set[str]) -> list[Example]:
 
     A tagger learns from the examples that have no unusual word left, and reads the others.
     """
-    outside = [_unmarked_words(each) for each in examples]
-    counts = Counter(word for words in outside for word in words)
-    counts.subtract(
-        word
-        for text, _, spans in examples
-        for span in spans
-        for word in name_key(text[span.start : span.end]).split()
-    )
+    outside = [_words(blank(text, [span[:2] for span in spans])) for text, _, spans in examples]
+    inside = [_words(text[s.start : s.end]) for text, _, spans in examples for s in spans]
+    counts = Counter(chain(*outside)) - Counter(chain(*inside))
     unusual = [{w for w in words if not is_common(w) and counts[w] < _USUAL} for words in outside]
     complete = [each for each, words in zip(examples, unusual, strict=True) if not words]
     texts, intents = [each.text for each in examples], [each.intents for each in examples]
@@ -68,15 +65,12 @@ def _completed(examples: list[Example], types: set[str]) -> list[Example]:
             span
             for span in spans
             if span.type in types
-            and words.intersection(name_key(example.text[span.start : span.end]).split())
+            and words & _words(example.text[span.start : span.end])
             and all(span.end <= old.start or old.end <= span.start for old in example.spans)
         ]
         completed.append(example._replace(spans=sorted(example.spans + new)))
     return completed
 
 
-def _unmarked_words(example: Example) -> set[str]:
-    text = example.text
-    for span in reversed(example.spans):
-        text = f"{text[: span.start]} {text[span.end :]}"
+def _words(text: str) -> set[str]:
     return set(name_key(text).split())

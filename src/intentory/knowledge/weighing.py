@@ -59,6 +59,7 @@ def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
         )
         .filter(key != "")
     )
+    # Texts also use plurals, names without apostrophes, a catch-all's names, and parts of names.
     plural = (key + "s").str.replace(r"([^aeiou ])ys$", "${1}ies")
     plural = plural.str.replace(r"(ss|ch|sh|x)s$", "${1}es")
     spellings = pl.concat(

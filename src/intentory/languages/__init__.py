@@ -17,10 +17,10 @@ Table: TypeAlias = dict[str, Any]
 
 FOLDER = Path(__file__).parent
 SHARED = "mul"  # the folder for what belongs to no one language
-_NOTHING = "\uffff[^\\s\\S]"  # never matches, in Python or Polars, and sets off no screen
+_NOTHING = "\uffff[^\\s\\S]"  # never matches in Python or Polars; its literal suits `Screen`
 # Prediction reads none of these, and what is shown always follows the newest rules of privacy.
 _NOT_STORED = ("cases", "privacy", "tables")
-_REFERENCE = re.compile(r"\{([a-z_]+)\}")
+REFERENCE = re.compile(r"\{([a-z_]+)\}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,8 @@ class Rules(dict[str, re.Pattern[str]]):
         return _expanded(template, self._tables)
 
     def words(self, key: str) -> list[str]:
-        return [word for table in self._tables for word in _words(table.get(key, ""))]
+        entries = (table.get(key) for table in self._tables)
+        return [word for entry in entries if isinstance(entry, str) for word in _words(entry)]
 
 
 @lru_cache(256)
@@ -107,4 +108,4 @@ def _expanded(template: str, tables: list[Table]) -> str:
         items = [item for table in tables for item in _items(table, reference[1])]
         return f"(?:{'|'.join(items) or _NOTHING})"
 
-    return _REFERENCE.sub(group, template)
+    return REFERENCE.sub(group, template)

@@ -8,8 +8,8 @@ from intentory.languages import Languages
 from intentory.text.tokens import TOKEN
 from intentory.text.typos.spelling import Speller
 
-_MOST = 0.75
-_FEWEST = 8  # of a language's function words show that the examples use it, beside their main one
+_MOST = 0.75  # of a text's tokens
+_FEWEST = 8  # function words in the examples, from which a second language counts as theirs
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,17 @@ class Familiar:
         new = [token for token in tokens if token not in self.words]
         if not new or not self.words:
             return False
-        signs = {t for t in new if t in self._foreign_words or _script(t) not in self._scripts}
-        odd = {t for t in new if self.speller and not self.speller.is_word(t)}
-        if 2 * len(new) <= len(tokens):  # the familiar words may be a title's
-            return bool(signs) and len(signs | odd) >= max(2, len(tokens) / 5)
-        return bool(signs) or len(odd) >= max(2, len(tokens) / 3)
+        foreign = {t for t in new if t in self._foreign_words or _script(t) not in self._scripts}
+        unlisted = {t for t in new if self.speller and not self.speller.is_word(t)}
+        if 2 * len(new) <= len(tokens):  # mostly familiar, but those may be a title's words
+            return bool(foreign) and len(foreign | unlisted) >= max(2, len(tokens) / 5)
+        return bool(foreign) or len(unlisted) >= max(2, len(tokens) / 3)
 
     @cached_property
     def codes(self) -> set[str]:
         """The languages of the examples."""
         counts = {code: len(self.words & each) for code, each in self._function_words.items()}
-        most = max(counts.values())
-        least = min(_FEWEST, max(most, 1))
+        least = min(_FEWEST, max(1, *counts.values()))
         return {code for code, count in counts.items() if count >= least}
 
     @cached_property

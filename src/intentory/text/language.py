@@ -12,7 +12,7 @@ from intentory.text.wordlists import given_names, ordinary_words
 _LETTERS = re.compile(r"[^\W\d_]+")
 _ASCII_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256))
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f]")
-_ENGLISH = frozenset(INSTALLED.words("words", "telltale", "en"))  # which `small` is made for
+_ENGLISH = frozenset(INSTALLED.words("words", "telltale", "en"))
 _FOREIGN = listed_words("telltale") - _ENGLISH
 _UNREAD = listed_words("telltale_unread")  # as of Hindi in Latin letters
 _SHORT, _RECURRING = 5, 5  # the most letters of a function word, and its fewest uses
@@ -34,27 +34,26 @@ def in_unread_language(texts: Sequence[str], *, even_few: bool = True) -> list[b
     A language shows in its function words: short, recurring, and in no English dictionary. A few
     such texts are more likely to be about products, unless their words are listed as telltale.
     """
-    known, names = ordinary_words(), given_names()
-    found = [_ascii_words(text) if text.isascii() else [] for text in texts]
-    strange = [set(words) - known for words in found]
-    uses = Counter(word for words in strange for word in words)
+    english, names = ordinary_words(), given_names()
+    documents = [_ascii_words(text) if text.isascii() else [] for text in texts]
+    unknowns = [set(words) - english for words in documents]
+    uses = Counter(word for unknown in unknowns for word in unknown)
     short = {w for w, n in uses.items() if n >= _RECURRING and len(w) <= _SHORT and w not in names}
-    sure = [
-        odd
-        for text, words, odd in zip(texts, found, strange, strict=True)
-        if len(odd) >= 2
-        and (len(odd & _UNREAD) >= 2 or (len(odd & short) >= 3 and _ENGLISH.isdisjoint(words)))
-        and (odd & _UNREAD or not is_foreign(text))
+    clear_cases = [
+        unknown
+        for text, words, unknown in zip(texts, documents, unknowns, strict=True)
+        if len(unknown & _UNREAD) >= 2 or (len(unknown & short) >= 3 and _ENGLISH.isdisjoint(words))
+        if unknown & _UNREAD or not is_foreign(text)
     ]
-    if len(sure) < _ENOUGH * len(texts):
-        sure = [odd for odd in sure if even_few and len(odd & _UNREAD) >= 2]
-    if len(sure) < _RECURRING:
+    if len(clear_cases) < _ENOUGH * len(texts):
+        clear_cases = [each for each in clear_cases if even_few and len(each & _UNREAD) >= 2]
+    if len(clear_cases) < _RECURRING:
         return [False] * len(texts)
-    inside = Counter(word for words in sure for word in words)
-    markers = _UNREAD | {word for word in short if 2 * inside[word] >= uses[word]}
+    clear_uses = Counter(word for unknown in clear_cases for word in unknown)
+    function_words = _UNREAD | {word for word in short if 2 * clear_uses[word] >= uses[word]}
     return [
-        3 * len(odd) >= len(words) and not markers.isdisjoint(odd)
-        for words, odd in zip(found, strange, strict=True)
+        3 * len(unknown) >= len(words) and not function_words.isdisjoint(unknown)
+        for words, unknown in zip(documents, unknowns, strict=True)
     ]
 
 

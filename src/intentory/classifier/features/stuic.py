@@ -13,7 +13,7 @@ from intentory.storage.parts import schema
 from intentory.text.lexicon import Lexicon
 from intentory.text.lookup.tags import Tags
 from intentory.text.parsing.parser import Parser
-from intentory.text.parsing.target_words import KEY_NOUN_CLASSES, Reading, read_queries
+from intentory.text.parsing.target_words import KEY_NOUN_CLASSES, ParsedQuery, read_queries
 from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 
 CKTS = ("C", "nK-POS", "TWs", "STs")  # row 11 of the paper's Table 1
@@ -66,7 +66,7 @@ class Ckts:
         return self.weighting.rows([terms_of(reading, _tags(lexicon)) for reading in readings])
 
 
-def terms_of(reading: Reading, tags: Tags, kinds: Iterable[str] = CKTS) -> list[str]:
+def terms_of(reading: ParsedQuery, tags: Tags, kinds: Iterable[str] = CKTS) -> list[str]:
     """A query's terms of some kinds, which are named as in Table 1."""
     expanded = reading.key_nouns + reading.target_words
     terms = {

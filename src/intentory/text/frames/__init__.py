@@ -1,8 +1,8 @@
 """A query as a frame, which says what is wanted, around a subject: "how much is the _".
 
-Stop words and cues belong to frames. Another word does if it is common and tells which of those
-a query has. "born" comes with "where was", and "dimensions" never comes with a price. A subject
-such as "tent" comes with all of them alike.
+Stop words and cues, the seeds, belong to frames. Another word does if it is common and predicts
+which seeds a query has: "born" comes with "where was", and "dimensions" never comes with a price.
+A subject such as "tent" comes with all seeds alike.
 """
 
 import re
@@ -21,8 +21,8 @@ from intentory.text.terms import Vocabulary
 from intentory.text.tokens import is_stopword, listed_words, written_words
 
 _COMMON, _LEAST = 0.002, 5  # the share of the queries, and their number, that a frame word needs
-_DEPENDENT = 0.2  # nats for each stop word or cue
-_FEWEST_SEEDS = 2  # counted for a query, or one stray seed would be much in a log of keywords
+_DEPENDENT = 0.2  # the dependence on the seeds that a frame word needs, in nats for each seed
+_FEWEST_SEEDS = 2  # assumed for each query, so that one stray seed in a log of keywords is little
 _COHERENT, _LEAST_NEEDED = 0.22, 0.5  # the usual cosine of two queries that share a word
 _LONGEST_NAME = 5  # words
 _FEWEST_SUBJECTS = 3
@@ -63,8 +63,8 @@ class WordUse:
             coherence = ((centres**2).sum(axis=1) / uses[self.common] - 1) / uses[self.common]
             needed[self.common] *= np.maximum(coherence / _COHERENT, _LEAST_NEEDED)
         framing = self.seeds | (self.dependence - self.error > needed)
-        # A popular name, such as a new film's, has its own frames too. But no subject comes
-        # with it, or always the same: its other half.
+        # A popular name, such as a new film's, also predicts seeds. Unlike a frame word, it comes
+        # with no subject, or always with the same one: the rest of the name.
         candidates = np.flatnonzero(framing & ~self.seeds)
         own, subjects = self.present[:, candidates], self.present[:, ~framing]
         if own.nnz and subjects.nnz:

@@ -7,7 +7,7 @@ import numpy as np
 from intentory.arrays import Bools
 from intentory.languages import INSTALLED, rules_for
 
-_FEWEST, _LEAST_SHARE = 5, 0.003  # of the queries are unmistakable messages, in a log that has any
+_FEWEST, _LEAST_SHARE = 5, 0.003  # unmistakable messages, below which a log is taken to have none
 
 
 def pasted_errors(texts: Sequence[str]) -> Bools:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from intentory.text.lookup.names import Match, NameFinder, longest, name_key
+from intentory.text.spans import replaced
 from intentory.text.tokens import TOKEN, marks_to_spaces
 
 _ACCENTS = range(0x300, 0x370)
@@ -53,19 +54,17 @@ class Gazetteer:
 
     def replace(self, text: str) -> str:
         """The text with each entity replaced by its type: the paper's -N."""
-        replaced, at, last = "", 0, None
+        typed, at, last = "", 0, None
         for start, end, key in self._matches(text):
             kind, between = self.types[key], text[at:start]
             if kind != last or between.strip():  # a brand and its product are one item
-                replaced = _join(_join(replaced, between), kind)
+                typed = _join(_join(typed, between), kind)
             at, last = end, kind
-        return _join(replaced, text[at:])
+        return _join(typed, text[at:])
 
     def remove(self, text: str) -> str:
         """The text with a space in place of each entity."""
-        for start, end, _ in reversed(self._matches(text)):
-            text = f"{text[:start]} {text[end:]}"
-        return text
+        return replaced(text, ((start, end, " ") for start, end, _ in self._matches(text)))
 
     def is_only_entity(self, text: str) -> bool:
         """Whether the text names one or more entities and says nothing else."""

@@ -10,7 +10,7 @@ KEY_NOUN_CLASSES = frozenset({"n", "ns", "nt", "nz", "nl"})
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedQuery:
     text: str
     words: list[tuple[str, str]]  # each with its part of speech
     objects: list[str]  # of verbs
@@ -25,10 +25,10 @@ class Reading:
         return self.objects or self.key_nouns
 
 
-def read_queries(texts: Sequence[str], parser: Parser) -> Iterator[Reading]:
+def read_queries(texts: Sequence[str], parser: Parser) -> Iterator[ParsedQuery]:
     """Segment, tag and parse normalised texts."""
     import rjieba
 
     tagged = [[pair for pair in rjieba.tag(text) if not pair[0].isspace()] for text in texts]
     objects = parser.objects([word for word, _ in pairs] for pairs in tagged)
-    return map(Reading, texts, tagged, objects)
+    return map(ParsedQuery, texts, tagged, objects)

@@ -12,9 +12,10 @@ from functools import lru_cache
 from intentory.text.redaction.analysis import analyse, has_plain_words
 from intentory.text.redaction.corpus import Corpus as Corpus
 from intentory.text.redaction.cues import PLACEHOLDER as PLACEHOLDER
-from intentory.text.redaction.cues import SURE_KINDS, Detail, Span, find_cued
+from intentory.text.redaction.cues import SURE_KINDS, Detail, find_cued
 from intentory.text.redaction.dictionary import WordClass
 from intentory.text.redaction.names import find_names
+from intentory.text.spans import Span, replaced
 
 
 def redact(text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None) -> str:
@@ -22,7 +23,7 @@ def redact(text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None) -
 
     Without the `corpus` of the text's log, its products and jargon are hidden too.
     """
-    return _replaced(text, private_spans(text, keep, corpus))
+    return replaced(text, private_spans(text, keep, corpus))
 
 
 def redact_all(texts: Iterable[str], corpus: Corpus | None = None) -> list[str]:
@@ -37,7 +38,7 @@ def redact_for_hashing(texts: Sequence[str], corpus: Corpus | None = None) -> li
     Words that are merely unknown stay: they may be all that a model has to learn from."""
     corpus = corpus or Corpus.of(texts)
     return [
-        _replaced(text, [each for each in _details(text, corpus) if each[2] != "<word>"])
+        replaced(text, [each for each in _details(text, corpus) if each[2] != "<word>"])
         for text in texts
     ]
 
@@ -101,12 +102,6 @@ def _merged(details: list[Detail], text: str) -> list[Detail]:
         else:
             merged.append((start, end, placeholder))
     return merged
-
-
-def _replaced(text: str, details: list[Detail]) -> str:
-    for start, end, placeholder in reversed(details):
-        text = text[:start] + placeholder + text[end:]
-    return text
 
 
 def _outside(span: Span, keep: list[Span], text: str) -> list[Span]:

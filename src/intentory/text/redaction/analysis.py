@@ -8,9 +8,10 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from intentory.text.characters import HAN, fold
-from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, Span, find_cued, listed
+from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, find_cued, listed
 from intentory.text.redaction.dictionary import WordClass, class_of, class_of_chinese
 from intentory.text.redaction.frequencies import ENGLISH, frequency, is_rare, language_of
+from intentory.text.spans import Span
 from intentory.text.tokens import MARKS
 from intentory.text.wordlists import world_names
 

@@ -10,14 +10,14 @@ from functools import cache
 from itertools import pairwise
 from typing import TypeAlias
 
-from intentory.languages import INSTALLED
+from intentory.languages import INSTALLED, REFERENCE
 from intentory.text.characters import fold
 from intentory.text.privacy import EMAIL, long_numbers
+from intentory.text.spans import Span
 from intentory.text.tokens import listed_words
 from intentory.text.wordlists import plain
 
-Span: TypeAlias = tuple[int, int]
-Detail: TypeAlias = tuple[int, int, str]
+Detail: TypeAlias = tuple[int, int, str]  # start, end and placeholder
 
 PLACEHOLDER = re.compile("<(?:link|email|address|number|name|word)>")
 SURE_KINDS = "link", "email", "address", "number", "name"
@@ -25,7 +25,6 @@ _KINDS = *SURE_KINDS, "perhaps_name", "perhaps_private", "harmless"
 _LETTER = r"[a-z\xdf-\u0dff]"  # of a script that puts spaces between words
 _TRIGGER = re.compile(rf"{_LETTER}+|\S")
 _DIGIT, _SPACE = re.compile(r"\d"), re.compile(r"[^\S\n ]")
-_REFERENCE = re.compile(r"\{([a-z_]+)\}")
 _ACCENTED = {code: bare for code in range(0xC0, 0x1F00) if len(bare := plain(chr(code))) == 1}
 _YEARS = re.compile(r"(?:19|20)\d\d(?:[/,] ?(?:19|20)\d\d)+")
 _LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
@@ -35,6 +34,7 @@ def find_cued(text: str, kinds: Collection[str] = _KINDS) -> dict[str, list[Span
     """What the patterns of each kind match: their last group, or all if they have none."""
     folded, found = _folded(text), defaultdict[str, list[Span]](list)
     has_digit, rules = bool(_DIGIT.search(folded)), _rules_by_trigger()
+    # Compiling and trying every pattern is slow, so only those whose words are in the text run.
     triggers = rules.keys() & [*_TRIGGER.findall(folded), "0" * has_digit]
     for kind, pattern in sorted({rule for trigger in triggers for rule in rules[trigger]}):
         if kind in kinds and (has_digit or r"\d" not in pattern):
@@ -53,9 +53,7 @@ def find_cued(text: str, kinds: Collection[str] = _KINDS) -> dict[str, list[Span
 def listed(key: str) -> frozenset[str]:
     """A list's words in every language. `stop` has the stop words of `words.toml` too."""
     shared = listed_words("stop") | listed_words("ambiguous_stop") if key == "stop" else ()
-    own = [t[key] for t in INSTALLED.tables("privacy").values() if isinstance(t.get(key), str)]
-    words = [*shared, *(word.replace("_", " ") for each in own for word in each.split())]
-    return frozenset(map(_folded, words))
+    return frozenset(map(_folded, [*shared, *INSTALLED.words("privacy", key)]))
 
 
 @cache
@@ -71,7 +69,7 @@ def _rules_by_trigger() -> dict[str, list[tuple[str, str]]]:
 
 def _triggers(pattern: str) -> set[str]:
     """Those of the first list that a pattern refers to, or of a digit if `\\d` comes before it."""
-    first = re.search(rf"\\d|{_REFERENCE.pattern}", pattern)
+    first = re.search(rf"\\d|{REFERENCE.pattern}", pattern)
     if first is None or first[1] is None:
         return {"0"}
     longest = {max(_TRIGGER.findall(entry), key=len) for entry in listed(first[1])}
@@ -91,7 +89,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def _expanded(pattern: str) -> str:
     pattern = re.sub(r"\(\?#.*?\)", "", pattern)
     bare = re.sub(r"[^\0-\x7f]+", lambda letters: _folded(letters[0]), pattern)
-    return _REFERENCE.sub(lambda name: _any_of(name[1]), bare)
+    return REFERENCE.sub(lambda name: _any_of(name[1]), bare)
 
 
 @cache

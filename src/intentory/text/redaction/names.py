@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from intentory.text.characters import HAN
 from intentory.text.redaction.analysis import Analysis, Word
-from intentory.text.redaction.cues import Span, listed
+from intentory.text.redaction.cues import listed
 from intentory.text.redaction.dictionary import WordClass, has_trait
 from intentory.text.redaction.frequencies import frequency, is_rare
+from intentory.text.spans import Span
 from intentory.text.wordlists import plain, world_names
 
 _SENTENCE_END = re.compile(r"(?:^|[.!?:\n])\W*$")

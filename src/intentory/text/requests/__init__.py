@@ -14,6 +14,7 @@ from intentory.text.normalize.batch import normalize_all
 from intentory.text.requests import courtesies, footers
 from intentory.text.requests.repeats import Repeats, find_repeats
 from intentory.text.screening import Screen
+from intentory.text.spans import blank
 from intentory.text.tokens import TOKEN
 
 _FINAL = " \t\r\n.!?,;~|-—。！？，；～、…"
@@ -80,7 +81,7 @@ class Requests:
             signs = _screen(languages).candidates([" ".join(folded.split())])
             if codes := frozenset(signs[0]).difference(footers.SIGNS):
                 inside = _courtesies(languages, codes).inside(text, folded)
-                return footers.blank(text, [(0, inside.start), (inside.stop, len(text))])
+                return blank(text, [(0, inside.start), (inside.stop, len(text))])
         return text
 
     def trimmed(self, texts: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 
 from intentory.languages import Languages, rules_for
 from intentory.text.characters import HAN, fold
+from intentory.text.spans import blank
 from intentory.text.tokens import TOKEN, listed_words
 
 # A text of one line has no footer without a sign or two details, and no notice without a company.
@@ -140,13 +141,3 @@ class Footers:
 def sentences(folded: str) -> list[re.Match[str]]:
     """A line break ends one too."""
     return list(_SENTENCE.finditer(folded))
-
-
-def blank(text: str, spans: list[tuple[int, int]]) -> str:
-    """With spaces in these spans, which come in order. Offsets and line breaks stay."""
-    pieces, at = [], 0
-    for start, end in spans:
-        lines = text[start:end].split("\n")
-        pieces += [text[at:start], "\n".join(" " * len(line) for line in lines)]
-        at = end
-    return "".join([*pieces, text[at:]])

@@ -13,7 +13,8 @@ from typing import TypeAlias
 import numpy as np
 
 from intentory.text.characters import fold
-from intentory.text.requests.footers import blank, sentences
+from intentory.text.requests.footers import sentences
+from intentory.text.spans import blank
 from intentory.text.terms import Vocabulary, document_frequencies, idf, tf_idf
 from intentory.text.tokens import TOKEN
 
@@ -38,7 +39,7 @@ class Repeats:
         folded, spans = fold(text), []
         for sentence in sentences(folded):
             start, end = sentence.span()
-            first, last, found = self.between(_run(sentence[0]))
+            first, last, found = self.own_words(_run(sentence[0]))
             if first == last:
                 spans.append((start, end))
             elif found:
@@ -47,7 +48,7 @@ class Repeats:
                 spans += [(start, tokens[first].start()), (until, end)]
         return blank(text, spans)
 
-    def between(self, run: Run) -> tuple[int, int, list[int]]:
+    def own_words(self, run: Run) -> tuple[int, int, list[int]]:
         """Where a sentence's own words start and end, and the repeats before and after them."""
         first, last, found = 0, len(run), list[int]()
         for size in self._sizes:
@@ -59,14 +60,17 @@ class Repeats:
 
 
 def find_repeats(texts: Sequence[str]) -> list[int]:
-    """A request is repeated too, but what is written beside it is then about one thing."""
+    """The codes of the runs that many texts share, where the rest of those texts is varied.
+
+    A common request is repeated too, but what is written beside it is all about one thing.
+    """
     messages = sorted({tuple(_run(s[0]) for s in sentences(fold(text))) for text in texts})
     least = max(_FEWEST, _LEAST_SHARE * len(messages))
     if not (common := _common_runs(messages, least)):
         return []
     repeats, bodies, rows_with = Repeats(map(_code, common)), dict[Run, int](), defaultdict(set)
     for message in messages:
-        parts = [(run, *repeats.between(run)) for run in message]
+        parts = [(run, *repeats.own_words(run)) for run in message]
         if body := tuple(word for run, first, last, _ in parts for word in run[first:last]):
             row = bodies.setdefault(body, len(bodies))
             for code in (code for *_, codes in parts for code in codes):
