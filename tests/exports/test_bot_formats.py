@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intentory import IntentoryError, ReadOptions
-from intentory.formats.bots import dialogflow_export as dialogflow
-from intentory.formats.bots import fasttext, rasa
+from intentory.formats.bots import dialogflow, fasttext, rasa
 from intentory.formats.bots.bot import Example
 from intentory.formats.bots.reading import read_bot
 from intentory.formats.entity_lists import EntityLists
@@ -256,4 +255,4 @@ def test_zip_entries_are_safe_and_distinct():
 def test_fasttext_labels_may_stand_anywhere(tmp_path):
     path = saved(tmp_path, "t.txt", "\n__label__a __label__b one, two\nthree __label__c\nfour\n")
     assert read(path) == [("one, two", "a|b"), ("three", "c"), ("four", "")]
-    assert not fasttext.is_fasttext(saved(tmp_path, "log.txt", "one\ntwo\n"), PLAIN)
+    assert not fasttext.read_fasttext(saved(tmp_path, "log.txt", "one\ntwo\n"), PLAIN)

@@ -196,7 +196,7 @@ def test_dialogflow_gets_copies_of_the_users_own_intents(tmp_path, everything):
 
 
 def test_dialogflows_limits_count_the_phrases_that_are_there(tmp_path, monkeypatch):
-    monkeypatch.setattr("intentory.formats.bots.dialogflow_export.PHRASES_PER_INTENT", 1)
+    monkeypatch.setattr("intentory.formats.bots.dialogflow.PHRASES_PER_INTENT", 1)
     work = reviewed(ES, tmp_path)
     work.answer({"long " * 160: "other"})
     with pytest.raises(IntentoryError, match=r"cannot hold 2 of 4(?=.*at most 1\))(?=.*768)"):
@@ -230,7 +230,7 @@ def test_lexs_fallback_gets_no_utterances_and_new_intents_get_ids(tmp_path):
     ],
 )
 def test_a_lex_locale_has_limits(limit, value, reason, tmp_path, monkeypatch):
-    monkeypatch.setattr(f"intentory.formats.bots.lex_export.{limit}", value)
+    monkeypatch.setattr(f"intentory.formats.bots.lex.{limit}", value)
     with pytest.raises(IntentoryError, match=f"cannot hold 1 of 2 .*{reason}"):
         exported(reviewed(LEX, tmp_path), "lex", tmp_path / "new.zip")
 

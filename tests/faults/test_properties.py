@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import intentory
 from intentory import IntentoryError, ReadOptions
 from intentory.formats.bots.bot import Example
-from intentory.formats.bots.dialogflow_export import dump_dialogflow
+from intentory.formats.bots.dialogflow import dump_dialogflow
 from intentory.formats.examples import read_examples
 from intentory.formats.logs import read_log
 from intentory.formats.tables.opening import open_table

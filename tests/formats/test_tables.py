@@ -12,7 +12,7 @@ import xlsxwriter
 
 from intentory import IntentoryError, ReadOptions, limits
 from intentory.formats.bots.bot import Example
-from intentory.formats.bots.dialogflow_export import dump_dialogflow
+from intentory.formats.bots.dialogflow import dump_dialogflow
 from intentory.formats.entities import read_entities
 from intentory.formats.examples import read_examples
 from intentory.formats.graphs import read_graph
@@ -58,10 +58,12 @@ def test_a_lazy_frame_takes_any_query(file, blocks):
     assert frame.head(3).filter(pl.col("n") == "2").select(pl.len()).collect().item() == 2
 
 
-def test_a_table_with_no_header(file):
-    assert open_table(
-        file("t.tsv", "a\tb\n"), PLAIN, columns=["x", "y"]
-    ).lazy().collect().rows() == [("a", "b")]
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_triples_with_no_header(delimiter, file, tmp_path):
+    triples = [("Alien", "genre", "horror"), ("Heat", "genre", "crime")]
+    text = "".join(delimiter.join(triple) + "\n" for triple in triples)
+    for path in (file("t.csv", text), workbook(tmp_path / "t.xlsx", A=triples)):
+        assert read_graph(path, PLAIN).triples.rows() == triples
 
 
 def test_the_user_says_that_there_is_no_header(file, tmp_path):

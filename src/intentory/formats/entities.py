@@ -28,7 +28,7 @@ def read_entities(source: Source, options: ReadOptions) -> pl.DataFrame:
         frame = pl.DataFrame(rows, {"name": pl.String, "type": pl.String}, orient="row")
         return _listed(Table.of(str(source), frame), source)
     table = open_table(source, options, [*words("entity"), *words("graph_subject")])
-    if (triples := triples_in(table, source, options)) is not None:
+    if (triples := triples_in(table)) is not None:
         return entities_of(graph_of(triples, source))
     return _listed(table, source)
 

@@ -192,6 +192,16 @@ def is_data_file(name: str, suffixes: Collection[str] = (*LAYOUT_OF, ".zip", ".l
     return not hidden and suffix_of(name) in suffixes
 
 
+def files_in(path: str | os.PathLike[str], pattern: str = "*") -> dict[str, File]:
+    """By name, all the files of a zip, or those of a folder that match. Empty ones are left out."""
+    if (folder := Path(path)).is_dir():
+        found = (each for each in sorted(folder.glob(pattern)) if each.is_file())
+        return {e.relative_to(folder).as_posix(): File(str(e)) for e in found if e.stat().st_size}
+    with open_archive(path) as archive:
+        names = [each.filename for each in archive.infolist() if each.file_size]
+    return {name: File(os.fspath(path), name) for name in names}
+
+
 def read_bytes(path: str | os.PathLike[str], member: str | None = None) -> bytes:
     return b"".join(File(os.fspath(path), member).chunks())
 

@@ -38,7 +38,7 @@ def read_graph(source: Source, options: ReadOptions) -> Graph:
     if is_rdf(source):
         return graph_of(_read_rdf(Path(str(source))), source)
     table = open_table(source, options, words("graph_subject"))
-    if (triples := triples_in(table, source, options)) is None:
+    if (triples := triples_in(table)) is None:
         remedy = "A graph is a table of triples, or RDF in a .ttl, .nt or .rdf file."
         raise table.missing("columns subject, relation and object", remedy)
     return graph_of(triples, source)
@@ -48,23 +48,17 @@ def is_rdf(source: Source) -> bool:
     return isinstance(source, str | os.PathLike) and suffix_of(source) in _RDF
 
 
-def triples_in(table: Table, source: Source, options: ReadOptions) -> pl.DataFrame | None:
+def triples_in(table: Table) -> pl.DataFrame | None:
     """A table's subject, relation and object, or None if it is no table of triples."""
     found = {part: table.find(words(f"graph_{part}")) for part in _COLUMNS}
-    if None in found.values():
-        if not _starts_with_a_triple(table):
-            return None
-        table = open_table(source, options, columns=_COLUMNS)
-        found = dict(zip(_COLUMNS, table.schema, strict=True))
-    return table.texts(**found).drop_nulls()
-
-
-def _starts_with_a_triple(table: Table) -> bool:
-    """Dumps often have no header: then the second column's "name" is among its values."""
-    columns = table.schema.names()
-    if len(columns) != 3 or not table.is_flat(columns[1]):
-        return False
-    return (table.texts(relation=columns[1])["relation"] == columns[1]).any()
+    if None not in found.values():
+        return table.texts(**found).drop_nulls()
+    if len(table.schema) != 3 or not all(map(table.is_flat, table.schema)):
+        return None
+    # Dumps often have no header. Then the first triple was taken for one, and its relation recurs.
+    first = dict(zip(_COLUMNS, table.schema, strict=True))
+    rest = table.texts(**first).drop_nulls()
+    return pl.DataFrame([first]).vstack(rest) if first["relation"] in rest["relation"] else None
 
 
 def graph_of(triples: pl.DataFrame, source: Source) -> Graph:

@@ -87,19 +87,18 @@ class Store:
 
         One writer works at a time, so inside the block `current()` does not change.
         """
-        from filelock import FileLock, Timeout
-
         self.check_writable()
         is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            with explaining_failed_write(self.path), FileLock(self.path / _LOCK, blocking=False):
+            with explaining_failed_write(self.path), self.alone() as is_alone:
+                if not is_alone:
+                    is_new = False  # the other run's
+                    raise IntentoryError(
+                        f"Another run is writing the {self.kind} at {self.path}. Try again when "
+                        "it ends."
+                    )
                 yield from self._write_version()
-        except Timeout:
-            is_new = False  # the other run's
-            raise IntentoryError(
-                f"Another run is writing the {self.kind} at {self.path}. Try again when it ends."
-            ) from None
         finally:
             if is_new and self._holds_only(_LOCK):
                 shutil.rmtree(self.path, ignore_errors=True)

@@ -11,10 +11,9 @@ from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.traffic.entry import Content, Entry, on_days
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.overlap import cell
+from intentory.traffic.overlap import cell, held_whole
 from intentory.traffic.pair import Pair
 from intentory.traffic.reading import Reading, starts_with
-from intentory.traffic.repeats import held_whole
 from intentory.traffic.rules import Relation, by_resemblance, by_rows
 
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time

@@ -13,8 +13,8 @@ import polars as pl
 from intentory.storage import atomic_file
 from intentory.storage.parts import from_stored, to_stored
 from intentory.traffic.entry import ROWS, Entry
+from intentory.traffic.overlap import Checksums
 from intentory.traffic.reading import Reading
-from intentory.traffic.repeats import Checksums
 
 INDEX = "logs.json"
 _SAMPLE = 5_000  # rows, whose queries stand for a large log

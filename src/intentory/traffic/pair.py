@@ -8,8 +8,7 @@ import polars as pl
 
 from intentory.traffic.entry import Entry, on_days
 from intentory.traffic.ledger import Ledger
-from intentory.traffic.overlap import Overlap
-from intentory.traffic.repeats import shared_run
+from intentory.traffic.overlap import Overlap, shared_run
 
 _COMMON = 5  # times in a log
 

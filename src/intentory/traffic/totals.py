@@ -45,18 +45,11 @@ def turns(ledger: Ledger) -> pl.DataFrame:
 
 def logs_table(ledger: Ledger) -> pl.DataFrame:
     """`counted` is the part of a log's traffic that no other log repeats or replaces."""
-    rows = [
-        (
-            e.id,
-            e.content.name,
-            e.source,
-            *(e.content.period or (None, None)),
-            e.content.rows,
-            e.content.traffic,
-            e.counted,
-        )
-        for e in ledger.entries
-    ]
+    rows = []
+    for entry in ledger.entries:
+        log, period = entry.content, entry.content.period or (None, None)
+        sizes = log.rows, log.traffic, entry.counted
+        rows.append((entry.id, log.name, entry.source, *period, *sizes))
     texts = dict.fromkeys(["file", "source", "first_day", "last_day"], pl.String)
     schema = {"id": pl.Int64, **texts, **dict.fromkeys(["rows", "traffic", "counted"], pl.Int64)}
     table = pl.DataFrame(rows, schema, orient="row")

@@ -6,7 +6,6 @@ from pathlib import Path
 from intentory.errors import IntentoryError
 from intentory.formats.bots import dialogflow, dialogflow_cx, lex
 from intentory.formats.bots.bot import Bot, as_written_by
-from intentory.formats.bots.dialogflow_table import read_dialogflow_table
 from intentory.formats.bots.documents import read_document
 from intentory.formats.bots.fasttext import read_fasttext
 from intentory.formats.bots.package import Package, open_package
@@ -63,7 +62,7 @@ def _read(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
     if suffix == ".json":
         return read_document(path, options)
     if suffix == ".csv":
-        return read_dialogflow_table(path, options)
+        return dialogflow_cx.read_table(path, options)
     return read_fasttext(path, options) if LAYOUT_OF.get(suffix, "lines") == "lines" else None
 
 

@@ -6,11 +6,10 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from intentory.errors import IntentoryError
-from intentory.formats.files import LAYOUT_OF, File, is_data_file, open_archive
+from intentory.formats.files import LAYOUT_OF, File, files_in, is_data_file
 from intentory.formats.options import LAYOUTS, ReadOptions
 from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, surest
-from intentory.formats.tables.delimited import open_delimited
-from intentory.formats.tables.dialect import Dialect, find_dialect
+from intentory.formats.tables.delimited import find_dialect, open_delimited
 from intentory.formats.tables.frames import open_in_memory, open_parquet
 from intentory.formats.tables.lines import open_lines, open_search_log
 from intentory.formats.tables.records import chats
@@ -25,16 +24,11 @@ from intentory.formats.tables.table import Table
 from intentory.formats.tables.workbooks import open_sheets
 
 
-def open_table(
-    source: object,
-    options: ReadOptions,
-    names: Sequence[str] = (),
-    columns: Sequence[str] | None = None,
-) -> Table:
+def open_table(source: object, options: ReadOptions, names: Sequence[str] = ()) -> Table:
     """`source` is a path, or data in memory.
 
     `names` tell the header from a title, and the right sheet from the rest; by default they are
-    those of a query column. `columns` names the columns of a CSV or TSV that has no header.
+    those of a query column.
     """
     names = [*filter(None, [options.text_column]), *(names or (*TEXT, *DESCRIPTION))]
     if not isinstance(source, str | os.PathLike):
@@ -43,13 +37,11 @@ def open_table(
         raise IntentoryError(f"{source} is a folder that holds something other than tables.")
     else:
         file = source if isinstance(source, File) else File(os.fspath(source))
-        table = _open(file, options, names, columns)
+        table = _open(file, options, names)
     return replace(table, where=condition(table, options.where))
 
 
-def _open(
-    file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
-) -> Table:
+def _open(file: File, options: ReadOptions, names: Sequence[str]) -> Table:
     def of(product: str, records: Records, unit: str = "record") -> Table:
         return reshaped(str(file), records, options, names, unit, product=products()[product])
 
@@ -57,12 +49,14 @@ def _open(
         if not options.sheet and (days := chats.slack_files(file.path)):
             return of("Slack", chats.slack_records(days, options))
         if not options.sheet and (export := export_in(csv_tables(file.path))):
-            return _open(File(file.path, export["queries"]), options, names, columns)
-        return _choose(file, _members(file, options, names, columns), options, names)
+            return _open(File(file.path, export["queries"]), options, names)
+        return _choose(file, _members(file, options, names), options, names)
     match layout := options.layout or _layout(file, options, names):
         case "csv" | "tsv":
-            dialect = _dialect(file, options, layout, names, columns)
-            return reshaped_table(open_delimited(file, options, dialect), options, names)
+            usual = "," if layout == "csv" else "\t"
+            if not (found := find_dialect(file.head(options), options, names, usual)):
+                raise _empty(file, options)
+            return reshaped_table(open_delimited(file, options, found[1]), options, names)
         case "mbox":
             return of("Mail", mail_records(file))
         case "lines" if not options.layout and (start := chats.chat_lines(file.head(options))):
@@ -80,22 +74,6 @@ def _open(
         case "parquet":
             return reshaped_table(open_parquet(file), options, names)
     return open_search_log(file, options, layout)
-
-
-def _dialect(
-    file: File,
-    options: ReadOptions,
-    layout: str,
-    names: Sequence[str],
-    columns: Sequence[str] | None,
-) -> Dialect:
-    usual = "," if layout == "csv" else "\t"
-    if columns:
-        quotes = True if options.quotes is None and layout == "csv" else options.quotes
-        return Dialect(options.delimiter or usual, columns, quotes)
-    if found := find_dialect(file.head(options), options, names, usual):
-        return found[1]
-    raise _empty(file, options)
 
 
 def _layout(file: File, options: ReadOptions, names: Sequence[str]) -> str:
@@ -126,20 +104,13 @@ def _layout(file: File, options: ReadOptions, names: Sequence[str]) -> str:
     return "csv" if has_header and head.count("\n") > 1 else "lines"
 
 
-def _members(
-    file: File, options: ReadOptions, names: Sequence[str], columns: Sequence[str] | None
-) -> dict[str, Table]:
-    with open_archive(file.path) as archive:
-        members = [each.filename for each in archive.infolist() if each.file_size]
-    named = [
-        name
-        for name in members
-        if options.sheet in (name, PurePosixPath(name).name, PurePosixPath(name).stem)
-    ]
-    return {
-        name: _open(File(file.path, name), options, names, columns)
-        for name in named or filter(is_data_file, members)
-    }
+def _members(file: File, options: ReadOptions, names: Sequence[str]) -> dict[str, Table]:
+    """The tables in a zip: those that --sheet names, or all."""
+    members = files_in(file.path)
+    paths = {name: PurePosixPath(name) for name in members}
+    named = [name for name, path in paths.items() if options.sheet in (name, path.name, path.stem)]
+    chosen = named or filter(is_data_file, members)
+    return {name: _open(members[name], options, names) for name in chosen}
 
 
 def _choose(

@@ -6,18 +6,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.files import File, open_archive, suffix_of
+from intentory.formats.files import File, files_in, suffix_of
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import TEXT, is_named_for
 from intentory.formats.tables.dates import Days
-from intentory.formats.tables.delimited import open_delimited
-from intentory.formats.tables.dialect import find_dialect
+from intentory.formats.tables.delimited import find_dialect, open_delimited
 from intentory.formats.tables.table import Table
 from intentory.formats.tables.workbooks import open_sheets
 
@@ -77,14 +75,11 @@ def export_in(tables: Mapping[str, Table]) -> dict[str, str]:
 
 def csv_tables(path: str | os.PathLike[str]) -> dict[str, Table]:
     """Those of a folder or a zip that has few enough to be an export, by name."""
-    if Path(path).is_dir():
-        names = sorted(each.name for each in islice(Path(path).glob("*.csv"), 2 * _MOST_FILES))
-        files = {name: File(str(Path(path) / name)) for name in names}
-    else:
-        with open_archive(path) as archive:
-            names = [name for name in archive.namelist() if suffix_of(name) == ".csv"]
-        files = {name: File(os.fspath(path), name) for name in names}
-    files = {name: file for name, file in files.items() if not re.search(r"(^|/)[._]", name)}
+    files = {
+        name: file
+        for name, file in files_in(path, "*.csv").items()
+        if file.suffix == ".csv" and not re.search(r"(^|/)[._]", name)
+    }
     if len(files) > _MOST_FILES:
         return {}
     tables, options = {}, ReadOptions()

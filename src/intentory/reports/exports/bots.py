@@ -11,9 +11,9 @@ from pathlib import Path
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.bots import dialogflow_cx, dialogflow_export, lex_export
+from intentory.formats.bots import dialogflow, dialogflow_cx, lex
 from intentory.formats.bots.bot import Bot, Example, as_written_by
-from intentory.formats.bots.dialogflow_table import dump_dialogflow_table, why_not_dialogflow_table
+from intentory.formats.bots.dialogflow_cx import dump_dialogflow_table, why_not_dialogflow_table
 from intentory.formats.bots.fasttext import dump_fasttext, why_not_fasttext
 from intentory.formats.bots.package import Package, open_package
 from intentory.formats.bots.rasa import domain_lines, dump_rasa, why_not_rasa
@@ -85,47 +85,47 @@ def _fasttext(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Exampl
 
 def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
     with _users_bot(asked, "Dialogflow") as agent:
-        language = _language(asked, rows, dialogflow_export.languages_of(agent) if agent else [])
-        held = dialogflow_export.phrase_counts(agent, language) if agent else {}
-        rows = dialogflow_export.one_label_each(_not_in(asked, agent, rows), agent)
+        language = _language(asked, rows, dialogflow.languages_of(agent) if agent else [])
+        held = dialogflow.phrase_counts(agent, language) if agent else {}
+        rows = dialogflow.one_label_each(_not_in(asked, agent, rows), agent)
         rows = _without_replacing(asked, rows, held)
-        most = dialogflow_export.PHRASES_PER_INTENT
-        rows = _fitting(asked, rows, dialogflow_export.why_not_dialogflow, most, held)
+        most = dialogflow.PHRASES_PER_INTENT
+        rows = _fitting(asked, rows, dialogflow.why_not_dialogflow, most, held)
         # A new entity type would replace the user's of the same name, as an intent does.
         slots = None if asked.everything and not agent else _read(agent).slots
-        return dialogflow_export.dump_dialogflow(rows, language, slots, agent), rows
+        return dialogflow.dump_dialogflow(rows, language, slots, agent), rows
 
 
 def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
     with _users_bot(asked, "Dialogflow CX") as agent:
         language = _language(asked, rows, dialogflow_cx.languages_of(agent) if agent else [])
-        rows = dialogflow_export.one_label_each(rows, None)
-        rows = _fitting(asked, rows, why_not_dialogflow_table, dialogflow_export.PHRASES_PER_INTENT)
+        rows = dialogflow.one_label_each(rows, None)
+        rows = _fitting(asked, rows, why_not_dialogflow_table, dialogflow.PHRASES_PER_INTENT)
         log.info("Import it under Manage, Intents, and choose `Merge with existing intents`.")
         return dump_dialogflow_table(rows, language, _read(agent).slots), rows
 
 
 def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
     with _users_bot(asked, "Lex V2") as bot:
-        own = lex_export.locales_of(bot) if bot else []
-        locales = {code.lower().replace("_", "-"): code for code in own or lex_export.LOCALES}
+        own = lex.locales_of(bot) if bot else []
+        locales = {code.lower().replace("_", "-"): code for code in own or lex.LOCALES}
         language = _language(asked, rows, list(locales) if own else [], english="en-us")
         if not (locale := locales.get(language)):
             raise IntentoryError(
                 f"For Lex, --language takes a locale, one of {', '.join(locales.values())}, not "
                 f"`{asked.language}`."
             )
-        fallbacks = lex_export.fallback_names(bot, locale)
+        fallbacks = lex.fallback_names(bot, locale)
         if negative := sum(row.label.casefold() in fallbacks for row in rows):
             said = "Lex takes no examples of `none` or of its fallback intent"
             if negative == len(rows):
                 raise IntentoryError(f"{said}, and there are no others.")
             log.info(f"{said}, so they are left out ({negative:,}).")
         rows = _not_in(asked, bot, [row for row in rows if row.label.casefold() not in fallbacks])
-        held = lex_export.utterance_counts(bot, locale) if bot else {}
-        most, room = lex_export.UTTERANCES_PER_INTENT, lex_export.room_in(bot, locale)
-        rows = _fitting(asked, rows, lex_export.why_not_lex, most, held, room)
-        return lex_export.dump_lex(rows, locale, bot), rows
+        held = lex.utterance_counts(bot, locale) if bot else {}
+        most, room = lex.UTTERANCES_PER_INTENT, lex.room_in(bot, locale)
+        rows = _fitting(asked, rows, lex.why_not_lex, most, held, room)
+        return lex.dump_lex(rows, locale, bot), rows
 
 
 BOTS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from intentory.formats.files import File, open_archive
+from intentory.formats.files import File, files_in
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import pattern
 from intentory.formats.tables.records.json_files import Document
@@ -54,15 +54,11 @@ def chat_records(file: File, options: ReadOptions, start: re.Pattern[str]) -> Re
 
 def slack_files(path: str) -> list[File]:
     """A file for each channel and day, if this folder or zip is Slack's export."""
-    if (folder := Path(path)).is_dir():
-        files = [File(each.as_posix()) for each in folder.glob("*/*.json")]
-        is_export = (folder / "channels.json").exists() or (folder / "users.json").exists()
-    else:
-        with open_archive(path) as archive:
-            files = [File(path, name) for name in archive.namelist()]
-        is_export = any(Path(str(f.member)).name in ("channels.json", "users.json") for f in files)
-    days = (file for file in files if _SLACK_DAY.fullmatch(file.member or file.path))
-    return sorted(days, key=str) if is_export else []
+    files = files_in(path, "*.json")
+    if not any(Path(name).name in ("channels.json", "users.json") for name in files):
+        return []
+    days = sorted(files_in(path, "*/*.json").items())
+    return [file for name, file in days if _SLACK_DAY.fullmatch(name)]
 
 
 def slack_records(files: Iterable[File], options: ReadOptions) -> Records:
