@@ -12,7 +12,7 @@ from intentory.entities.network import Inputs, Network, sparse_rows
 from intentory.entities.settings import Settings
 from intentory.progress import track
 
-_BATCH, _EPOCHS, _LEAST_STEPS = 64, 6, 400
+_BATCH, _EPOCHS, _LEAST_STEPS = 48, 3, 300
 _RATES = {  # Adam's
     "projection": 0.006,
     "by_intent": 0.006,
