@@ -1,6 +1,7 @@
 """What leaves a workspace holds no private detail, and keeps the rest. Texts are model-written."""
 
 import re
+from itertools import product
 
 import pytest
 
@@ -14,6 +15,8 @@ from intentory.text.redaction import (
     redact_for_hashing,
     shown,
 )
+from intentory.text.redaction.analysis import analyse, has_plain_words
+from intentory.text.redaction.names import find_names
 
 # What must go is in braces.
 PRIVATE = {
@@ -314,3 +317,11 @@ def test_hashes_keep_unknown_words_but_no_detail():
 
 def test_a_language_with_no_list_shows_no_name():
     assert not re.search("Wanjiku|Kamau", redact("Habari, jina langu ni Wanjiku Kamau"))
+
+
+def test_the_shortcut_for_plain_english_misses_no_name():
+    words = ["cash", "long", "mark", "rose", "Will", "van", "fisher", "hill", "my", "card"]
+    texts = [start + " ".join(each) for start in ("", "i am ") for each in product(words, repeat=3)]
+    plain = list(filter(has_plain_words, texts))
+    assert "i am cash card card" in plain
+    assert [text for text in plain if find_names(analyse(text, None))] == []

@@ -8,14 +8,19 @@ and `names` then finds where each name starts and ends.
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import TypeAlias
 
 from intentory.text.redaction.analysis import analyse, has_plain_words
 from intentory.text.redaction.corpus import Corpus as Corpus
 from intentory.text.redaction.cues import PLACEHOLDER as PLACEHOLDER
-from intentory.text.redaction.cues import SURE_KINDS, Detail, find_cued
+from intentory.text.redaction.cues import SURE_KINDS, find_cues
 from intentory.text.redaction.dictionary import WordClass
 from intentory.text.redaction.names import find_names
 from intentory.text.spans import Span, replaced
+
+Detail: TypeAlias = tuple[int, int, str]  # start, end and placeholder
+
+_HIDING_KINDS = *SURE_KINDS, "perhaps_private"  # the cues that hide even an ordinary word
 
 
 def redact(text: str, keep: Iterable[Span] = (), corpus: Corpus | None = None) -> str:
@@ -73,14 +78,8 @@ def is_harmless(text: str, corpus: Corpus | None = None) -> bool:
 
 
 @lru_cache(2**15)  # training asks about each example several times
-def _is_plain(text: str) -> bool:
-    return has_plain_words(text) and not any(
-        find_cued(text, (*SURE_KINDS, "perhaps_private")).values()
-    )
-
-
 def _details(text: str, corpus: Corpus | None) -> list[Detail]:
-    if _is_plain(text):
+    if has_plain_words(text) and not find_cues(text, _HIDING_KINDS):
         return []
     analysis = analyse(text, corpus.languages, corpus.word_set) if corpus else analyse(text, None)
     unknown = [
@@ -89,7 +88,8 @@ def _details(text: str, corpus: Corpus | None) -> list[Detail]:
         if word.word_class is WordClass.UNKNOWN
     ]
     names = [(start, end, "<name>") for start, end in find_names(analysis)]
-    return _merged([*analysis.details, *names, *unknown], text)
+    cued = [(start, end, f"<{kind}>") for start, end, kind in analysis.cues if kind in SURE_KINDS]
+    return _merged([*cued, *names, *unknown], text)
 
 
 def _merged(details: list[Detail], text: str) -> list[Detail]:

@@ -1,17 +1,17 @@
-"""A text as redaction sees it: its language, its cued details, and the class of each word."""
+"""A text as redaction sees it: its language, its cues, and the class of each word."""
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from intentory.text.characters import HAN, fold
-from intentory.text.redaction.cues import PLACEHOLDER, SURE_KINDS, Detail, find_cued, listed
+from intentory.text.redaction.cues import PLACEHOLDER, Cue, find_cues, listed
 from intentory.text.redaction.dictionary import WordClass, class_of, class_of_chinese
 from intentory.text.redaction.frequencies import ENGLISH, frequency, is_rare, language_of
-from intentory.text.spans import Span
 from intentory.text.tokens import MARKS
 from intentory.text.wordlists import world_names
 
@@ -45,12 +45,11 @@ class Analysis(NamedTuple):
     text: str
     languages: list[str]
     words: list[Word]
-    cued: dict[str, list[Span]]
+    cues: tuple[Cue, ...]
+    cued: dict[str, set[int]]  # the characters that the cues of each kind cover
 
-    @property
-    def details(self) -> list[Detail]:
-        """Those that cues mark, whatever their words."""
-        return [(*span, f"<{kind}>") for kind in SURE_KINDS for span in self.cued[kind]]
+    def is_cued(self, word: Word, *kinds: str) -> bool:
+        return any(not self.cued[kind].isdisjoint(range(word.start, word.end)) for kind in kinds)
 
 
 @lru_cache(2**15)  # training asks about each example several times
@@ -90,23 +89,21 @@ def language_of_text(text: str) -> str | None:
 def analyse(text: str, main: Sequence[str] | None, shared: Collection[str] = ()) -> Analysis:
     """The `main` languages and the `shared` words are those of the text's log, if it has one."""
     text = PLACEHOLDER.sub(lambda found: "\0" * len(found[0]), text)
-    cued = find_cued(text)
+    cues, cued = find_cues(text), defaultdict[str, set[int]](set)
+    for start, end, kind in cues:
+        cued[kind].update(range(start, end))
     languages = dict.fromkeys([ENGLISH, *(main or ())], True)
     if own := language_of_text(text):
         languages.setdefault(own, main is None)  # no dictionary for a log's few stray texts
-    harmless, suspect = (
-        {at for start, end in cued[kind] for at in range(start, end)}
-        for kind in ("harmless", "perhaps_private")
-    )
     words = []
     for word in _words(text, tuple(languages.items()), shared):
-        if word.start in suspect and is_rare(word.key, languages):
+        if word.start in cued["perhaps_private"] and is_rare(word.key, languages):
             word = word._replace(word_class=WordClass.UNKNOWN)
         vouched = word.key in shared and word.word_class in UNCERTAIN
-        if vouched or harmless.issuperset(range(word.start, word.end)):
+        if vouched or cued["harmless"].issuperset(range(word.start, word.end)):
             word = word._replace(word_class=WordClass.ORDINARY)
         words.append(word)
-    return Analysis(text, list(languages), words, cued)
+    return Analysis(text, list(languages), words, cues, cued)
 
 
 def _words(text: str, languages: _Languages, shared: Collection[str]) -> Iterator[Word]:

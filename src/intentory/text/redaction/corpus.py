@@ -1,21 +1,21 @@
 """What a log shows to be ordinary: its languages, and the words that unrelated queries share."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
 
 from intentory.storage.parts import schema
 from intentory.text.redaction.analysis import (
     LONGEST_PIECE,
     UNCERTAIN,
     UNSPACED_RUN,
-    Analysis,
     analyse,
     has_plain_words,
     language_of_text,
 )
+from intentory.text.redaction.cues import SURE_KINDS
 from intentory.text.redaction.dictionary import WordClass
 from intentory.text.redaction.frequencies import main_languages
 
@@ -57,11 +57,11 @@ class Corpus:
         distinct = sorted({text[:_LONGEST] for text in texts})
         sample = distinct[:: len(distinct) // (_SAMPLE + 1) + 1]
         unusual = [text for text in sample if not has_plain_words(text)]
-        languages = main_languages(map(language_of_text, unusual), len(sample))
+        languages = tuple(main_languages(map(language_of_text, unusual), len(sample)))
         uses, cued = Counter[str](), Counter[str]()
         neighbours = defaultdict[str, list[tuple[str, str]]](list)
         for text in unusual:
-            for word, (before, after, is_cued) in dict(_uses(analyse(text, languages))).items():
+            for word, (before, after, is_cued) in _uses(text, languages).items():
                 uses[word] += 1
                 cued[word] += is_cued
                 seen = neighbours[word]
@@ -69,26 +69,33 @@ class Corpus:
                 related = any(before == b != "" or after == a for b, a in seen)
                 if len(seen) < _UNRELATED and not related:
                     seen.append((before, after))
-        words = {
-            w for w in uses if len(neighbours[w]) >= _UNRELATED and cued[w] <= _MOST_CUED * uses[w]
-        }
+        shared = (word for word in uses if len(neighbours[word]) >= _UNRELATED)
+        words = {word for word in shared if cued[word] <= _MOST_CUED * uses[word]}
         for label in set(labels):
-            words.update(word for word, use in _uses(analyse(label, languages)) if not use[2])
-        return cls(tuple(sorted(words)), tuple(languages))
+            words.update(word for word, use in _uses(label, languages).items() if not use.is_cued)
+        return cls(tuple(sorted(words)), languages)
 
 
-def _uses(analysis: Analysis) -> Iterator[tuple[str, tuple[str, str, bool]]]:
-    """Each word that needs the log's support, its neighbours, and whether a cue marks it."""
-    keys = ["", *(word.key for word in analysis.words), ""]
-    spans = analysis.details
+class _Use(NamedTuple):
+    before: str
+    after: str
+    is_cued: bool
+
+
+@lru_cache(2**15)  # training makes a corpus of the same examples several times
+def _uses(text: str, languages: tuple[str, ...]) -> dict[str, _Use]:
+    """The last use of each word that is shown only if the log vouches for it."""
+    analysis, uses = analyse(text, languages), {}
+    keys, text = ["", *(word.key for word in analysis.words), ""], analysis.text
     for at, word in enumerate(analysis.words):
-        if word.word_class not in UNCERTAIN or sum(map(str.isdigit, word.key)) > _MOST_DIGITS:
+        start, _, key, word_class = word
+        if word_class not in UNCERTAIN or sum(map(str.isdigit, key)) > _MOST_DIGITS:
             continue
-        is_cued = any(start < word.end and word.start < end for start, end, _ in spans)
+        is_cued = analysis.is_cued(word, *SURE_KINDS)
         is_cued |= at > 0 and analysis.words[at - 1].word_class is WordClass.NAME
-        yield word.key, (keys[at], keys[at + 2], is_cued)
+        uses[key] = _Use(keys[at], keys[at + 2], is_cued)
         # In a script with no spaces and no segmenter, any piece that starts here may be a word.
-        text, start = analysis.text, word.start
-        if len(word.key) == 1 and (run := UNSPACED_RUN.match(text, start, start + LONGEST_PIECE)):
-            for end in range(start + 2, run.end() + 1):
-                yield text[start:end], (text[:start][-2:], text[end : end + 2], is_cued)
+        if len(key) == 1 and (run := UNSPACED_RUN.match(text, start, start + LONGEST_PIECE)):
+            for stop in range(start + 2, run.end() + 1):
+                uses[text[start:stop]] = _Use(text[:start][-2:], text[stop : stop + 2], is_cued)
+    return uses

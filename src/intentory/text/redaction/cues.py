@@ -5,19 +5,15 @@ The files are read as one, since people mix languages. `mul/privacy.toml` explai
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
-from typing import TypeAlias
+from typing import NamedTuple
 
 from intentory.languages import INSTALLED, REFERENCE
 from intentory.text.characters import fold
 from intentory.text.privacy import EMAIL, long_numbers
-from intentory.text.spans import Span
 from intentory.text.tokens import listed_words
 from intentory.text.wordlists import plain
-
-Detail: TypeAlias = tuple[int, int, str]  # start, end and placeholder
 
 PLACEHOLDER = re.compile("<(?:link|email|address|number|name|word)>")
 SURE_KINDS = "link", "email", "address", "number", "name"
@@ -30,23 +26,30 @@ _YEARS = re.compile(r"(?:19|20)\d\d(?:[/,] ?(?:19|20)\d\d)+")
 _LIST = re.compile(r"[1-9]\d{0,2}(?:[ ,/]+[1-9]\d{0,2}){2,}")
 
 
-def find_cued(text: str, kinds: Collection[str] = _KINDS) -> dict[str, list[Span]]:
-    """What the patterns of each kind match: their last group, or all if they have none."""
-    folded, found = _folded(text), defaultdict[str, list[Span]](list)
+class Cue(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+@lru_cache(2**15)  # a text is read for its log's corpus, and again to be redacted
+def find_cues(text: str, kinds: tuple[str, ...] = _KINDS) -> tuple[Cue, ...]:
+    """What the patterns match, by kind: their last group, or all if they have none."""
+    folded, found = _folded(text), list[Cue]()
     has_digit, rules = bool(_DIGIT.search(folded)), _rules_by_trigger()
     # Compiling and trying every pattern is slow, so only those whose words are in the text run.
     triggers = rules.keys() & [*_TRIGGER.findall(folded), "0" * has_digit]
-    for kind, pattern in sorted({rule for trigger in triggers for rule in rules[trigger]}):
+    for kind, pattern in {rule for trigger in triggers for rule in rules[trigger]}:
         if kind in kinds and (has_digit or r"\d" not in pattern):
             matches = _compiled(pattern).finditer(folded)
-            found[kind] += (m.span(group) for m in matches if m[group := m.lastindex or 0])
+            found += (Cue(*m.span(group), kind) for m in matches if m[group := m.lastindex or 0])
     if "@" in folded or "%40" in folded:
-        found["email"] += (match.span() for match in EMAIL.finditer(folded))
+        found += (Cue(*match.span(), "email") for match in EMAIL.finditer(folded))
     if has_digit or not folded.isascii():
         for match in long_numbers(folded):
-            is_code = folded.endswith("0x", 0, match.start())
-            found["harmless" if is_code or _is_list(match[0]) else "number"].append(match.span())
-    return found
+            is_harmless = folded.endswith("0x", 0, match.start()) or _is_list(match[0])
+            found.append(Cue(*match.span(), "harmless" if is_harmless else "number"))
+    return tuple(sorted(found, key=lambda cue: _KINDS.index(cue.kind)))
 
 
 @cache

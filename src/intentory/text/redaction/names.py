@@ -31,7 +31,8 @@ def find_names(analysis: Analysis) -> list[Span]:
 
 class _NameRules:
     def __init__(self, analysis: Analysis) -> None:
-        self._text, self._languages, self._cued = analysis.text, analysis.languages, analysis.cued
+        self._text, self._languages = analysis.text, analysis.languages
+        self._is_cued = analysis.is_cued
         self._is_one_word = len(analysis.words) == 1
         # Capitals say nothing in a text where every word has one, unless it may be a name alone.
         has_lower_case = any(self._text[word.start].islower() for word in analysis.words)
@@ -99,9 +100,6 @@ class _NameRules:
 
     def _is_rare(self, word: Word) -> bool:
         return is_rare(word.key, self._languages)
-
-    def _is_cued(self, word: Word, kind: str) -> bool:
-        return any(start < word.end and word.start < end for start, end in self._cued[kind])
 
     def _is_capital(self, word: Word) -> bool:
         written = self._text[word.start : word.end]
