@@ -225,19 +225,18 @@ class Model:
             threshold,
             decision,
             lambda: divided | others(),
-            partial(self.lexicon.blanked, courtesies=True),
+            cache(partial(own_words, texts, self.lexicon, courtesies=True)),
         )
 
     def _are_long(self, prepared: list[str], sizes: Ints, confidence: Floats) -> Bools:
         """Whether each message is to be answered by its parts."""
         usual, longest = self._example_sizes
         long = sizes > np.where(confidence >= _SURE_AS_A_WHOLE, _LONG_IF_SURE, usual)
-        if self.encoder is None:
-            # Dividing is then most of the cost. It gains nothing for a message that has an answer,
-            # and is like some example in its size and its words.
-            for row in np.flatnonzero(long & (sizes <= longest) & (confidence >= 0.5)).tolist():
-                new = set(_WORD.findall(prepared[row])) - self.lexicon.familiar.words
-                long[row] = sum(map(len, new)) >= _BACKGROUND * len(prepared[row])
+        # Dividing is costly. It gains nothing for a message that has an answer, and that is like
+        # the examples in its size and its words.
+        for row in np.flatnonzero(long & (sizes <= longest) & (confidence >= 0.5)).tolist():
+            new = set(_WORD.findall(prepared[row])) - self.lexicon.familiar.words
+            long[row] = sum(map(len, new)) >= _BACKGROUND * len(prepared[row])
         return np.asarray(long)
 
     @cached_property

@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -49,7 +49,7 @@ class Answers:
     threshold: float
     decision: Decision
     divide: Callable[[], dict[int, list[Found]]]
-    blanked: Callable[[str], str]
+    own_words: Callable[[], list[str]]  # the texts, with spaces for greetings and footers
 
     @property
     def intent(self) -> list[str]:
@@ -64,6 +64,7 @@ class Answers:
             confidence=[self.confidence[row] for row in listed],
             best_guess=[self.best_guess[row] for row in listed],
             probabilities=self.probabilities[rows],
+            own_words=cache(lambda: [self.own_words()[row] for row in listed]),
             divide=lambda: {
                 at: self.divided[r] for at, r in enumerate(listed) if r in self.divided
             },
@@ -84,9 +85,15 @@ class Answers:
 
     def requests_in(self, row: int, text: str) -> list[Request]:
         """From left to right, without entities."""
-        own = self.blanked(text).rstrip()
-        whole = Found(len(own) - len(own.lstrip()), len(own), self.probabilities[row])
-        found = sorted(self.divided.get(row, [whole]), key=lambda each: each.start)
+        if row not in self.divided:
+            if not (intents := self.intents[row]):
+                return []
+            own = self.own_words()[row].rstrip()
+            start, end = len(own) - len(own.lstrip()), len(own)
+            return [
+                Request(start, end, text[start:end], join_labels(intents), self.confidence[row])
+            ]
+        found = sorted(self.divided[row], key=lambda each: each.start)
         chances = np.array([each.chances for each in found])
         chosen = self.decision.choose(chances, self.names, chances.argmax(axis=1), self.threshold)
         return [
