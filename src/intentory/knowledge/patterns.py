@@ -15,7 +15,6 @@ from intentory.text.lookup.names import name_key
 
 _RELATIVE_PRECISION = 0.75  # of the mean precision of a relation's patterns, that one must reach
 _SECOND_RELATION = 0.65  # how often a relation must hold that is not the entity's usual one
-_TYPICAL = 0.001  # of a relation's mentions, below which a pattern may be chance
 _CLAUSE = re.compile(r"[,;:()\n，、；：（）。！？!?]|(?<!\b[A-Z])\.(?:\s|$)")
 _SENTENCE = re.compile(r"[\n。！？]|(?<!\b[A-Z])[.!?](?:\s|$)")
 _WORD = r"(?:[\u3400-\u9fff]{1,2}|[^\s\u3400-\u9fff]+)"
@@ -73,8 +72,7 @@ def _label(patterns: list[Pattern]) -> None:
     So "written and directed by _" gets two labels, and "produced by _" none, although some
     producers also direct. Graphs have gaps, so "usually" is measured for each relation.
     """
-    hits: Counter[str] = Counter()
-    rates: dict[str, float] = defaultdict(float)
+    hits, rates = Counter[str](), defaultdict[str, float](float)
     for pattern in patterns:
         for relation, count in pattern.holds.items():
             hits[relation] += count
@@ -85,7 +83,6 @@ def _label(patterns: list[Pattern]) -> None:
             relation
             for relation, share in sorted(shares.items())
             if share >= _RELATIVE_PRECISION * rates[relation] / hits[relation]
-            and pattern.holds[relation] >= _TYPICAL * hits[relation]
             and (relation == pattern.role or share >= _SECOND_RELATION)
         )
 
