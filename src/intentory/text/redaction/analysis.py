@@ -23,7 +23,7 @@ _SPACED = rf"[^\W_{_UNSPACED}](?:[^\W_{_UNSPACED}]|[{MARKS}])*"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|{_SPACED}")
 UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 _JAPANESE, _KOREAN = re.compile(f"[{_KANA}]"), re.compile(f"[{_HANGUL}]")
-_PLAIN = re.compile(r"[A-Za-z0-9]+")
+ASCII_WORD = re.compile(r"[A-Za-z0-9]+")
 _SHORT_NUMBER = 3  # digits
 _HIRAGANA = re.compile("[\u3040-\u309f]")
 _WORD_ALONE, _SYLLABLE_ALONE = 5, 5.5  # frequencies; rarer hiragana by themselves spell a name
@@ -31,7 +31,6 @@ UNCERTAIN = WordClass.UNKNOWN, WordClass.LIKELY_NAME  # hidden unless the log vo
 
 # Each language of a text, and whether its dictionary is worth the time that it takes to load.
 _Languages: TypeAlias = tuple[tuple[str, bool], ...]
-_ONLY_ENGLISH = ((ENGLISH, True),)
 
 
 class Word(NamedTuple):
@@ -55,9 +54,13 @@ class Analysis(NamedTuple):
 @lru_cache(2**15)  # training asks about each example several times
 def has_plain_words(text: str) -> bool:
     """A quick way to rule out most texts: only a cue could make their English words private."""
-    start, _, rest = text.partition(" ")
-    words = _PLAIN.findall(f"{start.lower()} {rest}" if start.lower() in listed("stop") else text)
-    return text.isascii() and all(
+    if not text.isascii():
+        return False
+    first, _, rest = text.partition(" ")
+    if first.lower() in listed("stop"):  # its capital says nothing
+        text = f"{first.lower()} {rest}"
+    words = ASCII_WORD.findall(text)
+    return all(
         _is_plain_word(word) or _is_no_name_before(word, following)
         for word, following in pairwise([*words, "a"])
     )
@@ -67,7 +70,7 @@ def has_plain_words(text: str) -> bool:
 def _is_plain_word(written: str) -> bool:
     """Whether it is ordinary, or else cannot start a name."""
     word = written.lower()
-    found = _class_of_spaced(word, _ONLY_ENGLISH)
+    found = english_class(word)
     starts_no_name = written == word and (word in listed("stop") or word not in world_names()[0])
     return found is WordClass.ORDINARY or (found is WordClass.AMBIGUOUS and starts_no_name)
 
@@ -76,9 +79,13 @@ def _is_no_name_before(word: str, following: str) -> bool:
     """An everyday word in lower case, such as "cash", is a given name only before a surname."""
     if not word.islower() or is_rare(word, [ENGLISH]) or following.lower() in listed("particle"):
         return False
-    first, second = (_class_of_spaced(each.lower(), _ONLY_ENGLISH) for each in (word, following))
-    no_surname = second is WordClass.ORDINARY or following in listed("stop")
-    return first is WordClass.AMBIGUOUS and no_surname
+    if english_class(word) is not WordClass.AMBIGUOUS:
+        return False
+    return following in listed("stop") or english_class(following.lower()) is WordClass.ORDINARY
+
+
+def english_class(word: str) -> WordClass:
+    return _class_of_spaced(word, ((ENGLISH, True),))
 
 
 @lru_cache(2**15)

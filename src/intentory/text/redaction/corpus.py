@@ -4,14 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple, Self
 
 from intentory.storage.parts import schema
 from intentory.text.redaction.analysis import (
+    ASCII_WORD,
     LONGEST_PIECE,
     UNCERTAIN,
     UNSPACED_RUN,
     analyse,
+    english_class,
     has_plain_words,
     language_of_text,
 )
@@ -20,6 +23,7 @@ from intentory.text.redaction.dictionary import WordClass
 from intentory.text.redaction.frequencies import main_languages
 
 _SAMPLE, _LONGEST = 20_000, 500  # texts, and characters of each
+_FOR_LANGUAGES = 1_000  # texts
 _UNRELATED = 5  # queries
 _MOST_CUED = 0.1  # of a word's uses, since a cue can be wrong
 _MOST_DIGITS = 4  # as in a product's name; an id has more
@@ -56,11 +60,12 @@ class Corpus:
         """
         distinct = sorted({text[:_LONGEST] for text in texts})
         sample = distinct[:: len(distinct) // (_SAMPLE + 1) + 1]
-        unusual = [text for text in sample if not has_plain_words(text)]
-        languages = tuple(main_languages(map(language_of_text, unusual), len(sample)))
+        few = sample[:: len(sample) // (_FOR_LANGUAGES + 1) + 1]
+        found = (language_of_text(text) for text in few if not has_plain_words(text))
+        languages = tuple(main_languages(found, len(few)))
         uses, cued = Counter[str](), Counter[str]()
         neighbours = defaultdict[str, list[tuple[str, str]]](list)
-        for text in unusual:
+        for text in _with_candidates(sample):
             for word, (before, after, is_cued) in _uses(text, languages).items():
                 uses[word] += 1
                 cued[word] += is_cued
@@ -74,6 +79,15 @@ class Corpus:
         for label in set(labels):
             words.update(word for word, use in _uses(label, languages).items() if not use.is_cued)
         return cls(tuple(sorted(words)), languages)
+
+
+def _with_candidates(texts: list[str]) -> list[str]:
+    """Analysing is slow, and most texts have no word that both recurs and needs vouching for."""
+    words = [set(ASCII_WORD.findall(text.lower())) for text in texts]
+    counts = Counter(chain.from_iterable(words))
+    candidates = {w for w, n in counts.items() if n >= _UNRELATED and english_class(w) in UNCERTAIN}
+    pairs = zip(texts, words, strict=True)
+    return [text for text, own in pairs if own & candidates or not text.isascii()]
 
 
 class _Use(NamedTuple):

@@ -5,9 +5,9 @@ Frequencies are on the Zipf scale: 3 is once in a million words, and 4 ten times
 
 import gzip
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
 from itertools import islice
 from pathlib import Path
@@ -52,13 +52,14 @@ def language_of(words: Iterable[str]) -> str | None:
     }
     if not _is_evidence(foreign):  # so most English logs never load the other languages
         return None
-    lists = _frequent_words()
-    scores = {
-        language: sum(frequent[word] - 2 for word in sorted(frequent.keys() & words))
-        for language, frequent in lists.items()
-    }
+    if not _is_evidence(set(filter(_frequent_in, foreign))):  # typos, codes and products
+        return None
+    scores = defaultdict[str, float](float)
+    for word in sorted(words):
+        for language, frequent in _frequent_in(word).items():
+            scores[language] += frequent - 2
     best = max(scores, key=scores.__getitem__)
-    known = lists[best].keys() & words
+    known = {word for word in words if best in _frequent_in(word)}
     enough = _is_evidence(known & foreign) and 3 * len(known) >= len(words)
     return best if enough and scores[best] >= scores[ENGLISH] + 2 else None
 
@@ -79,6 +80,11 @@ def _is_evidence(words: set[str]) -> bool:
 def _accented(language: str) -> dict[str, str]:
     words = [word for word in _frequencies(language, _RARE) if not word.isascii()]
     return {plain(word): unicodedata.normalize("NFC", word) for word in reversed(words)}
+
+
+@lru_cache(2**16)
+def _frequent_in(word: str) -> dict[str, float]:
+    return {language: each[word] for language, each in _frequent_words().items() if word in each}
 
 
 @cache
