@@ -7,6 +7,7 @@ from itertools import groupby
 from intentory.languages import Languages, rules_for
 from intentory.text.characters import fold
 from intentory.text.parts import Break, Mood, divide, grouped, joined
+from intentory.text.spans import spaces_for
 from intentory.text.tokens import is_stopword, words
 
 _CODE = re.compile(r"```.*?(?:```|$)|<!--.*?-->", re.DOTALL)
@@ -21,10 +22,10 @@ def prose(text: str) -> str:
     A text that has nothing else stays as it is."""
     if "\n" not in text and "`" not in text:
         return text
-    lines = _CODE.sub(lambda code: _blank(code[0]), text).splitlines(keepends=True)
+    lines = _CODE.sub(lambda code: spaces_for(code[0]), text).splitlines(keepends=True)
     runs = ((is_prose, list(run)) for is_prose, run in groupby(lines, _is_prose))
     kept = "".join(
-        line if is_prose or len(run) == 1 else _blank(line)
+        line if is_prose or len(run) == 1 else spaces_for(line)
         for is_prose, run in runs
         for line in run
     )
@@ -59,7 +60,3 @@ def _vague(languages: Languages) -> frozenset[str]:
 
 def _is_prose(line: str) -> bool:
     return not line.isascii() or len(_WORD.findall(line)) >= _IN_WORDS * len(line.split())
-
-
-def _blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from intentory.languages import INSTALLED, Languages, Rules, rules_for
+from intentory.languages import INSTALLED, Languages, rules_for
 from intentory.text.screening import Screen
 from intentory.text.tokens import TOKEN
 
@@ -37,8 +37,8 @@ def find_refusals(texts: Sequence[str], languages: Languages = INSTALLED) -> dic
     found = {}
     for row, names in sorted(_screen(languages).candidates(texts).items()):
         for is_refusal, code in sorted(set(names)):
-            rules = rules_for(languages, "refusals", frozenset([code]))
-            if refusal := (_first_refusal if is_refusal else _withdrawal)(texts[row], rules):
+            finder = _finder(languages, code)
+            if refusal := (finder.refusal if is_refusal else finder.withdrawal)(texts[row]):
                 found[row] = refusal
                 break
     return found
@@ -46,58 +46,69 @@ def find_refusals(texts: Sequence[str], languages: Languages = INSTALLED) -> dic
 
 def withdraws(text: str, languages: Languages = INSTALLED) -> bool:
     """Whether a prepared sentence starts by taking back what came before it."""
-    for _, code in _screen(languages).candidates([text])[0]:
-        rules = rules_for(languages, "refusals", frozenset([code]))
-        if (found := rules[_WITHDRAWAL].search(text)) and _is_padding(text[: found.start()], rules):
-            return True
-    return False
+    candidates = _screen(languages).candidates([text])[0]
+    return any(_finder(languages, code).starts_withdrawal(text) for _, code in candidates)
 
 
-def _withdrawal(text: str, rules: Rules) -> Refusal | None:
-    """A phrase such as "never mind" that follows a request, in a clause of no other substance."""
-    for found in rules[_WITHDRAWAL].finditer(text):
-        before, after = text[: found.start()], text[found.end() :]
-        clause_after = re.split("[,.!?;。]", text[found.end() - 1 :], maxsplit=1)[0][1:]
-        if _is_padding(before, rules) or not _is_padding(clause_after, rules):
-            continue
-        clause = before[_clause_start(before) :]
-        # "How do you say never mind", "so that I don't forget it"
-        if not _is_padding(clause, rules) and rules[_GOES_ON].search(clause):
-            continue
-        # "I want a refund, I changed my mind" gives a reason.
-        if found["doubtful"] and rules["{undoing}|{remedy}"].search(before):
-            continue
-        while _is_padding(before[_clause_start(before) :], rules):
-            before = before[: _clause_start(before) - 1]
-        rest = "" if _is_padding(after, rules) else after[len(clause_after) :]
-        return Refusal(
-            before.strip(_PUNCTUATION), rest.strip(_PUNCTUATION), bool(found["doubtful"]), True
-        )
-    return None
+class _Finder:
+    """In one language."""
 
+    def __init__(self, languages: Languages, code: str) -> None:
+        self._rules = rules_for(languages, "refusals", frozenset([code]))
+        self._padding = set(TOKEN.findall(" ".join(self._rules.words("withdrawal_padding"))))
 
-def _first_refusal(text: str, rules: Rules) -> Refusal | None:
-    """In a question, a condition or a quotation, nothing is refused."""
-    if rules["{reminding}"].search(text):  # "don't let me forget" is "remind me"
-        plainly = rules["{reminding}"].sub(rules.words("remind")[0], text)
-        return Refusal("", text, shorter=Refusal("", plainly))
-    for found in rules[_REFUSAL].finditer(text):
-        before, start = text[: found.start()], _clause_start(text[: found.start()])
-        refused = "".join(filter(None, found.groups())).strip()
-        negation = found[0].removesuffix(found.groups()[-1])
-        subject = "{other_subject}$" if found["command"] is None else "{subject}$"
-        if (
-            not refused
-            or rules[subject].search(before)
-            or rules["{quoting}"].search(before[start:])
-            or rules["{question_before}"].search(before[start:] + negation)
-            or rules["{question_after}"].search(refused)
-        ):
-            continue
-        # "The reservation" says less than "I want the reservation" of what is refused.
+    def starts_withdrawal(self, text: str) -> bool:
+        found = self._rules[_WITHDRAWAL].search(text)
+        return found is not None and self._is_padding(text[: found.start()])
+
+    def withdrawal(self, text: str) -> Refusal | None:
+        """A phrase such as "never mind" after a request, in a clause that says nothing else."""
+        rules, is_padding = self._rules, self._is_padding
+        for found in rules[_WITHDRAWAL].finditer(text):
+            before, after = text[: found.start()], text[found.end() :]
+            clause_after = re.split("[,.!?;。]", text[found.end() - 1 :], maxsplit=1)[0][1:]
+            if is_padding(before) or not is_padding(clause_after):
+                continue
+            clause = before[_clause_start(before) :]
+            # "How do you say never mind", "so that I don't forget it"
+            if not is_padding(clause) and rules[_GOES_ON].search(clause):
+                continue
+            # "I want a refund, I changed my mind" gives a reason.
+            if found["doubtful"] and rules["{undoing}|{remedy}"].search(before):
+                continue
+            while is_padding(before[_clause_start(before) :]):
+                before = before[: _clause_start(before) - 1]
+            rest = "" if is_padding(after) else after[len(clause_after) :].strip(_PUNCTUATION)
+            refused = before.strip(_PUNCTUATION)
+            return Refusal(refused, rest, gives_up=bool(found["doubtful"]), withdrawn=True)
+        return None
+
+    def refusal(self, text: str) -> Refusal | None:
+        """The first. In a complaint, a question, a condition or a quotation, nothing is refused."""
+        rules = self._rules
+        if rules["{reminding}"].search(text):  # "don't let me forget" is "remind me"
+            plainly = rules["{reminding}"].sub(rules.words("remind")[0], text)
+            return Refusal("", text, shorter=Refusal("", plainly))
+        for found in rules[_REFUSAL].finditer(text):
+            before, start = text[: found.start()], _clause_start(text[: found.start()])
+            refused = "".join(filter(None, found.groups())).strip()
+            negation = found[0].removesuffix(found.groups()[-1])
+            subject = "{other_subject}$" if found["command"] is None else "{subject}$"
+            if refused and not (
+                rules[subject].search(before)
+                or rules["{quoting}"].search(before[start:])
+                or rules["{question_before}"].search(before[start:] + negation)
+                or rules["{question_after}"].search(refused)
+            ):
+                rest = _joined(before[:start], text[found.end() :])
+                return self._interpreted(negation, refused, rest)
+        return None
+
+    def _interpreted(self, negation: str, refused: str, rest: str) -> Refusal:
+        rules = self._rules
+        # To a classifier, "I want the reservation" says more than "the reservation".
         wanted = rules["{wanting}$"].search(negation)
         wish = "".join(f"{each} " for each in rules.words("wish") if wanted)
-        rest = _joined(before[:start], text[found.end() :])
         # A cancellation or a refund is itself the end of a thing.
         is_end = rules["{undoing}|{remedy}"].search(refused)
         gives_up = bool(rules["{having}"].match(wish + refused)) and not is_end
@@ -107,13 +118,13 @@ def _first_refusal(text: str, rules: Rules) -> Refusal | None:
             if not rules["{unfinished}$"].search(head):
                 return whole._replace(shorter=Refusal(wish + head, _joined(tail, rest), gives_up))
         return whole
-    return None
+
+    def _is_padding(self, text: str) -> bool:
+        """Whether a text has only withdrawals, and words such as "oh wait"."""
+        return self._padding.issuperset(TOKEN.findall(self._rules[_WITHDRAWAL].sub(" ", text)))
 
 
-def _is_padding(text: str, rules: Rules) -> bool:
-    """Whether a text has only withdrawals, and words such as "oh wait"."""
-    padding = set(TOKEN.findall(" ".join(rules.words("withdrawal_padding"))))
-    return padding.issuperset(TOKEN.findall(rules[_WITHDRAWAL].sub(" ", text)))
+_finder = lru_cache(64)(_Finder)
 
 
 def _clause_start(before: str) -> int:
