@@ -31,7 +31,7 @@ from intentory.workers import Workers
 from intentory.workspace.counting import count
 from intentory.workspace.journal import Journal
 from intentory.workspace.schema import KNOWN, QUERIES
-from intentory.workspace.snapshot import About, Settings, Snapshot, write_snapshot
+from intentory.workspace.snapshot import RunInfo, Settings, Snapshot, write_snapshot
 
 CLUSTERS, SIZE, DIMENSIONS = 500, 1_000_000, 384
 ROUNDS = 8
@@ -74,7 +74,7 @@ def build(path):
             table.write(part, rows.cast(QUERIES))
         sample = table.rows(given["id"].head(SAMPLE)).with_row_index("vector")
         clicks = sample.select("key", site=pl.format("site{}.example", "cluster"), clicks="count")
-        about = About(Settings(encoder="small"), runs=[run.name], partitions=table.partitions)
+        about = RunInfo(Settings(encoder="small"), runs=[run.name], partitions=table.partitions)
         tables = {"sample": sample, "clusters": describe(sample, clicks, [])}
         write_snapshot(run, about, Lexicon(), known=KNOWN.to_frame(), **tables)
         vectors = random.normal(size=(CLUSTERS + 1, DIMENSIONS))[sample["cluster"]]

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from intentory.classifier.estimator import IntentClassifier as IntentClassifier
     from intentory.classifier.model import Model as Model
-    from intentory.classifier.model import Prediction as Prediction
     from intentory.classifier.model import load as load
+    from intentory.classifier.prediction import Prediction as Prediction
     from intentory.classifier.prediction import Request as Request
     from intentory.commands.compare import compare as compare
     from intentory.commands.discover import discover as discover
@@ -34,7 +34,7 @@ _HOMES = {
     "IntentClassifier": "classifier.estimator",
     "IntentoryError": "errors",
     "Model": "classifier.model",
-    "Prediction": "classifier.model",
+    "Prediction": "classifier.prediction",
     "ReadOptions": "formats.options",
     "Request": "classifier.prediction",
     "Workspace": "commands.workspace",

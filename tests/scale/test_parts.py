@@ -33,8 +33,8 @@ def discover(monkeypatch, tmp_path):
 def spied(monkeypatch):
     """The logs that runs read again, and their tasks."""
     seen = {"logs": set(), "tasks": []}
-    deal, find = counting._deal, run.find_clusters
-    monkeypatch.setattr(counting, "_deal", lambda w, x: seen["logs"].add(x[0]) or deal(w, x))
+    scatter, find = counting._scatter, run.find_clusters
+    monkeypatch.setattr(counting, "_scatter", lambda w, x: seen["logs"].add(x[0]) or scatter(w, x))
     monkeypatch.setattr(run, "find_clusters", lambda task: seen["tasks"].append(task) or find(task))
     return seen
 

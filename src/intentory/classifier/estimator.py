@@ -11,7 +11,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from intentory.arrays import Floats
-from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.recipe import Recipe
+from intentory.classifier.training.fit import fit_model
 from intentory.encoder.choice import EncoderChoice
 from intentory.errors import IntentoryError
 from intentory.labels import NONE, join_labels, split_labels

@@ -19,8 +19,7 @@ from intentory.classifier.explain import Explanation, explain
 from intentory.classifier.learners.blend import Blend
 from intentory.classifier.methods import method_named
 from intentory.classifier.negation import Negation
-from intentory.classifier.prediction import Answers
-from intentory.classifier.prediction import Prediction as Prediction
+from intentory.classifier.prediction import Answers, Prediction
 from intentory.classifier.recipe import Recipe
 from intentory.classifier.requests import RequestFinder, own_words
 from intentory.classifier.scorer import Scorer
@@ -50,7 +49,7 @@ _CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a lette
 
 
 @dataclass(frozen=True)
-class About:
+class ModelInfo:
     SCHEMA = schema("method", "seed", "intents", "decision")
 
     method: str
@@ -63,14 +62,14 @@ class About:
 class Model:
     """Safe to call from several threads at once."""
 
-    about: About
+    about: ModelInfo
     scorer: Scorer
     examples: Examples
     negation: Negation | None = None  # the papers' methods and models of format 1 have none
     tagger: "Tagger | None" = None  # if the examples had markup
 
     @classmethod
-    def of(cls, about: About, scorer: Scorer, examples: Examples) -> Self:
+    def of(cls, about: ModelInfo, scorer: Scorer, examples: Examples) -> Self:
         """The model of a fitted scorer. It keeps no private detail of its examples."""
         if about.decision.scope is not None and isinstance(scorer.learner, Blend):
             # A scope compares scores with fixed boundaries, so none may be shrunk.
@@ -152,14 +151,14 @@ class Model:
         encoder = None if self.encoder is None else Remembering.of(self.encoder)
         own, gazetteer = own_words(texts, self.lexicon), self.lexicon.entities
         languages = self.lexicon.languages
-        reading = tagger.read([text.rstrip() for text in own], encoder)
+        encoded = tagger.read([text.rstrip() for text in own], encoder)
         answers = self.using(encoder).answers(texts, threshold=threshold)
-        entities = tagger.find(reading, answers.probabilities, self.intents, gazetteer, languages)
+        entities = tagger.find(encoded, answers.probabilities, self.intents, gazetteer, languages)
         if found := [(row, each) for row, its in answers.divided.items() for each in its]:
             # Each request is tagged again, alone and with its own intent.
-            reading = tagger.read([own[row][each.start : each.end] for row, each in found], encoder)
+            encoded = tagger.read([own[row][each.start : each.end] for row, each in found], encoder)
             chances = np.array([each.chances for _, each in found])
-            tagged = tagger.find(reading, chances, self.intents, gazetteer, languages)
+            tagged = tagger.find(encoded, chances, self.intents, gazetteer, languages)
             inside = defaultdict[int, dict[range, tuple[Entity, ...]]](dict)
             for (row, each), its in zip(found, tagged, strict=True):
                 inside[row][range(each.start, each.end)] = its
@@ -322,7 +321,7 @@ class Model:
 def load(path: str | os.PathLike[str], *, encoder: Encoder | None = None) -> Model:
     """Open a saved model. One that was trained with an encoder object needs it again."""
     folder = Store(Path(path), "model").current()
-    about = load_part(About, folder / "about")
+    about = load_part(ModelInfo, folder / "about")
     method = method_named(about.method)
     if (folder / "encoder").is_dir():
         encoder = OnnxEncoder(folder / "encoder")

@@ -84,7 +84,7 @@ class Negation:
                 refusal = shorter
             word = _first_word(refusal, languages)
             self._rule_out(refusal, word, chances[row], of[refusal.refused], of[refusal.rest])
-            if refusal is shorter and chances[row].max() < _LIKELY:  # the reason drowned it
+            if refusal is shorter and chances[row].max() < _LIKELY:  # outweighed by the refusal
                 chances[row] = of[refusal.rest]
         return [*refusals, *self._contradictions(texts, chances, rules_for(languages, "refusals"))]
 

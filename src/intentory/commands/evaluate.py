@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from intentory.classifier.model import Model, load
-from intentory.classifier.training.fit import Recipe
+from intentory.classifier.recipe import Recipe
 from intentory.classifier.training.tagging import has_markup
 from intentory.commands.compare import told_apart
 from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set

@@ -10,7 +10,7 @@ import polars as pl
 
 from intentory import progress
 from intentory.classifier.methods import method_named
-from intentory.classifier.model import About, Model
+from intentory.classifier.model import Model, ModelInfo
 from intentory.classifier.training.fit import fit_model, learns_from_traffic
 from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.classifier.training.traffic import SHORTEST_LOG, sampled
@@ -149,7 +149,7 @@ def _expectation(model: Model, logged: int) -> str:
 def intent_changes(model: Model, path: Path) -> str | None:
     """Which intents come and go if `model` replaces the one at `path`. None if there is none."""
     try:
-        before = set(load_part(About, Store(path, "model").current() / "about").intents)
+        before = set(load_part(ModelInfo, Store(path, "model").current() / "about").intents)
     except (IntentoryError, OSError, ValueError):  # a damaged model can still be replaced
         return None
     changes = {"New": set(model.intents) - before, "Gone": before - set(model.intents)}

@@ -12,7 +12,7 @@ import polars as pl
 
 from intentory import progress
 from intentory.classifier.methods import method_named
-from intentory.classifier.training.fit import Recipe
+from intentory.classifier.recipe import Recipe
 from intentory.classifier.training.tagging import has_markup, null_unless_marked
 from intentory.commands.workspace import Workspace
 from intentory.encoder.choice import EncoderChoice, all_chinese

@@ -27,7 +27,7 @@ Label = list[tuple[str, str | None, str | None]]  # type, role and group; severa
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedTokens:
     """The part of tagging that needs no intent, and so comes before classifying."""
 
     tokens: Tokens
@@ -50,13 +50,13 @@ class Tagger:
     def types(self) -> list[str]:
         return sorted({kind for label in self.labels for kind, _, _ in label})
 
-    def read(self, texts: Sequence[str], encoder: Remembering | None) -> Reading:
+    def read(self, texts: Sequence[str], encoder: Remembering | None) -> EncodedTokens:
         tokens = Tokens.of(texts)
-        return Reading(tokens, token_vectors(tokens, encoder, self.layers))
+        return EncodedTokens(tokens, token_vectors(tokens, encoder, self.layers))
 
     def find(
         self,
-        reading: Reading,
+        encoded: EncodedTokens,
         probabilities: Floats,
         intents: list[str],
         gazetteer: Gazetteer | None,
@@ -64,13 +64,13 @@ class Tagger:
     ) -> list[tuple[Entity, ...]]:
         """Each text's learned and listed entities. `probabilities` is (texts, intents)."""
         probabilities = probabilities[:, list(map(intents.index, self.intents))]
-        listed = find_listed(reading.tokens.texts, self.lists, gazetteer)
-        found = self._learned(reading, probabilities, listed, languages)
+        listed = find_listed(encoded.tokens.texts, self.lists, gazetteer)
+        found = self._learned(encoded, probabilities, listed, languages)
         for row, matches in enumerate(listed):
             if matches:
                 valued = [replace(e, value=self.lists.canonical(e.value, e.type)) for e in matches]
                 found[row] = merged(found[row], valued)
-        texts = reading.tokens.texts
+        texts = encoded.tokens.texts
         return [tuple(with_numbers(*each, languages)) for each in zip(texts, found, strict=True)]
 
     @cached_property
@@ -79,19 +79,19 @@ class Tagger:
 
     def _learned(
         self,
-        reading: Reading,
+        encoded: EncodedTokens,
         probabilities: Floats,
         listed: list[list[Entity]],
         languages: Languages,
     ) -> list[list[Entity]]:
-        tokens = reading.tokens
+        tokens = encoded.tokens
         found: list[list[Entity]] = [[] for _ in tokens.texts]
         if not len(tokens):
             return found
         hashes = hashed_features(tokens, listed)
         columns = self.keys.searchsorted(hashes).clip(max=len(self.keys) - 1)
         features = sparse_rows(columns, self.keys[columns] == hashes, len(self.keys))
-        inputs = Inputs(features, reading.vectors, probabilities[tokens.rows], tokens.first)
+        inputs = Inputs(features, encoded.vectors, probabilities[tokens.rows], tokens.first)
         scores, _ = self.network.run(inputs)
         posterior = Posterior.of(scores, self.network.transitions, tokens.first)
         first, last, labels, confidence = posterior.spans(_LEAST_CONFIDENCE)

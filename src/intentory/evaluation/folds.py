@@ -10,7 +10,8 @@ import polars as pl
 
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import Model
-from intentory.classifier.training.fit import Recipe, fit_model
+from intentory.classifier.recipe import Recipe
+from intentory.classifier.training.fit import fit_model
 from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from intentory.classifier.model import Prediction
+from intentory.classifier.prediction import Prediction
 from intentory.evaluation.metrics import Scores
 from intentory.formats.markup import Span, spans_of
 

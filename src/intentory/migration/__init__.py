@@ -23,7 +23,7 @@ from intentory.workspace.counting import count
 from intentory.workspace.erasure import begin_erasure
 from intentory.workspace.journal import Journal
 from intentory.workspace.schema import CLUSTERS, QUERIES, conformed
-from intentory.workspace.snapshot import About, Snapshot, write_snapshot
+from intentory.workspace.snapshot import RunInfo, Snapshot, write_snapshot
 from intentory.workspace.table import Table
 
 _COPIED = ("vectors.npy", "encoded-by-*", "projection.parquet")
@@ -46,7 +46,7 @@ def migrate(store: Store) -> None:
         if is_first_format := "runs" not in stored:
             settings = {f"settings.{name}": value for name, value in stored["settings"].items()}
             stored = settings | {"decided": stored["decided"], "runs": [old.name]}
-        about = from_stored(About, stored)
+        about = from_stored(RunInfo, stored)
 
         before = Snapshot(None)
         before.ledger = earlier_ledger(old / "traffic").carried_to(folder / "traffic")

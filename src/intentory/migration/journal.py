@@ -17,7 +17,7 @@ from intentory.text.query_keys import query_ids
 from intentory.traffic.ledger import Ledger
 from intentory.workspace.decisions import Decisions
 from intentory.workspace.journal import Action, Change, Edit, Journal, Topic, insert, standing
-from intentory.workspace.snapshot import About
+from intentory.workspace.snapshot import RunInfo
 
 _ERASED = "\terased "  # and then the id of a query whose log was removed
 
@@ -31,7 +31,7 @@ class _Earlier:
 
 class EarlierJournal:
     def __init__(
-        self, journal: Journal, about: About, queries: pl.DataFrame, clusters: pl.DataFrame
+        self, journal: Journal, about: RunInfo, queries: pl.DataFrame, clusters: pl.DataFrame
     ) -> None:
         self._journal, self._about, self._queries = journal, about, queries
         self._keys: dict[int, str] = {}  # of the queries that were decided one by one

@@ -107,7 +107,7 @@ def with_subject(figures: Figures, queries: pl.DataFrame) -> pl.DataFrame:
 
 
 def _novel(figures: Figures) -> dict[int, int]:
-    """`About.novel`, without the clusters that have been merged away since."""
+    """`RunInfo.novel`, without the clusters that have been merged away since."""
     state = figures.state
     return {new: left for new, left in state.snapshot.about.novel if new in state.descriptions}
 

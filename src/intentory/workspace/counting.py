@@ -18,7 +18,7 @@ from intentory.workspace.table import Table
 
 ROWS_IN_PARTITION = 1_000_000
 _SURVEYED = 200_000  # rows, whose clicks show how finely to divide sites
-_ROWS_IN_LOG = 2**40  # more than any has, so that a later log's come later in `order`
+_ROWS_IN_LOG = 2**40  # more than any log has, so that `order` sorts by log and then by row
 
 _SUMS = pl.col(*TRAFFIC).sum()
 _Piece = tuple[int, Path, int]  # a log's id, the file of its counted rows, and the first to take
@@ -42,8 +42,8 @@ class _Counting:
     moved: pl.DataFrame
     run: int
 
-    def dealt(self, partition: int) -> Path:
-        return self.table.folder / "dealt" / str(partition)
+    def scattered(self, partition: int) -> Path:
+        return self.table.folder / "scattered" / str(partition)
 
 
 def count(
@@ -60,15 +60,15 @@ def count(
     run = len(before.about.runs)
     work = _Counting(table, before.table, adds, bool(gone or come), crowded, moved, run)
     for partition in range(table.partitions):
-        work.dealt(partition).mkdir(parents=True)
+        work.scattered(partition).mkdir(parents=True)
     pieces = [
         (entry.id, ledger.counted_file(entry).resolve(), start)
         for entry in (come if adds else ledger.entries)
         for start in range(0, lengths[entry.id], ROWS_IN_PARTITION)
     ]
-    list(workers.map(_deal, work, track(pieces, "Sorting")))
+    list(workers.map(_scatter, work, track(pieces, "Sorting")))
     sizes = list(workers.map(_add_up, work, track(range(table.partitions), "Adding up")))
-    shutil.rmtree(table.folder / "dealt")
+    shutil.rmtree(table.folder / "scattered")
     return Counted(table, crowded, *map(sum, zip(*sizes, strict=True)))
 
 
@@ -79,12 +79,12 @@ def _crowded_sites(rows: pl.LazyFrame, total: int) -> list[str]:
     return crowded_sites(urls["url"], urls["clicks"])
 
 
-def _deal(work: _Counting, piece: _Piece) -> None:
+def _scatter(work: _Counting, piece: _Piece) -> None:
     """Write some rows of a log to the partitions of their queries."""
     log, file, start = piece
     taken = scan([file]).slice(start, ROWS_IN_PARTITION)
     rows = taken.select("key", "text", "day", "url", "count", "clicks", "failed").collect()
-    # A hash stands for the key in here alone, so that each id is worked out once.
+    # Ids are slow to compute, so a quick hash first finds the distinct keys. It is never stored.
     first, count = (hashes := rows["key"].hash()).is_first_distinct(), pl.col("count")
     url = rows.select(pl.when(pl.col("clicks") > 0).then("url")).to_series()
     rows = rows.with_row_index().with_columns(
@@ -104,7 +104,7 @@ def _deal(work: _Counting, piece: _Piece) -> None:
         partition=work.table.partition,
     )
     for (number,), each in cells.partition_by("partition", as_dict=True, include_key=False).items():
-        target = work.dealt(number) / f"{log:09}-{start:012}"
+        target = work.scattered(number) / f"{log:09}-{start:012}"
         each.write_parquet(target, compression="lz4", statistics=False)
 
 
@@ -117,7 +117,7 @@ def _add_up(work: _Counting, partition: int) -> tuple[int, int]:
         days = [work.earlier.share_of(work.table, partition, "days").collect()]
         clicks = [work.earlier.share_of(work.table, partition, "clicks").collect()]
     own = ["id", "key", "text", "order", *TRAFFIC]
-    if files := sorted(work.dealt(partition).iterdir()):
+    if files := sorted(work.scattered(partition).iterdir()):
         cells = pl.read_parquet(files, glob=False)
         queries.append(cells)
         days.append(cells.select(DAYS.names()))

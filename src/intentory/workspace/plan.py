@@ -27,8 +27,8 @@ _EACH_CLUSTER = 10  # queries of a cluster that stays are always fitted
 @dataclass(frozen=True)
 class Plan:
     staying: list[int]  # the clusters that keep their queries
-    forms: bool  # whether the others are formed again
-    whole: bool  # if not, only the new queries are labelled
+    forms: bool  # whether the other clusters are formed again
+    whole: bool  # whether every query is labelled, or only the new ones
     total: int | None  # the clusters to reach
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     # For the decided clusters: the latest run in which a person worked on each.
@@ -37,8 +37,8 @@ class Plan:
     def released(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Without the clusters that are to be found again, and with the `previous` one of each.
 
-        A query of an undecided cluster is `barred` from those that stay. One that only joined a
-        decided cluster later is free to return to it, or to leave with its like.
+        A query of an undecided cluster is `barred` from those that stay. One that joined a decided
+        cluster after the decision is clustered again, and may return to it.
         """
         staying = pl.col("cluster").is_in(self.staying)
         seen = pl.col("cluster").replace_strict(self.seen_in, default=None, return_dtype=pl.Int32)
@@ -63,7 +63,7 @@ def make_plan(
         return _step(state, settings, counted, decided)
     due = counted.queries <= _CHEAP or counted.queries >= _GROWTH * about.formed_from
     if asked or total is not None or ((due or not only_logs) and not about.formed_as_asked):
-        # The same --clusters as last week is no new wish, even if a person has merged some since.
+        # Repeating last run's --clusters must not undo the merges that a person has made since.
         if total == about.settings.clusters and len(decided) >= len(clusters) and not asked:
             total = None
         runs = {name: number for number, name in enumerate(about.runs)}

@@ -32,7 +32,7 @@ from intentory.workspace.counting import Counted, count
 from intentory.workspace.journal import Journal
 from intentory.workspace.labelling import Labelling
 from intentory.workspace.plan import Plan, make_plan, sample_ids
-from intentory.workspace.snapshot import OWN_ENCODER, About, Settings, Snapshot, write_snapshot
+from intentory.workspace.snapshot import OWN_ENCODER, RunInfo, Settings, Snapshot, write_snapshot
 from intentory.workspace.state import State
 from intentory.workspace.table import Table
 from intentory.workspace.timeline import timeline_of
@@ -230,7 +230,7 @@ class Run:
             vector = pl.col("prepared").replace_strict(vectors.rows, default=None)
             rows = rows.with_columns(vector=vector)
         as_asked, steps = self.settings.clusters is not None, self.settings.granularity
-        about = About(
+        about = RunInfo(
             self.settings,
             self.state.decisions.position,
             [*before.runs, self.folder.name],

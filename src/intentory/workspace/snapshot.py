@@ -40,7 +40,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class About:
+class RunInfo:
     """`run.json`."""
 
     SCHEMA = schema(
@@ -77,10 +77,10 @@ class Snapshot:
         return self.folder.parent
 
     @cached_property
-    def about(self) -> About:
+    def about(self) -> RunInfo:
         if self.folder is None:
-            return About()
-        return from_stored(About, json.loads((self.folder / "run.json").read_bytes()))
+            return RunInfo()
+        return from_stored(RunInfo, json.loads((self.folder / "run.json").read_bytes()))
 
     @property
     def settings(self) -> Settings:
@@ -153,7 +153,7 @@ class Snapshot:
 
 def write_snapshot(
     folder: Path,
-    about: About,
+    about: RunInfo,
     lexicon: Lexicon,
     projection: Floats | None = None,
     **tables: pl.DataFrame,

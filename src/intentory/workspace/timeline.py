@@ -50,7 +50,7 @@ def timeline_of(table: Table, ledger: Ledger) -> Timeline | None:
 
 def _by_days(days: Ints, ledger: Ledger) -> Timeline:
     first, last, usual = int(days[0]), int(days[-1]), set(days.tolist())
-    # A log that a longer one has replaced still says where the news begins.
+    # Replaced logs count too: their last day marks where the added traffic begins.
     ends = [
         (entry.runs[0], max(own))
         for entry in ledger.entries

@@ -123,7 +123,7 @@ def _opened(name: str, identity: str) -> Encoder:
 
 
 def _identity(encoder: Encoder) -> str:
-    """An object has no name to go by, so it is known by its answer to one sentence."""
+    """A user's own object has no name, so its vector for one sentence identifies it."""
     if isinstance(encoder, OnnxEncoder):
         return encoder.identity
     answer = np.rint(encode(encoder, ["which encoder is this"]) * 100).astype(np.int8)

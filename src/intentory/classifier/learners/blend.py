@@ -20,8 +20,8 @@ _CHINESE = 0.65  # a character says more than a letter, and the encoder knows le
 _CHINESE_ENCODER, _CHINESE_ENCODER_WEIGHT = 0.3, 3  # one that knows it also needs less ridge
 _FOREIGN = 0.5  # of wording's score is added in another language, for the names that it knows
 
-# Numbers of intents, and at each the lead from which wording answers without the encoder. With few
-# intents it has seen few other requests, so it needs a larger lead.
+# The encoder is skipped where the top wording score leads the second by a margin. These are numbers
+# of intents and the margin at each: a model with few has seen few other requests, so needs more.
 _INTENTS, _SURE = (20, 60), (1.0, 0.72)
 
 
@@ -32,8 +32,8 @@ class Blend:
     meaning: KernelRidge
     wording: LinearSvm
     wording_share: float
-    sure: float | None = None  # the lead from which wording answers alone; None for never
-    alone: float = 0.8  # shrinks its scores then, or a softmax of them would be too sure
+    sure: float | None = None  # that margin; None if the encoder is never skipped
+    alone: float = 0.8  # scales wording's scores when it is, or they would be overconfident
 
     @classmethod
     def fit(cls, inputs: Inputs, targets: Bools) -> Self:

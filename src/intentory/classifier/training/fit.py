@@ -15,8 +15,8 @@ from intentory.classifier.examples import Examples
 from intentory.classifier.features.ticket import vectors_of
 from intentory.classifier.learners import Inputs, Learner
 from intentory.classifier.methods import method_named
-from intentory.classifier.model import About, Model
-from intentory.classifier.recipe import Recipe as Recipe
+from intentory.classifier.model import Model, ModelInfo
+from intentory.classifier.recipe import Recipe
 from intentory.classifier.scorer import Scorer
 from intentory.classifier.training.calibration import (
     ASSUMED_SHARE,
@@ -43,8 +43,8 @@ Caching: TypeAlias = Callable[[Encoder], Encoder]
 
 _BY_SIGN = Decision(multi_label=True, inverse_temperature=None, none_score=0.5)
 _FEW = 0.05  # of the traffic is out of scope, where a model assumes that little is
-_NARROW = 10  # inferred examples reach as far as one that a person wrote
-_SHARPER = 1.3  # a log's boundaries already doubt the low scores, which are often ties too
+_NARROW = 10  # inferred examples count as one that a person wrote, in the size of an intent
+_SHARPER = 1.3  # times the inverse temperature with a log, whose boundaries lower weak scores
 
 
 def fit_model(
@@ -103,7 +103,7 @@ def fit_model(
     else:
         decision = above_noise(decision, scorer.scores(noise(recipe.seed + 1)))
         decision = with_threshold(decision, scores, weights, recipe.wrong_cost)
-    return Model.of(About(recipe.method, recipe.seed, intents, decision), scorer, examples)
+    return Model.of(ModelInfo(recipe.method, recipe.seed, intents, decision), scorer, examples)
 
 
 def _answered(rows: Rows, log: Ints, origins: list[str]) -> Ints:

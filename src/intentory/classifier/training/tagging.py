@@ -23,7 +23,7 @@ def has_markup(examples: pl.DataFrame) -> bool:
 
 
 def null_unless_marked(examples: pl.DataFrame) -> pl.DataFrame:
-    """One source's examples. If it has no markup at all, it says nothing of where entities are."""
+    """One source's examples. If none has markup, their entities are unknown, not absent."""
     unknown = pl.lit(None, ENTITIES)
     return examples if has_markup(examples) else examples.with_columns(entities=unknown)
 

@@ -81,7 +81,8 @@ def _confident_guesses(
     known: pl.DataFrame, lexicon: Lexicon, texts: list[str], seed: int
 ) -> list[str | None]:
     """The known intent of each query that a classifier is sure about: the paper's delta."""
-    from intentory.classifier.training.fit import Recipe, fit_model
+    from intentory.classifier.recipe import Recipe
+    from intentory.classifier.training.fit import fit_model
 
     known = known.sort("text", "label")
     recipe = Recipe("fast", None, lexicon, seed=seed)

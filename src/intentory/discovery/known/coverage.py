@@ -15,7 +15,8 @@ from threadpoolctl import threadpool_limits
 from intentory.arrays import Bools, Floats
 from intentory.classifier.model import Model
 from intentory.classifier.prediction import Answers
-from intentory.classifier.training.fit import Recipe, fit_model, targets_of
+from intentory.classifier.recipe import Recipe
+from intentory.classifier.training.fit import fit_model, targets_of
 from intentory.classifier.training.traffic import sampled
 from intentory.classifier.training.zero_shot import Match, articles_as_examples, described_intents
 from intentory.discovery.geometry import means

@@ -67,10 +67,10 @@ def create_app(service: Service, token: str | None = None) -> FastAPI:
         return reply(rasa_answer(answered))
 
     @app.get("/model")
-    async def model() -> m.About:
+    async def model() -> m.ServedModel:
         """The model in service."""
         loaded = service.live.current
-        return m.About(
+        return m.ServedModel(
             model=loaded.version,
             method=loaded.model.method,
             intents=loaded.model.intents,

@@ -103,7 +103,7 @@ class Health(BaseModel):
     model: str = Field(description="The version in service.")
 
 
-class About(BaseModel):
+class ServedModel(BaseModel):
     model: str = Field(description="The version in service.")
     method: str
     intents: list[str]
