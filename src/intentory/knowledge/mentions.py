@@ -53,6 +53,8 @@ class GraphIndex:
         found = []
         for start, end, key in longest([m for m in matches if self._is_name(m[2], related)]):
             relations = frozenset().union(*(related.get(node, ()) for node in self._nodes[key]))
+            if self._substance[key] > 1:  # a full name's first mention says how it is related
+                related |= {node: set() for node in self._nodes[key] if node in related}
             found.append(Mention(start, end, self._roles[key], relations))
         return found
 
