@@ -4,6 +4,7 @@ import itertools
 import os
 import shutil
 import signal
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -55,11 +56,16 @@ class Trial:
         assert self.run() == 0
         self.old, self.new = self.state(before), self.state()
         assert self.old != self.new
+        files = (file for file in self.folder.rglob("*") if file.is_file() and self.is_new(file))
+        self.sizes = sorted({file.stat().st_size for file in files})  # of what it writes
+
+    def reset(self):
+        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.copytree(self.before, self.folder)
 
     def run(self, fresh=True, **fault):
         if fresh:
-            shutil.rmtree(self.folder, ignore_errors=True)
-            shutil.copytree(self.before, self.folder)
+            self.reset()
         self.output.write_text("")
         status = victim.finish(victim.start(self.folder, COMMANDS[self.command].split(), **fault))
         assert "Traceback" not in self.output.read_text(errors="replace")
@@ -91,9 +97,15 @@ class Trial:
         return [*self.folder.rglob("*.partial*"), *(count for count in versions if count > 2)]
 
 
+@pytest.fixture(scope="module")
+def trials(before, tmp_path_factory):
+    return cache(lambda command: Trial(before, tmp_path_factory.mktemp("trial"), command))
+
+
 @pytest.fixture
-def trial(before, tmp_path, command):
-    return Trial(before, tmp_path, command)
+def trial(trials, command):
+    trials(command).reset()
+    return trials(command)
 
 
 @pytest.mark.parametrize("command", VERBS)
@@ -121,8 +133,7 @@ def test_the_run_after_a_kill_in_the_middle_of_a_write_finishes_the_job(trial):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_full_disk(trial, command):
     """Room runs out at the last byte of each file, where a library is likeliest to miss it."""
-    changed = [file for file in trial.folder.rglob("*") if file.is_file() and trial.is_new(file)]
-    rooms = sorted({file.stat().st_size - 1 for file in changed if file.stat().st_size > 1_000})
+    rooms = [size - 1 for size in trial.sizes if size > 1_000]
     refused = 0
     for room in {900, *rooms[-3 if STEP else 0 :]}:
         status, said = trial.run(room=room), trial.output.read_text()
@@ -149,8 +160,6 @@ def test_ctrl_c(trial, command):
 @pytest.mark.parametrize("command", ["discover"])
 def test_a_second_writer_is_refused_and_a_decision_made_meanwhile_is_kept(trial):
     psutil = pytest.importorskip("psutil")
-    shutil.rmtree(trial.folder)
-    shutil.copytree(trial.before, trial.folder)
     first = victim.start(trial.folder, COMMANDS["discover"].split(), moment=12, send=signal.SIGSTOP)
     try:
         while psutil.Process(first.pid).status() != psutil.STATUS_STOPPED:

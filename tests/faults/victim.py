@@ -9,22 +9,21 @@ import resource
 import signal
 import sqlite3
 import sys
+from unittest import mock
 
 from intentory.cli import main
 
 _CHANGES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.link"}
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PROCESSES.set_forkserver_preload(
-    [f"intentory.commands.{verb}" for verb in ("discover", "train", "export")]
-    + ["intentory.cli", "filelock", "pydantic.main", "rich.table", "scipy.linalg"]
-    + ["intentory.classifier.learners.descent", "numba.np.arraymath", "numba.typed.typeddict"]
-)
+_PROCESSES.set_forkserver_preload(["faults.warm_up"])
 
 
 def start(folder, arguments, **fault):
     """What the command prints is added to `output` beside its folder."""
     process = _PROCESSES.Process(target=_run, args=(folder, arguments), kwargs=fault)
-    process.start()
+    # The server that forks does not inherit sys.path, and needs it to find `warm_up`.
+    with mock.patch.dict(os.environ, PYTHONPATH=os.pathsep.join(sys.path)):
+        process.start()
     return process
 
 
@@ -41,6 +40,7 @@ def _run(folder, arguments, moment=None, send=signal.SIGKILL, room=None, die_whe
 
     No file can grow past `room` bytes: the write fails, or the process is killed within it.
     """
+    assert "faults.warm_up" in sys.modules, "its import failed"
     os.chdir(folder)
     printed = os.open(folder.with_name("output"), os.O_WRONLY | os.O_APPEND)
     os.dup2(printed, 1)
