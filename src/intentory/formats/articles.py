@@ -16,7 +16,7 @@ _FRONT_MATTER = re.compile(r"(?s)\s*(---|\+\+\+)[ \t]*\n(.*?)\n\1[ \t]*(\n|$)")
 
 
 def article_files(path: Path) -> list[Path]:
-    """None of a folder that is one of tables, with a few notes beside them."""
+    """Empty for a folder of tables that has a few notes beside them."""
     if not path.is_dir():
         return [path] if suffix_of(path) in _ARTICLES else []
     names = sorted(each.relative_to(path).as_posix() for each in path.rglob("*") if each.is_file())

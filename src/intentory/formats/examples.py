@@ -38,7 +38,7 @@ class _Columns:
     form: str  # "example", "name" or "article"
     text: pl.Expr
     label: pl.Expr
-    how: str
+    how: str  # they were read, in words
     description: str | None = None
 
 
@@ -94,26 +94,32 @@ def _find_columns(table: Table, options: ReadOptions) -> _Columns:
     named = options.label_column
     label = None if named == "none" else table.find(usual.LABEL, named)
     title, about = table.find(usual.TITLE), table.find(usual.DESCRIPTION)
-    texts = matching(table.schema, [*filter(None, [options.text_column]), *usual.TEXT])
-    bodies = matching(table.schema, [*usual.BODY, "text", "article", "answer"])
-    if title and bodies and label in (None, title):
-        return _articles(table, title, bodies[0])
-    label = label or (table.find(usual.words("name")) if about and not texts else None)
+    body = table.find([*usual.BODY, "text", "article", "answer"])
+    if title and body and label in (None, title):
+        return _articles(table, title, body)
+    has_text = table.find([*filter(None, [options.text_column]), *usual.TEXT])
+    if about and not (label or has_text):
+        label = table.find(usual.words("name"))
     if not label:
         raise table.missing("label column", "Name it with --label-column.")
-    name = table.text(label)
-    if not (texts or (about and usual.subjects_of(about, table.schema))):
-        is_list = table.head.select(name.drop_nulls().is_unique().all()).item()
-        if is_list and (about or len(table.schema) == 1):
-            words = name.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.to_lowercase()
-            words = words.str.replace_all(r"[\s_./-]+", " ").str.strip_chars()
-            parts = [words, table.text(about)] if about else [words]
-            text = pl.concat_str(parts, separator=": ", ignore_nulls=True)
-            return _Columns("name", text, name, f"`{label}` as the names of intents", about)
-        texts = [about] if about else []  # tickets, with only a description
-    message = find_message(table, options, texts[0] if texts == [about] else None)
+    column = None
+    if not (has_text or (about and usual.subjects_of(about, table.schema))):
+        if (about or len(table.schema) == 1) and table.sample(label).is_unique().all():
+            return _names(table, label, about)
+        column = about  # labels repeat, so these are tickets with only a description
+    message = find_message(table, options, column)
+    how = f"{message} as text, `{label}` as label"
     about = None if about in message.columns else about
-    return _Columns("example", message.text, name, f"{message} as text, `{label}` as label", about)
+    return _Columns("example", message.text, table.text(label), how, about)
+
+
+def _names(table: Table, label: str, about: str | None) -> _Columns:
+    """`TopUp` and its description read as "top up: description"."""
+    name = table.text(label)
+    words = name.str.replace_all(r"(\p{Ll})(\p{Lu})", "$1 $2").str.to_lowercase()
+    words = words.str.replace_all(r"[\s_./-]+", " ").str.strip_chars()
+    text = pl.concat_str(words, table.text(about), separator=": ", ignore_nulls=True)
+    return _Columns("name", text, name, f"`{label}` as the names of intents", about)
 
 
 def _articles(table: Table, title: str, body: str) -> _Columns:

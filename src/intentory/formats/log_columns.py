@@ -5,13 +5,13 @@ import re
 import polars as pl
 
 from intentory.errors import IntentoryError
+from intentory.formats.messages import text_column
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables.columns import is_named_for, matching, spaced
 from intentory.formats.tables.counts import BLANK
 from intentory.formats.tables.dates import read_times
 from intentory.formats.tables.search_console import as_report
-from intentory.formats.tables.selecting import text_column
 from intentory.formats.tables.table import Table
 
 MEASURES = ("count", "impressions", "clicks")  # the first that a row has is its traffic

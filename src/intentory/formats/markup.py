@@ -37,7 +37,6 @@ TABLE = re.compile(
     rf"(?P<escape>\\?)\[(?P<text>[^\[\]]{{1,999}}+)\](?:\((?P<type>{_TYPE})(?::(?!//)(?P<value>[^)]{{1,999}}+))?\)"
     r'|(?P<json>\{\s*"(?:entity|value|role|group)"[^}]{0,999}+\}?|\[\s*\{\s*"[^\]]{1,999}+\]))'
 )
-_WORD = r"(?a)\w"
 _LINKS = ("url", "link", "here", "href")  # what stands in a Markdown link that has no address
 _BROKEN = re.compile(
     rf"\[\s*\]\({_TYPE}\)|(?<!\w)\[[^\[\]]{{1,99}}\]\(\)"  # no value, or no type
@@ -68,6 +67,7 @@ def is_marked_up(texts: Sequence[str]) -> bool:
 
     They are if one has the JSON form, if a type recurs, or if many short texts have some.
     """
+    # By type: its distinct values, and the rows of one line that have it.
     values, short = defaultdict(set), defaultdict[str, set[int]](set)
     for row, text in enumerate(texts):
         for found in TABLE.finditer(text) if "[" in text else ():
@@ -131,9 +131,8 @@ def write(
     for (start, end), same in at.items():
         if start >= done and not re.search(r"[\[\]]", text[start:end]):
             marked += literal(text[done:start])
-            marked += (
-                f"[{text[start:end]}]{_notation(same, short and not re.match(_WORD, marked[-1:]))}"
-            )
+            like_code = re.match(r"(?a)\w", marked[-1:])  # as in `handlers[i](event)`
+            marked += f"[{text[start:end]}]{_notation(same, short and not like_code)}"
             done = end
     marked += literal(text[done:])
     try:

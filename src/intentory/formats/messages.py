@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables.columns import is_named_for, matching
-from intentory.formats.tables.selecting import text_column
 from intentory.formats.tables.table import Table, blank_to_null
 
 _TAG = r"(!doctype|html|head|meta|body|div|p|span|font|table|ul|ol|h[1-6]|b|strong|a)(\s[^>]*)?>"
@@ -31,7 +31,7 @@ class Message:
 
 
 def find_message(table: Table, options: ReadOptions, column: str | None = None) -> Message:
-    """In `column`, or that of the options. One that the user named is read without a subject."""
+    """In `column`, or else the text column. One that the user named is read without a subject."""
     column = column or text_column(table, options)
     body = table.text(column)
     if not is_named_for(column, "of_searches"):  # people do search for `<p>a</p>` and `&amp;`
@@ -41,6 +41,42 @@ def find_message(table: Table, options: ReadOptions, column: str | None = None) 
     if named or not (subjects := own or usual.subjects_of(column, table.schema)):
         return Message((column,), body)
     return Message((subjects[0], column), joined(without_html(table.text(subjects[0])), body))
+
+
+def text_column(table: Table, options: ReadOptions) -> str:
+    named = options.text_column
+    if named and options.secondary and not matching(table.schema, [named]):
+        named = None
+    if table.product and not named:
+        if "text" not in table.schema:
+            raise IntentoryError(
+                f"{table.name} looks like a log of {table.product}, but has no user's words where "
+                "those are usually kept. Give the path to them with --text-column."
+            )
+        return "text"
+    if named and table.choices and not matching(table.schema, [named]):
+        raise table.ask_for_text(f"has no `{named}`")
+    if column := table.find(usual.TEXT, named):
+        if table.choices and not named and _holds_json(table, column):
+            raise table.ask_for_text(f"has records under `{column}`, not texts")
+        return column
+    for column in matching(table.schema, usual.DESCRIPTION):
+        if usual.subjects_of(column, table.schema):
+            return column
+    if table.choices:
+        raise table.ask_for_text("has no query column")
+    remedy = (
+        "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
+        "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
+    )
+    raise table.missing("query column", remedy)
+
+
+def _holds_json(table: Table, column: str) -> bool:
+    if not table.is_flat(column):
+        return True
+    cells = table.sample(column)
+    return 2 * cells.str.contains(r'^(\[\s*)?\{\s*"').sum() > len(cells)
 
 
 def joined(subject: pl.Expr, body: pl.Expr) -> pl.Expr:

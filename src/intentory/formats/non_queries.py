@@ -29,9 +29,9 @@ def skip_reason(reasons: Mapping[str, pl.Expr]) -> pl.Expr:
 def total_rows(batches: Iterable[pl.DataFrame], is_report: bool) -> list[int]:
     """Which of the rows (`row`, `text`, `count`) sum up the others.
 
-    A total stands above or below all the queries. It is written like `Total: Account`, or holds
-    their sum, or more if the table was cut short. A report's own queries never have a capital
-    and a colon, so there such a row may stand anywhere.
+    "total" may be a real query. It is a total only above or below all the others, and if it is
+    written like `Total: Account` or holds their sum (or more, where the table was cut short).
+    In a search report, whose queries are in lower case, `Total: Account` may stand anywhere.
     """
     text, candidates, traffic, ends = pl.col("text"), [], 0, []
     for rows in batches:

@@ -8,7 +8,7 @@ import polars as pl
 from intentory.formats.bots.rasa_names import FALLBACK
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import pattern, plain
-from intentory.formats.tables.selecting import column_of, holds
+from intentory.formats.tables.conditions import column_of, holds
 from intentory.formats.tables.table import Table
 
 # What Rasa, Dialogflow, Lex and Watson answer when no intent applies.

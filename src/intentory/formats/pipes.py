@@ -11,7 +11,7 @@ from typing import IO, Any
 
 
 def spool(chunks: Iterable[bytes]) -> Callable[[], IO[bytes]]:
-    """Keep them in a nameless file that no crash leaves. The result opens it at its start."""
+    """Keep the chunks in an anonymous temporary file. Gives a function that opens it anew."""
     copy = tempfile.TemporaryFile()  # noqa: SIM115 (closed when nothing can open it any more)
 
     def reopen() -> IO[bytes]:
@@ -31,7 +31,7 @@ def piped(pipe: IO[bytes] | str) -> Callable[[], IO[bytes]]:
 
 
 class _Replay(io.RawIOBase):
-    """One reader's own place in a shared file."""
+    """A reader with its own offset in a shared file."""
 
     _turn = threading.Lock()
 

@@ -1,4 +1,4 @@
-"""What a user may hand over, and the single sources that it amounts to."""
+"""What a user may give as input, and expanding folders and patterns to their files."""
 
 import glob
 import os

@@ -38,9 +38,8 @@ def write_batches(
     def fitted() -> Batches:
         yield shape
         for batch in batches:
-            yield pl.concat([shape, batch], how="diagonal_relaxed")[shape.columns].cast(
-                shape.schema
-            )
+            filled = pl.concat([shape, batch], how="diagonal_relaxed")
+            yield filled[shape.columns].cast(shape.schema)
 
     if os.fspath(target) == "-":
         sys.stdout.flush()
@@ -73,7 +72,7 @@ def _delimited(
         if for_spreadsheets:
             rows = rows.with_columns(escape_formula(text))
         if delimiter == "\t" and pl.String in rows.dtypes:
-            # With both inside quotes, a row cannot be told from two rows with stray quotes.
+            # A row with a quoted line break and a quoted tab would read as two with stray quotes.
             broken = pl.any_horizontal(text.str.contains(r"[\r\n]"))
             rows = rows.with_columns(
                 pl.when(broken).then(text.str.replace_all("\t", " ")).otherwise(text)

@@ -13,7 +13,7 @@ from intentory.traffic.entry import Content, Entry, on_days
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.overlap import cell, held_whole
 from intentory.traffic.pair import Pair
-from intentory.traffic.reading import Reading, starts_with
+from intentory.traffic.reading import IncomingLog, starts_with
 from intentory.traffic.rules import Relation, by_resemblance, by_rows
 
 _RECENT = 10  # undated logs of other sources to look for a window in; all would take quadratic time
@@ -31,21 +31,19 @@ class Counter:
         for name in latest.keys() & set(names):
             latest[name].runs.append(run)
 
-    def add(self, reading: Reading, source: str | None, replace: bool, run: int) -> None:
+    def add(self, reading: IncomingLog, source: str | None, replace: bool, run: int) -> None:
         content, name = reading.content, Path(reading.content.name).name
         # Logs under different names always add up.
         rivals = [e for e in self.ledger.entries if source is None or e.source in (None, source)]
         reread = [old.id for old in rivals if _is_reread(old, content)]
         outdated = {each for entry in rivals for each in entry.reread}
-        # Format 1 kept only the rows that still counted. Alone in its stream, a log may lack some.
-        alone = (e for e in rivals if sum(each.stream == e.stream for each in rivals) == 1)
-        outdated |= {
-            e.id
-            for e in alone
-            if e.id in reread and e.counted < content.traffic and not e.content.whole
-        }
+        for old in (old for old in rivals if old.id in reread and not old.content.whole):
+            # Format 1 kept only the rows that still counted, so the file may have more.
+            is_alone = sum(each.stream == old.stream for each in rivals) == 1
+            if is_alone and old.counted < content.traffic:
+                outdated.add(old.id)
         for old in [old for old in rivals if old.id not in outdated]:
-            # With --replace or with other outcomes, it is added again to take precedence.
+            # With --replace or other outcomes, an identical log is added again to take precedence.
             if old.content.equals(content) and (
                 replace or content.outcomes not in ([0, 0], old.content.outcomes)
             ):
@@ -57,7 +55,7 @@ class Counter:
                 old.runs = sorted({*old.runs, run})
                 return
             elif old.content.has_place_of(content) and run in old.runs[1:]:
-                old.runs.remove(run)  # an earlier version, and no part beside this one
+                old.runs.remove(run)  # the file's earlier version was not given in this run
         new = self.ledger.append(reading, source=source, replace=replace, runs=[run], reread=reread)
         doubts = [pair.old for pair in self._settle(new, rivals, ask=True) if pair.in_doubt]
         if doubts and not source:

@@ -14,7 +14,7 @@ from intentory.storage import atomic_file
 from intentory.storage.parts import from_stored, to_stored
 from intentory.traffic.entry import ROWS, Entry
 from intentory.traffic.overlap import Checksums
-from intentory.traffic.reading import Reading
+from intentory.traffic.reading import IncomingLog
 
 INDEX = "logs.json"
 _SAMPLE = 5_000  # rows, whose queries stand for a large log
@@ -76,7 +76,7 @@ class Ledger:
         rows = scan([file] if file.exists() else [])
         return rows.select("checksum").collect().to_series().to_numpy()
 
-    def append(self, reading: Reading, **given: Any) -> Entry:
+    def append(self, reading: IncomingLog, **given: Any) -> Entry:
         self.last_id += 1
         entry = Entry(self.last_id, reading.content, stream=self.last_id, **given)
         reading.file.rename(self._file(entry))

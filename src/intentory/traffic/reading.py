@@ -37,7 +37,7 @@ _SUMS = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class IncomingLog:
     content: Content
     columns: str  # those used, in words
     skipped: dict[str, int]  # rows, by reason
@@ -45,7 +45,7 @@ class Reading:
     first_texts: list[str]
 
 
-def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
+def read(task: tuple[ReadOptions, Path], source: Source) -> IncomingLog:
     """With these options, into a file in this folder, in constant memory."""
     options, folder = task
     log, file = read_log(source, options), folder / f"{uuid.uuid4().hex}.reading"
@@ -80,7 +80,7 @@ def read(task: tuple[ReadOptions, Path], source: Source) -> Reading:
         conversations=sums["turns"] > 0,
         outcomes=[sums["rated"], sums["failed"]],
     )
-    return Reading(content, log.columns, dict(skipped), file, first_texts)
+    return IncomingLog(content, log.columns, dict(skipped), file, first_texts)
 
 
 def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from contextlib import suppress
 import polars as pl
 
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables.table import LINE, Table
+from intentory.formats.tables.table import Table
 
 BLANK = {"-", "--", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"}
 _LARGEST = 10**12  # far from overflowing when summed; beyond it the column holds something else
@@ -20,17 +20,10 @@ def read_counts(table: Table, rows: pl.DataFrame, column: str, options: ReadOpti
         plain = counts.null_count() == rows[column].null_count()
         if plain and counts.is_between(-_LARGEST, _LARGEST).all():
             return counts
-    if rows[column].dtype.is_numeric():  # no thousands here: 1.234 is a fraction
-        options = ReadOptions(decimal="point")
+    # A typed number has no mark for thousands: 1.234 is a fraction.
+    decimal = "point" if rows[column].dtype.is_numeric() else options.decimal
     cells = rows.select(table.text(column)).to_series()
-    known = {}
-    for cell in cells.drop_nulls().unique(maintain_order=True):
-        try:
-            known[cell] = _count(cell, options.decimal)
-        except ValueError as error:
-            line = rows[LINE].filter(cells == cell)[0]
-            raise table.error(line, f"has `{cell[:40]}` under `{column}`, {error}") from None
-    return cells.replace_strict(known, default=None, return_dtype=pl.Int64)
+    return table.parsed(rows, cells, lambda cell: _count(cell, decimal), pl.Int64)
 
 
 def _count(cell: str, decimal: str | None) -> int | None:

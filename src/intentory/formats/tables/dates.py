@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, timedelta
 
 import polars as pl
 
-from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
-from intentory.formats.tables.table import LINE, Table
+from intentory.formats.tables.table import Table
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _SECOND, _DAY = 1_000_000, 86_400_000_000  # in microseconds
@@ -21,6 +21,7 @@ _ZONE = r"(\s*[a-z]{1,4})?(\s*[+\-][\d:]+)?"
 _UNIX = r"^([0-9]{10})(?:[0-9]{3}){0,3}(?:\.[0-9]+)?$"
 _SERIAL = r"^([0-9]{5})(\.[0-9]+)?$"  # a spreadsheet's day, and the part of it that has passed
 _COMPACT = r"^([0-9]{8})(?:T?([0-9]{2})([0-9]{2})([0-9]{2})Z?)?$"
+_YEAR_FIRST = r"(\d{4})[/.\-年] ?(\d{1,2})(?:[/.\-月] ?(\d{1,2}))?[日月]?"
 _YEAR_LAST = r"^(\d{1,2})([/.\-]) ?(\d{1,2})[/.\-] ?(\d{4}|\d\d)$"
 
 
@@ -39,24 +40,7 @@ class Days:
             days = cells.str.strip_chars_start().str.head(10).str.to_date("%Y-%m-%d", strict=False)
             if days.null_count() == cells.null_count() and (days.dt.year() > 999).all():
                 return days
-        cells, known = self._without_times(rows), {}
-        for cell in cells.drop_nulls().unique(maintain_order=True):
-            try:
-                known[cell] = self._day(unicodedata.normalize("NFKC", cell).lower())
-            except IntentoryError:  # met further down, while looking for the order
-                raise
-            except (ValueError, OverflowError) as error:
-                complaint = (
-                    "where the day or the month may come first. Give --date-order dmy or mdy."
-                    if isinstance(error, _AmbiguousError)
-                    else "which is not a date. Correct it, or see --date-order and --date-column "
-                    "(none reads no dates)."
-                )
-                line, written = rows.filter(cells == cell).select(LINE, self._column).row(0)
-                raise self._table.error(
-                    line, f"has `{str(written)[:40]}` under `{self._column}`, {complaint}"
-                ) from None
-        return cells.replace_strict(known, default=None, return_dtype=pl.Date)
+        return self._table.parsed(rows, self._without_times(rows), self._day, pl.Date)
 
     def _without_times(self, rows: pl.DataFrame) -> pl.Series:
         """A log has few distinct days, so what is left can be read one value at a time."""
@@ -69,25 +53,29 @@ class Days:
         )
         return rows.select(self._table.text(self._column)).select(day.replace("", None)).to_series()
 
-    def _day(self, text: str) -> date | None:
+    def _day(self, cell: str) -> date | None:
+        text = unicodedata.normalize("NFKC", cell).lower()
         if text in ("-", "na", "n/a", "nat", "null", "none"):
             return None
         if re.fullmatch(r"\d{5}", text):  # a spreadsheet's serial number
             return date(1899, 12, 30) + timedelta(int(text))
-        if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text) or re.fullmatch(
-            r"(\d{4})[/.\-年] ?(\d{1,2})(?:[/.\-月] ?(\d{1,2}))?[日月]?", text
-        ):
-            return date(int(found[1]), int(found[2]), int(found[3] or 1))
-        if found := re.fullmatch(_YEAR_LAST, text):
+        months = [word[:3] for word in re.findall("[a-z]+", text) if word[:3] in _MONTHS]
+        year = month = day = 0
+        if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text) or re.fullmatch(_YEAR_FIRST, text):
+            year, month, day = map(int, found.groups("1"))
+        elif found := re.fullmatch(_YEAR_LAST, text):
             day, month, year = int(found[1]), int(found[3]), int(found[4])
             self._order = self._order or ("dmy" if found[2] == "." else self._find_order())
             if self._order == "mdy":
                 day, month = month, day
-        else:
-            months = [word[:3] for word in re.findall("[a-z]+", text) if word[:3] in _MONTHS]
-            (name,), (day, year) = months, map(int, re.findall(r"\d+", text))
-            month = _MONTHS.index(name) + 1
-        return date(year + 2000 if year < 100 else year, month, day)
+        elif len(months) == 1 and len(numbers := re.findall(r"\d{1,9}", text)) == 2:
+            day, month, year = int(numbers[0]), _MONTHS.index(months[0]) + 1, int(numbers[1])
+        with suppress(ValueError):
+            return date(year + 2000 if year < 100 else year, month, day)
+        raise ValueError(
+            "which is not a date. Correct it, or see --date-order and --date-column (none reads no "
+            "dates)."
+        )
 
     def _find_order(self) -> str:
         """Any date in the column with a number over 12 settles it."""
@@ -95,11 +83,7 @@ class Days:
             for cell in self._without_times(rows).drop_nulls().unique(maintain_order=True):
                 if (found := re.match(_YEAR_LAST, cell)) and max(int(found[1]), int(found[3])) > 12:
                     return "dmy" if int(found[1]) > 12 else "mdy"
-        raise _AmbiguousError
-
-
-class _AmbiguousError(ValueError):
-    pass
+        raise ValueError("where the day or the month may come first. Give --date-order dmy or mdy.")
 
 
 def read_times(table: Table, rows: pl.DataFrame, column: str) -> pl.Series:

@@ -9,6 +9,7 @@ from intentory.errors import IntentoryError
 from intentory.formats.files import LAYOUT_OF, File, files_in, is_data_file
 from intentory.formats.options import LAYOUTS, ReadOptions
 from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, surest
+from intentory.formats.tables.conditions import condition
 from intentory.formats.tables.delimited import find_dialect, open_delimited
 from intentory.formats.tables.frames import open_in_memory, open_parquet
 from intentory.formats.tables.lines import open_lines, open_search_log
@@ -19,7 +20,6 @@ from intentory.formats.tables.records.products import products
 from intentory.formats.tables.records.reshaping import reshaped, reshaped_table
 from intentory.formats.tables.records.rows import Records
 from intentory.formats.tables.search_console import csv_tables, export_in
-from intentory.formats.tables.selecting import condition
 from intentory.formats.tables.table import Table
 from intentory.formats.tables.workbooks import open_sheets
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 from polars.io.plugins import register_io_source
@@ -123,6 +124,23 @@ class Table:
 
     def error(self, line: int, complaint: str) -> IntentoryError:
         return IntentoryError(f"{self.name}, {self.unit} {line:,}, {complaint}")
+
+    def parsed(
+        self, rows: pl.DataFrame, cells: pl.Series, parse: Callable[[str], object], kind: Any
+    ) -> pl.Series:
+        """The `cells` of one column of `rows`, each distinct one parsed once. The words of a
+        ValueError complete the message."""
+        known = {}
+        for cell in cells.drop_nulls().unique(maintain_order=True):
+            try:
+                known[cell] = parse(cell)
+            except IntentoryError:
+                raise
+            except ValueError as error:
+                line, written = rows.filter(cells == cell).select(LINE, cells.name).row(0)
+                complaint = f"has `{str(written)[:40]}` under `{cells.name}`, {error}"
+                raise self.error(line, complaint) from None
+        return cells.replace_strict(known, default=None, return_dtype=kind)
 
     def text(self, column: str | None) -> pl.Expr:
         """A column of any type as trimmed text; null where it is blank, or there is no column."""

@@ -17,7 +17,7 @@ class Call:
     outcome: Record  # the fields that are only about its last text
     texts: list[str]  # the user's
     prompts: list[str | None]  # what the model said before each
-    follows_tool: bool  # so even its last text was sent before
+    follows_tool: bool  # it returns a tool's result, so an earlier call had its last text too
 
     @classmethod
     def of(
@@ -43,8 +43,8 @@ class Call:
 
 
 def each_turn_once(calls: Iterable[Call]) -> Iterator[tuple[int, Record]]:
-    """A call brings its last text, and those before it back to one that is already counted."""
-    # By session and text, the conversations that have come as far.
+    """A call adds its last text, and the earlier ones back to the last that another call added."""
+    # By session and text: the conversations whose latest turn is that text.
     ends: dict[tuple[str, str], list[str | int]] = defaultdict(list)
     traces: dict[str, list[str]] = defaultdict(list)  # the texts counted in each
     ordered = sorted(

@@ -28,7 +28,7 @@ _LIST = re.compile(r"(.*\[(?:\*|\?.*)?\])(?:\.[^|]+)?")  # a path up to its last
 
 
 def reshaped_table(table: Table, options: ReadOptions, names: Sequence[str]) -> Table:
-    """Its cells may be nested, or hold JSON."""
+    """The table itself, unless its cells hold conversations or the user gave a path into them."""
     batches = table.numbered(table.schema.names())
     records = ((row.pop(LINE), row) for batch in batches for row in batch.iter_rows(named=True))
     return reshaped(table.name, records, options, names, table.unit, lambda: table)
@@ -85,7 +85,7 @@ class _Reader:
         self.is_needed = self.has_turns or bool(self._paths) or has_parts
 
     def _fits(self, product: Product, sample: list[Any]) -> bool:
-        """Not where the user named another text, or a traced record has a text of its own."""
+        """False if the user named another text, or if traced records have texts of their own."""
         if "messages" in product.paths:
             has_own = (self._conversations.has_text(flattened(record)) for record in sample)
             return not (self._text or all(has_own))

@@ -21,7 +21,7 @@ Records = Iterator[tuple[int, Any]]  # each with its line, or its number
 
 
 def spooled_rows(name: str, rows: Iterable[Mapping[str, Any]], unit: str) -> Table:
-    """Rows that are made once and wait on disk. They may bring their own LINE."""
+    """A table of rows from an iterator, kept on disk. They may have their own LINE."""
     texts = map(json.JSONEncoder(ensure_ascii=False, check_circular=False).encode, rows)
     # JSON can hold half a character.
     reopen = spool(text.encode(errors="replace") + b"\n" for text in texts)

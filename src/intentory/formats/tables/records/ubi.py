@@ -33,7 +33,7 @@ def searches(records: Records, events: Records) -> Iterator[Record]:
     `events` are those of other files, which may also tell of other files' searches.
     """
     found: dict[Any, tuple[int, Record]] = {}
-    told: dict[Any, tuple[int, Record]] = {}  # searches that only their events tell of
+    told: dict[Any, tuple[int, Record]] = {}  # searches as their events record them
     clicks = defaultdict(list)
     for number, record in chain(records, ((0, event) for _, event in events)):
         fields = _document(record)

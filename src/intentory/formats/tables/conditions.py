@@ -1,4 +1,4 @@
-"""The columns and rows of a table that the user asked for, or that have the usual names."""
+"""The conditions of --where and --failed, as expressions over a table's cells."""
 
 import re
 from collections.abc import Mapping
@@ -6,45 +6,8 @@ from collections.abc import Mapping
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.options import ReadOptions
-from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, subjects_of
+from intentory.formats.tables.columns import matching
 from intentory.formats.tables.table import Table
-
-
-def text_column(table: Table, options: ReadOptions) -> str:
-    named = options.text_column
-    if named and options.secondary and not matching(table.schema, [named]):
-        named = None
-    if table.product and not named:
-        if "text" not in table.schema:
-            raise IntentoryError(
-                f"{table.name} looks like a log of {table.product}, but has no user's words where "
-                "those are usually kept. Give the path to them with --text-column."
-            )
-        return "text"
-    if named and table.choices and not matching(table.schema, [named]):
-        raise table.ask_for_text(f"has no `{named}`")
-    if column := table.find(TEXT, named):
-        if table.choices and not named and _holds_json(table, column):
-            raise table.ask_for_text(f"has records under `{column}`, not texts")
-        return column
-    for column in matching(table.schema, DESCRIPTION):
-        if subjects_of(column, table.schema):
-            return column
-    if table.choices:
-        raise table.ask_for_text("has no query column")
-    remedy = (
-        "Name it with --text-column. If the file has no header, give --header-line 0, or --layout "
-        "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
-    )
-    raise table.missing("query column", remedy)
-
-
-def _holds_json(table: Table, column: str) -> bool:
-    if not table.is_flat(column):
-        return True
-    cells = table.sample(column)
-    return 2 * cells.str.contains(r'^(\[\s*)?\{\s*"').sum() > len(cells)
 
 
 def condition(table: Table, where: Mapping[str, str]) -> pl.Expr:
