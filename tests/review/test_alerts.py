@@ -121,12 +121,13 @@ def test_a_discarded_cluster_is_in_no_alert(add, known):
 def test_a_rise_is_found_where_it_began(counts, start):
     hits = np.array([counts, *[[100] * 30] * 5], float)
     found = rises(hits, hits * 0 + hits.sum(axis=0), np.arange(1, 30), 0, shares=True)
-    assert found.start[found.is_clear].tolist() == ([start] if start else [])
+    assert [rise.start for rise in found if rise.is_clear] == ([start] if start else [])
 
 
 def test_shares_that_rise_only_because_another_fell_have_not_grown():
     hits = np.array([[5000, 0], *[[1000, 1000]] * 5], float)
-    assert not rises(hits, hits * 0 + hits.sum(axis=0), np.array([1]), 1, True).is_clear.any()
+    found = rises(hits, hits * 0 + hits.sum(axis=0), np.array([1]), 1, True)
+    assert not any(rise.is_clear for rise in found)
 
 
 def test_failed_traffic_leads_and_a_small_cluster_does_not(add, known, capsys):

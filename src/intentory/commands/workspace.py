@@ -113,7 +113,7 @@ class Workspace:
         """One row for each intent, by traffic: its description, size, examples and rivals."""
         from intentory.reports.intent_table import intent_table
 
-        return intent_table(self.state, self.examples)
+        return intent_table(self.state)
 
     @property
     def proposals(self) -> pl.DataFrame:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from intentory.arrays import Bools, Floats, Ints
+from intentory.arrays import Floats, Ints
 
 _EVIDENCE = 2.0  # a log likelihood ratio must exceed ln(series) by this much
 _SEARCH = 2.0  # and by this much more for a start that was searched for
@@ -15,17 +15,17 @@ _MANY = 8  # series, from which their spread shows what chance does
 _MAD = 1.2  # times the median absolute deviation is a cautious standard deviation
 
 
-class Rises(NamedTuple):
-    """For each series, its clearest rise."""
+class Rise(NamedTuple):
+    """The clearest rise of one series."""
 
-    start: Ints  # the first column after it
-    before: Floats
-    after: Floats
-    hits: Floats  # from `start` on
-    is_clear: Bools
+    start: int  # the first step after it
+    before: float
+    after: float
+    hits: float  # from `start` on
+    is_clear: bool
 
 
-def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: bool) -> Rises:
+def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: bool) -> list[Rise]:
     """`hits` and `trials` have shape (series, steps). A rise may begin at any of `starts`, of which
     one may be `expected`. `shares` rise when others fall, so they must outgrow the typical one."""
     steps = hits.shape[1]
@@ -54,7 +54,8 @@ def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: boo
     dispersion = np.maximum(_dispersion(hits, trials, fitted), spread[column] ** 2).clip(1)
     score = evidence[best] / dispersion - price[column]
     is_clear = possible[best] & (score > np.log(max(len(hits), 10)) + _EVIDENCE)
-    return Rises(start, before[best], after[best], b[best], is_clear)
+    columns = start, before[best], after[best], b[best], is_clear
+    return list(map(Rise, *(each.tolist() for each in columns)))
 
 
 def _dispersion(hits: Floats, trials: Floats, rates: Floats) -> Floats:

@@ -40,6 +40,7 @@ class Comparison:
     names: dict[str, str]  # of old, new and log
     seed: int = 0
     judgement: Judgement | None = None
+    corpus: Corpus | None = None  # of the log, if it is at hand
 
     def __repr__(self) -> str:
         return f"<Comparison: {' '.join(self.sentences())}>"
@@ -313,7 +314,7 @@ class Comparison:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        return Corpus.of(self.answers["text"], self.old_intents | self.intents)
+        return self.corpus or Corpus.of(self.answers["text"], self.old_intents | self.intents)
 
     def _redact(self, text: str) -> str:
         return redact(text, corpus=self._corpus)

@@ -4,20 +4,22 @@ import polars as pl
 
 from intentory.reports.demand import demand
 from intentory.reports.figures import Figures
+from intentory.review.caching import keep_latest
 from intentory.review.labelling import ids_of
 from intentory.workspace.state import State
 
 _TURNS_AROUND = 10
 
 
+@keep_latest
 def conversation_shares(figures: Figures) -> dict[str, float]:
     """For each need, the share of conversations that raise it. Empty without conversation ids."""
-    turns = figures.state.snapshot.turns
+    state, turns = figures.state, figures.state.snapshot.turns
     if turns.is_empty():
         return {}
-    said = pl.col("id").is_in(turns["id"].unique().implode())
-    queries = figures.state.select(said, "id", "cluster", "kind", "intent", "covered_by")
-    raised = figures.with_need(demand(figures.state, queries)).join(turns, on="id")
+    columns = "conversation", "cluster", "kind", "intent", "covered_by"
+    said = (rows.join(turns.lazy(), on="id").select(columns) for rows in state.partitions())
+    raised = figures.with_need(demand(state, pl.concat(each.collect() for each in said)))
     share = pl.col("conversation").n_unique() / turns["conversation"].n_unique()
     return dict(raised.group_by("need").agg(share).iter_rows())
 

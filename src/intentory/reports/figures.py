@@ -1,6 +1,6 @@
 """The main figures of a workspace: coverage, clusters, needs and groups."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import polars as pl
@@ -17,6 +17,7 @@ from intentory.reports.demand import (
     demand,
 )
 from intentory.reports.failures import LIKELY_FAILED, OUTCOMES
+from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.suggestions import suggested_clusters
 from intentory.workspace.state import State
@@ -262,6 +263,6 @@ class Figures:
         return rows.filter(others, pl.col("traffic") > 0).to_dicts()
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def figures_of(state: State) -> Figures:
     return Figures(state)

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from intentory.reports.alerts import alerts_of
+from intentory.reports.alerts import Alert
 from intentory.reports.figures import Figures, Row
 from intentory.reports.wording import covered_range, no_alerts, percent, public_name, whole
 
@@ -13,12 +13,14 @@ _LARGE = 0.05  # the share from which a mixed cluster is told
 class Strong(str):
     """The part of a sentence that stands out."""
 
+    strong = True
+
 
 Line = list[str]
 
 
-def headlines(figures: Figures) -> list[Line]:
-    lines = _coverage(figures), _to_build(figures), _failing(figures), *_changes(figures)
+def headlines(figures: Figures, alerts: list[Alert]) -> list[Line]:
+    lines = _coverage(figures), _to_build(figures), _failing(figures), *_changes(figures, alerts)
     return [line for line in lines if line]
 
 
@@ -71,10 +73,10 @@ def _failing(figures: Figures) -> Line:
     return line
 
 
-def _changes(figures: Figures) -> list[Line]:
+def _changes(figures: Figures, alerts: list[Alert]) -> list[Line]:
     if figures.state.snapshot.timeline is None:
         return []
-    if not (alerts := alerts_of(figures.state)):
+    if not alerts:
         return [[no_alerts(figures)]]
     # The first of each kind, then the others.
     firsts = [next(a for a in alerts if a.kind == alert.kind) for alert in alerts]

@@ -4,21 +4,27 @@ from collections import Counter, defaultdict
 
 import polars as pl
 
-from intentory.labels import SEPARATOR
+from intentory.labels import split_labels
 from intentory.reports.demand import by_intent
 from intentory.reports.failures import OUTCOMES
 from intentory.reports.figures import figures_of
+from intentory.review.examples import examples_of
 from intentory.workspace.state import State
 
 _RIVALS = 3
 
 
-def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
-    """intent, description, known, traffic, share, queries, examples, failed, failure_rate,
-    failure_low, failure_high, left_out, clusters and rivals, by traffic.
+def intent_table(state: State) -> pl.DataFrame:
+    """`intent_figures`, and after `queries` the number of `examples` that training would use."""
+    table, labels = intent_figures(state), examples_of(state)["label"]
+    counts = Counter(intent for label in labels for intent in split_labels(label))
+    examples = pl.Series("examples", [counts[intent] for intent in table["intent"]], pl.Int64)
+    return table.insert_column(table.columns.index("queries") + 1, examples)
 
-    `examples` are those that training would use. Rivals have the clusters nearest to its own.
-    """
+
+def intent_figures(state: State) -> pl.DataFrame:
+    """intent, description, known, traffic, share, queries, failed, failure_rate, failure_low,
+    failure_high, left_out, clusters and rivals, by traffic. Rivals have the nearest clusters."""
     clusters: dict[str | None, list[int]] = defaultdict(list)
     rivals: dict[str | None, Counter[str]] = defaultdict(Counter)
     for cluster, row in state.descriptions.items():
@@ -51,17 +57,15 @@ def intent_table(state: State, examples: pl.DataFrame) -> pl.DataFrame:
     traffic = requests.group_by(intent="label").agg(
         pl.sum("queries", "rated", "failed"), traffic=pl.sum("count"), counted=counted
     )
-    taught = examples.select(intent=pl.col("label").str.split(SEPARATOR)).explode("intent")
     return (
         pl.DataFrame(rows, schema, orient="row")
         .join(traffic, on="intent", how="left")
-        .join(taught.group_by("intent").len("examples"), on="intent", how="left")
         .with_columns(
-            pl.col("examples", "counted", *sizes).fill_null(0).round().cast(pl.Int64),
+            pl.col("counted", *sizes).fill_null(0).round().cast(pl.Int64),
             share=pl.when(~pl.col("left_out")).then(figures.share("counted").fill_null(0)),
         )
         .select(
-            *("intent", "description", "known", "traffic", "share", "queries", "examples"),
+            *("intent", "description", "known", "traffic", "share", "queries"),
             *(*OUTCOMES, "left_out", "clusters", "rivals"),
         )
         .sort("traffic", "intent", descending=[True, False])

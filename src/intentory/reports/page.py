@@ -8,12 +8,12 @@ import polars as pl
 from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.reports import charts, gaps, wording
-from intentory.reports.alerts import KINDS, alerts_of
+from intentory.reports.alerts import KINDS, Alert, alerts_of
 from intentory.reports.articles import articles_of
 from intentory.reports.conversations import conversation_shares
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Figures, Row, figures_of
-from intentory.reports.headlines import Strong, headlines
+from intentory.reports.headlines import headlines
 from intentory.reports.samples import with_texts
 from intentory.reports.templating import template
 from intentory.reports.topics import Topics
@@ -42,7 +42,7 @@ def refresh_report(state: State) -> None:
 
 
 def render_report(state: State) -> str:
-    figures = figures_of(state)
+    figures, alerts = figures_of(state), alerts_of(state)
     new, topics = figures.needs_in("new", "decided"), Topics(figures)
     public, corpus = partial(wording.public_name, figures), state.snapshot.corpus
     # A discarded cluster may be private, so it is not shown.
@@ -63,7 +63,7 @@ def render_report(state: State) -> str:
         coverage=figures.by_status,
         whole=wording.whole(figures),
         period=wording.period(figures),
-        headlines=[[(p, isinstance(p, Strong)) for p in line] for line in headlines(figures)],
+        headlines=headlines(figures, alerts),
         not_requests=wording.not_requests(figures),
         answers_note=wording.answers_note(figures),
         new=new,
@@ -85,15 +85,15 @@ def render_report(state: State) -> str:
         left_out=left_out.unique(maintain_order=True).to_list(),
         maps={name: charts.cluster_map(mapped, *size) for name, size in _MAPS.items()},
         kinds=KINDS,
-        **_over_time(figures),
+        **_over_time(figures, alerts),
     )
 
 
-def _over_time(figures: Figures) -> Row:
+def _over_time(figures: Figures, alerts: list[Alert]) -> Row:
     """The alerts, and then the largest other needs, each with its chart."""
     if figures.state.snapshot.timeline is None or figures.needs.is_empty():
         return {"alerts": [], "trends": []}
-    (period, table), alerts = series(figures), alerts_of(figures.state)
+    period, table = series(figures)
 
     def line(need: str, column: str = "share") -> Row:
         return charts.trend_line(table.filter(need=need), column)

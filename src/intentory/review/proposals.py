@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
+import numpy as np
 import polars as pl
 
 from intentory.discovery.rules import BARE
@@ -11,14 +11,16 @@ from intentory.errors import IntentoryError
 from intentory.labels import Origin
 from intentory.progress import counted
 from intentory.review import labelling
-from intentory.review.conditions import IS_REQUEST
-from intentory.workspace.journal import Action, Topic
+from intentory.review.caching import keep_latest
+from intentory.review.conditions import IS_CONFIRMED, IS_REQUEST
+from intentory.review.names import Names
+from intentory.workspace.journal import Action, Topic, standing
+from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
 
 # The share of a cluster that must have one intent for that to be suggested as its name, and for
 # accepting the intent to name it.
 _SUGGESTED, _NAMED = 0.5, 0.85
-_SURVEY = 100  # queries of each cluster
 _EXAMPLES = 3
 _COLUMNS = {
     "intent": pl.String(),
@@ -113,7 +115,8 @@ def proposals(state: State) -> pl.DataFrame:
 
 
 def likeliest_intents(state: State, least: float = _SUGGESTED) -> dict[int, str]:
-    """Once an LLM has answered: the intent that more than `least` of each open cluster has."""
+    """Once an LLM has answered: the intent that more than `least` of each open cluster has,
+    unless most of a person's answers in that cluster give another."""
     if Origin.MODEL not in state.answers["origin"]:
         return {}
     open_ = state.clusters.filter(
@@ -121,23 +124,42 @@ def likeliest_intents(state: State, least: float = _SUGGESTED) -> dict[int, str]
     )
     rows = _shares(state).filter(
         pl.col("share") > least,
+        pl.col("confirmed") >= pl.sum("confirmed").over("cluster") / 2,
         pl.col("cluster").is_in(open_["cluster"].implode()),
         pl.col("likeliest").is_in(state.intents),
     )
     return dict(rows.sort("cluster")["cluster", "likeliest"].rows())
 
 
-@lru_cache(maxsize=1)
 def _shares(state: State) -> pl.DataFrame:
-    """For each cluster and `likeliest` label: its `share` of the cluster, and its traffic."""
+    """For each cluster and `likeliest` label: its `share` of the cluster's requests, its traffic,
+    and how many of them are `confirmed`.
+
+    The labels are predicted once, after the LLM's latest review, since that takes too long to
+    repeat after every decision.
+    """
+    actions = state.decisions.actions
+    *_, review = (
+        action
+        for action in standing(actions)
+        if any(change.new.get("origin") == Origin.MODEL for change in action.changes)
+    )
+    predicted = _predicted(state.snapshot, tuple(actions[: actions.index(review) + 1]))
+    names = {label: state.catalogue.named(label) for label in predicted["label"].unique()}
+    name = pl.col("label").replace_strict(names, return_dtype=pl.String)
+    rows = state.sample.filter(IS_REQUEST).join(predicted, on="id")
+    sums = rows.group_by("cluster", likeliest=pl.coalesce("intent", name)).agg(
+        pl.len(), pl.sum("traffic"), confirmed=IS_CONFIRMED.sum()
+    )
+    return sums.with_columns(share=pl.col("len") / pl.sum("len").over("cluster"))
+
+
+@keep_latest
+def _predicted(snapshot: Snapshot, actions: tuple[Action, ...]) -> pl.DataFrame:
+    """id, traffic and the likeliest label, as intents' ids, of the pool after these actions."""
     from intentory.review.questions.labelling import labelling_of  # it needs SciPy
 
-    found = labelling_of(state)
-    rows = found.queries.with_row_index().with_columns(weight=found.pool.traffic).filter(IS_REQUEST)
-    rows = rows.with_columns(total=pl.sum("weight").over("cluster"))
-    rows = rows.sort("id").group_by("cluster").head(_SURVEY)  # ids are hashes, so at random
-    best = found.scores(rows["index"].to_numpy()).argmax(axis=1)
-    rows = rows.with_columns(likeliest=pl.coalesce("intent", pl.Series(found.labels).gather(best)))
-    sums = rows.group_by("cluster", "likeliest").agg(pl.len(), pl.first("total"))
-    share = pl.col("len") / pl.sum("len").over("cluster")
-    return sums.select("cluster", "likeliest", share=share, traffic=share * pl.col("total"))
+    found = labelling_of(state := State.of(snapshot, actions))
+    labels = pl.Series(list(map(Names(state).label, found.labels)))
+    best = found.scores(np.arange(len(found.pool))).argmax(axis=1)
+    return found.queries.select("id", traffic=found.pool.traffic, label=labels.gather(best))

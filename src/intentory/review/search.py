@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,7 @@ import polars as pl
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.encoder import Encoder, encode, open_encoder
 from intentory.errors import IntentoryError
+from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_ANSWERED
 from intentory.review.questions.pool import pool_of
 from intentory.text.characters import either_script
@@ -86,7 +87,7 @@ class _Index:
         return open_encoder(self.name)
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def _index(snapshot: Snapshot) -> _Index:
     stored = stored_vectors(snapshot)
     if stored is None or snapshot.settings.encoder is None:

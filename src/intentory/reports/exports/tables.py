@@ -9,7 +9,6 @@ from intentory.formats.tables.table import lazily
 from intentory.reports.failures import OUTCOMES
 from intentory.reports.intent_table import intent_table
 from intentory.reports.trends import trends
-from intentory.review.examples import examples_of
 from intentory.review.suggestions import suggested_clusters
 from intentory.review.table import STAMP
 from intentory.text.redaction import redact
@@ -33,7 +32,7 @@ def queries_table(state: State) -> pl.LazyFrame:
 
 
 def intents_table(state: State) -> pl.DataFrame:
-    table = intent_table(state, examples_of(state))
+    table = intent_table(state)
     return table.drop("failure_low", "failure_high", "left_out", "clusters", "rivals")
 
 

@@ -1,7 +1,6 @@
 """What the known examples, the decisions on clusters and the answers say of each query."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -9,13 +8,14 @@ import polars as pl
 from intentory.arrays import Bools, Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot
 from intentory.labels import DISCARD, NONE, Origin
+from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED
 from intentory.review.questions.pool import Pool, pool_of, sureness
 from intentory.review.questions.regression import NOISE, Regression
 from intentory.workspace.state import State
 
 _MOST_ANSWERS = 2_000  # the latest; the regression's time grows with their cube
-_STEP = 4_096  # queries scored at once
+_STEP = 512  # queries scored at once, so that their kernel stays in the processor's cache
 # The score of a sure member of a decided cluster, and of a sure guess of the known examples.
 _BY_CLUSTER, _BY_GUESS = 0.45, 0.7
 # An answer is suspect if the others give its label less than this score, though some have it too.
@@ -49,7 +49,7 @@ class Labelling:
         return self.queries.select(condition.fill_null(False)).to_series().to_numpy()
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def labelling_of(state: State) -> Labelling:
     pool = pool_of(state.snapshot)
     queries = state.sample[pool.rows]

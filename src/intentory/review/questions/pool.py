@@ -1,7 +1,6 @@
 """The queries that questions are drawn from, in the forms in which they are compared."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -16,6 +15,7 @@ from intentory.discovery.joint.neighbours import (
 )
 from intentory.discovery.joint.projection import projected
 from intentory.discovery.large.sampling import SAMPLE
+from intentory.review.caching import keep_latest
 from intentory.text.terms import Vocabulary, document_frequencies, ngrams
 from intentory.text.tokens import TOKEN
 from intentory.workspace.snapshot import Snapshot
@@ -47,7 +47,7 @@ class Pool:
         return len(self.rows)
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def pool_of(snapshot: Snapshot) -> Pool:
     """Takes seconds, once for each run of `discover`."""
     rows = _sampled(snapshot.sample)

@@ -1,12 +1,11 @@
 """The queries around the answers that are sure enough to train on."""
 
-from functools import lru_cache
-
 import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints
 from intentory.labels import NONE
+from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_ANSWERED
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.workspace.journal import standing
@@ -24,7 +23,7 @@ def contradicted(state: State) -> pl.Series:
     return propagated(state).filter(pl.col("likeliest") != pl.col("intent"))["key"]
 
 
-@lru_cache(maxsize=1)
+@keep_latest
 def propagated(state: State) -> pl.DataFrame:
     """For each query of the sample that nobody labelled: its key, its cluster's intent, its
     likeliest label, the margin of that, and whether it is `sure` enough to train on.

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
 
 from intentory.arrays import Floats, Ints, Sparse, softmax
+from intentory.discovery.geometry import one_hot
 from intentory.review.questions.pool import Pool, Space
 
 NOISE = 0.1  # the variance of an answer
@@ -22,17 +23,19 @@ _OTHER_SPACE = 0.5  # the log-likelihood by which the answers must prefer it to 
 @dataclass(frozen=True)
 class Kernel:
     space: Space
-    terms: Sparse
-    clusters: Ints  # (pool,)
+    features: tuple[Sparse, Sparse]  # terms and clusters, whose kernels are linear
 
-    def parts(self, first: Ints, second: Ints) -> list[Floats]:
-        """In the order of a row of _MIXES, each of shape (first, second)."""
+    def radial_parts(self, first: Ints, second: Ints) -> list[Floats]:
+        """Those of the points and of the smoothed points, each of shape (first, second)."""
         return [
             radial(self.space.points[first], self.space.points[second], _GAMMA),
             radial(self.space.smooth[first], self.space.smooth[second], _SMOOTH_GAMMA),
-            (self.terms[first] @ self.terms[second].T).toarray(),
-            (self.clusters[first, None] == self.clusters[second]).astype(np.float32),
         ]
+
+    def parts(self, rows: Ints) -> Floats:
+        """Shape (4, rows, rows), in the order of a row of _MIXES."""
+        linear = [(each[rows] @ each[rows].T).toarray() for each in self.features]
+        return np.array([*self.radial_parts(rows, rows), *linear])
 
 
 @dataclass(frozen=True)
@@ -47,11 +50,11 @@ class Regression:
     @classmethod
     def fit(cls, pool: Pool, clusters: Ints, answered: Ints, targets: Floats) -> Self:
         """The answers teach the metric: the space and the mix are those that make them likely."""
-        kernels = [Kernel(space, pool.terms, clusters) for space in pool.spaces]
+        kernels = [Kernel(space, (pool.terms, one_hot(clusters))) for space in pool.spaces]
         if not len(answered):
             return cls(kernels[0], answered, _MIXES[0], targets[:, :0], targets)
         noise = NOISE * np.eye(len(answered), dtype=np.float32)
-        parts = [np.array(kernel.parts(answered, answered)) for kernel in kernels]
+        parts = [kernel.parts(answered) for kernel in kernels]
         fits = np.array(
             [
                 [_log_likelihood(np.tensordot(mix, each, 1) + noise, targets) for mix in _MIXES]
@@ -66,21 +69,33 @@ class Regression:
     @cached_property
     def residuals(self) -> Floats:
         """Each target less its prediction from the other answers, shape (answers, labels)."""
-        return np.asarray(self._weights / np.diag(self._inverse)[:, None])
+        identity = np.eye(len(self.answered), dtype=np.float32)
+        inverse_factor = solve_triangular(self._factor, identity, check_finite=False)
+        return np.asarray(self._weights / np.square(inverse_factor).sum(axis=1, keepdims=True))
 
     def predict(self, rows: Ints) -> Floats:
         """Shape (rows, labels)."""
-        parts = self.kernel.parts(rows, self.answered)
-        return np.asarray(sum(map(np.multiply, self.mix, parts)) @ self._weights)
+        near, smooth = self.kernel.radial_parts(rows, self.answered)
+        scores = (self.mix[0] * near + self.mix[1] * smooth) @ self._weights
+        for features, weights in zip(self.kernel.features, self._feature_weights, strict=True):
+            scores += features[rows] @ weights
+        return np.asarray(scores)
 
     @cached_property
-    def _inverse(self) -> Floats:
-        noise = self.noise * np.eye(len(self.answered))
-        return np.linalg.inv((self.covariance + noise).astype(np.float32))
+    def _factor(self) -> Floats:
+        """The upper Cholesky factor of the covariance with noise."""
+        noise = np.diag(np.full(len(self.answered), self.noise, np.float32))
+        return np.asarray(cholesky(self.covariance + noise, check_finite=False))
 
     @cached_property
     def _weights(self) -> Floats:
-        return np.asarray(self._inverse @ self.targets)
+        return np.asarray(cho_solve((self._factor, False), self.targets, check_finite=False))
+
+    @cached_property
+    def _feature_weights(self) -> list[Floats]:
+        """A linear kernel is cheaper to apply to its features than to every answer."""
+        pairs = zip(self.mix[2:], self.kernel.features, strict=True)
+        return [share * (features[self.answered].T @ self._weights) for share, features in pairs]
 
 
 def radial(first: Floats, second: Floats, gamma: float) -> Floats:

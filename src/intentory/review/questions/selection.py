@@ -1,7 +1,7 @@
 """Choosing the queries whose answers say most about the traffic that is in doubt."""
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 
 from intentory.arrays import Floats, Ints
 from intentory.review.questions.regression import NOISE, radial
@@ -32,9 +32,8 @@ def most_informative(points: Floats, weights: Floats, known: Floats, count: int)
     covariance = radial(points, points, _GAMMA)
     if len(known):
         seen = radial(known, known, _GAMMA) + NOISE * np.eye(len(known), dtype=np.float32)
-        explained = solve_triangular(
-            np.linalg.cholesky(seen), radial(known, points, _GAMMA), lower=True, check_finite=False
-        )
+        factor, across = cholesky(seen, lower=True), radial(points, known, _GAMMA).T
+        explained = solve_triangular(factor, across, lower=True, check_finite=False)
         covariance -= explained.T @ explained
     weights = (weights / weights.sum()).astype(np.float32)
     variance, reach = np.diag(covariance) + NOISE, np.square(covariance) @ weights

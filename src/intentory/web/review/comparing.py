@@ -8,15 +8,19 @@ from typing import Any
 import polars as pl
 
 import intentory
+from intentory.classifier.examples import Examples
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
-from intentory.labels import NONE, SEPARATOR, Origin
+from intentory.labels import DISCARD, NONE, SEPARATOR, Origin
 from intentory.reports.comparison import Comparison
+from intentory.review.conditions import IS_CONFIRMED
+from intentory.review.labelling import ids_of
 from intentory.storage import atomic_file
 from intentory.text.key import query_key
-from intentory.text.normalize.batch import match_keys
+from intentory.text.query_keys import query_keys
 from intentory.web.review.jobs import Job
 from intentory.web.review.training import Trainer
+from intentory.workspace.state import State
 
 # In the workspace. It has a row for each query and no texts, so a removed log leaves none behind.
 _FILE = "comparison.parquet"
@@ -50,14 +54,12 @@ class Comparer:
         """Under the intents' present names, and with the gain once some of its sample is judged."""
         if (saved := self._saved()) is None:
             raise IntentoryError("This model has not been compared yet. Go to Train, and compare.")
-        examples, own = self._trainer.examples(), self._trainer.model().examples
-        old = _present_names(self._work.snapshot.known, examples.filter(origin=Origin.GIVEN))
-        new = _present_names(pl.DataFrame({"text": own.texts, "label": own.labels}), examples)
-        comparison = saved.renamed(old, new)
-        confirmed = examples.filter(origin=Origin.CONFIRMED)
-        labels = dict(zip(map(query_key, confirmed["text"]), confirmed["label"], strict=True))
-        keys = map(query_key, comparison.sample["text"])
-        truths = {key: labels[key] for key in keys if key in labels}
+        state = self._work.state
+        old = {id: state.catalogue.name(id) or id for id in state.catalogue.known_ids}
+        comparison = saved.renamed(old, _present_names(self._trainer.model().examples, state))
+        judged = state.rows(ids_of(comparison.sample["text"].to_list()))
+        judged = judged.filter(IS_CONFIRMED, pl.col("intent") != DISCARD, ~pl.col("removed"))
+        truths = dict(judged["key", "intent"].rows())
         return comparison.judged(truths) if truths else comparison
 
     def questions(self, count: int, pending: Collection[str]) -> list[dict[str, Any]]:
@@ -85,8 +87,7 @@ class Comparer:
             )
         made = intentory.compare(before, model, work)
         # A label from before the comparison is no judgement of it.
-        confirmed = self._trainer.examples().filter(origin=Origin.CONFIRMED)["text"]
-        settled = pl.col("key").is_in([*map(query_key, confirmed), *work.state.answered])
+        settled = pl.col("key").is_in(work.state.answered)
         rows = made.answers.with_columns(trained=pl.col("trained") | settled).sort("key")
         about = [version, _checksum(rows), sorted(made.old_intents)]
         with atomic_file(work.path / _FILE) as file:
@@ -118,30 +119,30 @@ class Comparer:
         model, rows = self._trainer.model(), queries.hstack(pl.read_parquet(file))
         old = "the known examples" if old_intents else "no answers"
         names = {"old": old, "new": "the page's model", "log": self._work.path.resolve().name}
-        return Comparison(rows, set(old_intents), set(model.intents), model.threshold, names)
+        intents, corpus = set(model.intents), self._work.snapshot.corpus
+        return Comparison(rows, set(old_intents), intents, model.threshold, names, corpus=corpus)
 
 
 def _checksum(queries: pl.DataFrame) -> str:
     return hashlib.sha256(queries.select("key").write_csv().encode()).hexdigest()
 
 
-def _present_names(then: pl.DataFrame, now: pl.DataFrame) -> dict[str, str]:
-    """An intent that none of its examples has any longer, and the one that most of them have."""
-    before, after = (
-        rows.select(
-            key=pl.Series(match_keys(rows["text"]), dtype=pl.String),
-            intent=pl.col("label").str.split(SEPARATOR),
-        )
-        for rows in (then, now)
-    )
+def _present_names(examples: Examples, state: State) -> dict[str, str]:
+    """For each of a model's intents that none of its examples has now, the one that most have."""
+    then = pl.DataFrame({"text": examples.texts, "old": examples.labels}, {"text": str, "old": str})
+    # An example that was inferred from an answer may lie in a cluster of another intent.
+    inferred = pl.Series([origin == Origin.INFERRED for origin in examples.origins], dtype=bool)
+    then = then.with_columns(key=query_keys(then["text"]), inferred=inferred)
+    then = then.filter(~pl.col("inferred") | pl.col("inferred").all().over("old"))
+    known = state.known.select(key=query_keys(state.known["text"]), now="label")
+    now = pl.concat([known, state.sample.select("key", now="intent").drop_nulls()])
     pairs = (
-        before.join(after, on="key")
-        .select(
-            "intent", new=pl.col("intent_right").list.set_difference("intent"), now="intent_right"
-        )
-        .explode("intent")
-        .filter(~pl.col("intent").is_in(pl.col("now")).any().over("intent"))
+        then.join(now, on="key")
+        .select(pl.col("old", "now").str.split(SEPARATOR))
+        .with_columns(new=pl.col("now").list.set_difference("old"))
+        .explode("old")
+        .filter(~pl.col("old").is_in(pl.col("now")).any().over("old"))
         .explode("new")
-        .filter(pl.col("intent") != NONE, pl.col("new") != NONE)
+        .filter(pl.col("old") != NONE, ~pl.col("new").is_in([NONE, DISCARD]))
     )
-    return dict(pairs.group_by("intent").agg(pl.col("new").mode().min()).iter_rows())
+    return dict(pairs.group_by("old").agg(pl.col("new").mode().min()).iter_rows())

@@ -15,6 +15,7 @@ from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.reports.page import refresh_report
 from intentory.review import search
+from intentory.review.questions import questions
 from intentory.web.listening import listen
 from intentory.web.review.app import create_app
 from intentory.web.review.jobs import Task
@@ -40,7 +41,16 @@ def run(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listen(port) as listener, suppress(KeyboardInterrupt), _report_kept_current(work):
         announce(f"http://{_HOST}:{listener.getsockname()[1]}/")
+        threading.Thread(target=warm_up, args=[work], daemon=True).start()
         uvicorn.Server(config).run([listener])
+
+
+def warm_up(work: Workspace) -> None:
+    """Do the work of the first search and the first question while the person reads."""
+    with suppress(IntentoryError):  # the request itself will say what is wrong
+        search.prepare(work.snapshot)
+    with suppress(IntentoryError):
+        questions(work.state, 1)
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -57,8 +67,6 @@ def _report_kept_current(work: Workspace) -> Iterator[None]:
 
     def follow() -> None:
         seen, written = work.state.version, None  # a killed server may have left the report behind
-        with suppress(IntentoryError):  # a search will say what is wrong
-            search.prepare(work.snapshot)
         while True:
             last = stop.wait(_PAUSE)
             with suppress(IntentoryError):  # the page says what is wrong with the workspace

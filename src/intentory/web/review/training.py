@@ -13,7 +13,7 @@ from intentory.errors import IntentoryError
 from intentory.storage import Store, write_text
 from intentory.web.review.jobs import Job
 
-_TRAINED_ON = "trained-on.txt"  # beside the model: its version, then its examples' checksum
+_TRAINED_ON = "trained-on.txt"  # beside the model: its version, then a checksum of the decisions
 
 
 class Trainer:
@@ -21,7 +21,6 @@ class Trainer:
         self._work, self._store = work, Store(path, "model")
         self._job, self._lock = Job("Training"), threading.Lock()
         self._loaded: tuple[str, intentory.Model] | None = None
-        self._examples: tuple[str, pl.DataFrame] | None = None
 
     def start(self, method: str) -> None:
         self._store.check_writable()
@@ -52,13 +51,6 @@ class Trainer:
     def version(self) -> str | None:
         return self._store.version()
 
-    def examples(self) -> pl.DataFrame:
-        """The workspace's, worked out once for each of its versions."""
-        version, kept = self._work.state.version, self._examples
-        if kept is None or kept[0] != version:
-            kept = self._examples = version, self._work.examples.select("text", "label", "origin")
-        return kept[1]
-
     def _train(self, method: str) -> None:
         checksum = self._checksum()
         intentory.train(self._work, method=method).save(self._store.path)
@@ -71,4 +63,12 @@ class Trainer:
         return checksum != self._checksum() if model == self.version() else None
 
     def _checksum(self) -> str:
-        return hashlib.sha256(self.examples().sort(pl.all()).write_csv().encode()).hexdigest()
+        """Of all that the examples follow from, which is far quicker than choosing them."""
+        state = self._work.state
+        tables = (
+            state.sample.select("id", "cluster", "kind", "intent", "origin", "reviewed", "removed"),
+            state.known.select("text", "label"),
+            state.answers,
+        )
+        content = "".join(table.sort(pl.all()).write_csv() for table in tables)
+        return hashlib.sha256(content.encode()).hexdigest()

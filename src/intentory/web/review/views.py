@@ -1,7 +1,6 @@
 """A state of the workspace, as the JSON that the page draws."""
 
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -13,10 +12,11 @@ from intentory.reports.alerts import KINDS, alerts_table
 from intentory.reports.conversations import conversation_shares, conversations_with
 from intentory.reports.demand import IS_COUNTED, IS_OPEN, STATUSES
 from intentory.reports.figures import SECTIONS, figures_of
-from intentory.reports.intent_table import intent_table
+from intentory.reports.intent_table import intent_figures
 from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
 from intentory.reports.wording import top_sites
+from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
 from intentory.review.history import subject_of
@@ -29,8 +29,7 @@ Json = dict[str, Any]
 _HISTORY, _DOUBTFUL, _FAILING = 200, 30, 6
 _GOOD_PART, _NEARLY = 0.15, 0.2  # a share of the queries, and the confidence of a guess
 
-_examples_of = lru_cache(maxsize=1)(examples_of)
-_conversation_shares = lru_cache(maxsize=1)(conversation_shares)
+_examples_of = keep_latest(examples_of)
 
 
 def overview(state: State) -> Json:
@@ -73,25 +72,23 @@ def overview(state: State) -> Json:
 
 def cluster(state: State, cluster: int, listed: int) -> Json:
     """`columns` are titles and queries: the typical and the doubtful, or `listed` of them all."""
-    described = state.described(cluster)
+    described, figures = state.described(cluster), figures_of(state)
     detail = {"top_terms": described["top_terms"], "top_sites": [*top_sites(described).values()]}
     if listed:
         columns = {"All queries, by traffic": by_traffic(state, cluster, listed)}
     else:
-        name = figures_of(state).clusters.filter(cluster=cluster)["name"].item()
+        name = figures.clusters.filter(cluster=cluster)["name"].item()
         typical, borderline = typical_and_borderline(state, cluster, state.label(cluster) or name)
         columns = {"Typical": typical, "Borderline": borderline}
         if described["covered_by"] and len(gap := gaps.uncovered_in(state, cluster, _DOUBTFUL)):
             typical = typical.join(gap, on="key", how="anti", maintain_order="left")
             columns = {"Typical": typical, "Not covered": gap}
-    raised = _conversation_shares(figures_of(state))
+    raised = {} if state.label(cluster) else conversation_shares(figures)
     return detail | {
         "columns": [(title, queries(table)) for title, table in columns.items()],
         "likely": _likely_intents(state, cluster),
         "unreviewed": state.unreviewed(cluster),
-        "conversations": None
-        if state.label(cluster)
-        else raised.get(figures_of(state).need_of(cluster)),
+        "conversations": raised.get(figures.need_of(cluster)),
     }
 
 
@@ -148,9 +145,10 @@ def behind(state: State, need: str, topic: str | None, failed: bool) -> pl.DataF
 
 
 def intents(state: State) -> list[Json]:
-    raised = _conversation_shares(figures_of(state))
-    rows = intent_table(state, _examples_of(state))
-    rows = rows.sort("share", descending=True, nulls_last=True, maintain_order=True)
+    raised = conversation_shares(figures_of(state))
+    rows = intent_figures(state).sort(
+        "share", descending=True, nulls_last=True, maintain_order=True
+    )
     proposed = {row["intent"]: row for row in proposals(state).to_dicts()}
     return [
         row | {"conversations": raised.get(row["intent"]), "proposal": proposed.get(row["intent"])}

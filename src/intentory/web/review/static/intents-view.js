@@ -83,7 +83,6 @@ function drawIntent(row) {
     `asked ${counted(row.traffic, "time")}`,
     failures(row),
     counted(row.queries, "distinct query", "distinct queries"),
-    counted(row.examples, "example"),
   ]
     .filter(Boolean)
     .join("  ·  ");
@@ -115,7 +114,9 @@ function drawExamples(intent, { examples, missed }) {
       decide("examples/remove", { text }),
     );
   const miss = (text) => line(text, "", "Add", () => decide("answer", { text, intent }));
-  const column = (title, rows) => h("section", { "aria-label": title }, h("h2", {}, title), rows);
+  const heading = (...parts) => h("h2", {}, ...parts.map((part) => h("span", {}, part)));
+  const column = (title, rows) =>
+    h("section", { "aria-label": title }, heading(title, rows.length), rows);
   const tables = $("#intent-examples .tables");
   const scrolled = [...tables.children].map((each) => each.scrollTop);
   tables.replaceChildren(column("Examples", examples.map(example)));
