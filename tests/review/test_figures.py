@@ -4,10 +4,10 @@ from fakes import labelled
 
 import intentory
 from intentory.reports import gaps
-from intentory.reports.conversations import conversation_shares, conversations_with
 from intentory.reports.exports.tables import clusters_table
 from intentory.reports.figures import Figures
 from intentory.reports.topics import Topics
+from intentory.review.search import conversations_with
 from intentory.web.review import views
 from intentory.workspace.snapshot import Snapshot
 from intentory.workspace.state import State
@@ -64,7 +64,7 @@ def test_conversations_count_once_for_each_intent(tmp_path, encoder):
     ]
     log = pl.DataFrame(turns, ["conversation_id", "text"], orient="row")
     work = intentory.discover(log, tmp_path / "work", encoder=encoder, known=labelled("refund"))
-    assert conversation_shares(Figures(work.state))["refund"] == 0.75
+    assert Figures(work.state).conversation_shares["refund"] == 0.75
     around = conversations_with(work.state, refunds[5].upper(), count=1)
     assert around["text", "asked"].rows() == [
         ("hello", False),

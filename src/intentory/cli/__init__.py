@@ -4,27 +4,22 @@ import gc
 import io
 import os
 import sys
-from importlib import import_module
-from typing import Annotated
 
 import typer
 
+from intentory.cli.bootstrap import bootstrap
+from intentory.cli.compare import compare
+from intentory.cli.discover import discover
+from intentory.cli.evaluate import evaluate
+from intentory.cli.export import export
+from intentory.cli.logs import logs
+from intentory.cli.predict import predict
+from intentory.cli.review import review
+from intentory.cli.serve import serve
+from intentory.cli.tags import tags
 from intentory.cli.terminal import guard_streams
+from intentory.cli.train import train
 from intentory.errors import IntentoryError
-
-_VERBS = (
-    "discover",
-    "logs",
-    "review",
-    "export",
-    "bootstrap",
-    "tags",
-    "train",
-    "predict",
-    "evaluate",
-    "compare",
-    "serve",
-)
 
 app = typer.Typer(
     help="Find the intents in a query log, name them, and leave with a classifier.",
@@ -33,12 +28,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+_VERBS = discover, logs, review, export, bootstrap, train, predict, evaluate, compare, serve
 for _verb in _VERBS:
-    _command = getattr(import_module(f"intentory.cli.{_verb}"), _verb)
-    if isinstance(_command, typer.Typer):
-        app.add_typer(_command, name=_verb)
-    else:
-        app.command()(_command)
+    app.command()(_verb)
+app.add_typer(tags, name="tags")
 
 
 def _print_version(wanted: bool) -> None:
@@ -51,9 +44,9 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, help="Show the version and exit."
+    ),
 ) -> None:
     pass
 

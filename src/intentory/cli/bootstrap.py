@@ -1,10 +1,9 @@
 """intentory bootstrap"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
+import intentory
+from intentory.cli.arguments import argument, option, output_option
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, print_table
 from intentory.formats.options import ReadOptions
@@ -12,30 +11,14 @@ from intentory.formats.options import ReadOptions
 
 @reads_files
 def bootstrap(
-    graph: Annotated[
-        Path,
-        typer.Argument(
-            metavar="GRAPH", help="A table of subject, relation and object, or .ttl, .nt or .rdf."
-        ),
-    ],
-    passages: Annotated[
-        Path,
-        typer.Argument(
-            metavar="PASSAGES", help="Text about its entities: title and text, or one a line."
-        ),
-    ],
+    graph: Path = argument("GRAPH", "A table of subject, relation, object; or .ttl, .nt or .rdf."),
+    passages: Path = argument("PASSAGES", "Text on its entities: title and text, or one a line."),
     *,
-    output: Annotated[
-        str, typer.Option("-o", "--output", metavar="EXAMPLES", help="The table to write.")
-    ],
-    log: Annotated[
-        list[Path] | None,
-        typer.Option("--log", metavar="LOG", help="Also mine this log's queries. Repeatable."),
-    ] = None,
+    output: str = output_option("EXAMPLES", "The table to write."),
+    log: list[Path] | None = option("LOG", "Also mine this log. Repeatable.", None, "--log"),
     options: ReadOptions,
 ) -> None:
     """Mine examples of a knowledge graph's relations from text and a log."""
-    import intentory
     from intentory.formats.writing import check_table_name, write_table
     from intentory.storage import keeping_copy, refuse_overwrite
 

@@ -1,67 +1,48 @@
 """intentory discover"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from intentory.cli.arguments import AsJson, EncoderName, EntitiesFile, Scheduler, TagsFile
+import intentory
+from intentory.cli import arguments
+from intentory.cli.arguments import argument, flag, option, output_option
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
-_LOGS = "Files, folders or -. Leave out to regroup a workspace."
-_BY = "Cluster by what is wanted, or by what it is about. The log decides at first."
-_SOURCE = "Where the logs come from. Other names add up; a source's own overlap is replaced."
-_REPLACE = "Where logs overlap, let these stand in place of the earlier ones."
-
 
 @reads_files
 def discover(
-    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help=_LOGS)] = None,
+    logs: list[Path] | None = argument(
+        "LOG...", "Files, folders or -. Leave out to regroup a workspace.", None
+    ),
     *,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="WORK", help="The workspace, new or old.")
-    ],
-    known: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="EXAMPLES", help="Examples of the intents that you handle."),
-    ] = None,
-    drop_known: Annotated[
-        Path | None, typer.Option(metavar="EXAMPLES", help="Forget this file's known examples.")
-    ] = None,
-    entities: EntitiesFile = None,
-    tags: TagsFile = None,
-    clusters: Annotated[
-        int | None, typer.Option(metavar="N", help="The total, known intents included.")
-    ] = None,
-    finer: Annotated[
-        bool, typer.Option("--finer", help="Regroup the new clusters into more.")
-    ] = False,
-    coarser: Annotated[bool, typer.Option("--coarser", help="Regroup them into fewer.")] = False,
-    regroup: Annotated[
-        bool, typer.Option("--regroup", help="Form all undecided clusters afresh.")
-    ] = False,
-    by: Annotated[str | None, typer.Option(metavar="intent|topic", help=_BY)] = None,
-    method: Annotated[
-        str | None, typer.Option(metavar="joint|cim", help="joint at first; cim needs no download.")
-    ] = None,
-    encoder: EncoderName = None,
-    source: Annotated[str | None, typer.Option(metavar="NAME", help=_SOURCE)] = None,
-    replace: Annotated[bool, typer.Option("--replace", help=_REPLACE)] = False,
-    seed: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="For the random choices.")
-    ] = None,
-    sample: Annotated[
-        int | None, typer.Option(metavar="N", help="Fit on at most N distinct queries (25,000).")
-    ] = None,
-    scheduler: Scheduler = None,
-    as_json: AsJson = False,
+    output: Path = output_option("WORK", "The workspace, new or old."),
+    known: list[Path] | None = option("EXAMPLES", "Examples of the intents that you handle."),
+    drop_known: Path | None = option("EXAMPLES", "Forget this file's known examples."),
+    entities: Path | None = arguments.ENTITIES,
+    tags: Path | None = arguments.TAGS,
+    clusters: int | None = option("N", "The total, known intents included."),
+    finer: bool = flag("--finer", "Regroup the new clusters into more."),
+    coarser: bool = flag("--coarser", "Regroup them into fewer."),
+    regroup: bool = flag("--regroup", "Form all undecided clusters afresh."),
+    by: str | None = option(
+        "intent|topic",
+        "Cluster by what is wanted, or by what it is about. The log decides at first.",
+    ),
+    method: str | None = option("joint|cim", "joint at first; cim needs no download."),
+    encoder: str | None = arguments.ENCODER,
+    source: str | None = option(
+        "NAME", "Where the logs come from. Other names add up; a source's own overlap is replaced."
+    ),
+    replace: bool = flag("--replace", "Where logs overlap, let these replace the earlier ones."),
+    seed: int | None = option("N", "For the random choices.", min=0),
+    sample: int | None = option("N", "Fit on at most N distinct queries (25,000)."),
+    scheduler: str | None = arguments.SCHEDULER,
+    as_json: bool = arguments.JSON,
     options: ReadOptions,
 ) -> None:
     """Find the intents in query logs, or add logs to a workspace."""
-    import intentory
     from intentory.cli.findings import findings_json, print_findings
 
     if finer and coarser:

@@ -1,46 +1,33 @@
 """intentory export"""
 
 import sys
-from typing import Annotated
+from pathlib import Path
 
-import typer
-
-from intentory.cli.arguments import Work
+import intentory
+from intentory.cli import arguments
+from intentory.cli.arguments import flag, option, output_option
 from intentory.cli.terminal import narrated
 
 _FORMATS = (
-    "A table (queries, clusters, trends, entities, examples, questions), written as FILE's "
-    "extension says; a bot's training data (rasa, dialogflow, dialogflow-cx, lex, fasttext); "
-    "or rdf."
+    "A table (queries, clusters, intents, trends, entities, examples, questions), written as "
+    "FILE's extension says; a bot's training data (rasa, dialogflow, dialogflow-cx, lex, "
+    "fasttext); or rdf."
 )
 
 
 def export(
-    work: Work,
+    work: Path = arguments.WORK,
     *,
-    format: Annotated[str, typer.Option("--format", metavar="FORMAT", help=_FORMATS)],
-    output: Annotated[
-        str, typer.Option("-o", "--output", metavar="FILE", help="`-` is standard output.")
-    ],
-    force: Annotated[bool, typer.Option("--force", help="Replace FILE if it exists.")] = False,
-    everything: Annotated[
-        bool, typer.Option("--all", help="For a bot: the known examples too, not only additions.")
-    ] = False,
-    skip_unfit: Annotated[
-        bool, typer.Option("--skip-unfit", help="For a bot: leave out rows that it cannot hold.")
-    ] = False,
-    language: Annotated[
-        str | None,
-        typer.Option(metavar="CODE", help="For Dialogflow and Lex. Left out: the bot's own."),
-    ] = None,
-    period: Annotated[str, typer.Option(metavar="week|month", help="The step of trends.")] = "week",
-    count: Annotated[
-        int | None, typer.Option(metavar="N", help="How many questions to ask. Left out: 20.")
-    ] = None,
+    format: str = option("FORMAT", _FORMATS, ..., "--format"),
+    output: str = output_option("FILE", "`-` is standard output."),
+    force: bool = flag("--force", "Replace FILE if it exists."),
+    everything: bool = flag("--all", "For a bot: the known examples too, not only additions."),
+    skip_unfit: bool = flag("--skip-unfit", "For a bot: leave out rows that it cannot hold."),
+    language: str | None = option("CODE", "For Dialogflow and Lex. Left out: the bot's own."),
+    period: str = option("week|month", "The step of trends.", "week"),
+    count: int | None = option("N", "How many questions to ask. Left out: 20."),
 ) -> None:
     """Write a workspace as a table, or as training data for a bot."""
-    import intentory
-
     with narrated():
         domain = intentory.export(
             work,

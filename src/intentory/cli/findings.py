@@ -8,9 +8,7 @@ from intentory.progress import counted
 from intentory.reports import gaps
 from intentory.reports.alerts import alerts_of
 from intentory.reports.articles import articles_of
-from intentory.reports.conversations import conversation_shares
 from intentory.reports.figures import Figures, Row, figures_of
-from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
 from intentory.reports.wording import no_alerts, percent, public_name, rate, summary, whole
 from intentory.text.redaction import shown
@@ -40,11 +38,8 @@ def findings_json(work: Workspace) -> str:
 def _print_largest(figures: Figures) -> None:
     undecided, failing = figures.needs_in("new", "mixed"), figures.failing(handled=True)
     new = " new" if undecided and figures.state.intents else ""
-    title = (
-        f"The{new} clusters that fail most"
-        if figures.outcomes["failed"]
-        else f"The largest{new} clusters"
-    )
+    failed = figures.outcomes["failed"]
+    title = f"The{new} clusters that fail most" if failed else f"The largest{new} clusters"
     _print_needs(figures, title, (undecided or figures.needs_in("known", "decided"))[:_LISTED])
     if undecided:
         _print_needs(figures, "Known intents that fail most", failing[:_NAMED], "Intent")
@@ -53,9 +48,10 @@ def _print_largest(figures: Figures) -> None:
 def _print_needs(
     figures: Figures, title: str, needs: list[Row], name: str = "Suggested name"
 ) -> None:
-    conversations, rows = conversation_shares(figures), []
-    for need in with_texts(figures, needs):
-        row = {"Cluster": need["cluster"], name: _name(figures, need)}
+    conversations, rows = figures.conversation_shares, []
+    for need in figures.with_texts(needs):
+        mixed = " (mixed)" if need["section"] == "mixed" else ""
+        row = {"Cluster": need["cluster"], name: public_name(figures, need["name"]) + mixed}
         row[whole(figures).capitalize()] = percent(need["share"])
         if figures.outcomes["failed"]:
             row["Failed"] = f"{need['failed']:,}" if need["rated"] else ""
@@ -65,37 +61,26 @@ def _print_needs(
         titled = sorted(need["texts"], key=lambda text: text != need["title"])
         rows.append(row | {"Examples": _short(shown(titled, 2, figures.state.snapshot.corpus))})
     if rows:
-        print(f"\n{title}:\n")
-        print_table(list(rows[0]), [list(row.values()) for row in rows])
+        print_table(list(rows[0]), [list(row.values()) for row in rows], title)
 
 
 def _print_groups(figures: Figures) -> None:
     if figures.groups["clusters"].sum() > 3 * _LISTED:
-        print("\nGroups:\n")
-        print_table(
-            ["Group", "Share", "Of which undecided", "Clusters"],
-            [
-                (
-                    public_name(figures, g["group"]),
-                    percent(g["share"]),
-                    percent(g["open"]),
-                    g["clusters"],
-                )
-                for g in figures.groups.to_dicts()
-            ],
-        )
+        groups = figures.groups["group", "share", "open", "clusters"].rows()
+        rows = [
+            (public_name(figures, group), percent(share), percent(undecided), clusters)
+            for group, share, undecided, clusters in groups
+        ]
+        print_table(["Group", "Share", "Of which undecided", "Clusters"], rows, "Groups")
 
 
 def _print_alerts(figures: Figures) -> None:
     if alerts := alerts_of(figures.state):
-        print("\nAlerts:\n")
-        print_table(
-            ["Cluster", "What has changed", "Traffic", "Example"],
-            [
-                (a.cluster, f"{a.name} {a.summary}", f"{a.traffic:,}", _short(a.examples[:1]))
-                for a in alerts[: 2 * _LISTED]
-            ],
-        )
+        rows = [
+            (a.cluster, f"{a.name} {a.summary}", f"{a.traffic:,}", _short(a.examples[:1]))
+            for a in alerts[: 2 * _LISTED]
+        ]
+        print_table(["Cluster", "What has changed", "Traffic", "Example"], rows, "Alerts")
         if more := len(alerts[2 * _LISTED :]):
             print(f"The report has {more:,} more.")
     elif figures.state.snapshot.timeline:
@@ -107,11 +92,9 @@ def _remarks(figures: Figures) -> list[str]:
     if bare := figures.needs_in("navigational"):
         share = percent(sum(need["share"] for need in bare))
         lines.append(f"Navigational, only a name or a site: {share} of {whole(figures)}.")
-    if articles := articles_of(figures):
-        sizes = ", ".join(
-            f"{len(each):,} {n.replace('_', ' ')}" for n, each in vars(articles).items()
-        )
-        lines.append(f"Articles, listed in the report: {sizes}.")
+    articles = vars(articles_of(figures)).items()
+    if sizes := [f"{len(each):,} {name.replace('_', ' ')}" for name, each in articles if each]:
+        lines.append(f"Articles, listed in the report: {', '.join(sizes)}.")
     if mixed := figures.needs_in("mixed"):
         share = percent(sum(need["share"] for need in mixed))
         lines.append(f"Mixed, with no one intent: {counted(len(mixed), 'cluster')}, {share}.")
@@ -122,16 +105,10 @@ def _remarks(figures: Figures) -> list[str]:
         "Hidden gaps in covered clusters": gaps.hidden(figures),
         "Near misses of known intents": gaps.missed(figures, examples=0),
     }.items():
-        if named := [
-            f"{public_name(figures, n['name'])} {percent(n['share'])}" for n in needs[:_NAMED]
-        ]:
+        named = (f"{public_name(figures, n['name'])} {percent(n['share'])}" for n in needs[:_NAMED])
+        if needs:
             lines.append(f"{title}: {'; '.join(named)}.")
     return lines
-
-
-def _name(figures: Figures, need: Row) -> str:
-    name = public_name(figures, need["name"])
-    return f"{name} (mixed)" if need["section"] == "mixed" else name
 
 
 def _short(texts: list[str]) -> str:

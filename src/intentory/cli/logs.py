@@ -1,23 +1,18 @@
 """intentory logs"""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
-
-from intentory.cli.arguments import Work
+import intentory
+from intentory.cli import arguments
+from intentory.cli.arguments import option
 from intentory.cli.terminal import narrated, print_table
 
 
 def logs(
-    work: Work,
-    remove: Annotated[
-        int | None,
-        typer.Option(metavar="ID", help="Take this log out, with the texts that only it brought."),
-    ] = None,
+    work: Path = arguments.WORK,
+    remove: int | None = option("ID", "Take this log out, with the texts that only it brought."),
 ) -> None:
     """List the logs that a workspace holds, or remove one."""
-    import intentory
-
     if remove is not None:
         with narrated():
             intentory.remove_log(work, remove)

@@ -1,62 +1,48 @@
 """intentory predict"""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import typer
-
-from intentory.cli.arguments import ModelFolder, Scheduler, Threshold
+import intentory
+from intentory.cli import arguments
+from intentory.cli.arguments import argument, flag, option, output_option
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, plain
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 
 if TYPE_CHECKING:
-    from intentory.classifier.model import Model
+    from intentory import Model
 
 
 @reads_files
 def predict(
-    model: ModelFolder,
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="FILE...", help="Tables or lists of texts; - is standard input."),
-    ] = None,
+    model: Path = arguments.MODEL,
+    files: list[str] | None = argument("FILE...", "Tables or lists; - is standard input.", None),
     *,
-    output: Annotated[
-        str,
-        typer.Option("-o", "--output", metavar="OUT", help="A table; - is standard output."),
-    ] = "-",
-    text: Annotated[
-        list[str] | None, typer.Option(help="A text to classify, in place of files. May repeat.")
-    ] = None,
-    threshold: Threshold = None,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Add the nearest examples, or the words that counted.")
-    ] = False,
-    as_json: Annotated[
-        bool, typer.Option("--json", help="Print each --text as a line of JSON, with its ranking.")
-    ] = False,
-    scheduler: Scheduler = None,
+    output: str = output_option("OUT", "A table; - is standard output.", "-"),
+    text: list[str] | None = option(None, "A text to classify, in place of files. May repeat."),
+    threshold: float | None = arguments.THRESHOLD,
+    explain: bool = flag("--explain", "Add the nearest examples, or the words that counted."),
+    as_json: bool = flag("--json", "Print each --text as a line of JSON, with its ranking."),
+    scheduler: str | None = arguments.SCHEDULER,
     options: ReadOptions,
 ) -> None:
     """Classify texts or files."""
-    from intentory import load
-
     if bool(files) == bool(text):
         raise IntentoryError('Give either files or --text "...".')
     if text and output == "-":
-        (_print_json if as_json else _print_table)(load(model), text, threshold, explain)
+        (_print_json if as_json else _print_table)(intentory.load(model), text, threshold, explain)
         return
     if as_json:
         raise IntentoryError("--json prints the answers to --text. For a file, use -o OUT.jsonl.")
 
     import polars as pl
 
-    from intentory.commands.predict import predict_files
-
     with narrated():
-        predict_files(
+        intentory.predict_files(
             model,
             files or [pl.DataFrame({"text": text})],
             output,
@@ -78,8 +64,6 @@ def _print_table(model: "Model", texts: list[str], threshold: float | None, expl
 
 
 def _print_json(model: "Model", texts: list[str], threshold: float | None, explain: bool) -> None:
-    from dataclasses import asdict
-
     for found in model.predict(texts, threshold=threshold):
         line = asdict(found) | {"intent": found.intent, "ranking": dict(found.ranking)}
         line["requests"] = list(map(asdict, found.requests))

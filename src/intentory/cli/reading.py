@@ -1,25 +1,21 @@
 """The options that say how to read files, declared once for every verb that reads."""
 
-import inspect
 import re
 from collections.abc import Callable
 from functools import wraps
-from typing import Annotated, Any
+from inspect import Parameter, Signature, signature
+from typing import Any
 
-import typer
-
+from intentory.cli.arguments import option
 from intentory.errors import IntentoryError
 from intentory.formats.options import LAYOUTS, ReadOptions
 
 
-def _parameter(
-    name: str, metavar: str | None, help: str, kind: Any = str | None, default: str | None = None
-) -> inspect.Parameter:
+def _parameter(name: str, metavar: str | None, help: str, kind: Any = str | None) -> Parameter:
     flags = [f"--{name}/--no-{name}"] if kind == bool | None else []
-    option = typer.Option(*flags, metavar=metavar, help=help, show_default=False)
-    return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
-    )
+    default = getattr(ReadOptions, name, None)
+    declared = option(metavar, help, default, *flags, show_default=False)
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=declared, annotation=kind)
 
 
 _SHARED = (
@@ -40,15 +36,11 @@ _SHARED = (
     _parameter("url_column", "NAME", "The column of clicked URLs, or none."),
     _parameter("count_column", "NAME", "The column of counts, or none."),
     _parameter("date_column", "NAME", "The column of dates, or none."),
-    _parameter("encoding", "NAME", "Of the main files: gb18030, cp1252...", str, "utf-8"),
-    _parameter(
-        "other_encoding", "NAME", "Of files beside a log: --known, --entities...", str, "utf-8"
-    ),
+    _parameter("encoding", "NAME", "Of the main files: gb18030, cp1252..."),
+    _parameter("other_encoding", "NAME", "Of files beside a log: --known, --entities..."),
     _parameter("layout", "NAME", f"In place of the extension: {', '.join(LAYOUTS)}."),
     _parameter("sheet", "NAME", "The sheet of a workbook, or the file in a zip."),
-    _parameter(
-        "header_line", "N", "The line or row that names the columns; 0 if none does.", int | None
-    ),
+    _parameter("header_line", "N", "The line that names the columns; 0 if none does.", int | None),
     _parameter("delimiter", "CHARACTER", "What separates cells: a character, or tab."),
     _parameter("quotes", None, 'Whether a " at the start of a cell quotes it.', bool | None),
     _parameter("date_order", "dmy|mdy", "How to read a date such as 01/02/2024."),
@@ -58,7 +50,7 @@ _SHARED = (
 
 def reads_files(verb: Callable[..., None]) -> Callable[..., None]:
     """Replace a verb's `options` parameter by the command-line options that make one."""
-    own = [p for p in inspect.signature(verb).parameters.values() if p.name != "options"]
+    own = [p for p in signature(verb).parameters.values() if p.name != "options"]
 
     @wraps(verb)
     def command(**given: Any) -> None:
@@ -71,7 +63,7 @@ def reads_files(verb: Callable[..., None]) -> Callable[..., None]:
         verb(**given, options=ReadOptions(**shared))
 
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *_SHARED)]
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {p.name: p.annotation for p in parameters}
     return command
 
@@ -88,18 +80,18 @@ def as_arguments(options: ReadOptions) -> list[str]:
                 arguments += [f"--{flag}", f"{column}={wanted}"]
         elif isinstance(value, bool):
             arguments.append(f"--{flag}" if value else f"--no-{flag}")
-        elif value != parameter.default:
+        elif value != parameter.default.default:
             arguments += [f"--{flag}", "tab" if value == "\t" else str(value)]
     return arguments
 
 
-def _conditions(option: str, conditions: list[str]) -> dict[str, str]:
+def _conditions(flag: str, conditions: list[str]) -> dict[str, str]:
     """A column given twice may have either value."""
     filters: dict[str, str] = {}
     for condition in conditions:
         # A path may have a `=` of its own, between brackets.
         if not (found := re.fullmatch(r"(?s)((?:\[[^\]]*\]|[^=])+?)=(.*)", condition)):
-            raise IntentoryError(f"{option} takes COLUMN=VALUE, not `{condition}`.")
+            raise IntentoryError(f"{flag} takes COLUMN=VALUE, not `{condition}`.")
         column, value = found.groups()
         filters[column] = f"{filters[column]}|{value}" if column in filters else value
     return filters

@@ -2,11 +2,11 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
-
-from intentory.cli.arguments import LlmAddress, LlmModel, Work
+import intentory
+from intentory.cli import arguments
+from intentory.cli.arguments import flag, option
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, plain, print_table, quoted
 from intentory.errors import IntentoryError
@@ -14,7 +14,6 @@ from intentory.formats.options import ReadOptions
 from intentory.progress import counted
 
 if TYPE_CHECKING:
-    from intentory import Workspace
     from intentory.commands.review import LlmReview
 
 _SUBJECT = "INTENT|CLUSTER"
@@ -23,54 +22,25 @@ _SHOWN = 20  # proposals
 
 @reads_files
 def review(
-    work: Work,
+    work: Path = arguments.WORK,
     *,
-    port: Annotated[
-        int | None,
-        typer.Option(min=0, max=65535, metavar="N", help="By default 8765, or any free port."),
-    ] = None,
-    model: Annotated[
-        Path | None,
-        typer.Option(
-            "--model", metavar="MODEL", help="Where the page saves a model; by default WORK/model."
-        ),
-    ] = None,
-    apply: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DECISIONS", help="A table of cluster and intent, or of text and intent."
-        ),
-    ] = None,
-    leave_out: Annotated[
-        list[str] | None,
-        typer.Option(metavar=_SUBJECT, help="Leave this out of coverage. May be repeated."),
-    ] = None,
-    count_in: Annotated[
-        list[str] | None, typer.Option(metavar=_SUBJECT, help="Count this in coverage again.")
-    ] = None,
-    undo: Annotated[bool, typer.Option("--undo", help="Reverse the latest decision.")] = False,
-    coverage: Annotated[bool, typer.Option("--coverage", help="Only print coverage.")] = False,
-    llm: LlmAddress = None,
-    llm_model: LlmModel = None,
-    llm_answers: Annotated[
-        int | None, typer.Option(metavar="N", help="The most queries that it labels: 800.")
-    ] = None,
-    llm_about: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="A sentence about your product.")
-    ] = None,
-    llm_granularity: Annotated[
-        str | None, typer.Option(metavar="TEXT", help='Such as "about 10 broad intents".')
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what --llm would send, and send nothing.")
-    ] = False,
-    page: Annotated[
-        bool, typer.Option("--page", help="With --llm: open the page, with a button for it.")
-    ] = False,
-    accept: Annotated[
-        list[str] | None,
-        typer.Option(metavar="INTENT", help="Accept an LLM's proposal, or `all`. May be repeated."),
-    ] = None,
+    port: int | None = option("N", "By default 8765, or any free port.", min=0, max=65535),
+    model: Path | None = option(
+        "MODEL", "Where the page saves a model; by default WORK/model.", None, "--model"
+    ),
+    apply: Path | None = option("DECISIONS", "A table of cluster and intent, or text and intent."),
+    leave_out: list[str] | None = option(_SUBJECT, "Leave this out of coverage. May be repeated."),
+    count_in: list[str] | None = option(_SUBJECT, "Count this in coverage again."),
+    undo: bool = flag("--undo", "Reverse the latest decision."),
+    coverage: bool = flag("--coverage", "Only print coverage."),
+    llm: str | None = arguments.LLM,
+    llm_model: str | None = arguments.LLM_MODEL,
+    llm_answers: int | None = option("N", "The most queries that it labels: 800."),
+    llm_about: str | None = option("TEXT", "A sentence about your product."),
+    llm_granularity: str | None = option("TEXT", 'Such as "about 10 broad intents".'),
+    dry_run: bool = flag("--dry-run", "Show what --llm would send, and send nothing."),
+    page: bool = flag("--page", "With --llm: open the page, with a button for it."),
+    accept: list[str] | None = option("INTENT", "Accept an LLM's proposal, or `all`. Repeatable."),
     options: ReadOptions,
 ) -> None:
     """Name, merge, split or discard clusters: on a page, from a table, or by an LLM."""
@@ -79,31 +49,21 @@ def review(
         raise IntentoryError(
             "Give one of --apply, --leave-out, --count-in, --undo, --accept and --llm at a time."
         )
+    asking: Any = {"answers": llm_answers, "about": llm_about, "granularity": llm_granularity}
     ask = None
     if llm is not None:
-        from intentory import review_with_llm
         from intentory.llm.chat import Chat
 
         if coverage:
             raise IntentoryError("--coverage only prints coverage. Give it without --llm.")
         name = Chat(llm, llm_model).model  # a mistake shows now, and not at the page's button
-        ask = partial(
-            review_with_llm,
-            work,
-            llm,
-            name,
-            answers=llm_answers,
-            about=llm_about,
-            granularity=llm_granularity,
-        )
+        ask = partial(intentory.review_with_llm, work, llm, name, **asking)
         if dry_run or not (page or port is not None):
             with narrated():
                 result = ask(dry_run=dry_run)
             _show_preview(result) if dry_run else _show_proposals(work)
             return
-    elif dry_run or any(
-        x is not None for x in (llm_model, llm_answers, llm_about, llm_granularity)
-    ):
+    elif dry_run or any(each is not None for each in (llm_model, *asking.values())):
         raise IntentoryError("--dry-run and the options of an LLM need its address: --llm URL.")
     if not changes and not coverage:
         from intentory.web.review.server import run
@@ -111,11 +71,10 @@ def review(
         run(work, port, model or work / "model", _announce, ask)
         return
 
-    from intentory import Workspace
     from intentory.reports.figures import figures_of
     from intentory.reports.wording import summary
 
-    workspace = Workspace(work)
+    workspace = intentory.Workspace(work)
     if apply:
         with narrated():
             changed = workspace.apply(apply, options)
@@ -152,11 +111,10 @@ def _show_preview(result: "LlmReview") -> None:
 
 
 def _show_proposals(work: Path) -> None:
-    from intentory import Workspace
     from intentory.reports.wording import percent
 
     command = f"intentory review {quoted(work)}"
-    if len(table := Workspace(work).proposals):
+    if len(table := intentory.Workspace(work).proposals):
         rows = table.head(_SHOWN).select("intent", "share", "description").rows()
         header = ["Proposed intent", "Likely traffic", "Description"]
         print_table(header, [(name, percent(share), said) for name, share, said in rows])
@@ -171,6 +129,6 @@ def _announce(address: str) -> None:
     print(f"Review at {address}\nDecisions are saved as you make them. Ctrl-C stops.", flush=True)
 
 
-def _subjects(given: list[str], work: "Workspace") -> list[int | str]:
+def _subjects(given: list[str], work: "intentory.Workspace") -> list[int | str]:
     """A number is a cluster, unless an intent has that name."""
     return [int(s) if s.isdecimal() and s not in work.intents else s for s in given]

@@ -1,10 +1,11 @@
 """intentory tags build, intentory tags show"""
 
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
+import intentory
+from intentory.cli.arguments import argument, option, output_option
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, plain
 from intentory.formats.options import ReadOptions
@@ -19,35 +20,26 @@ tags = typer.Typer(
 @tags.command()
 @reads_files
 def build(
-    sources: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[SOURCE...]",
-            help="Word lists, HowNet files, tables of word and tags, graphs, or folders of them.",
-        ),
-    ] = None,
+    sources: list[Path] | None = argument(
+        "[SOURCE...]",
+        "Word lists, HowNet files, tables of word and tags, graphs, or folders.",
+        None,
+    ),
     *,
-    output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="TAGS", help="The file to write.")
-    ],
-    mirror: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="Download from this folder, in place of GitHub."),
-    ] = None,
+    output: Path = output_option("TAGS", "The file to write."),
+    mirror: str | None = option("URL", "Download from this folder, in place of GitHub."),
     options: ReadOptions,
 ) -> None:
     """Merge tag sources into one file. With no source, download THUOCL and HowNet's sememes."""
-    from intentory.knowledge.tags import build_tags
-
     with narrated():
-        built = build_tags(sources or None, output, mirror=mirror, options=options)
+        built = intentory.build_tags(sources or None, output, mirror=mirror, options=options)
     print(f"Saved the tags of {len(built):,} words in {output}.")
 
 
 @tags.command()
 def show(
-    repository: Annotated[Path, typer.Argument(metavar="TAGS", help="From `tags build`.")],
-    word: Annotated[str, typer.Argument(metavar="WORD", help="A word, or a whole query.")],
+    repository: Path = argument("TAGS", "From `tags build`."),
+    word: str = argument("WORD", "A word, or a whole query."),
 ) -> None:
     """Show a word's tags. For a text that is not a word, show those of its words."""
     from intentory.text.lookup.tags import Tags

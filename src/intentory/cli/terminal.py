@@ -48,13 +48,15 @@ def narrated() -> Iterator[None]:
         log.removeHandler(handler)
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Cells are plain text: neither markup nor control codes in a query take effect."""
     from rich.box import SIMPLE_HEAD
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
+    if title:
+        print(f"\n{title}:\n")
     table = Table(*map(plain, header), box=SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in table.columns:
         column.overflow = "fold"

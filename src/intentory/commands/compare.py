@@ -56,11 +56,9 @@ def compare(
     if llm is not None and judged is not None:
         raise IntentoryError("Give --judged or --llm, not both: a sample has one judge.")
     chat = None if llm is None and llm_model is None else Chat(llm or "", llm_model)
-    old_name, new_name = told_apart(old, new) or (
-        _name(old, "the old model"),
-        _name(new, "the new model"),
-    )
-    names = {"old": old_name, "new": new_name, "log": _name(log, "the log")}
+    (old_name, new_name), (log_name,) = short_names(old, new), short_names(log)
+    names = {"old": old_name or "the old model", "new": new_name or "the new model"}
+    names["log"] = log_name or "the log"
     truths = None if judged is None else _truths(judged, options.beside_log())
     new = new if isinstance(new, Model) else load(new)
     threshold = new.threshold if threshold is None else threshold
@@ -180,13 +178,11 @@ def _path(given: object) -> Path | None:
     return Path(path).resolve() if isinstance(path, str | os.PathLike) else None
 
 
-def told_apart(*given: object) -> list[str]:
-    """Paths of one name, from the first folder that differs, since a report is passed on."""
-    paths = [path for path in map(_path, given) if path]
-    if len(set(paths)) < 2 or len({(path.drive, path.name) for path in paths}) > 1:
-        return []
-    return [path.relative_to(os.path.commonpath(paths)).as_posix() for path in paths]
-
-
-def _name(given: object, otherwise: str) -> str:
-    return path.name if (path := _path(given)) else otherwise
+def short_names(*given: object) -> list[str]:
+    """Names without folders, since a report is passed on, unless only folders tell them apart.
+    What is no path has an empty name."""
+    paths = list(map(_path, given))
+    found = [path for path in paths if path]
+    if len(set(found)) > 1 and len({(path.drive, path.name) for path in found}) == 1:
+        return [path.relative_to(os.path.commonpath(found)).as_posix() for path in found]
+    return [path.name if path else "" for path in paths]

@@ -28,7 +28,7 @@ from intentory.workspace.intake import (
 )
 from intentory.workspace.run import new_run
 
-_STUDIED = 200_000  # queries, which show the listed names that are ordinary words too
+_STUDIED = 200_000  # queries, read to learn which entity names are also ordinary words
 
 
 def discover(
@@ -56,10 +56,9 @@ def discover(
     """Find the intents in logs, or add logs to a workspace. What is left out stays as it was.
 
     The undecided clusters are formed again as the log grows. `regroup` asks for that now, and
-    `finer` does so for the new ones, a step finer
-    (1) or coarser (-1). Of more than `sample` distinct queries (25,000), that many are fitted and
-    the rest follow them. Where logs overlap and their rows do not settle it, `source` names one as
-    separate traffic, and `replace` lets it stand in place of the earlier.
+    `finer` regroups the new ones a step finer (1) or coarser (-1). At most `sample` distinct
+    queries are fitted (25,000), and the rest follow them. Where logs overlap, `source` marks one
+    as separate traffic, and `replace` lets it stand in place of the earlier one.
     """
     store, options = Store(Path(workspace), "workspace"), options or ReadOptions()
     log_sources, known_sources = each_source(logs), each_source(known)
@@ -79,11 +78,8 @@ def discover(
         )
         if drop_known:
             run.known = without_known(drop_known, run.known)
-            run.entity_lists = {
-                n: e
-                for n, e in run.entity_lists.items()
-                if not Path(n).is_relative_to(source_name(drop_known))
-            }
+            dropped, lists = source_name(drop_known), run.entity_lists.items()
+            run.entity_lists = {n: each for n, each in lists if not Path(n).is_relative_to(dropped)}
         run.known = add_known(known_sources, log_sources, options, run.known)
         run.entity_lists = add_entity_lists(
             known_sources, log_sources, options, run.entity_lists, run.known

@@ -10,7 +10,7 @@ import polars as pl
 from intentory.classifier.model import Model, load
 from intentory.classifier.recipe import Recipe
 from intentory.classifier.training.tagging import has_markup
-from intentory.commands.compare import told_apart
+from intentory.commands.compare import short_names
 from intentory.commands.training_set import Training, TrainingSources, gather_examples, training_set
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
@@ -49,8 +49,8 @@ def evaluate(
     options, notes = options or ReadOptions(), list[str]()
     about = {"Model": _named(model)}
     if baseline is not None:
-        names = told_apart(model, baseline) or [_named(model), _named(baseline)]
-        about["Model"], about["Baseline"] = names
+        own, other = short_names(model, baseline)
+        about = {"Model": own or _named(model), "Baseline": other or _named(baseline)}
     subject, baseline = _opened(model), _opened(baseline)
     if isinstance(subject, Model) and training:
         raise IntentoryError(

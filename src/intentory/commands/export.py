@@ -1,6 +1,7 @@
 """The verb `export`: a workspace to the tables and files that other tools read."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
@@ -11,30 +12,22 @@ from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.files import LAYOUT_OF, suffix_of
 from intentory.formats.writing import check_table_name, write_table
 from intentory.progress import counted, log
+from intentory.reports.exports import tables
 from intentory.reports.exports.bots import BOTS, BotExport, write_for_bot
 from intentory.reports.exports.entities import entities_table
 from intentory.reports.exports.rdf import write_rdf
-from intentory.reports.exports.tables import (
-    clusters_table,
-    intents_table,
-    queries_table,
-    trends_table,
-)
 from intentory.reports.exports.training import examples_table
 from intentory.storage import refuse_existing, refuse_overwrite
 from intentory.workspace.state import State
 
-FORMATS = (
-    "queries",
-    "clusters",
-    "intents",
-    "trends",
-    "entities",
-    "examples",
-    "questions",
-    *BOTS,
-    "rdf",
-)
+_TABLES: dict[str, Callable[[State], pl.DataFrame | pl.LazyFrame]] = {
+    "queries": tables.queries_table,
+    "clusters": tables.clusters_table,
+    "intents": tables.intents_table,
+    "entities": entities_table,
+    "examples": examples_table,
+}
+FORMATS = (*_TABLES, "trends", "questions", *BOTS, "rdf")
 _ENDINGS = {
     "rasa": YAML,
     "dialogflow": (".zip",),
@@ -82,8 +75,10 @@ def export(
         return ""
     if format == "rdf":
         write_rdf(work.state, target)
+    elif format == "trends":
+        write_table(tables.trends_table(work.state, period), target)
     else:
-        write_table(_table(work.state, format, period), target)
+        write_table(_TABLES[format](work.state), target)
     if target != "-":
         log.info(f"Wrote {target}.")
     return ""
@@ -117,18 +112,3 @@ def _check_name(format: str, file: Path) -> None:
     unclaimed = suffix == suffix_of(file) and suffix not in (*LAYOUT_OF, *YAML, ".zip")
     if suffix not in _ENDINGS[format] and not (format == "fasttext" and unclaimed):
         raise IntentoryError(f"For `{format}`, end {file} in {' or '.join(_ENDINGS[format])}.")
-
-
-def _table(state: State, format: str, period: str) -> pl.DataFrame | pl.LazyFrame:
-    match format:
-        case "trends":
-            return trends_table(state, period)
-        case "queries":
-            return queries_table(state)
-        case "clusters":
-            return clusters_table(state)
-        case "intents":
-            return intents_table(state)
-        case "entities":
-            return entities_table(state)
-    return examples_table(state)

@@ -47,13 +47,8 @@ def predict_files(
     """Answer the rows of tables with the saved `model`, in constant memory."""
     files, folder = each_source(sources), Path(model)
     refuse_overwrite(target, [folder, *files])
-    task = _Task(
-        folder.resolve(),
-        Store(folder, "model").version(),
-        options or ReadOptions(),
-        threshold,
-        explain,
-    )
+    version = Store(folder, "model").version()
+    task = _Task(folder.resolve(), version, options or ReadOptions(), threshold, explain)
     answers = _schema(task)
     tables = [open_table(file, task.options) for file in files]
     shapes = [_renamed(pl.DataFrame(schema=table.schema), answers) for table in tables]
@@ -94,7 +89,7 @@ def _schema(task: _Task) -> pl.Schema:
 
 
 def _renamed(rows: pl.DataFrame, answers: pl.Schema) -> pl.DataFrame:
-    """Input columns step aside for the answer's, also those of an earlier answer."""
+    """An input column that has the name of one of the answer's gets the suffix `_input`."""
     names = list(rows.columns)
     for at, name in enumerate(names):
         if name.lower() in answers:

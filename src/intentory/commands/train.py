@@ -8,7 +8,6 @@ from pathlib import Path
 
 import polars as pl
 
-from intentory import progress
 from intentory.classifier.methods import method_named
 from intentory.classifier.model import Model, ModelInfo
 from intentory.classifier.training.fit import fit_model, learns_from_traffic
@@ -20,12 +19,12 @@ from intentory.classifier.training.zero_shot import (
     described_intents,
     inferred_examples,
 )
-from intentory.commands.log_sample import sample_traffic
 from intentory.commands.training_set import (
     Training,
     TrainingSources,
     opened_logs,
     opened_sources,
+    sample_traffic,
     training_set,
 )
 from intentory.commands.workspace import Workspace
@@ -36,6 +35,7 @@ from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, Sources
 from intentory.progress import counted
+from intentory.progress import log as notes
 from intentory.review.collisions import collision_notes
 from intentory.storage import Store
 from intentory.storage.parts import load_part
@@ -94,22 +94,18 @@ def train(
             recipe = replace(recipe, encoder=(once := Remembering.of(chosen)))
             found = inferred_examples(examples, candidates, recipe.lexicon, cached(once))
             inferred = [_undecided(found, logs)]
-        progress.log.info(
-            f"Known by a name or an article: {counted(len(described), 'intent')}. {how}"
-        )
+        notes.info(f"Known by a name or an article: {counted(len(described), 'intent')}. {how}")
     examples = pl.concat([articles_as_examples(examples), *inferred], how="diagonal")
     counts = examples["origin"].value_counts(sort=True).iter_rows()
-    progress.log.info(
-        f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples."
-    )
+    notes.info(f"Training on {', '.join(f'{n:,} {origin}' for origin, n in counts)} examples.")
     texts, labels, origins = (examples[name].to_list() for name in ("text", "label", "origin"))
     fit = partial(fit_model, texts, labels, origins=origins, traffic=traffic, cached=cached)
     model = fit_with_tagger(fit, examples, recipe)
     model = model if chosen is None else model.using(chosen)
-    progress.log.info(_expectation(model, len(traffic)))
+    notes.info(_expectation(model, len(traffic)))
     for work in works:
         for note in collision_notes(work.state, model.using(cache) if cache else model):
-            progress.log.warning(note)
+            notes.warning(note)
     # Texts from elsewhere do not belong in a workspace.
     if cache and len(sources) == len(works) == 1 and logs == works:
         cache.store()

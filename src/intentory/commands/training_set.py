@@ -1,7 +1,7 @@
-"""Workspaces and example files to what a model is fitted on: its examples and its recipe."""
+"""From workspaces and files to what a model is fitted on: examples, traffic and recipe."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
@@ -10,20 +10,23 @@ from typing import Any, TypeAlias
 
 import polars as pl
 
-from intentory import progress
 from intentory.classifier.methods import method_named
 from intentory.classifier.recipe import Recipe
 from intentory.classifier.training.tagging import has_markup, null_unless_marked
+from intentory.classifier.training.traffic import sampled
 from intentory.commands.workspace import Workspace
 from intentory.encoder.choice import EncoderChoice, all_chinese
 from intentory.errors import IntentoryError
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.examples import read_entity_lists, read_examples
+from intentory.formats.logs import IS_KEPT, read_log
 from intentory.formats.options import ReadOptions
-from intentory.formats.sources import Source, each_source
+from intentory.formats.sources import Source, each_source, source_name
 from intentory.knowledge.entities import build_gazetteer
+from intentory.progress import log as notes
 from intentory.review.examples import examples_of
 from intentory.storage import is_store
+from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.tags import Tags
@@ -74,14 +77,7 @@ def gather_examples(
 ) -> tuple[pl.DataFrame, list[Workspace]]:
     """The sources' text, label, origin, entities and form, and the workspaces among them."""
     opened = opened_sources(sources)
-    tables = [
-        _with_forms(examples_of(source.state, per_intent), source.state.known)
-        if isinstance(source, Workspace)
-        else null_unless_marked(
-            read_examples(source, options, origins=True, entities=True, forms=True)
-        ).drop("description")
-        for source in opened
-    ]
+    tables = [_examples(source, options, per_intent) for source in opened]
     if not any(map(len, tables)):
         raise IntentoryError(
             "There are no labelled examples. Give some, or name some clusters with "
@@ -91,8 +87,14 @@ def gather_examples(
     return pl.concat(tables, how="diagonal"), works
 
 
-def _with_forms(examples: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    forms = known["text", "label", "form"].unique(["text", "label"], keep="first")
+def _examples(
+    source: "Source | Workspace", options: ReadOptions, per_intent: int | None
+) -> pl.DataFrame:
+    if not isinstance(source, Workspace):
+        rows = read_examples(source, options, origins=True, entities=True, forms=True)
+        return null_unless_marked(rows).drop("description")
+    forms = source.state.known["text", "label", "form"].unique(["text", "label"], keep="first")
+    examples = examples_of(source.state, per_intent)
     return examples.join(forms, on=["text", "label"], how="left", maintain_order="left")
 
 
@@ -113,10 +115,9 @@ def opened_sources(sources: Any) -> "list[Source | Workspace]":
 
 def opened_logs(logs: Any) -> "list[Source | Workspace]":
     """A list holds files and workspaces, or else the queries themselves."""
-    listed = isinstance(logs, list | tuple) and any(
-        isinstance(each, Path | Workspace) for each in logs
-    )
-    return opened_sources(logs) if listed else _parts(logs)
+    if isinstance(logs, list | tuple) and any(isinstance(log, Path | Workspace) for log in logs):
+        return opened_sources(logs)
+    return _parts(logs)
 
 
 def _parts(source: Any) -> "list[Source | Workspace]":
@@ -139,12 +140,33 @@ def _encoder_of(works: Sequence[Workspace]) -> str | None:
     """The workspaces' own encoder, unless it is the default, which the examples may overrule."""
     names = {work.snapshot.settings.encoder for work in works} - {None, "small"}
     if OWN_ENCODER in names:
-        progress.log.info(
-            "The workspace's encoder object was not passed again, so the default is used."
-        )
+        notes.info("The workspace's encoder object was not passed again, so the default is used.")
     if len(names := names - {OWN_ENCODER}) > 1:
         raise IntentoryError(
             f"The workspaces use different encoders: {', '.join(sorted(map(str, names)))}. "
             "Choose one with --encoder."
         )
     return names.pop() if names else None
+
+
+def sample_traffic(
+    logs: "Sequence[Source | Workspace]", options: ReadOptions, most: int | None = None
+) -> list[str]:
+    """Distinct queries to fit a model to: the same in whatever order, and in bounded memory."""
+    sample: list[str] = []
+    for log in logs:
+        for texts in _queries(log, options):
+            sample = sampled([*sample, *texts.unique()], most)
+    return sample
+
+
+def _queries(log: "Source | Workspace", options: ReadOptions) -> Iterator[pl.Series]:
+    if isinstance(log, Workspace):  # those that have a vector already, without replies and junk
+        yield log.state.sample.filter(pl.col("kind").is_in([Kind.REQUEST, Kind.SMALL_TALK]))["text"]
+        return
+    found = 0
+    for batch in read_log(log, options).batches():
+        found += len(kept := batch.filter(IS_KEPT)["text"])
+        yield kept
+    if not found:
+        raise IntentoryError(f"The log {source_name(log)} has no queries.")

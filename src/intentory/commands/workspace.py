@@ -15,10 +15,10 @@ from intentory.formats.sources import Source
 from intentory.labels import DISCARD
 from intentory.progress import log
 from intentory.reports.alerts import alerts_table
-from intentory.reports.conversations import conversations_with
 from intentory.reports.failures import OUTCOMES
 from intentory.reports.figures import figures_of
 from intentory.review import clusters, history, intents, labelling, proposals
+from intentory.review.suggestions import suggested_clusters
 from intentory.review.table import read_decisions
 from intentory.storage import Store
 from intentory.traffic.totals import logs_table
@@ -42,7 +42,7 @@ class Workspace:
     """Every decision is on disk when its method returns, and can be undone.
 
     Other processes' runs and decisions show at once. `report.html` is rewritten after each
-    decision, unless `report` is false.
+    decision, unless `report` is false. Methods import what needs SciPy or Jinja only when called.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, report: bool = True) -> None:
@@ -79,9 +79,8 @@ class Workspace:
             if self._state is None or self._state.snapshot.folder != self.snapshot.folder:
                 self._state = State.of(self.snapshot, self.journal.actions())
             else:
-                self._state = self._state.after(
-                    self.journal.actions(self._state.decisions.position)
-                )
+                fresh = self.journal.actions(self._state.decisions.position)
+                self._state = self._state.after(fresh)
             return self._state
 
     @property
@@ -92,8 +91,6 @@ class Workspace:
     @property
     def clusters(self) -> pl.DataFrame:
         """One row for each cluster, by traffic: its decision, status, size and description."""
-        from intentory.review.suggestions import suggested_clusters
-
         return suggested_clusters(self.state).with_columns(OUTCOMES).drop("rated")
 
     @property
@@ -175,6 +172,8 @@ class Workspace:
 
     def conversations(self, text: str) -> pl.DataFrame:
         """The user's turns of a few conversations that have this query."""
+        from intentory.review.search import conversations_with
+
         return conversations_with(self.state, text)
 
     def name(self, cluster: int, intent: str | None) -> None:

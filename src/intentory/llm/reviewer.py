@@ -33,7 +33,6 @@ from intentory.progress import track
 from intentory.review.conditions import IS_REQUEST
 from intentory.review.proposals import Findings, propose
 from intentory.review.questions import questions
-from intentory.review.questions.doubts import disputed
 from intentory.review.questions.labelling import Labelling, labelling_of
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
@@ -163,7 +162,7 @@ class Reviewer:
 
     def _revise(self) -> None:
         """Ask again where an answer disagrees with those of similar messages."""
-        rivals = disputed(labelling_of(self._state))
+        rivals = labelling_of(self._state).disputed()
         rows = [row for row in rivals if row in self._labels][: _REVISIONS * ROUND]
         for start in track(range(0, len(rows), ROUND), "The LLM revises its answers"):
             part = rows[start : start + ROUND]

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from intentory.arrays import Floats, Ints
+
 Shape = dict[str, Any]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -32,17 +34,13 @@ def cluster_map(clusters: pl.DataFrame, width: int, height: int) -> Shape | None
     places = clusters.select("x", "y").to_numpy()
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
     places = _pushed_apart(size * (0.1 + 0.8 * places), radii, size)
-    circles = [
-        row | {"x": round(x, 1), "y": round(y, 1), "r": round(r, 1)}
-        for row, (x, y), r in zip(
-            clusters.select("name", "status", "traffic").to_dicts(), places, radii, strict=True
-        )
-    ]
+    x, y = places.round(1).T
+    circles = clusters.select("name", "status", "traffic", x=x, y=y, r=radii.round(1)).to_dicts()
     labels = _labels(circles, width, height)
     return {"width": width, "height": height, "circles": circles, "labels": labels}
 
 
-def _pushed_apart(places: Any, radii: Any, size: Any) -> Any:
+def _pushed_apart(places: Floats, radii: Floats, size: Ints) -> Floats:
     """Push circles off each other, the largest far enough for a label between them."""
     radii = radii[:, None]
     reach = radii + np.where(np.arange(len(radii)) < _LABELS, 0.9 * _LABEL_HEIGHT, 2)[:, None]
@@ -100,13 +98,7 @@ def trend_line(series: pl.DataFrame, column: str) -> Shape:
     """One need's `column` in each `period`, on a scale from zero to a round `top`."""
     series, period, value = series.drop_nulls(column), pl.col("period").cast(int), pl.col(column)
     top = next(top for top in _TOPS if top >= min(series.select(value.max()).item() or 0, 1))
-    points = series.select(
-        "period",
-        "partial",
-        value=value,
-        x=(_LINE_WIDTH * (period - period.min()) / (period.max() - period.min()))
-        .fill_nan(0)
-        .round(1),
-        y=(_LINE_HEIGHT * (1 - value / top)).round(1),
-    )
+    x = (_LINE_WIDTH * (period - period.min()) / (period.max() - period.min())).fill_nan(0)
+    y = _LINE_HEIGHT * (1 - value / top)
+    points = series.select("period", "partial", value=value, x=x.round(1), y=y.round(1))
     return {"width": _LINE_WIDTH, "height": _LINE_HEIGHT, "top": top, "points": points.to_dicts()}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,7 +27,11 @@ from intentory.text.redaction import Corpus, is_harmless, redact
 
 PERSON = "a person"
 _EXAMPLES, _CANDIDATES, _KINDS_OF_CHANGE = 3, 50, 20
-_VERDICTS = {"better": "better", "worse": "worse", "unclear": "not clearly different"}
+_CHANGES = pl.Schema(
+    {"old": str, "new": str, "traffic": int}
+    | {"examples": list[str], "marks": list[str], "share": float}
+)
+_VERDICTS = {"better": "is better", "worse": "is worse", "unclear": "is not clearly different"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,9 +97,7 @@ class Comparison:
     @cached_property
     def new_intents(self) -> pl.DataFrame:
         """intent, traffic, share, and `taken_from`: the old answers, each with its traffic."""
-        rows = self.answers.with_columns(intent=pl.col("new").str.split(SEPARATOR)).explode(
-            "intent"
-        )
+        rows = self.answers.with_columns(intent=NEW.str.split(SEPARATOR)).explode("intent")
         rows = rows.filter(~pl.col("intent").is_in([*self.old_intents, NONE]))
         sources = rows.group_by("intent", "old").agg(traffic=pl.sum("count").round().cast(pl.Int64))
         return (
@@ -109,54 +112,38 @@ class Comparison:
     def changes(self) -> pl.DataFrame:
         """old, new, traffic, share and redacted examples, of the largest kinds of change.
         `marks` says of each example whether it is `fixed`, `broken`, `both wrong` or not judged."""
-        mark = (
-            pl.when(LABEL.eq(NEW))
-            .then(pl.lit("fixed"))
-            .when(LABEL.eq(OLD))
-            .then(pl.lit("broken"))
-            .when(LABEL.is_not_null())
-            .then(pl.lit("both wrong"))
-        )
-        rows = self._rows.filter(CHANGED).with_columns(mark=mark, request=LABEL != NONE)
+        rows = self._rows.filter(CHANGED)
         kinds = (
             rows.sort(LABEL.is_not_null(), "count", "key", descending=[True, True, False])
             .group_by("old", "new")
-            .agg(pl.sum("count"), shown=pl.struct("text", "mark", "request").head(_CANDIDATES))
+            .agg(pl.sum("count"), pl.col("text", "label").head(_CANDIDATES))
             .sort("count", "old", "new", descending=[True, False, False])
             .head(_KINDS_OF_CHANGE)
         )
-        # A text may be a reply to the bot, such as a name, unless a judge gave it an intent.
-        safe = [
-            [
-                row | {"text": self._redact(row["text"])}
-                for row in each
-                if row["request"] or is_harmless(row["text"], self._corpus)
-            ]
-            for each in kinds["shown"].to_list()
-        ]
-        shown = pl.Series(safe, dtype=kinds["shown"].dtype).list.head(_EXAMPLES)
-        return kinds.select(
-            "old",
-            "new",
-            traffic=pl.col("count").round().cast(pl.Int64),
-            examples=shown.list.eval(pl.element().struct["text"]),
-            marks=shown.list.eval(pl.element().struct["mark"]),
-            share=pl.col("count") / max(self.traffic, 1),
-        )
+        table = []
+        for old, new, count, texts, labels in kinds.rows():
+            # A text may be a reply to the bot, such as a name, unless a judge gave it an intent.
+            safe = (
+                (text, label)
+                for text, label in zip(texts, labels, strict=True)
+                if label not in (None, NONE) or is_harmless(text, self._corpus)
+            )
+            shown, mark = list(islice(safe, _EXAMPLES)), {new: "fixed", old: "broken", None: None}
+            examples = [self._redact(text) for text, _ in shown]
+            marks = [mark.get(label, "both wrong") for _, label in shown]
+            table.append((old, new, round(count), examples, marks, count / max(self.traffic, 1)))
+        return pl.DataFrame(table, _CHANGES, orient="row")
 
     @cached_property
     def lost_answers(self) -> pl.DataFrame:
         """By intent, the judged `rows` that were right and no longer are, the `share` of traffic
         that they stand for, and as `answers` their redacted text and new answer."""
         rows = self._rows.filter(CHANGED, right(OLD) == 1)
+        share = pl.sum("weight") / max(self.traffic, 1)
         return (
             rows.with_columns(text=pl.Series(map(self._redact, rows["text"]), dtype=pl.String))
             .group_by(intent=OLD)
-            .agg(
-                rows=pl.len(),
-                share=pl.sum("weight") / max(self.traffic, 1),
-                answers=pl.struct("text", "new"),
-            )
+            .agg(rows=pl.len(), share=share, answers=pl.struct("text", "new"))
             .sort(pl.col("share").round(9), "intent", descending=[True, False])
         )
 
@@ -176,19 +163,13 @@ class Comparison:
         def relabelled(column: str, names: Mapping[str, str]) -> pl.Expr:
             labels = self.answers[column].unique()
             parts = ([names.get(name, name) for name in split_labels(label)] for label in labels)
-            return pl.col(column).replace(
-                labels, [canonical(SEPARATOR.join(each)) for each in parts]
-            )
+            return pl.col(column).replace(labels, [canonical(SEPARATOR.join(p)) for p in parts])
 
         guesses = pl.col("guesses").list.eval(pl.element().replace(new))
-        return replace(
-            self,
-            answers=self.answers.with_columns(
-                relabelled("old", old), relabelled("new", new), guesses
-            ),
-            old_intents={old.get(name, name) for name in self.old_intents},
-            intents={new.get(name, name) for name in self.intents},
-        )
+        answers = self.answers.with_columns(relabelled("old", old), relabelled("new", new), guesses)
+        old_intents = {old.get(name, name) for name in self.old_intents}
+        intents = {new.get(name, name) for name in self.intents}
+        return replace(self, answers=answers, old_intents=old_intents, intents=intents)
 
     def judged(self, intents: Mapping[str, str], judge: str = PERSON) -> Self:
         """With the gain, from the true intent of the sample's first texts, or of any more."""
@@ -237,9 +218,7 @@ class Comparison:
         if self.judgement is None:
             return [*said, "Whether those answers are right is not known until some are judged."]
         shift, lost = self.judgement.shift, self.judgement.lost
-        verdict = (
-            f"gives {shift.trade}" if shift.verdict == "mixed" else f"is {_VERDICTS[shift.verdict]}"
-        )
+        verdict = _VERDICTS.get(shift.verdict) or f"gives {shift.trade}"
         at_most = f" (at most {percent(lost.high)})" if lost.high > lost.value else ""
         return [
             f"The new model {verdict}, as judged by {self.judgement.judge}.",

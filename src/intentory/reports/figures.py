@@ -1,5 +1,10 @@
-"""The main figures of a workspace: coverage, clusters, needs and groups."""
+"""The main figures of a workspace: coverage, clusters, needs and groups.
 
+A need is one thing that users want: an intent, or the requests of a cluster that have no intent.
+The key of the latter starts with SEPARATOR, so that it differs from every intent's name.
+"""
+
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -46,11 +51,11 @@ _SECTION = (
     .then(pl.lit("mixed"))
     .otherwise(pl.lit("new"))
 )
-_SIZES = pl.col("traffic", "queries").sum()
+_TEXTS = 20  # of a need, from which a report shows those that are surely harmless
 
 
 class Figures:
-    """Every share is of the requests that are not left out: of `total`."""
+    """Every share is of `total`: the traffic of the requests that are not left out."""
 
     def __init__(self, state: State) -> None:
         self.state = state
@@ -70,12 +75,12 @@ class Figures:
         return wanting.with_columns(need=pl.coalesce("label", need))
 
     def need_of(self, cluster: int) -> str:
-        """That of its requests without an intent."""
+        """The need of the cluster's requests that have no intent."""
         return self._open_needs[cluster]
 
     @cached_property
     def _open_needs(self) -> dict[int, str]:
-        """Where answers suggest a new intent, that; else the cluster's name, as no intent's is."""
+        """A cluster whose answers suggest a new intent counts toward that intent's need."""
         new = set(self.state.intents) - self.state.known_intents
         names = self.clusters["cluster", "name"].rows()
         return {cluster: name if name in new else SEPARATOR + name for cluster, name in names}
@@ -96,7 +101,7 @@ class Figures:
         )
         clusters = self.clusters.group_by(status=status).agg(clusters=pl.len().cast(pl.Int64))
         rows = pl.DataFrame({"status": list(STATUSES)})
-        for sums in (clusters, self.cells.group_by("status").agg(_SIZES)):
+        for sums in (clusters, self.cells.group_by("status").agg(pl.sum("traffic", "queries"))):
             rows = rows.join(sums, on="status", how="left", maintain_order="left")
         traffic, queries = (pl.when(IS_COUNTED).then(size) for size in ("traffic", "queries"))
         return rows.fill_null(0).with_columns(
@@ -167,8 +172,7 @@ class Figures:
 
     @cached_property
     def needs(self) -> pl.DataFrame:
-        """What users want, by failed traffic and then by all: each intent, and each cluster's
-        uncovered requests.
+        """Each need, by failed traffic and then by all traffic.
 
         need, name, status, section, title, cluster, traffic, queries, share, `added`: the traffic
         that a review gave it, and `open`: the share that has no intent yet. The section is `known`
@@ -219,6 +223,33 @@ class Figures:
         """The needs with failures, that a known intent handles or that none does."""
         is_handled = pl.col("section") == "known"
         return self.needs.filter(pl.col("failed") > 0, is_handled == handled).to_dicts()
+
+    def with_texts(self, needs: Sequence[Row]) -> list[Row]:
+        """The needs, each with `texts`: its clusters' examples, then its surest and most asked
+        requests. They are not redacted."""
+        examples = self.clusters.filter(pl.col("section") != "other")["examples"].explode()
+        is_example = pl.col("text").is_in(examples.implode())
+        sure = pl.col("score") >= pl.col("score").median()
+        order: list[pl.Expr | str] = [is_example, sure, "count", "score", "key"]
+        texts = dict(
+            self.with_need(self.sample)
+            .filter(pl.col("need").is_in([need["need"] for need in needs]))
+            .group_by("need")
+            .agg(pl.col("text").sort_by(order, descending=True).head(_TEXTS))
+            .rows()
+        )
+        return [need | {"texts": texts.get(need["need"], [])} for need in needs]
+
+    @cached_property
+    def conversation_shares(self) -> dict[str, float]:
+        """For each need, the share of conversations that raise it. Empty if the logs have none."""
+        if (turns := self.state.snapshot.turns).is_empty():
+            return {}
+        columns = "conversation", "cluster", "kind", "intent", "covered_by"
+        said = (rows.join(turns.lazy(), on="id") for rows in self.state.partitions())
+        raised = demand(self.state, pl.concat(rows.select(columns).collect() for rows in said))
+        share = pl.col("conversation").n_unique() / turns["conversation"].n_unique()
+        return dict(self.with_need(raised).group_by("need").agg(share).rows())
 
     @cached_property
     def outcomes(self) -> Row:

@@ -3,13 +3,10 @@
 import polars as pl
 
 from intentory.reports.demand import IS_OPEN
-from intentory.reports.figures import Figures, Row, figures_of
-from intentory.workspace.state import State
+from intentory.reports.figures import Figures, Row
 
-_NEARLY = 0.2  # the confidence from which a known intent nearly took a query
+NEARLY = 0.2  # the confidence from which a known intent nearly took a query
 _LEAST_QUERIES = 2  # a single query is no gap
-
-_MISSED = IS_OPEN & (pl.col("guess_confidence") >= _NEARLY).fill_null(False)
 
 
 def hidden(figures: Figures) -> list[Row]:
@@ -17,22 +14,14 @@ def hidden(figures: Figures) -> list[Row]:
     return [need for need in figures.needs_in("gap") if need["queries"] >= _LEAST_QUERIES]
 
 
-def uncovered_in(state: State, cluster: int, count: int) -> pl.DataFrame:
-    """A cluster's most asked requests that have no intent."""
-    queries = figures_of(state).sample.filter(IS_OPEN, cluster=cluster)
-    return queries.sort("count", "key", descending=[True, False]).head(count)
-
-
 def missed(figures: Figures, examples: int) -> list[Row]:
     """name, traffic, queries, share and texts, for each known intent that nearly took requests."""
-    nearly = _MISSED & pl.col("guess").is_in(list(figures.state.known_intents))
     # A new intent's queries would be bad examples of the one that is nearest to it.
-    nearly &= ~pl.col("cluster").is_in(
-        [cluster for cluster, _ in figures.state.snapshot.about.novel]
-    )
-    nearest = figures.sample.filter(nearly).sort(
-        "guess_confidence", "key", descending=[True, False]
-    )
+    novel = pl.col("cluster").is_in(list(dict(figures.state.snapshot.about.novel)))
+    known = pl.col("guess").is_in(figures.state.known_intents)
+    nearly = IS_OPEN & known & ~novel & (pl.col("guess_confidence") >= NEARLY)
+    nearest = figures.sample.filter(nearly)
+    nearest = nearest.sort("guess_confidence", "key", descending=[True, False])
     texts = dict(nearest.group_by("guess").agg(pl.col("text").head(examples)).rows())
     sums = (
         figures.cells.filter(nearly)

@@ -32,25 +32,17 @@ def intent_figures(state: State) -> pl.DataFrame:
         for rank, near in enumerate(row["nearest"]):
             if (other := state.label(near)) and other != own and other in state.intents:
                 rivals[own][other] += len(row["nearest"]) - rank
-    rows = [
-        (
-            intent,
-            state.catalogue.descriptions.get(intent),
-            intent in state.known_intents,
-            intent in state.left_out,
-            sorted(clusters[intent]),
-            [rival for rival, _ in rivals[intent].most_common(_RIVALS)],
-        )
-        for intent in state.intents
-    ]
-    schema = {
-        "intent": pl.String(),
-        "description": pl.String(),
-        "known": pl.Boolean(),
-        "left_out": pl.Boolean(),
-        "clusters": pl.List(pl.Int64),
-        "rivals": pl.List(pl.String),
-    }
+    names, described = state.intents, state.catalogue.descriptions
+    table = pl.DataFrame(
+        [
+            pl.Series("intent", names, pl.String),
+            pl.Series("description", [described.get(name) for name in names], pl.String),
+            pl.Series("known", [name in state.known_intents for name in names], pl.Boolean),
+            pl.Series("left_out", [name in state.left_out for name in names], pl.Boolean),
+            pl.Series("clusters", [sorted(clusters[name]) for name in names], pl.List(pl.Int64)),
+            pl.Series("rivals", [_nearest(rivals[name]) for name in names], pl.List(pl.String)),
+        ]
+    )
     figures, sizes = figures_of(state), ["traffic", "queries", "rated", "failed"]
     requests = by_intent(figures.cells.filter(kind="request").drop_nulls("label"))
     counted = pl.col("count").filter(pl.col("status") != "left_out").sum()
@@ -58,8 +50,7 @@ def intent_figures(state: State) -> pl.DataFrame:
         pl.sum("queries", "rated", "failed"), traffic=pl.sum("count"), counted=counted
     )
     return (
-        pl.DataFrame(rows, schema, orient="row")
-        .join(traffic, on="intent", how="left")
+        table.join(traffic, on="intent", how="left")
         .with_columns(
             pl.col("counted", *sizes).fill_null(0).round().cast(pl.Int64),
             share=pl.when(~pl.col("left_out")).then(figures.share("counted").fill_null(0)),
@@ -70,3 +61,7 @@ def intent_figures(state: State) -> pl.DataFrame:
         )
         .sort("traffic", "intent", descending=[True, False])
     )
+
+
+def _nearest(rivals: Counter[str]) -> list[str]:
+    return [rival for rival, _ in rivals.most_common(_RIVALS)]

@@ -10,11 +10,9 @@ from intentory.progress import log
 from intentory.reports import charts, gaps, wording
 from intentory.reports.alerts import KINDS, Alert, alerts_of
 from intentory.reports.articles import articles_of
-from intentory.reports.conversations import conversation_shares
 from intentory.reports.demand import COUNTED, STATUSES
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.headlines import headlines
-from intentory.reports.samples import with_texts
 from intentory.reports.templating import template
 from intentory.reports.topics import Topics
 from intentory.reports.trends import series
@@ -26,7 +24,7 @@ _WITH_EXAMPLES = 24  # needs
 _TO_WRITE = 12  # articles
 _GAPS = 6  # of each sort
 _ALERTS, _TREND_LINES = 12, 8  # that get a chart
-_MAPS = {"wide": (760, 440), "narrow": (330, 420)}  # each is drawn where its labels can be read
+_MAPS = {"wide": (760, 440), "narrow": (330, 420)}  # width and height, for desktops and phones
 
 
 def write_report(state: State) -> None:
@@ -51,6 +49,11 @@ def render_report(state: State) -> str:
         pl.col("name").map_elements(public, pl.String), traffic="counted"
     )
     left_out = clusters.filter("left_out", kind="request")["name"]
+
+    def public_sites(cluster: Row) -> list[str]:
+        sites = wording.top_sites(cluster).items()
+        return [line for site, line in sites if redact(site, corpus=corpus) == site]
+
     return template("report.html").render(
         statuses=STATUSES,
         counted_statuses=COUNTED,
@@ -59,7 +62,7 @@ def render_report(state: State) -> str:
         public=public,
         corpus=corpus,
         figures=figures,
-        conversations=conversation_shares(figures),
+        conversations=figures.conversation_shares,
         coverage=figures.by_status,
         whole=wording.whole(figures),
         period=wording.period(figures),
@@ -67,18 +70,11 @@ def render_report(state: State) -> str:
         not_requests=wording.not_requests(figures),
         answers_note=wording.answers_note(figures),
         new=new,
-        with_examples=with_texts(figures, new[:_WITH_EXAMPLES]),
-        sites={
-            row["cluster"]: [
-                line
-                for site, line in wording.top_sites(row).items()
-                if redact(site, corpus=corpus) == site
-            ]
-            for row in clusters.iter_rows(named=True)
-        },
+        with_examples=figures.with_texts(new[:_WITH_EXAMPLES]),
+        sites={row["cluster"]: public_sites(row) for row in clusters.to_dicts()},
         articles=(articles := articles_of(figures)),
-        to_write=with_texts(figures, articles.to_write[:_TO_WRITE]) if articles else [],
-        hidden=with_texts(figures, gaps.hidden(figures)[:_GAPS]),
+        to_write=figures.with_texts(articles.to_write[:_TO_WRITE]),
+        hidden=figures.with_texts(gaps.hidden(figures)[:_GAPS]),
         missed=gaps.missed(figures, examples=20)[:_GAPS],
         subjects=topics.by_need(needs=12, topics=6),
         subject_gaps=topics.uncovered(10),

@@ -13,15 +13,5 @@ from intentory.text.redaction import redact, shown
 
 @cache
 def template(name: str) -> Template:
-    templates = environment(
-        "intentory.reports",
-        "templates",
-        percent=percent,
-        counted=counted,
-        day=day,
-        rate=rate,
-        mask=mask,
-        redact=redact,
-        shown=shown,
-    )
-    return templates.get_template(name)
+    filters = {each.__name__: each for each in (percent, counted, day, rate, mask, redact, shown)}
+    return environment("intentory.reports", "templates", **filters).get_template(name)

@@ -61,10 +61,8 @@ def series(figures: Figures) -> tuple[str, pl.DataFrame]:
         period = "day" if span < _MOST_DAYS else "week" if span <= 7 * _MOST_WEEKS else "month"
         cells = _with_periods(cells, period)
     else:
-        period, cells = (
-            "log",
-            cells.with_columns(period=pl.col("step").rank("dense"), partial=False),
-        )
+        period = "log"
+        cells = cells.with_columns(period=pl.col("step").rank("dense"), partial=False)
     periods = cells.group_by("period", "partial").agg(total=pl.sum("count"))
     periods = periods.filter(pl.col("total") >= _THIN * pl.median("total"))
     sums = with_subject(figures, cells).group_by("period", "need").agg(pl.sum(*TRAFFIC))

@@ -31,17 +31,12 @@ def merge(state: State, clusters: Sequence[int], into: int) -> Action:
     intent = intent or next(iter(inherited), None)
     edits = [edit(state, Topic.LABEL, each, None) for each in sources if each in state.verdicts]
     is_named, queries = into in state.verdicts, members(state, [*sources, into])
-    # What was set aside stays so, also what had only joined such a cluster.
+    # Discarded and out-of-scope queries stay so, including those that joined after that decision.
     aside = [each for each in sources if state.label(each) in (NONE, DISCARD)]
-    changes = [
-        change
-        for each in aside
-        for change in state.decisions.changes(
-            queries.filter(~pl.col("reviewed"), cluster=each),
-            label=state.label(each),
-            origin=Origin.INFERRED,
-        )
-    ]
+    changes = []
+    for each in aside:
+        later = queries.filter(~pl.col("reviewed"), cluster=each)
+        changes += state.decisions.changes(later, label=state.label(each), origin=Origin.INFERRED)
     moving = queries.filter(pl.col("cluster") != into) if is_named else queries
     labelled = ~pl.col("cluster").is_in(aside) & bool(intent)
     changes += state.decisions.changes(moving.filter(~labelled), cluster=into)
@@ -61,17 +56,16 @@ def move(state: State, queries: Sequence[str], to: int | str) -> Action:
     if isinstance(to, str):
         intent = names.checked_label(to, skips=False)
         changes = confirmed(state, rows, label=names.label(intent))
-        summary, asks = f"Moved {what} to {_called(0, intent)}", intent not in (NONE, DISCARD)
+        summary, is_request = f"Moved {what} to {_called(0, intent)}", intent not in (NONE, DISCARD)
     else:
         to, own = state.described(to)["cluster"], state.label(to)
         follows = None if own in (NONE, DISCARD) else state.run_number
-        changes = confirmed(
-            state, rows, label=own and names.label(own), follows=follows, cluster=to
-        )
+        label = own and names.label(own)
+        changes = confirmed(state, rows, label=label, follows=follows, cluster=to)
         verb = "Confirmed {} in" if (rows["cluster"] == to).all() else "Moved {} to"
         summary = f"{verb.format(what)} {_called(to, own)}"
-        asks = follows is not None and state.described(to)["kind"] == Kind.REQUEST
-    if asks:  # so it is a request, unless a person has said otherwise
+        is_request = follows is not None and state.described(to)["kind"] == Kind.REQUEST
+    if is_request:  # a query with an intent is a request, unless a person has corrected its kind
         others = rows.filter(pl.col("kind") != Kind.REQUEST.value, ~pl.col("corrected"))
         changes += state.decisions.changes(others, kind=Kind.REQUEST)
     return Action("move", summary, names.edits, changes, dict(rows["id", "text"].rows()))

@@ -19,9 +19,7 @@ _NAMED = 10
 def collisions(state: State, model: Model) -> pl.DataFrame:
     """new, known, share and example, by traffic. `share` is the part of the traffic that the known
     intent covered which the model gives to the new one, without a person having said so."""
-    queries = state.sample.filter(
-        pl.col("covered_by").is_in(list(state.known_intents)), ~IS_CONFIRMED
-    )
+    queries = state.sample.filter(pl.col("covered_by").is_in(state.known_intents), ~IS_CONFIRMED)
     rows, weights = weighted_sample(queries["count"].to_numpy(), _SURVEY, np.random.default_rng(0))
     table = queries[rows].select("text", known="covered_by", traffic=pl.Series(weights))
     new = set(state.intents) - state.known_intents

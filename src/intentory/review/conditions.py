@@ -11,8 +11,8 @@ IS_CONFIRMED = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
 # By a person or an LLM, for that very query.
 IS_ANSWERED = pl.col("origin").is_in([Origin.CONFIRMED, Origin.MODEL]).fill_null(False)
 IS_REQUEST = pl.col("kind").fill_null(Kind.REQUEST.value) == Kind.REQUEST.value
-# Its cluster's decision would take it from a known intent. It is no example of either until a
-# person has said which.
+# Its cluster was named one intent, and the known examples confidently guess another. It is an
+# example of neither until a person has said which.
 IS_CLAIMED = (
     (pl.col("origin") == Origin.INFERRED)
     & (pl.col("guess") != pl.col("intent"))

@@ -31,12 +31,6 @@ def undo(state: State, expected: int | None = None) -> Action:
     return Action("undo", f"Undone: {last.summary}", edits, changes, undoes=last.id)
 
 
-def subject_of(state: State, action: Action) -> str | None:
-    """The text of the one query that an action is about, if there is just one."""
-    single = sum(len(change.ids) for change in action.changes) == 1
-    return state.texts.get(int(action.ids[0])) if single else None
-
-
 class Conflict(IntentoryError):
     """The workspace is no longer as the person saw it."""
 

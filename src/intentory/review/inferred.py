@@ -6,16 +6,16 @@ import polars as pl
 from intentory.labels import DISCARD, Origin
 from intentory.review.conditions import IS_CLAIMED
 from intentory.review.questions.pool import pool_of, sureness
-from intentory.review.questions.propagation import contradicted, propagated
+from intentory.review.questions.propagation import propagated
 from intentory.workspace.state import State
 
 _COLUMNS = ["key", "text", "count", "cluster", "score", "kind", "removed"]
-_SURE = 0.92  # the `sureness` from which a member is an example
-_LEAST = 0.2  # of a log's queries are sure, however broad its intents
-_CORE, _FEWEST = 0.12, 8  # the share and the number of its surest members that a cluster gives
-_OVERRULED = 0.9  # known intents claim this share of a cluster that was named all the same
-_SURE_SCORE = 0.3  # where there are no vectors
-# Queries that answers bring, for each label or in all.
+_SURE = 0.92  # the `sureness` from which a cluster's member is an example
+_LEAST = 0.2  # that bar falls until this share of the log passes it, for logs of broad intents
+_CORE, _FEWEST = 0.12, 8  # every cluster gives at least this share and number of its surest members
+_OVERRULED = 0.9  # if known intents claim more of a named cluster, a person has overruled them
+_SURE_SCORE = 0.3  # the bar for the cluster score, where there are no vectors
+# Answers bring at most so many queries for each label, or more if the total allows.
 _AROUND_EACH, _AROUND_ALL = 70, 3_000
 
 
@@ -30,8 +30,11 @@ def inferred_queries(state: State, combined: pl.Expr) -> pl.DataFrame:
     chosen = _surest(state, members).select(*_COLUMNS, label="intent")
     if len(state.answers):
         # Answers are about single queries, so they outrank a decision on a whole cluster.
-        chosen = chosen.filter(~pl.col("key").is_in(contradicted(state).implode()))
-        chosen = pl.concat([chosen, _around_answers(state, queries, chosen)])
+        spread = propagated(state)
+        if state.verdicts:
+            contradicted = spread.filter(pl.col("likeliest") != pl.col("intent"))["key"]
+            chosen = chosen.filter(~pl.col("key").is_in(contradicted.implode()))
+        chosen = pl.concat([chosen, _around_answers(spread, queries, chosen)])
     # What users reply to a bot's question may be a name or a password.
     usable = pl.col("kind").ne_missing("answer") & ~pl.col("removed")
     return chosen.filter(usable).drop("kind", "removed")
@@ -75,15 +78,16 @@ def _measures(state: State) -> pl.DataFrame:
     return table.filter(queries["vector"].gather(rows).is_not_null())
 
 
-def _around_answers(state: State, queries: pl.DataFrame, chosen: pl.DataFrame) -> pl.DataFrame:
+def _around_answers(
+    spread: pl.DataFrame, queries: pl.DataFrame, chosen: pl.DataFrame
+) -> pl.DataFrame:
     """A sample of the queries that answers label surely, beyond the `chosen`, in its columns."""
-    sure = propagated(state).filter("sure", pl.col("likeliest") != DISCARD).drop("intent")
+    sure = spread.filter("sure", pl.col("likeliest") != DISCARD).drop("intent")
     sure = sure.join(chosen, on="key", how="anti")
     most = max(_AROUND_EACH, _AROUND_ALL // max(sure["likeliest"].n_unique(), 1))
     shuffled = sure.sort("key").sample(fraction=1, shuffle=True, seed=0)
     sure = shuffled.filter(pl.int_range(pl.len()).over("likeliest") < most)
-    added = queries.filter(pl.col("intent").ne_missing(DISCARD)).join(
-        sure, on="key", maintain_order="left"
-    )
+    kept = queries.filter(pl.col("intent").ne_missing(DISCARD))
+    added = kept.join(sure, on="key", maintain_order="left")
     added = added.with_columns(label="likeliest", score=pl.col("margin").cast(pl.Float32))
     return added.select(chosen.columns)

@@ -16,7 +16,7 @@ from intentory.workspace.state import State
 
 def rename_intent(state: State, old: str, new: str) -> Action | None:
     _check(state, [old])
-    new = Names(state, beside={old}).checked(new)
+    new = Names(state, replaced={old}).checked(new)
     if new == old:
         return None
     if new in state.intents:

@@ -3,13 +3,14 @@
 Like every operation, each looks at a state and gives the action to store, or None for no change.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.labels import DISCARD, NONE, SKIP, Origin
 from intentory.progress import counted
+from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.names import Names
 from intentory.text.key import query_key
 from intentory.text.kinds import Kind
@@ -18,7 +19,6 @@ from intentory.workspace.journal import Action, Change, Edit, Topic
 from intentory.workspace.state import State
 
 _SET_ASIDE = pl.col("intent").is_in([NONE, DISCARD]).fill_null(False)
-_CONFIRMED = pl.col("origin").eq_missing(Origin.CONFIRMED.value)
 
 
 def name(
@@ -29,9 +29,9 @@ def name(
 
     `seen_in` has the number of the run that the person saw a cluster in, if not this one.
     """
-    # A plain int, whatever was given.
+    # This checks each id, and makes a plain int of it.
     verdicts = {state.described(cluster)["cluster"]: each for cluster, each in verdicts.items()}
-    names, edits, changes, decided = names_beside(state, verdicts), [], [], {}
+    names, edits, changes, decided = names_for_renaming(state, verdicts), [], [], {}
     everyone = members(state, verdicts)
     for cluster, intent in verdicts.items():
         intent = None if intent is None else names.checked(intent)
@@ -41,11 +41,8 @@ def name(
             continue
         # To name an intent's only cluster anew is to rename the intent.
         old = state.verdicts.get(cluster)
-        if (
-            intent
-            and old
-            and [*state.verdicts.values()].count(old) == len(state.catalogue.ids(old)) == 1
-        ):
+        is_only = [*state.verdicts.values()].count(old) == 1
+        if intent and old and is_only and len(state.catalogue.ids(old)) == 1:
             names.rename(old, intent)
         decided[cluster], label = intent, intent and names.label(intent)
         edits.append(edit(state, Topic.LABEL, cluster, label))
@@ -66,7 +63,7 @@ def name(
     return Action("name", summary, [*names.edits, *edits], changes) if decided else None
 
 
-def members(state: State, clusters: Mapping[int, object] | Sequence[int]) -> pl.DataFrame:
+def members(state: State, clusters: Iterable[int]) -> pl.DataFrame:
     columns = "id", "cluster", "intent", "origin", "reviewed", "follows", "joined"
     return state.members(clusters, *columns)
 
@@ -74,14 +71,14 @@ def members(state: State, clusters: Mapping[int, object] | Sequence[int]) -> pl.
 def relabelled(
     state: State, queries: pl.DataFrame, label: str | None, cluster: int
 ) -> list[Change]:
-    """What a decision on their clusters does to these `members`, which are then in `cluster`.
+    """The changes that give these `members` a cluster's `label`, and put them in that `cluster`.
 
-    An answer stays as it is, and so does what was set aside by another decision than this one's.
+    Answers keep their labels. So do queries that another decision discarded or put out of scope.
     """
     verdict = pl.col("cluster").replace_strict(state.verdicts, default=None, return_dtype=pl.String)
     own = pl.col("intent").eq_missing(verdict)
     follows = pl.col("follows") & (own | ~_SET_ASIDE)
-    inferred = ~_CONFIRMED & ~pl.col("follows") & (own | ~_SET_ASIDE | ~pl.col("reviewed"))
+    inferred = ~IS_CONFIRMED & ~pl.col("follows") & (own | ~_SET_ASIDE | ~pl.col("reviewed"))
     if label is None:
         follows, inferred = follows & own, inferred & own & pl.col("reviewed")
     origin = label and Origin.INFERRED
@@ -94,10 +91,10 @@ def relabelled(
     ]
 
 
-def names_beside(state: State, renamed: Mapping[int, object] | Sequence[int]) -> Names:
-    """The names in use, but for those that only the `renamed` clusters have."""
+def names_for_renaming(state: State, renamed: Collection[int]) -> Names:
+    """`Names`, where the intents that only the `renamed` clusters have may be replaced."""
     own = {state.verdicts.get(cluster) for cluster in renamed}
-    others = state.sums.filter(_CONFIRMED | ~pl.col("cluster").is_in(list(renamed)))["intent"]
+    others = state.sums.filter(IS_CONFIRMED | ~pl.col("cluster").is_in(list(renamed)))["intent"]
     return Names(state, own - {*others, *state.answers["intent"], *state.known_intents})
 
 
@@ -111,20 +108,14 @@ def answer(
             raise IntentoryError(f"An answer is about a text, not {text!r:.60}.")
     for id, (text, intent) in zip(ids_of(list(answers)), answers.items(), strict=True):
         labels[id], texts[id] = SKIP if intent is None else names.checked_label(intent), text
-    rows = pl.DataFrame(
-        {"id": list(labels), "new": list(labels.values())}, {"id": pl.Int64, "new": pl.String}
-    )
-    rows = rows.join(state.singly, on="id", how="left").join(
-        state.decisions.queries.select("id", "skipped", "follows"), on="id", how="left"
-    )
-    same = (
-        pl.all_horizontal(
-            pl.col("intent") == pl.col("new"), pl.col("origin") == origin, ~pl.col("removed")
-        )
-        & pl.col("follows").is_null()
-    )
-    pointless = pl.col("intent").is_not_null() | pl.col("skipped")
-    rows = rows.filter(~pl.when(new=SKIP).then(pointless).otherwise(same).fill_null(False))
+    rows = pl.DataFrame(list(labels.items()), {"id": pl.Int64, "new": pl.String}, orient="row")
+    rows = rows.join(state.singly, on="id", how="left")
+    rows = rows.join(state.decisions.queries["id", "skipped", "follows"], on="id", how="left")
+    same = (pl.col("intent") == pl.col("new")) & (pl.col("origin") == origin)
+    same &= ~pl.col("removed") & pl.col("follows").is_null()
+    settled = pl.col("intent").is_not_null() | pl.col("skipped")
+    unchanged = pl.when(new=SKIP).then(settled).otherwise(same)
+    rows = rows.filter(~unchanged.fill_null(False))
     if rows.is_empty():
         return None
     changes = []

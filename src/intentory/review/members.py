@@ -34,9 +34,5 @@ def typical_and_borderline(
 
 
 def _first(queries: pl.DataFrame, count: int, *most: pl.Expr) -> pl.DataFrame:
-    return (
-        queries.lazy()
-        .sort(*most, "id", descending=[*[True] * len(most), False])
-        .head(count)
-        .collect()
-    )
+    descending = [True] * len(most) + [False]
+    return queries.lazy().sort(*most, "id", descending=descending).head(count).collect()

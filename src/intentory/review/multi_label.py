@@ -15,9 +15,7 @@ def with_other_intents(
     given: pl.DataFrame, inferred: pl.DataFrame, queries: pl.DataFrame, lexicon: Lexicon
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Both tables, with the other intents that their texts invoke."""
-    others = queries.join(
-        pl.concat([given["key"], inferred["key"]]).to_frame(), on="key", how="anti"
-    )
+    others = queries.join(given, on="key", how="anti").join(inferred, on="key", how="anti")
     others = others.filter(pl.col("label").is_not_null() | pl.col("covered_by").is_null())
     others = others.gather_every(len(others) // _SURVEY + 1)
     others = others.with_columns(pl.col("label").replace(DISCARD, NONE).fill_null(NONE))
@@ -40,6 +38,5 @@ def with_other_intents(
     named = dict(inferred.select("key", "label").iter_rows())
     given = extended(given, (split_labels(named.get(key, NONE)) for key in given["key"]))
     inferred = extended(inferred, to_clustered)
-    return extended(given, to_given), inferred.join(
-        given, on="key", how="anti", maintain_order="left"
-    )
+    inferred = inferred.join(given, on="key", how="anti", maintain_order="left")
+    return extended(given, to_given), inferred

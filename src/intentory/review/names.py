@@ -16,14 +16,15 @@ _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#ERROR!
 class Names:
     """Checks the names of one action, and finds or makes their intents.
 
-    Each has one spelling: `Refund` is the existing `refund`, unless that is among those `beside`.
+    An intent has one spelling: `Refund` means the existing `refund`. The intents that are being
+    `replaced` may be respelled or renamed.
     """
 
-    def __init__(self, state: State, beside: Container[str | None] = ()) -> None:
+    def __init__(self, state: State, replaced: Container[str | None] = ()) -> None:
         self._ids = {name: id for id, name in reversed(state.catalogue.names.items())}
-        self._spellings = {query_key(name): name for name in state.intents if name not in beside}
+        self._spellings = {query_key(name): name for name in state.intents if name not in replaced}
         self._spellings[NONE] = NONE
-        self._beside, self._action = beside, state.decisions.position + 1
+        self._replaced, self._action = replaced, state.decisions.position + 1
         self.edits: list[Edit] = []  # that make the new intents
 
     def checked(self, name: str) -> str:
@@ -42,8 +43,8 @@ class Names:
         return SKIP if skips and label == SKIP else self.checked(label)
 
     def rename(self, old: str, new: str) -> None:
-        """Let a new name stand for the intent `old`, if it is among those `beside`."""
-        if old in self._beside and old in self._ids and new not in [*self._ids, NONE, DISCARD]:
+        """Let a new name stand for the intent `old`, if it is being replaced."""
+        if old in self._replaced and old in self._ids and new not in [*self._ids, NONE, DISCARD]:
             self._ids[new] = self._ids.pop(old)
             self.edits.append(Edit(Topic.NAME, self._ids[new], old, new))
 

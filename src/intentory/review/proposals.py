@@ -22,14 +22,10 @@ from intentory.workspace.state import State
 # accepting the intent to name it.
 _SUGGESTED, _NAMED = 0.5, 0.85
 _EXAMPLES = 3
-_COLUMNS = {
-    "intent": pl.String(),
-    "description": pl.String(),
-    "share": pl.Float64(),
-    "answers": pl.Int64(),
-    "clusters": pl.List(pl.Int64),
-    "examples": pl.List(pl.String),
-}
+_COLUMNS = pl.Schema(
+    {"intent": str, "description": str, "share": float, "answers": int}
+    | {"clusters": list[int], "examples": list[str]}
+)
 
 
 @dataclass(frozen=True)
@@ -79,11 +75,9 @@ def accept(state: State, intents: Sequence[str] = ()) -> Action:
     edits = action.edits + [labelling.edit(state, Topic.PROPOSED, id, None) for id in ids]
     named = (edit for edit in action.edits if edit.topic == Topic.LABEL)
     edits += [labelling.edit(state, Topic.ACCEPTED, edit.subject, edit.new) for edit in named]
-    changes = [
-        change
-        for change in action.changes
-        if not (change.old.get("origin") == Origin.MODEL and change.old.get("label"))
-    ]
+    by_model = [c for c in action.changes if c.old.get("origin") == Origin.MODEL]
+    kept = [change for change in by_model if change.old.get("label")]
+    changes = [change for change in action.changes if change not in kept]
     what = f"“{chosen[0]}”" if len(chosen) == 1 else f"{len(chosen):,} proposals"
     summary = f"Accepted {what}, and named {counted(len(verdicts), 'cluster')}"
     return replace(action, summary=summary, edits=edits, changes=changes)
@@ -99,17 +93,12 @@ def proposals(state: State) -> pl.DataFrame:
     total = max(shares["traffic"].sum(), 1)
     answered = state.sample.sort("count", "key", descending=[True, False])
     texts = dict(answered.group_by("intent").agg("text").rows())
-    rows = [
-        (
-            name,
-            state.catalogue.descriptions.get(name),
-            traffic.get(name, 0) / total,
-            len(texts.get(name, [])),
-            [cluster for cluster, intent in named.items() if intent == name],
-            texts.get(name, [])[:_EXAMPLES],
-        )
-        for name in state.catalogue.proposed
-    ]
+    rows = []
+    for name in state.catalogue.proposed:
+        description, own = state.catalogue.descriptions.get(name), texts.get(name, [])
+        clusters = [cluster for cluster, intent in named.items() if intent == name]
+        share = traffic.get(name, 0) / total
+        rows.append((name, description, share, len(own), clusters, own[:_EXAMPLES]))
     table = pl.DataFrame(rows, _COLUMNS, orient="row")
     return table.sort("share", "intent", descending=[True, False])
 

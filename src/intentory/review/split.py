@@ -49,29 +49,24 @@ def split(state: State, cluster: int, parts: int, new_ids: Callable[[int], list[
     # The new parts are undecided, but what was said of single queries stays.
     named = ~IS_CONFIRMED & (pl.col("intent") == state.verdicts.get(cluster, "")).fill_null(False)
     changes, ids = state.decisions.changes, new_ids(len(others))
-    moves = [
-        change
-        for number, id in zip(others, ids, strict=True)
-        for change in (
-            *changes(queries.filter(named, part=number), cluster=id, label=None, origin=None),
-            *changes(queries.filter(~named, part=number), cluster=id),
-        )
-    ]
+    moves = []
+    for number, id in zip(others, ids, strict=True):
+        moves += changes(queries.filter(named, part=number), cluster=id, label=None, origin=None)
+        moves += changes(queries.filter(~named, part=number), cluster=id)
     summary = f"Split {', '.join(map(str, ids))} off cluster {cluster}, by {by}"
     return Action("split", summary, [], moves)
 
 
 def _parts(state: State, queries: pl.DataFrame, parts: int) -> tuple[Ints, str]:
-    """Each query's part, and what they were divided by. Their order, by id, is a random one."""
+    """Each query's part, and what they were divided by. They come by id, so in random order."""
     seed, lexicon, texts = state.snapshot.settings.seed, state.snapshot.lexicon, queries["text"]
     fitted, vectors = vectors_of(state.snapshot, queries["id"])
     if vectors is None or len(fitted) < max(parts, min(len(texts), _ENOUGH_VECTORS)):
         fitted, vectors = np.arange(len(texts)), None
     fitted = fitted[:_FITTED]
     prepared = lexicon.prepare(texts.gather(fitted))
-    part = own = divide(
-        vectors if vectors is None else vectors[:_FITTED], count_content(prepared), parts, seed
-    )
+    vectors = vectors if vectors is None else vectors[:_FITTED]
+    part = own = divide(vectors, count_content(prepared), parts, seed)
     if len(fitted) < len(texts):
         student = Student.fit(prepared, pl.Series(own))
         pieces = (lexicon.prepare(texts[at : at + _STEP]) for at in range(0, len(texts), _STEP))

@@ -61,7 +61,7 @@ class DecisionsTable:
     def _verdicts(self, state: State) -> Action | None:
         exports = {stamp: self._export(state, stamp) for stamp in {row.stamp for row in self.rows}}
         self._check_names(state)
-        names = labelling.names_beside(state, [_id(row) for row in self.rows if row.intent])
+        names = labelling.names_for_renaming(state, [_id(row) for row in self.rows if row.intent])
         verdicts, seen_in = dict[int, str | None](), {}
 
         def take(row: Row) -> None:
@@ -107,16 +107,11 @@ class DecisionsTable:
     def _check_names(self, state: State) -> None:
         """An export that has lost its stamp still shows whose clusters it describes."""
         shown = dict(suggested_clusters(state).select("cluster", "suggested_name").rows())
-        differ = [
-            row.suggested_name
-            not in (
-                state.described(cluster)["suggested_name"],
-                shown[cluster],
-                state.label(cluster),
-            )
-            for row in self.rows
-            if row.suggested_name and not row.stamp and (cluster := _id(row)) in shown
-        ]
+        differ = []
+        for row in self.rows:
+            if row.suggested_name and not row.stamp and (cluster := _id(row)) in shown:
+                own = state.described(cluster)["suggested_name"]
+                differ.append(row.suggested_name not in (own, shown[cluster], state.label(cluster)))
         if 2 * sum(differ) > len(differ):
             raise self._foreign("Most of its suggested names are not those of these clusters.")
 

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -37,6 +38,7 @@ _KANA = re.compile("[\u3041-\u30fa]")
 _NAMED = 10  # rows in a message, for each reason
 
 WhyNot = Callable[[str, str], str | None]  # why a format cannot hold a text with a label
+Written = tuple[bytes, list[Example]]  # a file, and the examples that it holds
 
 
 @dataclass(frozen=True)
@@ -73,17 +75,14 @@ def write_for_bot(asked: BotExport, examples: pl.DataFrame) -> str:
     return domain_lines(labels, known) if asked.format == "rasa" else ""
 
 
-def _rasa(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
-    rows = _fitting(asked, rows, why_not_rasa)
-    return dump_rasa(rows), rows
+def _plain(
+    dump: Callable[[list[Example]], bytes], why_not: WhyNot, asked: BotExport, rows: list[Example]
+) -> Written:
+    rows = _fitting(asked, rows, why_not)
+    return dump(rows), rows
 
 
-def _fasttext(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
-    rows = _fitting(asked, rows, why_not_fasttext)
-    return dump_fasttext(rows), rows
-
-
-def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+def _dialogflow(asked: BotExport, rows: list[Example]) -> Written:
     with _users_bot(asked, "Dialogflow") as agent:
         language = _language(asked, rows, dialogflow.languages_of(agent) if agent else [])
         held = dialogflow.phrase_counts(agent, language) if agent else {}
@@ -96,7 +95,7 @@ def _dialogflow(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Exam
         return dialogflow.dump_dialogflow(rows, language, slots, agent), rows
 
 
-def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> Written:
     with _users_bot(asked, "Dialogflow CX") as agent:
         language = _language(asked, rows, dialogflow_cx.languages_of(agent) if agent else [])
         rows = dialogflow.one_label_each(rows, None)
@@ -105,7 +104,7 @@ def _dialogflow_cx(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[E
         return dump_dialogflow_table(rows, language, _read(agent).slots), rows
 
 
-def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
+def _lex(asked: BotExport, rows: list[Example]) -> Written:
     with _users_bot(asked, "Lex V2") as bot:
         own = lex.locales_of(bot) if bot else []
         locales = {code.lower().replace("_", "-"): code for code in own or lex.LOCALES}
@@ -128,12 +127,12 @@ def _lex(asked: BotExport, rows: list[Example]) -> tuple[bytes, list[Example]]:
         return lex.dump_lex(rows, locale, bot), rows
 
 
-BOTS = {
-    "rasa": _rasa,
+BOTS: dict[str, Callable[[BotExport, list[Example]], Written]] = {
+    "rasa": partial(_plain, dump_rasa, why_not_rasa),
     "dialogflow": _dialogflow,
     "dialogflow-cx": _dialogflow_cx,
     "lex": _lex,
-    "fasttext": _fasttext,
+    "fasttext": partial(_plain, dump_fasttext, why_not_fasttext),
 }
 
 
@@ -174,7 +173,8 @@ def _not_in(asked: BotExport, own: Package | None, rows: list[Example]) -> list[
 
 
 def _without_replacing(asked: BotExport, rows: list[Example], own: Iterable[str]) -> list[Example]:
-    """An intent that the bot has, and that there is no copy of, would lose its responses."""
+    """Importing an intent replaces it with its responses, so one that the user's agent has is only
+    exported from a copy of it: those are `own`."""
     known = {label.casefold() for label in asked.state.snapshot.known["label"].unique()}
     names = sorted({row.label for row in rows if row.label.casefold() in known - {NONE, *own}})
     if not names:
@@ -196,10 +196,8 @@ def _exported_earlier(state: State, target: str | os.PathLike[str]) -> pl.Series
     place, texts = Path(source_name(target)), []
     if place.is_file() and any(map(place.is_relative_to, state.snapshot.known["source"].unique())):
         rows = read_examples(place, ReadOptions(), entities=True).select("text", "entities")
-        texts = [
-            redacted(text, spans_of(cell), state.snapshot.corpus)[0]
-            for text, cell in rows.iter_rows()
-        ]
+        corpus = state.snapshot.corpus
+        texts = [redacted(text, spans_of(cell), corpus)[0] for text, cell in rows.rows()]
     return pl.Series(texts, dtype=pl.String)
 
 
@@ -238,10 +236,8 @@ def _by_reason(unfit: Mapping[Example, str], why_not: WhyNot) -> str:
     rows_of: dict[str, dict[object, str]] = defaultdict(dict)
     for row, reason in unfit.items():
         is_the_label = why_not("text", row.label) == reason
-        others = (
-            f" and {sizes[row.label] - 1:,} more" if is_the_label and sizes[row.label] > 1 else ""
-        )
-        named = f"{row.text[:80]!r}{others} as {row.label!r}"
+        others = sizes[row.label] - 1 if is_the_label else 0
+        named = f"{row.text[:80]!r}{f' and {others:,} more' if others else ''} as {row.label!r}"
         rows_of[reason].setdefault(row.label if is_the_label else row, named)
     parts = []
     for reason, rows in rows_of.items():

@@ -30,10 +30,6 @@ _TYPE_SHARE = 0.1  # of those, that must name an entity of the type
 
 def write_rdf(state: State, target: str | os.PathLike[str]) -> None:
     """Each intent is a property whose domain is the type of entity that it acts on."""
-    write_bytes(_turtle(state), target)
-
-
-def _turtle(state: State) -> bytes:
     from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
     def term(prefix: str, name: str) -> NamedNode:
@@ -41,11 +37,9 @@ def _turtle(state: State) -> bytes:
 
     gazetteer, triples, own_types = state.snapshot.lexicon.entities, [], set()
     # What users gave as answers may be a name or a password.
-    is_example = (pl.col("kind") != "answer") & ~pl.col("removed")
-    examples = state.sample.filter(is_example)
-    examples = examples.sort(
-        pl.col("score").round(1), "count", "key", descending=[True, True, False]
-    )
+    examples = state.sample.filter(pl.col("kind") != "answer", ~pl.col("removed"))
+    rough_score = pl.col("score").round(1)
+    examples = examples.sort(rough_score, "count", "key", descending=[True, True, False])
     for intent, traffic, queries in _new_intents(state):
         texts = examples.filter(_INTENTS.list.contains(intent))["text"]
         facts: list[tuple[NamedNode, NamedNode | Literal]] = [
@@ -65,7 +59,7 @@ def _turtle(state: State) -> bytes:
     for kind in sorted(own_types):
         triples.append(Triple(term("type", kind), term("rdf", "type"), term("rdfs", "Class")))
         triples.append(Triple(term("type", kind), term("rdfs", "label"), Literal(kind)))
-    return serialize(triples, format=RdfFormat.TURTLE, prefixes=PREFIXES) or b""
+    write_bytes(serialize(triples, format=RdfFormat.TURTLE, prefixes=PREFIXES) or b"", target)
 
 
 def _new_intents(state: State) -> list[tuple[str, int, int]]:

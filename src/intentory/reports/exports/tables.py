@@ -6,9 +6,11 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.formats.tables.table import lazily
+from intentory.progress import log
 from intentory.reports.failures import OUTCOMES
 from intentory.reports.intent_table import intent_table
 from intentory.reports.trends import trends
+from intentory.review.conditions import IS_REQUEST
 from intentory.review.suggestions import suggested_clusters
 from intentory.review.table import STAMP
 from intentory.text.redaction import redact
@@ -32,7 +34,8 @@ def queries_table(state: State) -> pl.LazyFrame:
 
 
 def intents_table(state: State) -> pl.DataFrame:
-    table = intent_table(state)
+    if (table := intent_table(state)).is_empty():
+        log.warning("There are no intents yet. `--format clusters` has the suggested ones.")
     return table.drop("failure_low", "failure_high", "left_out", "clusters", "rivals")
 
 
@@ -46,9 +49,7 @@ def clusters_table(state: State) -> pl.DataFrame:
     name = pl.col("suggested_name")
     name = pl.when(name.is_in(state.intents)).then(name).otherwise(redacted(name))
     if_shown = pl.when(pl.col("kind") != "answer")
-    clusters = suggested_clusters(state).sort(
-        pl.col("kind") != "request", "mixed", maintain_order=True
-    )
+    clusters = suggested_clusters(state).sort(~IS_REQUEST, "mixed", maintain_order=True)
     return clusters.select(
         *("cluster", "intent", "covered_by", name),
         *("queries", "traffic", redacted(if_shown.then("top_terms").list.join(", "))),

@@ -7,9 +7,8 @@ import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.errors import IntentoryError
-from intentory.labels import DISCARD
+from intentory.labels import DISCARD, Origin
 from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED, IS_REQUEST
-from intentory.review.questions.doubts import doubts_of_model
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import most_informative, weighted_sample
 from intentory.review.suggestions import suggested_clusters
@@ -34,7 +33,8 @@ _SURVEY, _CANDIDATES = 4_000, 1_500  # queries that are scored, and those then c
 _DOUBT = 0.3  # the margin at which doubt has fallen to 1/e
 _CLAIMED_EVERY, _AUDIT_EVERY = 4, 10  # one question in so many, where there are such queries
 _ALTERNATIVES = 4
-_FAILURE_RATE, _RARELY = pl.col("failed").fill_null(0) / pl.col("count").clip(1), 0.05
+_FAILURE_RATE = pl.col("failed").fill_null(0) / pl.col("count").clip(1)
+_LEAST_RATE = 0.05  # overall, so that a few rare failures do not get every question
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
 
 
@@ -44,14 +44,14 @@ def questions(
     """COLUMNS, for up to `count` queries. The same state gives the same questions.
 
     `pending` are texts that have been asked and not yet answered. They and their like are avoided.
-    An LLM is asked `only` about some queries. A person gets its doubts first, in half of a round.
+    `only` limits the queries, for an LLM. Without it, up to half of the round are the LLM's doubts.
     """
     if count < 1:
         raise IntentoryError(f"--count takes a number from 1 up, not {count}.")
     labelling = labelling_of(state)
     waiting = labelling.where(pl.col("key").is_in([*map(query_key, pending)]) | pl.col("skipped"))
     free = _askable(state, labelling) & ~waiting
-    doubts = doubts_of_model(state, labelling)
+    doubts = _doubts_of_model(state, labelling)
     doubts = doubts[~waiting[doubts]][: (count + 1) // 2 if only is None else 0]
     free &= True if only is None else labelling.where(only)
     free[doubts], count = False, count - len(doubts)
@@ -62,7 +62,8 @@ def questions(
     traffic, points = labelling.pool.traffic, labelling.regression.kernel.space.smooth
     # Where outcomes are known, the failures count for about as much as all the rest.
     failing = labelling.queries.select(_FAILURE_RATE).to_series().to_numpy()
-    urgency = traffic * (1 + failing / max(traffic @ failing / max(traffic.sum(), 1), _RARELY))
+    overall = max(traffic @ failing / max(traffic.sum(), 1), _LEAST_RATE)
+    urgency = traffic * (1 + failing / overall)
 
     def choose(among: Bools, most: int, known: Ints) -> Ints:
         rows, weights = weighted_sample(urgency * among, max(_SURVEY, most), random)
@@ -76,9 +77,8 @@ def questions(
     claimed = choose(free & labelling.where(IS_CLAIMED), _share(count, _CLAIMED_EVERY, done), asked)
     free[claimed] = False
     covered = free & labelling.where(pl.coalesce("intent", "covered_by").is_not_null())
-    audit, _ = weighted_sample(
-        traffic * covered, _share(count - len(claimed), _AUDIT_EVERY, done), random
-    )
+    audits = _share(count - len(claimed), _AUDIT_EVERY, done)
+    audit, _ = weighted_sample(traffic * covered, audits, random)
     free[audit] = False
     rest = count - len(claimed) - len(audit)
     doubt = choose(free, rest, np.concatenate([asked, claimed, audit]))
@@ -88,6 +88,17 @@ def questions(
     why = np.repeat(list(groups), [len(rows) for rows in groups.values()])
     rows = np.concatenate([doubts, np.concatenate(list(groups.values()))[order]])
     return _table(state, labelling, rows, [*["model"] * len(doubts), *why[order]])
+
+
+def _doubts_of_model(state: State, labelling: Labelling) -> Ints:
+    """Rows of the pool: those that an LLM was unsure of, then its answers that are disputed."""
+    by_model = pl.col("origin") == Origin.MODEL.value
+    if (own := state.decisions.queries.filter(by_model)).is_empty():
+        return np.zeros(0, np.int64)
+    unsure = labelling.where(pl.col("id").is_in(own["id"].implode()) & pl.col("intent").is_null())
+    disputed = np.array(list(labelling.disputed()), np.int64)
+    rows = np.concatenate([np.flatnonzero(unsure), disputed[labelling.where(by_model)[disputed]]])
+    return np.asarray(rows[~labelling.where(pl.col("removed") | ~IS_REQUEST)[rows]])
 
 
 def _share(count: int, one_in: int, done: int) -> int:

@@ -18,7 +18,7 @@ _MOST_ANSWERS = 2_000  # the latest; the regression's time grows with their cube
 _STEP = 512  # queries scored at once, so that their kernel stays in the processor's cache
 # The score of a sure member of a decided cluster, and of a sure guess of the known examples.
 _BY_CLUSTER, _BY_GUESS = 0.45, 0.7
-# An answer is suspect if the others give its label less than this score, though some have it too.
+# An answer is suspect if the others predict a score below this for it, though some share its label.
 _SUPPORT, _SUSPECT_NOISE = 0.02, 1.0
 
 
@@ -44,6 +44,14 @@ class Labelling:
     def held_out(self) -> Floats:
         """The scores of each answered query without its own answer, shape (answers, labels)."""
         return np.asarray(one_hot(self.answers, len(self.labels)) - self.regression.residuals)
+
+    def disputed(self) -> dict[int, str]:
+        """For answered rows of the pool, clearest first: another label that the other answers
+        predict."""
+        scores = self.held_out()
+        lead = scores.max(axis=1) - scores[np.arange(len(scores)), self.answers]
+        order = np.argsort(-lead, kind="stable")[: (lead > 0).sum()]
+        return {int(self.regression.answered[n]): self.labels[scores[n].argmax()] for n in order}
 
     def where(self, condition: pl.Expr) -> Bools:
         return self.queries.select(condition.fill_null(False)).to_series().to_numpy()
@@ -91,17 +99,12 @@ def _prior(queries: pl.DataFrame, labels: list[str]) -> Sparse:
         .when(IS_CLAIMED)
         .then(by_cluster)
     )
-    votes = [
-        queries.select(label=label, score=score.fill_null(0).cast(pl.Float32))
-        for label, score in [(decided, by_cluster), (pl.col("guess"), by_guess)]
-    ]
-    first, second = (
-        one_hot(_numbers(vote["label"], labels), len(labels))
-        .multiply(vote["score"].to_numpy()[:, None])
-        .tocsr()
-        for vote in votes
-    )
-    return first.maximum(second)
+
+    def votes(label: pl.Expr, score: pl.Expr) -> Sparse:
+        names, scores = queries.select(label=label, score=score.fill_null(0).cast(pl.Float32))
+        return one_hot(_numbers(names, labels), len(labels)).multiply(scores.to_numpy()[:, None])
+
+    return votes(decided, by_cluster).tocsr().maximum(votes(pl.col("guess"), by_guess))
 
 
 def _numbers(names: pl.Series, labels: list[str]) -> Ints:

@@ -40,7 +40,7 @@ class Pool:
     rows: Ints  # (pool,): of the run's sample, ascending
     traffic: Floats  # (pool,): a query's own, and its share of what was not sampled
     terms: Sparse  # (pool, terms): tokens and their pairs, as unit TF-IDF rows
-    # The one that the log was clustered in. If that hides subjects, then one that shows them too.
+    # The space that the log was clustered in and, if that was a projection, the encoder's own.
     spaces: list[Space]
 
     def __len__(self) -> int:
@@ -63,10 +63,7 @@ def sureness(state: State) -> Floats:
     It is low all through a cluster that mixes two intents. Merged clusters keep their own centres.
     """
     pool, queries = pool_of(state.snapshot), state.snapshot.sample
-    found, now = (
-        queries["cluster"].to_numpy()[pool.rows],
-        state.sample["cluster"].to_numpy()[pool.rows],
-    )
+    found, now = (table["cluster"].to_numpy()[pool.rows] for table in (queries, state.sample))
     groups = np.unique(found * (now.max() + 1) + now, return_inverse=True)[1]
     smooth = pool.spaces[0].smooth
     cosine = np.einsum("ij,ij->i", smooth, unit_rows(means(smooth, groups))[groups])
@@ -107,21 +104,19 @@ def _points(snapshot: Snapshot, rows: Ints, terms: Sparse, projection: Floats | 
     if len(lacking := np.flatnonzero(~points.any(axis=1))):
         normal = np.random.default_rng(0).standard_normal
         ids, clusters = np.unique(snapshot.sample["cluster"][rows[lacking]], return_inverse=True)
-        by_terms = weighted_words(terms)[lacking] @ normal(
-            (terms.shape[1], _DIMENSIONS), np.float32
-        )
+        directions = normal((terms.shape[1], _DIMENSIONS), np.float32)
+        by_terms = weighted_words(terms)[lacking] @ directions
         points[lacking] = unit_rows(by_terms + normal((len(ids), _DIMENSIONS))[clusters])
     return points
 
 
 def _traffic(snapshot: Snapshot, rows: Ints) -> Floats:
-    """A cluster's unsampled traffic is shared among its sampled queries that are as light."""
+    """A cluster's unsampled traffic is shared among its sampled queries that are equally rare."""
     count, sampled = pl.col("count"), snapshot.sample[rows].select("id", "cluster", "count")
     others = snapshot.table.whole().filter(~pl.col("id").is_in(sampled["id"].implode()))
     others = others.group_by("cluster").agg(rest=count.sum(), most=count.max())
-    sampled = sampled.join(
-        others.collect(engine="streaming"), on="cluster", how="left", maintain_order="left"
-    )
+    sums = others.collect(engine="streaming")
+    sampled = sampled.join(sums, on="cluster", how="left", maintain_order="left")
     light = count <= pl.max_horizontal("most", count.min())
     share = pl.col("rest").fill_null(0) / light.sum()
     return sampled.select((count + light * share).over("cluster")).to_series().to_numpy()

@@ -5,31 +5,23 @@ import polars as pl
 
 from intentory.arrays import Floats, Ints
 from intentory.labels import NONE
-from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_ANSWERED
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.workspace.journal import standing
 from intentory.workspace.state import State
 
-_PER_LOG_ANSWER = 0.14  # the answers of one label add up, so with more it needs a wider margin
-_LEAST, _MOST = 0.15, 0.8  # only a rewording of an answer has the most
-_PRIOR = 0.3  # of what clusters and known examples add to a margin does not count
+# The margin that a label needs grows with the log of its answers, since their scores add up.
+_PER_LOG_ANSWER = 0.14
+_LEAST, _MOST = 0.15, 0.8  # bounds of that margin; only a rewording of an answer reaches the upper
+_PRIOR = 0.3  # the share of the prior's score that does not count toward it
 
 
-def contradicted(state: State) -> pl.Series:
-    """The keys of decided clusters' members to which the answers give another label."""
-    if state.answers.is_empty() or not state.verdicts:
-        return pl.Series(dtype=pl.String)
-    return propagated(state).filter(pl.col("likeliest") != pl.col("intent"))["key"]
-
-
-@keep_latest
 def propagated(state: State) -> pl.DataFrame:
     """For each query of the sample that nobody labelled: its key, its cluster's intent, its
     likeliest label, the margin of that, and whether it is `sure` enough to train on.
 
-    Only an intent that was given as an answer can be sure, for queries that were there by then.
-    `none` cannot: what is near one message out of scope is too often in scope.
+    A query can be sure only of an intent that was given as an answer after it arrived. Nor can it
+    be sure of `none`, since the neighbours of an out-of-scope message are often in scope.
     """
     labelling = labelling_of(state)
     scores = labelling.scores(np.arange(len(labelling.pool)))
@@ -38,9 +30,8 @@ def propagated(state: State) -> pl.DataFrame:
         margin=margins(scores),
         bar=_bars(labelling, scores.argmax(axis=1)),
     )
-    last_run = pl.col("likeliest").replace_strict(
-        _last_runs(state), default=-1, return_dtype=pl.Int32
-    )
+    runs = _last_runs(state)
+    last_run = pl.col("likeliest").replace_strict(runs, default=-1, return_dtype=pl.Int32)
     sure = (pl.col("margin") >= pl.col("bar")) & (pl.col("arrived") <= last_run)
     sure &= pl.col("likeliest") != NONE
     unlabelled = table.filter(~IS_ANSWERED)

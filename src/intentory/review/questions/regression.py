@@ -16,8 +16,8 @@ _GAMMA, _SMOOTH_GAMMA = 1.5, 2.5
 # The shares in the kernel of points, smoothed points, terms and being in one cluster. The first
 # suits a log whose intents lie apart, and the last one whose intents cut across its subjects.
 _MIXES = np.array([[0.15, 0.55, 0.2, 0.1], [0.3, 0.35, 0.35, 0], [0.5, 0, 0.5, 0]], np.float32)
-_EVIDENCE = 2.0  # the independent columns that the targets are taken to be worth
-_OTHER_SPACE = 0.5  # the log-likelihood by which the answers must prefer it to the clustering's
+_EVIDENCE = 2.0  # the targets' columns are correlated, and count as this many independent ones
+_OTHER_SPACE = 0.5  # the gain in log-likelihood that it takes to leave the clustering's space
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,16 @@ class Regression:
 
     @classmethod
     def fit(cls, pool: Pool, clusters: Ints, answered: Ints, targets: Floats) -> Self:
-        """The answers teach the metric: the space and the mix are those that make them likely."""
+        """The space and the mix of kernels are chosen by the answers' marginal likelihood."""
         kernels = [Kernel(space, (pool.terms, one_hot(clusters))) for space in pool.spaces]
         if not len(answered):
             return cls(kernels[0], answered, _MIXES[0], targets[:, :0], targets)
         noise = NOISE * np.eye(len(answered), dtype=np.float32)
         parts = [kernel.parts(answered) for kernel in kernels]
-        fits = np.array(
-            [
-                [_log_likelihood(np.tensordot(mix, each, 1) + noise, targets) for mix in _MIXES]
-                for each in parts
-            ]
-        )
+        fits = np.zeros((len(kernels), len(_MIXES)))
+        for space, row in np.ndindex(fits.shape):
+            covariance = np.tensordot(_MIXES[row], parts[space], 1) + noise
+            fits[space, row] = _log_likelihood(covariance, targets)
         fits[1:] -= _OTHER_SPACE
         best = fits.max(axis=1).argmax()
         mix = (softmax(_EVIDENCE * fits[best]) @ _MIXES).astype(np.float32)

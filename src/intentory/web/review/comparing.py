@@ -13,10 +13,10 @@ from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.labels import DISCARD, NONE, SEPARATOR, Origin
 from intentory.reports.comparison import Comparison
+from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.labelling import ids_of
 from intentory.storage import atomic_file
-from intentory.text.key import query_key
 from intentory.text.query_keys import query_keys
 from intentory.web.review.jobs import Job
 from intentory.web.review.training import Trainer
@@ -29,7 +29,8 @@ _FILE = "comparison.parquet"
 class Comparer:
     def __init__(self, work: Workspace, trainer: Trainer) -> None:
         self._work, self._trainer, self._job = work, trainer, Job("Comparing")
-        self._opened: tuple[object, Comparison | None] = None, None
+        self._file = work.path / _FILE
+        self._cached = keep_latest(lambda *_versions: self._read())
         self._earlier: list[str] = []  # the last verdict, to show once the model is replaced
 
     def start(self) -> None:
@@ -73,9 +74,7 @@ class Comparer:
     def _unanswered(self, result: Comparison) -> pl.DataFrame:
         """Neither judged nor skipped."""
         rows, answered = result.sample.filter(pl.col("intent").is_null()), self._work.state.answered
-        return rows.filter(
-            pl.Series([query_key(t) not in answered for t in rows["text"]], dtype=pl.Boolean)
-        )
+        return rows.filter(~query_keys(rows["text"]).is_in(answered))
 
     def _compare(self) -> None:
         work, version, model = self._work, self._trainer.version(), self._trainer.model()
@@ -89,27 +88,19 @@ class Comparer:
         # A label from before the comparison is no judgement of it.
         settled = pl.col("key").is_in(work.state.answered)
         rows = made.answers.with_columns(trained=pl.col("trained") | settled).sort("key")
-        about = [version, _checksum(rows), sorted(made.old_intents)]
-        with atomic_file(work.path / _FILE) as file:
-            rows.drop("key", "text", "count").write_parquet(
-                file, metadata={"about": json.dumps(about)}
-            )
+        about = json.dumps([version, _checksum(rows), sorted(made.old_intents)])
+        with atomic_file(self._file) as file:
+            rows.drop("key", "text", "count").write_parquet(file, metadata={"about": about})
 
     def _saved(self) -> Comparison | None:
         """None unless it is of this model and these queries."""
-        file = self._work.path / _FILE
-        if not file.is_file():
+        if not self._file.is_file():
             return None
-        stamp = file.stat().st_mtime_ns, self._trainer.version(), self._work.snapshot.folder
-        if self._opened[0] != stamp:
-            self._opened = stamp, self._read()
-        return self._opened[1]
+        written = self._file.stat().st_mtime_ns
+        return self._cached(written, self._trainer.version(), self._work.snapshot.folder)
 
     def _read(self) -> Comparison | None:
-        file, queries = (
-            self._work.path / _FILE,
-            self._work.queries["key", "text", "count"].sort("key"),
-        )
+        file, queries = self._file, self._work.queries["key", "text", "count"].sort("key")
         try:
             version, checksum, old_intents = json.loads(pl.read_parquet_metadata(file)["about"])
         except (pl.exceptions.PolarsError, KeyError):  # comparing again replaces a damaged file

@@ -11,6 +11,7 @@ from intentory.review import clusters, history, intents, labelling, proposals
 from intentory.review.history import Seen
 from intentory.review.split import split
 from intentory.web.review import views
+from intentory.web.review.views import Json
 from intentory.workspace.journal import Action
 from intentory.workspace.state import State
 
@@ -19,6 +20,7 @@ QUERIES = 2_000  # that one request lists or moves
 Operation = Callable[[State], Action | None]
 Id = Annotated[int, Body(embed=True, strict=True)]
 Name = Annotated[str, Body(embed=True)]
+NameOrNone = Annotated[str | None, Body()]
 Texts = Annotated[list[str], Body(max_length=QUERIES)]
 
 
@@ -27,9 +29,9 @@ class Decider:
 
     def __init__(self, work: Workspace) -> None:
         self._work, self._lock = work, threading.Lock()
-        self._answers: dict[str, views.Json] = {}
+        self._answers: dict[str, Json] = {}
 
-    def decide(self, operation: Operation, seen: Seen | None, token: str) -> views.Json:
+    def decide(self, operation: Operation, seen: Seen | None, token: str) -> Json:
         def checked(state: State) -> Action | None:
             action = operation(state)
             if action and seen:
@@ -50,74 +52,70 @@ def add_deciding(app: FastAPI, work: Workspace) -> None:
 
     LastSeen = Annotated[Seen | None, Depends(seen_by)]
 
-    def deciding(seen: LastSeen, token: str = "") -> Callable[[Operation], views.Json]:
+    def deciding(seen: LastSeen, token: str = "") -> Callable[[Operation], Json]:
         return lambda operation: decider.decide(operation, seen, token)
 
-    Decide = Annotated[Callable[[Operation], views.Json], Depends(deciding)]
+    Decide = Annotated[Callable[[Operation], Json], Depends(deciding)]
 
     @app.post("/api/name")
-    def name(
-        decide: Decide, cluster: Id, intent: Annotated[str | None, Body()] = None
-    ) -> views.Json:
+    def name(decide: Decide, cluster: Id, intent: NameOrNone = None) -> Json:
         return decide(lambda state: labelling.name(state, {cluster: intent}))
 
     @app.post("/api/merge")
-    def merge(decide: Decide, cluster: Id, into: Id) -> views.Json:
+    def merge(decide: Decide, cluster: Id, into: Id) -> Json:
         return decide(lambda state: clusters.merge(state, [cluster], into))
 
     @app.post("/api/split")
-    def split_in_two(decide: Decide, cluster: Id) -> views.Json:
+    def split_in_two(decide: Decide, cluster: Id) -> Json:
         return decide(lambda state: split(state, cluster, 2, new_ids))
 
     @app.post("/api/move")
-    def move(decide: Decide, queries: Texts, to: Annotated[int | str, Body()]) -> views.Json:
+    def move(decide: Decide, queries: Texts, to: Annotated[int | str, Body()]) -> Json:
         return decide(lambda state: clusters.move(state, queries, to))
 
     @app.post("/api/coverage")
     def leave_out(
         decide: Decide, subjects: Annotated[list[int | str], Body()], out: Annotated[bool, Body()]
-    ) -> views.Json:
+    ) -> Json:
         return decide(lambda state: intents.leave_out(state, subjects, out))
 
     @app.post("/api/kind")
-    def set_kind(decide: Decide, kind: Name, cluster: Id, queries: Texts) -> views.Json:
+    def set_kind(decide: Decide, kind: Name, cluster: Id, queries: Texts) -> Json:
         """Of the `queries`, or if there are none, of the cluster."""
         return decide(lambda state: labelling.set_kind(state, queries or cluster, kind))
 
     @app.post("/api/answer")
-    def answer(
-        decide: Decide, text: Name, intent: Annotated[str | None, Body()] = None
-    ) -> views.Json:
+    def answer(decide: Decide, text: Name, intent: NameOrNone = None) -> Json:
         return decide(lambda state: labelling.answer(state, {text: intent}))
 
     @app.post("/api/intents/rename")
-    def rename_intent(decide: Decide, intent: Name, to: Name) -> views.Json:
+    def rename_intent(decide: Decide, intent: Name, to: Name) -> Json:
         return decide(lambda state: intents.rename_intent(state, intent, to))
 
     @app.post("/api/intents/describe")
-    def describe_intent(decide: Decide, intent: Name, description: Name) -> views.Json:
+    def describe_intent(decide: Decide, intent: Name, description: Name) -> Json:
         return decide(lambda state: intents.describe_intent(state, intent, description))
 
     @app.post("/api/intents/merge")
-    def merge_intents(decide: Decide, intent: Name, into: Name) -> views.Json:
+    def merge_intents(decide: Decide, intent: Name, into: Name) -> Json:
         return decide(lambda state: intents.merge_intents(state, [intent], into))
 
     @app.post("/api/intents/delete")
-    def delete_intent(decide: Decide, intent: Name) -> views.Json:
+    def delete_intent(decide: Decide, intent: Name) -> Json:
         return decide(lambda state: intents.delete_intent(state, intent))
 
     @app.post("/api/intents/accept")
-    def accept(decide: Decide, names: Annotated[list[str], Body(embed=True)]) -> views.Json:
+    def accept(decide: Decide, names: Annotated[list[str], Body(embed=True)]) -> Json:
         return decide(lambda state: proposals.accept(state, names))
 
     @app.post("/api/examples/remove")
-    def remove_example(decide: Decide, text: Name) -> views.Json:
+    def remove_example(decide: Decide, text: Name) -> Json:
         return decide(lambda state: intents.remove_examples(state, [text]))
 
     @app.post("/api/undo")
     def undo(
         decide: Decide, seen: LastSeen, action: Annotated[int | None, Body(embed=True)] = None
-    ) -> views.Json:
+    ) -> Json:
         """That `action`, or else the latest if it is the page's own."""
 
         def operation(state: State) -> Action:

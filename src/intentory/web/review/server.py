@@ -14,8 +14,6 @@ from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.reports.page import refresh_report
-from intentory.review import search
-from intentory.review.questions import questions
 from intentory.web.listening import listen
 from intentory.web.review.app import create_app
 from intentory.web.review.jobs import Task
@@ -48,9 +46,9 @@ def run(
 def warm_up(work: Workspace) -> None:
     """Do the work of the first search and the first question while the person reads."""
     with suppress(IntentoryError):  # the request itself will say what is wrong
-        search.prepare(work.snapshot)
+        work.search("hello", by="meaning")
     with suppress(IntentoryError):
-        questions(work.state, 1)
+        work.questions(1)
 
 
 def _listen(port: int | None) -> socket.socket:

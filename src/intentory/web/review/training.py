@@ -1,7 +1,6 @@
 """The model that the page trains and tries."""
 
 import hashlib
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import polars as pl
 import intentory
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
+from intentory.review.caching import keep_latest
 from intentory.storage import Store, write_text
 from intentory.web.review.jobs import Job
 
@@ -19,8 +19,8 @@ _TRAINED_ON = "trained-on.txt"  # beside the model: its version, then a checksum
 class Trainer:
     def __init__(self, work: Workspace, path: Path) -> None:
         self._work, self._store = work, Store(path, "model")
-        self._job, self._lock = Job("Training"), threading.Lock()
-        self._loaded: tuple[str, intentory.Model] | None = None
+        self._job = Job("Training")
+        self._load = keep_latest(lambda _version: intentory.load(path))
 
     def start(self, method: str) -> None:
         self._store.check_writable()
@@ -42,11 +42,7 @@ class Trainer:
 
     def model(self) -> "intentory.Model":
         """The saved model, also one from an earlier run of the page or from `intentory train`."""
-        with self._lock:
-            version = self._store.current().name
-            if self._loaded is None or self._loaded[0] != version:
-                self._loaded = version, intentory.load(self._store.path)
-            return self._loaded[1]
+        return self._load(self._store.current().name)
 
     def version(self) -> str | None:
         return self._store.version()

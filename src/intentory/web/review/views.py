@@ -9,25 +9,22 @@ from intentory.classifier.prediction import Prediction
 from intentory.labels import SEPARATOR
 from intentory.reports import gaps, wording
 from intentory.reports.alerts import KINDS, alerts_table
-from intentory.reports.conversations import conversation_shares, conversations_with
 from intentory.reports.demand import IS_COUNTED, IS_OPEN, STATUSES
 from intentory.reports.figures import SECTIONS, figures_of
 from intentory.reports.intent_table import intent_figures
-from intentory.reports.samples import with_texts
 from intentory.reports.topics import Topics
-from intentory.reports.wording import top_sites
 from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
-from intentory.review.history import subject_of
 from intentory.review.members import by_traffic, typical_and_borderline
 from intentory.review.proposals import proposals
+from intentory.review.search import conversations_with
 from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
 Json = dict[str, Any]
 _HISTORY, _DOUBTFUL, _FAILING = 200, 30, 6
-_GOOD_PART, _NEARLY = 0.15, 0.2  # a share of the queries, and the confidence of a guess
+_GOOD_PART = 0.15  # of a cluster's queries
 
 _examples_of = keep_latest(examples_of)
 
@@ -35,7 +32,7 @@ _examples_of = keep_latest(examples_of)
 def overview(state: State) -> Json:
     figures = figures_of(state)
     # A new need keeps its own name, also while a known intent takes its queries.
-    novel = pl.col("cluster").is_in([new for new, _ in state.snapshot.about.novel])
+    novel = pl.col("cluster").is_in(list(dict(state.snapshot.about.novel)))
     novel &= pl.col("intent").is_null()
     clusters = figures.clusters.select(
         *("cluster", "intent", "covered_by", "status", "left_out", "section", "kind"),
@@ -73,18 +70,20 @@ def overview(state: State) -> Json:
 def cluster(state: State, cluster: int, listed: int) -> Json:
     """`columns` are titles and queries: the typical and the doubtful, or `listed` of them all."""
     described, figures = state.described(cluster), figures_of(state)
-    detail = {"top_terms": described["top_terms"], "top_sites": [*top_sites(described).values()]}
     if listed:
         columns = {"All queries, by traffic": by_traffic(state, cluster, listed)}
     else:
         name = figures.clusters.filter(cluster=cluster)["name"].item()
         typical, borderline = typical_and_borderline(state, cluster, state.label(cluster) or name)
         columns = {"Typical": typical, "Borderline": borderline}
-        if described["covered_by"] and len(gap := gaps.uncovered_in(state, cluster, _DOUBTFUL)):
+        if described["covered_by"] and len(gap := figures.sample.filter(IS_OPEN, cluster=cluster)):
+            gap = gap.sort("count", "key", descending=[True, False]).head(_DOUBTFUL)
             typical = typical.join(gap, on="key", how="anti", maintain_order="left")
             columns = {"Typical": typical, "Not covered": gap}
-    raised = {} if state.label(cluster) else conversation_shares(figures)
-    return detail | {
+    raised = {} if state.label(cluster) else figures.conversation_shares
+    return {
+        "top_terms": described["top_terms"],
+        "top_sites": list(wording.top_sites(described).values()),
         "columns": [(title, queries(table)) for title, table in columns.items()],
         "likely": _likely_intents(state, cluster),
         "unreviewed": state.unreviewed(cluster),
@@ -97,7 +96,7 @@ def _likely_intents(state: State, cluster: int) -> list[str]:
     if state.label(cluster):
         return []
     sums = state.sums.filter(cluster=cluster)
-    nearly = pl.when(pl.col("guess_confidence") >= _NEARLY).then("guess")
+    nearly = pl.when(pl.col("guess_confidence") >= gaps.NEARLY).then("guess")
     parts = sums.group_by(name=pl.coalesce("intent", nearly)).agg(pl.sum("queries"))
     parts = parts.filter(pl.col("queries") >= _GOOD_PART * pl.sum("queries"))
     ranked = parts.sort("queries", "name", descending=[True, False])["name"]
@@ -129,7 +128,7 @@ def findings(state: State) -> Json:
         "mishandled": figures.failing(handled=True)[:_FAILING],
         "subjects": topics.by_need(needs=40, topics=10),
         "cells": topics.uncovered(15),
-        "hidden": with_texts(figures, gaps.hidden(figures)[:15]),
+        "hidden": figures.with_texts(gaps.hidden(figures)[:15]),
         "missed": gaps.missed(figures, examples=3)[:15],
     }
 
@@ -145,7 +144,7 @@ def behind(state: State, need: str, topic: str | None, failed: bool) -> pl.DataF
 
 
 def intents(state: State) -> list[Json]:
-    raised = conversation_shares(figures_of(state))
+    raised = figures_of(state).conversation_shares
     rows = intent_figures(state).sort(
         "share", descending=True, nulls_last=True, maintain_order=True
     )
@@ -169,15 +168,14 @@ def outcome(action: Action | None, state: State) -> Json:
     """What a decision did. `state` is the one that it led to."""
     if action is None:
         return {"summary": "Nothing changed", "action": None, "clusters": []}
-    return {
-        "summary": _summary(state, action),
-        "action": state.decisions.position,
-        "clusters": action.clusters,
-    }
+    summary = _summary(state, action)
+    return {"summary": summary, "action": state.decisions.position, "clusters": action.clusters}
 
 
 def _summary(state: State, action: Action) -> str:
-    text = subject_of(state, action)
+    """With the query's text, if the action is about just one."""
+    single = sum(len(change.ids) for change in action.changes) == 1
+    text = state.texts.get(int(action.ids[0])) if single else None
     return f"{action.summary}: “{text[:80]}”" if text else action.summary
 
 
