@@ -81,6 +81,11 @@ def test_the_report_lists_articles_to_write_to_mend_and_to_drop(tmp_path):
     assert [t for t in titles if t in sections["Articles that nobody needs"]] == ["Fax numbers"]
 
 
+def test_a_few_requests_show_no_article_to_be_unneeded(tmp_path):
+    intentory.discover(TEXTS[:2], tmp_path / "w", known=ARTICLES, encoder=FakeEncoder())
+    assert "nobody needs" not in (tmp_path / "w/report.html").read_text("utf-8")
+
+
 def test_a_stock_sentence_that_a_description_means_is_not_learnt_as_none():
     known = pl.DataFrame(
         {"intent": ["emi", *INTENTS], "description": ["pay in instalments", *INTENTS]}

@@ -142,6 +142,14 @@ def test_what_cannot_be_evaluated_is_refused(model):
         intentory.evaluate(model, method="hybrid")
 
 
+def test_the_terminal_redacts_wrong_entities(run_here, tmp_path):
+    marked = TRAIN.with_columns(pl.col("text").str.replace("sunday", "[sunday](day)"))
+    intentory.train(marked, method="fast").save(tmp_path / "model")
+    rows(("refund to jo@example.com [soon](day)", "refund")).write_csv(tmp_path / "test.csv")
+    printed = run_here("evaluate", "model", "test.csv").stdout
+    assert "Wrong entities" in printed and "jo@example" not in printed
+
+
 def test_the_command_and_its_files(run, model, tmp_path):
     model.save(tmp_path / "model")
     private = "claim refund money <script> jo@example.com"

@@ -89,3 +89,10 @@ def test_a_table_that_nobody_filled_in_says_so(work, tmp_path, caplog):
     intentory.export(work, "clusters", tmp_path / "clusters.csv")
     assert work.apply(tmp_path / "clusters.csv") == 0
     assert "has an `intent`. Fill it in" in caplog.text
+
+
+def test_a_title_beside_a_body_is_one_text(work):
+    work.apply(pl.DataFrame({"title": ["Late"], "body": ["It has not come"], "intent": ["late"]}))
+    assert work.examples.filter(label="late")["text"].to_list() == ["Late\n\nIt has not come"]
+    with pytest.raises(IntentoryError, match="no column `text` or `cluster`"):
+        work.apply(pl.DataFrame({"number": [1], "intent": ["late"]}))

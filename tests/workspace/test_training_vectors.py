@@ -59,3 +59,13 @@ def test_they_go_with_a_removed_log(work):
 def test_a_workspace_that_is_only_the_log_lends_its_vectors(work):
     intentory.train(labelled(), log=work, encoder=(encoder := FakeEncoder()))
     assert "zanzibar ferry prices" not in encoder.seen
+
+
+def test_comparing_on_the_workspace_encodes_no_query_that_training_did(work):
+    old = intentory.train(labelled("refund", "password"), encoder=Another())
+    new = intentory.train(work, encoder=(encoder := Another()))
+    encoder.seen.clear()
+    on_workspace = intentory.compare(old.using(encoder), new, work)
+    assert "zanzibar ferry prices" not in encoder.seen
+    on_texts = intentory.compare(old, new, work.queries["text", "count"])
+    assert on_workspace.answers["old", "new"].equals(on_texts.answers["old", "new"])

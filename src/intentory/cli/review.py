@@ -57,10 +57,10 @@ def review(
         if coverage:
             raise IntentoryError("--coverage only prints coverage. Give it without --llm.")
         name = Chat(llm, llm_model).model  # a mistake shows now, and not at the page's button
-        ask = partial(intentory.review_with_llm, work, llm, name, **asking)
+        ask = partial(intentory.review_with_llm, url=llm, model=name, **asking)
         if dry_run or not (page or port is not None):
             with narrated():
-                result = ask(dry_run=dry_run)
+                result = ask(work, dry_run=dry_run)
             _show_preview(result) if dry_run else _show_proposals(work)
             return
     elif dry_run or any(each is not None for each in (llm_model, *asking.values())):

@@ -28,6 +28,7 @@ from intentory.review.table import read_decisions
 from intentory.storage import is_store
 from intentory.text.key import query_key
 from intentory.text.query_keys import query_keys
+from intentory.workspace.vectors import TrainingCache
 
 _STEP = 10_000  # texts answered at a time
 
@@ -63,18 +64,20 @@ def compare(
     new = new if isinstance(new, Model) else load(new)
     threshold = new.threshold if threshold is None else threshold
     old = load(old) if is_store(old) else old
+    log = Workspace(log) if is_store(log) else log
+    run = log.snapshot.folder if isinstance(log, Workspace) else None
     rows = _queries(log, options)
-    if chat and not (isinstance(log, Workspace) or is_store(log)) and rows["reply"].any():
+    if chat and not run and rows["reply"].any():
         raise IntentoryError(
             "This log has conversations, and users' replies to the bot are never sent to an LLM. "
             "Give its workspace as LOG: `discover` tells replies from requests."
         )
     if isinstance(old, Model):
-        rows, old_intents = _with_answers(rows, threshold, old=old, new=new), set(old.intents)
+        rows, old_intents = _with_answers(rows, threshold, run, old=old, new=new), set(old.intents)
     else:
         is_the_log = isinstance(old, str | os.PathLike) and _path(old) == _path(log)
         rows, old_intents = _with_live_answers(rows, old, options.beside_log(main=is_the_log))
-        rows = _with_answers(rows, threshold, new=new)
+        rows = _with_answers(rows, threshold, run, new=new)
     changed = rows.filter(CHANGED)["text"].to_list()
     trained = [
         text
@@ -94,8 +97,6 @@ def compare(
 
 def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
     """key, text, count, and whether it may be a `reply` to the bot."""
-    if is_store(log):
-        log = Workspace(log)
     if isinstance(log, Workspace):
         return log.queries.select("key", "text", "count", reply=pl.col("kind").eq_missing("answer"))
     rows = [read_log(source, options).kept for source in each_source(log)]
@@ -110,8 +111,11 @@ def _queries(log: "Sources | Workspace", options: ReadOptions) -> pl.DataFrame:
     return _keyed(texts).group_by("key", maintain_order=True).agg(pl.first("text"), *sums)
 
 
-def _with_answers(rows: pl.DataFrame, threshold: float, **models: Model) -> pl.DataFrame:
-    """A column of answers for each model. Those with the same encoder encode a text once."""
+def _with_answers(
+    rows: pl.DataFrame, threshold: float, run: Path | None, **models: Model
+) -> pl.DataFrame:
+    """A column of answers for each model. Those with the same encoder encode a text once, and
+    not at all if the workspace's `run` or its training has done so."""
     found: dict[str, list[str]] = {name: [] for name in models}
     guesses = []
     for at in track(range(0, len(rows), _STEP), "Predicting"):
@@ -119,7 +123,11 @@ def _with_answers(rows: pl.DataFrame, threshold: float, **models: Model) -> pl.D
         for name, model in models.items():
             if (encoder := model.encoder) is not None:
                 identity = encoder.identity if isinstance(encoder, OnnxEncoder) else id(encoder)
-                model = model.using(shared.setdefault(identity, Remembering(encoder)))
+                if identity not in shared:
+                    shared[identity] = Remembering(encoder)
+                    if run:
+                        shared[identity].encoder = TrainingCache(encoder, run)
+                model = model.using(shared[identity])
             answers = model.answers(texts, threshold=threshold if name == "new" else None)
             found[name] += answers.intent
             if name == "new":

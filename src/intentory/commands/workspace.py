@@ -103,7 +103,7 @@ class Workspace:
         """text, label and origin: what `train` would learn from."""
         from intentory.review.examples import examples_of
 
-        return examples_of(self.state)
+        return examples_of(self.state).clone()
 
     @property
     def intent_table(self) -> pl.DataFrame:

@@ -116,7 +116,7 @@ class _Search:
                 yield self._alert(kind, need, rise)
         if (judged := rated.any(axis=1)).any():
             worse = rises(failed[judged], rated[judged], starts, expected, shares=False)
-            for need, rise in zip(needs.filter(judged), worse, strict=True):
+            for need, rise in zip(needs.filter(pl.Series(judged)), worse, strict=True):
                 if rise.is_clear and rise.after - rise.before >= _LEAST_FAILURE_RATE:
                     yield self._alert("failing", need, rise)
 

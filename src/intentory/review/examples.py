@@ -4,6 +4,7 @@ import polars as pl
 
 from intentory.errors import IntentoryError
 from intentory.labels import DISCARD, NONE, SEPARATOR, Origin, intents_in
+from intentory.review.caching import keep_latest
 from intentory.review.inferred import inferred_queries
 from intentory.review.multi_label import with_other_intents
 from intentory.review.representatives import representatives
@@ -14,6 +15,7 @@ from intentory.workspace.state import State
 PER_INTENT = 300  # inferred examples
 
 
+@keep_latest
 def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
     """text, label, origin and entities: the known examples, then what decisions add.
 

@@ -41,8 +41,8 @@ def name(
             continue
         # To name an intent's only cluster anew is to rename the intent.
         old = state.verdicts.get(cluster)
-        is_only = [*state.verdicts.values()].count(old) == 1
-        if intent and old and is_only and len(state.catalogue.ids(old)) == 1:
+        namesakes = sum(each == old for each in state.verdicts.values())
+        if intent and old and namesakes == len(state.catalogue.ids(old)) == 1:
             names.rename(old, intent)
         decided[cluster], label = intent, intent and names.label(intent)
         edits.append(edit(state, Topic.LABEL, cluster, label))

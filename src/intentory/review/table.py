@@ -8,10 +8,11 @@ from typing import NamedTuple
 import polars as pl
 
 from intentory.errors import IntentoryError
+from intentory.formats.messages import find_message
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables.opening import open_table
-from intentory.formats.tables.table import LINE
+from intentory.formats.tables.table import LINE, Table
 from intentory.progress import log
 from intentory.review import labelling
 from intentory.review.names import Names
@@ -150,20 +151,24 @@ def read_decisions(source: Source, options: ReadOptions) -> DecisionsTable:
     named = options.text_column
     if named and options.secondary and not column(named):  # it is the log's
         named = None
-    of_texts = bool(named or (column("text") and not column("cluster")))
-    subject = (named or "text") if of_texts else "cluster"
-    columns = [
-        table.find([], subject),
-        table.find([], options.label_column or "intent"),
-        column(STAMP),
-        column("suggested_name"),
-    ]
-    cells = (
-        (pl.col(name) if name else pl.lit("")).cast(pl.String).str.strip_chars().alias(str(place))
-        for place, name in enumerate(columns)
-    )
+    of_texts = bool(named or not column("cluster"))
+    name = table.find(["text"], named) if of_texts else column("cluster")
+    subject = pl.col(name) if name else _message(table)
+    intent = table.find([], options.label_column or "intent")
+    others = intent, column(STAMP), column("suggested_name")
+    columns = [subject, *(pl.col(name) if name else pl.lit("") for name in others)]
+    cells = (each.cast(pl.String).str.strip_chars().alias(str(n)) for n, each in enumerate(columns))
     rows = table.lazy(numbered=True).select(LINE, *cells).fill_null("").collect().iter_rows()
     return DecisionsTable(source_name(source), of_texts, [Row(*row) for row in rows])
+
+
+def _message(table: Table) -> pl.Expr:
+    """The texts under another of their usual names, or as a subject and a body."""
+    try:
+        return find_message(table, ReadOptions()).text
+    except IntentoryError:
+        remedy = "Name a column of texts with --text-column."
+        raise table.missing("column `text` or `cluster`", remedy) from None
 
 
 def _formed_anew(state: State, cluster: int, run: int) -> bool:

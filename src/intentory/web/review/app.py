@@ -1,7 +1,8 @@
 """The routes of the review page. Each calls what the Python interface calls."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal
@@ -22,7 +23,7 @@ from intentory.web.review import views
 from intentory.web.review.comparing import Comparer
 from intentory.web.review.deciding import QUERIES, add_deciding
 from intentory.web.review.guards import Guard
-from intentory.web.review.jobs import Job, Task
+from intentory.web.review.jobs import Job
 from intentory.web.review.training import Trainer
 
 _PENDING, _NEAREST = 100, 4
@@ -32,6 +33,7 @@ _THEME = files("intentory.reports") / "templates" / "theme.css"
 
 # The texts of the questions that the page holds already.
 Pending = Annotated[list[str], Body(embed=True, max_length=_PENDING)]
+Task = Callable[[Workspace], object]
 Listed = Annotated[int, Query(ge=0, le=QUERIES)]
 
 
@@ -46,12 +48,24 @@ def create_app(work: Workspace, model: Path, llm: Task | None = None) -> FastAPI
     _add_reading(app, work)
     add_deciding(app, work)
     _add_asking(app, work)
-    regroup = partial(intentory.discover, None, work.path, regroup=True)
-    _add_job(app, "/api/regrouping", Job("Forming the clusters"), regroup)
-    _add_job(app, "/api/llm", Job("Asking the LLM"), llm)
+    _add_job(app, work, "/api/regrouping", Job("Forming the clusters"), _regroup)
+    _add_job(app, work, "/api/llm", Job("Asking the LLM"), llm)
     _add_training(app, trainer := Trainer(work, model))
     _add_comparing(app, Comparer(work, trainer))
     return app
+
+
+def warm_up(work: Workspace) -> None:
+    """Do the work of a run's first search and first question before the person asks for them."""
+    with suppress(IntentoryError):  # the request itself will say what is wrong
+        work.search("hello", by="meaning")
+    with suppress(IntentoryError):
+        work.questions(1)
+
+
+def _regroup(work: Workspace) -> None:
+    intentory.discover(None, work.path, regroup=True)
+    warm_up(work)
 
 
 def _add_pages(app: FastAPI, work: Workspace) -> None:
@@ -135,7 +149,7 @@ def _add_asking(app: FastAPI, work: Workspace) -> None:
         return JSONResponse(right and asdict(right))
 
 
-def _add_job(app: FastAPI, path: str, job: Job, task: Task | None) -> None:
+def _add_job(app: FastAPI, work: Workspace, path: str, job: Job, task: Task | None) -> None:
     @app.get(path)
     def status() -> Response:
         """Null if there is no such task."""
@@ -144,7 +158,7 @@ def _add_job(app: FastAPI, path: str, job: Job, task: Task | None) -> None:
     @app.post(path)
     def start() -> Response:
         if task:
-            job.start(task)
+            job.start(lambda: task(work))
         return status()
 
 

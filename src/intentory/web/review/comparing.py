@@ -120,11 +120,11 @@ def _checksum(queries: pl.DataFrame) -> str:
 
 def _present_names(examples: Examples, state: State) -> dict[str, str]:
     """For each of a model's intents that none of its examples has now, the one that most have."""
-    then = pl.DataFrame({"text": examples.texts, "old": examples.labels}, {"text": str, "old": str})
+    keys = query_keys(pl.Series(examples.texts))
+    then = pl.DataFrame({"key": keys, "old": examples.labels, "origin": examples.origins})
     # An example that was inferred from an answer may lie in a cluster of another intent.
-    inferred = pl.Series([origin == Origin.INFERRED for origin in examples.origins], dtype=bool)
-    then = then.with_columns(key=query_keys(then["text"]), inferred=inferred)
-    then = then.filter(~pl.col("inferred") | pl.col("inferred").all().over("old"))
+    inferred = pl.col("origin") == Origin.INFERRED.value
+    then = then.filter(~inferred | inferred.all().over("old"))
     known = state.known.select(key=query_keys(state.known["text"]), now="label")
     now = pl.concat([known, state.sample.select("key", now="intent").drop_nulls()])
     pairs = (

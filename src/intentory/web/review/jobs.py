@@ -8,15 +8,13 @@ from typing import Any
 from intentory.errors import IntentoryError
 from intentory.progress import log, watching
 
-Task = Callable[[], object]
-
 
 class Job:
     def __init__(self, title: str) -> None:
         self._title, self._lock = title, threading.Lock()
         self.progress: dict[str, Any] = {"running": False, "fraction": None, "notes": []}
 
-    def start(self, work: Task) -> None:
+    def start(self, work: Callable[[], object]) -> None:
         """Begin, unless it is under way."""
         with self._lock:
             if not self.progress["running"]:
@@ -24,7 +22,7 @@ class Job:
                 self.progress["doing"] = self._title
                 threading.Thread(target=self._run, args=[work], daemon=True).start()
 
-    def _run(self, work: Task) -> None:
+    def _run(self, work: Callable[[], object]) -> None:
         notes = _Notes(self.progress["notes"])
         log.addHandler(notes)
         try:

@@ -15,19 +15,14 @@ from intentory.errors import IntentoryError
 from intentory.progress import log
 from intentory.reports.page import refresh_report
 from intentory.web.listening import listen
-from intentory.web.review.app import create_app
-from intentory.web.review.jobs import Task
+from intentory.web.review.app import Task, create_app, warm_up
 
 _HOST, _USUAL_PORT = "127.0.0.1", 8765
 _PAUSE = 1.5  # seconds without a decision before the report is rewritten
 
 
 def run(
-    path: Path,
-    port: int | None,
-    model: Path,
-    announce: Callable[[str], None],
-    llm: Task | None = None,
+    path: Path, port: int | None, model: Path, announce: Callable[[str], None], llm: Task | None
 ) -> None:
     """Serve until Ctrl-C or SIGTERM. With no port given it takes the usual one, or any free one."""
     work = Workspace(path, report=False)
@@ -41,14 +36,6 @@ def run(
         announce(f"http://{_HOST}:{listener.getsockname()[1]}/")
         threading.Thread(target=warm_up, args=[work], daemon=True).start()
         uvicorn.Server(config).run([listener])
-
-
-def warm_up(work: Workspace) -> None:
-    """Do the work of the first search and the first question while the person reads."""
-    with suppress(IntentoryError):  # the request itself will say what is wrong
-        work.search("hello", by="meaning")
-    with suppress(IntentoryError):
-        work.questions(1)
 
 
 def _listen(port: int | None) -> socket.socket:

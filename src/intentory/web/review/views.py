@@ -13,7 +13,6 @@ from intentory.reports.demand import IS_COUNTED, IS_OPEN, STATUSES
 from intentory.reports.figures import SECTIONS, figures_of
 from intentory.reports.intent_table import intent_figures
 from intentory.reports.topics import Topics
-from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
 from intentory.review.members import by_traffic, typical_and_borderline
@@ -25,8 +24,6 @@ from intentory.workspace.state import State
 Json = dict[str, Any]
 _HISTORY, _DOUBTFUL, _FAILING = 200, 30, 6
 _GOOD_PART = 0.15  # of a cluster's queries
-
-_examples_of = keep_latest(examples_of)
 
 
 def overview(state: State) -> Json:
@@ -156,7 +153,7 @@ def intents(state: State) -> list[Json]:
 
 
 def intent(state: State, name: str) -> Json:
-    examples = _examples_of(state).filter(pl.col("label").str.split(SEPARATOR).list.contains(name))
+    examples = examples_of(state).filter(pl.col("label").str.split(SEPARATOR).list.contains(name))
     missed = (each for each in gaps.missed(figures_of(state), _DOUBTFUL) if each["name"] == name)
     return {
         "examples": examples.select("text", "origin").to_dicts(),
