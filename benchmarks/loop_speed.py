@@ -1,7 +1,10 @@
 """Each step of the loop, small and large, in English and Chinese, through each interface.
 
 The command is a cold process, Python a warm one, and the page and HTTP are running servers. Each
-interface works on a workspace of its own, so that none finds another's vectors.
+interface works on a workspace of its own, so that none finds another's vectors. `benchmarks.review`
+times the page's other requests.
+
+python -m benchmarks.loop_speed --data DIR [--only "Chinese, large"] [--parts loop]
 """
 
 import re
@@ -69,7 +72,7 @@ def loop(rows, folder):
                 status = page.get(f"/api/{path}").json()
             assert "error" not in status, status
 
-        time.sleep(2)  # a person opens a browser
+        time.sleep(3)  # a person opens a browser
         asking = "export", cold, "--format", "questions", "--force", "-o", folder / "asked.csv"
 
         def questions():
@@ -111,6 +114,12 @@ def loop(rows, folder):
             command("compare", old, new, cold, "-o", folder / "sample.csv"),
             seconds(intentory.compare, old, new, work),
             seconds(job, "comparison"),
+        )
+        yield (
+            "Regroup",
+            command("discover", "--regroup", "-o", cold),
+            seconds(intentory.discover, None, work.path, regroup=True),
+            seconds(job, "regrouping"),
         )
     for kind, name in (("rasa", "nlu.yml"), ("clusters", "clusters.xlsx")):
         yield (
@@ -154,22 +163,37 @@ def conversations(chats, folder):
         yield "discover conversations", cold, seconds(intentory.discover, log, folder / "again")
 
 
-def steps(log, marked, chats):
+PARTS = {"loop": loop, "entities": entities, "conversations": conversations}
+
+
+def warm_up(log):
+    """Unrecorded, so that Python's first call does not include its imports and word lists."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        return [*loop(log, folder), *entities(marked, folder), *conversations(chats, folder)]
+        work = intentory.discover(log.select("text"), Path(scratch) / "work", known=log[:EXAMPLES])
+        work.questions()
+        intentory.train(work)
 
 
-def table(data):
-    cells = defaultdict(lambda: [""] * len(COLUMNS))
-    for number, given in enumerate(inputs(data)):
-        if len(given[0]) == SMALL:  # unrecorded, so that Python's first call is not its import
-            steps(*given)
-        for step, *times in steps(*given):
-            used = {way: t for way, t in zip(INTERFACES, times, strict=False) if t is not None}
-            cells[step, " / ".join(used)][number] = " / ".join(f"{t:.2f}" for t in used.values())
-    return [(*names, *row) for names, row in cells.items()]
+def table(data, columns, parts):
+    cells = defaultdict(lambda: dict.fromkeys(columns, ""))
+    for column, given in zip(COLUMNS, inputs(data), strict=True):
+        if column not in columns:
+            continue
+        warm_up(given[0].head(SMALL))
+        for part in parts:
+            with tempfile.TemporaryDirectory() as scratch:
+                steps = list(PARTS[part](given[list(PARTS).index(part)], Path(scratch)))
+            for step, *times in steps:
+                used = {way: t for way, t in zip(INTERFACES, times, strict=False) if t is not None}
+                cells[step, " / ".join(used)][column] = " / ".join(
+                    f"{t:.2f}" for t in used.values()
+                )
+    return [(*names, *row.values()) for names, row in cells.items()]
 
 
 if __name__ == "__main__":
-    print_table(["Step", "Through", *COLUMNS], table(parser(__doc__).parse_args().data))
+    arguments = parser(__doc__)
+    arguments.add_argument("--only", nargs="+", choices=COLUMNS, default=COLUMNS)
+    arguments.add_argument("--parts", nargs="+", choices=list(PARTS), default=list(PARTS))
+    asked = arguments.parse_args()
+    print_table(["Step", "Through", *asked.only], table(asked.data, asked.only, asked.parts))

@@ -1,12 +1,12 @@
 """Accuracy after some answers, beside random labelling and scikit-activeml on the same vectors.
 
-python -m benchmarks.questions --data DATA [SET ...] [--curves NAME ...] [--kept FILE] [--plot FILE]
+python -m benchmarks.questions --data DATA [SET ...] [--no-peers]
 
 A simulated reviewer fills in the exported questions from the log's true labels.
 """
 
-import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,25 +15,11 @@ import polars as pl
 import intentory
 from benchmarks.common import parser, peer, print_table, read
 from intentory.encoder import encode, open_encoder
-from intentory.review.questions import estimate
 from intentory.review.questions.labelling import labelling_of
 from intentory.text.key import query_key
 
 ROUND = 20
-ANSWERS = {
-    "banking77": [100, 200, 400],
-    "clinc150": [100, 200, 300],
-    "simplequestions": [60, 100, 200],
-    "kuake_qic": [60, 100, 200],
-}
-ERRORS = {"intentory": 0.0, "erring": 0.1}
-PEERS = ["random", "margin"]
-LEGEND = {
-    "intentory": "intentory",
-    "erring": "intentory, one answer in ten wrong",
-    "random": "Random labelling",
-    "margin": "scikit-activeml, margin",
-}
+ANSWERS = {"banking77": [200, 400], "clinc150": [300], "simplequestions": [200], "kuake_qic": [200]}
 
 
 def log_and_test(data, name):
@@ -58,113 +44,62 @@ def labelled_correctly(work, truth):
 
 
 def inferred_correctly(work, truth):
-    """How many inferred examples are right, and how many there are."""
     rows = work.examples.filter(origin="inferred").select("text", "label").rows()
-    return sum(truth.get(query_key(text)) == label for text, label in rows), len(rows)
+    return np.mean([truth.get(query_key(text)) == label for text, label in rows])
 
 
-def own_curve(log, test, at, errors, folder):
+def own_rows(name, log, test, folder):
     """Through `export --format questions`, `review --apply` and `train`."""
-    work = intentory.discover(log.select("text"), folder / f"work-{errors}")
+    intentory.discover(log.select("text"), folder / "work")
+    work = intentory.Workspace(folder / "work", report=False)
     truth = {query_key(text): label for text, label in log.select("text", "label").iter_rows()}
-    names, random = sorted(set(truth.values())), np.random.default_rng(0)
-
-    def reply(text):
-        right = truth.get(query_key(text), "?")
-        wrong = [name for name in names if name != right]
-        return str(random.choice(wrong)) if random.random() < errors else right
-
-    for count in range(ROUND, max(at) + 1, ROUND):
-        file = folder / f"questions-{errors}-{count}.csv"
-        intentory.export(work, "questions", file, count=ROUND)
+    for count in range(ROUND, max(ANSWERS[name]) + 1, ROUND):
+        intentory.export(work, "questions", file := folder / f"{count}.csv", count=ROUND)
         asked = pl.read_csv(file, infer_schema=False)
-        asked.with_columns(intent=pl.Series(map(reply, asked["text"]))).write_csv(file)
+        answers = [truth.get(query_key(text), "?") for text in asked["text"]]
+        asked.with_columns(intent=pl.Series(answers)).write_csv(file)
         work.apply(file)
-        if count in at:
+        if count in ANSWERS[name]:
             guesses = intentory.train(work).answers(test["text"].to_list()).best_guess
-            guessed = estimate(work.state)
-            yield {
-                "answers": count,
-                "accuracy": (test["label"] == pl.Series(guesses)).mean(),
-                "inferred": inferred_correctly(work, truth),
-                "log": labelled_correctly(work, truth),
-                "estimate": [guessed.share, guessed.low, guessed.high],
-            }
+            guessed = work.estimate
+            yield (
+                name,
+                count,
+                f"{(test['label'] == pl.Series(guesses)).mean():.1%}",
+                f"{inferred_correctly(work, truth):.1%}",
+                f"{labelled_correctly(work, truth):.0%}",
+                f"{guessed.share:.0%} ({guessed.low:.0%} to {guessed.high:.0%})",
+            )
 
 
-def peer_curve(python, strategy, name, log, test, at, folder):
+def peer_rows(python, name, log, test, folder):
     encoder = open_encoder("multilingual" if name == "kuake_qic" else "small")
     vectors = [encode(encoder, part["text"].to_list()) for part in (log, test)]
     truth, wanted = (part["label"].cast(int).to_numpy() for part in (log, test))
     np.savez(arrays := folder / "arrays.npz", log=vectors[0], test=vectors[1], truth=truth)
-    at = sorted({*at, *(2 * count for count in at)})
-    job = {"arrays": str(arrays), "strategy": strategy, "at": at, "round": ROUND, "seed": 0}
-    for count, guesses in peer(python, "active_learning", **job).items():
-        yield {"answers": int(count), "accuracy": (wanted == guesses).mean()}
+    at = sorted({*ANSWERS[name], *(2 * count for count in ANSWERS[name])})
+    for strategy in ("random", "margin"):
+        job = {"arrays": str(arrays), "strategy": strategy, "at": at, "round": ROUND, "seed": 0}
+        for count, guesses in peer(python, "active_learning", **job).items():
+            yield name, strategy, count, f"{(wanted == guesses).mean():.1%}"
 
 
-def report(results):
-    for name, curves in results.items():
-        counts = sorted({point["answers"] for curve in curves.values() for point in curve})
-        found = {c: {p["answers"]: f"{100 * p['accuracy']:.1f}" for p in curves[c]} for c in curves}
-        rows = ([LEGEND[c], *(found[c].get(count, "") for count in counts)] for c in curves)
-        print_table([name, *map(str, counts)], rows)
-    rows = (
-        [name, curve, p["answers"], f"{p['log']:.0%}", "{:.0%} ({:.0%} to {:.0%})".format(*guess)]
-        for name, curves in results.items()
-        for curve in curves
-        for p in curves[curve]
-        if (guess := p.get("estimate"))
-    )
-    print_table(["Log", "Reviewer", "Answers", "Labelled correctly", "Estimate"], rows)
-    rows = (
-        [name, p["answers"], "{:,} of {:,}".format(*p["inferred"])]
-        for name, curves in results.items()
-        for p in curves.get("intentory", [])
-    )
-    print_table(["Log", "Answers", "Inferred examples that are right"], rows)
-
-
-def plot(results, file):
-    import matplotlib.pyplot as plt
-
-    figure, panels = plt.subplots(1, len(results), figsize=(12, 3.6), squeeze=False)
-    for panel, (name, curves) in zip(panels[0], results.items(), strict=True):
-        for number, (curve, label) in enumerate(LEGEND.items()):
-            points = [(p["answers"], 100 * p["accuracy"]) for p in curves.get(curve, [])]
-            style = "o-" if curve in ERRORS else ".--"
-            panel.plot(*zip(*points, strict=True), style, color=f"C{number}", label=label)
-        panel.set(title=name, xlabel="Answers")
-        panel.grid(alpha=0.3)
-    panels[0, 0].set_ylabel("Accuracy")
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="lower center", ncols=4)
-    figure.tight_layout(rect=(0, 0.08, 1, 1))
-    figure.savefig(file, dpi=90)
+def rows(options, measure):
+    for name in options.sets:
+        with tempfile.TemporaryDirectory() as scratch:
+            yield from measure(name, *log_and_test(options.data, name), Path(scratch))
 
 
 def main():
     arguments = parser(__doc__)
     arguments.add_argument("sets", nargs="*", default=list(ANSWERS))
-    arguments.add_argument("--curves", nargs="*", default=list(LEGEND), choices=list(LEGEND))
-    arguments.add_argument("--kept", type=Path, help="a JSON file that gathers several runs")
-    arguments.add_argument("--plot", type=Path)
+    arguments.add_argument("--no-peers", action="store_true")
     options = arguments.parse_args()
-    results = json.loads(options.kept.read_text()) if options.kept and options.kept.exists() else {}
-    for name in options.sets:
-        log, test = log_and_test(options.data, name)
-        for curve in options.curves:
-            with tempfile.TemporaryDirectory() as scratch:
-                at, folder = ANSWERS[name], Path(scratch)
-                if curve in PEERS:
-                    points = peer_curve(options.peers, curve, name, log, test, at, folder)
-                else:
-                    points = own_curve(log, test, at, ERRORS[curve], folder)
-                results.setdefault(name, {})[curve] = list(points)
-            if options.kept:
-                options.kept.write_text(json.dumps(results))
-    report(results)
-    if options.plot:
-        plot(results, options.plot)
+    header = ["Log", "Answers", "intentory", "Inferred examples that are right"]
+    print_table([*header, "Labelled correctly", "Estimate"], rows(options, own_rows))
+    if not options.no_peers:
+        header = ["Log", "Strategy", "Answers", "Accuracy"]
+        print_table(header, rows(options, partial(peer_rows, options.peers)))
 
 
 if __name__ == "__main__":
