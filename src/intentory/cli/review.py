@@ -1,5 +1,6 @@
 """intentory review"""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -50,7 +51,7 @@ def review(
             "Give one of --apply, --leave-out, --count-in, --undo, --accept and --llm at a time."
         )
     asking: Any = {"answers": llm_answers, "about": llm_about, "granularity": llm_granularity}
-    ask = None
+    ask: Callable[..., LlmReview] | None = None
     if llm is not None:
         from intentory.llm.chat import Chat
 

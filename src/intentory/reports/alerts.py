@@ -114,9 +114,9 @@ class _Search:
         for need, rise in zip(needs, grown, strict=True):
             if rise.after - rise.before >= _LEAST_SHARE and (kind := self._growth(need, rise)):
                 yield self._alert(kind, need, rise)
-        if (judged := rated.any(axis=1)).any():
+        if len(judged := np.flatnonzero(rated.any(axis=1))):
             worse = rises(failed[judged], rated[judged], starts, expected, shares=False)
-            for need, rise in zip(needs.filter(pl.Series(judged)), worse, strict=True):
+            for need, rise in zip(needs.gather(judged), worse, strict=True):
                 if rise.is_clear and rise.after - rise.before >= _LEAST_FAILURE_RATE:
                     yield self._alert("failing", need, rise)
 
