@@ -19,12 +19,16 @@ _SHOWN = 10  # rows of a list; the files and --json have them all
 
 @reads_files
 def evaluate(
-    model: str = argument("MODEL", "A model. To cross-validate, also a workspace or examples."),
+    model: str = argument(
+        "MODEL", "A model. To cross-validate, also a workspace or an examples file."
+    ),
     examples: list[str] | None = argument(
         "[EXAMPLES]...", "Test examples. Left out, MODEL's own are cross-validated.", None
     ),
     *,
-    baseline: str | None = option("OLD", "An older model, or a table of another's predictions."),
+    baseline: str | None = option(
+        "OLD", "An older model, or a table of another system's predictions."
+    ),
     as_json: bool = arguments.JSON,
     report: Path | None = option("FILE", "Write an HTML report."),
     errors: Path | None = option("FILE", "Write the wrong rows as a table."),

@@ -40,7 +40,9 @@ _SHARED = (
     _parameter("other_encoding", "NAME", "Of files beside a log: --known, --entities..."),
     _parameter("layout", "NAME", f"In place of the extension: {', '.join(LAYOUTS)}."),
     _parameter("sheet", "NAME", "The sheet of a workbook, or the file in a zip."),
-    _parameter("header_line", "N", "The line that names the columns; 0 if none does.", int | None),
+    _parameter(
+        "header_line", "N", "The line or row that names the columns; 0 if none does.", int | None
+    ),
     _parameter("delimiter", "CHARACTER", "What separates cells: a character, or tab."),
     _parameter("quotes", None, 'Whether a " at the start of a cell quotes it.', bool | None),
     _parameter("date_order", "dmy|mdy", "How to read a date such as 01/02/2024."),

@@ -10,7 +10,10 @@ from intentory.cli.terminal import narrated
 from intentory.formats.options import ReadOptions
 from intentory.progress import counted
 
-_METHODS = "hybrid uses words and an encoder, fast words alone; stuic and boost are the papers'."
+_METHODS = (
+    "hybrid uses words and a sentence encoder, fast words alone; stuic and boost are the papers' "
+    "classifiers."
+)
 
 
 @reads_files
