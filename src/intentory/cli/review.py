@@ -1,6 +1,5 @@
 """intentory review"""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,7 +50,7 @@ def review(
             "Give one of --apply, --leave-out, --count-in, --undo, --accept and --llm at a time."
         )
     asking: Any = {"answers": llm_answers, "about": llm_about, "granularity": llm_granularity}
-    ask: Callable[..., LlmReview] | None = None
+    ask = None
     if llm is not None:
         from intentory.llm.chat import Chat
 
@@ -61,7 +60,7 @@ def review(
         ask = partial(intentory.review_with_llm, url=llm, model=name, **asking)
         if dry_run or not (page or port is not None):
             with narrated():
-                result = ask(work, dry_run=dry_run)
+                result = ask(work=work, dry_run=dry_run)
             _show_preview(result) if dry_run else _show_proposals(work)
             return
     elif dry_run or any(each is not None for each in (llm_model, *asking.values())):
