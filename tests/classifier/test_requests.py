@@ -30,6 +30,13 @@ def test_a_request_is_found_after_a_story_of_any_length(model, times):
     assert text[slice(*request.span)] == request.text == "Please reset my login password."
 
 
+def test_a_request_is_found_after_one_sentence_of_background(model):
+    text = "My sister had the children while I worked long shifts at the harbour. Refund my money."
+    [found] = model.predict(text)
+    assert len(text) < 100
+    assert [(each.intent, each.text) for each in found.requests] == [("refund", "Refund my money.")]
+
+
 def test_a_story_has_no_request(model):
     [found] = model.predict(STORY * 2)
     assert (found.intent, found.requests) == ("none", ())

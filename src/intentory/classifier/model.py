@@ -44,7 +44,7 @@ _SURE_AS_TYPED = 0.9  # the confidence from which a typo rarely changes the answ
 _LONG, _LONG_IF_SURE, _TOO_LONG = 100, 250, 600
 _SURE_AS_A_WHOLE = 0.8
 _BACKGROUND = 0.1  # the share of a message that is in new words, if it has more than a request
-_WORD = re.compile(r"\w+")
+_WORD, _SENTENCE_BREAK = re.compile(r"\w+"), re.compile(r"[.!?] \w|[。!?][^ -~]")
 _CONTENT = re.compile(r"[^\W_]|[\u2600-\u27bf\U0001f000-\U0001faff]")  # a letter, digit or emoji
 
 
@@ -204,7 +204,7 @@ class Model:
 
         # A long message is answered by its parts. In a short one they are looked at on demand.
         finder, rows = RequestFinder(self.scorer, decision, self._rule_out), np.arange(len(texts))
-        long = self._are_long(prepared, sizes, chances[rows, best])
+        long = self._to_divide(prepared, sizes, chances[rows, best])
         divided = finder.find(texts, rows[long], tops, only_several=False)
         short = rows[~long & (sizes > 0)]
         others = cache(partial(finder.find, texts, short, tops, only_several=True))
@@ -227,16 +227,22 @@ class Model:
             cache(partial(own_words, texts, self.lexicon, courtesies=True)),
         )
 
-    def _are_long(self, prepared: list[str], sizes: Ints, confidence: Floats) -> Bools:
-        """Whether each message is to be answered by its parts."""
+    def _to_divide(self, prepared: list[str], sizes: Ints, confidence: Floats) -> Bools:
+        """Whether each message is answered by its parts, which is costly.
+
+        A long one is, unless it has an answer and the size of some example. That one is only if
+        it has background, and so is a short one of several sentences whose answer is unsure.
+        Background shows in words that the examples lack.
+        """
         usual, longest = self._example_sizes
-        long = sizes > np.where(confidence >= _SURE_AS_A_WHOLE, _LONG_IF_SURE, usual)
-        # Dividing is costly. It gains nothing for a message that has an answer, and that is like
-        # the examples in its size and its words.
-        for row in np.flatnonzero(long & (sizes <= longest) & (confidence >= 0.5)).tolist():
+        unsure = confidence < _SURE_AS_A_WHOLE
+        divide: Bools = sizes > np.where(unsure, usual, _LONG_IF_SURE)
+        short = np.flatnonzero(~divide & unsure & (sizes > 0)).tolist()
+        rows = np.flatnonzero(divide & (sizes <= longest) & (confidence >= 0.5)).tolist()
+        for row in rows + [row for row in short if _SENTENCE_BREAK.search(prepared[row])]:
             new = set(_WORD.findall(prepared[row])) - self.lexicon.familiar.words
-            long[row] = sum(map(len, new)) >= _BACKGROUND * len(prepared[row])
-        return np.asarray(long)
+            divide[row] = sum(map(len, new)) >= _BACKGROUND * len(prepared[row])
+        return divide
 
     @cached_property
     def _example_sizes(self) -> tuple[float, float]:
