@@ -14,7 +14,6 @@ from benchmarks.shop_log import shop_log
 from intentory.arrays import unit_rows
 from intentory.discovery.fitting.features import count_clicks, count_content, count_frames
 from intentory.discovery.fitting.problem import Problem
-from intentory.discovery.joint.config import CONFIG
 from intentory.discovery.joint.solve import solve_joint
 from intentory.discovery.sites import hosts_of
 from intentory.text.frames import Frames
@@ -22,26 +21,23 @@ from intentory.text.normalize import normalize
 from intentory.text.polarity.opposites import polarities
 
 PLAIN = ["Even", "Uneven", "Small"]
-# The groups of sets that a stage acts on, and the settings that switch it off.
+# The groups of sets that a stage acts on, and the constant in `joint/` that switches it off.
 STAGES = {
-    "Smoothing": (PLAIN, {"smoothing_steps": 0}),
-    "Words in the graph": (PLAIN, {"word_weight": 0}),
-    "Fading links": (PLAIN, {"link_fade": 99}),
-    "Word pull": (PLAIN, {"pull_rows": 10**6}),
-    "Size power": (PLAIN, {"size_powers": (1, 1, 1)}),
-    "Size prior": (PLAIN, {"size_priors": (0, 0, 0)}),
-    "Price for large clusters": (PLAIN, {"large_bonus": 0}),
-    "Spare clusters": ([*PLAIN, "Clicks"], {"spare": 1}),
-    "Words and clicks in the model": ([*PLAIN, "Clicks"], {"view_weights": (0,)}),
-    "Neighbours' posteriors": (PLAIN, {"neighbour_share": 0}),
-    "Rare intents": (PLAIN, {"rare_tight": 1}),
-    "Opposites": (PLAIN, {"opposite_weight": 0}),
-    "Clicks in merging": (["Clicks"], {"click_weight": 0}),
-    "Own clicks": (["Clicks"], {"own_clicks": 0}),
-    "Taught metric": (["Known"], {"taught_shrinkage": 1e4}),
-    "Doubt": (["Known"], {"doubt": 0}),
-    "Merging by cue": (["Searches"], {"majority": 1}),
-    "Spare clusters for that": (["Searches"], {"cue_spare": 1}),
+    "Smoothing": (PLAIN, "initial._SMOOTHING", 0),
+    "Words in the graph": (PLAIN, "neighbours._WORD_WEIGHT", 0),
+    "Fading links": (PLAIN, "neighbours._FADE", 99),
+    "Word pull": (PLAIN, "solve._PULL_ROWS", 10**6),
+    "Size power": (PLAIN, "initial._SIZE_POWERS", (1, 1, 1)),
+    "Size prior": (PLAIN, "initial._SIZE_PRIORS", (0, 0, 0)),
+    "Price for large clusters": (["Large"], "tree._LARGE_BONUS", 0),
+    "Words and clicks in the model": ([*PLAIN, "Clicks"], "mixture._WEIGHTS", (0,)),
+    "Neighbours' posteriors": ([*PLAIN, "Known"], "mixture._NEIGHBOUR_SHARE", 0),
+    "Spare clusters": (["Clicks"], "solve._SPARE", 1),
+    "Clicks in merging": (["Clicks"], "solve._CLICK_WEIGHT", 0),
+    "Own clicks": (["Clicks"], "mixture._OWN_CLICKS", 0),
+    "Taught metric": (["Known"], "points._SHRINKAGE", 1e4),
+    "Merging by cue": (["Searches"], "wordings._MAJORITY", 1),
+    "Spare clusters for that": (["Searches"], "solve._CUE_SPARE", 1),
 }
 
 
@@ -50,8 +46,8 @@ class Case:
     problem: Problem
     labels: pl.Series  # null where a row is not scored
 
-    def accuracy(self, config, seed):
-        clusters = solve_joint(replace(self.problem, seed=seed), config).clusters
+    def accuracy(self, seed):
+        clusters = solve_joint(replace(self.problem, seed=seed)).clusters
         scored = self.labels.is_not_null().to_numpy()
         return 100 * matched_accuracy(self.labels.drop_nulls(), clusters[scored])
 
@@ -72,10 +68,9 @@ def case(rows, encoder="small", crossed=False, clicked=False, known=False):
         given = pl.col("label").is_in(names) & (pl.int_range(pl.len()).over("label") % 10 == 0)
         number = pl.when(given).then("label").rank("dense").cast(int).fill_null(0) - 1
         intents = rows.select(number).to_series().to_numpy()
-    words = frames.content if frames else count_content(texts)
-    problem = Problem(words, clicks, empty, vectors, intents, free, free >= 0)
-    problem = replace(problem, frames=frames, polarities=polarities(texts))
-    return Case(problem, rows["label"].replace("none", None))
+    words, sides = frames.content if frames else count_content(texts), polarities(texts)
+    problem = Problem(words, clicks, empty, vectors, intents, free, free >= 0, intents, sides)
+    return Case(replace(problem, frames=frames), rows["label"].replace("none", None))
 
 
 def searches(data, crossed=True):
@@ -101,23 +96,22 @@ def groups(data):
         "Even": [case(train(name, most)) for name, most in even.items()],
         "Uneven": [case(train("smp2017"), "multilingual"), *(case(thinned(r, 0)) for r in cut)],
         "Small": list(map(case, small)),
+        "Large": [case(train(name)) for name in ("snips", "stackoverflow")],
         "Clicks": [case(train("banking77", 4_000), clicked=True)],
-        "Known": [case(train("banking77", 4_000), known=True)],
+        "Known": [case(train(name, 4_000), known=True) for name in ("banking77", "stackoverflow")],
         "Searches": searches(data),
     }
 
 
-def rows(data, seeds):
-    cases = groups(data)
-
-    def mean(chosen, config=CONFIG):
-        return np.mean([each.accuracy(config, seed) for each in chosen for seed in seeds])
+def rows(data, cases, seeds):
+    def mean(chosen):
+        return np.mean([each.accuracy(seed) for each in chosen for seed in seeds])
 
     full = {name: mean(chosen) for name, chosen in cases.items()}
     yield "Nothing: the accuracy", *(f"{figure:.1f}" for figure in full.values())
-    for stage, (affected, off) in STAGES.items():
-        config = replace(CONFIG, **off)
-        changes = {name: f"{mean(cases[name], config) - full[name]:+.1f}" for name in affected}
+    for stage, (affected, constant, off) in STAGES.items():
+        with patch(f"intentory.discovery.joint.{constant}", off):
+            changes = {name: f"{mean(cases[name]) - full[name]:+.1f}" for name in affected}
         yield stage, *(changes.get(name, "") for name in cases)
     with patch.dict("intentory.text.frames.cues._CUE_OF", clear=True):
         uncued = searches(data)
@@ -129,8 +123,8 @@ def main():
     arguments = parser(__doc__)
     arguments.add_argument("--seeds", type=int, default=2)
     given = arguments.parse_args()
-    header = ["Without", *PLAIN, "Clicks", "Known", "Searches"]
-    print_table(header, rows(given.data, range(given.seeds)))
+    cases = groups(given.data)
+    print_table(["Without", *cases], rows(given.data, cases, range(given.seeds)))
 
 
 if __name__ == "__main__":

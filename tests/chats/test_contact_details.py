@@ -8,7 +8,7 @@ from intentory.discovery.fitting.problem import Problem, Solution
 def parted(texts, new=None, covered_by=-1):
     points = np.array([[1, "mail" in text or "inbox" in text] for text in texts], np.float32)
     none, empty = np.full(len(texts), -1), csr_array((len(texts), 0))
-    problem = Problem(empty, empty, empty, points, none, none, none > 0, new)
+    problem = Problem(empty, empty, empty, points, none, none, none > 0, none, empty, new)
     solution = Solution(none + 1, np.ones(len(texts)), points, np.array([covered_by]))
     return parted_by_detail(problem, solution, texts)
 

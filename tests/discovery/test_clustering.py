@@ -69,7 +69,7 @@ def test_an_unseen_intent_is_not_covered_nor_an_unasked_one_found(discover):
 
 
 def test_an_intent_that_becomes_known_covers_its_old_cluster(discover):
-    rows = topics(*"abc")
+    rows = topics(*"abc", seed=2)
     before = by_label(discover(rows), rows)
     work = discover(None, known=topics("c", size=6, seed=1))
     assert by_label(work, rows) == before

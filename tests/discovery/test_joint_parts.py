@@ -98,12 +98,13 @@ def test_labelled_rows_teach_the_metric_and_cover_nothing(random):
     points, labels = blobs(random, 6, 100, 0.3)
     points = unit_rows(np.hstack([points, random.normal(0, 1, (600, 4))])).astype(np.float32)
     empty, free = csr_array((600, 0), dtype=np.float32), np.full(600, -1)
+    sides = np.zeros((600, 1))
 
     def solved(labelled):
         return solve_joint(
-            Problem(empty, empty, empty, points, free, free, free > 0, 6, labelled=labelled)
+            Problem(empty, empty, empty, points, free, free, free > 0, labelled, sides, 6)
         )
 
     taught = solved(np.where(labels < 2, labels, -1))
     assert same_partition(taught.clusters, labels) and (taught.covered_by == -1).all()
-    assert not same_partition(solved(None).clusters, labels)
+    assert not same_partition(solved(free).clusters, labels)

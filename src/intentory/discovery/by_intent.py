@@ -8,7 +8,6 @@ import polars as pl
 
 from intentory.arrays import Floats, unit_rows
 from intentory.discovery.fitting.features import count_frames
-from intentory.discovery.joint.config import CONFIG
 from intentory.discovery.joint.projection import frame_projection, projected
 from intentory.discovery.task import Task
 from intentory.encoder import Encoder
@@ -58,7 +57,7 @@ def _known_intents_are_subjects(
     if same.all() or not same.any():
         return False
     logged, examples = map(encoder.encode, (texts, task.lexicon.prepare(known["text"])))
-    projection = frame_projection(logged, count_frames(texts, frames).terms, CONFIG)
+    projection = frame_projection(logged, count_frames(texts, frames).terms)
 
     def auroc(points: Floats) -> float:
         """The chance that two examples of one intent are nearer than two of different ones."""

@@ -1,12 +1,29 @@
-"""Sentence vectors as points: fewer dimensions, a better metric, and k-means."""
+"""Sentence vectors as points: groups' centres, fewer dimensions, a better metric, and k-means."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
+from intentory.machine import cpu_count
 
-_ROUNDS = 3  # of k-means
-_FEW_USES = 40  # a word with this many pulls half as hard as a common one
+T = TypeVar("T")
+DIMENSIONS = 128  # of the points that are clustered
+_ROUNDS = 2  # of k-means, whose groups are only a start
+_BLOCK = 512  # points at a time, whose cosines then fit the processor's cache
+
+
+def in_blocks(work: Callable[[slice], T], rows: int, size: int = _BLOCK) -> list[T]:
+    """The result for each block of rows, from all processors. BLAS should have one thread
+    meanwhile, and then no sum depends on their number."""
+    blocks = [slice(start, start + size) for start in range(0, rows, size)]
+    if len(blocks) <= 2 or cpu_count() == 1:
+        return list(map(work, blocks))
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        return list(pool.map(work, blocks))
 
 
 def one_hot(labels: Ints, count: int | None = None) -> Sparse:
@@ -22,45 +39,28 @@ def renumbered(labels: Ints) -> Ints:
     return np.where(labels < 0, -1, np.searchsorted(np.unique(labels[labels >= 0]), labels))
 
 
-def means(points: Floats, labels: Ints, count: int | None = None) -> Floats:
-    members = one_hot(labels, count)
+def means(points: Floats, labels: Ints) -> Floats:
+    members = one_hot(labels)
     return np.asarray(members.T @ points / np.maximum(members.sum(axis=0), 1)[:, None])
 
 
-def principal(points: Floats, dimensions: int) -> Floats:
+def centroids(points: Floats, labels: Ints) -> Floats:
+    """Each group's mean direction, as a unit vector."""
+    return unit_rows(one_hot(labels).T @ points)
+
+
+def cosine_to_centroid(points: Floats, labels: Ints) -> Floats:
+    """Of each unit vector with its own group's."""
+    return np.asarray(np.vecdot(points, centroids(points, labels)[labels]))
+
+
+def principal(points: Floats, dimensions: int = DIMENSIONS) -> Floats:
     """Centred unit vectors along the directions in which the points differ most."""
-    centred = unit_rows(points - points.mean(axis=0))
+    centred = points - points.mean(axis=0)
     if centred.shape[1] <= dimensions:
-        return centred
-    sample = centred[:: len(centred) // 5_000 + 1]
+        return unit_rows(centred)
+    sample = unit_rows(centred[:: len(centred) // 5_000 + 1])
     return unit_rows(centred @ np.linalg.eigh(sample.T @ sample)[1][:, -dimensions:])
-
-
-def whitened(points: Floats, labels: Ints, shrinkage: float) -> Floats:
-    """Unit vectors in which the differences found inside groups, such as phrasing, count less.
-
-    The pooled covariance of the labelled rows is shrunk toward a sphere, more so for few rows.
-    """
-    placed = labels >= 0
-    residuals = points[placed] - means(points, labels)[labels[placed]]
-    degrees_of_freedom = len(residuals) - len(np.unique(labels[placed]))
-    variances, axes = np.linalg.eigh(residuals.T @ residuals)
-    if degrees_of_freedom < 1 or variances.mean() < 1e-6:
-        return points
-    floor = variances.mean() * (shrinkage + points.shape[1] / degrees_of_freedom)
-    return unit_rows(points @ (axes / np.sqrt(variances + floor)))
-
-
-def with_words(points: Floats, words: Sparse, labels: Ints, pull: float) -> Floats:
-    """Unit vectors drawn toward those of the texts that share their words.
-
-    A word pulls in proportion to the chance that two texts with it share a group in `labels`.
-    """
-    present = (words > 0).astype(np.float32)
-    uses, by_group = present.sum(axis=0), present.T @ one_hot(labels)
-    together = ((by_group * by_group).sum(axis=1) - uses) / np.maximum(uses * (uses - 1), 1)
-    centres = (present.T @ points) * (together / (uses + _FEW_USES))[:, None]
-    return unit_rows(points + pull * (present @ centres))
 
 
 def k_means(points: Floats, count: int, seed: int) -> Ints:
@@ -70,20 +70,14 @@ def k_means(points: Floats, count: int, seed: int) -> Ints:
     from all others gets one.
     """
     late = count // 5
-    centres = points[np.random.default_rng(seed).permutation(len(points))[: count - late]]
-    worst = np.argsort(_nearest(points, centres)[1], kind="stable")[: 2 * late : 2]
-    centres = np.vstack([centres, points[worst]])
+    seeds = points[np.random.default_rng(seed).permutation(len(points))[: count - late]]
+    labels = _nearest(points, seeds)
+    worst = np.argsort(np.vecdot(points, seeds[labels]), kind="stable")[: 2 * late : 2]
+    labels[worst] = len(seeds) + np.arange(len(worst))
     for _ in range(_ROUNDS):
-        labels = renumbered(_nearest(points, centres)[0])
-        centres = unit_rows(one_hot(labels).T @ points)
-    return labels
+        labels = _nearest(points, centroids(points, renumbered(labels)))
+    return renumbered(labels)
 
 
-def _nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats]:
-    """Each point's nearest centre and its cosine, in blocks that fit the processor's cache."""
-    which, cosine = np.empty(len(points), np.int64), np.empty(len(points), np.float32)
-    for start in range(0, len(points), 512):
-        block = points[start : start + 512] @ centres.T
-        which[start : start + 512] = best = block.argmax(axis=1)
-        cosine[start : start + 512] = block[np.arange(len(block)), best]
-    return which, cosine
+def _nearest(points: Floats, centres: Floats) -> Ints:
+    return np.concatenate(in_blocks(lambda at: (points[at] @ centres.T).argmax(1), len(points)))

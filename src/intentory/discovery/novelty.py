@@ -6,7 +6,6 @@ it looks for those that hold too few earlier queries for chance. Throughout, `se
 (queries, 2): whether each was asked earlier, and recently.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -17,8 +16,7 @@ from threadpoolctl import threadpool_limits
 from intentory.arrays import Bools, Floats, Ints, unit_rows
 from intentory.discovery.clustering import Clustering, lasting_ids
 from intentory.discovery.fitting.features import count_content
-from intentory.discovery.geometry import principal
-from intentory.discovery.joint.config import CONFIG
+from intentory.discovery.geometry import in_blocks, principal
 from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, smoothed
 from intentory.discovery.joint.projection import projected
 from intentory.discovery.task import NEW, Task
@@ -51,7 +49,7 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
     if clustering.projection is not None:
         vectors = projected(vectors, clustering.projection)
     with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
-        points = principal(vectors, CONFIG.dimensions)
+        points = principal(vectors)
         walk = random_walk(neighbour_graph(points, count_content(texts), task.seed))
         balls = _new_balls(smoothed(points, walk, _SMOOTHING), seen, task.seed)
 
@@ -104,17 +102,20 @@ def _new_balls(points: Floats, seen: Bools, seed: int) -> list[Ints]:
     return new
 
 
-def _balls(points: Floats, seen: Bools, seed: int) -> Iterator[tuple[float, Ints]]:
+def _balls(points: Floats, seen: Bools, seed: int) -> list[tuple[float, Ints]]:
     """The evidence and rows of the best ball around recent queries, where there is a good one."""
     centres = np.random.default_rng(seed).permutation(np.flatnonzero(seen[:, 1]))[:_CENTRES]
     most = min(max(int(_LARGEST * len(points)), 50), len(points) - 1)
-    for block in np.array_split(centres, len(centres) // 100 + 1):
-        distances = -points[block] @ points.T
+
+    def around(at: slice) -> list[tuple[float, Ints]]:
+        distances = -points[centres[at]] @ points.T
         near = np.argpartition(distances, most, axis=1)[:, :most]
         near = np.take_along_axis(near, np.take_along_axis(distances, near, 1).argsort(), 1)
         evidence = _evidence(seen[near].cumsum(axis=1), seen)
-        for row in np.flatnonzero(evidence.max(axis=1) > _FURTHER):
-            yield evidence[row].max(), near[row, : evidence[row].argmax() + 1]
+        good = np.flatnonzero(evidence.max(axis=1) > _FURTHER)
+        return [(evidence[row].max(), near[row, : evidence[row].argmax() + 1]) for row in good]
+
+    return [ball for balls in in_blocks(around, len(centres), 100) for ball in balls]
 
 
 def _evidence(inside: Ints, seen: Bools) -> Floats:

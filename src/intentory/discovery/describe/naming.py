@@ -1,13 +1,15 @@
 """A name for a cluster: a few of its terms that people write together, in their order."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, count, pairwise
 
 import numpy as np
 
-from intentory.arrays import Floats
+from intentory.arrays import unit_rows
 from intentory.discovery.describe.terms import Documents, is_number_or_letter
+from intentory.encoder import Encoder
 from intentory.languages import INSTALLED
 from intentory.text.characters import HAN
 from intentory.text.tokens import is_stopword
@@ -25,16 +27,13 @@ class Name:
     text: str
     support: float  # ln of the share of the queries that have its terms, and a bonus for length
 
-    @property
-    def with_spaces(self) -> str:
-        return self.text.replace("_", " ")
-
 
 def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
     """Names of one to three of the top `terms`, the best supported first."""
     useful = [t for t in terms if not is_number_or_letter(t) and t not in _FILLERS]
     terms = useful[:8] or terms[:1]
     having = {term: {n for n, each in enumerate(documents) if term in each} for term in terms}
+    negated = [{b for a, b in pairwise(each) if a in _NOT} for each in documents]
     names = []
     for chosen in (each for size in _LENGTH for each in combinations(terms, size)):
         rows = set.intersection(*(having[term] for term in chosen))
@@ -46,8 +45,8 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
         if ordered[-1] in _NOT and len(terms) > 1:
             continue
         # "card_work" for "my card does not work" would say the opposite.
-        negated = sum(_negates(each, chosen) for each in written)
-        if _NOT.isdisjoint(chosen) and 2 * negated > len(written):
+        denials = sum(not negated[row].isdisjoint(chosen) for row in rows)
+        if _NOT.isdisjoint(chosen) and 2 * denials > len(rows):
             continue
         rank = sum(map(terms.index, chosen)) / len(chosen)
         support = np.log(len(rows) / len(documents)) + _LENGTH[len(chosen)] - 0.1 * rank
@@ -55,12 +54,24 @@ def candidate_names(terms: Sequence[str], documents: Documents) -> list[Name]:
     return sorted(names, key=lambda name: -name.support)[:_CANDIDATES]
 
 
-def nearest_first(names: Sequence[Name], cosines: Floats, own: int) -> list[Name]:
-    """The names that are near their `own` cluster, far from the next and well supported, first.
-    `cosines` has shape (names, clusters)."""
-    rival = np.delete(cosines, own, axis=1).max(axis=1, initial=0)
-    score = cosines[:, own] - _CONTRAST * rival + [_SUPPORT * name.support for name in names]
-    return [names[at] for at in np.argsort(-score, kind="stable")]
+def ranked_by_meaning(
+    candidates: list[list[Name]], members: list[list[str]], encoder: Encoder
+) -> list[list[Name]]:
+    """For each cluster that has prepared `members`: the names that are near it, far from the next
+    and well supported come first."""
+    named = [at for at, texts in enumerate(members) if texts and candidates[at]]
+    if not named:
+        return candidates
+    centres = unit_rows(np.array([encoder.encode(members[at]).mean(axis=0) for at in named]))
+    spoken = [name.text.replace("_", " ") for at in named for name in candidates[at]]
+    ends = np.cumsum([len(candidates[at]) for at in named])
+    cosines, ranked = np.split(encoder.encode(spoken) @ centres.T, ends), list(candidates)
+    for own, at in enumerate(named):
+        rival = np.delete(cosines[own], own, axis=1).max(axis=1, initial=0)
+        support = np.array([name.support for name in candidates[at]])
+        score = cosines[own][:, own] - _CONTRAST * rival + _SUPPORT * support
+        ranked[at] = [candidates[at][n] for n in np.argsort(-score, kind="stable")]
+    return ranked
 
 
 def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]) -> str:
@@ -80,10 +91,6 @@ def unique_name(names: Sequence[Name], typical: Documents, taken: Container[str]
     return next(name for name in options() if name not in taken)
 
 
-def _negates(document: Sequence[str], terms: Sequence[str]) -> bool:
-    return any(a in _NOT and b in terms for a, b in pairwise(document))
-
-
 def _repeats(terms: Sequence[str]) -> bool:
     """Whether one term is only another form of another."""
     words = [term for term in terms if term not in _NOT]
@@ -96,5 +103,5 @@ def _joined(terms: Sequence[str], documents: Documents) -> str:
     for pair in pairwise(terms):
         glued = all(map(HAN.search, pair)) and any(pair in pairwise(each) for each in documents)
         name += pair[1] if glued else f"_{pair[1]}"
-    name = name.replace("'", "").replace(" ", "_")[:48]
+    name = re.sub("[ _]+", "_", name.replace("'", ""))[:48]
     return "none_" if name == "none" else name  # `none` would mean out of scope

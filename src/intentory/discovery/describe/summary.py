@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-import numpy as np
 import polars as pl
 
-from intentory.arrays import unit_rows
-from intentory.discovery.describe.naming import Name, candidate_names, nearest_first, unique_name
+from intentory.discovery.describe.naming import (
+    Name,
+    candidate_names,
+    ranked_by_meaning,
+    unique_name,
+)
 from intentory.discovery.describe.terms import (
     Documents,
     distinctive_terms,
     documents_of,
-    public_words,
     term_shares,
-    total_shares,
 )
 from intentory.discovery.sites import with_top_sites
 from intentory.encoder import Encoder
@@ -39,9 +40,10 @@ DESCRIPTION = pl.Schema(
         "y": pl.Float64(),
     }
 )
-_DESCRIBED = 150  # members of each cluster, spread evenly from the surest to the least sure
+_DESCRIBED = 90  # members of each cluster, spread evenly from the surest to the least sure
 _CANDIDATES = 40  # for the examples
 _SHOWN = 5  # examples
+_UNSURE = 0.3  # added to the last candidate's overlap, so that surer ones come first
 _SHORT = 15  # bytes are added to the length of a title, or a bare word would always win
 _MIXED = 0.3  # a cluster is mixed if fewer of its queries have one of its three top terms
 _LOOSE, _LOOSE_FROM = 0.6, 25  # or if its cohesion is lower, and it has this many queries
@@ -66,32 +68,27 @@ def describe(
     clusters' centres.
     """
     lexicon, clusters = lexicon or Lexicon(), _samples(members)
-    sampled = clusters["texts"].to_list()
-    documents = [documents_of(texts, lexicon) for texts in sampled]
-    if frames is not None:
-        documents = [frames.wording(each) for each in documents]
-    shares = total_shares(documents)
-    terms = [distinctive_terms(each, shares) for each in documents]
+    whole = [documents_of(texts, lexicon) for texts in clusters["texts"].to_list()]
+    documents = whole if frames is None else list(map(frames.wording, whole))
+    terms = distinctive_terms(documents)
     options = list(map(candidate_names, terms, documents))
     if encoder is not None:
-        options = _by_meaning(options, clusters["prepared"].to_list(), encoder)
+        options = ranked_by_meaning(options, clusters["prepared"].to_list(), encoder)
 
     names, rows = set(taken), []
     for at, row in enumerate(clusters.iter_rows(named=True)):
-        typical = _typical(sampled[at], documents[at], terms[at][:2])
-        before = (called or {}).get(row["cluster"], "").split("_")
-        if set(before) <= {word for term in terms[at] for word in term.split()}:
-            options[at].insert(0, Name("_".join(before), 0))
+        texts = row["texts"]
+        typical = _typical(texts, documents[at], terms[at][:2])
+        before = (called or {}).get(row["cluster"], "")
+        if set(before.split("_")) <= {word for term in terms[at] for word in term.split()}:
+            options[at].insert(0, Name(before, 0))
         names.add(name := unique_name(options[at], [documents[at][n] for n in typical], names))
-        matching = sum(not set(terms[at][:3]).isdisjoint(each) for each in documents[at])
-        least = _LOOSE_WITH_TERMS if 2 * matching > len(documents[at]) else _LOOSE
-        loose = len(documents[at]) >= _LOOSE_FROM and row["cohesion"] < least
         row |= {
             "suggested_name": name,
-            "title": _title([sampled[at][n] for n in typical], lexicon),
-            "mixed": matching < _MIXED * len(documents[at]) or loose,
+            "title": _title([texts[n] for n in typical], lexicon),
+            "mixed": _is_mixed(documents[at], terms[at][:3], row["cohesion"]),
             "top_terms": terms[at],
-            "examples": _varied(row["heaviest"], sampled[at], lexicon) if sampled[at] else [],
+            "examples": _varied(texts, whole[at], texts.index(row["busiest"])) if texts else [],
             "nearest": [],
         }
         rows.append([row.get(column) for column in DESCRIPTION])
@@ -100,37 +97,32 @@ def describe(
 
 
 def _samples(members: pl.DataFrame) -> pl.DataFrame:
-    """For each cluster, the busiest first: some of its texts, from the surest. Never answers."""
+    """For each cluster, the busiest first: some of its `texts` from the surest on, but no answers.
+    The `busiest` of the surer three quarters is among them."""
     defaults = {"kind": pl.lit(Kind.REQUEST.value), "prepared": pl.lit(None, pl.String)}
     members = members.with_columns(**{k: v for k, v in defaults.items() if k not in members})
     ranked = members.sort("score", "count", "key", descending=[True, True, False])
-    place, size = pl.int_range(pl.len()), pl.len()
     public = pl.col("kind") != Kind.ANSWER.value
-    sampled = public & ((public.cum_sum() - 1) % (size // _DESCRIBED + 1) == 0)
+    place, size = public.cum_sum().cast(pl.Int64) - 1, public.sum()
+    busiest = ((pl.col("count") + 1) * (public & (place < size * 0.75))).arg_max()
+    evenly = place * _DESCRIBED % size < _DESCRIBED
+    sampled = public & (evenly | (pl.int_range(pl.len()) == busiest))
     clusters = ranked.group_by("cluster").agg(
         texts=pl.col("text").filter(sampled),
         prepared=pl.col("prepared").filter(sampled).drop_nulls(),
-        heaviest=pl.col("text").get((pl.col("count") * public * (place < size * 0.75)).arg_max()),
-        shown=(public & (place < size * 0.75)).any(),
+        busiest=pl.col("text").get(busiest),
         # Whole numbers, so that the sum does not depend on how threads share it.
-        cohesion=(pl.col("score") * 1_000).round().cast(pl.Int64).sum() / size / 1_000,
+        cohesion=(pl.col("score") * 1_000).round().cast(pl.Int64).sum() / pl.len() / 1_000,
         traffic=pl.col("count").sum(),
     )
-    heaviest = pl.when("shown").then("heaviest").otherwise(pl.col("texts").list.first())
-    return clusters.with_columns(heaviest).sort("traffic", "cluster", descending=[True, False])
+    return clusters.sort("traffic", "cluster", descending=[True, False])
 
 
-def _by_meaning(
-    options: list[list[Name]], members: list[list[str]], encoder: Encoder
-) -> list[list[Name]]:
-    named = [at for at, texts in enumerate(members) if texts and options[at]]
-    if not named:
-        return options
-    centres = unit_rows(np.array([np.mean(encoder.encode(members[at]), axis=0) for at in named]))
-    vectors = encoder.encode([name.with_spaces for at in named for name in options[at]])
-    cosines = np.split(vectors @ centres.T, np.cumsum([len(options[at]) for at in named]))
-    ordered = {at: nearest_first(options[at], cosines[own], own) for own, at in enumerate(named)}
-    return [ordered.get(at, names) for at, names in enumerate(options)]
+def _is_mixed(documents: Documents, top: list[str], cohesion: float) -> bool:
+    matching = sum(not set(top).isdisjoint(each) for each in documents)
+    least = _LOOSE_WITH_TERMS if 2 * matching > len(documents) else _LOOSE
+    loose = len(documents) >= _LOOSE_FROM and cohesion < least
+    return loose or matching < _MIXED * len(documents)
 
 
 def _typical(texts: Sequence[str], documents: Documents, top: list[str]) -> list[int]:
@@ -152,22 +144,15 @@ def _title(typical: list[str], lexicon: Lexicon) -> str | None:
     return next((" ".join(text.split())[:120] for text in shown(typical, 1, lexicon.corpus)), None)
 
 
-def _varied(first: str, texts: Sequence[str], lexicon: Lexicon) -> list[str]:
-    """`first`, then sure members that share few words with those before them."""
-    sure = max(_SHOWN * 2, len(texts) * 2 // 3)
-    rows = range(0, min(sure, len(texts)), sure // _CANDIDATES + 1)
-    pool = {
-        texts[row]: set(public_words(texts[row], lexicon.corpus)) or {texts[row]} for row in rows
-    }
-    penalty = {text: 0.3 * place / len(pool) for place, text in enumerate(pool)}
-    overlap = dict.fromkeys(pool, 0.0)
-    chosen, last = [first], set(public_words(first, lexicon.corpus)) or {first}
-    while len(chosen) < _SHOWN:
-        pool = {text: terms for text, terms in pool.items() if terms != last}
-        if not pool:
-            break
-        for text, terms in pool.items():
-            overlap[text] = max(overlap[text], len(terms & last) / len(terms | last))
-        chosen.append(min(pool, key=lambda text: overlap[text] + penalty[text]))
-        last = pool[chosen[-1]]
-    return chosen
+def _varied(texts: Sequence[str], documents: Documents, first: int) -> list[str]:
+    """The `first` text, then sure ones that share few words with those before them."""
+    sure = min(len(texts), max(_SHOWN * 2, len(texts) * 2 // 3))
+    pool = [*range(0, sure, sure // _CANDIDATES + 1)]
+    words = {row: set(documents[row]) or {texts[row]} for row in (first, *pool)}
+    overlap, chosen = dict.fromkeys(pool, 0.0), [first]
+    while len(chosen) < _SHOWN and (pool := [r for r in pool if words[r] != words[chosen[-1]]]):
+        last = words[chosen[-1]]
+        for row in pool:
+            overlap[row] = max(overlap[row], len(words[row] & last) / len(words[row] | last))
+        chosen.append(min(pool, key=lambda row: overlap[row] + _UNSURE * row / sure))
+    return [texts[row] for row in chosen]

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from intentory.arrays import Floats, unit_rows
-from intentory.discovery.describe.terms import distinctive_terms, documents_of, total_shares
-from intentory.discovery.geometry import k_means, means, principal, renumbered
+from intentory.arrays import Floats
+from intentory.discovery.describe.terms import distinctive_terms, documents_of
+from intentory.discovery.geometry import centroids, k_means, means, principal, renumbered
 from intentory.discovery.joint.tree import Tree
 from intentory.discovery.task import Task
 from intentory.text.frames import Frames
@@ -58,8 +58,7 @@ def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
                 for each, subject in zip(public, read["word"].to_list(), strict=True)
             ]
         )
-    shares = total_shares(documents)
-    offered = [_names(distinctive_terms(each, shares), each) for each in documents]
+    offered = list(map(_names, distinctive_terms(documents), documents))
     return _named(sample["word"].to_list(), [offered[topic] for topic in topics], points)
 
 
@@ -88,7 +87,7 @@ def _named(subjects: list[list[str]], offered: list[list[str]], points: Floats) 
     kept = common.sort("count", "name", descending=True)["name"].head(_MOST).to_list()
     topics = names.replace_strict(kept, range(len(kept)), default=-1).to_numpy().astype(int)
     if kept:
-        cosines = points @ unit_rows(means(points, topics)).T
+        cosines = points @ centroids(points, topics).T
         usual = np.array([np.median(cosines[topics == n, n]) for n in range(len(kept))])
         nearest = cosines.argmax(axis=1)
         topics = np.where((topics < 0) & (cosines.max(axis=1) >= usual[nearest]), nearest, topics)

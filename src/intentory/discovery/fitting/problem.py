@@ -25,11 +25,11 @@ class Problem:
     intents: Ints  # (rows,) the known intent that a row is clamped to, or -1
     earlier: Ints  # (queries,) the cluster of an earlier run that a query stays in, or -1
     released: Bools  # (queries,) taken out of an undecided cluster, so barred from the earlier ones
+    labelled: Ints  # (rows,) like `intents`, with the labels that people gave too
+    polarities: Floats  # (rows, pairs of opposites) 1, -1 or 0
     new: int | None = None  # clusters to open beside the earlier ones; None lets the method choose
     granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
     seed: int = 0
-    labelled: Ints | None = None  # (rows,) like `intents` plus people's labels; not for coverage
-    polarities: Floats | None = None  # (rows, pairs of opposites) 1, -1 or 0
     frames: FrameCounts | None = None  # if the log is to be clustered by intent and not by subject
 
     @property

@@ -1,6 +1,5 @@
 """The rows that a method fits: the texts of queries and known examples, some with an intent."""
 
-import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -16,9 +15,7 @@ from intentory.labels import intents_in, split_labels
 from intentory.text.lexicon import Lexicon
 
 _EXAMPLES = 60  # of each known intent, beside those that are in the log
-_PUNCTUATION_OR_COURTESY = re.compile(
-    r"[.,!?;:。、]|\b(?:hi|hello|hey|please|pls|thanks|thank you)\b|你好|请问|谢谢"
-)
+_PADDING = r"[.,!?;:。、]|\b(?:hi|hello|hey|please|pls|thanks|thank you)\b|你好|请问|谢谢"
 _SURE = 0.97  # the confidence from which `cim` clamps; with less, unseen intents are clamped too
 
 
@@ -41,7 +38,7 @@ def rows_with_examples(task: Task, queries: pl.DataFrame, new: int | None) -> Ro
     """A row for each wording or template, and one for each known example."""
     texts, earlier = queries["prepared"].to_list(), queries["cluster"].fill_null(-1).to_numpy()
     released = queries.select(RELEASED).to_series().to_numpy()
-    of_query = _shared_rows(templates(list(map(_wording, texts))), earlier, released, new)
+    of_query = _shared_rows(templates(_wordings(texts)), earlier, released, new)
     shortest = dict(sorted(zip(of_query, texts, strict=True), key=lambda pair: -len(pair[1])))
     rows = [shortest[row] for row in range(len(shortest))]
     examples, logged = _examples_to_clamp(task.known, task.lexicon, rows), set(rows)
@@ -49,9 +46,10 @@ def rows_with_examples(task: Task, queries: pl.DataFrame, new: int | None) -> Ro
     return Rows(rows, [examples.get(text) for text in rows], of_query)
 
 
-def _wording(text: str) -> str:
-    """A prepared text without punctuation and courtesies, unless it has nothing else."""
-    return " ".join(_PUNCTUATION_OR_COURTESY.sub(" ", text).split()) or text
+def _wordings(texts: Sequence[str]) -> list[str]:
+    """Prepared texts without punctuation and courtesies, unless they have nothing else."""
+    bare = pl.Series(texts, dtype=pl.String).str.replace_all(rf"(?:{_PADDING}|\s)+", " ")
+    return [each or text for each, text in zip(bare.str.strip_chars(), texts, strict=True)]
 
 
 def _examples_to_clamp(
@@ -63,9 +61,10 @@ def _examples_to_clamp(
     examples some are taken, so that they do not outweigh the log.
     """
     labels: dict[str, set[str]] = defaultdict(set)
-    spelled = {_wording(text): text for text in logged}
-    for text, label in sorted(zip(lexicon.prepare(known["text"]), known["label"], strict=True)):
-        labels[spelled.setdefault(_wording(text), text)].update(split_labels(label))
+    texts = lexicon.prepare(known["text"])
+    spelled = dict(zip(_wordings(logged), logged, strict=True))
+    for text, label, wording in sorted(zip(texts, known["label"], _wordings(texts), strict=True)):
+        labels[spelled.setdefault(wording, text)].update(split_labels(label))
     alone = {intent for intents in labels.values() if len(intents) == 1 for intent in intents}
     in_log, taken, chosen = set(logged), Counter[str](), {}
     for text in sorted(labels, key=lambda text: (zlib.crc32(text.encode()), text)):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from intentory.text.wordlists import ordinary_words
 
@@ -14,26 +15,25 @@ _MANY = 10  # texts that differ in a word of no dictionary, which shows that it 
 
 def templates(texts: Sequence[str]) -> list[str]:
     """Each normalised text with 0 for its numbers and codes, unless it has nothing else."""
-    uses = Counter(token for text in set(texts) for token in _TOKEN.findall(text))
+    tokens = {text: _TOKEN.findall(text) for text in texts}
+    uses = Counter(chain.from_iterable(tokens.values()))
     rare = {token for token, times in uses.items() if times < _TERM}
     numbers = {t for t in uses if not t.islower() or (t in rare and re.search(r"\d", t))}
     codes = numbers | (rare - ordinary_words())
-    narrow, wide = _blanked(texts, numbers), _blanked(texts, codes)
-    sizes = Counter(wide)
+    without_numbers, without_codes = (
+        [text if slots.isdisjoint(tokens[text]) else _blanked(text, slots) for text in texts]
+        for slots in (numbers, codes)
+    )
+    sizes = Counter(without_codes)
     return [
         loose if sizes[loose] >= _MANY and _has_words(loose, 3) else strict
-        for strict, loose in zip(narrow, wide, strict=True)
+        for strict, loose in zip(without_numbers, without_codes, strict=True)
     ]
 
 
-def _blanked(texts: Sequence[str], slots: set[str]) -> list[str]:
-    def blank(text: str) -> str:
-        if slots.isdisjoint(_TOKEN.findall(text)):
-            return text
-        plain = _SLOTS.sub("0", _TOKEN.sub(lambda t: "0" if t[0] in slots else t[0], text))
-        return plain if _has_words(plain, 1) else text
-
-    return list(map(blank, texts))
+def _blanked(text: str, slots: set[str]) -> str:
+    plain = _SLOTS.sub("0", _TOKEN.sub(lambda token: "0" if token[0] in slots else token[0], text))
+    return plain if _has_words(plain, 1) else text
 
 
 def _has_words(text: str, least: int) -> bool:

@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints, Sparse, softmax, unit_rows
-from intentory.discovery.geometry import one_hot
-from intentory.discovery.joint.config import CONFIG, Config
+from intentory.arrays import Floats, Ints, Sparse, softmax
+from intentory.discovery.geometry import centroids, one_hot
+from intentory.discovery.joint.neighbours import blended
 
-_STRENGTHS = (10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e6)  # of a view's prior, in tokens
+_CONCENTRATION = 15.0  # of an intent's vectors about their mean direction
+_STRENGTHS = 10.0, 30.0, 100.0, 300.0, 1e3, 1e4, 1e6  # of a view's prior, in tokens; it learns one
+_WEIGHTS = 0.0, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0  # of a view's evidence; it learns one
+_NEIGHBOUR_SHARE = 0.7  # of a row's posterior is its neighbours'
+_OWN_CLICKS = 1.6  # the weight of a row's clicks once more, after that average
 
 
 class TokenView:
@@ -18,7 +22,7 @@ class TokenView:
     other rows' tokens predict a row's own. A view that is noise ends up saying nothing.
     """
 
-    def __init__(self, counts: Sparse, labels: Ints, config: Config = CONFIG) -> None:
+    def __init__(self, counts: Sparse, labels: Ints) -> None:
         present = (counts > 0).astype(np.float32)
         self.tokens = present[:, np.flatnonzero(present.sum(axis=0) > 1)].tocsr()
         self._shares = self.tokens.sum(axis=0) / max(self.tokens.nnz, 1)
@@ -34,7 +38,7 @@ class TokenView:
             posteriors = softmax(weight * evidence + prior)[np.arange(len(rows)), labels[rows]]
             return float(np.log(posteriors + 1e-3).sum())
 
-        self.weight = max(config.view_weights, key=fit)
+        self.weight = max(_WEIGHTS, key=fit)
 
     def evidence(self, labels: Ints) -> Floats:
         """log p(row's tokens | cluster) / p(row's tokens), shape (rows, clusters). A row is left
@@ -71,7 +75,6 @@ class Mixture:
     walk: Sparse  # (rows, rows) averages over neighbours
     size_prior: float = 0  # a cluster's prior is its size to this power
     clicks: Sparse | None = None  # (rows, sites) counts
-    config: Config = CONFIG
 
     def fit(self, start: Ints, clamped: Ints, rounds: int) -> tuple[Ints, Floats]:
         """Hard EM from `start`, where -1 is unplaced: each row's cluster and its posterior.
@@ -79,32 +82,37 @@ class Mixture:
         Clamped rows stay, and no cluster empties.
         """
         labels = np.where(clamped >= 0, clamped, start)
-        views = [TokenView(counts, labels, self.config) for counts in self.views if counts.nnz]
-        clicks = None
-        if self.clicks is not None and self.clicks.nnz:
-            clicks = TokenView(self.clicks, labels, self.config)
-        points, share = self.points, self.config.neighbour_share
+        views = [TokenView(counts, labels) for counts in self.views if counts.nnz]
+        clicks = (
+            TokenView(self.clicks, labels) if self.clicks is not None and self.clicks.nnz else None
+        )
         for _ in range(rounds):
             members = one_hot(labels)
-            evidence = points @ (self.config.concentration * unit_rows(members.T @ points)).T
+            evidence = self.points @ (_CONCENTRATION * centroids(self.points, labels)).T
             evidence += self.size_prior * np.log(members.sum(axis=0) + 1e-6)
             for view in views:
                 if view.weight:
                     evidence += view.weight * view.evidence(labels)
-            clicked = clicks.weight * clicks.evidence(labels) if clicks else 0
-            evidence += clicked
-            posteriors = softmax(np.maximum(evidence, evidence.max(axis=1, keepdims=True) - 30))
+            if clicks:
+                evidence += (clicked := clicks.weight * clicks.evidence(labels))
+            posteriors = _posteriors(evidence)
             posteriors[clamped >= 0] = one_hot(clamped[clamped >= 0], members.shape[1]).toarray()
-            posteriors = (1 - share) * posteriors + share * (self.walk @ posteriors)
+            posteriors = blended(posteriors, self.walk, _NEIGHBOUR_SHARE)
             if clicks:  # neighbours share a row's words, but know nothing of its clicks
-                posteriors = softmax(np.log(posteriors + 1e-9) + self.config.own_clicks * clicked)
-            moved = _without_emptying(
-                labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1))
-            )
-            settled, labels = (moved == labels).all(), moved
-            if settled:
+                posteriors = _posteriors(np.log(posteriors + 1e-9) + _OWN_CLICKS * clicked)
+            before, labels = labels, np.where(clamped >= 0, clamped, posteriors.argmax(axis=1))
+            labels = _without_emptying(before, labels)
+            if (labels == before).all():
                 break
         return labels, posteriors[np.arange(len(labels)), labels]
+
+
+def _posteriors(evidence: Floats) -> Floats:
+    """A softmax in place, with a floor, since arithmetic on subnormal numbers is slow."""
+    evidence -= evidence.max(axis=1, keepdims=True)
+    np.exp(evidence.clip(-30, out=evidence), out=evidence)
+    evidence /= evidence.sum(axis=1, keepdims=True)
+    return evidence
 
 
 def _without_emptying(before: Ints, after: Ints) -> Ints:

@@ -1,35 +1,38 @@
 """The graph that links each text to those most like it."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, vstack
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
-from intentory.discovery.geometry import k_means, means
-from intentory.discovery.joint.config import CONFIG, Config
+from intentory.discovery.geometry import centroids, in_blocks, k_means
 from intentory.text.terms import document_frequencies, idf, tf_idf
 
+_FEWEST, _MOST = 11, 25  # neighbours; between these, a quarter of the root of the rows
+_WORD_WEIGHT = 0.2  # of the words' cosine, beside the vectors'
+_FADE = 0.22  # a link whose cosine is this much under a text's best counts 1/e
+_SMOOTHING_SHARE = 0.77  # of a point that its neighbours replace in each step
 _CANDIDATES = 3_000  # points that are searched for one point's neighbours
 _CELL = 100  # points that share their candidates
 
 
-def neighbour_graph(
-    points: Floats, words: Sparse, seed: int, reach: float = 1, config: Config = CONFIG
-) -> Sparse:
+def neighbour_graph(points: Floats, words: Sparse, seed: int, reach: float = 1) -> Sparse:
     """Symmetric link weights, shape (rows, rows). Vectors propose neighbours, and words help to
     choose among them. `reach` scales their number. Needs two rows."""
-    rows, (fewest, most) = len(points), config.neighbours
-    count = min(int(np.clip(reach * min(rows**0.5 / 4, most), fewest, None)), max(1, rows // 4))
+    rows, weighted = len(points), weighted_words(words)
+    count = min(max(int(reach * min(rows**0.5 / 4, _MOST)), _FEWEST), max(1, rows // 4))
     near, cosine = _search(points, min(2 * count, rows - 1), seed)
-    weighted = weighted_words(words)
-    for rank in range(near.shape[1]):
-        cosine[:, rank] += config.word_weight * (weighted * weighted[near[:, rank]]).sum(axis=1)
-    best = np.argsort(-cosine, axis=1, kind="stable")[:, :count]
-    near, cosine = np.take_along_axis(near, best, 1), np.take_along_axis(cosine, best, 1)
-    weights = np.exp((cosine - cosine[:, :1]) / config.link_fade)
-    links = csr_array(
-        (weights.ravel(), near.ravel(), np.arange(0, near.size + 1, count)), shape=(rows, rows)
-    )
-    return links + links.T
+
+    def links(at: slice) -> Sparse:
+        own = np.arange(rows)[at].repeat(near.shape[1])
+        by_words = (weighted[own] * weighted[near[at].ravel()]).sum(axis=1)
+        alike = cosine[at] + _WORD_WEIGHT * by_words.reshape(cosine[at].shape)
+        best = np.argsort(-alike, axis=1, kind="stable")[:, :count]
+        others, alike = (np.take_along_axis(each, best, 1) for each in (near[at], alike))
+        weights, starts = np.exp((alike - alike[:, :1]) / _FADE), count * np.arange(len(best) + 1)
+        return csr_array((weights.ravel(), others.ravel(), starts), shape=(len(best), rows))
+
+    directed = vstack(in_blocks(links, rows), format="csr")
+    return directed + directed.T
 
 
 def random_walk(graph: Sparse) -> Sparse:
@@ -40,8 +43,17 @@ def random_walk(graph: Sparse) -> Sparse:
 def smoothed(points: Floats, walk: Sparse, steps: int) -> Floats:
     """Unit vectors, each drawn toward its neighbours: wording fades, and the subject stays."""
     for _ in range(steps):
-        points = unit_rows(0.3 * points + walk @ points)
+        points = unit_rows(blended(points, walk, _SMOOTHING_SHARE))
     return points
+
+
+def blended(values: Floats, walk: Sparse, share: float) -> Floats:
+    """Each row, with this `share` of it replaced by the mean of its neighbours."""
+
+    def blend(at: slice) -> Floats:
+        return np.asarray((1 - share) * values[at] + share * (walk[at] @ values))
+
+    return np.vstack(in_blocks(blend, len(values), 1_024))
 
 
 def weighted_words(counts: Sparse) -> Sparse:
@@ -55,12 +67,13 @@ def _search(points: Floats, count: int, seed: int) -> tuple[Ints, Floats]:
     The points of one k-means cell search the cells that their members are nearest to.
     """
     cells = k_means(points, len(points) // _CELL + 1, seed)
-    centres = unit_rows(means(points, cells))
-    members = np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells))[:-1])
-    sizes = np.bincount(cells)
+    centres, sizes = centroids(points, cells), np.bincount(cells)
+    members = np.split(np.argsort(cells, kind="stable"), np.cumsum(sizes)[:-1])
     near = np.empty((len(points), count), np.int32)
     cosine = np.empty((len(points), count), np.float32)
-    for cell, own in enumerate(members):
+
+    def search(cell: int) -> None:
+        own = members[cell]
         affinity = points[own] @ centres.T
         priority = np.exp(10 * (affinity - affinity.max(axis=1, keepdims=True))).sum(axis=0)
         priority[cell] = np.inf
@@ -71,7 +84,9 @@ def _search(points: Floats, count: int, seed: int) -> tuple[Ints, Floats]:
         for start in range(0, len(own), 256):
             rows = own[start : start + 256]
             block = points[rows] @ searched
-            block[np.arange(len(rows)), start + np.arange(len(rows))] = -np.inf
+            np.fill_diagonal(block[:, start:], -np.inf)  # a point is not its own neighbour
             top = np.argpartition(block, -count, axis=1)[:, -count:]
             near[rows], cosine[rows] = pool[top], np.take_along_axis(block, top, 1)
+
+    in_blocks(lambda at: search(at.start), len(members), 1)
     return near, cosine

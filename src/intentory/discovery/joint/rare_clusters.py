@@ -5,24 +5,24 @@ import numpy as np
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.geometry import k_means, one_hot, renumbered
 from intentory.discovery.joint.agglomeration import agglomerate
-from intentory.discovery.joint.config import Config
 
-_FEWEST = 3  # rows in a rare cluster
+_GROUPS = 600
+_FEWEST, _LEAST_SHARE = 3, 0.002  # of the rows are in a rare cluster
+_TIGHT = 0.25  # the least mean cosine inside it
+_APART = 0.38  # times that, the most with any group outside
 
 
-def find_rare_clusters(
-    vectors: Floats, points: Floats, largest: float, seed: int, config: Config
-) -> Ints:
+def find_rare_clusters(vectors: Floats, points: Floats, largest: float, seed: int) -> Ints:
     """Each row's rare cluster, or -1. `points` are the `vectors` in fewer dimensions.
 
     The candidates are the nodes of an average-linkage tree over small groups.
     """
-    groups = k_means(points, min(config.leaves, len(points) // 3 + 1), seed)
+    groups = k_means(points, min(_GROUPS, len(points) // 3 + 1), seed)
     sums = one_hot(groups).T @ unit_rows(vectors - vectors.mean(axis=0))
     sizes = np.bincount(groups).astype(np.float32)
     products = sums @ sums.T
     cosines = products / np.outer(sizes, sizes)
-    least = max(_FEWEST, config.rare_share * len(points))
+    least = max(_FEWEST, _LEAST_SHARE * len(points))
     rare = np.full(len(sizes), -1)
     for number, node in enumerate(_nodes(cosines, sizes)):
         size = sizes[node].sum()
@@ -31,7 +31,7 @@ def find_rare_clusters(
             inside = (toward[node].sum() - size) / (size * (size - 1))
             # Adding to a group's size keeps one stray member from spoiling its cluster.
             outside = np.delete(toward / (size * (sizes + 1)), node).max(initial=0)
-            if inside > config.rare_tight and outside < config.rare_apart * inside:
+            if inside > _TIGHT and outside < _APART * inside:
                 rare[node] = number
     return rare[groups]
 

@@ -24,7 +24,7 @@ def split(vectors: Floats | None, words: Sparse, parts: int, seed: int) -> Ints:
     if rows <= parts:
         return np.arange(rows)
     with threadpool_limits(1):
-        points = principal(word_vectors(words) if vectors is None else vectors, 128)
+        points = principal(word_vectors(words) if vectors is None else vectors)
         walk = random_walk(neighbour_graph(points, words, seed))
         smooth = smoothed(points, walk, 2)
         groups = k_means(smooth, max(200, 2 * parts), seed)

@@ -5,8 +5,10 @@ import numpy as np
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.geometry import one_hot, renumbered
 from intentory.discovery.joint.agglomeration import agglomerate
-from intentory.discovery.joint.config import CONFIG, Config
 
+_LINK_WEIGHT = 0.8  # of the share of links inside clusters, beside the variance explained
+_PRICE = 0.1  # of multiplying the number of clusters by e
+_LARGE, _LARGE_BONUS = 150, 0.004  # rows in the mean cluster; times ln(size / _LARGE) squared
 _TOLERANCE = 0.004  # cuts that gain this much less than the best count 1/e
 
 
@@ -15,30 +17,20 @@ class Tree:
 
     A merge costs the squared distance times (ab / (a + b)) ** size_power, for sizes a and b.
     A power of 1 is Ward's rule, which favours even sizes. The first `apart` groups never join each
-    other, and their `doubts` raise the cost of taking in a group that is large beside them.
+    other.
     """
 
     def __init__(
-        self,
-        centres: Floats,
-        groups: Ints,
-        size_power: float = 1,
-        apart: int = 0,
-        doubts: Floats | None = None,
+        self, centres: Floats, groups: Ints, size_power: float = 1, apart: int = 0
     ) -> None:
         self.groups, self.leaves, self.size_power = groups, len(centres), size_power
         self._losses: list[float] = []  # of explained variance, for each merge
         sizes, centres = np.bincount(groups).astype(np.float64), centres.astype(np.float64)
         lengths = (centres**2).sum(axis=1)
         distances = np.maximum(lengths[:, None] + lengths - 2 * centres @ centres.T, 0)
-        doubt = np.zeros(self.leaves)
-        doubt[:apart] = 0 if doubts is None else doubts
 
         def costs_of(a: int) -> Floats:
             row: Floats = distances[a] * (1 / sizes[a] + 1 / sizes) ** -size_power
-            if doubts is not None:
-                ratio = sizes / sizes[a]
-                row *= 1 + doubt[a] * np.log1p(ratio) + doubt * np.log1p(1 / ratio)
             row[: apart * (a < apart)] = np.inf
             return row
 
@@ -61,7 +53,7 @@ class Tree:
             root[b] = root[a]
         return renumbered(root)[self.groups]
 
-    def natural_count(self, graph: Sparse, config: Config = CONFIG) -> int:
+    def natural_count(self, graph: Sparse) -> int:
         """The number of clusters that best pays for itself.
 
         More clusters explain more variance, but cut more of the graph's links and cost more to
@@ -71,13 +63,13 @@ class Tree:
         links = (members.T @ graph @ members).toarray() / max(graph.sum(), 1e-9)
         gain = [0.0]
         for (a, b), loss in zip(self._merges, self._losses, strict=True):
-            gain.append(gain[-1] - loss + config.link_weight * 2 * links[a, b])
+            gain.append(gain[-1] - loss + _LINK_WEIGHT * 2 * links[a, b])
             links[a] += links[b]
             links[:, a] += links[:, b]
         counts = self.leaves - np.arange(len(gain))
-        net = np.array(gain) - config.cluster_price * np.log(counts)
+        net = np.array(gain) - _PRICE * np.log(counts)
         # Few links cross the inside of a large cluster, so halving it looks cheaper than it is.
         size = len(self.groups) / counts
-        net += config.large_bonus * np.log(np.maximum(size / config.large, 1)) ** 2
+        net += _LARGE_BONUS * np.log(np.maximum(size / _LARGE, 1)) ** 2
         weights = np.exp((net - net.max()) / _TOLERANCE) / counts
         return round(float(np.exp(weights @ np.log(counts) / weights.sum())))
