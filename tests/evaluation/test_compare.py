@@ -67,18 +67,18 @@ def test_judged_names_are_checked(models, caplog):
         intentory.compare(*models, LOG, judged=twice)
 
 
-def test_the_command_draws_scores_and_reports(models, tmp_path, run):
+def test_the_command_draws_scores_and_reports(models, tmp_path, run, run_here):
     models[0].save(tmp_path / "old")
     models[1].save(tmp_path / "new")
     LOG[:3].write_csv(tmp_path / "log.csv")
     arguments = "compare", "old", "new", "log.csv"
-    assert "40.0% before, 0.0% now" in run(*arguments, "-o", "sample.csv").stdout
+    assert "40.0% before, 0.0% now" in run_here(*arguments, "-o", "sample.csv").stdout
     sample = pl.read_csv(tmp_path / "sample.csv")
     assert sample.columns == ["text", "old", "new", "intent"]
     assert "--force" in run(*arguments, "-o", "sample.csv", status=2).stderr
     truth = pl.when(pl.col("text").str.contains("locked")).then(pl.lit("Password")).otherwise("old")
     sample.with_columns(intent=truth).write_csv(tmp_path / "sample.csv")
-    said = run(*arguments, "--judged", "sample.csv", "--json", "--report", "gain.html").stdout
+    said = run_here(*arguments, "--judged", "sample.csv", "--json", "--report", "gain.html").stdout
     assert json.loads(said)["gain"] == pytest.approx(0.2)
     page = (tmp_path / "gain.html").read_text("utf-8")
     assert "The new model is better" in page and "a.b@example" not in page + said
@@ -100,17 +100,17 @@ def test_the_interval_holds_the_truth_about_nineteen_times_in_twenty():
     assert held >= 184 and max(widths) < 0.3
 
 
-def test_the_next_command_reads_the_log_in_the_same_way(models, tmp_path, run):
+def test_the_next_command_reads_the_log_in_the_same_way(models, tmp_path, run_here):
     models[0].save(tmp_path / "old")
     models[1].save(tmp_path / "new")
     log = LOG.rename({"text": "what was said"}).with_columns(site=pl.Series(["a", "a", "b", "a"]))
     log.write_csv(tmp_path / "log.csv")
     options = "--where", "site!=b", "--text-column", "what was said", "--quotes", "--seed", 3
-    said = run("compare", "old", "new", "log.csv", *options, "-o", "sample.csv").stdout
+    said = run_here("compare", "old", "new", "log.csv", *options, "-o", "sample.csv").stdout
     sample = pl.read_csv(tmp_path / "sample.csv")
     sample.with_columns(intent=pl.lit("password")).write_csv(tmp_path / "sample.csv")
     _, *arguments = shlex.split(said.splitlines()[-1])
-    result = json.loads(run(*arguments, "--json").stdout)
+    result = json.loads(run_here(*arguments, "--json").stdout)
     assert (result["traffic"], result["judged"]) == (19, 1)
 
 
@@ -207,19 +207,19 @@ def test_inferred_examples_are_drawn(models):
     assert "reset login password" in intentory.compare(models[0], new, LOG).sample["text"]
 
 
-def test_the_gate_and_the_threshold(models, tmp_path, run):
+def test_the_gate_and_the_threshold(models, tmp_path, run, run_here):
     for model, folder in zip(models, ("live", "next"), strict=True):
         model.save(tmp_path / folder / "model")
     LOG[:3].select("text", "count", intent="truth").write_csv(tmp_path / "log.csv")
     forward, back = ("live/model", "next/model", "log.csv"), ("next/model", "live/model", "log.csv")
     judged = "--judged", "log.csv"
-    run("compare", *forward, *judged, "--require", "better", "--report", "gain.html")
+    run_here("compare", *forward, *judged, "--require", "better", "--report", "gain.html")
     assert "<b>next/model</b>" in (tmp_path / "gain.html").read_text("utf-8")
     worse = run("compare", *back, *judged, "--require", "not-worse", "--json", status=1)
     assert json.loads(worse.stdout)["lost"] == 0.4 and "not met" in worse.stderr
     assert "--judged" in run("compare", *forward, "--require", "not-worse", status=1).stderr
-    run("compare", "live/model", "live/model", "log.csv", "--require", "not-worse")
-    said = json.loads(run("compare", *forward, "--threshold", 1, "--json").stdout)
+    run_here("compare", "live/model", "live/model", "log.csv", "--require", "not-worse")
+    said = json.loads(run_here("compare", *forward, "--threshold", 1, "--json").stdout)
     assert said["fallback_after"] == said["by_threshold"][-1]["unanswered"] > 0
 
 

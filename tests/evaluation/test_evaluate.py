@@ -150,12 +150,12 @@ def test_the_terminal_redacts_wrong_entities(run_here, tmp_path):
     assert "Wrong entities" in printed and "jo@example" not in printed
 
 
-def test_the_command_and_its_files(run, model, tmp_path):
+def test_the_command_and_its_files(run, run_here, model, tmp_path):
     model.save(tmp_path / "model")
     private = "claim refund money <script> jo@example.com"
     pl.concat([TEST, rows((private, "<b>x</b>"))]).write_csv(tmp_path / "test.csv")
     files = ["--report", "report.html", "--errors", "wrong.csv", "--baseline", "model"]
-    printed = run("evaluate", "model", "test.csv", "--json", *files).stdout
+    printed = run_here("evaluate", "model", "test.csv", "--json", *files).stdout
     assert json.loads(printed)["accuracy"] == pytest.approx(60 / 61)
     assert pl.read_csv(tmp_path / "wrong.csv")["text"].to_list() == [private]
     page = (tmp_path / "report.html").read_text("utf-8")
@@ -163,7 +163,7 @@ def test_the_command_and_its_files(run, model, tmp_path):
     assert "Confusion matrix" in page
     assert not any(part in page for part in ("<b>x", "jo@example", "://"))
     assert "jo@example" not in printed
-    assert "5-fold" in run("evaluate", "model").stdout
+    assert "5-fold" in run_here("evaluate", "model").stdout
     refused = run("evaluate", "model", "test.csv", "--errors", "test.csv", status=2)
     assert "is the input" in refused.stderr
 
