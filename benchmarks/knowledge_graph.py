@@ -93,14 +93,13 @@ def table_one(run, seeds):
 
 def defaults(run, seeds):
     yield "Default, bootstrap alone", run.scores(run.known, "hybrid", entities=run.graph)
-    for seed in range(seeds):
+    for seed in range(min(seeds, 2)):
         yield f"Default, seed {seed}", run.discovered("Default", seed)
-    yield "Default, supervised", run.scores(run.labels, "hybrid", entities=run.graph)
 
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--seeds", type=int, default=4, help="of CIM-NW and Default")
+    arguments.add_argument("--seeds", type=int, default=4, help="of CIM-NW; Default takes up to 2")
     arguments.add_argument("--clusters", type=int, default=60, help="of the CIM rows")
     arguments.add_argument("--default-only", action="store_true", help="skip the paper's rows")
     given = arguments.parse_args()

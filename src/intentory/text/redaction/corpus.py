@@ -85,7 +85,8 @@ def _with_candidates(texts: list[str]) -> list[str]:
     """Analysing is slow, and most texts have no word that both recurs and needs vouching for."""
     words = [set(ASCII_WORD.findall(text.lower())) for text in texts]
     counts = Counter(chain.from_iterable(words))
-    candidates = {w for w, n in counts.items() if n >= _UNRELATED and english_class(w) in UNCERTAIN}
+    recurring = (word for word, count in counts.items() if count >= _UNRELATED)
+    candidates = {word for word in recurring if english_class(word) < WordClass.AMBIGUOUS}
     pairs = zip(texts, words, strict=True)
     return [text for text, own in pairs if own & candidates or not text.isascii()]
 
