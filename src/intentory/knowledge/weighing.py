@@ -40,55 +40,49 @@ def weigh(entities: pl.DataFrame, texts: Sequence[str]) -> tuple[dict[str, str],
     sample = sample_of(texts)
     names = _candidates(entities, sample)
     mentions = _mentions(names, sample)
-    names = names.filter(
-        (pl.col("prior") != _PART_PRIOR) | pl.col("key").is_in(mentions["key"].implode())
-    )
+    mentioned = pl.col("key").is_in(mentions["key"].implode())
+    names = names.with_columns(seen=mentioned).filter(mentioned | (pl.col("prior") != _PART_PRIOR))
     anywhere = _ordinary_neighbours(sample, set(mentions["key"]))
     return dict(_likely_entities(names, mentions, anywhere).iter_rows()), mentions
 
 
 def _candidates(entities: pl.DataFrame, sample: list[str]) -> pl.DataFrame:
     """key, type, weight and prior, with the other forms of names that the texts use."""
-    key, weight = pl.col("key"), pl.col("weight")
+    name, key, weight = pl.col("name"), pl.col("key"), pl.col("weight")
     # A name loses its punctuation here, so an address among them could never be masked later.
-    public = pl.col("name") == pl.col("name").map_elements(mask, pl.String)
-    names = (
-        entities.filter(public)
-        .select(
-            "type", weight.cast(pl.Float64), key=pl.col("name").map_elements(name_key, pl.String)
-        )
-        .filter(key != "")
-    )
-    # Texts also use plurals, names without apostrophes, a catch-all's names, and parts of names.
-    plural = (key + "s").str.replace(r"([^aeiou ])ys$", "${1}ies")
-    plural = plural.str.replace(r"(ss|ch|sh|x)s$", "${1}es")
-    spellings = pl.concat(
-        names.filter(key != spelling).with_columns(key=spelling)
-        for spelling in (plural, key.str.replace_all(r" (s|t)\b", "$1"))
-    )
-    spellings = pl.concat([spellings, borrowed(names)])
-    shortened = names.with_columns(key.map_elements(_shortened, pl.List(pl.String)), weight / 10)
-    # One word alone must end many names, as "tent" does in a catalogue.
-    ends_many = pl.len().over("key", "type") >= (_CATEGORY * pl.col("names")).clip(3)
-    shortened = shortened.with_columns(names=pl.len().over("type")).explode("key").drop_nulls()
-    shortened = shortened.filter(key.str.contains(" ") | ends_many).drop("names")
+    public = name == name.map_elements(mask, pl.String)
+    names = entities.filter(public).with_columns(key=name.map_elements(name_key, pl.String))
+    names = names.select("type", weight.cast(pl.Float64), key).filter(key != "")
+    spellings, shortened = pl.concat([_respelled(names), borrowed(names)]), _shortened(names)
     finder = NameFinder({*spellings["key"], *shortened["key"]})
     used = key.is_in(list({found for text in sample for _, _, found in finder.find(text)}))
     whole = pl.concat([names, spellings.filter(used)])
     prior = key.map_elements(lambda k: _PRIOR[min(substance(k), 2)], pl.Float64)
     shortened = shortened.filter(used).filter(prior > 0).join(whole, on="key", how="anti")
-    return (
-        pl.concat(
-            [whole.with_columns(prior=prior), shortened.with_columns(prior=pl.lit(_PART_PRIOR))]
-        )
-        .group_by("key", "type", "prior")
-        .agg(weight.sum())
-        .sort("key", "type")
-    )
+    both = [whole.with_columns(prior=prior), shortened.with_columns(prior=pl.lit(_PART_PRIOR))]
+    return pl.concat(both).group_by("key", "type", "prior").agg(weight.sum()).sort("key", "type")
 
 
-def _shortened(key: str) -> list[str]:
-    """People leave out a brand or a subtitle."""
+def _respelled(names: pl.DataFrame) -> pl.DataFrame:
+    """Plurals, and names without their apostrophes."""
+    key = pl.col("key")
+    plural = (key + "s").str.replace(r"([^aeiou ])ys$", "${1}ies")
+    plural = plural.str.replace(r"(ss|ch|sh|x)s$", "${1}es")
+    forms = plural, key.str.replace_all(r" (s|t)\b", "$1")
+    return pl.concat(names.filter(key != form).with_columns(key=form) for form in forms)
+
+
+def _shortened(names: pl.DataFrame) -> pl.DataFrame:
+    """People leave out a brand or a subtitle. One word alone must end many names of its type, as
+    "tent" does in a catalogue."""
+    key, weight = pl.col("key"), pl.col("weight") / 10
+    parts = names.with_columns(key.map_elements(_parts, pl.List(pl.String)), weight)
+    parts = parts.with_columns(names=pl.len().over("type")).explode("key").drop_nulls()
+    ends_many = pl.len().over("key", "type") >= (_CATEGORY * pl.col("names")).clip(3)
+    return parts.filter(key.str.contains(" ") | ends_many).drop("names")
+
+
+def _parts(key: str) -> list[str]:
     tokens = key.split()
     if not 1 < len(tokens) <= _LONG:
         return []
@@ -148,9 +142,7 @@ def _likely_entities(
         .with_columns(share=pl.col("len") / pl.col("times"))
         .join(anywhere, on=["side", "word"])
     )
-    names = names.with_columns(
-        seen=pl.col("key").is_in(mentions["key"].implode()), evidence=0.0, asked=1.0
-    )
+    names = names.with_columns(evidence=0.0, asked=1.0)
     for _ in range(_ROUNDS):
         names = _with_beliefs(names)
         # Types that the log asks about win ambiguous names: a writer-director is a director.

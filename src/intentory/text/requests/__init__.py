@@ -52,7 +52,10 @@ class Requests:
     def shortened(
         self, texts: Sequence[str], normal: Sequence[str], languages: Languages
     ) -> dict[int, str]:
-        """By row, the requests that are less than their texts, which also come normalised."""
+        """By row, the requests that are shorter than their texts. `normal` is the texts normalised.
+
+        Each rule runs only where the screen finds one of `footers.SIGNS` or a language's courtesy.
+        """
         signs, found = _screen(languages).candidates(normal), {}
         if "\n" in "".join(texts):
             for row in (row for row, text in enumerate(texts) if "\n" in text):

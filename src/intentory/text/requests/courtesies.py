@@ -25,7 +25,7 @@ class Courtesies:
         """The part between the opening and closing courtesies: all, if the text has no other."""
         rules, spans = self._rules, self._clauses(folded)
         polite = [self._is_polite(text[span], folded[span]) for span in spans]
-        marked = [
+        marked = [  # polite, and with a word such as "thanks" that makes it a courtesy
             is_polite and bool(rules["{marker}"].search(folded[span].strip()))
             for is_polite, span in zip(polite, spans, strict=True)
         ]

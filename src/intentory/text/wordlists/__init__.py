@@ -18,7 +18,8 @@ _NOT_PEOPLE = """
     alexa siri mercedes porsche kia avis macy heinz levi oakley casper bose chanel armani nike tesla
     lexus zara bentley hilton marriott haskell pascal apollo vega caesar alfredo teddy barbie jean
 """
-_ALSO_NOT_PEOPLE = "england english november sep jul jun indie"  # spelling depends on the above
+# Likewise, but only for redaction: the list above also shapes a model's corrections of typos.
+_ALSO_NOT_PEOPLE = "england english november sep jul jun indie"
 # In the dictionary, but far more often a person.
 _PEOPLE = """
     john peter maria mike tom tony harry jimmy billy bobby bob carol sally martin matt josh rick
