@@ -43,7 +43,7 @@ def draft_groups(labelling: Labelling, among: Bools, order: pl.DataFrame) -> lis
 
 def controls(labelling: Labelling) -> list[Ints]:
     """Tight groups of neighbours, from clusters that lie far apart."""
-    requests, points = labelling.where(IS_REQUEST), labelling.regression.kernel.space.points
+    requests, points = labelling.where(IS_REQUEST), labelling.regression.space.points
     groups = []
     for cluster in _heaviest(labelling, requests)[: 5 * CONTROL_GROUPS]:
         members = requests & _members(labelling, cluster)
@@ -59,7 +59,7 @@ def controls(labelling: Labelling) -> list[Ints]:
 
 def close_pairs(labelling: Labelling, own: Collection[str]) -> list[tuple[str, str]]:
     """The intents whose answers lie closest together, where one of them is its `own`."""
-    points = labelling.regression.kernel.space.smooth[labelling.regression.answered]
+    points = labelling.regression.space.smooth[labelling.regression.answered]
     numbers = np.unique(labelling.answers)
     names = [labelling.labels[number] for number in numbers]
     centres = unit_rows(np.array([points[labelling.answers == n].mean(axis=0) for n in numbers]))
@@ -83,5 +83,5 @@ def _spanning(labelling: Labelling, among: Bools, count: int) -> Ints:
     """The most typical first."""
     weights = np.where(among, np.maximum(labelling.pool.traffic, 1), 0)
     rows, weights = weighted_sample(weights, _CANDIDATES, np.random.default_rng(0))
-    points = labelling.regression.kernel.space.smooth[rows]
+    points = labelling.regression.space.smooth[rows]
     return rows[most_informative(points, weights, points[:0], count)]

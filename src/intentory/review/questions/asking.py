@@ -59,7 +59,7 @@ def questions(
     asked = np.concatenate([answered[~labelling.suspect], np.flatnonzero(waiting)])
     done = len(answered) + int(waiting.sum())
     random = np.random.default_rng(done)
-    traffic, points = labelling.pool.traffic, labelling.regression.kernel.space.smooth
+    traffic, points = labelling.pool.traffic, labelling.regression.space.smooth
     # Where outcomes are known, the failures count for about as much as all the rest.
     failing = labelling.queries.select(_FAILURE_RATE).to_series().to_numpy()
     overall = max(traffic @ failing / max(traffic.sum(), 1), _LEAST_RATE)

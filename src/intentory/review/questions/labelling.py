@@ -75,7 +75,7 @@ def labelling_of(state: State) -> Labelling:
     )
     answered, answers = confirmed["index"].to_numpy(), _numbers(confirmed["intent"], labels)
     targets = (one_hot(answers, len(labels)) - prior[answered]).toarray()
-    regression = Regression.fit(pool, queries["cluster"].to_numpy(), answered, targets)
+    regression = Regression.fit(pool, answered, targets)
     support = 1 - regression.residuals[np.arange(len(answers)), answers]
     suspect = (support < _SUPPORT) & (np.bincount(answers)[answers] > 1)
     regression = replace(regression, noise=np.where(suspect, _SUSPECT_NOISE, NOISE))
