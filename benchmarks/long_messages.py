@@ -56,7 +56,8 @@ def email(draw, chinese, *requests):
 
 
 def messages(given):
-    yield "Data", "Method", "Alone", "In an e-mail", "Stories answered", "Split", "Two requests"
+    told = "After one sentence", "In an e-mail", "Stories answered"
+    yield "Data", "Method", "Alone", *told, "Split", "Two requests"
     for name in MODELS:
         rows, chinese = plain(read(given.data, name, "test")), name == "smp2017"
         rows = rows.filter(pl.col("label") != "chat").sample(SAMPLE, seed=0, shuffle=True)
@@ -67,6 +68,8 @@ def messages(given):
             first.rstrip(".?!。？ ") + draw.choice(JOINTS[chinese]) + second
             for first, second in zip(texts[::2], texts[1::2], strict=True)
         ]
+        background = CHINESE if chinese else ENGLISH
+        introduced = [draw.choice(background) + " " * (not chinese) + text for text in texts]
         both = list(map("|".join, zip(labels[::2], labels[1::2], strict=True)))
         for method in "hybrid", "fast":
             answers = trained(given.data, name, method).answers
@@ -75,6 +78,7 @@ def messages(given):
                 name,
                 f"`{method}`",
                 share(alone.intent, labels),
+                share(answers(introduced).intent, labels),
                 share(answers(emails).intent, labels),
                 f"{100 * np.mean([bool(each) for each in answers(stories).intents]):.1f}",
                 f"{100 * np.mean(['|' in each for each in alone.requests]):.1f}",
