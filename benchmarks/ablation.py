@@ -15,7 +15,7 @@ from intentory.arrays import unit_rows
 from intentory.discovery.fitting.features import count_clicks, count_content, count_frames
 from intentory.discovery.fitting.problem import Problem
 from intentory.discovery.joint.solve import solve_joint
-from intentory.discovery.sites import hosts_of
+from intentory.discovery.sites import sites_of
 from intentory.text.frames import Frames
 from intentory.text.normalize import normalize
 from intentory.text.polarity.opposites import polarities
@@ -26,7 +26,7 @@ STAGES = {
     "Smoothing": (PLAIN, "initial._SMOOTHING", 0),
     "Words in the graph": (PLAIN, "neighbours._WORD_WEIGHT", 0),
     "Fading links": (PLAIN, "neighbours._FADE", 99),
-    "Word pull": (PLAIN, "solve._PULL_ROWS", 10**6),
+    "Word pull": (PLAIN, "initial._PULL_ROWS", 10**6),
     "Size power": (PLAIN, "initial._SIZE_POWERS", (1, 1, 1)),
     "Size prior": (PLAIN, "initial._SIZE_PRIORS", (0, 0, 0)),
     "Price for large clusters": (["Large"], "tree._LARGE_BONUS", 0),
@@ -37,7 +37,7 @@ STAGES = {
     "Own clicks": (["Clicks"], "mixture._OWN_CLICKS", 0),
     "Taught metric": (["Known"], "points._SHRINKAGE", 1e4),
     "Merging by cue": (["Searches"], "wordings._MAJORITY", 1),
-    "Spare clusters for that": (["Searches"], "solve._CUE_SPARE", 1),
+    "Spare clusters for that": (["Searches"], "initial._CUE_SPARE", 1),
 }
 
 
@@ -61,7 +61,7 @@ def case(rows, encoder="small", crossed=False, clicked=False, known=False):
     clicks, intents = empty, free
     if clicked:
         log = simulated_clicks(rows, 0)
-        log = log.select(key="query", site=hosts_of(log["url"]), clicks="count")
+        log = log.select(key="query", site=sites_of(log["url"], []), clicks="count")
         clicks = count_clicks(log, rows["text"], np.arange(len(rows)), len(rows))
     if known:  # three intents in four, from a tenth of their rows
         names = some_intents(rows, round(0.75 * rows["label"].n_unique()), 0)

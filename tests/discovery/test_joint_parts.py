@@ -93,7 +93,7 @@ def test_the_map_keeps_like_clusters_together(random):
     assert (family[np.argsort(distances, axis=1)[:, 1]] == family).all()
 
 
-def test_labelled_rows_teach_the_metric_and_cover_nothing(random):
+def test_labelled_rows_teach_the_metric(random):
     """Phrasing, in four directions, outweighs the intents. Two intents of six have labels."""
     points, labels = blobs(random, 6, 100, 0.3)
     points = unit_rows(np.hstack([points, random.normal(0, 1, (600, 4))])).astype(np.float32)
@@ -106,5 +106,5 @@ def test_labelled_rows_teach_the_metric_and_cover_nothing(random):
         )
 
     taught = solved(np.where(labels < 2, labels, -1))
-    assert same_partition(taught.clusters, labels) and (taught.covered_by == -1).all()
+    assert same_partition(taught.clusters, labels)
     assert not same_partition(solved(free).clusters, labels)

@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from intentory.arrays import Bools, Floats, Ints
-from intentory.discovery.bare_names import bare_names
 from intentory.discovery.by_intent import choose_frames
 from intentory.discovery.fitting.fit import Fit, fit
 from intentory.discovery.rules import (
     BARE,
-    JUNK_SCORE,
     NAVIGATIONAL,
+    by_subject,
     earlier_cluster_of,
     groups_by_rule,
     within_total,
@@ -25,13 +24,15 @@ from intentory.labels import intents_in
 from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 
+_JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
+
 
 @dataclass(frozen=True)
 class Clustering:
-    sample: pl.DataFrame  # with every cluster and score filled in
-    covered_by: dict[int, str]  # by cluster, like the rest
-    centres: dict[int, Floats]
-    names: dict[int, str]  # of the clusters that were formed by rule
+    # With every cluster and score, and whether that cluster is `matched` by a known intent.
+    sample: pl.DataFrame
+    centres: dict[int, Floats]  # of the clusters that the method formed
+    names: dict[int, str]  # of those that were formed by rule
     subjects: list[int]  # the clusters of bare names, if those are divided by subject
     frames: Frames | None  # if the clusters follow intents and not subjects
     projection: Floats | None  # of vectors onto those frames
@@ -43,14 +44,13 @@ def cluster_sample(task: Task, sample: pl.DataFrame) -> Clustering:
     groups = groups_by_rule(task, sample, frames)
     free = sample["cluster"].is_null().to_numpy()
     clusters = sample["cluster"].fill_null(0).to_numpy().copy()
-    scores, modelled = np.ones(len(sample)), np.ones(len(sample), bool)
+    scores, matched = np.ones(len(sample)), np.zeros(len(sample), bool)
 
-    bare = bare_names(task, sample, groups[NAVIGATIONAL]) if NAVIGATIONAL in groups else None
-    if bare:
-        del groups[NAVIGATIONAL]
-        modelled, groups = ~bare.rows, {name: rows & ~bare.rows for name, rows in groups.items()}
+    bare, new_subjects = by_subject(task, sample, groups.get(NAVIGATIONAL))
+    if bare.any():
+        groups = {name: rows & ~bare for name, rows in groups.items() if name != NAVIGATIONAL}
 
-    names, opened = {}, {}  # the members of each new cluster that is formed by rule
+    modelled, names, opened = ~bare, {}, {}  # `opened` has the members of new clusters by rule
     for name, group in within_total(task, sample, groups).items():
         modelled &= ~group
         if (earlier := earlier_cluster_of(sample, group)) is not None:
@@ -62,8 +62,9 @@ def cluster_sample(task: Task, sample: pl.DataFrame) -> Clustering:
 
     def place(found: Fit, part: Bools) -> list[int]:
         """Fill the clusters that stay, and give their ids. New ones are added to `members`."""
-        rows, kept = np.flatnonzero(part), sample.filter(part)["cluster"].drop_nulls().unique()
-        ids, scores[rows] = kept.sort().to_list(), found.scores
+        rows = np.flatnonzero(part)
+        ids = sample.filter(part)["cluster"].drop_nulls().unique().sort().to_list()
+        scores[rows], matched[rows] = found.scores, found.matched
         for number in range(len(found.centres)):
             joining = rows[(found.clusters == number) & free[rows]]
             if number < len(ids):
@@ -72,27 +73,27 @@ def cluster_sample(task: Task, sample: pl.DataFrame) -> Clustering:
                 members.append(joining)
         return ids
 
-    found, members, kept = None, list[Ints](), []
+    found, members, kept, subjects = None, list[Ints](), [], []
     if modelled.any():
         room = None if task.total is None else task.total - len(task.earlier) - len(opened)
         kept = place(found := fit(task, sample.filter(modelled), room, frames), modelled)
     intents = len(members)
-    subjects = place(bare.fit(task, sample), bare.rows) if bare else []
-    scores[sample["kind"].is_in([Kind.ANSWER, Kind.JUNK]).to_numpy()] = JUNK_SCORE
+    if bare.any():
+        without_known = replace(task, known=task.known.clear())
+        subjects = place(fit(without_known, sample.filter(bare), new_subjects), bare)
+    scores[sample["kind"].is_in([Kind.ANSWER, Kind.JUNK]).to_numpy()] = _JUNK_SCORE
 
     new = lasting_ids(task, sample, [*members, *opened.values()])
     for cluster, rows in zip(new, [*members, *opened.values()], strict=True):
         clusters[rows] = cluster
     score = pl.col("score").fill_null(pl.Series(scores.round(4))).cast(pl.Float32)
-    ids = kept + new[:intents]
     return Clustering(
-        sample.with_columns(cluster=clusters, score=score),
-        {ids[number]: intent for number, intent in found.covered_by.items()} if found else {},
-        dict(zip(ids, found.centres, strict=False)) if found else {},
-        names | dict(zip(new[len(members) :], opened, strict=True)),
-        subjects + new[intents : len(members)],
-        frames,
-        found.projection if found else None,
+        sample.with_columns(cluster=clusters, score=score, matched=matched),
+        centres=dict(zip(kept + new[:intents], found.centres, strict=False)) if found else {},
+        names=names | dict(zip(new[len(members) :], opened, strict=True)),
+        subjects=subjects + new[intents : len(members)],
+        frames=frames,
+        projection=found.projection if found else None,
     )
 
 

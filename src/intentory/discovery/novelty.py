@@ -64,7 +64,7 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
         or any((clusters[ball] == cluster).sum() >= max(_LEAST, inside[1] / 4) for ball in balls)
     }
     free = queries["id"].is_in(task.queries.filter(pl.col("cluster").is_null())["id"].implode())
-    centres, covered_by = dict(clustering.centres), dict(clustering.covered_by)
+    centres = dict(clustering.centres)
     outside = ~np.isin(np.arange(len(seen)), np.concatenate([[], *balls]))
     for ball in balls if task.total is None else ():  # a number that the user asked for stands
         rest = ball[~np.isin(clusters[ball], list(novel))]
@@ -82,9 +82,8 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
         sample = sample.with_columns(cluster=pl.when(moves).then(cluster).otherwise("cluster"))
         novel[cluster] = home
         centres[cluster] = np.average([centres[c] for c in homes], axis=0, weights=sizes)
-        covered_by |= {cluster: covered_by[home]} if home in covered_by else {}
     centres = {cluster: centres[cluster] for cluster in {*sample["cluster"]} & centres.keys()}
-    return replace(clustering, sample=sample, centres=centres, covered_by=covered_by), novel
+    return replace(clustering, sample=sample, centres=centres), novel
 
 
 def _new_balls(points: Floats, seen: Bools, seed: int) -> list[Ints]:

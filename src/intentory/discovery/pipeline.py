@@ -7,7 +7,7 @@ import polars as pl
 from intentory.arrays import Floats
 from intentory.discovery.chats.kinds import with_kinds
 from intentory.discovery.clustering import cluster_sample
-from intentory.discovery.describe.table import clusters_table, with_main_kind
+from intentory.discovery.describe.table import clusters_table
 from intentory.discovery.describe.topics import with_topics
 from intentory.discovery.fitting.long_messages import with_stories_cut
 from intentory.discovery.known.coverage import cover
@@ -32,6 +32,6 @@ def find_clusters(task: Task) -> Result:
     clustering = cluster_sample(task, with_stories_cut(task, queries))
     clustering, novel = with_new_intents(task, clustering)
     queries = with_topics(task, clustering.frames, clustering.sample).drop("by_rule")
-    clusters = with_main_kind(clusters_table(task, clustering), queries)
+    clusters, queries = clusters_table(task, clustering), cover(task, queries).drop("matched")
     by = "topic" if clustering.frames is None else "intent"
-    return Result(cover(task, queries, clusters), clusters, by, clustering.projection, novel)
+    return Result(queries, clusters, by, clustering.projection, novel)

@@ -1,5 +1,7 @@
 """The clusters that need no model: bare entities, error messages, small talk, answers and junk."""
 
+from math import ceil
+
 import numpy as np
 import polars as pl
 
@@ -13,8 +15,9 @@ from intentory.text.kinds import Kind
 
 BARE = ENTITY, NAVIGATIONAL = "entity_only", "navigational"  # clusters' names
 ERRORS = "error_message"
-JUNK_SCORE = 0.05  # of junk and answers, which keeps them out of training
 _MUCH_TALK = 0.05  # of the queries must be small talk for it to get one of a given total
+_MANY_NAMES = 0.2  # of the traffic or of the queries; fewer bare names stay one cluster
+_SUBJECT_SHARE, _SUBJECT_SIZE = 0.05, 10  # of the log, and queries, for each subject of theirs
 
 
 def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> dict[str, Bools]:
@@ -28,6 +31,24 @@ def groups_by_rule(task: Task, sample: pl.DataFrame, frames: Frames | None) -> d
         bare = np.array([entities.is_only_entity(text) for text in sample["text"]], bool)
         names = np.where(bare & (names == ""), ENTITY, names)
     return {name: names == name for name in sorted(set(names) - {""})}
+
+
+def by_subject(task: Task, sample: pl.DataFrame, bare: Bools | None) -> tuple[Bools, int]:
+    """Where the queries that only name something are much of a log, they are clustered by subject.
+    Gives the rows for that, if any, and the number of clusters to open for them."""
+    nothing = np.zeros(len(sample), bool), 0
+    if bare is None:
+        return nothing
+    free = sample["cluster"].is_null().to_numpy()
+    # A query that has a cluster goes with most of that cluster.
+    shares = sample.select("cluster", bare=bare).select(pl.mean("bare").over("cluster"))
+    rows = np.where(free, bare, shares["bare"].to_numpy() > 0.5)
+    earlier = sample.filter(rows)["cluster"].drop_nulls().n_unique()
+    if earlier and sample.filter(rows, RELEASED).is_empty():
+        return (rows, 0) if earlier > 1 else nothing
+    share = max(np.average(rows & free, weights=sample["count"].clip(1)), np.mean(rows & free))
+    new = min(ceil(share / _SUBJECT_SHARE), int((rows & free).sum()) // _SUBJECT_SIZE)
+    return (rows, new) if task.total is None and share > _MANY_NAMES and new > 1 else nothing
 
 
 def within_total(task: Task, sample: pl.DataFrame, groups: dict[str, Bools]) -> dict[str, Bools]:

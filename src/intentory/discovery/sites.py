@@ -61,8 +61,3 @@ def with_top_sites(clusters: pl.DataFrame, clicks: pl.DataFrame) -> pl.DataFrame
     )
     top = clusters.select("cluster").join(top, on="cluster", how="left", maintain_order="left")
     return clusters.with_columns(top.select(pl.col("top_sites", "site_clicks").fill_null([])))
-
-
-def hosts_of(urls: pl.Series) -> pl.Series:
-    """Hosts without `www.` or `m.`. An opaque id is its own host."""
-    return urls.str.to_lowercase().str.extract(_HOST)

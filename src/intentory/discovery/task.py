@@ -1,7 +1,7 @@
 """What a run of discovery is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import polars as pl
 
@@ -11,13 +11,6 @@ from intentory.text.lexicon import Lexicon
 NEW = 4  # an intent is new if its share of the traffic is at least this many times what it was
 # Taken out of its cluster to be grouped again, so barred from the clusters that stay.
 RELEASED = pl.col("barred")
-TURNS = pl.Schema(
-    {"row": pl.UInt32(), "conversation": pl.UInt64(), "position": pl.UInt32(), "prompt": pl.UInt8()}
-)
-
-
-def _texts(*columns: str) -> pl.DataFrame:
-    return pl.DataFrame(schema=dict.fromkeys(columns, pl.String))
 
 
 @dataclass(frozen=True)
@@ -34,21 +27,19 @@ class Task:
     method: str
     encoder: Encoder | None  # gives unit vectors and remembers them; None if the method needs none
     new_ids: Callable[[int], list[int]]
-    total: int | None = None  # the clusters asked for, known intents and earlier clusters included
-    granularity: int = 0  # steps finer (+) or coarser (-) than the method's choice
-    seed: int = 0
-    by: str | None = None  # "intent" or "topic"; None lets the method see which suits the log
+    total: int | None  # the clusters asked for, known intents and earlier clusters included
+    granularity: int  # steps finer (+) or coarser (-) than the method's choice
+    seed: int
+    by: str | None  # "intent" or "topic"; None lets the method see which suits the log
     # row, conversation, position (among the user's turns, from 0) and prompt (what the agent had
     # asked for, as a code), for each turn of the logs that have conversations
-    turns: pl.DataFrame = field(default_factory=lambda: pl.DataFrame(schema=TURNS))
-    # key and kind, as people corrected them
-    kinds: pl.DataFrame = field(default_factory=lambda: _texts("key", "kind"))
+    turns: pl.DataFrame
+    kinds: pl.DataFrame  # key and kind, as people corrected them
     # text and label: people's answers, and the surest queries of the clusters that they named
-    labelled: pl.DataFrame = field(default_factory=lambda: _texts("text", "label"))
+    labelled: pl.DataFrame
     # Clusters whose decision was taken back. An undo may restore it, so no other gets their id.
-    retired: frozenset[int] = frozenset()
-    # What each cluster was called. One that is formed again keeps its name while that suits it.
-    names: dict[int, str] = field(default_factory=dict)
+    retired: frozenset[int]
+    names: dict[int, str]  # a cluster that is formed again keeps its name while that suits it
     # id, and whether it was asked `earlier` and in the `recent` traffic, for each query of either
     # period that is or was fitted; with the prepared text, cluster and kind of earlier ones
     periods: pl.DataFrame | None = None

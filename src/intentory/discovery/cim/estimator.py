@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from intentory.arrays import Floats, Ints
 from intentory.discovery.cim.gibbs import Chain, Priors
-from intentory.discovery.sites import hosts_of
+from intentory.discovery.sites import sites_of
 from intentory.errors import IntentoryError
 from intentory.text.normalize import normalize
 from intentory.text.terms import Vocabulary
@@ -93,5 +93,5 @@ def _documents(texts: Iterable[str], clicks: Clicks) -> list[list[list[str]]]:
     rows = [None] * len(terms) if clicks is None else clicks
     counted = [Counter([urls] if isinstance(urls, str) else urls) for urls in rows]
     distinct = list({url for row in counted for url in row})
-    host = dict(zip(distinct, hosts_of(pl.Series(distinct, dtype=pl.String)), strict=True))
+    host = dict(zip(distinct, sites_of(pl.Series(distinct, dtype=pl.String), []), strict=True))
     return [terms, [[host[url] for url in row.elements()] for row in counted]]

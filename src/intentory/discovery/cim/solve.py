@@ -8,7 +8,6 @@ from intentory.discovery.fitting.incremental import incremental_start, outside_e
 from intentory.discovery.fitting.problem import Problem, Solution, stepped_count
 from intentory.discovery.geometry import renumbered
 from intentory.discovery.joint.split import split_to, word_vectors
-from intentory.discovery.known.cluster_match import cover_by_votes
 
 NEW_CLUSTERS = 20  # beyond the known intents
 SWEEPS = 200
@@ -17,8 +16,7 @@ SWEEPS = 200
 def solve_cim(problem: Problem) -> Solution:
     points = unit_rows(word_vectors(problem.words))
     if problem.idle:
-        covered_by = cover_by_votes(problem.earlier, problem.intents)
-        return Solution(problem.earlier, np.zeros(problem.queries), points, covered_by)
+        return Solution(problem.earlier, np.zeros(problem.queries), points)
     total = problem.total or problem.known + stepped_count(NEW_CLUSTERS, problem.granularity)
     posteriors = _sample(problem, problem.intents, max(total, problem.known + 1))
     if problem.kept:
@@ -29,8 +27,7 @@ def solve_cim(problem: Problem) -> Solution:
     clusters = outside_earlier(problem, renumbered(posteriors.argmax(axis=1)), points)
     if problem.new is not None:  # the sampler may leave clusters empty
         clusters = split_to(total, clusters, problem.kept, points, problem.words)
-    covered_by = cover_by_votes(clusters, problem.intents)
-    return Solution(clusters, posteriors.max(axis=1), points, covered_by)
+    return Solution(clusters, posteriors.max(axis=1), points)
 
 
 def _sample(problem: Problem, clamped: Ints, total: int) -> Floats:

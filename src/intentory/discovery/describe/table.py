@@ -24,7 +24,7 @@ _OTHER = pl.lit("other")  # the group of small talk, answers and junk
 
 
 def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
-    """DESCRIPTION and covered_by. Earlier clusters keep their names."""
+    """A DESCRIPTION of each. Earlier clusters keep their names."""
     earlier = dict(task.earlier.select("cluster", "suggested_name").drop_nulls().rows())
     taken = intents_in(task.known["label"]) | set(earlier.values())
     names = {cluster: name for cluster, name in clustering.names.items() if name not in taken}
@@ -48,9 +48,6 @@ def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
         suggested_name=cluster.replace_strict(
             names | earlier, default=found, return_dtype=pl.String
         ),
-        covered_by=cluster.replace_strict(
-            clustering.covered_by, default=None, return_dtype=pl.String
-        ),
         mixed=pl.col("mixed") & (modelled | subjects),
     )
     group = pl.when(name.is_in(BARE) | subjects).then(pl.lit(NAVIGATIONAL))
@@ -58,16 +55,6 @@ def clusters_table(task: Task, clustering: Clustering) -> pl.DataFrame:
     if clustering.centres:
         table = table.update(_arranged(table.filter(modelled), clustering.centres), on="cluster")
     return table.sort("cluster")
-
-
-def with_main_kind(clusters: pl.DataFrame, queries: pl.DataFrame) -> pl.DataFrame:
-    """The clusters, each with the `kind` of most of its traffic."""
-    traffic = queries.group_by(pl.col("cluster").cast(pl.Int64), "kind").agg(pl.sum("count"))
-    main = traffic.sort("count", "kind").unique("cluster", keep="last").drop("count")
-    clusters = clusters.drop("kind", strict=False).join(
-        main, on="cluster", how="left", maintain_order="left"
-    )
-    return clusters.with_columns(pl.col("kind").fill_null(Kind.REQUEST.value))
 
 
 def _arranged(clusters: pl.DataFrame, centre_of: dict[int, Floats]) -> pl.DataFrame:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from intentory.arrays import Floats, Ints, unit_rows
+from intentory.arrays import Floats, Ints
 from intentory.discovery.fitting.problem import Problem
-from intentory.discovery.geometry import means, renumbered
+from intentory.discovery.geometry import centroids, renumbered
 
 _NOVEL = 0.3  # a query is novel if its share of earlier neighbours is under this times the mean
 _PART = 0.25  # of a fresh cluster that must be new for a cluster to open
@@ -37,7 +37,7 @@ def outside_earlier(problem: Problem, clusters: Ints, points: Floats) -> Ints:
     """The clusters, with each released query that fell into an earlier one sent to the nearest new
     one: regrouping must not change what a person has decided."""
     misplaced = problem.released & (clusters < problem.kept)
-    centres = unit_rows(means(points, clusters)[problem.kept :])
+    centres = centroids(points, clusters)[problem.kept :]
     if len(centres):
         clusters = clusters.copy()
         clusters[misplaced] = problem.kept + (points[misplaced] @ centres.T).argmax(axis=1)

@@ -68,5 +68,4 @@ class Solution:
     clusters: Ints  # (queries,) earlier clusters keep their numbers, and new ones follow
     scores: Floats  # (queries,) from 0 to 1: how surely the query belongs
     points: Floats  # (rows, dimensions) unit vectors in the space that the method compared in
-    covered_by: Ints  # (clusters,) the known intent that covers each cluster, or -1
     projection: Floats | None = None  # of vectors onto frames, if the problem has them

@@ -1,13 +1,14 @@
 """A first clustering from the vectors and their graph, which settles the number of clusters."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from intentory.arrays import Floats, Ints, Sparse
-from intentory.discovery.fitting.problem import Problem
+from intentory.discovery.fitting.problem import Problem, stepped_count
 from intentory.discovery.geometry import k_means, means, one_hot, renumbered
 from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, smoothed
+from intentory.discovery.joint.points import pulled_by_words
 from intentory.discovery.joint.tree import Tree
 
 _SMOOTHING = 4  # steps
@@ -17,6 +18,11 @@ _LEAVES = 600  # small groups that the tree starts from
 _EVENNESS, _SIZE_POWERS, _SIZE_PRIORS = (0.74, 0.79, 0.86), (0.35, 0.7, 1.0), (1.0, 0.25, -0.7)
 _LEAST_EXPLAINED = 0.19  # of the variance; with less, clusters mix intents
 _READABLE = 45  # clusters that a broad log may always have, however few its queries
+_PULL = 4.0  # toward the queries that share a distinctive word
+_PULL_SIZES, _PULL_BELOW = (2_500, 8_000), (0.7, 0.5)  # rows, and the variance explained for them
+_PULL_ROWS = 40  # for each cluster; with fewer, a word's uses say too little
+_PULL_REACH = 0.6  # words have drawn like queries together, so fewer neighbours do
+_CUE_SPARE = 1.3  # times the natural number of clusters, since some will merge by their cues
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,25 @@ class InitialClustering:
         return count
 
 
-def initial_clustering(problem: Problem, points: Floats, reach: float = 1) -> InitialClustering:
+def initial_clustering(problem: Problem, points: Floats) -> InitialClustering:
+    """A clustering from the vectors; where they explain little, a second with the words' help."""
+    initial = _from_points(problem, points)
+    fewest = 1 if problem.total else initial.fewest()
+    count = max(initial.count, fewest)
+    shortfall = np.interp(len(points), _PULL_SIZES, _PULL_BELOW) - initial.explained(count)
+    if shortfall > 0.02 and len(points) >= _PULL_ROWS * count:
+        pull = _PULL * min(1, float(shortfall) / 0.15)
+        pulled = pulled_by_words(points, problem.words, initial.tree.cut(count), pull)
+        initial = _from_points(problem, pulled, _PULL_REACH)
+        # Words make wordings look like intents, so they may add only a few clusters.
+        count = int(np.clip(initial.count, fewest, 1.25 * count + 1))
+    if problem.frames is not None:
+        count = round(_CUE_SPARE * count)
+    count = problem.total or max(problem.known, stepped_count(count, problem.granularity))
+    return replace(initial, count=count)
+
+
+def _from_points(problem: Problem, points: Floats, reach: float = 1) -> InitialClustering:
     graph = neighbour_graph(points, problem.words, problem.seed, reach)
     smooth = smoothed(points, random_walk(graph), _SMOOTHING)
     groups: Ints = np.arange(len(points))

@@ -21,10 +21,9 @@ def find_rare_clusters(vectors: Floats, points: Floats, largest: float, seed: in
     sums = one_hot(groups).T @ unit_rows(vectors - vectors.mean(axis=0))
     sizes = np.bincount(groups).astype(np.float32)
     products = sums @ sums.T
-    cosines = products / np.outer(sizes, sizes)
     least = max(_FEWEST, _LEAST_SHARE * len(points))
     rare = np.full(len(sizes), -1)
-    for number, node in enumerate(_nodes(cosines, sizes)):
+    for number, node in enumerate(_nodes(sums / sizes[:, None], sizes)):
         size = sizes[node].sum()
         if least <= size <= largest:
             toward = products[node].sum(axis=0)
@@ -46,18 +45,12 @@ def with_rare_clusters(clusters: Ints, rare: Ints) -> Ints:
     return renumbered(result)
 
 
-def _nodes(cosines: Floats, sizes: Floats) -> list[list[int]]:
+def _nodes(centres: Floats, sizes: Floats) -> list[list[int]]:
     """The groups under each node of the tree, from the leaves up."""
-    costs, sizes = -cosines, sizes.copy()
-
-    def merge(a: int, b: int) -> Floats:
-        row: Floats = np.average(costs[[a, b]], axis=0, weights=sizes[[a, b]])
-        sizes[a] += sizes[b]
-        return row
-
     under = [[group] for group in range(len(sizes))]
     nodes = list(under)
-    for a, b in agglomerate(costs, merge, len(sizes) - 1):
+    # The dot product of two groups' means is the mean cosine between their members.
+    for a, b, _ in agglomerate(centres, sizes, lambda group, products, _: -products[group]):
         under[a] = under[a] + under[b]
         nodes.append(under[a])
     return nodes

@@ -24,32 +24,17 @@ class Tree:
         self, centres: Floats, groups: Ints, size_power: float = 1, apart: int = 0
     ) -> None:
         self.groups, self.leaves, self.size_power = groups, len(centres), size_power
-        self._losses: list[float] = []  # of explained variance, for each merge
-        sizes, centres = np.bincount(groups).astype(np.float64), centres.astype(np.float64)
-        lengths = (centres**2).sum(axis=1)
-        distances = np.maximum(lengths[:, None] + lengths - 2 * centres @ centres.T, 0)
 
-        def costs_of(a: int) -> Floats:
-            row: Floats = distances[a] * (1 / sizes[a] + 1 / sizes) ** -size_power
-            row[: apart * (a < apart)] = np.inf
-            return row
+        def cost(a: int, products: Floats, sizes: Floats) -> Floats:
+            distances = (products[a, a] + products.diagonal() - 2 * products[a]).clip(0)
+            return np.asarray(distances * (1 / sizes[a] + 1 / sizes) ** -size_power)
 
-        def merge(a: int, b: int) -> Floats:
-            share = sizes[b] / (sizes[a] + sizes[b])
-            self._losses.append(distances[a, b] * sizes[a] * share / len(groups))
-            distances[a] = distances[:, a] = np.maximum(
-                (1 - share) * (distances[a] - share * distances[a, b]) + share * distances[b], 0
-            )
-            sizes[a] += sizes[b]
-            return costs_of(a)
-
-        costs = np.array([costs_of(group) for group in range(self.leaves)])
-        self._merges = agglomerate(costs, merge, self.leaves - max(apart, 1))
+        self._merges = agglomerate(centres, np.bincount(groups), cost, apart)
 
     def cut(self, clusters: int) -> Ints:
         """Each row's cluster. The groups kept apart keep their numbers."""
         root = np.arange(self.leaves)
-        for a, b in reversed(self._merges[: max(0, self.leaves - clusters)]):
+        for a, b, _ in reversed(self._merges[: max(0, self.leaves - clusters)]):
             root[b] = root[a]
         return renumbered(root)[self.groups]
 
@@ -62,8 +47,8 @@ class Tree:
         members = one_hot(self.groups)
         links = (members.T @ graph @ members).toarray() / max(graph.sum(), 1e-9)
         gain = [0.0]
-        for (a, b), loss in zip(self._merges, self._losses, strict=True):
-            gain.append(gain[-1] - loss + _LINK_WEIGHT * 2 * links[a, b])
+        for a, b, loss in self._merges:
+            gain.append(gain[-1] - loss / len(self.groups) + _LINK_WEIGHT * 2 * links[a, b])
             links[a] += links[b]
             links[:, a] += links[:, b]
         counts = self.leaves - np.arange(len(gain))

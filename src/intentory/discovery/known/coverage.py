@@ -19,7 +19,7 @@ from intentory.classifier.recipe import Recipe
 from intentory.classifier.training.fit import fit_model, targets_of
 from intentory.classifier.training.traffic import sampled
 from intentory.classifier.training.zero_shot import Match, articles_as_examples, described_intents
-from intentory.discovery.geometry import means
+from intentory.discovery.geometry import means, renumbered
 from intentory.discovery.large.student import Student
 from intentory.discovery.task import Task
 from intentory.labels import SEPARATOR, intents_in, join_labels
@@ -41,12 +41,12 @@ _SOFTER = 0.4  # a student learns from labels and not from chances, so it is too
 _ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
 
 
-def cover(task: Task, queries: pl.DataFrame, clusters: pl.DataFrame) -> pl.DataFrame:
-    """The prepared queries with the columns of COVERAGE."""
+def cover(task: Task, queries: pl.DataFrame) -> pl.DataFrame:
+    """The queries of a `Clustering`, with the columns of COVERAGE."""
     if not intents_in(task.known["label"]):
         return queries.with_columns(**{name: pl.lit(None, kind) for name, kind in COVERAGE.items()})
     with threadpool_limits(1):  # sums would depend on the number of threads
-        answers = _classified(task, _classifier(task, queries), queries, clusters)
+        answers = _classified(task, _classifier(task, queries), queries)
     return queries.with_columns(answers).update(exact_coverage(task.known), on="key")
 
 
@@ -58,20 +58,19 @@ def imitated(student: Student, prepared: list[str]) -> pl.DataFrame:
     return found.with_columns(pl.col("guess").str.split(SEPARATOR).list.first())
 
 
-def _classified(
-    task: Task, model: Model, queries: pl.DataFrame, clusters: pl.DataFrame
-) -> pl.DataFrame:
+def _classified(task: Task, model: Model, queries: pl.DataFrame) -> pl.DataFrame:
     """The columns of COVERAGE, from the classifier and from each query's cluster."""
     answers = model.answers(queries["text"].to_list())
     chances = answers.probabilities.clip(0, 1)
     chances[opposed := _opposites(model, queries["prepared"].to_list())] = 0
-    ids, cluster_of = np.unique(queries["cluster"], return_inverse=True)
+    cluster_of = renumbered(queries["cluster"].to_numpy())
     # Only requests are clustered together with the known examples.
-    unmatched = clusters.filter(pl.col("covered_by").is_null(), kind=Kind.REQUEST.value)["cluster"]
+    flags = queries.select((pl.col("kind") == Kind.REQUEST.value) & ~pl.col("matched")).to_numpy()
+    unmatched = means(flags.astype(np.float32), cluster_of) > 0.5
     shares = means(chances, cluster_of)  # (clusters, intents)
     purity = shares.max(axis=1) / np.maximum(shares.sum(axis=1), 1e-9)
     evidence = _SHARE * np.log(shares + 0.01) + _CONSTANT
-    evidence += _UNMATCHED * (np.isin(ids, unmatched) * purity)[:, None]
+    evidence += _UNMATCHED * unmatched * purity[:, None]
     chances = expit(_OWN * logit(chances) + evidence[cluster_of])
     if task.encoder is not None and (described := described_intents(task.known)):
         match = Match.of(task.known, queries["prepared"].to_list(), task.lexicon, task.encoder)

@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from intentory.arrays import Floats, Ints, Sparse, unit_rows
+from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.fitting.features import clicked_sites
-from intentory.discovery.geometry import means, one_hot, renumbered
+from intentory.discovery.geometry import cosine_to_centroid, means, one_hot, renumbered
 from intentory.discovery.known.coverage import imitated
 from intentory.discovery.large.student import Student
 from intentory.discovery.task import RELEASED, Task
@@ -122,8 +122,7 @@ def _outliers(encoder: Encoder | None, sample: pl.DataFrame) -> pl.Series:
     if encoder is None or (requests := sample.filter(_REQUEST)).is_empty():
         return pl.repeat(False, len(sample), eager=True)
     vectors = encoder.encode(requests["prepared"].to_list())
-    clusters = renumbered(requests["cluster"].to_numpy())
-    cosines = np.einsum("ij,ij->i", vectors, unit_rows(means(vectors, clusters))[clusters])
+    cosines = cosine_to_centroid(vectors, renumbered(requests["cluster"].to_numpy()))
     far = requests["id"].filter(cosines < np.quantile(cosines, _OUTLIERS))
     return sample["id"].is_in(far.implode())
 

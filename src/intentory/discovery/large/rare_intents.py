@@ -35,7 +35,7 @@ Search = Callable[[pl.DataFrame], pl.DataFrame]  # as `word_search.matching`, in
 
 
 @dataclass(frozen=True)
-class _Space:
+class _Reference:
     """Vectors around the sample's mean, and the centres of its clusters."""
 
     encoder: Encoder
@@ -97,10 +97,12 @@ def _rare(
     search: Search,
 ) -> pl.DataFrame:
     """The new clusters' members, each with its `group`: queries in doubt, and their like."""
-    space, least = _space(encoder, sample), max(_LEAST, _LEAST_SHARE * total)
-    if not len(centres := _candidates(task, space, doubtful, least)):
+    reference, least = _reference(encoder, sample), max(_LEAST, _LEAST_SHARE * total)
+    if not len(centres := _candidates(task, reference, doubtful, least)):
         return doubtful.clear()
-    groups, sampled = (space.joining(space.points(each), centres) for each in (doubtful, sample))
+    groups, sampled = (
+        reference.joining(reference.points(each), centres) for each in (doubtful, sample)
+    )
     sizes, estimated = _sizes(groups, centres), _sizes(sampled, centres) * total / len(sample)
     # If words are sure of most of a group's queries, it is the fringe of a cluster.
     large = np.flatnonzero(sizes >= np.maximum(least / 2, _IN_DOUBT * estimated))
@@ -115,8 +117,8 @@ def _rare(
     alike = task.prepared(alike.join(doubtful, on="key", how="anti").sort("key"))
     free = sample.join(task.queries.filter(pl.col("cluster").is_null()), on="key", how="semi")
     queries = pl.concat([doubtful, alike, free], how="diagonal_relaxed")
-    groups = space.joining(points := space.points(queries), centres := centres[kept])
-    cosine = np.einsum("ij,ij->i", points, centres[groups])
+    groups = reference.joining(points := reference.points(queries), centres := centres[kept])
+    cosine = np.vecdot(points, centres[groups])
     return queries.with_columns(
         group=groups,
         score=pl.Series((cosine * (2 - cosine)).round(4), dtype=pl.Float32),
@@ -124,18 +126,18 @@ def _rare(
     ).filter(pl.col("group").is_in(np.flatnonzero(_sizes(groups, centres) >= least)))
 
 
-def _space(encoder: Encoder, sample: pl.DataFrame) -> _Space:
+def _reference(encoder: Encoder, sample: pl.DataFrame) -> _Reference:
     vectors = encoder.encode(sample["prepared"].to_list())
     mean, labels = vectors.mean(axis=0), renumbered(sample["cluster"].to_numpy())
     centres = unit_rows(means(vectors, labels) - mean)
-    usual = np.einsum("ij,ij->i", unit_rows(vectors - mean), centres[labels])
-    return _Space(encoder, mean, centres, *map(float, np.quantile(usual, [_NOVEL, _TIGHT])))
+    usual = np.vecdot(unit_rows(vectors - mean), centres[labels])
+    return _Reference(encoder, mean, centres, *map(float, np.quantile(usual, [_NOVEL, _TIGHT])))
 
 
-def _candidates(task: Task, space: _Space, doubtful: pl.DataFrame, least: float) -> Floats:
+def _candidates(task: Task, reference: _Reference, doubtful: pl.DataFrame, least: float) -> Floats:
     """Cluster the novel queries alone. Gives the centres that are like no other, largest first."""
-    points = space.points(doubtful)
-    is_novel = space.nearest(points) < space.near
+    points = reference.points(doubtful)
+    is_novel = reference.nearest(points) < reference.near
     if is_novel.sum() < least / 2:
         return points[:0]
     novel = doubtful.filter(is_novel).with_columns(cluster=pl.lit(None, pl.Int64))
@@ -143,11 +145,11 @@ def _candidates(task: Task, space: _Space, doubtful: pl.DataFrame, least: float)
     groups = fit(replace(alone, clicks=task.clicks.clear()), novel, None).clusters
     sizes, centres = np.bincount(groups), means(points[is_novel], groups)
     # The search may complete a varied group. Near copies of one stray query are in doubt together.
-    large = sizes >= np.where(np.linalg.norm(centres, axis=1) > space.tight, least, least / 2)
+    large = sizes >= np.where(np.linalg.norm(centres, axis=1) > reference.tight, least, least / 2)
     centres = unit_rows(centres)
     kept: list[int] = []
     for group in np.argsort(-sizes, kind="stable"):
-        others = np.vstack([space.centres, centres[kept]])
+        others = np.vstack([reference.centres, centres[kept]])
         if large[group] and (others @ centres[group]).max() < _APART:
             kept.append(group)
     return centres[kept]

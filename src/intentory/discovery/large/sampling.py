@@ -4,9 +4,7 @@ import numpy as np
 import polars as pl
 
 SAMPLE = 25_000
-_HEAVY = (
-    0.25  # of a sample goes to the queries with the most traffic, the rest evenly to the others
-)
+_HEAVY = 0.25  # of a sample goes to the busiest queries, and the rest evenly to the others
 
 
 def choose_sample(queries: pl.DataFrame, size: int, seed: int) -> pl.DataFrame:
