@@ -188,6 +188,18 @@ def test_flat_conversations_may_be_shuffled(file, blocks):
     assert found == [("x", 10, "ann", "Name?"), ("y", 1, "hi", None)]
 
 
+def test_turn_numbers_as_pandas_writes_them(file):
+    path = file("chat.csv", "conversation_id,turn,text\nx,2.0,b\nx,1.0,a\n")
+    assert read(path, "turn") == [2, 1]
+
+
+def test_fields_of_turns_may_come_late_change_type_or_hold_half_a_character(monkeypatch):
+    monkeypatch.setattr("intentory.formats.tables.records.spooling._BATCH", 1)
+    extras = [{}, {"tags": "a"}, {"tags": ["b", "a"], "\ud83d": 1}, {"tags": []}]
+    turns = [{"role": "user", "content": f"{n}\ud83d"} | each for n, each in enumerate(extras)]
+    assert read([{"messages": turns}], "text", where={"tags": "a"}) == ["1?", "2?"]
+
+
 def test_a_reply_beside_its_query_prompts_the_next(file):
     path = file("chat.csv", "session_id,query,response\n7,my card,Name?\n8,hi,Hello\n7,ann,Done\n")
     assert read(path, "turn", "prompt") == [(0, None), (1, None), (2, "Name?")]

@@ -30,7 +30,7 @@ def read_turns(
         said=said.str.tail(_PROMPT_CHARACTERS),
         failed=pl.lit(None, pl.Boolean) if failed is None else failed,
     ).with_row_index("row")
-    numbers = rows["turn"].cast(pl.Int64, strict=False)
+    numbers = rows["turn"].str.strip_suffix(".0").cast(pl.Int64, strict=False)
     ordered = numbers.count() and numbers.null_count() == rows["turn"].null_count()
     rows = rows.with_columns(turn=numbers.fill_null(rows["row"]) if ordered else pl.col("row"))
 

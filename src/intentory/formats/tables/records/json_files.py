@@ -22,6 +22,7 @@ from intentory.formats.tables.records.rows import (
     spooled_rows,
     too_deep,
 )
+from intentory.formats.tables.records.spooling import text_table
 from intentory.formats.tables.records.ubi import is_ubi, searches
 from intentory.formats.tables.search_console import with_named_keys
 from intentory.formats.tables.table import Table
@@ -54,7 +55,7 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str], by_line: b
     if not (file.events or is_ubi([record for _, record in first])):
         return reshaped(name, chain(first, rest), options, names, unit, as_they_stand)
     events = (each for path in file.events for each in _lines(File(path), options))
-    if (table := spooled_rows(name, searches(chain(first, rest), events), unit)).schema:
+    if (table := text_table(name, searches(chain(first, rest), events), unit)).schema:
         return table
     raise IntentoryError(
         f"{name} holds events, but not their searches. Give it together with the file of those."

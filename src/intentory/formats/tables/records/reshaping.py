@@ -16,12 +16,12 @@ from intentory.formats.tables.records.conversations import Conversations, messag
 from intentory.formats.tables.records.history import USERS, Call, each_turn_once
 from intentory.formats.tables.records.paths import Record, compiled, flattened, is_path, nests
 from intentory.formats.tables.records.products import ROLES, Product, product_of
-from intentory.formats.tables.records.rows import Records, spooled_rows, too_deep
+from intentory.formats.tables.records.rows import Records, too_deep
+from intentory.formats.tables.records.spooling import text_table
 from intentory.formats.tables.table import LINE, Table
 from intentory.progress import counted, log
 
 SAMPLE = 200  # records that tell what a file holds
-_MOST_COLUMNS = 300  # an object's keys may be ids, and never end
 _SESSION = (*usual.CONVERSATION, *usual.SESSION)
 _JSON_CELLS = ("content", "request", "response", "input")
 _LIST = re.compile(r"(.*\[(?:\*|\?.*)?\])(?:\.[^|]+)?")  # a path up to its last list
@@ -49,8 +49,7 @@ def reshaped(
     sample = [record for _, record in first]
     reader = _Reader(sample, options, names, product)
     if reader.is_needed or not as_they_stand:
-        rows = _as_text(reader.rows(chain(first, records)), reader.named)
-        table = spooled_rows(name, rows, unit)
+        table = text_table(name, reader.rows(chain(first, records)), unit, {*ROLES, *reader.named})
         how = reader.product.name if reader.product else "calls to a model" * reader.has_history
         table = replace(table, nested=reader.has_turns, product=how)
     else:
@@ -194,24 +193,3 @@ def _decoded(name: str, records: Records) -> Records:
             yield number, paths.decoded(record)
         except RecursionError:
             raise too_deep(name) from None
-
-
-def _as_text(rows: Records, named: Sequence[str]) -> Iterator[Record]:
-    """Every value as text, since a field's type may change from one record to the next."""
-    columns = {*ROLES, *named}
-    for number, row in rows:
-        if len(columns) < _MOST_COLUMNS:
-            columns.update(row)
-        cells: Record = {
-            key: value if isinstance(value, str) else _cell(value)
-            for key, value in row.items()
-            if value is not None and key in columns
-        }
-        cells[LINE] = number
-        yield cells
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        return [str(_cell(each)) for each in value if each is not None]
-    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -21,7 +21,7 @@ Records = Iterator[tuple[int, Any]]  # each with its line, or its number
 
 
 def spooled_rows(name: str, rows: Iterable[Mapping[str, Any]], unit: str) -> Table:
-    """A table of rows from an iterator, kept on disk. They may have their own LINE."""
+    """Flat records with their JSON types, as lines that wait on disk."""
     texts = map(json.JSONEncoder(ensure_ascii=False, check_circular=False).encode, rows)
     # JSON can hold half a character.
     reopen = spool(text.encode(errors="replace") + b"\n" for text in texts)
@@ -53,16 +53,15 @@ def open_rows(name: str, blocks: Callable[[], Iterator[tuple[int, str]]], unit: 
         if max(map(_depth, found.values()), default=0) > limits.NESTING:
             raise too_deep(name)
         kinds |= {key: _common_type(kinds.get(key, pl.Null()), kind) for key, kind in found.items()}
-    own_lines = {LINE: kinds.pop(LINE)} if LINE in kinds else {}
     keys = pl.Schema({key: pl.String if t == pl.Null else t for key, t in kinds.items()})
     key_of = dict(zip(column_names(keys), keys, strict=True))
 
     def read(columns: list[str]) -> Iterator[pl.DataFrame]:
         columns = columns or list(key_of)
-        wanted = {key_of[column]: keys[key_of[column]] for column in columns} | own_lines
+        wanted = {key_of[column]: keys[key_of[column]] for column in columns}
         for rows, numbers in parsed(lambda block: pl.read_ndjson(block, schema=wanted)):
-            rows.columns = [*columns, *own_lines]
-            yield rows if own_lines else rows.with_columns(numbers)
+            rows.columns = columns
+            yield rows.with_columns(numbers)
 
     return Table(name, pl.Schema(zip(key_of, keys.dtypes(), strict=True)), read, unit)
 

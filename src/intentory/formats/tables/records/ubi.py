@@ -1,13 +1,12 @@
 """OpenSearch's User Behavior Insights: searches, joined with the events that are clicks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 from intentory.formats.tables.records.paths import Record, compiled
 from intentory.formats.tables.records.rows import Records
-from intentory.formats.tables.table import LINE
 
 _clicked = compiled("event_attributes.object | url || object_id")
 
@@ -27,7 +26,7 @@ def is_ubi(records: Sequence[Any]) -> bool:
     return any(map(is_event, records)) or (wrapped and any(map(is_search, records)))
 
 
-def searches(records: Records, events: Records) -> Iterator[Record]:
+def searches(records: Records, events: Records) -> Records:
     """A row for each search, with its first click. Further clicks have rows with a count of 0.
 
     `events` are those of other files, which may also tell of other files' searches.
@@ -49,7 +48,7 @@ def searches(records: Records, events: Records) -> Iterator[Record]:
         row = {name: fields.get(name) for name in ("user_query", "timestamp", "application")}
         for index, target in enumerate(clicks[key] or [None]):
             clicked = {"url": target, "count": int(not index), "clicks": int(bool(target))}
-            yield row | clicked | {LINE: number}
+            yield number, row | clicked
 
 
 def _document(record: Any) -> Record:
