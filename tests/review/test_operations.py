@@ -35,6 +35,14 @@ def test_an_intent_has_one_spelling_but_can_be_respelled(work, ids):
     assert work.intents == ["login", "refund"]
 
 
+def test_an_underscore_in_a_name_is_a_space(work, ids):
+    work.name(ids[0], "Track order")
+    work.answer({labelled("track_order")["text"][0]: "track_order"})
+    assert work.intents == ["Track order", "refund"]
+    work.rename_intent("Track order", "track_order")
+    assert work.intents == ["refund", "track_order"]
+
+
 @pytest.mark.parametrize(
     ("name", "reason"),
     [("a|b", "joins several"), (" ", "blank"), ("a\nb", "line break"), ("x" * 101, "longer")],

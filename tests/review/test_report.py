@@ -43,6 +43,19 @@ def test_text_stays_text_and_private_details_are_masked(tmp_path, encoder):
     assert not re.search("<script|<img|example.com|7946", page)
 
 
+def test_a_ticket_is_shown_on_one_line_with_its_subject_set_off(tmp_path, encoder, capsys):
+    log = pl.DataFrame({"subject": ["Lost card"], "body": ["Where is it?\n\nI need it today."]})
+    work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=1)
+    print_findings(work.state)
+    for output in (report(work), capsys.readouterr().out):
+        assert "Lost card — Where is it? I need it today." in output
+
+
+def test_an_intent_that_only_answers_have_named_is_counted(work):
+    work.answer(dict.fromkeys(labelled("password")["text"][:3], "login"))
+    assert "<dd>1</dd><dt>New intents named" in report(work)
+
+
 def test_only_requests_are_ranked_and_answers_are_never_shown(tmp_path, encoder):
     log = [*labelled("refund", "password")["text"], "thanks", "???", "moss lane leeds"]
     work = intentory.discover(log, tmp_path / "work", encoder=encoder, clusters=2)

@@ -14,6 +14,7 @@ from intentory.cli.reading import as_arguments, reads_files
 from intentory.cli.terminal import narrated, plain, print_table, quoted
 from intentory.errors import IntentoryError
 from intentory.formats.options import ReadOptions
+from intentory.text.excerpt import excerpt
 
 _SHOWN = 10  # rows of a table
 
@@ -111,7 +112,9 @@ def _show(result: "intentory.Comparison") -> None:
         rows = []
         for change in result.changes.head(_SHOWN).to_dicts():
             shown = zip(change["examples"][:2], change["marks"], strict=False)
-            examples = " · ".join(text[:60] + f" ({mark})" * bool(mark) for text, mark in shown)
+            examples = " · ".join(
+                excerpt(text, 60) + f" ({mark})" * bool(mark) for text, mark in shown
+            )
             rows.append([change["old"], change["new"], percent(change["share"]), examples])
         print_table(["Old", "New", "Traffic", "Examples"], rows, "The largest changes")
     print("\nThe new model at other thresholds. Where nobody has judged, right and wrong are what")
@@ -121,7 +124,7 @@ def _show(result: "intentory.Comparison") -> None:
     if len(lost := result.lost_answers):
         title, rows = f"Right before and not now, in {len(lost)} of the intents", []
         for intent, count, share, answers in lost.head(_SHOWN).iter_rows():
-            examples = " · ".join(f"{each['text'][:60]} → {each['new']}" for each in answers[:2])
+            examples = " · ".join(f"{excerpt(a['text'], 60)} → {a['new']}" for a in answers[:2])
             rows.append([intent, count, percent(share), examples])
         print_table(["Intent", "Judged", "Traffic", "Examples"], rows, title)
     if result.judgement and result.changed:

@@ -10,6 +10,7 @@ from intentory.cli.arguments import argument, check_report_name, option
 from intentory.cli.reading import reads_files
 from intentory.cli.terminal import narrated, print_table
 from intentory.formats.options import ReadOptions
+from intentory.text.excerpt import excerpt
 
 if TYPE_CHECKING:
     from intentory.evaluation.metrics import Scores
@@ -78,7 +79,7 @@ def _show(result: "intentory.Evaluation") -> None:
     from intentory.evaluation.thresholds import threshold_table
 
     def shown(text: str) -> str:
-        return result.redact(text)[:200]
+        return excerpt(result.redact(text), 200)
 
     _show_scores(["Intent", "Rows"], result.intents)
     if result.entities:
@@ -87,8 +88,8 @@ def _show(result: "intentory.Evaluation") -> None:
     if len(spans := result.wrong_spans):
         print(f"\nWrong entities: {len(spans):,} (--span-errors FILE writes them all)")
         rows = [
-            (span["text"][:200], span["span"], span["expected"] or "-", span["found"] or "-")
-            for span in result.redacted_spans[:_SHOWN]
+            (excerpt(row["text"], 200), row["span"], row["expected"] or "-", row["found"] or "-")
+            for row in result.redacted_spans[:_SHOWN]
         ]
         print_table(["Text", "Span", "Marked", "Found"], rows)
     if pairs := [(p.label, p.intent, p.count) for p in result.confused_pairs[:_SHOWN]]:

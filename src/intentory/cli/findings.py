@@ -11,6 +11,7 @@ from intentory.reports.articles import articles_of
 from intentory.reports.figures import Figures, Row, figures_of
 from intentory.reports.topics import Topics
 from intentory.reports.wording import no_alerts, percent, public_name, rate, summary, whole
+from intentory.text.excerpt import excerpt
 from intentory.text.redaction import shown
 from intentory.workspace.state import State
 
@@ -112,5 +113,4 @@ def _remarks(figures: Figures) -> list[str]:
 
 
 def _short(texts: list[str]) -> str:
-    lines = (" ".join(text.split()) for text in texts)
-    return " · ".join(text if len(text) <= 60 else f"{text[:59]}…" for text in lines)
+    return " · ".join(excerpt(text, 60) for text in texts)

@@ -12,6 +12,7 @@ from intentory.evaluation.metrics import confusion_matrix
 from intentory.evaluation.thresholds import threshold_chart
 from intentory.labels import NONE
 from intentory.templating import environment
+from intentory.text.excerpt import excerpt
 
 _PRINTED_COLUMNS = 26  # of the matrix, that fit a sheet
 _ROWS, _LEAST_ROWS_EACH = 2_000, 5  # wrong rows that are listed, in all and of each pair
@@ -39,7 +40,9 @@ class Matrix(NamedTuple):
 
 def render(result: Any) -> str:
     """`result` is an Evaluation, which calls this."""
-    pages = environment("intentory.evaluation", ".", redact=result.redact, percent="{:.1%}".format)
+    pages = environment(
+        "intentory.evaluation", ".", redact=result.redact, excerpt=excerpt, percent="{:.1%}".format
+    )
     cells = confusion_matrix(result.answers)
     # Taken pair by pair, so that intents which are mistaken for each other lie side by side.
     confusions = sorted(result.confusions, key=lambda pair: NONE in (pair.label, pair.intent))

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from intentory.arrays import Floats, Ints
+from intentory.text.excerpt import excerpt
 
 Shape = dict[str, Any]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -57,8 +58,7 @@ def _pushed_apart(places: Floats, radii: Floats, size: Ints) -> Floats:
 def _labels(circles: list[Shape], width: int, height: int) -> list[Shape]:
     labels, taken = [], list[Box]()
     for circle in circles[:_LABELS]:
-        text = circle["name"]
-        text = text if len(text) <= _LABEL_CHARACTERS else text[: _LABEL_CHARACTERS - 1] + "…"
+        text = excerpt(circle["name"], _LABEL_CHARACTERS)
         half_width = 2 + sum(6.2 if unicodedata.east_asian_width(c) in "WF" else 3.4 for c in text)
         options = list[tuple[int, int, float, float, Box]]()
         for x, y in _label_positions(circle, half_width):

@@ -216,6 +216,12 @@ class Figures:
             .sort(LIKELY_FAILED, "traffic", "need", descending=[True, True, False])
         )
 
+    @property
+    def named_needs(self) -> pl.DataFrame:
+        """The new intents to which a review has given traffic."""
+        is_new = ~pl.col("name").is_in(list(self.state.known_intents))
+        return self.needs.filter(is_new, pl.col("added") > 0)
+
     def needs_in(self, *sections: str) -> list[Row]:
         return self.needs.filter(pl.col("section").is_in(sections)).to_dicts()
 

@@ -1,7 +1,5 @@
 """The report's first lines: what is covered, what to build, what fails and what has changed."""
 
-import polars as pl
-
 from intentory.reports.alerts import Alert
 from intentory.reports.figures import Figures, Row
 from intentory.reports.wording import covered_range, no_alerts, percent, public_name, whole
@@ -34,8 +32,7 @@ def _coverage(figures: Figures) -> Line:
             line += [f", once the review's answers correct the count of {count}"]
         line += ["."]
     # Of new intents only: what the review gave to a known one is not beside the above.
-    given = figures.needs.filter(~pl.col("name").is_in(list(figures.state.known_intents)))
-    if share := given.select(figures.share("added").sum()).item():
+    if share := figures.named_needs.select(figures.share("added").sum()).item():
         line += [f" The review has given a new intent to {'another ' * bool(figures.covered)}"]
         line += [Strong(percent(share)), "."]
     return line
@@ -63,9 +60,9 @@ def _to_build(figures: Figures) -> Line:
 def _failing(figures: Figures) -> Line:
     if not (total := figures.outcomes)["rated"]:
         return []
-    some = "" if total["rated"] == figures.total else f"{total['rated']:,} "
-    line = [Strong(f"{total['failure_rate']:.0%}"), f" of the {some}{whole(figures)} "]
-    line += ["with an outcome failed." if some else "failed."]
+    some = f"{total['rated']:,} requests with an outcome"
+    rated = whole(figures) if total["rated"] == figures.total else some
+    line = [Strong(f"{total['failure_rate']:.0%}"), f" of the {rated} failed."]
     for handled, among in (False, "the new intents"), (True, "the known ones"):
         for need in figures.failing(handled)[:1]:
             line += [f" Of {among}, " if figures.covered else " ", *_listed(figures, [need])]

@@ -7,11 +7,13 @@ from jinja2 import Template
 from intentory.progress import counted
 from intentory.reports.wording import day, percent, rate
 from intentory.templating import environment
+from intentory.text.excerpt import excerpt
 from intentory.text.privacy import mask
 from intentory.text.redaction import redact, shown
 
 
 @cache
 def template(name: str) -> Template:
-    filters = {each.__name__: each for each in (percent, counted, day, rate, mask, redact, shown)}
+    functions = percent, counted, day, rate, mask, redact, shown, excerpt
+    filters = {each.__name__: each for each in functions}
     return environment("intentory.reports", "templates", **filters).get_template(name)

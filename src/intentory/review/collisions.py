@@ -8,6 +8,7 @@ import polars as pl
 from intentory.classifier.model import Model
 from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.questions.selection import weighted_sample
+from intentory.text.excerpt import excerpt
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
@@ -53,8 +54,8 @@ def collision_notes(state: State, model: Model) -> Iterator[str]:
         return
     corpus = state.snapshot.corpus
     lines = [
-        f"  {new} takes {share:.0%} of {known}, such as {redact(example, corpus=corpus)[:60]!r}"
-        for new, known, share, example in found.head(_NAMED).iter_rows()
+        f"  {new} takes {share:.0%} of {known}, such as {excerpt(redact(text, (), corpus), 60)!r}"
+        for new, known, share, text in found.head(_NAMED).iter_rows()
     ]
     more = [f"  and {len(found) - _NAMED:,} more"] * (len(found) > _NAMED)
     advice = "If a pair is one intent, merge it. If not, answers to questions will tell it apart."

@@ -16,13 +16,13 @@ _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#ERROR!
 class Names:
     """Checks the names of one action, and finds or makes their intents.
 
-    An intent has one spelling: `Refund` means the existing `refund`. The intents that are being
-    `replaced` may be respelled or renamed.
+    An intent has one spelling: `Lost card` means the existing `lost_card`. The intents that are
+    being `replaced` may be respelled or renamed.
     """
 
     def __init__(self, state: State, replaced: Container[str | None] = ()) -> None:
         self._ids = {name: id for id, name in reversed(state.catalogue.names.items())}
-        self._spellings = {query_key(name): name for name in state.intents if name not in replaced}
+        self._spellings = {_key(name): name for name in state.intents if name not in replaced}
         self._spellings[NONE] = NONE
         self._replaced, self._action = replaced, state.decisions.position + 1
         self.edits: list[Edit] = []  # that make the new intents
@@ -34,7 +34,7 @@ class Names:
             return name
         if reason := _fault(name):
             raise IntentoryError(f"{name[:MAX_CHARACTERS]!r} cannot be an intent's name: {reason}.")
-        return self._spellings.setdefault(query_key(name), name)
+        return self._spellings.setdefault(_key(name), name)
 
     def checked_label(self, label: str, skips: bool = True) -> str:
         """One query, unlike a cluster, may have several intents."""
@@ -56,6 +56,10 @@ class Names:
             self._ids[name] = f"#{self._action}.{len(self.edits)}"
             self.edits.append(Edit(Topic.NAME, self._ids[name], None, name))
         return SEPARATOR.join(self._ids[name] for name in split_labels(checked))
+
+
+def _key(name: str) -> str:
+    return query_key(name.replace("_", " "))
 
 
 def _fault(name: str) -> str | None:

@@ -14,6 +14,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
 from intentory.formats.tables.columns import plain
 from intentory.progress import counted, log, track
+from intentory.text.excerpt import excerpt
 from intentory.text.redaction import Corpus, shown
 from intentory.text.tokens import words
 from intentory.traffic.counting import Counter
@@ -86,8 +87,7 @@ def _preview(texts: list[str]) -> str:
     """A few of a log's texts, so that a wrong column shows at once."""
     # A word or two may be a reply to the bot, such as a password.
     texts = [text for text in dict.fromkeys(texts) if len(words(text)) > 2] or texts
-    lines = (" ".join(text.split()) for text in shown(texts, 3, Corpus.of(texts)))
-    return " | ".join(line if len(line) <= 80 else f"{line[:79]}…" for line in lines)
+    return " | ".join(excerpt(text, 80) for text in shown(texts, 3, Corpus.of(texts)))
 
 
 def add_known(

@@ -18,6 +18,7 @@ from intentory.discovery.describe.terms import (
 )
 from intentory.discovery.sites import with_top_sites
 from intentory.encoder import Encoder
+from intentory.text.excerpt import excerpt
 from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
@@ -141,7 +142,7 @@ def _typical(texts: Sequence[str], documents: Documents, top: list[str]) -> list
 def _title(typical: list[str], lexicon: Lexicon) -> str | None:
     if lexicon.requests is not None:
         typical = lexicon.requests.extract_all(typical)
-    return next((" ".join(text.split())[:120] for text in shown(typical, 1, lexicon.corpus)), None)
+    return next((excerpt(text, 120) for text in shown(typical, 1, lexicon.corpus)), None)
 
 
 def _varied(texts: Sequence[str], documents: Documents, first: int) -> list[str]:

@@ -28,9 +28,13 @@ export function clusterChoice({ cluster, status, name, example, share }) {
   return { to: cluster, status, name: called, share, note: `#${cluster} ${example ?? ""}` };
 }
 
+const nameKey = (name) => String(name).toLowerCase().replaceAll("_", " ");
+/** As on the server, case makes no difference, and `_` is a space. */
+export const sameName = (one, other) => nameKey(one) === nameKey(other);
+
 /** The choice that `typed` means in full. With `mayBeNew` that is never a mere suggested name. */
 function meant(typed, choices, mayBeNew) {
-  const is = (text) => String(text).toLowerCase() === typed.toLowerCase();
+  const is = (text) => sameName(text, typed);
   const labels = choices.filter(({ to }) => typeof to === "string");
   const clusters = choices.filter(({ to }) => typeof to === "number");
   const found =

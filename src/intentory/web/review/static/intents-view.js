@@ -1,6 +1,6 @@
 // Whole intents: their examples, traffic and rivals, and renaming, merging and deleting them.
 import { get, latestOnly } from "./api.js";
-import { intentChoice } from "./choices.js";
+import { intentChoice, sameName } from "./choices.js";
 import { clusterLink } from "./cluster-list.js";
 import { $, button, confirming, counted, dot, failures, h, notice, percent } from "./dom.js";
 import { decide } from "./outbox.js";
@@ -132,7 +132,7 @@ function mergeInto(intent, into) {
 $("#rename-form").onsubmit = (event) => {
   event.preventDefault();
   const [intent, to] = [drawn, $("#rename").value.trim()];
-  const same = (name) => name !== intent && name.toLowerCase() === to.toLowerCase();
+  const same = (name) => name !== intent && sameName(name, to);
   const into = store.overview.intents.find(same);
   const text = `There is an intent “${into}” already. “${intent}” would become part of it.`;
   if (into) return confirming("Merge them?", text, "Merge", () => mergeInto(intent, into));

@@ -1,4 +1,5 @@
 // The selected cluster's name. What a person has typed stays until they accept it or press Esc.
+import { sameName } from "./choices.js";
 import { $, h } from "./dom.js";
 import { current, on, remembered, store } from "./store.js";
 
@@ -58,7 +59,7 @@ function fill(isAnother = false) {
 function advice() {
   const cluster = current();
   const typed = field.value.trim();
-  const same = (name) => name.toLowerCase() === typed.toLowerCase();
+  const same = (name) => sameName(name, typed);
   const existing = store.overview.intents.find(same);
   const enter = stage === "offered" ? "Enter twice accepts it." : "Enter accepts it.";
   if (!typed) return isSetAside(cluster) ? "Type a name to make it an intent after all." : "";
