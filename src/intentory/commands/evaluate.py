@@ -1,7 +1,7 @@
 """The verb `evaluate`: a model against test examples, or cross-validation without them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,8 @@ from intentory.commands.training_set import Training, TrainingSources, gather_ex
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
 from intentory.evaluation.answers import RIGHT, answers_table, canonical, with_doubt
-from intentory.evaluation.baseline import BaselineComparison, compare, with_baseline
-from intentory.evaluation.folds import fold_models
+from intentory.evaluation.baseline import compare, with_baseline
+from intentory.evaluation.folds import cross_validate
 from intentory.evaluation.metrics import measure
 from intentory.evaluation.result import Evaluation
 from intentory.evaluation.spans import measure_spans, spans_table
@@ -25,7 +25,7 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, source_name
 from intentory.labels import CHECKED, intents_in
-from intentory.progress import log, watching
+from intentory.progress import log
 from intentory.storage import kind_of
 from intentory.text.query_keys import query_keys
 
@@ -71,15 +71,27 @@ def evaluate(
             "Two models are compared on examples that neither was trained on. Give a test file."
         )
     else:
-        rows, recipe = _own_examples(subject, training, options, notes)
-        answers, spans = _cross_validate(rows, recipe, folds, threshold, notes)
+        if isinstance(subject, Model):
+            rows, recipe = _own_examples(subject, notes), subject.recipe
+        else:
+            rows, recipe = training_set(subject, Training(**training), options)
+        answers, spans = cross_validate(rows, recipe, folds, threshold)
+        if alone := len(_trusted(rows, notes)) - len(answers):
+            notes.append(f"{alone:,} rows are their intent's only text, so they are not tested.")
         about["Tested on"] = f"{folds}-fold cross-validation of {_named(model)}"
     about["Model"] += f" ({_described(recipe)})"
     about["Threshold"] = "each fold's own" if threshold is None else f"{threshold:.2f}"
     curve = by_threshold(answers.with_columns(count=1, weight=1), threshold)
     answers, comparison = with_doubt(answers.drop("guesses", "chances")), None
     if baseline is not None:
-        answers, comparison = _against(baseline, answers, options, notes)
+        answers = with_baseline(answers, *_old_answers(baseline, answers["text"], options, notes))
+        comparison = compare(answers)
+        if newer := [f"{name} ({rows:,})" for name, rows in comparison.new_intents.items()]:
+            notes.append(
+                "The test file is older than these intents, which answer rows that it labels "
+                f"none: {_some(newer)}. Those rows count as wrong in the figures, but not as "
+                "broken. Label them again: --errors FILE writes them."
+            )
     for note in notes:
         log.warning(f"Warning: {note}")
     return Evaluation(
@@ -114,25 +126,11 @@ def _some(names: list[str]) -> str:
     return ", ".join([*names[:10], "..."] if len(names) > 10 else names)
 
 
-def _own_examples(
-    subject: "Model | TrainingSources",
-    training: dict[str, Any],
-    options: ReadOptions,
-    notes: list[str],
-) -> tuple[pl.DataFrame, Recipe]:
-    if not isinstance(subject, Model):
-        return training_set(subject, Training(**training), options)
-    if subject.tagger is not None:
+def _own_examples(model: Model, notes: list[str]) -> pl.DataFrame:
+    if model.tagger is not None:
         notes.append("A model keeps no markup. To cross-validate entities, give its examples.")
-    own = subject.examples
-    rows = pl.DataFrame({"text": own.texts, "label": own.labels, "origin": own.origins})
-    return rows, subject.recipe
-
-
-def _spans(model: Model, rows: pl.DataFrame) -> pl.DataFrame:
-    if has_markup(rows):
-        return spans_table(model.predict(rows["text"].to_list()), rows["entities"])
-    return spans_table([], pl.Series())
+    own = model.examples
+    return pl.DataFrame({"text": own.texts, "label": own.labels, "origin": own.origins})
 
 
 def _opened(given: Any) -> Any:
@@ -153,19 +151,17 @@ def _test(
         raise IntentoryError(
             "There are no labelled rows to test on. Rows inferred from clusters do not count."
         )
-    texts, labels = rows["text"].to_list(), rows["label"].to_list()
     if has_markup(rows) and model.encoder is not None:  # the texts are read twice
         model = model.using(Remembering.of(model.encoder))
     answers = answers_table(model, rows, threshold)
-    answers = answers.with_columns(in_training=pl.Series(model.examples.contains(texts)))
+    answers = answers.with_columns(in_training=pl.Series(model.examples.contains(rows["text"])))
     if seen := answers["in_training"].sum():
         rest = _unseen_accuracy(answers)
         notes.append(
-            f"{seen:,} of {len(texts):,} test texts were in the training data, which flatters the "
+            f"{seen:,} of {len(rows):,} test texts were in the training data, which flatters the "
             + ("figures." if rest is None else f"figures. On the others, accuracy is {rest:.1%}.")
         )
-    named = intents_in(labels)
-    if unknown := sorted(named - set(model.intents)):
+    if unknown := sorted(intents_in(rows["label"]) - set(model.intents)):
         notes.append(
             f"The model lacks {len(unknown):,} of the test intents, so their rows count as wrong: "
             f"{_some(unknown)}."
@@ -173,23 +169,7 @@ def _test(
     if has_markup(rows) and not model.finds_entities:
         notes.append("The test texts have markup, but the model has learned no entities.")
         rows = rows.drop("entities")
-    return answers, _spans(model, rows)
-
-
-def _cross_validate(
-    rows: pl.DataFrame, recipe: Recipe, folds: int, threshold: float | None, notes: list[str]
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    if folds < 2:
-        raise IntentoryError(f"Cross-validation takes 2 or more folds, not {folds}.")
-    tables, spans = [], []
-    for model, test in fold_models(rows.with_row_index(), recipe, folds):
-        with watching(lambda *_: None):
-            tables.append(answers_table(model, test, threshold).hstack(test.select("index")))
-            spans.append(_spans(model, test))
-    answers = pl.concat(tables).sort("index").drop("index")
-    if alone := len(_trusted(rows, notes)) - len(answers):
-        notes.append(f"{alone:,} rows are their intent's only text, so they are not tested.")
-    return answers.with_columns(in_training=False), pl.concat(spans)
+    return answers, spans_table(model, rows)
 
 
 def _trusted(rows: pl.DataFrame, notes: list[str]) -> pl.DataFrame:
@@ -204,38 +184,22 @@ def _unseen_accuracy(answers: pl.DataFrame) -> float | None:
     return accuracy
 
 
-def _against(
-    baseline: "Model | Source", answers: pl.DataFrame, options: ReadOptions, notes: list[str]
-) -> tuple[pl.DataFrame, BaselineComparison]:
-    """The answers with the baseline's beside them, and what changed."""
-    old = _baseline_answers(baseline, answers["text"], options, notes)
-    intents = baseline.intents if isinstance(baseline, Model) else intents_in(filter(None, old))
-    answers = with_baseline(answers, old, intents)
-    comparison = compare(answers)
-    if newer := [f"{name} ({rows:,})" for name, rows in comparison.new_intents.items()]:
-        notes.append(
-            "The test file is older than these intents, which answer rows that it labels none: "
-            f"{_some(newer)}. Those rows count as wrong in the figures, but not as broken. Label "
-            "them again: --errors FILE writes them."
-        )
-    return answers, comparison
-
-
-def _baseline_answers(
+def _old_answers(
     baseline: "Model | Source", texts: pl.Series, options: ReadOptions, notes: list[str]
-) -> Sequence[str | None]:
+) -> tuple[Sequence[str | None], Collection[str]]:
+    """The baseline's answer to each text, if it has one, and its intents."""
     if isinstance(baseline, Model):
         if seen := sum(baseline.examples.contains(texts)):
             notes.append(f"{seen:,} test texts were in the baseline's training data.")
-        return list(map(canonical, baseline.answers(texts.to_list()).intent))
+        return list(map(canonical, baseline.answers(texts.to_list()).intent)), baseline.intents
     table = read_predictions(baseline, options.beside_log())
     keys, given = query_keys(texts).to_list(), query_keys(table["text"]).to_list()
     intents = list(map(canonical, table["intent"]))
     if keys == given:  # row for row, which also suits a text that is there twice
-        return intents
+        return intents, intents_in(intents)
     found = list(map(dict(zip(given, intents, strict=True)).get, keys))
     if (missing := found.count(None)) == len(texts):
         raise IntentoryError(f"The baseline {source_name(baseline)} has none of the test texts.")
     if missing:
         notes.append(f"The baseline lacks {missing:,} test texts; the comparison leaves them out.")
-    return found
+    return found, intents_in(filter(None, found))

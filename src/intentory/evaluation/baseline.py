@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from intentory.evaluation.answers import RIGHT
-from intentory.evaluation.outcomes import LABEL, Estimate, Measure, Shift, Z, adjusted_mean
+from intentory.evaluation.outcomes import LABEL, Estimate, Shift, Z, adjusted_mean
 from intentory.labels import NONE, SEPARATOR, intents_in
 
 _WAS_RIGHT = pl.col("baseline") == pl.col("label")
@@ -35,7 +35,7 @@ class BaselineComparison:
     new_accuracy: float  # of the model, on the same rows
     fixed: int
     broken: int
-    p_value: float  # how often two equally good systems would differ this much
+    p_value: float  # of McNemar's exact test, two-sided
     lost: float  # the share of the rows that had their right intent, and no longer do
     shift: Shift
     intents: dict[str, Change]  # by the row's label, the worst first
@@ -77,6 +77,8 @@ def with_baseline(
 
 def compare(answers: pl.DataFrame) -> BaselineComparison:
     """`answers` is what `with_baseline` gives."""
+    from scipy.special import bdtr
+
     answered = answers.drop_nulls("baseline")
     new = answered.filter("new_intent").group_by("intent").len()
     rows = answered.filter(~pl.col("new_intent")).with_columns(fixed=FIXED, broken=BROKEN)
@@ -96,7 +98,7 @@ def compare(answers: pl.DataFrame) -> BaselineComparison:
         new_accuracy=rows.select(RIGHT.mean().fill_null(0)).item(),
         fixed=fixed,
         broken=broken,
-        p_value=_sign_test(fixed, broken),
+        p_value=min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5))),
         lost=rows.select(LOST.mean().fill_null(0)).item(),
         shift=Shift.of(pairs, partial(_estimate, pairs)),
         intents={label: Change(*counts) for label, *counts in changes.iter_rows()},
@@ -104,18 +106,11 @@ def compare(answers: pl.DataFrame) -> BaselineComparison:
     )
 
 
-def _estimate(pairs: pl.DataFrame, measure: Measure) -> Estimate:
+def _estimate(pairs: pl.DataFrame, measure: pl.Expr) -> Estimate:
     """The test rows are a sample of the messages to come."""
-    values = pairs.select(measure(LABEL)).to_series()
+    values = pairs.select(measure).to_series()
     most = int(values.abs().to_numpy().max(initial=1))
     centre, variance = adjusted_mean(values, -most, most)
     value, margin = float(values.sum()) / max(len(values), 1), Z * sqrt(variance)
     low, high = min(centre - margin, value), max(centre + margin, value)
     return Estimate(value, max(low, -most), min(high, most))
-
-
-def _sign_test(fixed: int, broken: int) -> float:
-    """McNemar's exact test, two-sided."""
-    from scipy.special import bdtr
-
-    return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5)))

@@ -2,43 +2,47 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 import polars as pl
 
 from intentory.classifier.methods import method_named
-from intentory.classifier.model import Model
 from intentory.classifier.recipe import Recipe
 from intentory.classifier.training.fit import fit_model
 from intentory.classifier.training.tagging import fit_with_tagger
 from intentory.encoder import choose_encoder
 from intentory.encoder.remembering import Remembering
 from intentory.errors import IntentoryError
-from intentory.evaluation.answers import canonical
+from intentory.evaluation.answers import answers_table, canonical
+from intentory.evaluation.spans import spans_table
 from intentory.labels import CHECKED, NONE, split_labels
 from intentory.progress import track, watching
 from intentory.text.normalize.batch import match_keys
 
 
-def fold_models(
-    examples: pl.DataFrame, recipe: Recipe, folds: int
-) -> Iterator[tuple[Model, pl.DataFrame]]:
-    """For each fold, a model of the other examples, and the rows to test it on."""
+def cross_validate(
+    examples: pl.DataFrame, recipe: Recipe, folds: int, threshold: float | None
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tables of answers and of spans."""
+    if folds < 2:
+        raise IntentoryError(f"Cross-validation takes 2 or more folds, not {folds}.")
     fold_of = assign_folds(examples, folds, recipe.seed)
     if method_named(recipe.method).uses_vectors:  # encoding is most of the cost of a fold
         encoder = choose_encoder(recipe.encoder, match_keys(examples["text"]))
         recipe = replace(recipe, encoder=Remembering(encoder))
-    rows = examples.with_columns(fold=fold_of)
+    rows, answers, spans = examples.with_row_index().with_columns(fold=fold_of), [], []
     for fold in track(fold_of.drop_nulls().unique().sort().to_list(), "Cross-validating"):
-        is_held_out = pl.col("fold").eq_missing(fold)
-        known = rows.filter(~is_held_out)
+        known = rows.filter(pl.col("fold").ne_missing(fold))
+        test = rows.filter(pl.col("origin").is_in(CHECKED), fold=fold)
         texts, labels, origins = map(list, known.select("text", "label", "origin"))
         fit = partial(fit_model, texts, labels, origins=origins, quiet=True)
         with watching(lambda *_: None):
             model = fit_with_tagger(fit, known, recipe, quiet=True)
-        yield model, rows.filter(is_held_out, pl.col("origin").is_in(CHECKED))
+            answers.append(answers_table(model, test, threshold).hstack(test.select("index")))
+            spans.append(spans_table(model, test))
+    in_order = pl.concat(answers).sort("index").drop("index")
+    return in_order.with_columns(in_training=False), pl.concat(spans)
 
 
 def assign_folds(examples: pl.DataFrame, folds: int, seed: int) -> pl.Series:

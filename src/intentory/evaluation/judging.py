@@ -13,17 +13,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from intentory.evaluation.outcomes import (
-    LABEL,
-    NEW,
-    OLD,
-    Estimate,
-    Measure,
-    Shift,
-    Z,
-    adjusted_mean,
-    right,
-)
+from intentory.evaluation.outcomes import LABEL, NEW, OLD, Estimate, Shift, Z, adjusted_mean, right
 from intentory.labels import NONE
 
 SAMPLE, _FEWEST = 150, 10
@@ -47,8 +37,8 @@ class Judgement:
         """`ordered` is from `in_sample_order`, with the true `label` of some rows."""
         rows = _weighted(ordered)
         estimate = partial(_estimate, rows.filter(CHANGED), float(rows["count"].sum()))
-        gain = estimate(lambda label: NEW.eq(label).cast(pl.Int64) - OLD.eq(label))
-        return cls(Shift.of(rows, estimate), gain, estimate(partial(right, OLD)), judge, rows)
+        gain = estimate(NEW.eq(LABEL).cast(pl.Int64) - OLD.eq(LABEL))
+        return cls(Shift.of(rows, estimate), gain, estimate(right(OLD)), judge, rows)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -70,11 +60,11 @@ def in_sample_order(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
 
 
 def _cutoff(rows: pl.DataFrame) -> float:
-    """The priority at which the judge stopped: where judged rows outnumber the others by most."""
+    """The priority at which the judge stopped: up to it, judged rows lead skipped ones by most."""
     drawable = rows.filter(DRAWABLE)
     lead = np.cumsum([0, *drawable.select(2 * _JUDGED - 1).to_series()])
     end = len(lead) - 1 - int(lead[::-1].argmax())
-    # Too few rows say nothing of the rest, nor do labels that were made for another sample.
+    # It is no sample if it is very short, or if most labels lie beyond it, as another sample's do.
     if end < min(max(_FEWEST, drawable["label"].count() / 2), len(drawable)):
         end = 0
     return float(drawable["priority"][end]) if end < len(drawable) else math.inf
@@ -104,11 +94,13 @@ def _weighted(rows: pl.DataFrame) -> pl.DataFrame:
     ).drop("proxy")
 
 
-def _estimate(changed: pl.DataFrame, traffic: float, measure: Measure) -> Estimate:
+def _estimate(changed: pl.DataFrame, traffic: float, measure: pl.Expr) -> Estimate:
     """Stratified by whether a message gains an answer, loses one, or gets another."""
-    possible = [measure(label) for label in (OLD, NEW, pl.lit(""))]
+    # What each row would give if its old answer were right, its new one, or neither.
+    labelled = (changed.with_columns(label=label) for label in (OLD, NEW, pl.lit("")))
+    possible = [each.select(measure).to_series() for each in labelled]
     rows = changed.with_columns(
-        value=measure(LABEL), least=pl.min_horizontal(possible), most=pl.max_horizontal(possible)
+        value=measure, least=pl.min_horizontal(possible), most=pl.max_horizontal(possible)
     )
     value = centre = float((rows["weight"] * rows["value"]).sum())
     variance, floor, ceiling = 0.0, value, value

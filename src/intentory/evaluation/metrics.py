@@ -1,7 +1,6 @@
 """The figures of a table of answers. One that the rows cannot give is None."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import sqrt
@@ -67,11 +66,10 @@ class Metrics:
 
 def measure(answers: pl.DataFrame, *, cross_validated: bool = False) -> Metrics:
     """In cross-validation an intent that no row has could not be tested, and is left out."""
-    hits, labelled, answered = Counter[str](), Counter[str](), Counter[str]()
-    for truth, given, count in _label_sets(answers):
-        hits.update(dict.fromkeys(truth & given, count))
-        labelled.update(dict.fromkeys(truth, count))
-        answered.update(dict.fromkeys(given, count))
+    sets = _label_sets(answers)
+    hits = Counter(name for truth, given in sets for name in truth & given)
+    labelled = Counter(name for truth, _ in sets for name in truth)
+    answered = Counter(name for _, given in sets for name in given)
     scored = sorted(labelled if cross_validated else labelled | answered)
     intents = {n: Scores.of(hits[n], labelled[n], answered[n]) for n in scored}
     each = [(s.precision, s.recall, s.f1) for s in intents.values()] or [(0.0, 0.0, 0.0)]
@@ -103,18 +101,17 @@ def confusion_matrix(answers: pl.DataFrame) -> Counter[tuple[str, str]]:
     With several labels, each missed one pairs with each wrongly given one, or else with `none`.
     """
     cells = Counter[tuple[str, str]]()
-    for truth, given, count in _label_sets(answers):
-        pairs = [(name, name) for name in truth & given]
+    for truth, given in _label_sets(answers):
+        cells.update((name, name) for name in truth & given)
         if truth != given or not truth:
-            pairs += product(truth - given or [NONE], given - truth or [NONE])
-        cells.update(dict.fromkeys(pairs, count))
+            cells.update(product(truth - given or [NONE], given - truth or [NONE]))
     return cells
 
 
-def _label_sets(answers: pl.DataFrame) -> Iterator[tuple[set[str], set[str], int]]:
-    """The true intents, the given ones, and how many rows have both."""
-    for label, intent, count in answers.group_by("label", "intent").len().iter_rows():
-        yield set(split_labels(label)), set(split_labels(intent)), count
+def _label_sets(answers: pl.DataFrame) -> list[tuple[set[str], set[str]]]:
+    """Each row's true intents, and the given ones."""
+    sets = {cell: set(split_labels(cell)) for cell in {*answers["label"], *answers["intent"]}}
+    return [(sets[label], sets[intent]) for label, intent in answers["label", "intent"].rows()]
 
 
 def _out_of_scope(answers: pl.DataFrame) -> OutOfScope:

@@ -18,16 +18,13 @@ TOLERANCE = 0.01  # the share of messages that "not worse" may lose
 OLD, NEW, LABEL = pl.col("old"), pl.col("new"), pl.col("label")
 
 
-def right(answer: pl.Expr, label: pl.Expr = LABEL) -> pl.Expr:
+def right(answer: pl.Expr) -> pl.Expr:
     """1 for the right intent. `none` is no answer, so it is neither right nor wrong."""
-    return ((answer != NONE) & (answer == label)).cast(pl.Int64)
+    return ((answer != NONE) & (answer == LABEL)).cast(pl.Int64)
 
 
-def wrong(answer: pl.Expr, label: pl.Expr = LABEL) -> pl.Expr:
-    return ((answer != NONE) & (answer != label)).cast(pl.Int64)
-
-
-Measure = Callable[[pl.Expr], pl.Expr]  # from a row's true label to what the row adds
+def wrong(answer: pl.Expr) -> pl.Expr:
+    return ((answer != NONE) & (answer != LABEL)).cast(pl.Int64)
 
 
 class Estimate(NamedTuple):
@@ -36,6 +33,10 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @property
+    def is_clear(self) -> bool:
+        return self.low > 0 or self.high < 0
 
     def __str__(self) -> str:
         value, low, high = (f"{100 * each:+.1f}" for each in self)
@@ -75,16 +76,11 @@ class Shift:
     net: Estimate  # the first less the second
 
     @classmethod
-    def of(cls, rows: pl.DataFrame, estimate: Callable[[Measure], Estimate]) -> Self:
-        def more_right(label: pl.Expr) -> pl.Expr:
-            return right(NEW, label) - right(OLD, label)
-
-        def more_wrong(label: pl.Expr) -> pl.Expr:
-            return wrong(NEW, label) - wrong(OLD, label)
-
-        net = estimate(lambda label: more_right(label) - more_wrong(label))
-        before, after = Outcomes.of(rows, OLD), Outcomes.of(rows, NEW)
-        return cls(before, after, estimate(more_right), estimate(more_wrong), net)
+    def of(cls, rows: pl.DataFrame, estimate: Callable[[pl.Expr], Estimate]) -> Self:
+        """`estimate` gives the mean over all messages of a value of each row."""
+        rights, wrongs = right(NEW) - right(OLD), wrong(NEW) - wrong(OLD)
+        changes = estimate(rights), estimate(wrongs), estimate(rights - wrongs)
+        return cls(Outcomes.of(rows, OLD), Outcomes.of(rows, NEW), *changes)
 
     @property
     def verdict(self) -> str:
@@ -93,7 +89,7 @@ class Shift:
             return "better"
         if self.net.high < 0 and self.right.value <= 0:
             return "worse"
-        is_clear = any(each.low > 0 or each.high < 0 for each in (self.right, self.wrong, self.net))
+        is_clear = self.right.is_clear or self.wrong.is_clear or self.net.is_clear
         return "mixed" if is_clear else "unclear"
 
     @property
@@ -105,7 +101,7 @@ class Shift:
         """What a mixed verdict consists of."""
 
         def word(change: Estimate, at_worst: str) -> str:
-            if change.low > 0 or change.high < 0:
+            if change.is_clear:
                 return "more" if change.low > 0 else "fewer"
             return "as many" if change.low == change.high else f"perhaps {at_worst}"
 

@@ -23,8 +23,6 @@ _CHANGES = {
     "Labelled none, and now answered by a newer intent": pl.col("new_intent"),
 }
 
-Cells = Counter[tuple[str, str]]
-
 
 class Cell(NamedTuple):
     gap: int  # empty cells before it
@@ -67,7 +65,7 @@ def render(result: Any) -> str:
     )
 
 
-def _matrix(cells: Cells, labels: list[str], answers: list[str]) -> Matrix:
+def _matrix(cells: Counter[tuple[str, str]], labels: list[str], answers: list[str]) -> Matrix:
     """The columns of `answers`, and the rows that have something in them."""
     totals = Counter[str]()
     for (label, _), count in cells.items():

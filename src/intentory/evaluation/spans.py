@@ -1,12 +1,14 @@
 """Marked entities beside a model's. One is right if its start, end and type all are."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
+from intentory.classifier.model import Model
 from intentory.classifier.prediction import Prediction
+from intentory.classifier.training.tagging import has_markup
 from intentory.evaluation.metrics import Scores
 from intentory.formats.markup import Span, spans_of
 
@@ -30,10 +32,13 @@ class SpanMetrics:
     role_accuracy: float | None  # of role and group together, on the right spans that have one
 
 
-def spans_table(predictions: Sequence[Prediction], marked: pl.Series) -> pl.DataFrame:
+def spans_table(model: Model, examples: pl.DataFrame) -> pl.DataFrame:
     """A row for each span that is marked, found or both. Texts whose markup is null have none."""
-    pairs = zip(predictions, marked.to_list(), strict=True)
-    rows = [row for each, cell in pairs if cell is not None for row in _rows(each, spans_of(cell))]
+    rows = list[tuple[object, ...]]()
+    if has_markup(examples):
+        texts, marked = examples.drop_nulls("entities")["text", "entities"]
+        for prediction, cell in zip(model.predict(texts.to_list()), marked.to_list(), strict=True):
+            rows += _rows(prediction, spans_of(cell))
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
