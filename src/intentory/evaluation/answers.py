@@ -49,7 +49,7 @@ def with_doubt(answers: pl.DataFrame) -> pl.DataFrame:
 
 
 def _evidence(found: Answers, labels: list[str], multi_label: bool) -> Floats:
-    """How much likelier each label is as a random error than as the truth."""
+    """The likelihood ratio of each label: as a random error, against as the truth."""
     chances, names = found.probabilities.astype(float), np.array(found.names)
     intents = {label: split_labels(label) for label in set(labels)}
     masks = {label: np.isin(names, each) for label, each in intents.items()}

@@ -71,7 +71,8 @@ def _cutoff(rows: pl.DataFrame) -> float:
 
 
 def _weighted(rows: pl.DataFrame) -> pl.DataFrame:
-    """Adds `weight`, `sampled` (the row stands for unjudged ones too) and `unknown` traffic."""
+    """Adds `weight`, the traffic that a judged row stands for; `sampled`, whether that includes
+    other rows'; and `unknown`, the traffic that no judged row stands for."""
 
     def in_stratum(values: pl.Expr) -> pl.Expr:
         return values.sum().over(CHANGED, *_STRATUM)

@@ -15,6 +15,7 @@ from intentory.evaluation.metrics import Confusion, Metrics, OutOfScope, Scores
 from intentory.evaluation.spans import RIGHT_SPAN, SpanMetrics
 from intentory.formats.writing import write_table
 from intentory.labels import NONE, SEPARATOR
+from intentory.progress import counted
 from intentory.storage import write_text
 from intentory.text.redaction import Corpus, private_spans, redact
 
@@ -99,7 +100,7 @@ class Evaluation(Metrics):
         lines: list[tuple[str, float | None, str]] = []
 
         def add_rows(name: str, share: float, note: str = "") -> None:
-            lines.append((name, share, f"{round(share * self.rows):,} rows{note}"))
+            lines.append((name, share, counted(round(share * self.rows), "row") + note))
 
         def add_f1(name: str, scores: Scores | OutOfScope, note: str) -> None:
             meaning = f"precision {scores.precision:.1%}, recall {scores.recall:.1%}{note}"

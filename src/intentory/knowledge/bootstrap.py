@@ -72,7 +72,7 @@ def bootstrap(
     sentences = _refined(_capped(_sentences(evidence), _SENTENCES, roles), patterns, roles)
     labeller = QueryLabeller(facts, roles, evidence.patterns)
     labelled = {mask(text): labeller.labels(text) for text in queries}
-    # "Films from France" names a tag, but may ask for what the graph lacks: discovery will tell.
+    # A catch-all is no evidence: "films from France" names a tag, but asks about countries.
     vague = catch_alls(names)
     sure = ((text, labels) for text, labels in labelled.items() if not vague.issuperset(labels))
     mined = _capped(sure, _QUERIES, roles, _ALIKE)
@@ -100,7 +100,7 @@ def bootstrap(
 
 
 def _is_private(text: str, roles: Gazetteer) -> bool:
-    """A placeholder for a name would teach the tagger that no name stands there."""
+    """Such a query is left out, since a placeholder would teach the tagger to miss names."""
     return bool(private_spans(text, [(entity.start, entity.end) for entity in roles.find(text)]))
 
 
@@ -159,9 +159,7 @@ def _refined(sentences: list[Example], patterns: list[Example], roles: Gazetteer
 def _tally(
     graph: Graph, evidence: Evidence, patterns: list[Example], queries: list[Example]
 ) -> pl.DataFrame:
-    mentions: Counter[str] = Counter()
-    for pattern in evidence.patterns:
-        mentions.update(pattern.holds)
+    mentions = sum((pattern.holds for pattern in evidence.patterns), Counter[str]())
     in_patterns = Counter(label for _, labels in patterns for label in labels)
     in_queries = Counter(label for _, labels in queries for label in labels)
     triples = graph.triples.group_by("relation").len().sort("relation").rows()

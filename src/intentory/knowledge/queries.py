@@ -113,10 +113,8 @@ def _rivals(graph: Graph) -> dict[str, set[str]]:
         .len()
         .filter(pl.col("len") >= _SHARED * pl.col("len").max().over("relation"))
     )
-    pairs = set(shared.select("relation", "rival").iter_rows())
-    rivals: dict[str, set[str]] = {relation: set() for relation, _ in pairs}
-    for relation, rival in pairs:
-        if relation != rival:
-            rivals[relation].add(rival)
-            rivals[rival].add(relation)
+    rivals: dict[str, set[str]] = {relation: set() for relation in shared["relation"]}
+    for relation, rival, _ in shared.filter(pl.col("relation") != pl.col("rival")).iter_rows():
+        rivals[relation].add(rival)
+        rivals[rival].add(relation)
     return rivals

@@ -35,26 +35,23 @@ class Languages:
         """By the code of each language that has this file."""
         return self.stored[topic] if topic in self.stored else _read(topic)
 
-    def words(self, topic: str, key: str, code: str | None = None) -> list[str]:
-        """A list's words and phrases, in one language or in all."""
-        return self._rules(topic, code).words(key)
+    def words(self, topic: str, key: str, *codes: str) -> list[str]:
+        """A list's words and phrases, in these languages or in all."""
+        return rules_for(self, topic, *codes).words(key)
 
-    def pattern(self, topic: str, key: str, code: str | None = None) -> str:
-        """A group that matches any item of an entry, in one language or in all. Words match inside
-        longer ones too, so the caller adds the boundaries."""
-        return self._rules(topic, code).source(f"{{{key}}}")
+    def pattern(self, topic: str, key: str, *codes: str) -> str:
+        """A group that matches any item of an entry, in these languages or in all. Words match
+        inside longer ones too, so the caller adds the boundaries."""
+        return rules_for(self, topic, *codes).source(f"{{{key}}}")
 
     def by_language(self, topic: str, template: str) -> dict[str, str]:
         """A regular expression with `{key}` for entries, written out for each language."""
-        return {code: self._rules(topic, code).source(template) for code in self.tables(topic)}
+        return {code: rules_for(self, topic, code).source(template) for code in self.tables(topic)}
 
     def snapshot(self) -> Self:
         """With every topic stored, so that later changes to the files change nothing."""
         topics = {file.stem for file in FOLDER.glob("*/*.toml")}.difference(_NOT_STORED)
         return type(self)({topic: self.tables(topic) for topic in sorted({*topics, *self.stored})})
-
-    def _rules(self, topic: str, code: str | None) -> "Rules":
-        return rules_for(self, topic, None if code is None else frozenset([code]))
 
 
 INSTALLED = Languages()
@@ -71,41 +68,32 @@ class Rules(dict[str, re.Pattern[str]]):
         return self.setdefault(template, re.compile(self.source(template), re.MULTILINE))
 
     def source(self, template: str) -> str:
-        return _expanded(template, self._tables)
+        return REFERENCE.sub(self._group, template)
 
     def words(self, key: str) -> list[str]:
         entries = (table.get(key) for table in self._tables)
-        return [word for entry in entries if isinstance(entry, str) for word in _words(entry)]
+        listed = " ".join(entry for entry in entries if isinstance(entry, str))
+        return [word.replace("_", " ") for word in listed.split()]
+
+    def _group(self, reference: re.Match[str]) -> str:
+        key, items = reference[1], list[str]()
+        for table in self._tables:
+            own = Rules([table])  # an expression refers only to entries of its own file
+            if isinstance(table.get(key), list):
+                items += map(own.source, table[key])
+            longest_first = sorted(own.words(key), key=len, reverse=True)
+            items += (re.escape(word).replace("\\ ", " ") for word in longest_first)
+        return f"(?:{'|'.join(items) or _NOTHING})"
 
 
 @lru_cache(256)
-def rules_for(languages: Languages, topic: str, codes: frozenset[str] | None = None) -> Rules:
+def rules_for(languages: Languages, topic: str, *codes: str) -> Rules:
     """In the languages of these codes, or in all."""
     tables = languages.tables(topic).items()
-    return Rules([table for code, table in tables if codes is None or code in codes])
+    return Rules([table for code, table in tables if code in codes or not codes])
 
 
 @cache
 def _read(topic: str) -> dict[str, Table]:
     files = sorted(FOLDER.glob(f"*/{topic}.toml"))
     return {file.parent.name: tomllib.loads(file.read_text("utf-8")) for file in files}
-
-
-def _words(listed: str) -> list[str]:
-    return [word.replace("_", " ") for word in listed.split()]
-
-
-def _items(table: Table, key: str) -> list[str]:
-    entry = table.get(key, "")
-    if isinstance(entry, str):
-        longest_first = sorted(_words(entry), key=len, reverse=True)
-        return [re.escape(word).replace("\\ ", " ") for word in longest_first]
-    return [_expanded(item, [table]) for item in entry]
-
-
-def _expanded(template: str, tables: list[Table]) -> str:
-    def group(reference: re.Match[str]) -> str:
-        items = [item for table in tables for item in _items(table, reference[1])]
-        return f"(?:{'|'.join(items) or _NOTHING})"
-
-    return REFERENCE.sub(group, template)

@@ -33,7 +33,7 @@ class Unusable(Exception):
 
 
 class Chat:
-    """`requests` and `tokens` include what the `cache` folder saves from being paid again."""
+    """`requests` and `tokens` count replies from the `cache` folder too, at their first cost."""
 
     def __init__(self, url: str, model: str | None, cache: Path | None = None) -> None:
         try:
@@ -138,7 +138,7 @@ class Chat:
         )
 
     def _without_key(self, text: str) -> str:
-        """A server may repeat it. A short one is a placeholder, and may be an ordinary word."""
+        """A server may echo the key. A short key is a dummy, and may be an ordinary word."""
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
 
 

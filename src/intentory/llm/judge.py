@@ -18,7 +18,7 @@ from intentory.text.redaction import Corpus
 
 
 def judge(chat: Chat, result: Comparison, models: Sequence[Model]) -> dict[str, str]:
-    """The intents of the sample's texts, but for replies to the bot and those it is unsure of."""
+    """The intents of the sample's texts, except replies to the bot and where the LLM is unsure."""
     rows = result.answers.filter(~pl.col("reply"))
     if pl.concat([rows["old"], rows["new"]]).str.contains(SEPARATOR, literal=True).any():
         raise IntentoryError(
@@ -56,7 +56,7 @@ def judge(chat: Chat, result: Comparison, models: Sequence[Model]) -> dict[str, 
 
 
 def _controls(rows: pl.DataFrame) -> dict[str, str]:
-    """Texts to which the new model gives its commonest intents, first those that the old does."""
+    """A few texts of each of the new model's commonest intents, preferably where the old agrees."""
     rows = rows.filter(pl.col("new") != NONE).with_columns(size=pl.len().over("new"))
     rows = rows.sort(pl.col("old") != pl.col("new"), -pl.col("count"), "key")
     groups = rows.group_by("new", "size").agg(pl.col("text").head(CONTROL_SIZE))

@@ -28,7 +28,7 @@ class Spellings:
         self._names[NONE] = NONE
 
     def name(self, said: str | None) -> str | None:
-        """None if it is unsure, or that can be no name."""
+        """None if the model is unsure, or said what cannot be a name."""
         if (said := (said or "").partition(SEPARATOR)[0].strip()) in self._exact:
             return said
         plain = _plain(said)

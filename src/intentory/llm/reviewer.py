@@ -37,16 +37,16 @@ from intentory.review.questions.labelling import Labelling, labelling_of
 from intentory.text.redaction import redact
 from intentory.workspace.state import State
 
-ANSWERS, REQUESTS, TOKENS = 800, 25, 80_000  # at most; the last two grow with more answers
+ANSWERS, REQUESTS, TOKENS = 800, 25, 80_000  # the budget; more answers raise the other two
 _DRAFT_CLUSTERS, _DRAFT_MESSAGES = 50, 150  # in one request
-_SURPRISES = 0.1  # the share of a round's answers that must be unexpected for another to follow
+_LEAST_UNEXPECTED = 0.1  # of a round's answers, for another round to follow
 _REVISIONS = 2  # rounds
-_ANSWER_TOKENS, _INTENT_TOKENS = 12, 25  # what to expect of replies
+_ANSWER_TOKENS, _INTENT_TOKENS = 12, 25  # expected of each, in a reply
 
 
 class Reviewer:
     def __init__(self, state: State, chat: Chat, prompts: Prompts, answers: int) -> None:
-        self._base, self._chat, self._prompts, self._most = state, chat, prompts, answers
+        self._base, self._chat, self._prompts, self._budget = state, chat, prompts, answers
         self._scale = max(answers / ANSWERS, 1)
         self._start = labelling_of(state)
         self._texts = self._start.queries["text"]
@@ -58,12 +58,12 @@ class Reviewer:
         self._groups = selection.draft_groups(self._start, undecided, order)
         self._existing = self._described_intents()
         self._spellings = Spellings(state.intents)
-        self._own: dict[str, str] = {}  # the descriptions of its new intents
+        self._proposed: dict[str, str] = {}  # the LLM's new intents, with their descriptions
         self._labels: dict[int, str | None] = {}  # by row of the pool; None is unsure
 
     def run(self) -> Findings:
         self._draft()
-        for round in track(range(ceil(self._most / ROUND)), "The LLM answers questions"):
+        for round in track(range(ceil(self._budget / ROUND)), "The LLM answers questions"):
             if not self._round(checked=not round):
                 break
         if any(self._labels.values()):
@@ -77,8 +77,8 @@ class Reviewer:
         drafts = [request for request, _ in self._drafts()]
         rows = self._questions(self._base)[0]
         round = self._prompts.answer(self._intents(rows), self._masked(rows))
-        answers = min(self._most, self._undecided)
-        drafted = min(sum(request.messages for request in drafts), self._most // 2)
+        answers = min(self._budget, self._undecided)
+        drafted = min(sum(request.messages for request in drafts), self._budget // 2)
         rounds = max(ceil((answers - drafted) / ROUND), 1) + 1 + _REVISIONS
         intents = _INTENT_TOKENS * len(self._groups)
         each = round.tokens + _ANSWER_TOKENS * len(rows) + intents
@@ -87,7 +87,7 @@ class Reviewer:
         return [*map(str, drafts), str(round)], len(drafts) + rounds, total
 
     def _draft(self) -> None:
-        """The messages that it lists for an intent count as answers, up to half of the budget."""
+        """The messages that it lists count as answers: up to half the budget, evenly by intent."""
         members: dict[str, list[int]] = {}
         for request, rows in self._drafts():
             drafted = self._chat.ask(request).intents
@@ -98,10 +98,10 @@ class Reviewer:
                 if label:
                     members.setdefault(label, []).append(row)
         in_turn = zip_longest(*([(row, label) for row in rows] for label, rows in members.items()))
-        self._labels.update([*filter(None, chain(*in_turn))][: self._most // 2])
+        self._labels.update([*filter(None, chain(*in_turn))][: self._budget // 2])
 
     def _drafts(self) -> Iterator[tuple[Request[Draft], list[int]]]:
-        """Each lists the intents that those before it have brought."""
+        """Made one at a time, so that each lists the intents of the replies before it."""
         groups, messages = self._groups, sum(map(len, self._groups))
         parts = ceil(max(len(groups) / _DRAFT_CLUSTERS, messages / _DRAFT_MESSAGES))
         size = ceil(len(groups) / parts)
@@ -111,7 +111,7 @@ class Reviewer:
             yield self._prompts.draft(self._intents(rows), map(self._masked, part)), rows
 
     def _round(self, checked: bool) -> bool:
-        """Whether another is worth asking. A `checked` one has control messages mixed in."""
+        """Ask a round, with control messages if `checked`. True if another is worth asking."""
         rows, expected = self._questions(self._state)
         groups = selection.controls(self._start) if checked else []
         control = {int(row): number for number, group in enumerate(groups) for row in group}
@@ -122,13 +122,15 @@ class Reviewer:
         check_sense(self._chat.model, [labels[row] for row in control], [*control.values()])
         self._labels.update((row, labels[row]) for row in rows)
         pairs = zip(rows, expected, strict=True)
-        surprises = sum(labels[row] not in (None, suggested) for row, suggested in pairs)
+        unexpected = sum(labels[row] not in (None, suggested) for row, suggested in pairs)
         # Three requests: the next round, the merge and a revision.
-        return surprises > _SURPRISES * len(rows) and self._affords(3, self._chat.tokens - before)
+        return unexpected > _LEAST_UNEXPECTED * len(rows) and self._affords(
+            3, self._chat.tokens - before
+        )
 
     def _questions(self, state: State) -> tuple[list[int], list[str]]:
-        """Those that a person would get, and the answers that would be suggested."""
-        if not (count := min(ROUND, self._most - len(self._labels))):
+        """The rows that a person would be asked about, and the answers to suggest."""
+        if not (count := min(ROUND, self._budget - len(self._labels))):
             return [], []
         asked = questions(state, count, only=selection.undecided(state))
         asked = asked.join(self._texts.to_frame().with_row_index(), "text", maintain_order="left")
@@ -137,8 +139,10 @@ class Reviewer:
     def _merge(self) -> None:
         """Only the LLM's own intents are merged away, and only in the pairs that it was shown."""
         labelling = labelling_of(self._state)
-        pairs = [pair for pair in selection.close_pairs(labelling, self._own) if NONE not in pair]
-        described = self._existing | self._own
+        pairs = [
+            pair for pair in selection.close_pairs(labelling, self._proposed) if NONE not in pair
+        ]
+        described = self._existing | self._proposed
         intents = {
             name: {
                 "description": described.get(name, ""),
@@ -154,10 +158,10 @@ class Reviewer:
             pair = self._spellings.name(merge.intent), self._spellings.name(merge.into)
             if pair in pairs or pair[::-1] in pairs:
                 ends = (merged.get(name, str(name)) for name in pair)
-                old, new = sorted(ends, key=lambda name: name not in self._own)
-                if old != new and old in self._own:
+                old, new = sorted(ends, key=lambda name: name not in self._proposed)
+                if old != new and old in self._proposed:
                     merged = {a: new if b == old else b for a, b in merged.items()} | {old: new}
-                    del self._own[old]
+                    del self._proposed[old]
         self._labels = {row: merged.get(label, label) for row, label in self._labels.items()}
 
     def _revise(self) -> None:
@@ -178,11 +182,16 @@ class Reviewer:
         return dict(zip(rows, labels, strict=True))
 
     def _learn(self, intents: Iterable[Intent], labels: Iterable[str | None]) -> None:
-        """Its new intents, also those that it uses without describing them."""
+        """Note the LLM's new intents, also those that it uses without describing them."""
         described = [(self._spellings.name(each.name), each.description) for each in intents]
         for name, description in [*described, *((label, "") for label in labels)]:
-            if name and name != NONE and name not in self._existing and not self._own.get(name):
-                self._own[name] = "".join(filter(str.isprintable, shortened(description)))
+            if (
+                name
+                and name != NONE
+                and name not in self._existing
+                and not self._proposed.get(name)
+            ):
+                self._proposed[name] = "".join(filter(str.isprintable, shortened(description)))
 
     def _affords(self, requests: int, tokens_each: int) -> bool:
         return (
@@ -194,7 +203,7 @@ class Reviewer:
     def _findings(self) -> Findings:
         ids = self._start.queries["id"]
         labels = {ids[row]: label for row, label in self._labels.items()}
-        return Findings(self._chat.model, labels, self._own, self._base.catalogue.names)
+        return Findings(self._chat.model, labels, self._proposed, self._base.catalogue.names)
 
     @property
     def _state(self) -> State:
@@ -212,7 +221,7 @@ class Reviewer:
     def _intents(self, rows: list[int]) -> dict[str, str]:
         """The likeliest for these rows first, since the list may be too long to send whole."""
         guesses = self._start.queries["guess"].gather(rows).drop_nulls()
-        intents = self._own | self._existing
+        intents = self._proposed | self._existing
         return {name: intents[name] for name in guesses if name in intents} | intents
 
     def _described_intents(self) -> dict[str, str]:

@@ -57,14 +57,14 @@ def controls(labelling: Labelling) -> list[Ints]:
     return [groups[n] for n in most_informative(centres, weights, centres[:0], CONTROL_GROUPS)]
 
 
-def close_pairs(labelling: Labelling, own: Collection[str]) -> list[tuple[str, str]]:
-    """The intents whose answers lie closest together, where one of them is its `own`."""
+def close_pairs(labelling: Labelling, proposed: Collection[str]) -> list[tuple[str, str]]:
+    """The intents whose answers lie closest together, where one or both are `proposed`."""
     points = labelling.regression.space.smooth[labelling.regression.answered]
     numbers = np.unique(labelling.answers)
     names = [labelling.labels[number] for number in numbers]
     centres = unit_rows(np.array([points[labelling.answers == n].mean(axis=0) for n in numbers]))
-    is_own = np.array([name in own for name in names])
-    first, second = np.nonzero(np.triu(is_own | is_own[:, None], 1))
+    is_new = np.array([name in proposed for name in names])
+    first, second = np.nonzero(np.triu(is_new | is_new[:, None], 1))
     closest = np.argsort(-(centres @ centres.T)[first, second], kind="stable")[:_PAIRS]
     return [(names[first[n]], names[second[n]]) for n in closest]
 
@@ -80,7 +80,7 @@ def _heaviest(labelling: Labelling, among: Bools) -> list[int]:
 
 
 def _spanning(labelling: Labelling, among: Bools, count: int) -> Ints:
-    """The most typical first."""
+    """Rows that cover the traffic `among` them, the most typical first."""
     weights = np.where(among, np.maximum(labelling.pool.traffic, 1), 0)
     rows, weights = weighted_sample(weights, _CANDIDATES, np.random.default_rng(0))
     points = labelling.regression.space.smooth[rows]

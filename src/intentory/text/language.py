@@ -32,7 +32,8 @@ def in_unread_language(texts: Sequence[str], *, even_few: bool = True) -> list[b
     """Whether each normalised text is in Latin letters, but in no language that an encoder reads.
 
     A language shows in its function words: short, recurring, and in no English dictionary. A few
-    such texts are more likely to be about products, unless their words are listed as telltale.
+    such texts are more likely to be about products, so they count only with `even_few`, and only
+    by the words in `telltale_unread`.
     """
     english, names = ordinary_words(), given_names()
     documents = [_ascii_words(text) if text.isascii() else [] for text in texts]

@@ -125,19 +125,15 @@ class Lexicon:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        entities, tags = folder / "entities", folder / "tags"
-        parts: dict[str, Any] = {
-            name: load_part(kind, folder / name) if (folder / f"{name}.json").exists() else None
-            for name, kind in _PARTS.items()
-        }
-        if (folder / "languages.json").exists():
-            parts["languages"] = load_part(Languages, folder / "languages")
+        kinds: dict[str, Any] = _PARTS | {"languages": Languages}
         if (folder / "corpus.json").exists():
             from intentory.text.redaction import Corpus  # slow to load, and not for predicting
 
-            parts["corpus"] = load_part(Corpus, folder / "corpus")
-        return cls(
-            Gazetteer.load(entities) if entities.exists() else None,
-            Tags.load(tags) if tags.exists() else None,
-            **parts,
-        )
+            kinds["corpus"] = Corpus
+        parts: dict[str, Any] = {"requests": None}
+        for name, kind in kinds.items():
+            if (folder / f"{name}.json").exists():
+                parts[name] = load_part(kind, folder / name)
+        entities = Gazetteer.load(folder / "entities") if (folder / "entities").exists() else None
+        tags = Tags.load(folder / "tags") if (folder / "tags").exists() else None
+        return cls(entities, tags, **parts)

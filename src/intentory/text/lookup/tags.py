@@ -23,7 +23,7 @@ from intentory.text.lookup.trie import Trie
 from intentory.text.normalize import normalize
 
 _MARK, _FORMAT = "intentory_tags", 1
-_SURE = 4  # characters; a longer match is no less likely to be chance
+_MOST_WEIGHT = 4  # characters; a longer match is no better evidence
 
 
 class Tags:
@@ -57,7 +57,7 @@ class Tags:
         rows, lengths, nodes = self._trie.find(texts)
         order = np.argsort(rows, kind="stable")
         starts = rows[order].searchsorted(np.arange(len(texts) + 1)).astype(np.int32)
-        weights = np.minimum(lengths[order], _SURE).astype(np.float32)
+        weights = np.minimum(lengths[order], _MOST_WEIGHT).astype(np.float32)
         shape = len(texts), len(self._trie.edges)
         return csr_array((weights, nodes[order].astype(np.int32), starts), shape) @ self._by_node
 

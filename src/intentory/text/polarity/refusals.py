@@ -54,7 +54,7 @@ class _Finder:
     """In one language."""
 
     def __init__(self, languages: Languages, code: str) -> None:
-        self._rules = rules_for(languages, "refusals", frozenset([code]))
+        self._rules = rules_for(languages, "refusals", code)
         self._padding = set(TOKEN.findall(" ".join(self._rules.words("withdrawal_padding"))))
 
     def starts_withdrawal(self, text: str) -> bool:

@@ -115,7 +115,7 @@ _footers = lru_cache(8)(footers.Footers)
 @lru_cache(64)
 def _courtesies(languages: Languages, codes: frozenset[str]) -> courtesies.Courtesies:
     """Only the languages whose courtesies a text shows: "die" pads one in German alone."""
-    return courtesies.Courtesies(rules_for(languages, "courtesies", codes | {SHARED}))
+    return courtesies.Courtesies(rules_for(languages, "courtesies", SHARED, *codes))
 
 
 @lru_cache(8)
