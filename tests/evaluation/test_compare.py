@@ -67,7 +67,7 @@ def test_judged_names_are_checked(models, caplog):
         intentory.compare(*models, LOG, judged=twice)
 
 
-def test_the_command_draws_scores_and_reports(models, tmp_path, run, run_here):
+def test_the_command_draws_scores_and_reports(models, tmp_path, run_here):
     models[0].save(tmp_path / "old")
     models[1].save(tmp_path / "new")
     LOG[:3].write_csv(tmp_path / "log.csv")
@@ -75,7 +75,8 @@ def test_the_command_draws_scores_and_reports(models, tmp_path, run, run_here):
     assert "40.0% before, 0.0% now" in run_here(*arguments, "-o", "sample.csv").stdout
     sample = pl.read_csv(tmp_path / "sample.csv")
     assert sample.columns == ["text", "old", "new", "intent"]
-    assert "--force" in run(*arguments, "-o", "sample.csv", status=2).stderr
+    with pytest.raises(IntentoryError, match="--force"):
+        run_here(*arguments, "-o", "sample.csv")
     truth = pl.when(pl.col("text").str.contains("locked")).then(pl.lit("Password")).otherwise("old")
     sample.with_columns(intent=truth).write_csv(tmp_path / "sample.csv")
     said = run_here(*arguments, "--judged", "sample.csv", "--json", "--report", "gain.html").stdout

@@ -150,7 +150,7 @@ def test_the_terminal_redacts_wrong_entities(run_here, tmp_path):
     assert "Wrong entities" in printed and "jo@example" not in printed
 
 
-def test_the_command_and_its_files(run, run_here, model, tmp_path):
+def test_the_command_and_its_files(run_here, model, tmp_path):
     model.save(tmp_path / "model")
     private = "claim refund money <script> jo@example.com"
     pl.concat([TEST, rows((private, "<b>x</b>"))]).write_csv(tmp_path / "test.csv")
@@ -164,8 +164,8 @@ def test_the_command_and_its_files(run, run_here, model, tmp_path):
     assert not any(part in page for part in ("<b>x", "jo@example", "://"))
     assert "jo@example" not in printed
     assert "5-fold" in run_here("evaluate", "model").stdout
-    refused = run("evaluate", "model", "test.csv", "--errors", "test.csv", status=2)
-    assert "is the input" in refused.stderr
+    with pytest.raises(IntentoryError, match="is the input"):
+        run_here("evaluate", "model", "test.csv", "--errors", "test.csv")
 
 
 @pytest.mark.parametrize("as_table", [False, True])

@@ -96,12 +96,11 @@ def test_passages_about_something_else_are_an_error():
         intentory.bootstrap(GRAPH, ["It rained all day."])
 
 
-def test_the_command_keeps_its_inputs(run, tmp_path):
+def test_the_command_keeps_its_inputs(run_here, tmp_path):
     GRAPH.write_csv(tmp_path / "graph.csv")
     PASSAGES.write_csv(tmp_path / "passages.csv")
-    assert (
-        "input" in run("bootstrap", "graph.csv", "passages.csv", "-o", "graph.csv", status=2).stderr
-    )
+    with pytest.raises(IntentoryError, match="input"):
+        run_here("bootstrap", "graph.csv", "passages.csv", "-o", "graph.csv")
     assert pl.read_csv(tmp_path / "graph.csv").equals(GRAPH)
 
 

@@ -112,9 +112,10 @@ def test_a_workspace_with_nothing_named_cannot_be_trained_on(tmp_path):
         intentory.train(discover(tmp_path / "work", labelled()["text"].to_list()))
 
 
-def test_the_command_trains_boost_and_keeps_its_input(run, run_here, work, tmp_path):
+def test_the_command_trains_boost_and_keeps_its_input(run_here, work, tmp_path):
     name(work, "refund", "refund")
-    assert "is the input" in run("train", "work", "-o", "work", status=2).stderr
+    with pytest.raises(IntentoryError, match="is the input"):
+        run_here("train", "work", "-o", "work")
     done = run_here("train", "work", "--method", "boost", "--per-intent", 12, "-o", "model")
     assert "12 inferred" in done.stderr
     assert intentory.load(tmp_path / "model").predict(["refund money"])[0].best_guess == "refund"

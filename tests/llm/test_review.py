@@ -236,11 +236,12 @@ def test_a_request_stays_small_with_thousands_of_intents():
     assert request.tokens < 4_500 and "intent_number_0" in str(request)
 
 
-def test_the_command(work, server, run, run_here):
+def test_the_command(work, server, run_here):
     llm = "--llm", server.url, "--llm-model", "big"
     shown = run_here("review", work.path, *llm, "--dry-run").stdout
     assert not server.requests and "tokens" in shown and "quill" not in shown
     assert "About refund" in run_here("review", work.path, *llm).stdout
     assert server.requests[0]["messages"][1]["content"] in shown
     assert "named 4 clusters" in run_here("review", work.path, "--accept", "all").stdout
-    assert "--llm URL" in run("review", work.path, "--dry-run", status=2).stderr
+    with pytest.raises(IntentoryError, match="--llm URL"):
+        run_here("review", work.path, "--dry-run")
