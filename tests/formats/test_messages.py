@@ -73,12 +73,12 @@ def test_unmistakable_outcomes(column, bad, good, file):
     path = file("a.csv", f"text,{column}\na,{bad}\nb,{good}\nc,\n")
     assert read(path, "failed") == [True, False, None]
     assert f"`{column}={bad}` as failed" in read_log(path, ReadOptions()).columns
-    assert "failed" not in read_log(path, ReadOptions(failed={}, count_column="none")).schema
+    assert read(path, "failed", failed={}, count_column="none") == [None] * 3
 
 
 def test_other_outcomes_are_named(file):
     path = file("a.csv", "text,rating,status\na,1,\nb,5,open\nc,,\nd,4.0,lost\n")
-    assert "failed" not in read_log(path, ReadOptions()).schema
+    assert read(path, "failed") == [None] * 4
     assert read(path, "failed", failed={"rating": [1, 4]}) == [True, False, None, True]
     assert read(path, "failed", failed={"rating<": 2, "status": "lost"}) == [
         True,

@@ -15,6 +15,7 @@ from intentory import IntentoryError, ReadOptions
 from intentory.formats.examples import read_examples
 from intentory.formats.logs import read_log
 from intentory.formats.sources import each_source
+from intentory.formats.tables.records.products import Product
 
 AT, EPOCH = "2025-01-02T10:00:00Z", 1735812000
 
@@ -310,6 +311,14 @@ def test_a_calls_rating_is_of_its_last_turn(failed):
 
 def test_a_traced_row_with_a_text_of_its_own_is_a_row():
     assert read([{"text": "hi", "trace_id": "a", "attributes": {"b": 1}}], "text") == ["hi"]
+
+
+def test_a_product_is_looked_for_only_at_the_start_of_a_long_page(file, monkeypatch):
+    looked_at = set()
+    monkeypatch.setattr(Product, "at", lambda _, key, record: looked_at.add(record.get("query")))
+    path = file("a.json", json.dumps({"data": [{"query": f"q{n}"} for n in range(1000)]}))
+    assert len(read(path)) == 1000
+    assert "q0" in looked_at and "q999" not in looked_at
 
 
 def test_slacks_export_is_one_log(file, tmp_path):

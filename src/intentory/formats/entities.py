@@ -1,7 +1,5 @@
 """Entity lists in one shape."""
 
-import os
-
 import polars as pl
 
 from intentory.errors import IntentoryError
@@ -59,8 +57,7 @@ def _listed(table: Table, source: Source) -> pl.DataFrame:
         raise table.missing("column of names", f"{remedy}.")
     column = named or table.schema.names()[0]
     rows = table.texts(name=column, type=table.find(words("entity_type"))).drop_nulls("name")
-    suffix = suffix_of(source) if isinstance(source, str | os.PathLike) else ""
-    if not named and suffix in (".csv", ".tsv", ".xlsx"):  # its first name was taken for a header
+    if not named and suffix_of(source) in (".csv", ".tsv", ".xlsx"):  # the header is a name too
         rows = pl.concat([pl.DataFrame({"name": [column]}), rows], how="diagonal")
     if rows.is_empty():
         raise IntentoryError(f"{source_name(source)} lists no entities.")

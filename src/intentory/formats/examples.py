@@ -1,6 +1,5 @@
 """Labelled examples in one shape."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,8 +71,7 @@ def read_examples(
     skipped = rows["skipped"].drop_nulls().value_counts().sort("skipped").iter_rows()
     notes = "".join(f", {count:,} skipped ({reason})" for reason, count in skipped)
     # A project's stories and domain come along with a pattern such as data/*.yml.
-    may_be_empty = isinstance(source, str | os.PathLike) and suffix_of(source) in YAML
-    if kept.is_empty() and not may_be_empty:
+    if kept.is_empty() and suffix_of(source) not in YAML:
         raise IntentoryError(f"{table.name} has no labelled examples (read {how}{notes}).")
     if marked := int((kept["entities"].list.len() > 0).sum()):
         notes = f", {marked:,} with entities{notes}"

@@ -66,6 +66,10 @@ class File(os.PathLike[str]):
     member: str | None = None  # of a zip
     events: tuple[str, ...] = ()  # other files, with the clicks on this one's searches
 
+    @classmethod
+    def of(cls, path: str | os.PathLike[str]) -> "File":
+        return path if isinstance(path, File) else cls(os.fspath(path))
+
     def __fspath__(self) -> str:
         return self.path
 
@@ -179,9 +183,9 @@ def _plain_lines(block: bytes, line: int) -> bytes:
     return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block
 
 
-def suffix_of(path: str | os.PathLike[str]) -> str:
-    """The extension under any compression, in lower case: ".csv" for "log.CSV.gz"."""
-    name = PurePath(os.fspath(path).lower())
+def suffix_of(source: object) -> str:
+    """The extension under any compression: ".csv" for "log.CSV.gz", and "" for data in memory."""
+    name = PurePath(os.fspath(source).lower() if isinstance(source, str | os.PathLike) else "")
     return (name.with_suffix("") if name.suffix in _UNPACKERS else name).suffix
 
 
@@ -202,22 +206,20 @@ def files_in(path: str | os.PathLike[str], pattern: str = "*") -> dict[str, File
     return {name: File(os.fspath(path), name) for name in names}
 
 
-def read_bytes(path: str | os.PathLike[str], member: str | None = None) -> bytes:
-    return b"".join(File(os.fspath(path), member).chunks())
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    return b"".join(File.of(path).chunks())
 
 
-def read_text(path: str | os.PathLike[str], options: ReadOptions, member: str | None = None) -> str:
+def read_text(path: str | os.PathLike[str], options: ReadOptions) -> str:
     """The whole text, with no byte-order mark and "\\n" for every line end."""
-    return "".join(piece for _, piece in File(os.fspath(path), member).text(options))
+    return "".join(piece for _, piece in File.of(path).text(options))
 
 
 @contextmanager
-def open_archive(
-    path: str | os.PathLike[str], member: str | None = None
-) -> Iterator[zipfile.ZipFile]:
+def open_archive(path: str | os.PathLike[str]) -> Iterator[zipfile.ZipFile]:
     """A zip that is within the limits. Damage found inside the block is an IntentoryError too."""
-    file = File(os.fspath(path), member)
-    with _open(file.path) if file.is_plain else io.BytesIO(read_bytes(path, member)) as stream:
+    file = File.of(path)
+    with _open(file.path) if file.is_plain else io.BytesIO(read_bytes(file)) as stream:
         try:
             with zipfile.ZipFile(stream) as archive:
                 members = archive.infolist()

@@ -1,6 +1,5 @@
 """Knowledge graphs in one shape, from tables of triples and from RDF."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -45,7 +44,7 @@ def read_graph(source: Source, options: ReadOptions) -> Graph:
 
 
 def is_rdf(source: Source) -> bool:
-    return isinstance(source, str | os.PathLike) and suffix_of(source) in _RDF
+    return suffix_of(source) in _RDF
 
 
 def triples_in(table: Table) -> pl.DataFrame | None:

@@ -35,6 +35,7 @@ ROWS = pl.Schema(
         "conversation": pl.String(),  # its id, which means something within this log only
         "turn": pl.Int64(),  # orders a conversation's rows; not consecutive
         "prompt": pl.String(),  # the agent's turn just before
+        "failed": pl.Boolean(),  # null for a row without an outcome
         "skipped": pl.String(),  # null for a row to keep, else why it is left out
     }
 )
@@ -85,13 +86,8 @@ class Log:
         return ", ".join(f"{column} as {role}" for role, column in named.items())
 
     @property
-    def schema(self) -> pl.Schema:
-        """ROWS, and where the log has outcomes `failed`, which is null for a row without one."""
-        return pl.Schema({**ROWS, "failed": pl.Boolean()}) if self._outcomes else ROWS
-
-    @property
     def rows(self) -> pl.LazyFrame:
-        return lazily(self.batches, self.schema)
+        return lazily(self.batches, ROWS)
 
     @property
     def kept(self) -> pl.LazyFrame:
@@ -116,7 +112,7 @@ class Log:
             elif failed is not None:
                 rows = rows.hstack(batch.select(failed=failed))
             missing = (pl.lit(None).alias(name) for name in ROWS if name not in rows.columns)
-            yield rows.with_columns(missing).select(self.schema.names()).cast(self.schema)
+            yield rows.with_columns(missing).select(ROWS.names()).cast(ROWS)
 
     def _counted(self, totals: bool = True) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
         """Each batch's cells, and its rows with text, url, count, clicks and skipped."""

@@ -18,8 +18,8 @@ FALLBACKS = (
 )
 _YES, _NO = pattern("yes"), pattern("no")
 _FALLBACK = "|".join([*map(re.escape, FALLBACKS[:-1]), pattern("fallback")])
-# For each kind of column: the values that failed, and those that did not. Where any other value did
-# not fail, the column counts only if it has one that did.
+# For each kind of column: the values that mean failure, and those that mean success. With None for
+# success, the column is used only if it has a failure.
 _UNMISTAKABLE = {
     "rating_column": (pattern("down"), pattern("up")),
     "failure_column": (_YES, _NO),

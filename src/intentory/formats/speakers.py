@@ -49,7 +49,7 @@ def _holds_speakers(table: Table, column: str) -> bool:
 
 
 def users_only(table: Table, speakers: list[str], text: str, options: ReadOptions) -> Table:
-    """Nested conversations have the same few roles everywhere. For a table, the user says."""
+    """Keep the users' turns of nested conversations. A flat table needs --where for that."""
     if table.product and speakers:
         table = replace(table, users=table.text("role").ne_missing("note"))
     filters = [name.removesuffix("!") for name in options.where]

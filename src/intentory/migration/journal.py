@@ -43,7 +43,7 @@ class EarlierJournal:
         self._described = self._descriptions(clusters)
         self.clusters = pl.DataFrame(list(self._described.values()), infer_schema_length=None)
         self.assigned = self._assigned()
-        self._said: dict[str, dict[Any, Any]] = {}  # by topic and subject, during the replay
+        self._values: dict[str, dict[Any, Any]] = {}  # by topic and subject, during the replay
         self._intents: dict[str, str] = {}  # the id of each name
 
     def rewrite(self, ledger: Ledger) -> None:
@@ -123,18 +123,18 @@ class EarlierJournal:
             cluster[moving] = target
             changes.append(Change(self._ids[moving], {"cluster": source}, {"cluster": target}))
             touched.append(self._ids[moving])
-            kinds = self._said.get("kind", {})
-            if kinds.get(source) != kinds.get(target):  # a kind was the cluster's, whoever came
+            kinds = self._values.get("kind", {})
+            if kinds.get(source) != kinds.get(target):  # moved queries took the cluster's kind
                 changes += self._with_kind(self._ids[moving], kinds.get(target), decisions)
             if head.kind == "move":
-                self._said.setdefault("moved", {}).update(dict.fromkeys(ids.tolist(), target))
+                self._values.setdefault("moved", {}).update(dict.fromkeys(ids.tolist(), target))
             elif head.kind == "merge":
-                self._said.setdefault("merged", {}).update(dict.fromkeys(ids.tolist(), target))
+                self._values.setdefault("merged", {}).update(dict.fromkeys(ids.tolist(), target))
                 edits.append(
                     Edit(Topic.LABEL, source, decisions.said(Topic.LABEL).get(source), None)
                 )
         for edit in earlier.edits:
-            self._said.setdefault(edit.topic, {})[edit.subject] = edit.new
+            self._values.setdefault(edit.topic, {})[edit.subject] = edit.new
             one = pl.DataFrame({"id": [edit.subject]})
             match edit.topic:
                 case "intent":
@@ -164,14 +164,14 @@ class EarlierJournal:
 
     def _with_kind(self, ids: Ints, kind: str | None, decisions: Decisions) -> list[Change]:
         """Queries that were given a kind one by one keep it."""
-        own = np.isin(ids, [*self._said.get("query's kind", ())])
+        own = np.isin(ids, [*self._values.get("query's kind", ())])
         return decisions.changes(pl.DataFrame({"id": ids[~own]}), kind=kind)
 
     def _labels(self, ids: Ints, cluster: Ints) -> pl.DataFrame:
         """id, label, origin and follows, by the earlier rules at this point of the replay."""
 
         def said(topic: str, column: str, dtype: type[pl.DataType] = pl.String) -> pl.Expr:
-            values = {s: v for s, v in self._said.get(topic, {}).items() if v is not None}
+            values = {s: v for s, v in self._values.get(topic, {}).items() if v is not None}
             return pl.col(column).replace_strict(values, default=None, return_dtype=dtype)
 
         rows = self._queries.select("id", "arrived", cluster=cluster)
@@ -180,7 +180,7 @@ class EarlierJournal:
         rows = rows.with_columns(pl.coalesce("cluster", "moved"))
         renamed = {
             n: None if to == DISCARD else to
-            for n, to in self._said.get("renamed", {}).items()
+            for n, to in self._values.get("renamed", {}).items()
             if to
         }
         covers = {
@@ -224,7 +224,7 @@ class EarlierJournal:
         rows = pl.concat(ledger.whole(entry).select("key", "text") for entry in ledger.entries)
         rows = rows.filter(pl.col("key").is_in(keys.implode())).unique("key", keep="first")
         spelled = rows.select("key", text=pl.coalesce("text", "key")).collect(engine="streaming")
-        given = {id: text for id, text in self._said.get("query's text", {}).items() if text}
+        given = {id: text for id, text in self._values.get("query's text", {}).items() if text}
         return given | dict(zip(query_ids(spelled["key"]), spelled["text"], strict=True))
 
 

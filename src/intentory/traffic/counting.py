@@ -85,26 +85,26 @@ class Counter:
             self._settle(entry, [old for old in touched if old.id < entry.id], ask=False)
 
     def _settle(self, new: Entry, earlier: list[Entry], ask: bool) -> list[Pair]:
-        """Drop what a log, all of which counts so far, shares with those before it."""
-        earlier = self._not_held(new, [old for old in earlier if old.counted or not old.reduced])
+        """Drop the rows that a new log and the earlier ones would count twice."""
+        earlier = self._absorb(new, [old for old in earlier if old.counted or not old.reduced])
         recent = {old.id for old in earlier[-_RECENT:]}
         pairs = [Pair(self.ledger, old, new, old.id in recent) for old in earlier]
         relations = {pair: by_rows(pair) for pair in pairs}
         for pair in (pair for pair in pairs if relations[pair] == Relation.ONCE):
             self._join(pair.old, new)
         continued = [pair.old for pair in pairs if pair.same_stream or pair.same_place]
-        relations = {pair: _reconsidered(pair, relations[pair], continued, ask) for pair in pairs}
+        relations = {pair: _final_relation(pair, relations[pair], continued, ask) for pair in pairs}
         acts = {Relation.REPLACE: self._replace, Relation.ONCE: self._once, Relation.RUN: self._run}
         if Relation.RUN in relations.values() and not new.content.period:
             del acts[Relation.REPLACE]  # an undated window replaces no other log
-        for relation, act in acts.items():  # in this order, a dropped row's copy still counts
+        for relation, act in acts.items():  # this order never drops both copies of a row
             for pair in (pair for pair in pairs if relations[pair] == relation):
                 act(pair)
                 self._join(pair.old, new)
         return pairs
 
-    def _not_held(self, new: Entry, earlier: list[Entry]) -> list[Entry]:
-        """Settle the logs that the new one reads again or holds whole. Gives the others."""
+    def _absorb(self, new: Entry, earlier: list[Entry]) -> list[Entry]:
+        """Drop the overlap with logs that the new one rereads or contains. Returns the others."""
         for old in (old for old in earlier if old.id in new.reread):
             log.info(f"{new} is another reading of the file of {old}, and replaces it.")
             self.replaced += self._drop(old, _ALL)
@@ -117,7 +117,7 @@ class Counter:
             if new.content.days:  # its days must stay whole, to be compared with later logs
                 self._drop(old, _ALL)
             else:
-                self._drop(new, _at(held[old.content.fingerprint]))
+                self._drop(new, _at_positions(held[old.content.fingerprint]))
             self._join(old, new)
             earlier.remove(old)
         return earlier
@@ -140,7 +140,7 @@ class Counter:
                 entry.replaced_days = sorted({*entry.replaced_days, *partial.cast(pl.String)})
 
     def _run(self, pair: Pair) -> None:
-        self._drop(pair.new, _at(pair.run))
+        self._drop(pair.new, _at_positions(pair.run))
 
     def _replace(self, pair: Pair) -> None:
         old, new = pair.old, pair.new
@@ -161,14 +161,14 @@ class Counter:
         return self.ledger.keep(entry, self.ledger.counted(entry).filter(~rows))
 
     def _join(self, old: Entry, new: Entry, source: str | None = None) -> None:
-        """Two logs are of one stream, so a source that names either names them all."""
+        """Merge two logs' streams. All their logs get the source name that either has."""
         streams, source = (old.stream, new.stream), source or new.source or old.source
         for entry in (entry for entry in self.ledger.entries if entry.stream in streams):
             entry.stream, entry.source = min(streams), entry.source or source
 
 
-def _reconsidered(pair: Pair, relation: Relation, continued: list[Entry], ask: bool) -> Relation:
-    """A pair's final relation, once it is known which logs the new one has `continued`."""
+def _final_relation(pair: Pair, relation: Relation, continued: list[Entry], ask: bool) -> Relation:
+    """Revise a pair's relation, now that it is known which logs the new one has `continued`."""
     if relation != Relation.ONCE and not pair.same_source and _is_apart(pair.old, continued):
         return Relation.ADD
     if relation == Relation.UNSETTLED and pair.same_stream:  # it has joined that stream since
@@ -206,7 +206,7 @@ def _is_reread(old: Entry, new: Content) -> bool:
     return differs and starts_with(new.name, old.content.file)
 
 
-def _at(rows: range) -> pl.Expr:
+def _at_positions(rows: range) -> pl.Expr:
     return pl.col("position").is_between(rows.start, rows.stop, closed="left")
 
 

@@ -25,7 +25,8 @@ class Pair:
         self.events = not (before.is_tally or after.is_tally)  # both have a row for each event
         self.together = new.runs[0] in old.runs  # given in one run, as the parts of an export are
         self.same_place = after.has_place_of(before)
-        # One's last day is the other's first. If they also have other days, one may continue it.
+        # They `meet` if one's last day is the other's first, and one `continues` the other if
+        # they have other days too.
         self.meet = self.dated and (
             before.days[-1] == after.days[0] or after.days[-1] == before.days[0]
         )
@@ -107,7 +108,7 @@ class Pair:
 
     @cached_property
     def distinct_in_run(self) -> int:
-        """Those that are evidence. The order of a dated tally's rows is none."""
+        """How many different rows `run` has; 0 for a dated tally, whose order proves nothing."""
         if (self.dated and not self.events) or not self.run:
             return 0
         rows = self._ledger.checksums(self.new)

@@ -95,9 +95,7 @@ def _stored(rows: pl.DataFrame, start: int) -> pl.DataFrame:
             # What follows ? or # is mostly tracking and session details, and is never needed.
             url=pl.col("url").str.replace(r"[?#].*", ""),
             conversation=pl.col("conversation").replace_strict(ids, numbers, default=None),
-            turn=pl.when(pl.col("conversation").is_not_null()).then("turn"),
             prompt=prompt_codes(rows["prompt"]) if rows["prompt"].count() else None,
-            failed="failed" if "failed" in rows else None,
             position=pl.int_range(start, start + len(rows)),
             checksum=_checksums(rows),
         )

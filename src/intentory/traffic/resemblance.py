@@ -14,7 +14,7 @@ import polars as pl
 
 _EQUAL = 0.75  # between independent logs, at most 1/e of the queries have the same count
 _SURPRISE = 12.0  # in nats, as of ten queries that each come once
-_FEWEST = 10  # events or queries
+_MIN_MATCHES = 10  # events or queries
 _ENDS = 0.1  # of a log's traffic
 _MINUTE = 60_000_000  # microseconds
 _SHIFTS = np.arange(-14 * 60, 14 * 60 + 1, 15)  # minutes; time zones differ by quarters of an hour
@@ -37,7 +37,7 @@ class Resemblance:
         surprise = np.log(4 * np.pi * equal.clip(1)).sum() / 2
         return cls(
             same_counts=bool(len(equal) >= _EQUAL * fewest and surprise >= _SURPRISE),
-            same_queries=len(both) >= max(_FEWEST, fewest / 2),
+            same_queries=len(both) >= max(_MIN_MATCHES, fewest / 2),
             only_ends=all(
                 part["count"].sum() < _ENDS * float(whole["count"].sum())
                 for part, whole in zip((old, new), samples, strict=True)
@@ -65,5 +65,5 @@ def clock_shift(samples: Sequence[pl.DataFrame]) -> timedelta | None:
     fewest = min(((start <= times) & (times <= end)).sum() for times in (old_times, new_times))
     # A query that comes every minute matches at any shift, so the best must beat the second best.
     second, best = np.sort(matches)[-2:]
-    found = best >= fewest / 2 and best - second >= max(_FEWEST, best / 4)
+    found = best >= fewest / 2 and best - second >= max(_MIN_MATCHES, best / 4)
     return timedelta(minutes=int(_SHIFTS[matches.argmax()])) if found else None

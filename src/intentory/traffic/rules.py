@@ -7,16 +7,16 @@ from intentory.traffic.overlap import Overlap
 from intentory.traffic.pair import Pair
 from intentory.traffic.resemblance import Resemblance, clock_shift
 
-_NO_CHANCE = 2  # cells or rows; a lone "hi" may well be the same in two logs
-_NO_CHANCE_RUN = 5  # different rows in the same order, where there are no dates to go by
-_ENOUGH = 100  # cells of a sample
+_MIN_MATCHES = 2  # cells or rows; a lone "hi" may well be the same in two logs
+_MIN_RUN = 5  # different rows in the same order, where there are no dates to go by
+_MIN_SAMPLE = 100  # cells of a sample
 
 
 class Relation(Enum):
     ADD = auto()  # both count
     ONCE = auto()  # one stream of events: what both have counts once
     RUN = auto()  # the same, where only the order of the rows shows which those are
-    REPLACE = auto()  # the new log stands where they overlap
+    REPLACE = auto()  # only the new log counts where they overlap
     UNSETTLED = auto()
 
 
@@ -52,7 +52,7 @@ def by_resemblance(pair: Pair) -> Relation:
     looks = Resemblance.of(pair.shared_samples, pair.samples)
     if pair.timed and (shift := clock_shift(pair.samples)) is not None:
         pair.shift = shift
-        # Without a shared time, a source's name does not say which of the two it is.
+        # A source's name settles it only if the logs have the same queries at the same time.
         return REPLACE if pair.new.replace or (named and looks.same_queries) else UNSETTLED
     if looks.same_counts:
         return ONCE if pair.new.replace and not pair.dated else _as_the_user_said(pair)
@@ -74,7 +74,7 @@ def _plainly_parts(pair: Pair) -> bool:
     """Whether samples show already that neither log repeats the other. A run may have hundreds."""
     old, new = pair.shared_samples
     found = Overlap.of(old.lazy(), new.lazy(), pair.timed)
-    if found.fewest < _ENOUGH or found.mostly_equal:
+    if found.fewest < _MIN_SAMPLE or found.mostly_equal:
         return False
     if pair.timed:
         return True
@@ -121,9 +121,9 @@ def _days_repeat(pair: Pair) -> bool:
     if overlap.crossing:
         return False
     if pair.same_place and not overlap.new_lacks and new.days[-1] >= old.days[-1]:  # it has grown
-        return overlap.shared >= _NO_CHANCE or new.days[0] <= old.days[0]
-    identical = overlap.identical >= _NO_CHANCE or (
-        overlap.identical > 0 and pair.distinct_in_run >= _NO_CHANCE
+        return overlap.shared >= _MIN_MATCHES or new.days[0] <= old.days[0]
+    identical = overlap.identical >= _MIN_MATCHES or (
+        overlap.identical > 0 and pair.distinct_in_run >= _MIN_MATCHES
     )
     return (identical or pair.same_stream) and _cut_at_ends(pair)
 
@@ -135,7 +135,7 @@ def _cut_at_ends(pair: Pair) -> bool:
 
 
 def _as_replacement(pair: Pair) -> Relation:
-    """The new log stands, unless it is a later window, whose first day is only the rest of it."""
+    """Replace, unless the new log is a later window that starts partway through a day."""
     old, new = pair.old.content, pair.new.content
     later = new.days[0] > old.days[0] or new.days[-1] > old.days[-1]
     return ONCE if later and not pair.overlap.crossing and _cut_at_ends(pair) else REPLACE
@@ -144,12 +144,12 @@ def _as_replacement(pair: Pair) -> Relation:
 def _as_one_source(pair: Pair) -> Relation:
     """A later log of the same source goes on within the last day, or replaces the shared days."""
     overlap = pair.overlap
-    if overlap.slots == 1 and pair.distinct_in_run >= _NO_CHANCE:
+    if overlap.slots == 1 and pair.distinct_in_run >= _MIN_MATCHES:
         return RUN
     other_events = pair.meet and pair.events and not overlap.mostly_equal
     if overlap.crossing and (pair.continues or other_events):
         return ADD
-    if pair.events and pair.continues and overlap.shared < _NO_CHANCE_RUN:
+    if pair.events and pair.continues and overlap.shared < _MIN_RUN:
         return ADD
     return _as_replacement(pair) if pair.events or overlap.slots > 1 else REPLACE
 
@@ -158,15 +158,15 @@ def _as_parts(pair: Pair) -> Relation:
     """Files that are given together add up, unless one seems to repeat another."""
     overlap, nested = pair.overlap, not pair.overlap.crossing
     if pair.new.source is not None and not pair.new.replace:
-        return ONCE if nested and pair.distinct_in_run >= _NO_CHANCE else ADD
-    alike = max(overlap.identical, overlap.equal if overlap.mostly_equal else 0) >= _NO_CHANCE
+        return ONCE if nested and pair.distinct_in_run >= _MIN_MATCHES else ADD
+    alike = max(overlap.identical, overlap.equal if overlap.mostly_equal else 0) >= _MIN_MATCHES
     if not (nested or alike or pair.distinct_in_run):
         return ADD
     return ONCE if nested and pair.new.replace else _as_the_user_said(pair)
 
 
 def _by_periods(pair: Pair) -> Relation:
-    """The periods overlap, and one log has only totals for its own, so it cannot be cut."""
+    """The periods overlap, and one log has only totals, so it is kept or dropped whole."""
     old, new = pair.old.content.daily, pair.new.content.daily
     if pair.replacing or (old and pair.same_source and not pair.together):
         return REPLACE
@@ -175,14 +175,14 @@ def _by_periods(pair: Pair) -> Relation:
         return REPLACE  # no two parts have the same traffic day by day
     if (pair.together and pair.new.source is not None) or not pair.share_a_query:
         return ADD
-    is_longer = len(old) >= _NO_CHANCE and old.items() < new.items()
+    is_longer = len(old) >= _MIN_MATCHES and old.items() < new.items()
     return REPLACE if is_longer else _as_the_user_said(pair)
 
 
 def _by_order(pair: Pair) -> Relation:
     """Neither log has dates, so a window shows only by rows that end one and start the other."""
     related = pair.is_recent or pair.same_place or pair.same_source
-    has_run = related and pair.distinct_in_run >= _NO_CHANCE_RUN
+    has_run = related and pair.distinct_in_run >= _MIN_RUN
     if has_run and (pair.same_source or pair.same_stream or pair.new.replace):
         return RUN
     if has_run and pair.same_place:

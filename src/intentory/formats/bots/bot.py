@@ -13,12 +13,6 @@ from intentory.formats.tables.columns import spaced
 from intentory.labels import SEPARATOR, join_labels, split_labels
 
 
-class Example(NamedTuple):
-    text: str
-    label: str
-    spans: Sequence[Span] = ()
-
-
 class Slot(NamedTuple):
     """An entity as Dialogflow and Lex have it: a parameter's name, and its type."""
 
@@ -38,19 +32,47 @@ Part = tuple[str, Slot | None]  # of a phrase
 Slots = dict[tuple[str, str | None], Slot]  # by an entity's type and role
 
 
+class Example(NamedTuple):
+    text: str
+    label: str
+    spans: Sequence[Span] = ()
+
+    def parts(self, slots: Slots) -> list[Part]:
+        """Its text, cut at the entities that have a slot."""
+        parts: list[Part] = []
+        done = 0
+        for span in self.spans:
+            if span.start >= done and (slot := slots.get((span.type, span.role))):
+                parts.append((self.text[done : span.start], None))
+                parts.append((self.text[span.start : span.end], slot))
+                done = span.end
+        return [part for part in [*parts, (self.text[done:], None)] if part[0]]
+
+
 @dataclass
 class Bot:
-    tool: str = ""  # that it was read from, for messages
+    tool: str = ""  # these two are for messages
+    source: object = None
     examples: list[Example] = field(default_factory=list)
     lists: EntityLists = field(default_factory=EntityLists)
     slots: Slots = field(default_factory=dict)
     _filled: Counter[str] = field(default_factory=Counter)
 
+    def intent(self, name: str) -> str:
+        """The tool's name for one intent, as a label."""
+        if SEPARATOR in name:
+            raise IntentoryError(
+                f"{self.source} has the intent `{name}`, but `{SEPARATOR}` joins labels. Rename it."
+            )
+        return name
+
     def add(self, text: str, label: str, spans: Iterable[Span] = ()) -> None:
         try:
             text, spans = tidy(text, spans)
         except ValueError as error:
-            raise BadExampleError(f"has bad markup in `{text[:60]}`: {error}") from None
+            place = f"{self.source} has bad markup in `{text[:60]}`"
+            raise IntentoryError(f"{place}: {error}.") from None
+        check_strings(text, label, *(name or "" for span in spans for name in span[2:]))
         self.examples.append(Example(text, label, spans))
 
     def add_parts(self, parts: Iterable[Part], label: str) -> None:
@@ -71,16 +93,6 @@ class Bot:
         return values[(self._filled[slot.type] - 1) % len(values)], slot
 
 
-class BadExampleError(Exception):
-    """Completes a sentence that starts with the file's name."""
-
-
-def intent_name(name: str) -> str:
-    if SEPARATOR in name:
-        raise BadExampleError(f"has the intent `{name}`, but `{SEPARATOR}` joins labels. Rename it")
-    return name
-
-
 def by_label(examples: Iterable[Example]) -> dict[str, list[Example]]:
     groups = defaultdict(list)
     for example in examples:
@@ -88,29 +100,20 @@ def by_label(examples: Iterable[Example]) -> dict[str, list[Example]]:
     return groups
 
 
-def parts_of(example: Example, slots: Slots) -> list[Part]:
-    """The example's text, cut at the entities that have a slot."""
-    parts: list[Part] = []
-    done = 0
-    for span in example.spans:
-        if span.start >= done and (slot := slots.get((span.type, span.role))):
-            parts += [(example.text[done : span.start], None)]
-            parts += [(example.text[span.start : span.end], slot)]
-            done = span.end
-    return [part for part in [*parts, (example.text[done:], None)] if part[0]]
+def check_strings(*strings: str) -> None:
+    """Raises if JSON gave a number, or half of a surrogate pair, in place of a text."""
+    "".join(strings).encode()
 
 
 @contextmanager
-def as_written_by(tool: str, place: object) -> Iterator[None]:
+def as_written_by(tool: str, source: object) -> Iterator[None]:
     """Readers index into a tool's JSON as it should be, and any surprise becomes a message."""
     try:
         yield
     except IntentoryError:
         raise
-    except BadExampleError as error:
-        raise IntentoryError(f"{place} {error}.") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise IntentoryError(
-            f"{place} is not as {tool} writes it ({type(error).__name__}: {str(error)[:200]}). "
+            f"{source} is not as {tool} writes it ({type(error).__name__}: {str(error)[:200]}). "
             "Export it again."
         ) from None

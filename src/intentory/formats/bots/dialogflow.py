@@ -6,16 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from intentory.formats.bots.bot import (
-    Bot,
-    Example,
-    Slot,
-    Slots,
-    as_written_by,
-    by_label,
-    intent_name,
-    parts_of,
-)
+from intentory.formats.bots.bot import Bot, Example, Slot, Slots, by_label
 from intentory.formats.bots.package import Package, zipped
 from intentory.labels import NONE, split_labels
 
@@ -30,18 +21,14 @@ _FALLBACKS = {"default fallback intent", "default negative intent"}
 
 def read(package: Package, bot: Bot) -> None:
     """In all the agent's languages. A fallback intent's phrases are `none`."""
-    for file in package.find(ENTRIES):
-        with as_written_by("Dialogflow ES", package.place(file[0])):
-            about = package.json(f"{file[0][: file.end(1)]}.json")
-            name = about.get("name", file[1])
-            add_entries(bot, name, package.json(file[0]), bool(about.get("isRegexp")))
-    for file in package.find(PHRASES):
-        with as_written_by("Dialogflow ES", package.place(file[0])):
-            about = package.json(f"{file[0][: file.end(1)]}.json")
-            label = NONE if about.get("fallbackIntent") else intent_name(about.get("name", file[1]))
-            for phrase in package.json(file[0]):
-                bot.add_parts([(part["text"], _slot(part)) for part in phrase["data"]], label)
-                bot.examples[-1].text.encode()  # raises, naming this file, for half a character
+    for file, entries in package.each(ENTRIES):
+        about = package.json(f"{file[0][: file.end(1)]}.json")
+        add_entries(bot, about.get("name", file[1]), entries, bool(about.get("isRegexp")))
+    for file, phrases in package.each(PHRASES):
+        about = package.json(f"{file[0][: file.end(1)]}.json")
+        label = NONE if about.get("fallbackIntent") else bot.intent(about.get("name", file[1]))
+        for phrase in phrases:
+            bot.add_parts([(part["text"], _slot(part)) for part in phrase["data"]], label)
 
 
 def add_entries(bot: Bot, kind: str, entries: Iterable[Any], patterns: bool) -> None:
@@ -81,12 +68,12 @@ def languages_of(agent: Package) -> list[str]:
 def _intent_files(agent: Package) -> dict[str, str]:
     """The file of each intent, by its name in lower case. The default fallback is also `none`.
 
-    An intent that an earlier export made is no copy of the user's, who may have edited it since.
+    Intents that an earlier export made are left out, unless the user has given them responses.
     """
     files = {}
-    for file in agent.find(r"intents/(?![^/]*_usersays_)[^/]+\.json"):
-        intent = agent.json(file[0])
-        if "name" in intent and (intent.get("id") != _id(intent["name"]) or _responds(intent)):
+    for file, intent in agent.each(r"intents/(?![^/]*_usersays_)[^/]+\.json"):
+        responds = any(each.get("messages") for each in intent.get("responses", ()))
+        if "name" in intent and (intent.get("id") != _id(intent["name"]) or responds):
             files[intent["name"].casefold()] = file[0]
             if intent.get("fallbackIntent") and not intent.get("contexts"):
                 files[NONE] = file[0]
@@ -95,8 +82,8 @@ def _intent_files(agent: Package) -> dict[str, str]:
 
 def _phrases_of(agent: Package, intent_file: str) -> dict[str, list[Any]]:
     """By language."""
-    files = agent.find(re.escape(intent_file.removesuffix(".json")) + r"_usersays_([\w-]+)\.json")
-    return {file[1].lower(): agent.json(file[0]) for file in files}
+    files = agent.each(re.escape(intent_file.removesuffix(".json")) + r"_usersays_([\w-]+)\.json")
+    return {file[1].lower(): phrases for file, phrases in files}
 
 
 def phrase_counts(agent: Package, language: str) -> dict[str, int]:
@@ -135,7 +122,7 @@ def dump_dialogflow(
         if agent and (file := own.get(name.casefold())):
             intent, phrases = agent.json(file), _phrases_of(agent, file)
         else:
-            used = {slot: None for each in added for _, slot in parts_of(each, slots) if slot}
+            used = {slot: None for each in added for _, slot in each.parts(slots) if slot}
             intent, phrases = _intent(name, () if name == NONE else used), {}
         declared = {
             p.get("name") for r in intent.get("responses", ()) for p in r.get("parameters", ())
@@ -170,7 +157,7 @@ def _phrase(example: Example, slots: Slots) -> dict[str, Any]:
     data = [
         {"text": text, "userDefined": bool(slot)}
         | ({"meta": slot.type, "alias": slot.name} if slot else {})
-        for text, slot in parts_of(example, slots)
+        for text, slot in example.parts(slots)
     ]
     return {
         "id": _id(f"{example.label} {example.text}"),
@@ -198,10 +185,6 @@ def _new_types(examples: Sequence[Example], language: str, files: dict[str, Any]
         listed = [{"value": value, "synonyms": list(names)} for value, names in entries.items()]
         files[f"entities/{stem}_entries_{language}.json"] = listed
     return slots
-
-
-def _responds(intent: Any) -> bool:
-    return any(each.get("messages") for each in intent.get("responses", ()))
 
 
 def _stems(names: Iterable[str]) -> list[str]:

@@ -7,17 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from intentory.formats.bots.bot import (
-    Bot,
-    Example,
-    Part,
-    Slot,
-    Slots,
-    as_written_by,
-    by_label,
-    intent_name,
-    parts_of,
-)
+from intentory.formats.bots.bot import Bot, Example, Part, Slot, Slots, by_label
 from intentory.formats.bots.dialogflow import add_entries, why_not_dialogflow
 from intentory.formats.bots.package import Package
 from intentory.formats.files import File
@@ -36,21 +26,18 @@ _ANNOTATION = re.compile(r"\(([^()]+)\)\[(@[^\[\],]+), ?([^\[\],]+)\]")
 
 def read(package: Package, bot: Bot) -> None:
     """In all the agent's languages. The negative intent's phrases are `none`."""
-    for file in package.find(ENTRIES):
-        with as_written_by("Dialogflow CX", package.place(file[0])):
-            about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
-            entries = package.json(file[0]).get("entities", ())
-            patterns = about.get("kind") == "KIND_REGEXP"
-            add_entries(bot, about.get("displayName", file[1]), entries, patterns)
-    for file in package.find(PHRASES):
-        with as_written_by("Dialogflow CX", package.place(file[0])):
-            about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
-            name = intent_name(about.get("displayName", file[1]))
-            types = {each["id"]: each.get("entityType", "") for each in about.get("parameters", ())}
-            for phrase in package.json(file[0]).get("trainingPhrases", ()):
-                named = [(p.get("text", ""), p.get("parameterId")) for p in phrase["parts"]]
-                parts = [(text, Slot(p, types.get(p, "")) if p else None) for text, p in named]
-                bot.add_parts(parts, NONE if about.get("isFallback") else name)
+    for file, listed in package.each(ENTRIES):
+        about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
+        patterns = about.get("kind") == "KIND_REGEXP"
+        add_entries(bot, about.get("displayName", file[1]), listed.get("entities", ()), patterns)
+    for file, listed in package.each(PHRASES):
+        about = package.json(f"{file[0][: file.end(1)]}/{file[1]}.json")
+        name = bot.intent(about.get("displayName", file[1]))
+        types = {each["id"]: each.get("entityType", "") for each in about.get("parameters", ())}
+        for phrase in listed.get("trainingPhrases", ()):
+            named = [(p.get("text", ""), p.get("parameterId")) for p in phrase["parts"]]
+            parts = [(text, Slot(p, types.get(p, "")) if p else None) for text, p in named]
+            bot.add_parts(parts, NONE if about.get("isFallback") else name)
 
 
 def languages_of(agent: Package) -> list[str]:
@@ -62,14 +49,13 @@ def languages_of(agent: Package) -> list[str]:
 
 def read_table(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
     """None for another table. A row without a name belongs to the intent above it."""
-    if not re.search(rb"(?i)intent.display.name", next(File(os.fspath(path)).chunks(4096), b"")):
+    if not re.search(rb"(?i)intent.display.name", next(File.of(path).chunks(4096), b"")):
         return None
-    bot, table, name = Bot("Dialogflow CX"), open_table(path, options), ""
+    bot, table, name = Bot("Dialogflow CX", path), open_table(path, options), ""
     if len(columns := matching(table.schema, _HEADER)) != len(_HEADER):
         return None
     for given, phrase in table.texts(name=columns[0], phrase=columns[2]).iter_rows():
-        with as_written_by(bot.tool, path):
-            name = NONE if given == _NEGATIVE else intent_name(given or name)
+        name = NONE if given == _NEGATIVE else bot.intent(given or name)
         pieces = _ANNOTATION.split(phrase or "")
         parts: list[Part] = [(pieces[0], None)]
         for at in range(1, len(pieces), 4):
@@ -94,7 +80,7 @@ def dump_dialogflow_table(examples: Sequence[Example], language: str, slots: Slo
     for label, group in by_label(examples).items():
         heading = (_NEGATIVE if label == NONE else label, language)
         for example in group:
-            phrase = "".join(map(_annotated, parts_of(example, slots)))
+            phrase = "".join(map(_annotated, example.parts(slots)))
             writer.writerow([*heading, " ".join(phrase.splitlines())])
             heading = ("", "")
     return file.getvalue().encode()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from intentory.formats.bots.bot import Bot, Part, Slot, as_written_by, intent_name
+from intentory.formats.bots.bot import Bot, Part, Slot, as_written_by
 from intentory.formats.bots.rasa_names import label_of
 from intentory.formats.files import read_text
 from intentory.formats.markup import Span
@@ -24,7 +24,7 @@ def read_document(path: str | os.PathLike[str], options: ReadOptions) -> Bot | N
     for tool, keys, read in _TOOLS:
         if keys <= whole.keys():
             with as_written_by(tool, path):
-                read(whole, bot := Bot(tool))
+                read(whole, bot := Bot(tool, path))
             return bot
     return None
 
@@ -40,7 +40,7 @@ def _rasa(whole: Any, bot: Bot) -> None:
             bot.lists.lookups.setdefault(each["name"], []).extend(each["elements"])
     for each in data.get("common_examples", ()):
         spans = map(_rasa_span, each.get("entities") or ())
-        bot.add(each["text"], label_of(intent_name(each.get("intent") or "")), spans)
+        bot.add(each["text"], label_of(bot.intent(each.get("intent") or "")), spans)
 
 
 def _rasa_span(entity: Any) -> Span:
@@ -58,7 +58,7 @@ def _luis(app: Any, bot: Bot) -> None:
         bot.lists.regexes[entity["name"]] = [entity["regexPattern"]]
     for each in app["utterances"]:
         spans = _luis_spans(each["text"], each.get("entities"))
-        bot.add(each["text"], _azure_label(each["intent"]), spans)
+        bot.add(each["text"], _azure_label(each["intent"], bot), spans)
 
 
 def _clu(project: Any, bot: Bot) -> None:
@@ -72,7 +72,7 @@ def _clu(project: Any, bot: Bot) -> None:
     for each in assets["utterances"]:
         text, entities = each["text"], each.get("entities") or ()
         spans = (_span_in(text, e["offset"], e["length"], e["category"]) for e in entities)
-        bot.add(text, _azure_label(each["intent"]), spans)
+        bot.add(text, _azure_label(each["intent"], bot), spans)
 
 
 def _luis_spans(text: str, entities: Any) -> Iterator[Span]:
@@ -92,8 +92,8 @@ def _span_in(text: str, start: int, length: int, kind: str) -> Span:
     return Span(offset(start), offset(start + length), kind)
 
 
-def _azure_label(intent: str) -> str:
-    return NONE if intent == "None" else intent_name(intent)
+def _azure_label(intent: str, bot: Bot) -> str:
+    return NONE if intent == "None" else bot.intent(intent)
 
 
 def _watson(skill: Any, bot: Bot) -> None:
@@ -106,7 +106,7 @@ def _watson(skill: Any, bot: Bot) -> None:
                 value = each["value"]
                 bot.lists.add(entity["entity"], value, [value, *(each.get("synonyms") or ())])
     for intent in workspace["intents"]:
-        label = intent_name(intent["intent"])
+        label = bot.intent(intent["intent"])
         for each in intent.get("examples") or ():
             if mentions := each.get("mentions"):
                 spans = [Span(m["location"][0], m["location"][1], m["entity"]) for m in mentions]

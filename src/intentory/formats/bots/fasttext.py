@@ -15,10 +15,10 @@ _LABEL = re.compile(rf"(?<!\S){_PREFIX}(\S*)\s*")  # fastText takes labels anywh
 
 
 def read_fasttext(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
-    """None unless the first line has a label. That of a line without one is blank."""
-    if not _LABEL.search(File(os.fspath(path)).head(options).lstrip().partition("\n")[0]):
+    """None unless the first line has a label. A line without one gets a blank label."""
+    if not _LABEL.search(File.of(path).head(options).lstrip().partition("\n")[0]):
         return None
-    bot = Bot("fastText")
+    bot = Bot("fastText", path)
     for line in filter(str.strip, read_text(path, options).split("\n")):
         bot.add(_LABEL.sub("", line).strip(), SEPARATOR.join(_LABEL.findall(line)))
     return bot

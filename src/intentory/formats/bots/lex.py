@@ -5,15 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from intentory.formats.bots.bot import (
-    Bot,
-    Example,
-    Slot,
-    as_written_by,
-    by_label,
-    intent_name,
-    parts_of,
-)
+from intentory.formats.bots.bot import Bot, Example, Slot, by_label
 from intentory.formats.bots.package import Package, zipped
 from intentory.labels import NONE, split_labels
 
@@ -49,29 +41,25 @@ _FALLBACK = {
 
 def read(package: Package, bot: Bot) -> None:
     """In all the bot's locales, each `{slot}` filled with one of its type's values."""
-    for file in package.find(_TYPES):
-        with as_written_by("Lex V2", package.place(file[0])):
-            kind = package.json(file[0])
-            for each in kind.get("slotTypeValues") or ():
-                value = each["sampleValue"]["value"]
-                synonyms = [synonym["value"] for synonym in each.get("synonyms") or ()]
-                bot.lists.add(kind["name"], value, [value, *synonyms])
-            if regex := (kind.get("valueSelectionSetting") or {}).get("regexFilter"):
-                bot.lists.regexes[kind["name"]] = [regex["pattern"]]
-    for file in package.find(INTENTS):
-        with as_written_by("Lex V2", package.place(file[0])):
-            intent, slots = package.json(file[0]), slots_of(package, file[0])
-            built_in = _ENGLISH if file[1].startswith("en") else {}
-            for each in intent.get("sampleUtterances") or ():
-                parts = []
-                for index, piece in enumerate(re.split(r"\{([^{}]+)\}", each["utterance"])):
-                    slot = slots.get(piece, Slot(piece, ""))
-                    values = built_in.get(slot.type, ())
-                    parts.append(bot.filled(slot, values) if index % 2 else (piece, None))
-                bot.add_parts(parts, intent_name(intent["name"]))
+    for _, kind in package.each(_TYPES):
+        for each in kind.get("slotTypeValues") or ():
+            value = each["sampleValue"]["value"]
+            synonyms = [synonym["value"] for synonym in each.get("synonyms") or ()]
+            bot.lists.add(kind["name"], value, [value, *synonyms])
+        if regex := (kind.get("valueSelectionSetting") or {}).get("regexFilter"):
+            bot.lists.regexes[kind["name"]] = [regex["pattern"]]
+    for file, intent in package.each(INTENTS):
+        slots, built_in = _slots(package, file[0]), _ENGLISH if file[1].startswith("en") else {}
+        for utterance in _utterances(intent):
+            parts = []
+            for index, piece in enumerate(re.split(r"\{([^{}]+)\}", utterance)):
+                slot = slots.get(piece, Slot(piece, ""))
+                values = built_in.get(slot.type, ())
+                parts.append(bot.filled(slot, values) if index % 2 else (piece, None))
+            bot.add_parts(parts, bot.intent(intent["name"]))
 
 
-def slots_of(package: Package, intent_file: str) -> dict[str, Slot]:
+def _slots(package: Package, intent_file: str) -> dict[str, Slot]:
     folder = re.escape(intent_file.removesuffix("Intent.json"))
     slots = [package.json(file[0]) for file in package.find(folder + r"Slots/[^/]+/Slot\.json")]
     return {each["name"]: Slot(each["name"], each.get("slotTypeName") or "") for each in slots}
@@ -94,8 +82,8 @@ def locales_of(bot: Package) -> list[str]:
 
 def _intents(bot: Package | None, locale: str) -> dict[str, tuple[str, Any]]:
     """Each intent's file and contents, by its name in lower case."""
-    found = {f[0]: bot.json(f[0]) for f in bot.find(INTENTS) if f[1] == locale} if bot else {}
-    return {intent["name"].casefold(): (file, intent) for file, intent in found.items()}
+    found = bot.each(INTENTS) if bot else ()
+    return {each["name"].casefold(): (file[0], each) for file, each in found if file[1] == locale}
 
 
 def _utterances(intent: Any) -> list[str]:
@@ -151,23 +139,19 @@ def dump_lex(examples: Sequence[Example], locale: str, bot: Package | None = Non
     # A locale does not build if an utterance is in it twice.
     seen = {text.casefold() for _, intent in own.values() for text in _utterances(intent)}
     for name, added in by_label(examples).items():
-        new = f"{intents}/{name}/Intent.json", {"name": name, "identifier": _id(name)}
+        identifier = hashlib.sha256(name.casefold().encode()).hexdigest()[:10].upper()
+        new = f"{intents}/{name}/Intent.json", {"name": name, "identifier": identifier}
         file, intent = own.setdefault(name.casefold(), new)
-        slots = {slot.entity: slot for slot in slots_of(bot, file).values()} if bot else {}
+        slots = {slot.entity: slot for slot in _slots(bot, file).values()} if bot else {}
         utterances = intent["sampleUtterances"] = intent.get("sampleUtterances") or []
         for example in added:
-            parts = parts_of(example, slots)
+            parts = example.parts(slots)
             text = " ".join("".join(f"{{{s.name}}}" if s else words for words, s in parts).split())
             if text.casefold() not in seen:
                 seen.add(text.casefold())
                 utterances.append({"utterance": text})
         files[file] = intent
     return zipped(_rooted(files, intents))
-
-
-def _id(name: str) -> str:
-    """Ten letters and digits."""
-    return hashlib.sha256(name.casefold().encode()).hexdigest()[:10].upper()
 
 
 def _rooted(files: dict[str, Any], intents: str) -> dict[str, Any]:

@@ -21,24 +21,31 @@ _PLACES = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Package:
     path: str
     names: list[str]
     read: Callable[[str], bytes]
+    _current: str = ""  # the file that `each` is at, for messages
+
+    def __str__(self) -> str:
+        return f"{self._current} in {self.path}" if self._current else self.path
 
     def find(self, pattern: str) -> list[re.Match[str]]:
         """The files whose names end so. The export may lie in a folder inside its zip."""
         ending = re.compile(f"(?:.*/)?{pattern}")
         return [found for name in self.names if (found := ending.fullmatch(name))]
 
-    def place(self, name: str) -> str:
-        """For messages."""
-        return f"{name} in {self.path}"
+    def each(self, pattern: str) -> Iterator[tuple[re.Match[str], Any]]:
+        """Each file that `find` gives, with its JSON."""
+        for file in self.find(pattern):
+            self._current = file[0]
+            yield file, self.json(file[0])
+        self._current = ""
 
     def json(self, name: str) -> Any:
         """An empty object for a file that is not there."""
-        with as_written_by("JSON", self.place(name)):
+        with as_written_by("JSON", f"{name} in {self.path}"):
             return json.loads(self.read(name)) if name in self.names else {}
 
 

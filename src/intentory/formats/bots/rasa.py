@@ -12,7 +12,7 @@ import yaml
 from intentory import limits
 from intentory.errors import IntentoryError
 from intentory.formats import markup
-from intentory.formats.bots.bot import Bot, Example, as_written_by, intent_name
+from intentory.formats.bots.bot import Bot, Example
 from intentory.formats.bots.rasa_names import FALLBACK, label_of, rasa_name
 from intentory.formats.files import read_text
 from intentory.formats.options import ReadOptions
@@ -26,7 +26,7 @@ _KINDS = ("intent", "synonym", "regex", "lookup")
 
 def read_rasa(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
     """Empty for a file of stories or a domain."""
-    bot = Bot("Rasa")
+    bot = Bot("Rasa", path)
     for kind, name, lines in _items(path, options):
         texts = [text for _, text in lines]
         if kind == "synonym":
@@ -35,8 +35,7 @@ def read_rasa(path: str | os.PathLike[str], options: ReadOptions) -> Bot:
             listed = bot.lists.regexes if kind == "regex" else bot.lists.lookups
             listed.setdefault(name, []).extend(texts)
         else:
-            with as_written_by("Rasa", path):
-                label = label_of(intent_name(name))
+            label = label_of(bot.intent(name))
             bot.examples += [_example(text, label, f"{path}, line {n:,},") for n, text in lines]
     return bot
 
@@ -113,7 +112,7 @@ def _items(
     try:
         _check_limits(text)
         for document in yaml.compose_all(text, _LOADER):
-            for item in _list(_fields(document).get("nlu")):
+            for item in _contents(_fields(document).get("nlu"), yaml.SequenceNode, "a list"):
                 fields = _fields(item)
                 if kind := next((kind for kind in _KINDS if kind in fields), None):
                     yield kind, _string(fields[kind]), _examples(fields.get("examples"), path)
@@ -183,14 +182,10 @@ def _fields(node: yaml.Node) -> dict[str, yaml.Node]:
     return fields
 
 
-def _list(node: yaml.Node | None) -> list[yaml.Node]:
-    return [] if node is None else _contents(node, yaml.SequenceNode, "a list")
-
-
-def _contents(node: yaml.Node, kind: type[yaml.Node], expected: str) -> list[Any]:
-    if node.value and not isinstance(node, kind):
+def _contents(node: yaml.Node | None, kind: type[yaml.Node], expected: str) -> list[Any]:
+    if node and node.value and not isinstance(node, kind):
         raise _fault(node, f"expected {expected}")
-    return list(node.value)
+    return list(node.value) if node else []
 
 
 def _string(node: yaml.Node) -> str:

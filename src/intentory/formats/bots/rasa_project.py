@@ -11,8 +11,8 @@ _NOT_DATA = ("tests", "train_test_split", "node_modules", "site-packages", "venv
 
 
 def rasa_files(folder: Path) -> list[Path]:
-    """A project's `data/`, as Rasa reads it. In another folder, those that belong to no project
-    inside it; JSON there counts only beside YAML, since it is read without this too."""
+    """A project's `data/`, as Rasa reads it. For any other folder: its loose NLU files if some are
+    YAML, or else those of the one project inside it."""
     if _is_project(folder):
         return _nlu_files(folder / "data", everything=True)[0]
     files, projects = _nlu_files(folder, everything=False)
@@ -27,7 +27,7 @@ def _is_project(folder: Path) -> bool:
 
 
 def _nlu_files(folder: Path, everything: bool) -> tuple[list[Path], list[Path]]:
-    """And the projects that were passed over."""
+    """The NLU files under a folder, and the projects inside it that were left out."""
     files: list[Path] = []
     projects: list[Path] = []
     for root, inner, names in os.walk(folder):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from intentory.errors import IntentoryError
 from intentory.formats.bots import dialogflow, dialogflow_cx, lex
-from intentory.formats.bots.bot import Bot, as_written_by
+from intentory.formats.bots.bot import Bot, as_written_by, check_strings
 from intentory.formats.bots.documents import read_document
 from intentory.formats.bots.fasttext import read_fasttext
 from intentory.formats.bots.package import Package, open_package
@@ -25,19 +25,10 @@ def read_bot(source: Source, options: ReadOptions) -> Bot | None:
         return None
     if bot := _read(source, options):
         with as_written_by(bot.tool, source):
-            _check_strings(bot)
+            check_strings(*bot.lists.synonyms, *bot.lists.synonyms.values())
+            for kind, values in (*bot.lists.lookups.items(), *bot.lists.regexes.items()):
+                check_strings(kind, *values)
     return bot
-
-
-def _check_strings(bot: Bot) -> None:
-    """Raises if JSON gave a number, or half of a surrogate pair, in place of a name or a text."""
-    strings = [each for pair in bot.lists.synonyms.items() for each in pair]
-    for kind, values in (*bot.lists.lookups.items(), *bot.lists.regexes.items()):
-        strings += [kind, *values]
-    for text, label, spans in bot.examples:
-        strings += [text, label]
-        strings += [each or "" for s in spans for each in (s.type, s.value, s.role, s.group)]
-    "".join(strings).encode()
 
 
 def tool_of(package: Package) -> str | None:
@@ -49,7 +40,8 @@ def _read(path: str | os.PathLike[str], options: ReadOptions) -> Bot | None:
     if is_folder or suffix == ".zip":
         with open_package(path) as package:
             if tool := tool_of(package):
-                _PACKAGES[tool].read(package, bot := Bot(tool))
+                with as_written_by(tool, package):
+                    _PACKAGES[tool].read(package, bot := Bot(tool, package))
                 return bot
         return _rasa_project(Path(path), options) if is_folder else None
     if suffix == ".blob":

@@ -56,7 +56,7 @@ def is_named_for(column: str, entry: str) -> bool:
     return bool(re.search(pattern(entry), plain(column)))
 
 
-def surest(names: Iterable[str]) -> list[str]:
+def unambiguous(names: Iterable[str]) -> list[str]:
     """Without descriptions and labels, which tables of other things have too."""
     return [name for name in names if name not in (*DESCRIPTION, *LABEL)]
 

@@ -7,24 +7,24 @@ from typing import Any
 import polars as pl
 
 from intentory.errors import IntentoryError
-from intentory.formats.files import File, damaged
+from intentory.formats.files import File, damaged, read_bytes
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.records.reshaping import reshaped, reshaped_table
 from intentory.formats.tables.table import POLARS_ERRORS, Table
 
 
 def open_in_memory(data: object, options: ReadOptions, names: Sequence[str]) -> Table:
-    def as_it_stands() -> Table:
+    def flat_table() -> Table:
         return Table.of("The data", _as_frame(data))
 
     if isinstance(data, list):
-        return reshaped("The data", enumerate(data, 1), options, names, "record", as_it_stands)
-    return reshaped_table(as_it_stands(), options, names)
+        return reshaped("The data", enumerate(data, 1), options, names, "record", flat_table)
+    return reshaped_table(flat_table(), options, names)
 
 
 def open_parquet(file: File) -> Table:
     path = Path(file.path).absolute()
-    data = path if file.is_plain else b"".join(file.chunks())
+    data = path if file.is_plain else read_bytes(file)
     # In a partitioned set, the folders' names hold columns: date=2024-03-01/part-0.parquet.
     partitioned = file.is_plain and "=" in path.parent.name
     try:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from intentory.errors import IntentoryError
 from intentory.formats.files import LAYOUT_OF, File, files_in, is_data_file
 from intentory.formats.options import LAYOUTS, ReadOptions
-from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, surest
+from intentory.formats.tables.columns import DESCRIPTION, TEXT, matching, unambiguous
 from intentory.formats.tables.conditions import condition
 from intentory.formats.tables.delimited import find_dialect, open_delimited
 from intentory.formats.tables.frames import open_in_memory, open_parquet
@@ -36,8 +36,7 @@ def open_table(source: object, options: ReadOptions, names: Sequence[str] = ()) 
     elif os.path.isdir(source) and not chats.slack_files(os.fspath(source)):  # noqa: PTH112 (never raises, on any text)
         raise IntentoryError(f"{source} is a folder that holds something other than tables.")
     else:
-        file = source if isinstance(source, File) else File(os.fspath(source))
-        table = _open(file, options, names)
+        table = _open(File.of(source), options, names)
     return replace(table, where=condition(table, options.where))
 
 
@@ -122,8 +121,8 @@ def _choose(
     if options.sheet and not options.secondary and len(tables) > 1:  # else it would be the only one
         problem, choices = f"has no `{options.sheet}`", list(tables)
     else:
-        known = [name for name, table in tables.items() if matching(table.schema, names)]
-        known = [name for name in known if matching(tables[name].schema, surest(names))] or known
+        sure = [name for name in tables if matching(tables[name].schema, unambiguous(names))]
+        known = sure or [name for name in tables if matching(tables[name].schema, names)]
         if not known and (export := export_in(tables)):
             return tables[export["queries"]]
         problem, choices = "holds several tables", known or list(tables)

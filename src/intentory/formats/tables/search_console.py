@@ -98,7 +98,7 @@ def daily_traffic(
     if suffix not in (".csv", ".zip", ".xlsx") or not as_report(queries):
         return None
     if suffix == ".xlsx":
-        tables = open_sheets(File(os.fspath(path)), options, TEXT)
+        tables = open_sheets(File.of(path), options, TEXT)
     else:
         tables = csv_tables(Path(path).parent if suffix == ".csv" else path)
     export = {role: tables[name] for role, name in export_in(tables).items()}

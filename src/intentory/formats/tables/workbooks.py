@@ -10,7 +10,7 @@ import polars as pl
 
 from intentory import limits
 from intentory.errors import IntentoryError
-from intentory.formats.files import File, damaged, open_archive
+from intentory.formats.files import File, damaged, open_archive, read_bytes
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.columns import HEADER_ROWS, column_names, find_header, unnamed
 from intentory.formats.tables.table import BATCH, LINE, Table, without_empty_rows
@@ -24,16 +24,16 @@ def open_sheets(file: File, options: ReadOptions, names: Sequence[str]) -> dict[
     """The sheet that the user named; failing that, every visible one that is not empty."""
     import fastexcel
 
-    data, tables = b"".join(file.chunks()), {}
+    tables = {}
     try:
-        with open_archive(file.path, file.member) as archive:
+        with open_archive(file) as archive:
             parts = _parts(archive)
             chosen = [name for name in parts if name.lower() == (options.sheet or "").lower()]
             merged = {
                 name: _merged_cells(archive.read(parts[name]), f"The sheet `{name}` of {file}")
                 for name in chosen or parts
             }
-        workbook = fastexcel.read_excel(data)
+        workbook = fastexcel.read_excel(read_bytes(file))
         for name, ranges in merged.items():
             sheet = workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
             if chosen or sheet.visible == "visible":

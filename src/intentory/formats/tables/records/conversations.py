@@ -16,7 +16,7 @@ class Conversations:
     """`names` are those that a text may be under."""
 
     def __init__(self, names: Sequence[str]) -> None:
-        self._names = frozenset(map(plain, usual.surest(names)))
+        self._names = frozenset(map(plain, usual.unambiguous(names)))
 
     def found_in(self, records: Sequence[Any]) -> bool:
         """A record with a text of its own is a row, whatever lists it has."""
@@ -29,7 +29,7 @@ class Conversations:
         return _names_speakers(turns) and _IDS.isdisjoint(map(plain, flattened(turns[0])))
 
     def turns_of(self, record: Any, depth: int = _DEPTH) -> list[Record]:
-        """The longest list of turns in a record, and of those first one that says who speaks."""
+        """A record's list of turns. Prefers one that names its speakers, and then the longest."""
         if isinstance(record, list):
             turns = [each for each in record if isinstance(each, dict)]
             return turns if any(self.has_text(self.flat(each)) for each in turns) else []
@@ -81,15 +81,6 @@ class Conversations:
         if "parts" in fields or ("from" in fields and "value" in fields):  # Gemini, ShareGPT
             turn.setdefault("text", text_of(fields.get("parts", turn.pop("value", None))))
         return turn
-
-
-def messages_in(turns: Any) -> list[tuple[str, str | None]]:
-    """The role and the text of each message sent to a model."""
-    found = []
-    for turn in (each for each in turns or () if isinstance(each, dict)):
-        text = words_of(turn["content"]) if "content" in turn else text_of(turn)
-        found.append((str(turn.get("role") or turn.get("type")).lower(), text))
-    return found
 
 
 def _is_who(key: str) -> bool:

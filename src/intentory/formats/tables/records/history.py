@@ -2,10 +2,11 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from intentory.formats.tables.records.paths import Record
+from intentory.formats.tables.records.paths import Record, text_of, words_of
 
 USERS, AGENTS = ("user", "human"), ("assistant", "ai", "model", "gpt", "bot")
 
@@ -20,17 +21,11 @@ class Call:
     follows_tool: bool  # it returns a tool's result, so an earlier call had its last text too
 
     @classmethod
-    def of(
-        cls,
-        number: int,
-        fields: Record,
-        outcome: Record,
-        messages: Sequence[tuple[str, str | None]],
-    ) -> "Call":
-        """`messages` are roles and texts. Instructions and tools' results are not kept."""
+    def of(cls, number: int, fields: Record, outcome: Record, messages: list[Any]) -> "Call":
+        """From the messages that were sent. Instructions and tools' results are not kept."""
         texts, prompts = list[str](), list[str | None]()
         prompt, follows_tool = None, False
-        for role, text in messages:
+        for role, text in messages_in(messages):
             if role in USERS and text and text.strip():
                 texts.append(sys.intern(text.strip()))
                 prompts.append(prompt)
@@ -42,8 +37,15 @@ class Call:
         return cls(number, fields, outcome, texts, prompts, follows_tool)
 
 
+def messages_in(turns: list[Any]) -> Iterator[tuple[str, str | None]]:
+    """The role and the text of each message sent to a model."""
+    for turn in (each for each in turns if isinstance(each, dict)):
+        text = words_of(turn["content"]) if "content" in turn else text_of(turn)
+        yield str(turn.get("role") or turn.get("type")).lower(), text
+
+
 def each_turn_once(calls: Iterable[Call]) -> Iterator[tuple[int, Record]]:
-    """A call adds its last text, and the earlier ones back to the last that another call added."""
+    """Each call gives its last user turn, and any earlier ones that no other call has given."""
     # By session and text: the conversations whose latest turn is that text.
     ends: dict[tuple[str, str], list[str | int]] = defaultdict(list)
     traces: dict[str, list[str]] = defaultdict(list)  # the texts counted in each

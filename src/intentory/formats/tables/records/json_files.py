@@ -13,8 +13,8 @@ from intentory.errors import IntentoryError
 from intentory.formats.files import File
 from intentory.formats.options import ReadOptions
 from intentory.formats.tables.records.conversations import Conversations
-from intentory.formats.tables.records.products import WRAPPERS, product_of
-from intentory.formats.tables.records.reshaping import SAMPLE, reshaped
+from intentory.formats.tables.records.products import SAMPLE, WRAPPERS, product_of
+from intentory.formats.tables.records.reshaping import reshaped
 from intentory.formats.tables.records.rows import (
     Records,
     fault_in,
@@ -41,7 +41,7 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str], by_line: b
     def blocks() -> Iterator[tuple[int, str]]:
         return ((line, _without_nan(block)) for line, block in file.lines(options))
 
-    def as_they_stand() -> Table:
+    def flat_table() -> Table:
         if by_line:
             return open_rows(name, blocks, unit)
         rows = (row if isinstance(row, dict) else {"text": row} for _, row in records())
@@ -53,7 +53,7 @@ def open_json(file: File, options: ReadOptions, names: Sequence[str], by_line: b
     name, unit, rest = str(file), "line" if by_line else "record", records()
     first = list(islice(rest, SAMPLE))
     if not (file.events or is_ubi([record for _, record in first])):
-        return reshaped(name, chain(first, rest), options, names, unit, as_they_stand)
+        return reshaped(name, chain(first, rest), options, names, unit, flat_table)
     events = (each for path in file.events for each in _lines(File(path), options))
     if (table := text_table(name, searches(chain(first, rest), events), unit)).schema:
         return table

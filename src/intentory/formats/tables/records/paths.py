@@ -10,6 +10,7 @@ from typing import Any
 import jmespath
 from jmespath.exceptions import JMESPathError, JMESPathTypeError
 from jmespath.functions import Functions, signature
+from jmespath.visitor import TreeInterpreter
 
 from intentory import limits
 
@@ -65,7 +66,8 @@ def _untyped(value: Any) -> Any:
     return _untyped(inner) if kind.endswith("Value") else value
 
 
-_OPTIONS = jmespath.Options(custom_functions=_Functions())
+# `jmespath.search` would make a new one for every record.
+_INTERPRETER = TreeInterpreter(jmespath.Options(custom_functions=_Functions()))
 
 
 @cache
@@ -77,7 +79,7 @@ def compiled(path: str) -> Callable[[Any], Any]:
 
     def search(record: Any) -> Any:
         try:
-            return parsed.search(record, _OPTIONS)
+            return _INTERPRETER.visit(parsed.parsed, record)
         except (JMESPathTypeError, TypeError):
             return None
 

@@ -2,14 +2,16 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
 from intentory.formats.tables.records.paths import Record, compiled, text_of
 
+SAMPLE = 200  # records that tell what a file holds
 # A product's table has these columns. Its other fields count only where the user names them.
 ROLES = ("text", "subject", "timestamp", "conversation", "turn", "response", "role", "failed")
 # The keys under which an API's page holds its records.
@@ -31,16 +33,16 @@ class Product:
     def _spellings(self) -> dict[str, str]:
         return {name.lower(): name for name in re.findall(r"\w+", " ".join(self.paths.values()))}
 
-    def records_in(self, given: Any, depth: int = 2) -> Iterator[Record]:
-        """Itself, or those of a page."""
+    def records_in(self, given: Any, most: int | None = None, depth: int = 2) -> Iterator[Record]:
+        """Itself, or those of a page. `most` limits how far each list is searched."""
         if isinstance(given, dict):  # a spreadsheet's header may be in another case
             given = {self._spellings.get(k.lower(), k): v for k, v in given.items()} | given
         if isinstance(given, dict) and ("when" not in self.paths or self.at("when", given)):
             yield given
         elif depth and isinstance(given, dict | list):
             inner = given if isinstance(given, list) else map(given.get, WRAPPERS)
-            for each in filter(None, inner):
-                yield from self.records_in(each, depth - isinstance(given, dict))
+            for each in islice(filter(None, inner), most):
+                yield from self.records_in(each, most, depth - isinstance(given, dict))
 
     def turns_of(self, given: Any) -> Iterator[tuple[Record, Record]]:
         """Each turn, with its record. Once the product is known, a record may lack its marks."""
@@ -73,6 +75,6 @@ def products() -> dict[str, Product]:
     return {name: Product(name, paths) for name, paths in listed.items()}
 
 
-def product_of(records: Sequence[Any]) -> Product | None:
+def product_of(records: list[Any]) -> Product | None:
     known = (each for each in products().values() if "when" in each.paths)
-    return next((each for each in known if next(each.records_in(list(records)), None)), None)
+    return next((each for each in known if any(each.records_in(records, SAMPLE))), None)

@@ -1,4 +1,4 @@
-"""Records that are not rows as they stand, as a table with a row for each turn."""
+"""Nested records as a table with a row for each turn."""
 
 import json
 import re
@@ -12,16 +12,15 @@ from intentory.formats.options import ReadOptions
 from intentory.formats.tables import columns as usual
 from intentory.formats.tables.columns import matching
 from intentory.formats.tables.records import paths
-from intentory.formats.tables.records.conversations import Conversations, messages_in
-from intentory.formats.tables.records.history import USERS, Call, each_turn_once
+from intentory.formats.tables.records.conversations import Conversations
+from intentory.formats.tables.records.history import USERS, Call, each_turn_once, messages_in
 from intentory.formats.tables.records.paths import Record, compiled, flattened, is_path, nests
-from intentory.formats.tables.records.products import ROLES, Product, product_of
+from intentory.formats.tables.records.products import ROLES, SAMPLE, Product, product_of
 from intentory.formats.tables.records.rows import Records, too_deep
 from intentory.formats.tables.records.spooling import text_table
 from intentory.formats.tables.table import LINE, Table
 from intentory.progress import counted, log
 
-SAMPLE = 200  # records that tell what a file holds
 _SESSION = (*usual.CONVERSATION, *usual.SESSION)
 _JSON_CELLS = ("content", "request", "response", "input")
 _LIST = re.compile(r"(.*\[(?:\*|\?.*)?\])(?:\.[^|]+)?")  # a path up to its last list
@@ -40,20 +39,20 @@ def reshaped(
     options: ReadOptions,
     names: Sequence[str],
     unit: str,
-    as_they_stand: Callable[[], Table] | None = None,
+    flat_table: Callable[[], Table] | None = None,
     product: Product | None = None,
 ) -> Table:
-    """`as_they_stand` gives the table of records that need nothing done."""
+    """`flat_table` is used if the records turn out to be plain rows."""
     records = _decoded(name, records)
     first = list(islice(records, SAMPLE))
     sample = [record for _, record in first]
     reader = _Reader(sample, options, names, product)
-    if reader.is_needed or not as_they_stand:
+    if reader.is_needed or not flat_table:
         table = text_table(name, reader.rows(chain(first, records)), unit, {*ROLES, *reader.named})
         how = reader.product.name if reader.product else "calls to a model" * reader.has_history
         table = replace(table, nested=reader.has_turns, product=how)
     else:
-        table = as_they_stand()
+        table = flat_table()
     return replace(table, choices=_choices(sample))
 
 
@@ -134,7 +133,7 @@ class _Reader:
             for name, value in self._named(turn, around, self.named).items():
                 (outcome if name in self._failed else row)[name] = value
             if isinstance(messages, list):
-                yield Call.of(number, row, outcome, messages_in(messages))
+                yield Call.of(number, row, outcome, messages)
 
     def _rows(self, number: int, record: Any) -> Iterator[Record]:
         if self.product:
