@@ -193,6 +193,13 @@ def test_turn_numbers_as_pandas_writes_them(file):
     assert read(path, "turn") == [2, 1]
 
 
+@pytest.mark.parametrize("gap", ["", "n/a", "NaN", "#N/A"])
+def test_a_turn_without_a_number_follows_the_row_above(gap, file):
+    rows = f"x,20,user,ann\nx,10,user,hi\nx,{gap},bot,Name?\n"
+    path = file("chat.csv", f"conversation_id,turn,role,text\n{rows}")
+    assert read(path, "text", "prompt", where={"role": "user"}) == [("ann", "Name?"), ("hi", None)]
+
+
 def test_fields_of_turns_may_come_late_change_type_or_hold_half_a_character(monkeypatch):
     monkeypatch.setattr("intentory.formats.tables.records.spooling._BATCH", 1)
     extras = [{}, {"tags": "a"}, {"tags": ["b", "a"], "\ud83d": 1}, {"tags": []}]

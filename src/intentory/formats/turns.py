@@ -30,9 +30,11 @@ def read_turns(
         said=said.str.tail(_PROMPT_CHARACTERS),
         failed=pl.lit(None, pl.Boolean) if failed is None else failed,
     ).with_row_index("row")
-    numbers = rows["turn"].str.strip_suffix(".0").cast(pl.Int64, strict=False)
-    ordered = numbers.count() and numbers.null_count() == rows["turn"].null_count()
-    rows = rows.with_columns(turn=numbers.fill_null(rows["row"]) if ordered else pl.col("row"))
+    number = pl.col("turn").cast(pl.Float64, strict=False).cast(pl.Int64, strict=False)
+    has_numbers = rows.select(2 * number.count() > pl.count("turn")).item()  # and not ids
+    # A row without a number comes after the one above it.
+    filled = number.forward_fill().over("conversation").fill_null(0)
+    rows = rows.with_columns(turn=filled if has_numbers else "row")
 
     # A user's turn that another filter left out is no prompt, and nor is a model's instruction.
     users = [v for v in rows["who"].drop_nulls().unique() if speaker and is_user(speaker, v)]
