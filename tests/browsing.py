@@ -11,6 +11,8 @@ BROWSERS = {
     "firefox": (["firefox-esr", "firefox"], "moz-firefox"),  # a stock Firefox, over WebDriver BiDi
 }
 PATIENCE = 60_000  # milliseconds, for a busy machine
+_NOTE_CLICKS = """window.clickedAt = -Infinity;
+    addEventListener("click", () => (window.clickedAt = performance.now()), true)"""
 expect.set_options(timeout=PATIENCE)
 
 
@@ -26,6 +28,7 @@ def opened(browser, address, width=1366):
     """The page, which may raise no error, show no alert and reach no other address."""
     with browser.new_context(viewport={"width": width, "height": 768}) as context:
         context.set_default_timeout(PATIENCE)
+        context.add_init_script(_NOTE_CLICKS)
         page, faults = context.new_page(), []
 
         def on_dialog(dialog):
@@ -94,6 +97,12 @@ def settled(page):
         page.wait_for_timeout(50)
 
 
+def refresh(page):
+    """Have the page look for decisions made elsewhere now, and not at its next poll."""
+    page.evaluate("dispatchEvent(new Event('focus'))")
+
+
 def click(page, name, within="body", role="button"):
-    page.wait_for_timeout(260)  # or it may be the second half of a double tap
+    # Any sooner, and it may be the second half of a double tap.
+    page.wait_for_timeout(page.evaluate("Math.max(0, clickedAt + 260 - performance.now())"))
     page.locator(within).get_by_role(role, name=name, exact=isinstance(name, str)).click()

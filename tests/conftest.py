@@ -58,12 +58,12 @@ def run(tmp_path):
 
 @pytest.fixture
 def run_here(tmp_path, monkeypatch):
-    """Like `run` for a command that succeeds, but in this process, which saves its imports."""
+    """Like `run` but in this process, which saves its imports. Bad input raises its error."""
     monkeypatch.chdir(tmp_path)
 
-    def run_here(*arguments):
+    def run_here(*arguments, status=0):
         done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-        assert done.exit_code == 0, done.stderr
+        assert done.exit_code == status, done.stderr
         return done
 
     level = log.level

@@ -23,13 +23,15 @@ def test_texts_print_as_a_table_of_one_line_each(run, model):
     assert second["intent"] == "none" and float(second["confidence"]) < float(first["confidence"])
 
 
-def test_texts_print_as_json(run, model):
-    line = json.loads(run("predict", model, "--text", "a refund", "--json").stdout)
+def test_texts_print_as_json(run_here, model):
+    line = json.loads(run_here("predict", model, "--text", "a refund", "--json").stdout)
     assert line["intents"] == ["refund"] and line["ranking"]["refund"] == line["confidence"]
 
 
-def test_texts_go_to_the_output_file(run, model, tmp_path):
-    run("predict", model, "--text", "a refund", "--text", "", "--threshold", 1, "-o", "out.parquet")
+def test_texts_go_to_the_output_file(run_here, model, tmp_path):
+    run_here(
+        "predict", model, "--text=a refund", "--text", "", "--threshold=1", "-o", "out.parquet"
+    )
     written = pl.read_parquet(tmp_path / "out.parquet")
     assert written["intent"].to_list() == ["none", "none"] and written["best_guess"][0] == "refund"
 

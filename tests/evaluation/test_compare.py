@@ -218,7 +218,7 @@ def test_the_gate_and_the_threshold(models, tmp_path, run, run_here):
     assert "<b>next/model</b>" in (tmp_path / "gain.html").read_text("utf-8")
     worse = run("compare", *back, *judged, "--require", "not-worse", "--json", status=1)
     assert json.loads(worse.stdout)["lost"] == 0.4 and "not met" in worse.stderr
-    assert "--judged" in run("compare", *forward, "--require", "not-worse", status=1).stderr
+    assert "--judged" in run_here("compare", *forward, "--require", "not-worse", status=1).stderr
     run_here("compare", "live/model", "live/model", "log.csv", "--require", "not-worse")
     said = json.loads(run_here("compare", *forward, "--threshold", 1, "--json").stdout)
     assert said["fallback_after"] == said["by_threshold"][-1]["unanswered"] > 0

@@ -149,25 +149,25 @@ def test_dialogflow_takes_a_language_and_keeps_out_intents_that_it_would_replace
         intentory.export(work, "dialogflow", tmp_path / "b.zip", language="../x")
 
 
-def test_questions_go_out_and_come_back_as_answers(run, work, tmp_path):
-    run("export", "work", "--format", "questions", "--count", 3, "-o", "q.csv")
+def test_questions_go_out_and_come_back_as_answers(run_here, work, tmp_path):
+    run_here("export", "work", "--format", "questions", "--count", 3, "-o", "q.csv")
     asked = pl.read_csv(tmp_path / "q.csv")
     assert (asked.columns, len(asked)) == (["text", "suggestion", "alternatives", "intent"], 3)
     asked.with_columns(intent=pl.lit("mine")).write_csv(tmp_path / "q.csv")
-    run("review", "work", "--apply", "q.csv")
+    run_here("review", "work", "--apply", "q.csv")
     assert set(intentory.Workspace(work.path).queries.filter(intent="mine")["text"]) == set(
         asked["text"]
     )
 
 
-def test_the_command(run, work):
+def test_the_command(run, run_here, work):
     name(work, PRIVATE, "yes")
     name(work, "store hours sunday", "password")
-    printed = run("export", "work", "--format", "rasa", "-o", "new.yml").stdout
+    printed = run_here("export", "work", "--format", "rasa", "-o", "new.yml").stdout
     assert yaml.safe_load(printed) == {"intents": ["yes"]}
     piped = run("export", "work", "--format", "rasa", "-o", "-").stdout
     assert list(yaml.safe_load(piped)) == ["version", "nlu"]
-    months = run("export", "work", "--format", "trends", "--period", "month", "-o", "-").stdout
+    months = run_here("export", "work", "--format=trends", "--period=month", "-o", "-").stdout
     assert {line.split("\t")[0] for line in months.splitlines()} == {"period", "2026-03-01"}
 
 

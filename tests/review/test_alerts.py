@@ -153,12 +153,12 @@ def test_a_few_thumbs_do_not_put_a_small_cluster_first(add):
     assert figures_of(work.state).needs["traffic", "failed"].rows() == [(150, 0), (100, 0), (8, 1)]
 
 
-def test_json(run, tmp_path, known, tiny_encoder):
+def test_json(run_here, tmp_path, known, tiny_encoder):
     known.write_csv(tmp_path / "known.csv")
     log = pl.concat([month(1, STEADY), month(2, STEADY, failing={"refund": 0.9})])
     log.drop("truth").write_csv(tmp_path / "log.csv")
     given = "--known", tmp_path / "known.csv", "--encoder", tiny_encoder, "-o", tmp_path / "work"
-    found = json.loads(run("discover", tmp_path / "log.csv", *given, "--json").stdout)
+    found = json.loads(run_here("discover", tmp_path / "log.csv", *given, "--json").stdout)
     assert 0 <= found["covered_range"][0] <= found["covered"] <= found["covered_range"][1] <= 1
     (alert,) = found["alerts"]
     assert (alert["kind"], alert["intent"], alert["since"]) == ("failing", "refund", "2026-02-01")

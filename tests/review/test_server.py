@@ -7,8 +7,8 @@ import pytest
 from fastapi.testclient import TestClient
 
 from intentory.web.review.app import create_app
-from intentory.web.review.deciding import QUERIES
 from intentory.web.review.guards import BODY_BYTES
+from intentory.web.review.views import QUERIES
 
 
 @pytest.fixture

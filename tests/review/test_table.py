@@ -69,14 +69,15 @@ def test_a_queries_export_is_not_taken_for_one(work, tmp_path):
         work.apply(tmp_path / "queries.csv")
 
 
-def test_the_command(work, ids, tmp_path, run):
+def test_the_command(work, ids, tmp_path, run_here):
     path = table(tmp_path, f"cluster,intent\n{ids[0]},hello\n")
-    assert "Newly named: 40.0% of traffic" in run("review", "work", "--apply", path).stdout
-    said = run("review", "work", "--leave-out", "hello", "--leave-out", ids[3]).stdout
+    assert "Newly named: 40.0% of traffic" in run_here("review", "work", "--apply", path).stdout
+    said = run_here("review", "work", "--leave-out", "hello", "--leave-out", ids[3]).stdout
     assert re.search(r"Already covered: 60.0% of traffic \(.*\), 50.0% of distinct queries", said)
-    assert "Already covered: 30.0%" in run("review", "work", "--undo").stdout
+    assert "Already covered: 30.0%" in run_here("review", "work", "--undo").stdout
     path = table(tmp_path, "cluster,name\n1,x\n")
-    assert "`intent`" in run("review", "work", "--apply", path, status=2).stderr
+    with pytest.raises(IntentoryError, match="`intent`"):
+        run_here("review", "work", "--apply", path)
 
 
 def test_a_table_names_the_decisions_that_it_changes(work, ids, caplog):

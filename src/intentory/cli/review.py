@@ -68,7 +68,7 @@ def review(
     if not changes and not coverage:
         from intentory.web.review.server import run
 
-        run(work, port, model or work / "model", _announce, ask)
+        run(work, port, model or work / "model", ask)
         return
 
     from intentory.reports.figures import figures_of
@@ -123,10 +123,6 @@ def _show_proposals(work: Path) -> None:
         print(f"To accept them all:        {command} --accept all")
     print(f"To take the review back:   {command} --undo")
     print(f"Next: intentory train {quoted(work)} -o model")
-
-
-def _announce(address: str) -> None:
-    print(f"Review at {address}\nDecisions are saved as you make them. Ctrl-C stops.", flush=True)
 
 
 def _subjects(given: list[str], work: "intentory.Workspace") -> list[int | str]:

@@ -17,6 +17,7 @@ from intentory.reports.exports.bots import BOTS, BotExport, write_for_bot
 from intentory.reports.exports.entities import entities_table
 from intentory.reports.exports.rdf import write_rdf
 from intentory.reports.exports.training import examples_table
+from intentory.review.questions import ROUND, estimate, questions
 from intentory.storage import refuse_existing, refuse_overwrite
 from intentory.workspace.state import State
 
@@ -86,9 +87,7 @@ def export(
 
 def _write_questions(work: Workspace, target: str | os.PathLike[str], count: int | None) -> None:
     """Not redacted: `review --apply` finds each query by its text."""
-    from intentory.review.questions import estimate, questions  # it needs SciPy
-
-    asked = questions(work.state) if count is None else questions(work.state, count)
+    asked = questions(work.state, ROUND if count is None else count)
     # `|` would mean several intents at once.
     alternatives = pl.col("alternatives").list.join(", ").replace("", None)
     write_table(asked.select("text", "suggestion", alternatives, "intent"), target)

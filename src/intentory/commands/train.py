@@ -68,7 +68,7 @@ def train(
     options, sources = options or ReadOptions(), opened_sources(sources)
     works = [source for source in sources if isinstance(source, Workspace)]
     logs = works if log is None else opened_logs(log)
-    # As in `discover`, filters and layout are the log's.
+    # As in `discover`, filters and layout apply to the log, and not to the examples beside it.
     beside = options if all(isinstance(each, Workspace) for each in logs) else options.beside_log()
     examples, recipe = training_set(sources, training, beside)
     recipe = replace(recipe, wrong_cost=wrong_cost)

@@ -6,18 +6,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
 
+from intentory.discovery.known.covered_share import Share
+from intentory.encoder import Encoder
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source
 from intentory.labels import DISCARD
 from intentory.progress import log
+from intentory.reports import page
 from intentory.reports.alerts import alerts_table
 from intentory.reports.failures import OUTCOMES
 from intentory.reports.figures import figures_of
+from intentory.reports.intent_table import intent_table
 from intentory.review import clusters, history, intents, labelling, proposals
+from intentory.review.examples import examples_of
+from intentory.review.questions import Estimate, estimate, questions
+from intentory.review.search import conversations_with, search
+from intentory.review.split import split
 from intentory.review.suggestions import suggested_clusters
 from intentory.review.table import read_decisions
 from intentory.storage import Store
@@ -32,17 +39,12 @@ _QUERIES = (
     *("guess", "guess_confidence", "intent", "origin", OUTCOMES[0]),
 )
 
-if TYPE_CHECKING:
-    from intentory.discovery.known.covered_share import Share
-    from intentory.encoder import Encoder
-    from intentory.review.questions import Estimate
-
 
 class Workspace:
     """Every decision is on disk when its method returns, and can be undone.
 
     Other processes' runs and decisions show at once. `report.html` is rewritten after each
-    decision, unless `report` is false. Methods import what needs SciPy or Jinja only when called.
+    decision, unless `report` is false.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, report: bool = True) -> None:
@@ -101,15 +103,11 @@ class Workspace:
     @property
     def examples(self) -> pl.DataFrame:
         """text, label and origin: what `train` would learn from."""
-        from intentory.review.examples import examples_of
-
         return examples_of(self.state).clone()
 
     @property
     def intent_table(self) -> pl.DataFrame:
         """One row for each intent, by traffic: its description, size, examples and rivals."""
-        from intentory.reports.intent_table import intent_table
-
         return intent_table(self.state)
 
     @property
@@ -124,16 +122,12 @@ class Workspace:
         return logs_table(self.snapshot.ledger)
 
     @property
-    def estimate(self) -> "Estimate | None":
+    def estimate(self) -> Estimate | None:
         """The share of traffic that is now labelled correctly, once there are answers to go by."""
-        from intentory.review.questions import estimate
-
         return estimate(self.state)
 
     def questions(self, count: int = 20) -> pl.DataFrame:
         """text, suggestion, alternatives and a blank intent: what answers would teach most."""
-        from intentory.review.questions import questions
-
         return questions(self.state, count).select("text", "suggestion", "alternatives", "intent")
 
     @property
@@ -143,7 +137,7 @@ class Workspace:
         return figures_of(self.state).coverage
 
     @property
-    def covered(self) -> "Share | None":
+    def covered(self) -> Share | None:
         """The share of requests that known intents cover: its estimate, low and high."""
         return figures_of(self.state).covered
 
@@ -161,19 +155,15 @@ class Workspace:
         return pl.DataFrame(rows, dict.fromkeys(["at", "kind", "summary"], pl.String), orient="row")
 
     def search(
-        self, text: str, by: str = "words", limit: int = 50, encoder: "Encoder | None" = None
+        self, text: str, by: str = "words", limit: int = 50, encoder: Encoder | None = None
     ) -> pl.DataFrame:
         """Rows of `queries` that have the words, by traffic; or `by="meaning"`, the closest ones.
         A workspace made with an encoder object needs that `encoder` to search by meaning."""
-        from intentory.review.search import search
-
         found, _ = search(self.state, text, by, limit, encoder)
         return found.select(*_QUERIES, pl.col("^similarity$"))
 
     def conversations(self, text: str) -> pl.DataFrame:
         """The user's turns of a few conversations that have this query."""
-        from intentory.review.search import conversations_with
-
         return conversations_with(self.state, text)
 
     def name(self, cluster: int, intent: str | None) -> None:
@@ -243,8 +233,6 @@ class Workspace:
 
     def split(self, cluster: int, parts: int = 2) -> list[int]:
         """Divide a cluster, and return the ids. The first part keeps its id and its decision."""
-        from intentory.review.split import split
-
         action = self.do(lambda state: split(state, cluster, parts, self.journal.new_cluster_ids))
         assert action is not None
         return [cluster, *(part for part in action.clusters if part != cluster)]
@@ -274,15 +262,11 @@ class Workspace:
                 if self.journal.append(replace(action, run=state.run), state.decisions.position):
                     break
         if action and self._report:
-            from intentory.reports.page import refresh_report  # Jinja is slow to import
-
-            refresh_report(self.state)
+            page.refresh_report(self.state)
         return action
 
     def write_report(self) -> None:
-        from intentory.reports.page import write_report
-
-        write_report(self.state)
+        page.write_report(self.state)
 
 
 def _listed(texts: str | Sequence[str]) -> list[str]:

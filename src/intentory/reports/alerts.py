@@ -21,7 +21,7 @@ from intentory.workspace.timeline import Timeline, date_of
 
 KINDS = {"new": "New", "growing": "Growing", "failing": "Failing more"}
 _LEAST_SHARE, _LEAST_FAILURE_RATE = 0.001, 0.05  # the least rise that is worth telling
-_UNHEARD = 10  # times its earlier share makes a cluster new, if the run did not find it so
+_NEW_RATIO = 10  # a need whose share grows this many times is new, even if the run did not say so
 _CANDIDATES, _EXAMPLES = 20, 5
 _COLUMNS = pl.Schema(
     {"kind": str, "name": str, "cluster": int, "intent": str, "traffic": int, "since": date}
@@ -75,16 +75,18 @@ def counted_steps(figures: Figures) -> pl.DataFrame:
 
 def with_subject(figures: Figures, queries: pl.DataFrame) -> pl.DataFrame:
     """`Figures.with_need`, where a new intent is a need even if a known one covers it."""
-    own = pl.col("cluster").replace_strict(_novel(figures), default=None, return_dtype=pl.String)
+    own = pl.col("cluster").replace_strict(
+        _novel_needs(figures), default=None, return_dtype=pl.String
+    )
     own = pl.when(pl.col("intent").is_null()).then(own)
     return figures.with_need(queries).with_columns(need=pl.coalesce(own, "need"))
 
 
-def _novel(figures: Figures) -> dict[int, str]:
+def _novel_needs(figures: Figures) -> dict[int, str]:
     """The need of each cluster that the run found to be new: its intent, if it has been given
     one or the answers in it agree on one."""
     state = figures.state
-    novel = figures.clusters.filter(pl.col("cluster").is_in(list(dict(state.snapshot.about.novel))))
+    novel = figures.clusters.filter(pl.col("cluster").is_in(list(figures.novel)))
     names = novel.select("cluster", pl.coalesce("intent", "suggested_name")).rows()
     return {cluster: name if name in state.intents else SEPARATOR + name for cluster, name in names}
 
@@ -125,7 +127,7 @@ class _Search:
         is_known = need.removeprefix(SEPARATOR) in self.state.known_intents
         if is_known or rise.after < NEW * rise.before:
             return "growing" if rise.is_clear else None
-        if need in _novel(self.figures).values():
+        if need in _novel_needs(self.figures).values():
             return "new"
         # A run that keeps the old clusters forms others from new queries alone, so those all look
         # new. It would have noticed a new wording, so only repeated queries count here.
@@ -133,7 +135,7 @@ class _Search:
         repeated = rise.hits >= NEW * self.figures.needs.filter(need=need)["queries"].sum()
         if not rise.is_clear or (doubtful and not repeated):
             return None
-        return "new" if rise.after >= _UNHEARD * rise.before else "growing"
+        return "new" if rise.after >= _NEW_RATIO * rise.before else "growing"
 
     def _alert(self, kind: str, need: str, rise: Rise) -> Alert:
         figures, state, start = self.figures, self.state, int(self.steps[rise.start])
@@ -149,7 +151,7 @@ class _Search:
             "failing": f"fails more often: from {rise.before:.0%} to {rise.after:.0%} {when}",
         }[kind]
         if kind == "new" and intent is None:
-            parent = dict(state.snapshot.about.novel).get(cluster, cluster)
+            parent = figures.novel.get(cluster, cluster)
             if (taker := state.label(cluster) or state.verdicts.get(parent)) in state.intents:
                 intent, summary = taker, f"{summary}, taken by {public_name(figures, str(taker))}"
         name = public_name(figures, need.removeprefix(SEPARATOR))

@@ -7,7 +7,7 @@ import polars as pl
 from intentory.reports.demand import by_intent
 from intentory.reports.figures import Figures, Row
 
-_FEWEST = 2  # requests, or failures, that tell anything
+_FEWEST = 2  # requests or failures, for an article to be listed
 _REQUESTS_EACH = 3  # a log with fewer for each article cannot show that one is not needed
 _CLEARLY = 0.7  # below this confidence, nearly every article gets a stray request
 

@@ -11,7 +11,7 @@ _SEARCH = 2.0  # and by this much more for a start that was searched for
 _LEAST_RATIO = 1.5  # of the odds after and before
 _LASTING = 0.25  # of a rise must remain in its later half, or it was a spike
 _FEWEST = 3  # steps since a rise, unless the logs have hardly more
-_MANY = 8  # series, from which their spread shows what chance does
+_MANY = 8  # with this many series, their spread estimates the overdispersion
 _MAD = 1.2  # times the median absolute deviation is a cautious standard deviation
 
 
@@ -40,8 +40,8 @@ def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: boo
     typical = np.maximum(np.quantile(ratio, 0.5, axis=0, method="lower"), 1) if shares else 1
     (_, late), (_, late_trials) = (_around(each, (starts + steps) // 2) for each in (hits, trials))
     lasts = late >= late_trials * (before + _LASTING * (after - before))
-    possible, price = (ratio >= _LEAST_RATIO * typical) & lasts, _SEARCH * (starts != expected)
-    column = np.where(possible, evidence - price, -np.inf).argmax(axis=1)
+    possible, penalty = (ratio >= _LEAST_RATIO * typical) & lasts, _SEARCH * (starts != expected)
+    column = np.where(possible, evidence - penalty, -np.inf).argmax(axis=1)
     best, start = (np.arange(len(hits)), column), starts[column]
 
     # Users repeat themselves and come in bursts, so counts vary by more than chance. That shows
@@ -52,14 +52,14 @@ def rises(hits: Floats, trials: Floats, starts: Ints, expected: int, shares: boo
     z = np.sign(after - before) * np.sqrt(2 * evidence)
     spread = _MAD * np.median(np.abs(z - np.median(z, axis=0)), axis=0) * (len(z) >= _MANY)
     dispersion = np.maximum(_dispersion(hits, trials, fitted), spread[column] ** 2).clip(1)
-    score = evidence[best] / dispersion - price[column]
+    score = evidence[best] / dispersion - penalty[column]
     is_clear = possible[best] & (score > np.log(max(len(hits), 10)) + _EVIDENCE)
     columns = start, before[best], after[best], b[best], is_clear
     return list(map(Rise, *(each.tolist() for each in columns)))
 
 
 def _dispersion(hits: Floats, trials: Floats, rates: Floats) -> Floats:
-    """Pearson's, of each series about its two rates; 0 where too few steps tell."""
+    """Pearson's, of each series about its two rates; 0 where there are too few steps."""
     variance = trials * rates * (1 - rates)
     chi_square = _rate((hits - trials * rates) ** 2, variance).sum(axis=1)
     freedom = (variance > 0).sum(axis=1) - 2

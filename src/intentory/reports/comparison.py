@@ -20,6 +20,7 @@ from intentory.formats.tables.columns import plain
 from intentory.formats.writing import write_table
 from intentory.labels import NONE, SEPARATOR, intents_in, join_labels, split_labels
 from intentory.progress import counted, log
+from intentory.reports.templating import template
 from intentory.reports.wording import percent
 from intentory.storage import write_text
 from intentory.text.key import query_key
@@ -272,8 +273,6 @@ class Comparison:
         write_text(Path(target), self.render_report())
 
     def render_report(self) -> str:
-        from intentory.reports.templating import template  # Jinja is slow to import
-
         old = None
         if self.judgement:  # the curve covers unjudged rows too, so the old level follows from it
             shift = self.judgement.shift

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from intentory.labels import DISCARD, NONE, SEPARATOR
-from intentory.workspace.state import State
+from intentory.labels import SEPARATOR
+from intentory.workspace.state import STATUS, State
 
 # The statuses of the requests that shares are of, and then of the queries that are in no share.
 COUNTED = {
@@ -21,29 +21,20 @@ IS_OPEN = pl.col("status") == "open"
 HAS_INTENT = pl.col("status").is_in(["known", "named"])
 
 
+def status_of(left_out: pl.Expr, counted: pl.Expr = STATUS) -> pl.Expr:
+    """One of STATUSES, for a query or a cluster. `counted` is its status if shares count it."""
+    request = pl.when(left_out).then(pl.lit("left_out")).otherwise(counted)
+    return pl.when(pl.col("kind") != "request").then("kind").otherwise(request).alias("status")
+
+
 def demand(state: State, queries: pl.DataFrame) -> pl.DataFrame:
-    """Labelled queries, or sums of like ones, with their `status`, and their `label`: a
-    person's word on them, else the known intent that covers them."""
-    label = pl.col("label")
+    """Labelled queries, or sums of like ones, with their `status`, and their `label`: the intent
+    that a person gave them, else the known one that covers them."""
     clusters = [subject for subject in state.left_out if isinstance(subject, int)]
     intents = [subject for subject in state.left_out if isinstance(subject, str)]
-    status = (
-        pl.when(pl.col("kind") != "request")
-        .then("kind")
-        .when(pl.col("cluster").is_in(clusters) | label.is_in(intents))
-        .then(pl.lit("left_out"))
-        .when(label.is_null())
-        .then(pl.lit("open"))
-        .when(label == DISCARD)
-        .then(pl.lit("discarded"))
-        .when(label == NONE)
-        .then(pl.lit("out_of_scope"))
-        .when(label == pl.col("covered_by"))
-        .then(pl.lit("known"))
-        .otherwise(pl.lit("named"))
-    )
+    left_out = pl.col("cluster").is_in(clusters) | pl.col("label").is_in(intents)
     labelled = queries.with_columns(label=pl.coalesce("intent", "covered_by"))
-    return labelled.with_columns(status=status)
+    return labelled.with_columns(status_of(left_out))
 
 
 def by_intent(queries: pl.DataFrame) -> pl.DataFrame:

@@ -3,7 +3,7 @@
 import polars as pl
 
 _Z = 1.96  # for 95% intervals
-_PRIOR = 2  # failures, that the overall rate counts for
+_PRIOR = 2  # the weight of the overall rate, as a number of failures
 _RATED = pl.when(pl.col("rated") > 0).then("rated").cast(pl.Float64)
 _RATE = pl.col("failed") / _RATED
 # Wilson's interval, which stays between 0 and 1 however few the rows.

@@ -20,6 +20,7 @@ from intentory.reports.demand import (
     STATUSES,
     by_intent,
     demand,
+    status_of,
 )
 from intentory.reports.failures import LIKELY_FAILED, OUTCOMES
 from intentory.review.caching import keep_latest
@@ -59,6 +60,8 @@ class Figures:
 
     def __init__(self, state: State) -> None:
         self.state = state
+        # Each cluster that the run found to be new, with the one that it left.
+        self.novel = dict(state.snapshot.about.novel)
         self.cells = demand(state, state.sums).with_columns(traffic="count")
         self.total: int = self.cells.filter(IS_COUNTED).select(pl.sum("traffic")).item()
 
@@ -92,14 +95,8 @@ class Figures:
     def coverage(self) -> pl.DataFrame:
         """status, clusters, traffic, queries, traffic_share and query_share, for each of
         STATUSES. Queries count one by one, whatever their cluster's status."""
-        status = (
-            pl.when(pl.col("kind") != "request")
-            .then("kind")
-            .when("left_out")
-            .then(pl.lit("left_out"))
-            .otherwise("status")
-        )
-        clusters = self.clusters.group_by(status=status).agg(clusters=pl.len().cast(pl.Int64))
+        status = status_of(pl.col("left_out"), pl.col("status"))
+        clusters = self.clusters.group_by(status).agg(clusters=pl.len().cast(pl.Int64))
         rows = pl.DataFrame({"status": list(STATUSES)})
         for sums in (clusters, self.cells.group_by("status").agg(pl.sum("traffic", "queries"))):
             rows = rows.join(sums, on="status", how="left", maintain_order="left")

@@ -17,7 +17,7 @@ def hidden(figures: Figures) -> list[Row]:
 def missed(figures: Figures, examples: int) -> list[Row]:
     """name, traffic, queries, share and texts, for each known intent that nearly took requests."""
     # A new intent's queries would be bad examples of the one that is nearest to it.
-    novel = pl.col("cluster").is_in(list(dict(figures.state.snapshot.about.novel)))
+    novel = pl.col("cluster").is_in(list(figures.novel))
     known = pl.col("guess").is_in(figures.state.known_intents)
     nearly = IS_OPEN & known & ~novel & (pl.col("guess_confidence") >= NEARLY)
     nearest = figures.sample.filter(nearly)

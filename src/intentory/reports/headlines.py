@@ -5,7 +5,7 @@ from intentory.reports.figures import Figures, Row
 from intentory.reports.wording import covered_range, no_alerts, percent, public_name, whole
 
 _NAMED = 3  # in a sentence
-_LARGE = 0.05  # the share from which a mixed cluster is told
+_LARGE = 0.05  # the share from which a mixed cluster is mentioned
 
 
 class Strong(str):
@@ -31,7 +31,7 @@ def _coverage(figures: Figures) -> Line:
         if (count := percent(figures.by_status["known"]["traffic_share"])) != estimate:
             line += [f", once the review's answers correct the count of {count}"]
         line += ["."]
-    # Of new intents only: what the review gave to a known one is not beside the above.
+    # Only new intents count here, since the estimate above has what the review gave to known ones.
     if share := figures.named_needs.select(figures.share("added").sum()).item():
         line += [f" The review has given a new intent to {'another ' * bool(figures.covered)}"]
         line += [Strong(percent(share)), "."]

@@ -12,6 +12,10 @@ from intentory.review.examples import examples_of
 from intentory.workspace.state import State
 
 _RIVALS = 3
+_COLUMNS = pl.Schema(
+    {"intent": str, "description": str, "known": bool, "left_out": bool}
+    | {"clusters": list[int], "rivals": list[str]}
+)
 
 
 def intent_table(state: State) -> pl.DataFrame:
@@ -32,17 +36,12 @@ def intent_figures(state: State) -> pl.DataFrame:
         for rank, near in enumerate(row["nearest"]):
             if (other := state.label(near)) and other != own and other in state.intents:
                 rivals[own][other] += len(row["nearest"]) - rank
-    names, described = state.intents, state.catalogue.descriptions
-    table = pl.DataFrame(
-        [
-            pl.Series("intent", names, pl.String),
-            pl.Series("description", [described.get(name) for name in names], pl.String),
-            pl.Series("known", [name in state.known_intents for name in names], pl.Boolean),
-            pl.Series("left_out", [name in state.left_out for name in names], pl.Boolean),
-            pl.Series("clusters", [sorted(clusters[name]) for name in names], pl.List(pl.Int64)),
-            pl.Series("rivals", [_nearest(rivals[name]) for name in names], pl.List(pl.String)),
-        ]
-    )
+    rows = []
+    for name in state.intents:
+        nearest = [rival for rival, _ in rivals[name].most_common(_RIVALS)]
+        facts = state.catalogue.descriptions.get(name), name in state.known_intents
+        rows.append((name, *facts, name in state.left_out, sorted(clusters[name]), nearest))
+    table = pl.DataFrame(rows, _COLUMNS, orient="row")
     figures, sizes = figures_of(state), ["traffic", "queries", "rated", "failed"]
     requests = by_intent(figures.cells.filter(kind="request").drop_nulls("label"))
     counted = pl.col("count").filter(pl.col("status") != "left_out").sum()
@@ -61,7 +60,3 @@ def intent_figures(state: State) -> pl.DataFrame:
         )
         .sort("traffic", "intent", descending=[True, False])
     )
-
-
-def _nearest(rivals: Counter[str]) -> list[str]:
-    return [rival for rival, _ in rivals.most_common(_RIVALS)]

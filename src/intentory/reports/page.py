@@ -94,9 +94,9 @@ def _over_time(figures: Figures, alerts: list[Alert]) -> Row:
     def line(need: str, column: str = "share") -> Row:
         return charts.trend_line(table.filter(need=need), column)
 
-    told = {alert.need for alert in alerts if alert.kind != "failing"}
+    alerted = {alert.need for alert in alerts if alert.kind != "failing"}
     needs = figures.needs_in("new", "decided") + figures.needs_in("known")
-    needs = [need for need in needs if need["need"] not in told][:_TREND_LINES]
+    needs = [need for need in needs if need["need"] not in alerted][:_TREND_LINES]
     return {
         "by": period,
         "alerts": [

@@ -32,7 +32,7 @@ def examples_of(state: State, per_intent: int | None = None) -> pl.DataFrame:
         origin=pl.lit(Origin.GIVEN.value),
         entities=pl.when(pl.col("entities").list.len().sum().over("source") > 0).then("entities"),
     )
-    # A person's word on a query outranks a file's, and a file's an LLM's or a cluster's.
+    # A person's label outranks a file's, which outranks an LLM's or a cluster's.
     is_given = pl.col("key").is_in(given["key"].implode())
     confirmed = confirmed.filter(~is_given | (pl.col("origin") != Origin.MODEL.value))
     given = given.join(confirmed, on="key", how="anti", maintain_order="left")

@@ -25,7 +25,7 @@ _ALIKE = ("cluster", "kind", "topic", "intent", "origin", "reviewed", "covered_b
 _CONFIDENCE = ((pl.col("guess_confidence") * 100 + 1e-3).floor() / 100).cast(pl.Float64).round(2)
 _OWN = {name: f"own_{name}" for name in ("label", "origin", "kind", "cluster")}
 _LABEL = pl.coalesce("intent", "covered_by")
-_STATUS = (
+STATUS = (
     pl.when(_LABEL.is_null())
     .then(pl.lit("open"))
     .when(_LABEL == DISCARD)
@@ -265,7 +265,7 @@ class State:
                 intent=_lookup(pl.col("cluster"), self.verdicts),
                 left_out=pl.col("cluster").is_in(left_out),
             )
-            .with_columns(status=_STATUS)
+            .with_columns(status=STATUS)
             .select(*first, pl.exclude(first))
             .sort("traffic", "cluster", descending=[True, False])
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from browsing import at, click, opened, press, question, settled, told
+from browsing import at, click, opened, press, question, refresh, settled, told
 from fakes import labelled
 from playwright.sync_api import expect
 
@@ -227,6 +227,7 @@ def test_correcting_the_kind_of_a_cluster(page, work, ids):
 
 def test_renaming_merging_and_deleting_whole_intents(page, work, ids):
     work.decide({ids[0]: "track", ids[2]: "track", ids[3]: "hours"})
+    refresh(page)
     expect(page.locator("#handled")).to_have_text("100.0%")
     click(page, "Intents")
     expect(page.locator("#rename")).to_have_value("track")
@@ -280,6 +281,7 @@ def test_proposals_are_accepted_one_by_one_or_all_at_once(page, work, ids):
     members = work.state.members(names, "id", "cluster").rows()
     found = Findings("big", {id: names[cluster] for id, cluster in members}, {"track": "Where"}, {})
     work.do(lambda state: propose(state, found))
+    refresh(page)
     expect(page.locator("#proposals")).to_contain_text("3 intents")
     click(page, "Look at them")
     expect(page.locator("#description")).to_have_value("Where")

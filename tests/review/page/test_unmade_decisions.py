@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from browsing import at, click, opened, press, question, settled, told
+from browsing import at, click, opened, press, question, refresh, settled, told
 from playwright.sync_api import expect
 
 import intentory
@@ -22,6 +22,7 @@ def test_a_typed_name_outlasts_other_decisions(page, work):
 def test_keys_meant_for_a_vanished_cluster_reach_no_other(page, work, ids):
     press(page, "Enter", ["half"])
     work.merge(ids[0], into=ids[2])
+    refresh(page)
     expect(page.locator("#gone")).to_be_visible()
     press(page, ["_done"], "Enter")
     told(page, "gone")
@@ -81,7 +82,7 @@ def test_a_decision_from_elsewhere_is_not_overruled_unseen(page, work, ids, what
     else:
         press(page, "Alt+q", " ")
         work.move([page.locator("#cluster-tables .text").first.inner_text()], to="theirs")
-    page.evaluate("dispatchEvent(new Event('focus'))")
+    refresh(page)
     expect(page.locator("[data-command=undo]")).to_be_enabled()  # the page has the new version
     if what == "Delete":
         click(page, "Delete")

@@ -173,8 +173,8 @@ def _not_in(asked: BotExport, own: Package | None, rows: list[Example]) -> list[
 
 
 def _without_replacing(asked: BotExport, rows: list[Example], own: Iterable[str]) -> list[Example]:
-    """Importing an intent replaces it with its responses, so one that the user's agent has is only
-    exported from a copy of it: those are `own`."""
+    """An import replaces an intent and loses its responses. So a known intent is exported only if
+    it is among `own`, the intents of the agent that is being copied."""
     known = {label.casefold() for label in asked.state.snapshot.known["label"].unique()}
     names = sorted({row.label for row in rows if row.label.casefold() in known - {NONE, *own}})
     if not names:

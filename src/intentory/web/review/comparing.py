@@ -20,6 +20,7 @@ from intentory.storage import atomic_file
 from intentory.text.query_keys import query_keys
 from intentory.web.review.jobs import Job
 from intentory.web.review.training import Trainer
+from intentory.web.review.views import Json
 from intentory.workspace.state import State
 
 # In the workspace. It has a row for each query and no texts, so a removed log leaves none behind.
@@ -33,11 +34,12 @@ class Comparer:
         self._cached = keep_latest(lambda *_versions: self._read())
         self._earlier: list[str] = []  # the last verdict, to show once the model is replaced
 
-    def start(self) -> None:
+    def start(self) -> Json:
         self._trainer.model()  # refuses at once if there is none
         self._job.start(self._compare)
+        return self.status()
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> Json:
         progress = dict(self._job.progress)  # read first, so that a job that ends has a result
         if self._saved() is None:
             return progress | {"earlier": self._earlier}
@@ -63,7 +65,7 @@ class Comparer:
         truths = dict(judged["key", "intent"].rows())
         return comparison.judged(truths) if truths else comparison
 
-    def questions(self, count: int, pending: Collection[str]) -> list[dict[str, Any]]:
+    def questions(self, count: int, pending: Collection[str]) -> list[Json]:
         """The two answers come in the alphabet's order, so the judge cannot favour the new."""
         rows = self._unanswered(self.result()).filter(~pl.col("text").is_in(pending)).head(count)
         return [

@@ -4,7 +4,7 @@ import logging
 import signal
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -21,9 +21,7 @@ _HOST, _USUAL_PORT = "127.0.0.1", 8765
 _PAUSE = 1.5  # seconds without a decision before the report is rewritten
 
 
-def run(
-    path: Path, port: int | None, model: Path, announce: Callable[[str], None], llm: Task | None
-) -> None:
+def run(path: Path, port: int | None, model: Path, llm: Task | None) -> None:
     """Serve until Ctrl-C or SIGTERM. With no port given it takes the usual one, or any free one."""
     work = Workspace(path, report=False)
     _ = work.clusters  # read now, so that the first request is quick and damage shows here
@@ -33,7 +31,8 @@ def run(
     # Uvicorn raises the signal again once it has stopped; this lets the last report be written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listen(port) as listener, suppress(KeyboardInterrupt), _report_kept_current(work):
-        announce(f"http://{_HOST}:{listener.getsockname()[1]}/")
+        print(f"Review at http://{_HOST}:{listener.getsockname()[1]}/")
+        print("Decisions are saved as you make them. Ctrl-C stops.", flush=True)
         threading.Thread(target=warm_up, args=[work], daemon=True).start()
         uvicorn.Server(config).run([listener])
 

@@ -1,17 +1,21 @@
 """The model that the page trains and tries."""
 
 import hashlib
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
 import polars as pl
+from fastapi import Body
 
 import intentory
 from intentory.commands.workspace import Workspace
 from intentory.errors import IntentoryError
+from intentory.limits import TEXT_CHARACTERS
 from intentory.review.caching import keep_latest
 from intentory.storage import Store, write_text
 from intentory.web.review.jobs import Job
+from intentory.web.review.views import Json
 
 _TRAINED_ON = "trained-on.txt"  # beside the model: its version, then a checksum of the decisions
 
@@ -22,15 +26,16 @@ class Trainer:
         self._job = Job("Training")
         self._load = keep_latest(lambda _version: intentory.load(path))
 
-    def start(self, method: str) -> None:
+    def start(self, method: Annotated[Literal["hybrid", "fast"], Body(embed=True)]) -> Json:
         self._store.check_writable()
         if not self._work.intents:
             raise IntentoryError(
                 "There is nothing to learn from yet. Accept a cluster, or answer some questions."
             )
         self._job.start(lambda: self._train(method))
+        return self.status()
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> Json:
         status = {**self._job.progress, "path": str(self._store.path), "intents": None}
         try:
             if self._store.version():
@@ -39,6 +44,11 @@ class Trainer:
         except IntentoryError as error:
             status.setdefault("error", str(error))
         return status
+
+    def predict(self, text: Annotated[str, Body(embed=True, max_length=TEXT_CHARACTERS)]) -> Json:
+        (found,) = self.model().predict([text])
+        answer = {"text": found.text, "intents": found.intents, "ranking": found.ranking[:5]}
+        return answer | {"entities": [asdict(entity) for entity in found.entities]}
 
     def model(self) -> "intentory.Model":
         """The saved model, also one from an earlier run of the page or from `intentory train`."""

@@ -1,11 +1,10 @@
-"""A state of the workspace, as the JSON that the page draws."""
+"""The routes that read the workspace, each giving the JSON that the page draws."""
 
-from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import polars as pl
+from fastapi import APIRouter, Body, Depends, Query, Request
 
-from intentory.classifier.prediction import Prediction
 from intentory.labels import SEPARATOR
 from intentory.reports import gaps, wording
 from intentory.reports.alerts import KINDS, alerts_table
@@ -17,20 +16,39 @@ from intentory.review.conditions import IS_CONFIRMED
 from intentory.review.examples import examples_of
 from intentory.review.members import by_traffic, typical_and_borderline
 from intentory.review.proposals import proposals
-from intentory.review.search import conversations_with
+from intentory.review.questions import Estimate, estimate, questions
+from intentory.review.search import conversations_with, nearest_answered, search
 from intentory.workspace.journal import Action, standing
 from intentory.workspace.state import State
 
-Json = dict[str, Any]
-_HISTORY, _DOUBTFUL, _FAILING = 200, 30, 6
+QUERIES = 2_000  # that one request lists or moves
+ROUND = 5  # questions; few, so that their suggestions know the latest answers
+_HISTORY, _DOUBTFUL, _FAILING, _NEAREST = 200, 30, 6, 4
 _GOOD_PART = 0.15  # of a cluster's queries
 
 
-def overview(state: State) -> Json:
+def _current_state(request: Request) -> State:
+    state: State = request.app.state.work.state
+    return state
+
+
+Json = dict[str, Any]
+Current = Annotated[State, Depends(_current_state)]
+Listed = Annotated[int, Query(ge=0, le=QUERIES)]
+Text = Annotated[str, Body(embed=True)]
+Pending = Annotated[list[str], Body(embed=True, max_length=100)]  # questions that the page holds
+
+router = APIRouter(prefix="/api")
+
+
+@router.get("/overview")
+def overview(state: Current, unless: str = "") -> Json | None:
+    """None if the workspace is still at the version `unless`."""
+    if state.version == unless:
+        return None
     figures = figures_of(state)
     # A new need keeps its own name, also while a known intent takes its queries.
-    novel = pl.col("cluster").is_in(list(dict(state.snapshot.about.novel)))
-    novel &= pl.col("intent").is_null()
+    novel = pl.col("cluster").is_in(list(figures.novel)) & pl.col("intent").is_null()
     clusters = figures.clusters.select(
         *("cluster", "intent", "covered_by", "status", "left_out", "section", "kind"),
         *("group", "queries", "traffic", "share", "added", "cohesion", "nearest"),
@@ -64,7 +82,8 @@ def overview(state: State) -> Json:
     }
 
 
-def cluster(state: State, cluster: int, listed: int) -> Json:
+@router.get("/clusters/{cluster}")
+def cluster(state: Current, cluster: int, listed: Listed = 0) -> Json:
     """`columns` are titles and queries: the typical and the doubtful, or `listed` of them all."""
     described, figures = state.described(cluster), figures_of(state)
     if listed:
@@ -81,7 +100,7 @@ def cluster(state: State, cluster: int, listed: int) -> Json:
     return {
         "top_terms": described["top_terms"],
         "top_sites": list(wording.top_sites(described).values()),
-        "columns": [(title, queries(table)) for title, table in columns.items()],
+        "columns": [(title, _queries(table)) for title, table in columns.items()],
         "likely": _likely_intents(state, cluster),
         "unreviewed": state.unreviewed(cluster),
         "conversations": raised.get(figures.need_of(cluster)),
@@ -100,21 +119,49 @@ def _likely_intents(state: State, cluster: int) -> list[str]:
     return [name for name in ranked if name in state.intents]
 
 
-def queries(table: pl.DataFrame) -> list[Json]:
+def _queries(table: pl.DataFrame) -> list[Json]:
     return table.select(
         *("key", "text", "count", "cluster", "score", "origin", "intent", "kind", "topic"),
         *("covered_by", "guess", "guess_confidence", "failed"),
     ).to_dicts()
 
 
-def conversations(state: State, text: str) -> list[list[Json]]:
+@router.get("/search")
+def find(
+    state: Current,
+    text: Annotated[str, Query(max_length=1_000)],
+    by: Literal["words", "meaning"] = "words",
+    listed: Listed = 100,
+) -> Json:
+    found, total = search(state, text, by, listed)
+    return {"queries": _queries(found), "total": total}
+
+
+@router.post("/questions")
+def ask(state: Current, pending: Pending) -> Json:
+    return {"questions": questions(state, ROUND, pending).to_dicts()}
+
+
+@router.post("/nearest")
+def nearest(state: Current, text: Text) -> list[Json]:
+    return nearest_answered(state, text, _NEAREST).to_dicts()
+
+
+@router.get("/estimate")
+def labelled_correctly(state: Current) -> Estimate | None:
+    return estimate(state)
+
+
+@router.post("/conversations")
+def conversations(state: Current, text: Text) -> list[list[Json]]:
     """Context needs no one's name or number, so answers come without their text."""
     needed = (pl.col("kind") != "answer") | pl.col("asked")
     turns = conversations_with(state, text).with_columns(pl.when(needed).then("text"))
     return [each.to_dicts() for each in turns.partition_by("conversation")]
 
 
-def findings(state: State) -> Json:
+@router.get("/findings")
+def findings(state: Current) -> Json:
     figures = figures_of(state)
     topics = Topics(figures)
     alerts = alerts_table(state).with_columns(badge=pl.col("kind").replace(KINDS))
@@ -130,17 +177,22 @@ def findings(state: State) -> Json:
     }
 
 
-def behind(state: State, need: str, topic: str | None, failed: bool) -> pl.DataFrame:
+@router.get("/finding")
+def finding(
+    state: Current, need: str, listed: Listed, topic: str | None = None, failed: bool = False
+) -> Json:
     """The queries behind a finding: those of a need that have failed, or else no intent."""
     figures = figures_of(state)
     found = figures.with_need(figures.sample).filter(need=need)
     found = found.filter(pl.col("failed") > 0 if failed else IS_OPEN)
     found = found if topic is None else found.filter(topic=topic)
     found = figures.sample.join(found, on="id", how="semi")  # with their whole traffic
-    return found.sort("failed" if failed else "count", "key", descending=[True, False])
+    found = found.sort("failed" if failed else "count", "key", descending=[True, False])
+    return {"queries": _queries(found.head(listed)), "total": len(found)}
 
 
-def intents(state: State) -> list[Json]:
+@router.get("/intents")
+def intents(state: Current) -> list[Json]:
     raised = figures_of(state).conversation_shares
     rows = intent_figures(state).sort(
         "share", descending=True, nulls_last=True, maintain_order=True
@@ -152,7 +204,8 @@ def intents(state: State) -> list[Json]:
     ]
 
 
-def intent(state: State, name: str) -> Json:
+@router.get("/intent")
+def intent(state: Current, name: str) -> Json:
     examples = examples_of(state).filter(pl.col("label").str.split(SEPARATOR).list.contains(name))
     missed = (each for each in gaps.missed(figures_of(state), _DOUBTFUL) if each["name"] == name)
     return {
@@ -174,12 +227,3 @@ def _summary(state: State, action: Action) -> str:
     single = sum(len(change.ids) for change in action.changes) == 1
     text = state.texts.get(int(action.ids[0])) if single else None
     return f"{action.summary}: “{text[:80]}”" if text else action.summary
-
-
-def prediction(found: Prediction) -> Json:
-    return {
-        "text": found.text,
-        "intents": found.intents,
-        "ranking": found.ranking[:5],
-        "entities": [asdict(entity) for entity in found.entities],
-    }
