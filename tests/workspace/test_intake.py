@@ -101,3 +101,10 @@ def test_a_filter_on_another_column_joins_the_kept_one(add):
     add("two.csv", "b,user,en", "oops,bot,en", "x,user,de", header=header, where={"lang": "en"})
     counts, _ = add("three.csv", "c,user,en", "well,bot,en", "y,user,de", header=header)
     assert set(counts) == {"a", "b", "c"}
+
+
+def test_a_run_that_forgets_the_failures_says_so(add):
+    options, header = ReadOptions(failed={"mood": "meh"}), "query,mood"
+    assert "--failed" not in add("march.csv", "a,meh", "b,ok", header=header, options=options)[1]
+    assert "--failed" in add("april.csv", "c,meh", "d,ok", header=header)[1]
+    assert "--failed" not in add("april.csv", "c,meh", "d,ok", header=header, options=options)[1]

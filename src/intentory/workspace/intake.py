@@ -59,6 +59,9 @@ def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
     counter, before = Counter(ledger), ledger.traffic
     counter.mark_given([source_name(each) for each in sources], run)
     given, empty = list[int](), []
+    expects_outcomes = logs.options.failed is None and any(
+        entry.content.outcomes[0] for entry in ledger.entries
+    )
     for reading in workers.map(
         read, (logs.options, ledger.folder.resolve()), track(sources, "Reading")
     ):
@@ -68,6 +71,8 @@ def add_logs(logs: Logs, ledger: Ledger, run: int, workers: Workers) -> None:
         if rows:
             if len(given) < _PREVIEWED:
                 log.info(f"  Such as: {_preview(reading.first_texts)}")
+            if expects_outcomes and not reading.content.outcomes[0]:
+                log.warning("  Unlike earlier logs, it has no outcomes. Does it need --failed?")
             counter.add(reading, logs.source, logs.replace, run)
             given.append(reading.content.traffic)
         else:
