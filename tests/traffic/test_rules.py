@@ -319,6 +319,20 @@ def test_a_log_given_again_with_outcomes_counts_once_and_has_them(traffic):
     assert traffic.ledger.counted().collect()["failed"].to_list() == [True, False]
 
 
+@pytest.mark.parametrize("time", ["", "T09:{:02}"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_rating_that_only_a_later_export_has_is_counted(traffic, time, order):
+    def export(name, *ratings):
+        rows = (f"2026-03-0{n + 1}{time.format(n)},q{n},{each}" for n, each in enumerate(ratings))
+        return traffic.write(name, "date,query,feedback", *rows)
+
+    logs = export("early.csv", "down", "", ""), export("late.csv", "down", "down", "up", "down")
+    for log in logs[::order]:
+        traffic.add(log)
+    rows = traffic.ledger.counted().sort("key").collect()
+    assert rows["failed"].to_list() == [True, True, False, True]
+
+
 def stream(days, queries=30):
     """An event every 17 minutes, with a query that comes by chance."""
     start, number = datetime(2026, 3, 1), pl.int_range(days * 85)

@@ -124,14 +124,19 @@ class Counter:
 
     def _once(self, pair: Pair) -> None:
         """Each event counts in the log that has more of it. Without times each day does, and
-        without dates each query."""
+        without dates each query. Ratings come late, so other outcomes break a tie."""
         unit = cell(True) if pair.timed else pl.col("day" if pair.dated else "key").alias("cell")
+        sums = pl.sum("count", "failed"), pl.count("failed").alias("rated")
         before, after = (
-            self.ledger.counted(entry).group_by(unit).agg(pl.sum("count"))
-            for entry in (pair.old, pair.new)
+            self.ledger.counted(entry).group_by(unit).agg(sums) for entry in (pair.old, pair.new)
         )
         both = before.join(after, on="cell", suffix="_new").collect()
-        grown = pl.col("count_new") > pl.col("count")
+        more, rated, failed = (
+            pl.col(f"{name}_new").cast(pl.Int64) - pl.col(name)
+            for name in ("count", "rated", "failed")
+        )
+        rerated = (rated > 0) | ((rated == 0) & (failed != 0))
+        grown = (more > 0) | ((more == 0) & rerated)
         for entry, units in ((pair.old, both.filter(grown)), (pair.new, both.filter(~grown))):
             if len(units):
                 self._drop(entry, unit.is_in(units["cell"].implode()).fill_null(False))
