@@ -21,6 +21,7 @@ from intentory.formats.predictions import read_predictions
 from intentory.formats.sources import Source, Sources, each_source, source_name
 from intentory.labels import DISCARD, SKIP, intents_in
 from intentory.llm.chat import Chat
+from intentory.llm.judge import judge as judge_sample
 from intentory.progress import log as notes
 from intentory.progress import track
 from intentory.reports.comparison import PERSON, Comparison
@@ -88,8 +89,6 @@ def compare(
     rows = rows.with_columns(trained=pl.col("text").is_in(trained))
     result = Comparison(rows, old_intents, set(new.intents), threshold, names, seed)
     if chat:
-        from intentory.llm.judge import judge as judge_sample
-
         models = [model for model in (old, new) if isinstance(model, Model)]
         truths, judge = judge_sample(chat, result, models) or None, f"the LLM {chat.model}"
     return result if truths is None else result.judged(truths, judge)

@@ -11,10 +11,10 @@ from intentory.workspace.state import State
 
 _COLUMNS = ["key", "text", "count", "cluster", "score", "kind", "removed"]
 _SURE = 0.92  # the `sureness` from which a cluster's member is an example
-_LEAST = 0.2  # that bar falls until this share of the log passes it, for logs of broad intents
+_LEAST = 0.2  # in logs of broad intents, that threshold falls until this share passes it
 _CORE, _FEWEST = 0.12, 8  # every cluster gives at least this share and number of its surest members
 _OVERRULED = 0.9  # if known intents claim more of a named cluster, a person has overruled them
-_SURE_SCORE = 0.3  # the bar for the cluster score, where there are no vectors
+_SURE_SCORE = 0.3  # the threshold for the cluster score, where there are no vectors
 # Answers bring at most so many queries for each label, or more if the total allows.
 _AROUND_EACH, _AROUND_ALL = 70, 3_000
 

@@ -146,7 +146,7 @@ def _shares(state: State) -> pl.DataFrame:
 @keep_latest
 def _predicted(snapshot: Snapshot, actions: tuple[Action, ...]) -> pl.DataFrame:
     """id, traffic and the likeliest label, as intents' ids, of the pool after these actions."""
-    from intentory.review.questions.labelling import labelling_of  # it needs SciPy
+    from intentory.review.questions.labelling import labelling_of  # its package imports this module
 
     found = labelling_of(state := State.of(snapshot, actions))
     labels = pl.Series(list(map(Names(state).label, found.labels)))
