@@ -36,6 +36,7 @@ STAGES = {
     "Clicks in merging": (["Clicks"], "solve._CLICK_WEIGHT", 0),
     "Own clicks": (["Clicks"], "mixture._OWN_CLICKS", 0),
     "Taught metric": (["Known"], "points._SHRINKAGE", 1e4),
+    "Known intents' reluctance to merge": (["Known"], "solve._RELUCTANCE", 0),
     "Merging by cue": (["Searches"], "wordings._MAJORITY", 1),
     "Spare clusters for that": (["Searches"], "initial._CUE_SPARE", 1),
 }

@@ -22,6 +22,7 @@ _SPARE = 1.7  # times the final number of clusters, in the first fit
 _FIRST_ROUNDS, _LAST_ROUNDS = 5, 8  # of EM
 _RARE = 0.6  # times the mean size of a cluster, at most
 _CLICK_WEIGHT = 2.5  # of the distance between clusters' sites, when they merge
+_RELUCTANCE, _MOST_EXAMPLES = 0.6, 15  # for each example of a known intent, up to so many
 
 
 def solve_joint(problem: Problem) -> Solution:
@@ -71,7 +72,9 @@ def _merged(problem: Problem, initial: InitialClustering, mixture: Mixture) -> I
     centres = [means(initial.smooth, clusters), means(initial.points, clusters)]
     if problem.clicks.nnz:
         centres.append(_CLICK_WEIGHT * TokenView(problem.clicks, clusters).profiles(clusters))
-    tree = Tree(np.hstack(centres), clusters, initial.tree.size_power, problem.known)
+    # An intent with many examples has shown its extent, so it should not swallow a new one.
+    reluctance = _RELUCTANCE * np.bincount(problem.intents + 1)[1:].clip(max=_MOST_EXAMPLES)
+    tree = Tree(np.hstack(centres), clusters, initial.tree.size_power, problem.known, reluctance)
     return tree.cut(initial.count)
 
 

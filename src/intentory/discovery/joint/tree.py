@@ -17,17 +17,25 @@ class Tree:
 
     A merge costs the squared distance times (ab / (a + b)) ** size_power, for sizes a and b.
     A power of 1 is Ward's rule, which favours even sizes. The first `apart` groups never join each
-    other.
+    other, and their `reluctance` raises the cost of taking in a group that is large beside them.
     """
 
     def __init__(
-        self, centres: Floats, groups: Ints, size_power: float = 1, apart: int = 0
+        self,
+        centres: Floats,
+        groups: Ints,
+        size_power: float = 1,
+        apart: int = 0,
+        reluctance: Floats | float = 0,
     ) -> None:
         self.groups, self.leaves, self.size_power = groups, len(centres), size_power
+        weights = np.zeros(self.leaves)
+        weights[:apart] = reluctance
 
         def cost(a: int, products: Floats, sizes: Floats) -> Floats:
             distances = (products[a, a] + products.diagonal() - 2 * products[a]).clip(0)
-            return np.asarray(distances * (1 / sizes[a] + 1 / sizes) ** -size_power)
+            growth = weights[a] * np.log1p(sizes / sizes[a]) + weights * np.log1p(sizes[a] / sizes)
+            return np.asarray(distances * (1 / sizes[a] + 1 / sizes) ** -size_power * (1 + growth))
 
         self._merges = agglomerate(centres, np.bincount(groups), cost, apart)
 
