@@ -1,7 +1,10 @@
 """What an LLM's answers suggest for clusters, as a person goes on deciding."""
 
+import polars as pl
 import pytest
+from fakes import ENDINGS, FakeEncoder
 
+import intentory
 from intentory.review.proposals import Findings, propose
 from intentory.review.questions import labelling
 
@@ -31,3 +34,12 @@ def test_accepting_names_no_cluster_against_a_persons_answers(reviewed, ids):
     reviewed.answer({reviewed.queries.filter(cluster=ids[0])["text"][0]: "other"})
     reviewed.accept()
     assert reviewed.clusters["intent"].to_list() == [None, None, "login", "hours"]
+
+
+def test_a_cluster_that_came_after_the_review_gets_none_of_its_intents(reviewed):
+    later = [f"parcel insurance cover price {word}" for word in ENDINGS]
+    intentory.discover(later, reviewed.path, encoder=FakeEncoder(), clusters=5)
+    (cluster,) = reviewed.queries.filter(pl.col("text").is_in(later))["cluster"].unique()
+    assert suggested(reviewed, cluster) not in reviewed.intents
+    reviewed.accept()
+    assert reviewed.clusters.filter(cluster=cluster)["intent"].item() is None

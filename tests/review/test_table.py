@@ -7,6 +7,8 @@ import pytest
 
 import intentory
 from intentory import IntentoryError
+from intentory.formats.examples import read_examples
+from intentory.formats.options import ReadOptions
 from intentory.formats.tables.opening import open_table
 from intentory.formats.writing import write_table
 
@@ -67,6 +69,17 @@ def test_a_queries_export_is_not_taken_for_one(work, tmp_path):
     intentory.export(work, "queries", tmp_path / "queries.csv")
     with pytest.raises(IntentoryError, match="a row for each query"):
         work.apply(tmp_path / "queries.csv")
+
+
+@pytest.mark.parametrize("name", ["intents.csv", "intents.xlsx"])
+def test_an_intents_export_is_a_list_of_intents_and_no_answers(work, tmp_path, name):
+    work.describe_intent("refund", "money back")
+    intentory.export(work, "intents", tmp_path / name)
+    with pytest.raises(IntentoryError, match="no column `text` or `cluster`"):
+        work.apply(tmp_path / name)
+    assert read_examples(tmp_path / name, ReadOptions()).rows() == [
+        ("refund: money back", "refund")
+    ]
 
 
 def test_the_command(work, ids, tmp_path, run_here):

@@ -16,7 +16,7 @@ from intentory.formats.bots.rasa_project import YAML
 from intentory.formats.bots.reading import read_bot
 from intentory.formats.entity_lists import EntityLists
 from intentory.formats.files import suffix_of
-from intentory.formats.messages import find_message, joined, without_html
+from intentory.formats.messages import find_message, joined, text_names, without_html
 from intentory.formats.non_queries import TOO_LONG, skip_reason
 from intentory.formats.options import ReadOptions
 from intentory.formats.sources import Source, source_name
@@ -95,7 +95,7 @@ def _find_columns(table: Table, options: ReadOptions) -> _Columns:
     body = table.find([*usual.BODY, "text", "article", "answer"])
     if title and body and label in (None, title):
         return _articles(table, title, body)
-    has_text = table.find([*filter(None, [options.text_column]), *usual.TEXT])
+    has_text = table.find([*filter(None, [options.text_column]), *text_names(table)])
     if about and not (label or has_text):
         label = table.find(usual.words("name"))
     if not label:

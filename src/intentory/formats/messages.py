@@ -56,7 +56,7 @@ def text_column(table: Table, options: ReadOptions) -> str:
         return "text"
     if named and table.choices and not matching(table.schema, [named]):
         raise table.ask_for_text(f"has no `{named}`")
-    if column := table.find(usual.TEXT, named):
+    if column := table.find(text_names(table), named):
         if table.choices and not named and _holds_json(table, column):
             raise table.ask_for_text(f"has records under `{column}`, not texts")
         return column
@@ -70,6 +70,14 @@ def text_column(table: Table, options: ReadOptions) -> str:
         "orcas or sogouq. If these are not its columns, see --header-line and --delimiter."
     )
     raise table.missing("query column", remedy)
+
+
+def text_names(table: Table) -> list[str]:
+    """The usual ones, but not `queries` where that counts them, as in intentory's own exports."""
+    column = table.find(["queries"])
+    cells = table.sample(column) if column and table.is_flat(column) else []
+    is_count = len(cells) > 0 and all(map(str.isdigit, cells))
+    return [name for name in usual.TEXT if not (is_count and name == "queries")]
 
 
 def _holds_json(table: Table, column: str) -> bool:

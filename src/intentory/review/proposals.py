@@ -125,7 +125,8 @@ def _shares(state: State) -> pl.DataFrame:
     and how many of them are `confirmed`.
 
     The labels are predicted once, after the LLM's latest review, since that takes too long to
-    repeat after every decision.
+    repeat after every decision. A later query has none unless its cluster has an answer, since it
+    may be of an intent that the LLM never saw.
     """
     actions = state.decisions.actions
     *_, review = (
@@ -135,9 +136,14 @@ def _shares(state: State) -> pl.DataFrame:
     )
     predicted = _predicted(state.snapshot, tuple(actions[: actions.index(review) + 1]))
     names = {label: state.catalogue.named(label) for label in predicted["label"].unique()}
+    runs = state.snapshot.about.runs  # a review that is under way has no run yet
+    was_there = pl.col("arrived") <= (runs.index(review.run) if review.run in runs else len(runs))
+    near_answer = pl.col("intent").is_not_null().any().over("cluster")
     name = pl.col("label").replace_strict(names, return_dtype=pl.String)
     rows = state.sample.filter(IS_REQUEST).join(predicted, on="id")
-    sums = rows.group_by("cluster", likeliest=pl.coalesce("intent", name)).agg(
+    likeliest = pl.coalesce("intent", pl.when(was_there | near_answer).then(name))
+    rows = rows.with_columns(likeliest=likeliest)
+    sums = rows.group_by("cluster", "likeliest").agg(
         pl.len(), pl.sum("traffic"), confirmed=IS_CONFIRMED.sum()
     )
     return sums.with_columns(share=pl.col("len") / pl.sum("len").over("cluster"))
