@@ -75,8 +75,8 @@ def text_column(table: Table, options: ReadOptions) -> str:
 def text_names(table: Table) -> list[str]:
     """The usual ones, but not `queries` where that counts them, as in intentory's own exports."""
     column = table.find(["queries"])
-    cells = table.sample(column) if column and table.is_flat(column) else []
-    is_count = len(cells) > 0 and all(map(str.isdigit, cells))
+    cells = table.sample(column).to_list() if column and table.is_flat(column) else []
+    is_count = cells and all(map(str.isdigit, cells))
     return [name for name in usual.TEXT if not (is_count and name == "queries")]
 
 
