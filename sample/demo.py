@@ -66,21 +66,22 @@ def main(folder):
     intentory(*comparing, "-o", sample)
     fill_in(sample)
     intentory(*comparing, "--judged", sample, "--report", folder / "gain.html")
-    shift = compare(old, model, SAMPLE / "next-week.csv", judged=sample).judgement.shift
+    comparison = compare(old, model, SAMPLE / "next-week.csv", judged=sample)
 
     intentory("discover", SAMPLE / "next-month.csv", "-o", work)
-    sum_up(folder, covered, shift)
+    sum_up(folder, covered, comparison)
 
 
-def sum_up(folder, covered, shift):
+def sum_up(folder, covered, comparison):
     work = Workspace(folder / "work")
-    intents = work.intent_table["known"]
+    intents, shift = work.intent_table["known"], comparison.judgement.shift
     print(
         "\nWhat happened, on the made-up log of a bicycle shop:\n",
         f"1. Its bot knew {intents.sum()} intents, which covered {covered:.0%} of the requests.",
         f"2. {20 * ROUNDS} answers named {(~intents).sum()} more, and a new model was trained.",
-        f"3. On a later week's messages, right answers changed by {shift.right}, and wrong ones "
-        f"by {shift.wrong}.",
+        f"3. Of a later week's messages, the old model left {comparison.fallback_before:.0%} "
+        f"unanswered, and the new one {comparison.fallback_after:.0%}.",
+        f"   Right answers changed by {shift.right}, and wrong ones by {shift.wrong}.",
         "4. The next month's log showed what had changed:",
         *(f"   - {name} {summary}." for name, summary in work.alerts["name", "summary"].rows()),
         f"\nWhat users ask for:   {(work.path / 'report.html').resolve()}",
