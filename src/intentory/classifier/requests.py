@@ -40,7 +40,7 @@ _FRAGMENT, _FRAGMENT_IN_STORY = 0.03, 0.12
 # the whole message. The second figure is for one that is announced: "also, ...".
 _LEAST, _GAIN = (0.17, 0.1), (0.4, 0.1)
 _WORDS_ALONE = 1.3  # times the handicaps, since without an encoder a stray word scores high
-_SHORTLIST = 4  # passages that are encoded
+_SHORTLIST = 5  # passages that are encoded
 _HINT = 0.1  # by which wording alone may fall short of finding several requests
 
 
