@@ -1,14 +1,13 @@
 """Sentence vectors as points: groups' centres, fewer dimensions, a better metric, and k-means."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from intentory.arrays import Floats, Ints, Sparse, unit_rows
-from intentory.machine import cpu_count
+from intentory.threads import in_threads, one_blas_thread
 
 T = TypeVar("T")
 DIMENSIONS = 128  # of the points that are clustered
@@ -17,13 +16,9 @@ _BLOCK = 512  # points at a time, whose cosines then fit the processor's cache
 
 
 def in_blocks(work: Callable[[slice], T], rows: int, size: int = _BLOCK) -> list[T]:
-    """The result for each block of rows, from all processors. BLAS should have one thread
-    meanwhile, and then no sum depends on their number."""
-    blocks = [slice(start, start + size) for start in range(0, rows, size)]
-    if len(blocks) <= 2 or cpu_count() == 1:
-        return list(map(work, blocks))
-    with ThreadPoolExecutor(cpu_count()) as pool:
-        return list(pool.map(work, blocks))
+    """The result for each block of rows, from all processors."""
+    with one_blas_thread:
+        return in_threads(work, (slice(start, start + size) for start in range(0, rows, size)))
 
 
 def one_hot(labels: Ints, count: int | None = None) -> Sparse:

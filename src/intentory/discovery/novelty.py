@@ -11,7 +11,6 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 from scipy.special import xlogy
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Bools, Floats, Ints, unit_rows
 from intentory.discovery.clustering import Clustering, lasting_ids
@@ -21,6 +20,7 @@ from intentory.discovery.joint.neighbours import neighbour_graph, random_walk, s
 from intentory.discovery.joint.projection import projected
 from intentory.discovery.task import NEW, Task
 from intentory.text.kinds import Kind
+from intentory.threads import one_blas_thread
 
 # The log likelihood ratio that a ball needs. Chance seldom reaches the first; once something has
 # changed, one false group among true ones costs less than missing some.
@@ -48,7 +48,7 @@ def with_new_intents(task: Task, clustering: Clustering) -> tuple[Clustering, di
     vectors = task.encoder.encode(texts)
     if clustering.projection is not None:
         vectors = projected(vectors, clustering.projection)
-    with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
+    with one_blas_thread:
         points = principal(vectors)
         walk = random_walk(neighbour_graph(points, count_content(texts), task.seed))
         balls = _new_balls(smoothed(points, walk, _SMOOTHING), seen, task.seed)

@@ -4,7 +4,6 @@ import json
 import shutil
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
@@ -15,6 +14,7 @@ import numpy as np
 
 from intentory.arrays import Floats, Ints
 from intentory.machine import cpu_count
+from intentory.threads import in_threads
 
 GRAPH, TOKENIZER, ABOUT = "model.onnx", "tokenizer.json", "encoder.json"
 _PACK_TOKENS = 256  # enough to reuse the weights, few enough to stay in the processor's cache
@@ -96,13 +96,7 @@ class OnnxEncoder:
                 starts = np.repeat(firsts[rows], [lengths[row] for row in rows])
                 kept[starts + inputs["positions"]] = np.stack(wanted, axis=1)
 
-        threads = cpu_count()
-        packs = _packs(lengths, threads)
-        if len(packs) == 1:
-            work(packs[0])
-        else:
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(work, packs))
+        in_threads(work, _packs(lengths, cpu_count()))
         return (sentences - self._mean) / self._deviation, kept
 
     def unknown_shares(self, texts: list[str]) -> Floats:

@@ -19,6 +19,7 @@ from intentory.languages import INSTALLED, Languages
 from intentory.storage.parts import schema
 from intentory.text.lookup.gazetteer import Entity, Gazetteer
 from intentory.text.normalize import MAX_CHARACTERS
+from intentory.threads import one_blas_thread
 
 _LEAST_CONFIDENCE = 0.35
 _BATCH = 25_000  # characters
@@ -92,8 +93,9 @@ class Tagger:
         columns = self.keys.searchsorted(hashes).clip(max=len(self.keys) - 1)
         features = sparse_rows(columns, self.keys[columns] == hashes, len(self.keys))
         inputs = Inputs(features, encoded.vectors, probabilities[tokens.rows], tokens.first)
-        scores, _ = self.network.run(inputs)
-        posterior = Posterior.of(scores, self.network.transitions, tokens.first)
+        with one_blas_thread:
+            scores, _ = self.network.run(inputs)
+            posterior = Posterior.of(scores, self.network.transitions, tokens.first)
         first, last, labels, confidence = posterior.spans(_LEAST_CONFIDENCE)
         kept = tokens.rows[first], tokens.starts[first], tokens.ends[last], labels, confidence
         for row, start, end, label, chance in zip(*(each.tolist() for each in kept), strict=True):

@@ -20,6 +20,7 @@ from intentory.formats.entity_lists import EntityLists
 from intentory.text.lookup.gazetteer import Gazetteer
 from intentory.text.lookup.names import written
 from intentory.text.redaction import Corpus, private_spans
+from intentory.threads import one_blas_thread
 
 _MOST_TOKENS = 150_000  # to learn from; their vectors take a few hundred MB
 # The fewer marked spans a label has, the more overconfident the network is on unseen names.
@@ -57,7 +58,8 @@ def fit_tagger(
     mean, scale = _standardise(vectors, settings.vector_scale)
 
     data = TrainingSet(features, vectors, applies[tokens.rows], tokens.first, tags)
-    network = descend(data, len(keys), 2 * len(labels) + 1, settings, rng)
+    with one_blas_thread:
+        network = descend(data, len(keys), 2 * len(labels) + 1, settings, rng)
     temperature = float(np.interp(np.log(spans / len(labels)), np.log(_SPANS), _TEMPERATURES))
     network = network.for_raw_vectors(mean, scale).softened(temperature)
     return Tagger(labels, intents, layers, keys, network, lists, separable)

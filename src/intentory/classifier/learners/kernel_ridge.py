@@ -7,11 +7,13 @@ import numpy as np
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.storage.parts import schema
+from intentory.threads import in_threads, one_blas_thread
 
 _GAMMA, _RIDGE = 2.5, 0.15
 _MOST_EXACT = 16_384  # examples; their kernel takes 1 GB
 _LANDMARKS = 4_096
 _STEP = 2_048
+_PART = 2_560  # landmarks that one thread scores
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,12 @@ class KernelRidge:
         return cls(rows, landmarks, _solve(normal, 1e-3, moments).astype(np.float32))
 
     def scores(self, vectors: Floats) -> Floats:
-        return np.asarray(_kernel(vectors, self.landmarks, self.gamma) @ self.weights)
+        def part(start: int) -> Floats:
+            at = slice(start, start + _PART)
+            return np.asarray(_kernel(vectors, self.landmarks[at], self.gamma) @ self.weights[at])
+
+        with one_blas_thread:
+            return np.asarray(sum(in_threads(part, range(0, len(self.landmarks), _PART))))
 
 
 def _kernel(first: Floats, second: Floats, gamma: float = _GAMMA) -> Floats:

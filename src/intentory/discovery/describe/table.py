@@ -4,7 +4,6 @@ from collections import Counter
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats
 from intentory.discovery.clustering import Clustering
@@ -18,6 +17,7 @@ from intentory.discovery.task import Task
 from intentory.labels import intents_in
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
+from intentory.threads import one_blas_thread
 
 _LIKE = "like_"  # before the name of a mixed cluster of bare names, which is only one of them
 _OTHER = pl.lit("other")  # the group of small talk, answers and junk
@@ -62,7 +62,7 @@ def _arranged(clusters: pl.DataFrame, centre_of: dict[int, Floats]) -> pl.DataFr
     clusters = clusters.sort("cluster")
     centres = np.array([centre_of[each] for each in clusters["cluster"]])
     names, terms = clusters["suggested_name"].to_list(), clusters["top_terms"].to_list()
-    with threadpool_limits(1):
+    with one_blas_thread:
         groups = pl.Series(group_names(centres, names, terms))
         return layout(clusters["cluster"].to_numpy(), centres).with_columns(group=groups)
 

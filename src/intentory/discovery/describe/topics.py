@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats
 from intentory.discovery.describe.terms import distinctive_terms, documents_of
@@ -16,6 +15,7 @@ from intentory.text.frames import Frames
 from intentory.text.kinds import Kind
 from intentory.text.lexicon import Lexicon
 from intentory.text.tokens import UNSPACED, is_stopword
+from intentory.threads import one_blas_thread
 
 OTHER = "other"
 _MOST, _GROUPS = 60, 300  # topics, and the small groups that merge into them
@@ -43,7 +43,7 @@ def with_topics(task: Task, frames: Frames | None, queries: pl.DataFrame) -> pl.
 def _topics(task: Task, sample: pl.DataFrame, vectors: Floats) -> pl.Series:
     """Clusters of what is left of the vectors without their intents' means offer the names."""
     intents = renumbered(sample["cluster"].to_numpy())
-    with threadpool_limits(1):
+    with one_blas_thread:
         points = principal(vectors - means(vectors, intents)[intents], 96)
         groups = k_means(points, _GROUPS, task.seed)
         topics = Tree(means(points, groups), groups).cut(min(_MOST, round(len(points) ** 0.5 / 2)))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Bools, Floats, Ints
 from intentory.discovery.fitting.contact_details import parted_by_detail
@@ -21,6 +20,7 @@ from intentory.text.frames import Frames
 from intentory.text.frames.crossing import FEWEST
 from intentory.text.key import query_key
 from intentory.text.polarity.opposites import polarities
+from intentory.threads import one_blas_thread
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def fit(task: Task, queries: pl.DataFrame, new: int | None, frames: Frames | Non
     method = METHODS[task.method]
     rows = method.rows(task, queries, new)
     problem = _problem(task, queries, rows, new, frames)
-    with threadpool_limits(1):  # sums, and so ties, would depend on the number of threads
+    with one_blas_thread:
         solution = method.solve(problem)
         clusters, points = solution.clusters, solution.points
         matched = np.zeros(len(clusters), bool)

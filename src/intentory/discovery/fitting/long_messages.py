@@ -6,7 +6,6 @@ message's request is the sentence that is nearest to what the rest of the log as
 
 import numpy as np
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats, Ints, unit_rows
 from intentory.discovery.geometry import in_blocks
@@ -100,5 +99,4 @@ def _nearness(points: Floats, others: Floats, rows: Ints, origins: Ints, same: I
         cosines.partition(-_NEIGHBOURS, axis=1)
         return np.asarray(cosines[:, -_NEIGHBOURS:].mean(axis=1))
 
-    with threadpool_limits(1):
-        return np.concatenate(in_blocks(nearness, len(points)))
+    return np.concatenate(in_blocks(nearness, len(points)))

@@ -16,8 +16,6 @@ def frame_projection(vectors: Floats, frames: Sparse) -> Floats:
     Ridge regression predicts each vector from the terms of its frame. The directions are those
     with most predicted variance beside the rest, which is the subjects'.
     """
-    from scipy.linalg import eigh  # slow to import, and only searches need it
-
     mean, (rows, dimensions) = vectors.mean(axis=0), vectors.shape
     centred = vectors - mean
     present = (frames > 0).astype(np.float32)
@@ -30,9 +28,10 @@ def frame_projection(vectors: Floats, frames: Sparse) -> Floats:
     predicted = weights.T @ gram @ weights
     rest = centred.T @ centred - predicted
     floor = _SHRINKAGE * np.trace(rest) / dimensions + 1e-3
-    gains, axes = eigh(predicted, rest + floor * np.eye(dimensions))
+    whitening = np.linalg.inv(np.linalg.cholesky(rest + floor * np.eye(dimensions)))
+    gains, axes = np.linalg.eigh(whitening @ predicted @ whitening.T)
     # The floor keeps the vectors as they are where frames predict nothing.
-    axes = (axes * np.maximum(gains, 1e-6) ** _POWER)[:, -_DIRECTIONS:]
+    axes = (whitening.T @ axes * np.maximum(gains, 1e-6) ** _POWER)[:, -_DIRECTIONS:]
     return np.asarray(np.vstack([axes, -mean @ axes]) / np.abs(axes).max(), np.float32)
 
 

@@ -1,7 +1,6 @@
 """Dividing one cluster into parts."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Floats, Ints, Sparse
 from intentory.discovery.geometry import k_means, means, principal, renumbered
@@ -13,6 +12,7 @@ from intentory.discovery.joint.neighbours import (
     weighted_words,
 )
 from intentory.discovery.joint.tree import Tree
+from intentory.threads import one_blas_thread
 
 
 def split(vectors: Floats | None, words: Sparse, parts: int, seed: int) -> Ints:
@@ -23,7 +23,7 @@ def split(vectors: Floats | None, words: Sparse, parts: int, seed: int) -> Ints:
     rows = words.shape[0]
     if rows <= parts:
         return np.arange(rows)
-    with threadpool_limits(1):
+    with one_blas_thread:
         points = principal(word_vectors(words) if vectors is None else vectors)
         walk = random_walk(neighbour_graph(points, words, seed))
         smooth = smoothed(points, walk, 2)

@@ -10,7 +10,6 @@ import zlib
 import numpy as np
 import polars as pl
 from scipy.special import expit, logit
-from threadpoolctl import threadpool_limits
 
 from intentory.arrays import Bools, Floats
 from intentory.classifier.model import Model
@@ -26,6 +25,7 @@ from intentory.labels import SEPARATOR, intents_in, join_labels
 from intentory.text.kinds import Kind
 from intentory.text.polarity.opposites import polarities
 from intentory.text.query_keys import query_keys
+from intentory.threads import one_blas_thread
 
 COVERAGE = pl.Schema(
     {"covered_by": pl.String(), "guess": pl.String(), "guess_confidence": pl.Float32()}
@@ -45,7 +45,7 @@ def cover(task: Task, queries: pl.DataFrame) -> pl.DataFrame:
     """The queries of a `Clustering`, with the columns of COVERAGE."""
     if not intents_in(task.known["label"]):
         return queries.with_columns(**{name: pl.lit(None, kind) for name, kind in COVERAGE.items()})
-    with threadpool_limits(1):  # sums would depend on the number of threads
+    with one_blas_thread:
         answers = _classified(task, _classifier(task, queries), queries)
     return queries.with_columns(answers).update(exact_coverage(task.known), on="key")
 

@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 
 import uvicorn
-from threadpoolctl import threadpool_limits
 
 from intentory.errors import IntentoryError
 from intentory.storage import refuse_overwrite
+from intentory.threads import one_blas_thread
 from intentory.web.listening import listen
 from intentory.web.loopback import is_loopback
 from intentory.web.serve.app import create_app
@@ -57,8 +57,7 @@ def run(model: Path, host: str, port: int, threshold: float | None, rejected: Pa
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=_DRAIN_SECONDS,
     )
-    # The encoder has a thread for each processor; BLAS's own would only spin against them.
-    with listen(host, port) as listener, threadpool_limits(1):
+    with listen(host, port) as listener, one_blas_thread:
         name = f"[{host}]" if ":" in host else host
         print(f"Serving {model} at http://{name}:{listener.getsockname()[1]}", flush=True)
         uvicorn.Server(config).run([listener])
