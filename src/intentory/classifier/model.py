@@ -190,8 +190,9 @@ class Model:
         for row in unread:
             typed[row] = ""
         scored = self._correcting_if_unsure if self.encoder is None else self._encoding_once
-        prepared, best, tops, chances = scored(typed)
-        tops[unread], chances[unread] = -np.inf, 0
+        prepared, scores, chances = scored(typed)
+        best = scores.argmax(axis=1)
+        scores[unread], chances[unread] = -np.inf, 0
 
         changed = self._rule_out(prepared, chances)
         best[changed] = chances[changed].argmax(axis=1)
@@ -203,11 +204,12 @@ class Model:
                 chances[row, columns], best[row] = 1, columns[0]
 
         # A long message is answered by its parts. In a short one they are looked at on demand.
-        finder, rows = RequestFinder(self.scorer, decision, self._rule_out), np.arange(len(texts))
+        finder = RequestFinder(self.scorer, decision, self._rule_out, len(self.examples))
+        rows = np.arange(len(texts))
         long = self._to_divide(prepared, sizes, chances[rows, best])
-        divided = finder.find(texts, rows[long], tops, only_several=False)
+        divided = finder.find(texts, rows[long], scores, only_several=False)
         short = rows[~long & (sizes > 0)]
-        others = cache(partial(finder.find, texts, short, tops, only_several=True))
+        others = cache(partial(finder.find, texts, short, scores, only_several=True))
         for row, found in (divided | others() if self.multi_label else divided).items():
             each = [found[0].chances]
             if self.multi_label:
@@ -263,40 +265,37 @@ class Model:
             return []
         return self.negation.apply(prepared, chances, self._chances, self.lexicon.languages)
 
-    def _encoding_once(self, typed: list[str]) -> tuple[list[str], Ints, Floats, Floats]:
+    def _encoding_once(self, typed: list[str]) -> tuple[list[str], Floats, Floats]:
         """Texts may differ only in case or greeting, and encoding is most of the cost."""
         prepared = self.lexicon.correct(typed)
         distinct, order = factorize(prepared)
-        best, tops, chances = self._scored(distinct)
-        return prepared, best[order], tops[order], chances[order]
+        scores, chances = self._scored(distinct)
+        return prepared, scores[order], chances[order]
 
-    def _correcting_if_unsure(self, typed: list[str]) -> tuple[list[str], Ints, Floats, Floats]:
+    def _correcting_if_unsure(self, typed: list[str]) -> tuple[list[str], Floats, Floats]:
         """Without an encoder, looking for typos is much of the cost."""
-        best, tops, chances = self._scored(typed)
-        unsure = chances[np.arange(len(typed)), best] < _SURE_AS_TYPED
+        scores, chances = self._scored(typed)
+        unsure = chances.max(axis=1) < _SURE_AS_TYPED
         rows = np.flatnonzero(unsure | self.multi_label).tolist()
         corrected = zip(rows, self.lexicon.correct([typed[row] for row in rows]), strict=True)
         if changed := {row: text for row, text in corrected if text != typed[row]}:
             at = [*changed]
-            best[at], tops[at], chances[at] = self._scored([*changed.values()])
+            scores[at], chances[at] = self._scored([*changed.values()])
             for row, text in changed.items():
                 typed[row] = text
-        return typed, best, tops, chances
+        return typed, scores, chances
 
     def _chances(self, prepared: list[str]) -> Floats:
-        return self._scored(prepared)[2]
+        return self._scored(prepared)[1]
 
-    def _scored(self, prepared: list[str]) -> tuple[Ints, Floats, Floats]:
-        """The top intent of each text, its score, and the probabilities of all."""
-        best, tops = np.empty(len(prepared), np.intp), np.empty(len(prepared), np.float32)
-        chances = np.empty((len(prepared), len(self.intents)), np.float32)
+    def _scored(self, prepared: list[str]) -> tuple[Floats, Floats]:
+        """Scores and probabilities, each of shape (texts, intents)."""
+        scores, chances = np.empty((2, len(prepared), len(self.intents)), np.float32)
         for start in range(0, len(prepared), _STEP):
             step = slice(start, start + _STEP)
-            scores = self.scorer.scores(prepared[step])
-            best[step] = scores.argmax(axis=1)
-            tops[step] = scores[np.arange(len(scores)), best[step]]
-            chances[step] = self.about.decision.probabilities(scores)
-        return best, tops, chances
+            scores[step] = self.scorer.scores(prepared[step])
+            chances[step] = self.about.decision.probabilities(scores[step])
+        return scores, chances
 
     def explain(self, texts: Iterable[str] | str) -> list[Explanation]:
         """Why each text gets its `best_guess`."""

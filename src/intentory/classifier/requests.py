@@ -41,7 +41,10 @@ _FRAGMENT, _FRAGMENT_IN_STORY = 0.03, 0.12
 _LEAST, _GAIN = (0.17, 0.1), (0.4, 0.1)
 _WORDS_ALONE = 1.3  # times the handicaps, since without an encoder a stray word scores high
 _SHORTLIST = 5  # passages that are encoded
-_HINT = 0.1  # by which wording alone may fall short of finding several requests
+# Before a short message's passages are encoded, wording must find several requests in it. Each is
+# helped by the whole message's score for its intent, up to a limit, and more if examples are few.
+_MOST_SUPPORT = 0.1
+_EXAMPLES, _ALLOWANCE = (20, 100), (0.05, -0.05)  # examples of an intent, and the help at each
 
 
 _Intents: TypeAlias = frozenset[int]
@@ -65,13 +68,14 @@ class RequestFinder:
     scorer: Scorer
     decision: Decision
     rule_out: Callable[[list[str], Floats], object]  # corrects chances for refusals, in place
+    examples: int  # that the model was trained on
 
     def find(
         self, texts: list[str], rows: Ints, wholes: Floats, only_several: bool
     ) -> dict[int, list[Found]]:
         """By row, a message's requests with the main one first, or else its likeliest passage.
 
-        `wholes` are the top scores of all texts, or -inf. A row is left out if the whole message is
+        `wholes` are the scores of all texts as they stand, or -inf. A row is left out if that is
         its best reading, and with `only_several` also if it has one request.
         """
         lexicon = self.scorer.lexicon
@@ -87,7 +91,7 @@ class RequestFinder:
         lexicon = self.scorer.lexicon
         parts = [divide(prose(text), lexicon.languages) for text in texts]
         # Else the whole is one more passage, and has a handicap like them.
-        as_whole = np.isfinite(wholes) & [not _is_story(each) for each in parts]
+        as_whole = np.isfinite(wholes[:, 0]) & [not _is_story(each) for each in parts]
         passages = [list(_passages(*each)) for each in zip(parts, as_whole, strict=True)]
         passages = self._shortlisted(texts, passages, wholes, only_several)
         if not any(passages):
@@ -101,7 +105,7 @@ class RequestFinder:
         self.rule_out(prepared, chances)
         strength = scores[np.arange(len(scores)), chances.argmax(axis=1)]
         for row, at in enumerate(_slices(passages)):
-            each, clauses, whole = passages[row], parts[row], wholes[row]
+            each, clauses, whole = passages[row], parts[row], wholes[row].max()
             intents = self._intents(texts[row], each, chances[at])
             chosen = _choose(each, strength[at], intents, caution * max(whole, 0))
             beaten = as_whole[row] and whole > strength[at][chosen].max(initial=0)
@@ -132,11 +136,12 @@ class RequestFinder:
         wording = learner.wording if isinstance(learner, Blend) else learner
         scores = wording.scores(Inputs(self.scorer.features.terms(typed, lexicon)))
         best, strength = scores.argmax(axis=1), scores.max(axis=1) - _handicaps(passages)
-        kept = []
+        kept, allowance = [], np.interp(self.examples / scores.shape[1], _EXAMPLES, _ALLOWANCE)
         for at, each, whole in zip(_slices(passages), passages, wholes, strict=True):
             intents = [frozenset([intent]) for intent in best[at].tolist()]
-            if only_several and len(_choose(each, strength[at] + _HINT, intents, whole)) < 2:
-                each = []
+            if only_several:
+                hinted = strength[at] + whole[best[at]].clip(max=_MOST_SUPPORT) + allowance
+                each = each if len(_choose(each, hinted, intents, whole.max())) > 1 else []
             ranked = np.argsort(-strength[at]).tolist() if each else []
             taken = Counter[object]()  # the third of a sentence and intent waits for the others
             kinds = ((each[n].sentence, intents[n]) for n in ranked)
