@@ -36,7 +36,8 @@ _EXAMPLES = 3_000  # fitting takes cubic time, so of more each intent gives an e
 # The log-odds that a query is covered are linear in the classifier's own, the log of the intent's
 # share of the query's cluster, and how unmixed that is if no known examples fall into it. These
 # weights, and the constant, were fitted to simulated logs.
-_OWN, _SHARE, _UNMATCHED, _CONSTANT = 0.55, 0.55, -1.0, 1.5
+_OWN, _SHARE, _CONSTANT = 0.55, 0.55, 1.6
+_SIZES, _UNMATCHED = (0, 100), (-0.75, -3.0)  # a large cluster cannot lack examples by chance
 _SOFTER = 0.4  # a student learns from labels and not from chances, so it is too sure
 _ONE_SIDED = 0.25  # of an intent's examples take one side of a pair of opposites, none the other
 
@@ -70,7 +71,8 @@ def _classified(task: Task, model: Model, queries: pl.DataFrame) -> pl.DataFrame
     shares = means(chances, cluster_of)  # (clusters, intents)
     purity = shares.max(axis=1) / np.maximum(shares.sum(axis=1), 1e-9)
     evidence = _SHARE * np.log(shares + 0.01) + _CONSTANT
-    evidence += _UNMATCHED * unmatched * purity[:, None]
+    weights = np.interp(np.bincount(cluster_of), _SIZES, _UNMATCHED)
+    evidence += unmatched * (weights * purity)[:, None]
     chances = expit(_OWN * logit(chances) + evidence[cluster_of])
     if task.encoder is not None and (described := described_intents(task.known)):
         match = Match.of(task.known, queries["prepared"].to_list(), task.lexicon, task.encoder)
