@@ -11,7 +11,7 @@ from intentory.threads import in_threads, one_blas_thread
 
 T = TypeVar("T")
 DIMENSIONS = 128  # of the points that are clustered
-_ROUNDS = 2  # of k-means, whose groups are only a start
+_ROUNDS = 3  # of k-means, whose groups are only a start
 _BLOCK = 512  # points at a time, whose cosines then fit the processor's cache
 
 
