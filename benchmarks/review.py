@@ -27,6 +27,7 @@ from intentory.review.proposals import Findings, propose
 from intentory.storage import Store
 from intentory.text.lexicon import Lexicon
 from intentory.text.query_keys import query_ids
+from intentory.text.redaction import Corpus
 from intentory.traffic.ledger import Ledger
 from intentory.traffic.reading import read
 from intentory.workers import Workers
@@ -94,7 +95,7 @@ def build(path, size):
         clicks = sample.select("key", site=pl.format("site{}.example", "cluster"), clicks="count")
         about = RunInfo(Settings(encoder="small"), runs=[run.name], partitions=table.partitions)
         tables = {"sample": sample, "clusters": describe(sample, clicks, []), "known": known}
-        write_snapshot(run, about, Lexicon(), **tables)
+        write_snapshot(run, about, Lexicon(corpus=Corpus.of(sample["text"])), **tables)
         vectors = random.normal(size=(CLUSTERS + 1, DIMENSIONS))[sample["cluster"]]
         vectors += random.normal(size=vectors.shape)
         np.save(run / "vectors.npy", vectors.astype(np.float16))

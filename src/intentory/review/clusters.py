@@ -43,7 +43,7 @@ def merge(state: State, clusters: Sequence[int], into: int) -> Action:
     if intent:
         label = Names(state).label(intent)
         edits += [] if is_named else [edit(state, Topic.LABEL, into, label)]
-        changes += relabelled(state, moving.filter(labelled), label, into)
+        changes += relabelled(state, moving.filter(labelled), pl.lit(label, pl.String), into)
     merged = f"cluster {sources[0]}" if len(sources) == 1 else f"{len(sources)} clusters"
     return Action("merge", f"Merged {merged} into {_called(into, intent)}", edits, changes)
 

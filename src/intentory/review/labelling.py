@@ -31,13 +31,13 @@ def name(
     """
     # This checks each id, and makes a plain int of it.
     verdicts = {state.described(cluster)["cluster"]: each for cluster, each in verdicts.items()}
-    names, edits, changes, decided = names_for_renaming(state, verdicts), [], [], {}
-    everyone = members(state, verdicts)
+    names, edits, decided, labels = names_for_renaming(state, verdicts), [], {}, {}
+    run = pl.col("cluster").replace_strict(seen_in or {}, default=state.run_number)
+    seen = members(state, verdicts).filter(pl.col("joined") <= run)
+    grown = set(seen.filter(~pl.col("reviewed"))["cluster"].unique())
     for cluster, intent in verdicts.items():
         intent = None if intent is None else names.checked(intent)
-        run = (seen_in or {}).get(cluster, state.run_number)
-        seen = everyone.filter(pl.col("joined") <= run, cluster=cluster)
-        if intent == state.verdicts.get(cluster) and (not intent or seen["reviewed"].all()):
+        if intent == state.verdicts.get(cluster) and (not intent or cluster not in grown):
             continue
         # To name an intent's only cluster anew is to rename the intent.
         old = state.verdicts.get(cluster)
@@ -46,11 +46,16 @@ def name(
             names.rename(old, intent)
         decided[cluster], label = intent, intent and names.label(intent)
         edits.append(edit(state, Topic.LABEL, cluster, label))
-        changes += relabelled(state, seen, label, cluster)
+        labels[cluster] = label
         # A new name for an intent that is left out must not count it in again.
         is_new = intent not in [*state.intents, NONE, DISCARD]
         if label and is_new and state.label(cluster) in state.left_out - {NONE, DISCARD}:
             edits.append(edit(state, Topic.LEFT_OUT, label, True))
+    if not decided:
+        return None
+    seen = seen.filter(pl.col("cluster").is_in(list(labels)))
+    given = pl.col("cluster").replace_strict(labels, return_dtype=pl.String)
+    changes = relabelled(state, seen, given, pl.col("cluster"))
     summary = f"Decided {len(decided):,} clusters"
     if len(decided) == 1:
         ((cluster, intent),) = decided.items()
@@ -60,7 +65,7 @@ def name(
             NONE: f"Marked cluster {cluster} out of scope",
             state.verdicts.get(cluster, ""): f"Accepted the later queries of cluster {cluster}",
         }.get(intent, f"Named cluster {cluster} “{intent}”")
-    return Action("name", summary, [*names.edits, *edits], changes) if decided else None
+    return Action("name", summary, [*names.edits, *edits], changes)
 
 
 def members(state: State, clusters: Iterable[int]) -> pl.DataFrame:
@@ -69,7 +74,7 @@ def members(state: State, clusters: Iterable[int]) -> pl.DataFrame:
 
 
 def relabelled(
-    state: State, queries: pl.DataFrame, label: str | None, cluster: int
+    state: State, queries: pl.DataFrame, label: pl.Expr, cluster: pl.Expr | int
 ) -> list[Change]:
     """The changes that give these `members` a cluster's `label`, and put them in that `cluster`.
 
@@ -79,9 +84,9 @@ def relabelled(
     own = pl.col("intent").eq_missing(verdict)
     follows = pl.col("follows") & (own | ~_SET_ASIDE)
     inferred = ~IS_CONFIRMED & ~pl.col("follows") & (own | ~_SET_ASIDE | ~pl.col("reviewed"))
-    if label is None:
-        follows, inferred = follows & own, inferred & own & pl.col("reviewed")
-    origin = label and Origin.INFERRED
+    follows &= label.is_not_null() | own
+    inferred &= label.is_not_null() | (own & pl.col("reviewed"))
+    origin = pl.when(label.is_not_null()).then(pl.lit(Origin.INFERRED.value))
     changes = state.decisions.changes
     # The cluster is part of the change, since a run may be forming it again just now.
     return [

@@ -89,12 +89,19 @@ class Decisions:
         return {c.new["cluster"]: c.old["cluster"] for c in changes if "cluster" in c.new}
 
     def changes(self, queries: pl.DataFrame, **new: Any) -> list[Change]:
-        """What gives these values to the `queries`: their id and, to move them, their cluster."""
+        """What gives these values to the `queries`: their id and, to move them, their cluster.
+        A value may be an expression of their columns."""
         own = [name for name in new if name != "cluster"]
-        rows = queries.select("id", *{"cluster"} & new.keys())
+        varying = {name: value for name, value in new.items() if isinstance(value, pl.Expr)}
+        columns = {f"new_{name}": value for name, value in varying.items()}
+        rows = queries.select("id", *{"cluster"} & new.keys(), **columns)
         rows = rows.join(self.queries.select("id", *own), on="id", how="left")
-        groups = rows.sort("id").partition_by(list(new), as_dict=True)
+        groups = rows.sort("id").group_by(*new, *columns, maintain_order=True).agg("id")
         return [
-            Change(each["id"].to_numpy(), dict(zip(new, old, strict=True)), new)
-            for old, each in groups.items()
+            Change(
+                ids.to_numpy(),
+                {name: row[name] for name in new},
+                new | {name: row[f"new_{name}"] for name in varying},
+            )
+            for ids, row in zip(groups["id"], groups.drop("id").iter_rows(named=True), strict=True)
         ]

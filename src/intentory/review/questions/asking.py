@@ -14,6 +14,7 @@ from intentory.review.questions.selection import most_informative, weighted_samp
 from intentory.review.suggestions import suggested_clusters
 from intentory.text.key import query_key
 from intentory.text.query_keys import query_keys
+from intentory.threads import one_blas_thread
 from intentory.workspace.state import State
 
 ROUND = 20
@@ -38,6 +39,7 @@ _LEAST_RATE = 0.05  # overall, so that a few rare failures do not get every ques
 _NEAR = 0.2  # the score below which no label is suggested over the cluster's name
 
 
+@one_blas_thread
 def questions(
     state: State, count: int = ROUND, pending: Iterable[str] = (), only: pl.Expr | None = None
 ) -> pl.DataFrame:

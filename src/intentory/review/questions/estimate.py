@@ -11,6 +11,7 @@ from intentory.labels import DISCARD
 from intentory.review.conditions import IS_CONFIRMED, IS_REQUEST
 from intentory.review.questions.labelling import Labelling, labelling_of, margins
 from intentory.review.questions.selection import weighted_sample
+from intentory.threads import one_blas_thread
 from intentory.workspace.state import State
 
 _FEWEST = 40  # answers
@@ -41,6 +42,7 @@ class Estimate:
         )
 
 
+@one_blas_thread
 def estimate(state: State) -> Estimate | None:
     """None until there are enough answers to check it against.
 

@@ -12,10 +12,10 @@ from intentory.review.caching import keep_latest
 from intentory.review.conditions import IS_ANSWERED, IS_CLAIMED
 from intentory.review.questions.pool import Pool, pool_of, sureness
 from intentory.review.questions.regression import NOISE, Regression
+from intentory.threads import one_blas_thread
 from intentory.workspace.state import State
 
 _MOST_ANSWERS = 2_000  # the latest; the regression's time grows with their cube
-_STEP = 512  # queries scored at once, so that their kernel stays in the processor's cache
 # The score of a sure member of a decided cluster, and of a sure guess of the known examples.
 _BY_CLUSTER, _BY_GUESS = 0.45, 0.7
 # An answer is suspect if the others predict a score below this for it, though some share its label.
@@ -36,10 +36,7 @@ class Labelling:
 
     def scores(self, rows: Ints) -> Floats:
         """Shape (rows, labels)."""
-        scores = self.prior[rows].toarray()
-        for start in range(0, len(rows), _STEP):
-            scores[start : start + _STEP] += self.regression.predict(rows[start : start + _STEP])
-        return np.asarray(scores)
+        return np.asarray(self.prior[rows].toarray() + self.regression.predict(rows))
 
     def held_out(self) -> Floats:
         """The scores of each answered query without its own answer, shape (answers, labels)."""
@@ -58,6 +55,7 @@ class Labelling:
 
 
 @keep_latest
+@one_blas_thread
 def labelling_of(state: State) -> Labelling:
     pool = pool_of(state.snapshot)
     queries = state.sample[pool.rows]
@@ -78,7 +76,8 @@ def labelling_of(state: State) -> Labelling:
     regression = Regression.fit(pool, answered, targets)
     support = 1 - regression.residuals[np.arange(len(answers)), answers]
     suspect = (support < _SUPPORT) & (np.bincount(answers)[answers] > 1)
-    regression = replace(regression, noise=np.where(suspect, _SUSPECT_NOISE, NOISE))
+    if suspect.any():
+        regression = replace(regression, noise=np.where(suspect, _SUSPECT_NOISE, NOISE))
     return Labelling(pool, queries, labels, prior, answers, suspect, regression)
 
 

@@ -8,15 +8,18 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.linalg import cho_solve, cholesky
+from scipy.linalg.lapack import strtri
 
 from intentory.arrays import Floats, Ints, Sparse
+from intentory.discovery.geometry import in_blocks
 from intentory.review.questions.pool import Pool, Space
 
 NOISE = 0.1  # the variance of an answer
 _GAMMA, _SMOOTH_GAMMA = 1.5, 2.5
 _POINTS, _SMOOTH, _TERMS = 0.2, 0.5, 0.3  # their shares in the kernel
 _OTHER_SPACE = 0.5  # the gain in log-likelihood that it takes to leave the clustering's space
+_BLOCK = 256  # queries scored at once, so that their kernel stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -40,21 +43,28 @@ class Regression:
     @cached_property
     def residuals(self) -> Floats:
         """Each target less its prediction from the other answers, shape (answers, labels)."""
-        identity = np.eye(len(self.answered), dtype=np.float32)
-        inverse_factor = solve_triangular(self._factor, identity, check_finite=False)
+        inverse_factor = strtri(self._factor)[0] if len(self.answered) else self._factor
         return np.asarray(self._weights / np.square(inverse_factor).sum(axis=1, keepdims=True))
 
     def predict(self, rows: Ints) -> Floats:
         """Shape (rows, labels)."""
-        by_vectors = self._radial(rows) @ self._weights
-        return np.asarray(by_vectors + self.terms[rows] @ self._term_weights)
+        weights, scores = self._weights, self.terms[rows] @ self._term_weights
+
+        def add(at: slice) -> None:
+            scores[at] += self._radial(rows[at]) @ weights
+
+        in_blocks(add, len(rows), _BLOCK)
+        return np.asarray(scores)
 
     def _radial(self, rows: Ints) -> Floats:
         """Shape (rows, answers)."""
-        points, smooth = self.space.points, self.space.smooth
-        kernel = radial(points[rows], points[self.answered], _GAMMA, _POINTS)
-        kernel += radial(smooth[rows], smooth[self.answered], _SMOOTH_GAMMA, _SMOOTH)
+        kernel = radial(self.space.points[rows], self._answers.points, _GAMMA, _POINTS)
+        kernel += radial(self.space.smooth[rows], self._answers.smooth, _SMOOTH_GAMMA, _SMOOTH)
         return kernel
+
+    @cached_property
+    def _answers(self) -> Space:
+        return Space(self.space.points[self.answered], self.space.smooth[self.answered])
 
     @cached_property
     def _factor(self) -> Floats:

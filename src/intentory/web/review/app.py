@@ -5,12 +5,14 @@ from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
+import polars as pl
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, Response
 
 import intentory
 from intentory.commands.workspace import Workspace
+from intentory.discovery.large.student import Student
 from intentory.errors import IntentoryError
 from intentory.reports.page import render_report
 from intentory.review.history import Conflict
@@ -46,11 +48,12 @@ def create_app(work: Workspace, model: Path, llm: Task | None = None) -> FastAPI
 
 
 def warm_up(work: Workspace) -> None:
-    """Do the work of a run's first search and first question before the person asks for them."""
+    """Do the work of a run's first search, question and split before the person asks for them."""
     with suppress(IntentoryError):  # the request itself will say what is wrong
         work.search("hello", by="meaning")
     with suppress(IntentoryError):
         work.questions(1)
+    Student.fit(["this", "that"], pl.Series([0, 1]))  # loads its compiled code
 
 
 def _regroup(work: Workspace) -> None:
