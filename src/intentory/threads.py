@@ -1,9 +1,10 @@
 """Using every processor, in threads of our own and not in those of BLAS."""
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ContextDecorator, suppress
 from functools import cache
 from threading import Lock
 from typing import Any, TypeVar
@@ -45,31 +46,41 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(cpu_count())
 
 
-class _OneBlasThread:
-    """While any thread is inside this block, NumPy multiplies matrices in its caller's thread.
+class _OneBlasThread(ContextDecorator):
+    """While any thread is inside this block, matrices are multiplied in their caller's thread.
 
     No sum then depends on the number of processors. BLAS's own threads also spin after each
     product, which slows the encoder, and on a busy machine makes small products far slower.
     """
 
     def __init__(self) -> None:
-        self._lock, self._inside, self._limit = Lock(), 0, ExitStack()
+        self._lock, self._inside = Lock(), 0
 
     def __enter__(self) -> None:
         with self._lock:
             if not self._inside:
-                self._limit.enter_context(_libraries().limit(limits=1))
+                self._limit = _libraries("scipy.linalg" in sys.modules).limit(limits=1)
+                _let_any_thread_set_limits()
             self._inside += 1
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._inside -= 1
             if not self._inside:
-                self._limit.close()
+                self._limit.restore_original_limits()
+                _let_any_thread_set_limits()
+
+
+def _let_any_thread_set_limits() -> None:
+    """threadpoolctl obeys only the thread that set a limit, but another may be last to leave."""
+    from threadpoolctl import OpenBLASController
+
+    OpenBLASController.clear_controlling_thread()
 
 
 @cache
-def _libraries() -> Any:
+def _libraries(_with_scipy: bool) -> Any:
+    """Finding them is slow, so it is done again only once SciPy has loaded its own BLAS."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
