@@ -136,12 +136,13 @@ def test_a_restart_of_the_server(browser, reviewing, made_with_folder, tmp_path)
         click(page, "Train", "#train-view")
         expect(page.locator("#train-state")).to_contain_text("model of 2 intents")
         press(page, "Escape", "Enter", ["track"])
-        # It stops just as the person decides, before the page can know.
-        page.evaluate(
-            "Object.defineProperty(document, 'hidden', {value: true, configurable: true})"
-        )
-        process.kill()
-        process.wait()
+
+        def stop_as_the_person_decides(route):
+            process.kill()
+            process.wait()
+            route.continue_()
+
+        page.route("**/api/name?*", stop_as_the_person_decides, times=1)
         press(page, "Enter")
         expect(page.locator("#offline")).to_contain_text("1 decision will be saved")
         at(page, ids[2])
