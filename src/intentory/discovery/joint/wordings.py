@@ -13,8 +13,8 @@ _ALIKE = 0.2  # the least cosine of two clusters that a site joins
 
 
 def merged_wordings(problem: Problem, clusters: Ints, points: Floats) -> Ints:
-    """Clusters merge if most of their queries have the same cue, or if they are alike and most of
-    their clicked queries lead to the same site. Known intents and opposites stay as they are."""
+    """Clusters merge if most of their queries have the same cue, or if one is the other's nearest
+    and most of their clicks lead to the same site. Known intents and opposites stay as they are."""
     centres = centroids(points, clusters)
     same = np.zeros((len(centres), len(centres)), bool)
     if problem.frames is not None:
@@ -25,7 +25,10 @@ def merged_wordings(problem: Problem, clusters: Ints, points: Floats) -> Ints:
         shares = (problem.clicks > 0).multiply(1 / sites.clip(1)[:, None]).tocsr()
         special = shares.sum(axis=0) < _GENERAL * clicked.sum()
         by_site = _same_majority(shares[:, special], clusters, np.bincount(clusters, clicked))
-        same |= by_site & (centres @ centres.T > _ALIKE)
+        # Related intents share a site too, so a site alone must not join them.
+        cosines = centres @ centres.T - 2 * np.eye(len(centres))
+        nearest = cosines >= cosines.max(axis=1, keepdims=True).clip(min=_ALIKE)
+        same |= by_site & (nearest | nearest.T)
     sides = means(problem.polarities, clusters).round()
     same &= sides @ sides.T >= 0
     same[: problem.known] = same[:, : problem.known] = False
