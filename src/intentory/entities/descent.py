@@ -12,7 +12,8 @@ from intentory.entities.network import Inputs, Network, sparse_rows
 from intentory.entities.settings import Settings
 from intentory.progress import track
 
-_BATCH, _EPOCHS, _LEAST_STEPS = 48, 3, 300
+_BATCH, _EPOCHS = 48, 6
+_LEAST_STEPS, _MOST_STEPS = 300, 700  # many examples need fewer epochs
 _RATES = {  # Adam's
     "projection": 0.006,
     "by_intent": 0.006,
@@ -51,7 +52,7 @@ def descend(
         kept: Bools = (draws >= round(256 * settings.dropout)) & (values != 0)
         return kept * np.float32(1 / (1 - settings.dropout))
 
-    steps = max(_LEAST_STEPS, _EPOCHS * int(data.first.sum()) // _BATCH)
+    steps = int(np.clip(_EPOCHS * data.first.sum() // _BATCH, _LEAST_STEPS, _MOST_STEPS))
     batches = _batches(data.first, rng)
     for step in track(range(steps), "Learning entities"):
         at = next(batches)
