@@ -19,7 +19,6 @@ NOISE = 0.1  # the variance of an answer
 _GAMMA, _SMOOTH_GAMMA = 1.5, 2.5
 _POINTS, _SMOOTH, _TERMS = 0.2, 0.5, 0.3  # their shares in the kernel
 _OTHER_SPACE = 0.5  # the gain in log-likelihood that it takes to leave the clustering's space
-_BLOCK = 256  # queries scored at once, so that their kernel stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Regression:
         def add(at: slice) -> None:
             scores[at] += self._radial(rows[at]) @ weights
 
-        in_blocks(add, len(rows), _BLOCK)
+        in_blocks(add, len(rows))
         return np.asarray(scores)
 
     def _radial(self, rows: Ints) -> Floats:
